@@ -1,0 +1,95 @@
+/// Handles, statuses, errors and misuse: the values that every other header speaks in.
+/// Here and elsewhere, a name that ends in an underscore serves a macro and is not for programs.
+#ifndef FRAMEWISE_CORE_BASE_H
+#define FRAMEWISE_CORE_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// clang-format off
+#ifdef __cplusplus
+#define FW_BEGIN_API_ extern "C" { _Pragma("GCC visibility push(default)")
+#define FW_END_API_ _Pragma("GCC visibility pop") }
+#define FW_LITERAL_(type, ...) (type{__VA_ARGS__})
+#define FW_ALIGNED_ alignas(16)
+#else
+#define FW_BEGIN_API_ _Pragma("GCC visibility push(default)")
+#define FW_END_API_ _Pragma("GCC visibility pop")
+#define FW_LITERAL_(type, ...) ((type){__VA_ARGS__})
+#define FW_ALIGNED_ _Alignas(16)
+#endif
+// clang-format on
+
+#define FW_NORETURN_ __attribute__((__noreturn__))
+#define FW_PRINTF_(position) __attribute__((__format__(__printf__, position, (position) + 1)))
+
+FW_BEGIN_API_
+
+typedef struct fw_runner fw_runner;
+
+/// Names one coroutine of one runner: a slot index in the low half, that slot's generation in the
+/// high half. Copy it freely. Once the coroutine is gone the handle is stale, which is harmless.
+typedef struct fw_handle {
+    uint64_t id;
+} fw_handle;
+
+#define FW_NO_HANDLE FW_LITERAL_(fw_handle, 0)
+
+static inline uint32_t fw_handle_index(fw_handle handle) {
+    return handle.id & UINT32_MAX;
+}
+
+static inline uint32_t fw_handle_generation(fw_handle handle) {
+    return (handle.id >> 32) & UINT32_MAX;
+}
+
+/// Mixes all bits of the handle, for use as the key of a hash table.
+uint64_t fw_handle_hash(fw_handle handle);
+
+typedef enum fw_status {
+    FW_OK = 0,
+    FW_PENDING, ///< Not yet: the call would have had to wait.
+    FW_FAILED,  ///< The coroutine failed; the error says why.
+    FW_STOPPED, ///< The coroutine was stopped.
+    FW_STALE,   ///< The handle names nothing, or the outcome is gone.
+    FW_TIMEOUT, ///< The time ran out first.
+    FW_CLOSED,  ///< What was waited on has been closed or destroyed.
+    FW_MISUSE,  ///< The call was refused, and the misuse handler has been told why.
+} fw_status;
+
+/// The constant's own name, such as "FW_STOPPED".
+const char *fw_status_name(fw_status status);
+
+/// Codes of the errors that the library raises itself. A program may use any other code.
+enum {
+    FW_ERROR_NO_MEMORY = -1001, ///< An allocation or a stack mapping failed.
+    FW_ERROR_LIMIT = -1002,     ///< A start would have exceeded `max_coroutines`.
+};
+
+/// A failure. It is a plain value that owns nothing.
+typedef struct fw_error {
+    int code;
+    int line;          ///< With `file`, where it was raised. Zero if that is not known.
+    const char *file;  ///< A string that is never freed, or NULL.
+    fw_handle origin;  ///< The coroutine that raised it.
+    char message[256]; ///< Cut short if need be, between characters.
+    char chain[256];   ///< The coroutines that it has ended: "load <- spawn_boss <- level".
+} fw_error;
+
+/// Names a destination and its size, as two arguments.
+#define FW_OUT(variable) &(variable), sizeof(variable)
+/// Takes the place of `FW_OUT` when the result is not wanted.
+#define FW_DISCARD NULL, 0
+
+/// Replaces what happens on misuse, for the whole process. The default, which NULL restores,
+/// prints the message and aborts. If the handler returns, the misused call does nothing.
+void fw_set_misuse_handler(void (*handler)(const char *message));
+
+/// Makes a stack overflow print the coroutine's name and stack size before the process dies.
+/// Call it on each thread that updates a runner. Returns whether the handler is in place.
+bool fw_install_overflow_handler(void);
+
+FW_END_API_
+
+#endif

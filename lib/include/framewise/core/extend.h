@@ -1,0 +1,127 @@
+/// What a layer needs to build on the core: extensions, groups, watches and waits of its own.
+/// The standard layer is made from these alone. Most programs need none of them.
+#ifndef FRAMEWISE_CORE_EXTEND_H
+#define FRAMEWISE_CORE_EXTEND_H
+
+#include <framewise/core/runner.h>
+
+FW_BEGIN_API_
+
+/// Tells the misuse handler "<call>: <text>".
+void fw_misuse(const char *call, const char *format, ...) FW_PRINTF_(2);
+
+/// The active runner. If there is none, that is a misuse of `call`, and NULL is returned.
+fw_runner *fw_runner_require(const char *call);
+
+/// Whether the runner may be updated now. If not, because this is inside one of its calls, that is
+/// a misuse of `call`.
+bool fw_runner_may_update(const fw_runner *runner, const char *call);
+
+/// The runner's allocator with its defaults filled in, or for NULL the default one.
+fw_allocator fw_runner_allocator(const fw_runner *runner);
+
+/// Stores `data` under `key`, any address of the caller's own. `destroy` may be NULL; it runs when
+/// the runner is destroyed, after the last coroutine has ended, newest extension first. Returns
+/// false if the key is taken or there is no memory.
+bool fw_runner_add_extension(fw_runner *runner, const void *key, void *data,
+                             void (*destroy)(void *data));
+
+/// What is stored under `key`, or NULL.
+void *fw_runner_extension(const fw_runner *runner, const void *key);
+
+// Groups
+
+/// Coroutines that are paused and stopped together. Groups nest, and whatever a member starts
+/// joins its group.
+typedef struct fw_group fw_group;
+
+/// The group of coroutines that were started in no other.
+fw_group *fw_group_root(fw_runner *runner);
+
+/// The calling coroutine's group, or else the root.
+fw_group *fw_group_current(fw_runner *runner);
+
+/// Makes a group, or returns NULL if there is no memory. `destroyed(user)`, which may be NULL, is
+/// called when it or a group around it is destroyed, and must not call the runner.
+fw_group *fw_group_create(fw_group *parent, void *user, void (*destroyed)(void *user));
+
+void *fw_group_user(const fw_group *group);
+
+/// `fw_start` into a group. A group that is being stopped starts nothing, unreported.
+fw_handle fw_group_start(fw_group *group, fw_task task);
+
+/// Stops the members of the group and of those inside it: inner groups first, newest first.
+void fw_group_stop(fw_group *group);
+
+/// Stops the members, then frees the group and those inside it. The root itself stays.
+void fw_group_destroy(fw_group *group);
+
+/// Pausing touches no member, and resuming only those that came due meanwhile.
+void fw_group_set_paused(fw_group *group, bool paused);
+
+// Watches
+
+/// A claim on another coroutine's outcome, which is kept for as long as the watch lasts.
+typedef struct fw_watch fw_watch;
+
+/// Watches a running coroutine or a kept outcome. `ended(user, status)` is called as soon as the
+/// outcome can be collected, unless it can be already; it may do what a hook may. Gives FW_OK,
+/// FW_STALE, or FW_FAILED if there is no memory.
+fw_status fw_watch_begin(fw_handle handle, void (*ended)(void *user, fw_status status), void *user,
+                         fw_watch **watch);
+
+/// FW_PENDING, or how the coroutine ended.
+fw_status fw_watch_status(const fw_watch *watch);
+
+/// Receives the outcome as `fw_join` would.
+fw_status fw_watch_collect(fw_watch *watch, void *out, size_t size, fw_error *error);
+
+/// Gives up the claim. A failure that has now lost its last receiver is reported.
+void fw_watch_end(fw_watch *watch);
+
+/// Whether `out` and `size` suit the result of the task, or of the coroutine if it has an outcome
+/// to come. If not, that is a misuse of `call`.
+bool fw_task_result_fits(const fw_task *task, const void *out, size_t size, const char *call);
+bool fw_result_fits(fw_handle handle, const void *out, size_t size, const char *call);
+
+// Waits
+
+/// A kind of wait. The callbacks may do what hooks may, and only `describe` is required.
+typedef struct fw_wait_type {
+    /// Says in words what is awaited, as snprintf would write it.
+    void (*describe)(const void *state, char *text, size_t size);
+    /// Called after a wake, as the coroutine is about to run. Returns the status of the wait, or
+    /// FW_PENDING to sleep on.
+    fw_status (*finish)(void *state);
+    /// The coroutine was woken but is paused, so `finish` has to wait until it is resumed.
+    void (*held)(void *state);
+    /// Called once, last, whether the wait has finished or the coroutine has ended in it.
+    void (*dispose)(void *state);
+    /// Instead of being woken, have `finish` called in each update, in the order of a yield.
+    bool polled;
+} fw_wait_type;
+
+/// Whether a body may wait now. If not, that is a misuse of `call`. In a body that has been
+/// stopped it does not return.
+bool fw_may_wait(const char *call);
+
+/// Whether a step may set up a wait now. If not, it has been stopped or it has misused `call`.
+bool fw_may_step(const char *call);
+
+/// After one of those two: puts the calling coroutine in a wait, and returns `size` zeroed bytes of
+/// state that last until `dispose`. The step to go with it is FW_STEP_WAITING. NULL means that
+/// there is no memory, and goes with FW_STEP_FAILED.
+void *fw_wait_begin(const fw_wait_type *type, size_t size);
+
+/// Wakes the coroutine that waits with `state`. Repeated wakes do nothing.
+void fw_wait_wake(void *state);
+
+/// The step for a wait that is over at once.
+fw_step fw_step_ready(fw_status status);
+
+/// In a body, after `fw_may_wait`: does what the step says, and returns the status of the wait.
+fw_status fw_suspend(fw_step step);
+
+FW_END_API_
+
+#endif

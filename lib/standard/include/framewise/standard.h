@@ -1,0 +1,15 @@
+/// The standard layer: time, scopes, combinators, signals, animation, the main loop and the trace.
+/// Beside each wait stands its `fw_step_` form, for stackless coroutines.
+#ifndef FRAMEWISE_STANDARD_H
+#define FRAMEWISE_STANDARD_H
+
+#include <framewise/standard/combinators.h>
+#include <framewise/standard/future.h>
+#include <framewise/standard/loop.h>
+#include <framewise/standard/scope.h>
+#include <framewise/standard/signals.h>
+#include <framewise/standard/time.h>
+#include <framewise/standard/tween.h>
+#include <framewise/trace.h>
+
+#endif

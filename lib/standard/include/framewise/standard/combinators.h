@@ -1,0 +1,76 @@
+/// Waiting for several things at once. Tasks run as children of the caller, in the order given, and
+/// those still running when the matter is decided are stopped there and then.
+#ifndef FRAMEWISE_STANDARD_COMBINATORS_H
+#define FRAMEWISE_STANDARD_COMBINATORS_H
+
+#include <framewise/core.h>
+
+#ifdef __cplusplus
+#include <initializer_list>
+#endif
+
+FW_BEGIN_API_
+
+/// Makes `tasks, count` from a list of tasks. The array lasts to the end of the statement at least.
+#ifdef __cplusplus
+#define FW_TASKS(...) \
+    std::initializer_list<fw_task>{__VA_ARGS__}.begin(), sizeof(fw_count_tasks_({__VA_ARGS__}))
+#else
+#define FW_TASKS(...) (const fw_task[]){__VA_ARGS__}, sizeof((fw_task[]){__VA_ARGS__}) / sizeof(fw_task)
+#endif
+
+/// Waits for every task. The first to fail or be stopped ends the rest and then the caller.
+#define FW_ALL(...) fw_all_or_pass_on_(FW_TASKS(__VA_ARGS__))
+
+/// Waits for the first task to end and gives its index, as an int. If that task failed or was
+/// stopped, so is the caller.
+#define FW_RACE(...) fw_race_or_pass_on_(FW_TASKS(__VA_ARGS__))
+
+/// `FW_ALL` and `FW_RACE` as stackless tasks, for nesting. The race's result is an int. The array
+/// must last until the task has first run:
+///
+///     FW_RACE(fw_all_task(FW_TASKS(walk(hero), talk(hero))), fw_delay(5));
+fw_task fw_all_task(const fw_task *tasks, size_t count);
+fw_task fw_race_task(const fw_task *tasks, size_t count);
+
+/// One branch of the array forms: a task, and where its result goes.
+///
+///     fw_branch branches[] = {{load_map(), FW_OUT(map)}, {fade_out(), FW_DISCARD}};
+typedef struct fw_branch {
+    fw_task task;
+    void *out;
+    size_t size;
+} fw_branch;
+
+/// Waits for every branch. Gives FW_OK with all results written, also for no branches; or else the
+/// status of the first that failed or was stopped, with no result written.
+fw_status fw_all(const fw_branch *branches, size_t count, fw_error *error);
+fw_step fw_step_all(const fw_branch *branches, size_t count, fw_error *error);
+
+/// Waits for the first branch to end, and gives its status, its result and its index. `winner` may
+/// be NULL. With no branches it gives FW_STALE at once, and leaves `winner` alone.
+fw_status fw_race(const fw_branch *branches, size_t count, size_t *winner, fw_error *error);
+fw_step fw_step_race(const fw_branch *branches, size_t count, size_t *winner, fw_error *error);
+
+/// As `fw_try_await`, but stops the task and gives FW_TIMEOUT if `seconds` pass first.
+fw_status fw_timeout(double seconds, fw_task task, void *out, size_t size, fw_error *error);
+fw_step fw_step_timeout(double seconds, fw_task task, void *out, size_t size, fw_error *error);
+
+/// Joins whichever coroutine ends first, and leaves the others alone. Of outcomes already kept it
+/// takes the one that ended earliest; failing that, a stale handle wins with FW_STALE. With no
+/// handles it gives FW_STALE at once, and leaves `winner` alone.
+fw_status fw_join_any(const fw_handle *handles, size_t count, size_t *winner, void *out,
+                      size_t size, fw_error *error);
+fw_step fw_step_join_any(const fw_handle *handles, size_t count, size_t *winner, void *out,
+                         size_t size, fw_error *error);
+
+void fw_all_or_pass_on_(const fw_task *tasks, size_t count);
+int fw_race_or_pass_on_(const fw_task *tasks, size_t count);
+
+FW_END_API_
+
+#ifdef __cplusplus
+template <size_t count> char (&fw_count_tasks_(const fw_task (&)[count]))[count];
+#endif
+
+#endif

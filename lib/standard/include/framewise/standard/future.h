@@ -1,0 +1,41 @@
+/// Futures: one value, handed from any thread to a coroutine.
+#ifndef FRAMEWISE_STANDARD_FUTURE_H
+#define FRAMEWISE_STANDARD_FUTURE_H
+
+#include <framewise/core.h>
+
+FW_BEGIN_API_
+
+/// The receiving end, for the runner's thread.
+typedef struct fw_future fw_future;
+
+/// The sending end. It must be used exactly once, which frees it. That may happen on any thread,
+/// even after the future or the runner is gone.
+typedef struct fw_completer fw_completer;
+
+/// Makes a future of the active runner for a value of `size` bytes, and its completer. If the value
+/// arrives and nobody will collect it, `drop(value)` is called, on either thread; it may be NULL.
+/// Returns NULL if there is no memory. Both ends come from malloc, since either thread frees them.
+fw_future *fw_future_create(size_t size, void (*drop)(void *value), fw_completer **completer);
+
+/// Frees the receiving end, before or after its runner. A waiter gets FW_CLOSED. NULL is ignored.
+void fw_future_destroy(fw_future *future);
+
+/// Copies the value in. A waiter is woken as the next update begins.
+void fw_complete(fw_completer *completer, const void *value);
+
+/// Gives the waiter FW_FAILED, with this error.
+void fw_complete_with_error(fw_completer *completer, int code, const char *format, ...)
+    FW_PRINTF_(3);
+
+/// Waits for the outcome and collects it; it goes to one waiter, and any other gets FW_CLOSED.
+/// With `FW_DISCARD` the value is dropped.
+fw_status fw_future_wait(fw_future *future, void *out, size_t size, fw_error *error);
+fw_step fw_step_future_wait(fw_future *future, void *out, size_t size, fw_error *error);
+
+/// As `fw_future_wait`, then destroys the future, even if the caller is stopped while it waits.
+fw_status fw_future_take(fw_future *future, void *out, size_t size, fw_error *error);
+
+FW_END_API_
+
+#endif

@@ -1,0 +1,65 @@
+/// The main loop and its pacing: the real clock, phases, and time budgets.
+#ifndef FRAMEWISE_STANDARD_LOOP_H
+#define FRAMEWISE_STANDARD_LOOP_H
+
+#include <framewise/core.h>
+
+FW_BEGIN_API_
+
+/// Updates the runner from the real clock until nothing is running. It blocks on every platform,
+/// paced by sleeping or, in a browser, by requestAnimationFrame.
+void fw_run(fw_runner *runner);
+
+/// One update with the real time since the previous call as `dt` (0 the first time), for a loop
+/// that paces itself. Returns whether anything is still running.
+bool fw_run_frame(fw_runner *runner);
+
+/// A field left at zero takes its default.
+typedef struct fw_loop_options {
+    /// Seconds between the updates of `fw_run` where it sleeps: 1/60.
+    double frame_seconds;
+    /// The largest `dt` that the real clock may give, so that a stall causes no jump: 0.1.
+    double max_dt;
+    /// Stand-ins for the real clock and for sleeping, in seconds, as tests need. Budgets and traces
+    /// use `now` too.
+    double (*now)(void *user);
+    void (*sleep)(void *user, double seconds);
+    void *user;
+} fw_loop_options;
+
+/// Returns false if there is no memory.
+bool fw_loop_configure(fw_runner *runner, const fw_loop_options *options);
+
+/// The runner's real clock, in seconds from an arbitrary moment.
+double fw_real_time(const fw_runner *runner);
+
+/// Phases are numbered points in the host's frame. A program may use any below FW_PHASE_COUNT.
+enum { FW_PHASE_FIXED = 0, FW_PHASE_LATE = 1, FW_PHASE_COUNT = 16 };
+
+/// Waits until the host next runs the phase. A paused waiter stays for a later run.
+void fw_wait_phase(int phase);
+fw_step fw_step_phase(int phase);
+
+/// Runs those waiting for the phase now, and whatever else is woken, without beginning a frame.
+/// `fw_run` and `fw_run_frame` run FW_PHASE_FIXED before each update and FW_PHASE_LATE after it.
+void fw_run_phase(fw_runner *runner, int phase);
+
+/// Real time that long work may take in each frame. Coroutines that share one share the time.
+/// Its fields are private.
+typedef struct fw_budget {
+    double seconds_, began_;
+    uint64_t frame_;
+} fw_budget;
+
+fw_budget fw_budget_make(double seconds_per_frame);
+
+/// Whether this frame's time is used up. It counts from the frame's first call on this budget.
+bool fw_budget_spent(fw_budget *budget);
+
+/// Waits for the next update if the budget is spent. Call it between pieces of work.
+void fw_budget_wait(fw_budget *budget);
+fw_step fw_step_budget(fw_budget *budget);
+
+FW_END_API_
+
+#endif

@@ -1,0 +1,63 @@
+/// Scopes: the lifetime and the clock of an entity or a level.
+#ifndef FRAMEWISE_STANDARD_SCOPE_H
+#define FRAMEWISE_STANDARD_SCOPE_H
+
+#include <framewise/core.h>
+
+FW_BEGIN_API_
+
+/// A generational id, laid out like a handle. A stale one is harmless, and starts nothing.
+/// Whatever a member starts joins its scope. Pause, scale, stop and destroy reach the scopes nested
+/// inside, and a member may call them.
+typedef struct fw_scope {
+    uint64_t id;
+} fw_scope;
+
+#define FW_NO_SCOPE FW_LITERAL_(fw_scope, 0)
+#define FW_ROOT_SCOPE FW_LITERAL_(fw_scope, UINT64_C(1) << 32)
+
+/// Makes a scope inside `parent`, whose clock starts at the parent's time. Gives FW_NO_SCOPE if the
+/// parent is stale or there is no memory. What is not destroyed ends with the runner.
+fw_scope fw_scope_create(fw_scope parent);
+
+/// The calling coroutine's scope, or else the root.
+fw_scope fw_scope_current(void);
+
+/// `fw_start` into the scope named. A scope that is being stopped starts nothing.
+fw_handle fw_scope_start(fw_scope scope, fw_task task);
+
+/// Stops every member; their cleanups have run when this returns. The scope can be used again.
+void fw_scope_stop(fw_scope scope);
+
+/// Stops every member and makes the scope stale. The root itself stays.
+void fw_scope_destroy(fw_scope scope);
+
+/// Holds back every member and freezes all of their timers, independently of `fw_pause`.
+void fw_scope_pause(fw_scope scope);
+void fw_scope_resume(fw_scope scope);
+
+/// Sets how fast the scope's clock runs against its parent's: finite, and zero or more.
+/// Pending timers follow.
+void fw_scope_set_time_scale(fw_scope scope, double scale);
+
+/// Names the scope for inspection. The first 31 bytes are copied.
+void fw_scope_set_name(fw_scope scope, const char *name);
+
+typedef struct fw_scope_info {
+    fw_scope parent;   ///< FW_NO_SCOPE for the root.
+    const char *name;  ///< Empty if it has none. Lasts as long as the scope.
+    double time;       ///< As `fw_time` in a member.
+    double delta_time; ///< As `fw_delta_time` in a member.
+    double time_scale; ///< Its own, without those around it.
+    bool paused;       ///< Likewise.
+} fw_scope_info;
+
+/// Describes a scope. `info` may be NULL. Returns false if the scope is stale.
+bool fw_inspect_scope(const fw_runner *runner, fw_scope scope, fw_scope_info *info);
+
+/// The scope of a coroutine, or FW_NO_SCOPE for a stale handle.
+fw_scope fw_inspect_scope_of(const fw_runner *runner, fw_handle handle);
+
+FW_END_API_
+
+#endif

@@ -1,0 +1,74 @@
+/// Events, channels and semaphores, for use on one thread.
+///
+/// Waiters are served in order of arrival, passing over the paused, and get FW_CLOSED when the
+/// object is closed or destroyed. An item or a permit moves only as its waiter runs, so stopping a
+/// waiter loses none. Each object takes its memory from the active runner's allocator, or from
+/// malloc if there is none, and may outlive that runner. `create` gives NULL if there is no memory,
+/// `destroy` ignores NULL, and `set_name` copies up to 31 bytes for inspection.
+#ifndef FRAMEWISE_STANDARD_SIGNALS_H
+#define FRAMEWISE_STANDARD_SIGNALS_H
+
+#include <framewise/core.h>
+
+FW_BEGIN_API_
+
+/// Something that happens. It has no memory of having been fired.
+typedef struct fw_event fw_event;
+
+fw_event *fw_event_create(void);
+void fw_event_destroy(fw_event *event);
+void fw_event_set_name(fw_event *event, const char *name);
+
+/// Wakes those waiting now, and returns how many they were.
+size_t fw_event_fire(fw_event *event);
+
+fw_status fw_event_wait(fw_event *event);
+fw_step fw_step_event_wait(fw_event *event);
+
+/// A queue of items that are copied in and out.
+typedef struct fw_channel fw_channel;
+
+/// With a `capacity` of 0 the channel is a rendezvous: a send waits until its item is received.
+fw_channel *fw_channel_create(size_t item_size, size_t capacity);
+void fw_channel_destroy(fw_channel *channel);
+void fw_channel_set_name(fw_channel *channel, const char *name);
+
+/// Refuses further sends, waiting ones too. Receivers get what is buffered, then FW_CLOSED.
+void fw_channel_close(fw_channel *channel);
+
+/// How many items are buffered.
+size_t fw_channel_count(const fw_channel *channel);
+
+/// These wait only if they must. `item` has to last as long as the wait.
+fw_status fw_channel_send(fw_channel *channel, const void *item);
+fw_status fw_channel_receive(fw_channel *channel, void *item);
+fw_step fw_step_channel_send(fw_channel *channel, const void *item);
+fw_step fw_step_channel_receive(fw_channel *channel, void *item);
+
+/// These give FW_PENDING instead of waiting, and work outside a coroutine too. A rendezvous accepts
+/// an item if a receiver is waiting, and keeps it for the next one should that receiver be stopped.
+fw_status fw_channel_try_send(fw_channel *channel, const void *item);
+fw_status fw_channel_try_receive(fw_channel *channel, void *item);
+
+/// A count of permits.
+typedef struct fw_semaphore fw_semaphore;
+
+fw_semaphore *fw_semaphore_create(size_t permits);
+void fw_semaphore_destroy(fw_semaphore *semaphore);
+void fw_semaphore_set_name(fw_semaphore *semaphore, const char *name);
+
+fw_status fw_semaphore_acquire(fw_semaphore *semaphore);
+fw_step fw_step_semaphore_acquire(fw_semaphore *semaphore);
+
+/// Gives FW_PENDING instead of waiting.
+fw_status fw_semaphore_try_acquire(fw_semaphore *semaphore);
+
+void fw_semaphore_release(fw_semaphore *semaphore);
+
+/// Acquires a permit and defers its release, so that a stop or a failure gives it back.
+/// `fw_defer_pop(true)` gives it back early. The semaphore may be destroyed meanwhile.
+fw_status fw_semaphore_hold(fw_semaphore *semaphore);
+
+FW_END_API_
+
+#endif

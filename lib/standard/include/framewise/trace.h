@@ -1,0 +1,3 @@
+#ifndef FRAMEWISE_TRACE_H
+#define FRAMEWISE_TRACE_H
+#endif
