@@ -37,11 +37,11 @@ typedef struct fw_handle {
 #define FW_NO_HANDLE FW_LITERAL_(fw_handle, 0)
 
 static inline uint32_t fw_handle_index(fw_handle handle) {
-    return handle.id & UINT32_MAX;
+    return (uint32_t)handle.id;
 }
 
 static inline uint32_t fw_handle_generation(fw_handle handle) {
-    return (handle.id >> 32) & UINT32_MAX;
+    return (uint32_t)(handle.id >> 32);
 }
 
 /// Mixes all bits of the handle, for use as the key of a hash table.

@@ -54,7 +54,7 @@ void fw_yield_until(fw_predicate predicate);
 typedef struct fw_waker {
     fw_runner *runner_;
     fw_handle handle_;
-    uint32_t ticket_;
+    uint64_t ticket_;
 } fw_waker;
 
 /// A waker for the calling coroutine.

@@ -1,0 +1,54 @@
+add_library(framewise_core
+  await.c
+  body.c
+  cleanup.c
+  dispatch.c
+  ending.c
+  errors.c
+  extension.c
+  frame.c
+  group.c
+  hooks.c
+  inspect.c
+  pause.c
+  pool.c
+  predicate.c
+  queue.c
+  runner.c
+  site.c
+  slots.c
+  start.c
+  task.c
+  values.c
+  wait.c
+  waker.c
+  watch.c
+  # Each back end compiles to nothing unless context/context.h chooses it.
+  context/emscripten.c
+  context/none.c
+  context/overflow.c
+  context/registers.c
+  context/sanitizers.c
+  context/slabs.c
+  context/stacks.c
+  context/ucontext.c)
+add_library(framewise::core ALIAS framewise_core)
+
+target_include_directories(framewise_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_compile_features(framewise_core PUBLIC c_std_11)
+set_target_properties(framewise_core PROPERTIES C_VISIBILITY_PRESET hidden)
+
+if(FW_PORTABLE_SWITCH)
+  target_compile_definitions(framewise_core PRIVATE FW_PORTABLE_SWITCH)
+endif()
+
+if(EMSCRIPTEN)
+  # Without the check, a fiber that overflows its stack writes over its neighbours.
+  target_link_options(framewise_core INTERFACE
+    -sASYNCIFY -sSTACK_OVERFLOW_CHECK=2 -sALLOW_MEMORY_GROWTH)
+else()
+  # The switch is beneath what sanitizers, link-time optimisation and shadow stacks can follow.
+  set_source_files_properties(context/registers.c context/ucontext.c PROPERTIES
+    COMPILE_OPTIONS "-fno-sanitize=all;-fno-lto")
+  set_property(SOURCE context/registers.c APPEND PROPERTY COMPILE_OPTIONS -fcf-protection=none)
+endif()
