@@ -1,0 +1,59 @@
+// The allocator of every test's runner.
+#include "internal.h"
+
+#include <stdlib.h>
+
+enum { JUNK = 0xA5 };
+
+typedef union header {
+    size_t size;
+    max_align_t alignment;
+} header;
+
+memory_counts memory;
+static size_t left_to_grant, left_to_refuse;
+
+void refuse_memory(size_t granted, size_t refused) {
+    left_to_grant = granted;
+    left_to_refuse = refused;
+}
+
+static bool should_refuse(void) {
+    if (left_to_refuse == 0) return false;
+    if (left_to_grant > 0) {
+        left_to_grant--;
+        return false;
+    }
+    left_to_refuse--;
+    return true;
+}
+
+static void *allocate(void *user, size_t size) {
+    (void)user;
+    memory.requests++;
+    header *block = should_refuse() || size > SIZE_MAX / 4 ? NULL : malloc(sizeof *block + size);
+    if (!block) {
+        memory.refused++;
+        return NULL;
+    }
+    block->size = size;
+    memory.blocks++;
+    memory.bytes += size;
+    return memset(block + 1, JUNK, size);
+}
+
+static void deallocate(void *user, void *pointer, size_t size) {
+    (void)user;
+    header *block = (header *)pointer - 1;
+    if (block->size != size) fail(HERE, "%zu bytes were given back as %zu", block->size, size);
+    memory.blocks--;
+    memory.bytes -= block->size;
+    memset(pointer, JUNK, block->size);
+    // Otherwise the compiler drops the fill, as a store that nothing may read.
+    __asm__ volatile("" : : "r"(pointer) : "memory");
+    free(block);
+}
+
+fw_allocator counting_allocator(void) {
+    return (fw_allocator){allocate, deallocate, NULL};
+}
