@@ -1,0 +1,67 @@
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { configureWithCMake } from "../toolchain/cmake.mjs";
+import { findEmscripten } from "../toolchain/emscripten.mjs";
+import { projectFiles } from "../toolchain/files.mjs";
+import { root } from "../toolchain/paths.mjs";
+import { capture } from "../toolchain/process.mjs";
+
+/** @typedef {{ directory: string, file: string, command?: string, arguments?: string[] }} Command */
+
+/** @returns {Promise<Command[]>} */
+async function commandsOfNativeBuild() {
+  const define = { CMAKE_BUILD_TYPE: "Debug", CMAKE_EXPORT_COMPILE_COMMANDS: "ON" };
+  const build = await configureWithCMake({ build: "build/lint/cmake", define });
+  // Nothing is ever built there, so nothing else would pick up a changed CMakeLists.txt.
+  await capture("cmake", [build]);
+  return JSON.parse(await readFile(join(build, "compile_commands.json"), "utf8"));
+}
+
+/** @type {Promise<string[]> | undefined} */
+let wasmFlags;
+
+async function findWasmFlags() {
+  const { env, sysroot } = await findEmscripten();
+  await capture("embuilder", ["build", "sysroot"], { env });
+  const compat = join(sysroot, "include/compat");
+  return ["--target=wasm32-unknown-emscripten", `--sysroot=${sysroot}`, "-isystem", compat];
+}
+
+/** Lets a file find any header of the project, without letting one of ours shadow libc's. */
+async function includeFlags() {
+  const folders = new Set((await projectFiles(/\.h$/)).map(dirname));
+  const others = [...folders].filter((folder) => !folder.includes("include/framewise"));
+  return ["-Ilib/include", "-Ilib/standard/include", ...others.map((path) => `-idirafter${path}`)];
+}
+
+/**
+ * A command for a file that the native build leaves out: Wasm code, samples and benchmarks.
+ * @param {string} file
+ * @param {string[]} includes
+ * @returns {Promise<Command>}
+ */
+async function inferCommand(file, includes) {
+  const flags = [file.endsWith(".c") ? "-std=gnu11" : "-std=c++20", "-Wall", "-Wextra"];
+  if (/#include <emscripten/.test(await readFile(file, "utf8")) || file.includes("/web/binding/")) {
+    wasmFlags ??= findWasmFlags();
+    flags.push(...(await wasmFlags));
+  }
+  return { directory: root, file, arguments: ["clang", ...flags, ...includes, "-c", file] };
+}
+
+/**
+ * Writes a compilation database with one command for each of these files, and returns them.
+ * @param {string} directory
+ * @param {string[]} paths From the top of the checkout.
+ */
+export async function writeCompileCommands(directory, paths) {
+  const [known, includes] = await Promise.all([commandsOfNativeBuild(), includeFlags()]);
+  const commands = await Promise.all(
+    paths
+      .map((path) => join(root, path))
+      .map((file) => known.find((entry) => entry.file === file) ?? inferCommand(file, includes)),
+  );
+  await mkdir(directory, { recursive: true });
+  await writeFile(join(directory, "compile_commands.json"), JSON.stringify(commands));
+  return commands;
+}
