@@ -1,35 +1,52 @@
 cmake_minimum_required(VERSION 3.21)
 
+# The version is written once, in package.json. CMake has no room for a suffix such as -beta.1.
 file(READ package.json manifest)
 string(JSON version GET "${manifest}" version)
-project(framewise VERSION ${version} LANGUAGES C)
+string(REGEX MATCH "^[0-9.]+" version "${version}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS package.json)
+project(framewise VERSION ${version}
+  DESCRIPTION "Unity-style coroutines, advanced by one update a frame"
+  LANGUAGES C)
 
 option(FW_PORTABLE_SWITCH "Switch stacks with swapcontext on every processor" OFF)
+option(FW_INSTALL "Include Framewise in `cmake --install`" ${PROJECT_IS_TOP_LEVEL})
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+# As part of another project, Framewise is built that project's way.
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_SHARED_LIBS "Build shared libraries instead of static ones" OFF)
+  option(BUILD_TESTING "Build the tests and the examples" ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+  endif()
+  add_compile_options(-Wall -Wextra -Wshadow)
+  # Emscripten's own macros are not pedantic C.
+  if(NOT EMSCRIPTEN)
+    add_compile_options(-Wpedantic)
+  endif()
 endif()
+
+include(tools/cmake/FramewiseLibrary.cmake)
+include(tools/cmake/FramewiseWasm.cmake OPTIONAL)
 
 add_library(framewise INTERFACE)
 add_library(framewise::framewise ALIAS framewise)
 
 add_subdirectory(lib)
-target_link_libraries(framewise INTERFACE framewise_core)
-
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/lib/standard/CMakeLists.txt)
+if(EXISTS ${PROJECT_SOURCE_DIR}/lib/standard/CMakeLists.txt)
   add_subdirectory(lib/standard)
-  target_link_libraries(framewise INTERFACE framewise_standard)
 endif()
 
 if(EMSCRIPTEN AND FW_BUILD_WEB)
   add_subdirectory(web)
 endif()
 
-if(PROJECT_IS_TOP_LEVEL)
-  option(BUILD_TESTING "Build the tests and the examples" ON)
-  if(BUILD_TESTING)
-    enable_testing()
-    add_subdirectory(tests/native)
-    add_subdirectory(examples)
-  endif()
+if(FW_INSTALL)
+  include(tools/cmake/FramewiseInstall.cmake)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests/native)
+  add_subdirectory(examples)
 endif()

@@ -32,11 +32,7 @@ add_library(framewise_core
   context/slabs.c
   context/stacks.c
   context/ucontext.c)
-add_library(framewise::core ALIAS framewise_core)
-
-target_include_directories(framewise_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_compile_features(framewise_core PUBLIC c_std_11)
-set_target_properties(framewise_core PROPERTIES C_VISIBILITY_PRESET hidden)
+fw_library(core)
 
 if(FW_PORTABLE_SWITCH)
   target_compile_definitions(framewise_core PRIVATE FW_PORTABLE_SWITCH)

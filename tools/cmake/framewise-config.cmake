@@ -1,0 +1,8 @@
+# Read by find_package(framewise).
+include(CMakeFindDependencyMacro)
+if(NOT EMSCRIPTEN)
+  find_dependency(Threads)
+endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/framewise-targets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/FramewiseWasm.cmake OPTIONAL)
