@@ -1,0 +1,60 @@
+/** Whatever paces a runner's frames. The inspector's pause, step and speed controls drive it. */
+export interface Transport {
+  readonly paused: boolean;
+  /** How fast frames advance: 1 is real time. */
+  readonly speed: number;
+  pause(): void;
+  play(): void;
+  /** Runs one frame while paused. */
+  step(): void;
+  setSpeed(speed: number): void;
+}
+
+/** A runner inside a WebAssembly instance that links the probe. */
+export interface Engine {
+  /** The instance's exports, among them the `fw_probe_` functions. */
+  readonly exports: object;
+  readonly memory: { readonly buffer: ArrayBufferLike };
+  /** The address of the `fw_runner`. */
+  readonly runner: number;
+  /** Calls `listener` after each update. Returns a function that unsubscribes it. */
+  afterUpdate(listener: () => void): () => void;
+  /** Calls `listener` as a generator returns or fails, with its result or what it threw. */
+  onOutcome?(listener: (id: bigint, value: unknown) => void): () => void;
+  /** Scales the `dt` that `play()` gives to updates. */
+  setSpeed?(speed: number): void;
+}
+
+/** The part of a runner from `createRunner` that the inspector calls directly. */
+export interface InspectableRunner {
+  readonly isPlaying: boolean;
+  play(): void;
+  pause(): void;
+  update(dt: number): void;
+}
+
+export interface ShareOptions {
+  /** Takes the place of the runner's own `play()`, `pause()` and `update()`. */
+  transport?: Transport;
+}
+
+/** The detail of a `transportchange` event. */
+export interface TransportChange {
+  paused: boolean;
+  speed: number;
+  /** Whether the newest frame is shown, rather than one from the history. */
+  live: boolean;
+}
+
+/** The detail of a `coroutineselect` event, which is null when nothing is selected any more. */
+export interface CoroutineSelection {
+  /** The handle's id. */
+  id: bigint;
+  index: number;
+  generation: number;
+}
+
+export interface InspectorEventMap {
+  transportchange: CustomEvent<TransportChange>;
+  coroutineselect: CustomEvent<CoroutineSelection | null>;
+}
