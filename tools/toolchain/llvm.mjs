@@ -14,7 +14,8 @@ export async function findLlvmTool(name) {
   const banner = program ? (await attempt(program, ["--version"])).stdout : "";
   if (program && banner.includes(`version ${VERSION}.`)) return program;
   if (condaCanSupply("clang-tools", VERSION)) {
-    return join(await condaPackage("clang-tools", VERSION), "bin", name);
+    // The compiler's package has stddef.h and its like, without which clang-tidy reads nothing.
+    return join(await condaPackage("clang-tools", VERSION, [`clang-${VERSION}`]), "bin", name);
   }
   throw new ToolError(
     `${name} ${VERSION} is needed. Do one of these, then try again:\n` +

@@ -1,0 +1,51 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { projectFiles } from "../../tools/toolchain/files.mjs";
+import { root } from "../../tools/toolchain/paths.mjs";
+
+const FENCE = /^(?<indent> *)(?<ticks>`{3,})(?<language>\S*).*\n(?<code>[\s\S]*?)^ *\k<ticks> *$/gm;
+
+/** Every Markdown page of the project, as `{ path, text }`. */
+export async function readPages() {
+  const read = async (path) => ({ path, text: await readFile(join(root, path), "utf8") });
+  return Promise.all((await projectFiles(/\.md$/)).map(read));
+}
+
+/**
+ * A page's fenced blocks. `marker` is the text of a comment just above one, and `output` is the
+ * block that follows it after a line "Output:".
+ */
+export function codeBlocks(text) {
+  const blocks = [];
+  let end = 0;
+  for (const { 0: fence, index, groups } of text.matchAll(FENCE)) {
+    const above = text.slice(end, index).trim();
+    const code = groups.code.replaceAll(new RegExp(`^${groups.indent}`, "gm"), "");
+    end = index + fence.length;
+    if (above === "Output:" && blocks.length > 0) {
+      blocks.at(-1).output = code;
+    } else {
+      const line = text.slice(0, index).split("\n").length;
+      const marker = above.match(/<!-- (.*) -->$/)?.[1];
+      blocks.push({ language: groups.language, code, line, marker });
+    }
+  }
+  return blocks;
+}
+
+/** The targets of a page's links and images. */
+export function linkTargets(text) {
+  const prose = text.replaceAll(FENCE, "").replaceAll(/`[^`\n]*`/g, "");
+  const links = prose.matchAll(/\]\(([^)\s]+)|\b(?:src|href)="([^"]+)"|^\[[^\]]+\]: +(\S+)/gm);
+  return [...links].map(([, inline, html, reference]) => inline ?? html ?? reference);
+}
+
+/** The anchors that GitHub gives a page's headings. */
+export function anchors(text) {
+  return [...text.replaceAll(FENCE, "").matchAll(/^#+ +(.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replaceAll(/[^\p{L}\p{N} _-]/gu, "")
+      .replaceAll(" ", "-"),
+  );
+}

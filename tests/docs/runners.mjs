@@ -1,0 +1,65 @@
+// Each runner takes a sample and returns what it printed. Errors and warnings throw.
+import assert from "node:assert/strict";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { root } from "../../tools/toolchain/paths.mjs";
+import { capture } from "../../tools/toolchain/process.mjs";
+import { launchChromium, openPage, serveFolder } from "../support/browser.mjs";
+import { installLibrary, npmProjectWith, pack, scratchFolder } from "../support/outside.mjs";
+
+const timeout = 60_000;
+
+const prefix = await installLibrary("static");
+const project = await npmProjectWith((await pack()).tarball);
+
+export async function runC({ code }) {
+  const cwd = scratchFolder("sample");
+  await writeFile(join(cwd, "sample.c"), code);
+  const flags = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", `-I${prefix}/include`];
+  const libraries = [`-L${prefix}/lib`, "-lframewise_standard", "-lframewise_core", "-lm"];
+  await capture(process.env.CC ?? "cc", [...flags, "sample.c", ...libraries, "-pthread"], { cwd });
+  return capture("./a.out", [], { cwd, timeout });
+}
+
+/** Checks a TypeScript sample's types, and turns either language into sample.js. */
+async function compileScript({ language, code }, { bundle }) {
+  const source = join(project, `source.${language}`);
+  await writeFile(source, code);
+  if (language === "ts") {
+    const flags = ["--strict", "--noEmit", "--target", "esnext", "--module", "preserve"];
+    await capture(join(root, "node_modules/.bin/tsc"), [...flags, source], { cwd: project });
+  }
+  const outfile = join(project, "sample.js");
+  // JavaScript is left as it is written, so that Node sees what a reader would paste.
+  if (language === "js" && !bundle) await writeFile(outfile, code);
+  else await build({ entryPoints: [source], outfile, bundle, format: "esm", target: "es2022" });
+}
+
+export async function runInNode(sample) {
+  await compileScript(sample, { bundle: false });
+  return capture(process.execPath, ["sample.js"], { cwd: project, timeout });
+}
+
+export async function runInBrowser(sample, t) {
+  await compileScript(sample, { bundle: true });
+  await writeFile(join(project, "index.html"), "<!doctype html><body></body>");
+  const server = await serveFolder(project);
+  t.after(server.close);
+  const browser = await launchChromium();
+  t.after(() => browser.close());
+
+  const { page, errors } = await openPage(browser, server.url);
+  let printed = "";
+  page.on("console", (message) => {
+    printed += `${message.text()}\n`;
+  });
+  await page.evaluate(async () => {
+    await import("./sample.js");
+    // A sample that loops for ever never says that it is done, so it gets some frames to fail in.
+    for (let frame = 0; frame < 10; frame++) await new Promise(requestAnimationFrame);
+  });
+  while (printed.length < (sample.output ?? "").length) await page.waitForEvent("console");
+  assert.deepEqual(errors, []);
+  return printed;
+}

@@ -1,0 +1,124 @@
+// Consumers of the C library that need more than CMake and one C compiler.
+import assert from "node:assert/strict";
+import { readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { findEmscripten } from "../../tools/toolchain/emscripten.mjs";
+import { root } from "../../tools/toolchain/paths.mjs";
+import { capture } from "../../tools/toolchain/process.mjs";
+import { freshClone, installLibrary } from "../support/outside.mjs";
+import { buildConsumer, copyFixture, GAME_OUTPUT, outputOf, version } from "./consumers.mjs";
+
+const STRICT = ["-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-pedantic-errors", "-Werror"];
+const COMPILERS = [
+  ["gcc", "-xc", "-std=c11"],
+  ["clang", "-xc", "-std=c11"],
+  ["g++", "-xc++", "-std=c++17"],
+  ["clang++", "-xc++", "-std=c++17"],
+];
+
+const prefixes = {};
+for (const kind of ["static", "shared", "wasm"]) prefixes[kind] = await installLibrary(kind);
+
+const include = join(prefixes.static, "include");
+const headers = (await readdir(include, { recursive: true }))
+  .filter((path) => path.endsWith(".h"))
+  .map((path) => join(include, path));
+
+async function pkgConfig(kind, ...args) {
+  const env = { ...process.env, PKG_CONFIG_PATH: join(prefixes[kind], "lib/pkgconfig") };
+  return (await capture("pkg-config", [...args, "framewise"], { env })).trim().split(/\s+/);
+}
+
+/** The symbols that both libraries offer to the linker. */
+async function definedSymbols(kind, suffix, ...flags) {
+  const files = ["core", "standard"].map((layer) => `lib/libframewise_${layer}${suffix}`);
+  const args = [...flags, "--defined-only", "--format=just-symbols", ...files];
+  return (await capture("nm", args, { cwd: prefixes[kind] })).trim().split("\n");
+}
+
+describe("pkg-config", () => {
+  test("gives the version", async () => {
+    assert.deepEqual(await pkgConfig("static", "--modversion"), [version.split("-")[0]]);
+  });
+
+  for (const kind of ["static", "shared"]) {
+    for (const [compiler, ...language] of COMPILERS) {
+      test(`links ${compiler} ${language[1]} to the ${kind} library, with no warning`, async () => {
+        const cwd = await copyFixture("c");
+        const flags = await pkgConfig(kind, "--cflags", "--libs");
+        const runPath = `-Wl,-rpath,${prefixes[kind]}/lib`;
+        await capture(compiler, [...language, ...STRICT, "game.c", ...flags, runPath], { cwd });
+        assert.equal(await outputOf(join(cwd, "a.out")), GAME_OUTPUT);
+      });
+    }
+  }
+});
+
+for (const [compiler, ...language] of COMPILERS) {
+  test(`each installed header compiles by itself with ${compiler} ${language[1]}`, () =>
+    capture(compiler, [...language, ...STRICT, "-fsyntax-only", "-I", include, ...headers]));
+}
+
+describe("symbols", () => {
+  test("the shared libraries export just the functions that the headers declare", async () => {
+    const code = await Promise.all(headers.map((path) => readFile(path, "utf8")));
+    const prototypes = code.join("").matchAll(/^(?!static|typedef)\w[\w *]*\b(fw_\w+)\(/gm);
+    const declared = new Set([...prototypes].map(([, name]) => name));
+    assert.ok(declared.has("fw_runner_create"));
+    const exported = await definedSymbols("shared", ".so", "--dynamic");
+    assert.deepEqual(exported.sort(), [...declared].sort());
+  });
+
+  test("the static libraries define nothing outside fw_", async () => {
+    const symbols = await definedSymbols("static", ".a", "--extern-only");
+    assert.deepEqual(
+      symbols.filter((name) => !name.startsWith("fw_")),
+      [],
+    );
+  });
+});
+
+describe("CMake", () => {
+  for (const [how, define] of [
+    ["find_package", { CMAKE_PREFIX_PATH: prefixes.static }],
+    ["add_subdirectory", { FRAMEWISE_DIR: root }],
+  ]) {
+    test(`a project in C++ alone can use ${how}`, async () => {
+      assert.equal(await outputOf(join(await buildConsumer("cpp", define), "game")), GAME_OUTPUT);
+    });
+  }
+
+  test("FetchContent builds it from git, here optimised, with clang and no warning", async () => {
+    const build = await buildConsumer("fetched", {
+      FRAMEWISE_URL: await freshClone(),
+      FRAMEWISE_COMMIT: "HEAD",
+      CMAKE_BUILD_TYPE: "Release",
+      CMAKE_C_COMPILER: "clang",
+      CMAKE_C_FLAGS: "-std=c11 -Wall -Wextra -Wpedantic -Werror",
+    });
+    assert.equal(await outputOf(join(build, "game")), GAME_OUTPUT);
+  });
+});
+
+describe("a plain Emscripten program gets the flags that it needs", () => {
+  const runInNode = (folder) => outputOf(process.execPath, [join(folder, "game.js")]);
+
+  for (const [how, fixture, define] of [
+    ["find_package", "installed", { framewise_DIR: join(prefixes.wasm, "lib/cmake/framewise") }],
+    ["add_subdirectory", "vendored", { FRAMEWISE_DIR: root }],
+  ]) {
+    test(`from the target, by ${how}`, async () => {
+      const build = await buildConsumer(fixture, define, { emscripten: true });
+      assert.equal(await runInNode(build), GAME_OUTPUT);
+    });
+  }
+
+  test("from pkg-config", async () => {
+    const cwd = await copyFixture("c");
+    const flags = await pkgConfig("wasm", "--cflags", "--libs");
+    const { env } = await findEmscripten();
+    await capture("emcc", ["game.c", "-o", "game.js", ...flags], { cwd, env });
+    assert.equal(await runInNode(cwd), GAME_OUTPUT);
+  });
+});

@@ -1,0 +1,92 @@
+import assert from "node:assert/strict";
+import { cp, readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+import { npmProjectWith, pack, scratchFolder } from "../support/outside.mjs";
+import { copyFixture, outputOf, runTool } from "./consumers.mjs";
+
+const { tarball, files } = await pack();
+const project = await copyFixture("node", await npmProjectWith(tarball));
+const installed = join(project, "node_modules/framewise");
+
+/** Runs a script of the project, whose path has spaces, from some other folder. */
+const runScript = (script, ...flags) =>
+  outputOf(process.execPath, [...flags, join(project, script)], {
+    cwd: scratchFolder("elsewhere"),
+  });
+
+describe("the tarball", () => {
+  test("holds the built package, its licence and its README, and nothing else", () => {
+    const others = files.filter((path) => !path.startsWith("web/dist/"));
+    assert.deepEqual(others.sort(), ["LICENSE", "README.md", "package.json"]);
+  });
+
+  test("has no install script and brings no other package", async () => {
+    const { scripts } = JSON.parse(await readFile(join(installed, "package.json"), "utf8"));
+    assert.deepEqual(
+      Object.keys(scripts).filter((name) => name.endsWith("install")),
+      [],
+    );
+    const packages = await readdir(join(project, "node_modules"));
+    assert.deepEqual(
+      packages.filter((name) => !name.startsWith(".")),
+      ["framewise"],
+    );
+  });
+
+  test("has a main entry of at most 50 KB gzipped, without the inspector", async (t) => {
+    const { outputFiles } = await build({
+      stdin: { contents: 'export * from "framewise"', resolveDir: project },
+      bundle: true,
+      format: "esm",
+      write: false,
+    });
+    const bytes = gzipSync(outputFiles[0].contents).length;
+    t.diagnostic(`${bytes} bytes, not minified further`);
+    assert.ok(bytes <= 50_000, `${bytes} bytes`);
+    assert.ok(!outputFiles[0].text.includes("customElements"));
+  });
+
+  test("satisfies publint", () => runTool("publint", ["run", tarball, "--strict"], project));
+
+  test("satisfies arethetypeswrong", () => runTool("attw", [tarball], project));
+
+  for (const [module, file] of [
+    ["nodenext", "uses.mts"],
+    ["nodenext", "uses.cts"],
+    ["preserve", "uses.ts"],
+  ]) {
+    test(`has declarations that check in ${file} with --module ${module}`, async () => {
+      await cp(new URL("fixtures/types/uses.ts", import.meta.url), join(project, file));
+      const flags = ["--strict", "--noEmit", "--target", "es2022", "--module", module];
+      await runTool("tsc", [...flags, file], project);
+    });
+  }
+});
+
+describe("under Node, from another directory and a path with spaces", () => {
+  for (const [how, script] of [
+    ["by import", "import.mjs"],
+    ["by require", "require.cjs"],
+    ["in worker_threads", "worker.mjs"],
+  ]) {
+    test(`it runs ${how}, and lets the process end`, async () => {
+      assert.equal(await runScript(script), "lift-off\n");
+    });
+  }
+
+  test("it adds no global or process listener, and looks for no DOM", async () => {
+    assert.deepEqual(JSON.parse(await runScript("footprint.mjs")), { added: [], touched: [] });
+  });
+
+  test("a disposed runner's memory is collected, even while the runner is held", async () => {
+    assert.deepEqual(JSON.parse(await runScript("collect.mjs", "--expose-gc")), {
+      whileInUse: true,
+      onceDisposed: false,
+      status: "stopped",
+      count: 0,
+    });
+  });
+});
