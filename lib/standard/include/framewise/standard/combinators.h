@@ -16,7 +16,8 @@ FW_BEGIN_API_
 #define FW_TASKS(...) \
     std::initializer_list<fw_task>{__VA_ARGS__}.begin(), sizeof(fw_count_tasks_({__VA_ARGS__}))
 #else
-#define FW_TASKS(...) (const fw_task[]){__VA_ARGS__}, sizeof((fw_task[]){__VA_ARGS__}) / sizeof(fw_task)
+#define FW_TASKS(...) \
+    (const fw_task[]){__VA_ARGS__}, sizeof((fw_task[]){__VA_ARGS__}) / sizeof(fw_task)
 #endif
 
 /// Waits for every task. The first to fail or be stopped ends the rest and then the caller.
@@ -53,6 +54,7 @@ fw_status fw_race(const fw_branch *branches, size_t count, size_t *winner, fw_er
 fw_step fw_step_race(const fw_branch *branches, size_t count, size_t *winner, fw_error *error);
 
 /// As `fw_try_await`, but stops the task and gives FW_TIMEOUT if `seconds` pass first.
+/// A timer of the task's that is due at the very same moment wakes before the timeout.
 fw_status fw_timeout(double seconds, fw_task task, void *out, size_t size, fw_error *error);
 fw_step fw_step_timeout(double seconds, fw_task task, void *out, size_t size, fw_error *error);
 

@@ -13,9 +13,9 @@ typedef struct fw_future fw_future;
 /// even after the future or the runner is gone.
 typedef struct fw_completer fw_completer;
 
-/// Makes a future of the active runner for a value of `size` bytes, and its completer. If the value
-/// arrives and nobody will collect it, `drop(value)` is called, on either thread; it may be NULL.
-/// Returns NULL if there is no memory. Both ends come from malloc, since either thread frees them.
+/// Makes a future for a value of `size` bytes, and its completer. If the value arrives and nobody
+/// will collect it, `drop(value)` is called, on either thread; it may be NULL. Returns NULL if
+/// there is no memory. Both ends come from malloc, since either thread frees them.
 fw_future *fw_future_create(size_t size, void (*drop)(void *value), fw_completer **completer);
 
 /// Frees the receiving end, before or after its runner. A waiter gets FW_CLOSED. NULL is ignored.

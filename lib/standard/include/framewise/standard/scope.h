@@ -33,12 +33,13 @@ void fw_scope_stop(fw_scope scope);
 void fw_scope_destroy(fw_scope scope);
 
 /// Holds back every member and freezes all of their timers, independently of `fw_pause`.
-void fw_scope_pause(fw_scope scope);
-void fw_scope_resume(fw_scope scope);
+/// These and the next return false if the scope is stale or, for the root, if there is no memory.
+bool fw_scope_pause(fw_scope scope);
+bool fw_scope_resume(fw_scope scope);
 
 /// Sets how fast the scope's clock runs against its parent's: finite, and zero or more.
 /// Pending timers follow.
-void fw_scope_set_time_scale(fw_scope scope, double scale);
+bool fw_scope_set_time_scale(fw_scope scope, double scale);
 
 /// Names the scope for inspection. The first 31 bytes are copied.
 void fw_scope_set_name(fw_scope scope, const char *name);

@@ -39,7 +39,8 @@ void fw_channel_close(fw_channel *channel);
 /// How many items are buffered.
 size_t fw_channel_count(const fw_channel *channel);
 
-/// These wait only if they must. `item` has to last as long as the wait.
+/// These wait only if they must, or if an earlier waiter has yet to run. `item` has to last as long
+/// as the wait. A receiver may pass NULL to discard it.
 fw_status fw_channel_send(fw_channel *channel, const void *item);
 fw_status fw_channel_receive(fw_channel *channel, void *item);
 fw_step fw_step_channel_send(fw_channel *channel, const void *item);
@@ -47,6 +48,7 @@ fw_step fw_step_channel_receive(fw_channel *channel, void *item);
 
 /// These give FW_PENDING instead of waiting, and work outside a coroutine too. A rendezvous accepts
 /// an item if a receiver is waiting, and keeps it for the next one should that receiver be stopped.
+/// That may take memory, and without it gives FW_FAILED.
 fw_status fw_channel_try_send(fw_channel *channel, const void *item);
 fw_status fw_channel_try_receive(fw_channel *channel, void *item);
 

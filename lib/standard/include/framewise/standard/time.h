@@ -15,7 +15,7 @@ double fw_delta_time(void);
 double fw_delta_time_unscaled(void);
 
 /// `fw_scope_set_time_scale` for the root scope, and so for everything.
-void fw_set_time_scale(double scale);
+bool fw_set_time_scale(double scale);
 
 /// Waits for the first later update whose time has reached the deadline, to within a microsecond.
 /// Zero or less waits one update, and infinity for ever.
@@ -48,8 +48,8 @@ typedef struct fw_ticker {
 /// A ticker whose first tick is one `period` from now. The period is finite and more than zero.
 fw_ticker fw_ticker_make(double period);
 
-/// Waits for the next tick, and returns how many periods have passed: more than 1 after a long
-/// frame. `periods` may be NULL.
+/// Waits for the next tick, in a later update, and returns how many periods have passed: more than
+/// 1 after a long frame. The step form writes that to `periods`, which may be NULL.
 int fw_ticker_wait(fw_ticker *ticker);
 fw_step fw_step_ticker(fw_ticker *ticker, int *periods);
 

@@ -30,7 +30,8 @@ double fw_ease(fw_easing easing, double progress);
 void fw_tween_float(float *value, float to, double seconds, fw_easing easing);
 void fw_tween_double(double *value, double to, double seconds, fw_easing easing);
 
-/// `fw_tween_float` as a stackless task, to run beside others. It reads `*value` when it first runs.
+/// `fw_tween_float` as a stackless task, to run beside others. It reads `*value` when it first
+/// runs.
 fw_task fw_tween_task(float *value, float to, double seconds, fw_easing easing);
 
 /// A tween that its user samples, for steps and for values of other types. Its fields are private.

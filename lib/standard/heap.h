@@ -1,0 +1,29 @@
+/// An intrusive pairing heap, ordered by key and then by age. It allocates nothing and never
+/// recurses. Adding takes constant time; removing takes amortised logarithmic time.
+#ifndef FRAMEWISE_HEAP_H
+#define FRAMEWISE_HEAP_H
+
+#include <framewise/core.h>
+
+typedef struct fw_heap_entry fw_heap_entry;
+
+struct fw_heap_entry {
+    fw_sum key;
+    uint64_t age; ///< Smaller is older.
+    fw_heap_entry *child, *next;
+    fw_heap_entry *previous; ///< The sibling before it, or else its parent. NULL at the top.
+};
+
+typedef struct fw_heap {
+    fw_heap_entry *top;
+} fw_heap;
+
+void fw__heap_add(fw_heap *heap, fw_heap_entry *entry);
+
+/// Takes out an entry that is in this heap. One that is in no heap is ignored.
+void fw__heap_remove(fw_heap *heap, fw_heap_entry *entry);
+
+/// Takes out the first entry, or returns NULL.
+fw_heap_entry *fw__heap_pop(fw_heap *heap);
+
+#endif

@@ -1,0 +1,135 @@
+#include "scope_table.h"
+
+struct fw_scope_table {
+    fw_service service;
+    fw_clock seconds, frames;
+    fw_scope_record root;
+    fw_scope_record **records; ///< Of the other scopes: the one with index 1 comes first.
+    size_t count, capacity;
+    fw_scope_record *first_free;
+};
+
+static void init_table(void *service) {
+    fw_scope_table *table = service;
+    fw_runner *runner = table->service.runner;
+    fw__clock_init_source(&table->seconds, runner, false);
+    fw__clock_init_source(&table->frames, runner, true);
+
+    fw_scope_record *root = &table->root;
+    *root = (fw_scope_record){
+        .table = table, .generation = 1, .group = fw_group_root(runner), .time_scale = 1};
+    fw__clock_init(&root->clocks[FW_CLOCK_SCALED], &table->seconds);
+    fw__clock_init(&root->clocks[FW_CLOCK_UNSCALED], &table->seconds);
+    fw__clock_init(&root->clocks[FW_CLOCK_FRAMES], &table->frames);
+}
+
+static void wake_due_timers(void *service, double dt) {
+    (void)dt;
+    fw_scope_table *table = service;
+    fw__clock_wake_due(&table->seconds);
+    fw__clock_wake_due(&table->frames);
+}
+
+static void release_table(void *service) {
+    fw_scope_table *table = service;
+    fw_allocator allocator = fw_runner_allocator(table->service.runner);
+    for (size_t i = 0; i < table->count; i++) {
+        fw__give_back(allocator, table->records[i], sizeof(fw_scope_record));
+    }
+    fw__give_back(allocator, (void *)table->records, table->capacity * sizeof(fw_scope_record *));
+}
+
+static const fw_service_type table_type = {
+    .size = sizeof(fw_scope_table),
+    .init = init_table,
+    .before_update = wake_due_timers,
+    .release = release_table,
+};
+
+fw_scope_record *fw__scope_find(const fw_runner *runner, fw_scope scope) {
+    fw_scope_table *table = fw_runner_extension(runner, &table_type);
+    uint32_t index = scope.id & UINT32_MAX;
+    if (!table || index > table->count) return NULL;
+    fw_scope_record *record = index == 0 ? &table->root : table->records[index - 1];
+    return record->group && fw__scope_id(record).id == scope.id ? record : NULL;
+}
+
+fw_scope_record *fw__scope_obtain(fw_runner *runner, fw_scope scope) {
+    if (scope.id != FW_ROOT_SCOPE.id) return fw__scope_find(runner, scope);
+    fw_scope_table *table = fw__service_obtain(runner, &table_type);
+    return table ? &table->root : NULL;
+}
+
+static bool grow(fw_scope_table *table, fw_allocator allocator) {
+    size_t capacity = table->capacity ? table->capacity * 2 : 16;
+    fw_scope_record **records =
+        (fw_scope_record **)fw__zeroed(allocator, capacity * sizeof(fw_scope_record *));
+    if (!records) return false;
+    for (size_t i = 0; i < table->count; i++) records[i] = table->records[i];
+    fw__give_back(allocator, (void *)table->records, table->capacity * sizeof(fw_scope_record *));
+    table->records = records;
+    table->capacity = capacity;
+    return true;
+}
+
+static bool add_free_record(fw_scope_table *table) {
+    fw_allocator allocator = fw_runner_allocator(table->service.runner);
+    if (table->count == UINT32_MAX) return false;
+    if (table->count == table->capacity && !grow(table, allocator)) return false;
+    fw_scope_record *record = fw__zeroed(allocator, sizeof *record);
+    if (!record) return false;
+    table->records[table->count++] = record;
+    record->table = table;
+    record->index = (uint32_t)table->count;
+    record->generation = 1;
+    table->first_free = record;
+    return true;
+}
+
+static void group_destroyed(void *user) {
+    fw_scope_record *record = user;
+    record->group = NULL;
+    for (int kind = 0; kind < FW_CLOCK_KINDS; kind++) fw__clock_remove(&record->clocks[kind]);
+    // Retire the record: a wrapped generation would revive old ids.
+    if (record->generation == UINT32_MAX) return;
+    record->generation++;
+    record->next_free = record->table->first_free;
+    record->table->first_free = record;
+}
+
+fw_scope_record *fw__scope_add(fw_scope_record *parent) {
+    fw_scope_table *table = parent->table;
+    if (!table->first_free && !add_free_record(table)) return NULL;
+    fw_scope_record *record = table->first_free;
+    record->group = fw_group_create(parent->group, record, group_destroyed);
+    if (!record->group) return NULL;
+
+    table->first_free = record->next_free;
+    record->parent = fw__scope_id(parent);
+    record->name = fw__label_of(NULL);
+    record->time_scale = 1;
+    record->paused = false;
+    for (int kind = 0; kind < FW_CLOCK_KINDS; kind++) {
+        fw__clock_init(&record->clocks[kind], &parent->clocks[kind]);
+    }
+    return record;
+}
+
+fw_scope_record *fw__scope_around(const fw_group *group) {
+    return fw_group_user(group);
+}
+
+fw_clock *fw__current_clock(fw_runner *runner, fw_clock_kind kind) {
+    fw_scope_record *record = fw__scope_around(fw_group_current(runner));
+    if (!record) record = fw__scope_obtain(runner, FW_ROOT_SCOPE);
+    return record ? &record->clocks[kind] : NULL;
+}
+
+fw_reading fw__current_reading(fw_runner *runner, fw_clock_kind kind) {
+    fw_scope_record *record = fw__scope_around(fw_group_current(runner));
+    if (!record) record = fw__scope_find(runner, FW_ROOT_SCOPE);
+    // A root without a record has never been scaled or paused.
+    if (!record) return (fw_reading){fw_runner_elapsed(runner), fw_runner_dt(runner)};
+    const fw_clock *clock = fw__clock_read(&record->clocks[kind]);
+    return (fw_reading){clock->now, clock->delta};
+}

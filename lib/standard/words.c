@@ -1,0 +1,36 @@
+#include "words.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool continues_a_character(char byte) {
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
+void fw__copy_text(char *to, size_t size, const char *from) {
+    size_t length = 0;
+    while (length < size - 1 && from[length]) length++;
+    while (length > 0 && continues_a_character(from[length])) length--;
+    memcpy(to, from, length);
+    to[length] = '\0';
+}
+
+fw_label fw__label_of(const char *name) {
+    fw_label label = {{0}};
+    if (name) fw__copy_text(label.text, sizeof label.text, name);
+    return label;
+}
+
+void fw__describe_seconds(char *text, size_t size, const char *prefix, double passed,
+                          double total) {
+    if (total < 0) total = 0;
+    passed = passed > 0 ? rint(passed * 1000) / 1000 : 0;
+    if (isinf(total)) {
+        (void)snprintf(text, size, "%s%g s of for ever", prefix, passed);
+    } else {
+        (void)snprintf(text, size, "%s%g s of %g s", prefix, passed < total ? passed : total,
+                       total);
+    }
+}
