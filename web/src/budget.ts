@@ -1,0 +1,35 @@
+import type { Engine } from "./engine/engine.ts";
+import { Resource } from "./engine/resource.ts";
+import { checkNumber, ZERO_OR_MORE } from "./values.ts";
+import { SimpleWait, type Wait } from "./wait.ts";
+
+/**
+ * Real time that long work may take in each frame, counted from the frame's first use of the
+ * budget. Coroutines that share one share the time. See `runner.createBudget`.
+ */
+export class Budget {
+  readonly #resource: Resource;
+
+  /** @internal */
+  constructor(engine: Engine, seconds: number) {
+    checkNumber("createBudget", seconds, ZERO_OR_MORE);
+    this.#resource = new Resource(
+      engine,
+      "budget",
+      (wasm) => wasm.fwjs_budget_create(seconds),
+      "free",
+    );
+  }
+
+  /** Whether this frame's time is used up. */
+  get isSpent(): boolean {
+    return this.#resource.use((wasm, budget) => wasm.fw_budget_spent(budget)) !== 0;
+  }
+
+  /** Waits for the next update if the budget is spent. Yield it between pieces of work. */
+  wait(): Wait {
+    return new SimpleWait("budget.wait", (tenant) =>
+      this.#resource.wait(tenant, (wasm, budget) => wasm.fw_step_budget(budget)),
+    );
+  }
+}

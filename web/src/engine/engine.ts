@@ -1,0 +1,165 @@
+import type { RunnerOptions } from "../options.ts";
+import { describe } from "../values.ts";
+import type { Task } from "../wait.ts";
+import { type Exports, NO_KEY } from "./abi.ts";
+import { allocated, type Instance } from "./instance.ts";
+import type { Tenant } from "./tenant.ts";
+import { Tenants } from "./tenants.ts";
+
+/** What the runner above the engine wants to be told. */
+export interface EngineListener {
+  started(): void;
+  finished(tenant: Tenant): void;
+  /** The instance is gone, by disposal or by damage. */
+  released(): void;
+}
+
+/**
+ * One runner's instance, and the way into it. Everything else reaches the instance through here
+ * and keeps no reference to it, so that disposal lets its memory be collected.
+ */
+export class Engine {
+  readonly tenants = new Tenants();
+  /** The generator functions that C may call, by name. */
+  readonly registered = new Map<string, (...numbers: number[]) => Task>();
+  /** The `fw_frame_type` made for each name of a custom frame. */
+  readonly frameTypes = new Map<string, number>();
+  /** Wakes that are put off until the next update begins. */
+  readonly dueWakes: (() => void)[] = [];
+  /** Frees the C side of tickers, channels and the like. */
+  readonly garbage = new FinalizationRegistry<(wasm: Exports) => void>((free) => this.call(free));
+  /** The `fw_runner`. */
+  pointer = 0;
+  /** The key of the generator that is in its step. Steps do not nest. */
+  stepping = NO_KEY;
+  /** The coroutine that a start call from JavaScript is about to seat. */
+  starting: Tenant | undefined;
+  endings = 0;
+  /** Why the instance cannot be used any more, if a trap has unwound it. */
+  damage: Error | undefined;
+  listener: EngineListener | undefined;
+
+  #instance: Instance | undefined;
+  #depth = 0;
+  #isDisposing = false;
+
+  constructor(readonly options: RunnerOptions) {}
+
+  attach(instance: Instance): void {
+    const { maxCoroutines = 0, maxWakes = 0, stackSize = 0 } = this.options;
+    // Infinity reaches C as 0, which for `maxWakes` would be the default.
+    const wakes = Math.min(maxWakes, 2 ** 32 - 1);
+    this.pointer = allocated(instance.exports.fwjs_create(maxCoroutines, wakes, stackSize));
+    this.#instance = instance;
+  }
+
+  get isAlive(): boolean {
+    return this.#instance !== undefined && !this.damage;
+  }
+
+  /** Whether the caller is inside one of the runner's own calls. */
+  get isBusy(): boolean {
+    return this.#depth > 0;
+  }
+
+  /** For code that C has called, or that runs inside `call`. */
+  get instance(): Instance {
+    this.refuseIfDamaged();
+    return this.#instance as Instance;
+  }
+
+  get wasm(): Exports {
+    return this.instance.exports;
+  }
+
+  /** The coroutine whose body, cleanup or predicate is running. */
+  get current(): Tenant | undefined {
+    const id = this.call((wasm) => wasm.fw_self());
+    // A generator that has stopped itself has lost its slot, but is still running.
+    return id ? (this.tenants.withId(id) ?? this.tenants.withKey(this.stepping)) : undefined;
+  }
+
+  refuseIfDamaged(): void {
+    if (this.damage) throw this.damage;
+  }
+
+  /**
+   * Enters the instance, or gives undefined if it is gone. `work` must throw nothing of its own:
+   * an exception is taken to have unwound C, and so to have left the runner in an unknown state.
+   */
+  call<T>(work: (wasm: Exports) => T): T | undefined {
+    if (!this.isAlive) return undefined;
+    this.#depth++;
+    try {
+      return work(this.wasm);
+    } catch (trap) {
+      throw this.#noteDamage(trap);
+    } finally {
+      if (--this.#depth === 0) this.#leave();
+    }
+  }
+
+  /** Runs a user's callback from C, where no exception may pass. */
+  protect<T>(tenant: Tenant | undefined, callback: () => T): T | undefined {
+    try {
+      return callback();
+    } catch (error) {
+      this.report(error, tenant);
+      return undefined;
+    }
+  }
+
+  /** Tells `onError`. `chain` names the coroutines that the error has ended. */
+  report(error: unknown, tenant: Tenant | undefined, chain = tenant?.name): void {
+    const print = () =>
+      console.error(`framewise: unhandled error${chain ? ` in ${chain}` : ""}:`, error);
+    if (!this.options.onError) {
+      print();
+      return;
+    }
+    try {
+      this.options.onError(error, tenant?.handle ?? null);
+    } catch (thrown) {
+      print();
+      if (thrown !== error) console.error("framewise: onError threw:", thrown);
+    }
+  }
+
+  dispose(): void {
+    this.#isDisposing = true;
+    if (!this.isBusy) this.#leave();
+  }
+
+  #noteDamage(trap: unknown): Error {
+    const reason = this.#instance?.explain?.(trap) ?? describe(trap);
+    this.damage ??= new Error(`The runner is damaged and cannot be used again: ${reason}`, {
+      cause: trap,
+    });
+    // A generator in mid-step may catch the error, but must not return to C as if all were well.
+    if (this.stepping !== NO_KEY) this.tenants.withKey(this.stepping).interrupted = true;
+    return this.damage;
+  }
+
+  /** Does what had to wait until C was off the stack. */
+  #leave(): void {
+    if (!this.#instance) return;
+    if (this.damage) {
+      this.#release();
+    } else if (this.#isDisposing) {
+      this.#depth++;
+      try {
+        this.call((wasm) => wasm.fw_runner_destroy(this.pointer));
+      } finally {
+        this.#depth--;
+        this.#release();
+      }
+    }
+  }
+
+  #release(): void {
+    this.#instance = undefined;
+    this.stepping = NO_KEY;
+    this.dueWakes.length = 0;
+    this.listener?.released();
+  }
+}

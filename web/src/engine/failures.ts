@@ -1,0 +1,27 @@
+import { CoroutineError } from "../errors.ts";
+import { idOf } from "./abi.ts";
+import type { Engine } from "./engine.ts";
+
+/** An `fw_error`, copied out of the instance. */
+export interface Failure {
+  readonly origin: bigint;
+  readonly chain: string;
+  toError(): CoroutineError;
+}
+
+export function readFailure({ instance }: Engine, pointer: number): Failure {
+  const fields = instance.readNumbers(instance.exports.fwjs_error_fields(pointer), 7);
+  const [code, line, file, originIndex, originGeneration, message, chain] = fields;
+  const text = instance.readText(message);
+  const location = file ? `${instance.readText(file)}:${line}` : undefined;
+  return {
+    origin: idOf(originIndex, originGeneration),
+    chain: instance.readText(chain),
+    toError: () => new CoroutineError(text, code, location),
+  };
+}
+
+/** In a step: the failure of the wait before it, for when no child stands behind that. */
+export function receivedError(engine: Engine): CoroutineError {
+  return readFailure(engine, engine.wasm.fwjs_received_error()).toError();
+}

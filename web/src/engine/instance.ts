@@ -1,0 +1,57 @@
+import { type Exports, TEXT_SIZE } from "./abi.ts";
+
+/** One instance of the WebAssembly, and the reading and writing of its memory. */
+export class Instance {
+  readonly #encoder = new TextEncoder();
+  readonly #decoder = new TextDecoder();
+  #bytes = new Uint8Array();
+
+  constructor(
+    readonly exports: Exports,
+    readonly memory: { readonly buffer: ArrayBuffer },
+    /** Names the coroutine and the size to raise, if `trap` came from a stack overflow. */
+    readonly explain?: (trap: unknown) => string | undefined,
+  ) {}
+
+  get #heap() {
+    // Growth detaches the buffer, which leaves its views empty.
+    if (this.#bytes.length === 0) this.#bytes = new Uint8Array(this.memory.buffer);
+    return this.#bytes;
+  }
+
+  /** A copy of the doubles at `pointer`, which is how the binding hands over a struct. */
+  readNumbers(pointer: number, count: number): Float64Array {
+    return new Float64Array(this.#heap.buffer.slice(pointer, pointer + 8 * count));
+  }
+
+  writeIds(pointer: number, ids: bigint[]): void {
+    new BigUint64Array(this.#heap.buffer, pointer, ids.length).set(ids);
+  }
+
+  readText(pointer: number): string {
+    const heap = this.#heap;
+    return this.#decoder.decode(heap.subarray(pointer, heap.indexOf(0, pointer)));
+  }
+
+  /** Leaves `text` where the next call will look for it, cut short between characters. */
+  writeText(text: string): number {
+    const pointer = this.exports.fwjs_text();
+    const heap = this.#heap;
+    const { written } = this.#encoder.encodeInto(
+      text,
+      heap.subarray(pointer, pointer + TEXT_SIZE - 1),
+    );
+    heap[pointer + written] = 0;
+    return pointer;
+  }
+}
+
+export function outOfMemory(): RangeError {
+  return new RangeError("The runner is out of memory");
+}
+
+/** Returns what C has allocated, and throws if it could not. */
+export function allocated<T extends number | bigint>(result: T): T {
+  if (!result) throw outOfMemory();
+  return result;
+}

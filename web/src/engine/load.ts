@@ -1,0 +1,64 @@
+import base64 from "framewise:wasm";
+import type { WasmModule } from "../options.ts";
+import { wrongType } from "../values.ts";
+import { BINDING_VERSION, type Exports, type Imports } from "./abi.ts";
+import { Instance } from "./instance.ts";
+
+/** What Emscripten's factory resolves to. Each C function is there too, behind an underscore. */
+interface EmscriptenModule {
+  HEAPU8: Uint8Array<ArrayBuffer>;
+  framewiseExplain?(reason: unknown): string | undefined;
+}
+
+const EXPECTED_MODULE = "the default export of a module built by framewise_add_wasm_module";
+/** The smallest valid module: the magic number and the version. */
+const EMPTY_MODULE = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
+
+let builtIn: Promise<WebAssembly.Module> | undefined;
+
+async function loadBuiltIn(imports: Imports): Promise<Instance> {
+  builtIn ??= WebAssembly.compile(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));
+  const { exports } = await WebAssembly.instantiate(await builtIn, { env: { ...imports } });
+  (exports._initialize as () => void)();
+  return new Instance(exports as unknown as Exports, exports.memory as WebAssembly.Memory);
+}
+
+async function loadModule(factory: WasmModule, imports: Imports): Promise<Instance> {
+  if (typeof factory !== "function")
+    throw wrongType("createRunner's module", EXPECTED_MODULE, factory);
+  const module = (await factory({ framewiseHost: imports })) as EmscriptenModule;
+  const functions = Object.entries(module ?? {}).filter(([name]) => name.startsWith("_"));
+  const exports = Object.fromEntries(functions.map(([name, value]) => [name.slice(1), value]));
+  if (!exports.fwjs_version) throw wrongType("createRunner's module", EXPECTED_MODULE, factory);
+  if (exports.fwjs_version() !== BINDING_VERSION) {
+    throw new Error("The module was built with another version of Framewise: build it again");
+  }
+  const memory = {
+    get buffer() {
+      return module.HEAPU8.buffer;
+    },
+  };
+  return new Instance(exports as Exports, memory, module.framewiseExplain);
+}
+
+/** Browsers word the refusal differently, but all of them refuse even an empty module. */
+function isWasmForbidden(): Promise<boolean> {
+  return WebAssembly.compile(new Uint8Array(EMPTY_MODULE)).then(
+    () => false,
+    () => true,
+  );
+}
+
+/** Makes a fresh instance of the user's module, or else of the built-in one. */
+export async function load(module: WasmModule | undefined, imports: Imports): Promise<Instance> {
+  try {
+    return await (module === undefined ? loadBuiltIn(imports) : loadModule(module, imports));
+  } catch (cause) {
+    if (!(await isWasmForbidden())) throw cause;
+    throw new Error(
+      "Framewise may not compile WebAssembly here: " +
+        "add 'wasm-unsafe-eval' to script-src in the Content-Security-Policy",
+      { cause },
+    );
+  }
+}

@@ -1,0 +1,71 @@
+const TIMER_MILLISECONDS = 1000 / 60;
+
+/** What a player drives. */
+interface Playable {
+  hasWork(): boolean;
+  runFrame(dt: number): void;
+}
+
+/** Asks for one frame, and returns the way to take that back. */
+function requestFrame(callback: (milliseconds: number) => void): () => void {
+  // Looked up each time, since a host may install its own after this module has loaded.
+  if (typeof globalThis.requestAnimationFrame === "function") {
+    const request = globalThis.requestAnimationFrame(callback);
+    return () => globalThis.cancelAnimationFrame?.(request);
+  }
+  const timer = setTimeout(() => callback(performance.now()), TIMER_MILLISECONDS);
+  return () => clearTimeout(timer);
+}
+
+/** Updates a runner from the real clock, for as long as it has something to run. */
+export class Player {
+  isPlaying = false;
+  /** The inspector's slow motion. */
+  speed = 1;
+  readonly #target: Playable;
+  readonly #maxDeltaTime: number;
+  /** The frame that has been asked for, or is being run. */
+  #request: { cancel(): void } | undefined;
+  #previousTime: number | undefined;
+
+  constructor(target: Playable, maxDeltaTime = 0.1) {
+    this.#target = target;
+    this.#maxDeltaTime = maxDeltaTime;
+  }
+
+  play(): void {
+    this.isPlaying = true;
+    this.wake();
+  }
+
+  pause(): void {
+    this.isPlaying = false;
+    this.#request?.cancel();
+    this.#request = this.#previousTime = undefined;
+  }
+
+  /** Asks for a frame, if one is wanted and none is on its way. */
+  wake(): void {
+    if (!this.isPlaying || this.#request) return;
+    if (!this.#target.hasWork()) {
+      // Time spent empty is not handed to whatever starts next.
+      this.#previousTime = undefined;
+      return;
+    }
+    const request = {
+      cancel: requestFrame((time) => {
+        if (this.#request === request) this.#runFrame(time);
+      }),
+    };
+    this.#request = request;
+  }
+
+  #runFrame(time: number): void {
+    const request = this.#request;
+    const elapsed = Math.max(time - (this.#previousTime ?? time), 0) / 1000;
+    this.#previousTime = time;
+    this.#target.runFrame(Math.min(elapsed, this.#maxDeltaTime) * this.speed);
+    if (this.#request === request) this.#request = undefined;
+    this.wake();
+  }
+}

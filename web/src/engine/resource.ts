@@ -1,0 +1,78 @@
+import { ClosedError } from "../errors.ts";
+import { CLOSED, type Exports, OK, type Step } from "./abi.ts";
+import type { Engine } from "./engine.ts";
+import { allocated, outOfMemory } from "./instance.ts";
+import type { Tenant } from "./tenant.ts";
+
+type Destructor = "free" | "fw_event_destroy" | "fw_channel_destroy" | "fw_semaphore_destroy";
+
+/** An object in C that is freed once its JavaScript side has been collected. */
+export class Resource {
+  #pointer: number;
+  readonly #free: (wasm: Exports) => void;
+
+  constructor(
+    readonly engine: Engine,
+    /** How messages refer to it. */
+    readonly label: string,
+    create: (wasm: Exports) => number,
+    destructor: Destructor,
+  ) {
+    engine.refuseIfDamaged();
+    const pointer = engine.call(create);
+    this.#pointer = pointer === undefined ? 0 : allocated(pointer);
+    this.#free = freeing(destructor, this.#pointer);
+    if (this.#pointer) engine.garbage.register(this, this.#free, this);
+  }
+
+  get exists(): boolean {
+    return this.#pointer !== 0 && this.engine.isAlive;
+  }
+
+  /** Calls C with the object, or gives undefined if it is gone. */
+  use<T>(work: (wasm: Exports, pointer: number) => T): T | undefined {
+    return this.#pointer ? this.engine.call((wasm) => work(wasm, this.#pointer)) : undefined;
+  }
+
+  /** Puts `tenant` into a wait on the object, which keeps it from being collected meanwhile. */
+  wait(
+    tenant: Tenant,
+    begin: (wasm: Exports, pointer: number) => Step,
+    value?: () => unknown,
+    undo?: () => void,
+  ): Step {
+    // In another runner's memory the pointer would mean something else.
+    if (tenant.engine !== this.engine) {
+      throw new TypeError(
+        `The ${tenant.label} cannot wait for the ${this.label} of another runner`,
+      );
+    }
+    const step = this.use(begin);
+    if (step === undefined) throw this.closedError();
+    tenant.pending = {
+      cancel: undo,
+      finish: (status) => {
+        if (status === OK) return value?.();
+        undo?.();
+        throw status === CLOSED ? this.closedError() : outOfMemory();
+      },
+    };
+    return step;
+  }
+
+  closedError(): ClosedError {
+    return new ClosedError(`The ${this.label} is closed`);
+  }
+
+  destroy(): void {
+    if (!this.#pointer) return;
+    this.#pointer = 0;
+    this.engine.garbage.unregister(this);
+    this.engine.call(this.#free);
+  }
+}
+
+// Made out here, since a closure made in the constructor would keep the resource alive.
+function freeing(destructor: Destructor, pointer: number): (wasm: Exports) => void {
+  return (wasm) => wasm[destructor](pointer);
+}

@@ -1,0 +1,47 @@
+import type { Handle, Status } from "./handle.ts";
+import { checkFunction, checkNumber, POSITIVE, wholeNumbers } from "./values.ts";
+
+/** The default export of a module that CMake's `framewise_add_wasm_module` has built. */
+export type WasmModule = (settings: object) => Promise<unknown>;
+
+/** What `createRunner` accepts. An exception from any of the hooks goes to `onError`. */
+export interface RunnerOptions {
+  /** Called inside each start. `parent` is the coroutine that made the call. */
+  onStarted?(handle: Handle, parent: Handle | null): void;
+  /** Called once for each start, as the coroutine ends. */
+  onFinished?(handle: Handle, status: Exclude<Status, "running">): void;
+  /**
+   * Called once for a failure that nobody received, and for an exception from a hook or from the
+   * `finally` block of a stopped coroutine. `handle` is null if no coroutine is to blame.
+   * The default is `console.error`.
+   */
+  onError?(error: unknown, handle: Handle | null): void;
+  /** Called when a coroutine is woken too often, or is left waiting by a custom frame. The default is `console.warn`. */
+  onWarning?(message: string, handle: Handle | null): void;
+  /** The most coroutines that may be running at once. There is no limit by default. */
+  maxCoroutines?: number;
+  /** How often a coroutine may be woken in one update before it is carried to the next: 100,000. */
+  maxWakes?: number;
+  /** The largest `dt` that `play` passes on, in seconds: 0.1. */
+  maxDeltaTime?: number;
+  /** The real clock that budgets read, in milliseconds: `performance.now`. */
+  now?(): number;
+  /** Your own C coroutines, to run in place of the built-in WebAssembly. */
+  module?: WasmModule;
+  /** Bytes in the stack of each C coroutine of `module`: 48 KiB. */
+  stackSize?: number;
+}
+
+/** @internal */
+export function checkOptions(options: RunnerOptions): void {
+  for (const name of ["onStarted", "onFinished", "onError", "onWarning", "now"] as const) {
+    if (options[name] !== undefined) checkFunction(`createRunner's ${name}`, options[name]);
+  }
+  for (const name of ["maxCoroutines", "maxWakes", "stackSize"] as const) {
+    if (options[name] === undefined || options[name] === Infinity) continue;
+    checkNumber(`createRunner's ${name}`, options[name], wholeNumbers(0));
+  }
+  if (options.maxDeltaTime !== undefined && options.maxDeltaTime !== Infinity) {
+    checkNumber("createRunner's maxDeltaTime", options.maxDeltaTime, POSITIVE);
+  }
+}

@@ -1,0 +1,245 @@
+import { Budget } from "./budget.ts";
+import type { Exports } from "./engine/abi.ts";
+import { failAll } from "./engine/closing.ts";
+import { Engine } from "./engine/engine.ts";
+import { createImports } from "./engine/host.ts";
+import { Inspection } from "./engine/inspection.ts";
+import { load } from "./engine/load.ts";
+import { Player } from "./engine/player.ts";
+import { start, toCall } from "./engine/starting.ts";
+import type { Handle } from "./handle.ts";
+import { checkOptions, type RunnerOptions } from "./options.ts";
+import { Scope, type ScopeOptions } from "./scope.ts";
+import { Channel, type ChannelOptions } from "./signals/channel.ts";
+import { CoroutineEvent } from "./signals/event.ts";
+import { Semaphore } from "./signals/semaphore.ts";
+import type { SignalOptions } from "./signals/signal.ts";
+import { type Snapshot, takeSnapshot } from "./snapshot.ts";
+import { Ticker } from "./ticker.ts";
+import { checkFunction, checkNumber, checkString, ZERO_OR_MORE } from "./values.ts";
+import type { Task } from "./wait.ts";
+import { type Phase, phaseNumber } from "./waits/time.ts";
+
+/** Makes an independent runner, with a WebAssembly instance of its own. */
+export async function createRunner(options: RunnerOptions = {}): Promise<Runner> {
+  checkOptions(options);
+  const engine = new Engine(options);
+  engine.attach(await load(options.module, createImports(engine)));
+  return new Runner(engine);
+}
+
+/** Advances coroutines, by one `update` a frame. See `createRunner`. */
+export class Runner {
+  readonly #engine: Engine;
+  readonly #root: Scope;
+  readonly #player: Player;
+  readonly #inspection: Inspection;
+
+  /** @internal */
+  constructor(engine: Engine) {
+    this.#engine = engine;
+    this.#root = new Scope(engine);
+    this.#player = new Player(
+      { hasWork: () => this.count > 0, runFrame: (dt) => this.#playFrame(dt) },
+      engine.options.maxDeltaTime,
+    );
+    this.#inspection = new Inspection(engine, this.#player);
+    Object.defineProperty(this, Symbol.for("framewise.engine"), { value: this.#inspection });
+    engine.listener = {
+      started: () => this.#player.wake(),
+      finished: (tenant) => this.#inspection.noteEnded(tenant),
+      released: () => this.#released(),
+    };
+  }
+
+  /** How many coroutines have not ended. */
+  get count(): number {
+    return this.#engine.call((wasm) => wasm.fw_runner_count(this.#engine.pointer)) ?? 0;
+  }
+
+  /** How many updates have begun. */
+  get frame(): number {
+    return Number(this.#engine.call((wasm) => wasm.fw_runner_frame(this.#engine.pointer)) ?? 0);
+  }
+
+  /** The sum of `dt`, times the time scales. Inside a coroutine it is the clock of its scope. */
+  get time(): number {
+    return this.#engine.call((wasm) => wasm.fw_time()) ?? 0;
+  }
+
+  /** How far the latest update moved `time`. */
+  get deltaTime(): number {
+    return this.#engine.call((wasm) => wasm.fw_delta_time()) ?? 0;
+  }
+
+  /** `time` without the time scales. */
+  get unscaledTime(): number {
+    return this.#engine.call((wasm) => wasm.fw_time_unscaled()) ?? 0;
+  }
+
+  /** `deltaTime` without the time scales. */
+  get unscaledDeltaTime(): number {
+    return this.#engine.call((wasm) => wasm.fw_delta_time_unscaled()) ?? 0;
+  }
+
+  /** How fast every clock runs: zero or more. Pending timers follow a change. */
+  get timeScale(): number {
+    return this.#root.timeScale;
+  }
+
+  set timeScale(scale: number) {
+    this.#root.timeScale = scale;
+  }
+
+  /** The coroutine whose body, `finally` block or predicate is running. */
+  get current(): Handle | null {
+    return this.#engine.current?.handle ?? null;
+  }
+
+  /** The scope of `current`, or else the root scope. */
+  get currentScope(): Scope {
+    const id = this.#engine.call((wasm) => wasm.fw_scope_current());
+    return id === undefined ? this.#root : this.#root.find(id);
+  }
+
+  /** Whether `play` is in force, even if there is nothing to run. */
+  get isPlaying(): boolean {
+    return this.#player.isPlaying;
+  }
+
+  /**
+   * Starts `fn(...args)` as a coroutine with the function's name. It first runs in the next update
+   * to begin. Started from inside another, it joins that one's scope but does not end with it.
+   */
+  start<T, Args extends unknown[]>(fn: (...args: Args) => Task<T>, ...args: Args): Handle<T>;
+  /** Starts a generator object, or a wait such as a tween. */
+  start<T>(task: Task<T>): Handle<T>;
+  /** Starts a C coroutine of the runner's module. */
+  start<T extends number | undefined = number>(name: string, ...args: number[]): Handle<T>;
+  start(source: unknown, ...args: unknown[]): Handle {
+    const call = toCall("runner.start", source, args);
+    return start(this.#engine, call, (wasm) => wasm.fwjs_start()).handle;
+  }
+
+  /** Lets the C coroutines of the runner's module run `fn`, by `FW_JS_TASK(name, ...)`. */
+  register(name: string, fn: (...args: number[]) => Task<unknown>): void {
+    checkString("register", name);
+    checkFunction("register", fn);
+    toCall("register", fn);
+    this.#engine.registered.set(name, fn);
+  }
+
+  /** Runs one frame that took `dt` seconds. */
+  update(dt: number): void {
+    checkNumber("update", dt, ZERO_OR_MORE);
+    this.#advance("update", (wasm, runner) => {
+      for (const wake of this.#engine.dueWakes.splice(0)) wake();
+      wasm.fw_runner_update(runner, dt);
+    });
+  }
+
+  /** Runs what has been woken, without beginning a frame. */
+  flush(): void {
+    this.#advance("flush", (wasm, runner) => wasm.fw_runner_flush(runner));
+  }
+
+  /** Runs those waiting for `phase`, and whatever else is woken, without beginning a frame. */
+  runPhase(phase: Phase): void {
+    const number = phaseNumber("runPhase", phase);
+    this.#advance("runPhase", (wasm, runner) => wasm.fw_run_phase(runner, number));
+  }
+
+  /**
+   * Updates on every animation frame, or by a timer where there are none, with the "fixed" phase
+   * before and the "late" phase after. An empty runner asks for no frames until the next start.
+   */
+  play(): void {
+    this.#engine.refuseIfDamaged();
+    if (this.#engine.isAlive) this.#player.play();
+  }
+
+  /** Undoes `play`. You can still call `update` yourself. */
+  pause(): void {
+    this.#player.pause();
+  }
+
+  /** Makes a scope inside the root scope. It lasts until it is disposed of. */
+  createScope(options?: ScopeOptions): Scope {
+    return this.#root.createScope(options);
+  }
+
+  /** Makes a ticker on the caller's clock, whose first tick is `period` seconds from now. */
+  createTicker(period: number): Ticker {
+    return new Ticker(this.#engine, period);
+  }
+
+  /** Makes a budget of `seconds` of real time in each frame. */
+  createBudget(seconds: number): Budget {
+    return new Budget(this.#engine, seconds);
+  }
+
+  /** Makes an event for this runner's coroutines to wait for. */
+  createEvent<T = void>(options: SignalOptions = {}): CoroutineEvent<T> {
+    return new CoroutineEvent(this.#engine, options);
+  }
+
+  /** Makes a channel for this runner's coroutines to send and receive on. */
+  createChannel<T = unknown>(options: ChannelOptions = {}): Channel<T> {
+    return new Channel(this.#engine, options);
+  }
+
+  /** Makes a semaphore for this runner's coroutines, with `permits` to begin with. */
+  createSemaphore(permits: number, options: SignalOptions = {}): Semaphore {
+    return new Semaphore(this.#engine, permits, options);
+  }
+
+  /** Describes every slot as it is now. */
+  snapshot(): Snapshot {
+    return takeSnapshot(this.#engine, this.frame, this.#root.time);
+  }
+
+  /**
+   * Stops every coroutine and lets go of the runner's memory. Doing so twice is harmless. From
+   * inside a coroutine it takes effect when the update returns. Later starts give stopped handles.
+   */
+  dispose(): void {
+    this.#engine.dispose();
+  }
+
+  /** `dispose`, for `using`. */
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  /** Makes one of the calls that run coroutines, which cannot nest. */
+  #advance(name: string, work: (wasm: Exports, runner: number) => void): void {
+    const engine = this.#engine;
+    engine.refuseIfDamaged();
+    if (engine.isBusy) {
+      throw new Error(
+        `${name}: the runner cannot be advanced from inside its own coroutines or hooks`,
+      );
+    }
+    if (!engine.isAlive) return;
+    engine.call((wasm) => work(wasm, engine.pointer));
+    engine.refuseIfDamaged();
+    if (engine.isAlive) this.#inspection.notify();
+  }
+
+  #playFrame(dt: number): void {
+    this.#engine.protect(undefined, () => {
+      this.runPhase("fixed");
+      this.update(dt);
+      this.runPhase("late");
+    });
+  }
+
+  #released(): void {
+    const { tenants, damage } = this.#engine;
+    this.#player.pause();
+    this.#root.forget();
+    const remaining = tenants.removeAll();
+    if (damage) failAll(remaining, damage);
+    this.#inspection.notify();
+  }
+}

@@ -1,0 +1,158 @@
+import { ROOT_SCOPE } from "./engine/abi.ts";
+import type { Engine } from "./engine/engine.ts";
+import { allocated } from "./engine/instance.ts";
+import { start, toCall } from "./engine/starting.ts";
+import type { Handle } from "./handle.ts";
+import { checkNumber, checkSignal, checkString, ZERO_OR_MORE } from "./values.ts";
+import type { Task } from "./wait.ts";
+
+/** What `createScope` accepts. */
+export interface ScopeOptions {
+  /** What the inspector calls it. */
+  name?: string;
+  /** Disposes of the scope when it is aborted, which stops every member. */
+  signal?: AbortSignal;
+}
+
+const GONE = { time: 0, deltaTime: 0, timeScale: 1, isPaused: false };
+
+/**
+ * The lifetime and the clock of an entity or a level. Whatever a member starts joins it. Pausing,
+ * scaling, stopping and disposing reach the scopes inside it, and a member may do any of them.
+ */
+export class Scope {
+  readonly #engine: Engine;
+  readonly #id: bigint;
+  /** The runner's scopes, so that there is one object for each. */
+  readonly #known: Map<bigint, Scope>;
+  readonly #parent: Scope | undefined;
+  readonly #children = new Set<Scope>();
+  #stopListening: (() => void) | undefined;
+
+  /** @internal */
+  constructor(engine: Engine, id = ROOT_SCOPE, parent?: Scope) {
+    this.#engine = engine;
+    this.#id = id;
+    this.#parent = parent;
+    this.#known = parent ? parent.#known : new Map();
+    if (!id) return;
+    this.#known.set(id, this);
+    if (parent) parent.#children.add(this);
+  }
+
+  /**
+   * The object for a scope of the same runner, which C may have made.
+   * @internal
+   */
+  find(id: bigint): Scope {
+    return this.#known.get(id) ?? new Scope(this.#engine, id, this);
+  }
+
+  /**
+   * Drops the listeners of this scope and of those inside it, which are gone.
+   * @internal
+   */
+  forget(): void {
+    // A set visits what is added to it meanwhile, which spares deep nesting a recursion.
+    const gone = new Set<Scope>([this]);
+    for (const scope of gone) {
+      scope.#stopListening?.();
+      scope.#known.delete(scope.#id);
+      for (const child of scope.#children) gone.add(child);
+      scope.#children.clear();
+    }
+    if (this.#parent) this.#parent.#children.delete(this);
+  }
+
+  /** Seconds on its clock, which began at its parent's time. */
+  get time(): number {
+    return this.#read().time;
+  }
+
+  /** How far the latest update moved its clock. */
+  get deltaTime(): number {
+    return this.#read().deltaTime;
+  }
+
+  /** How fast its clock runs against its parent's: zero or more. Pending timers follow a change. */
+  get timeScale(): number {
+    return this.#read().timeScale;
+  }
+
+  set timeScale(scale: number) {
+    checkNumber("timeScale", scale, ZERO_OR_MORE);
+    this.#engine.call((wasm) => wasm.fw_scope_set_time_scale(this.#id, scale));
+  }
+
+  /** Whether `pause` has been called on this scope itself. */
+  get isPaused(): boolean {
+    return this.#read().isPaused;
+  }
+
+  /** Whether it, a scope around it or its runner has been disposed of. */
+  get isDisposed(): boolean {
+    return this.#read() === GONE;
+  }
+
+  /** `runner.start` into this scope. Once it is disposed of, the handle is a stopped one. */
+  start<T, Args extends unknown[]>(fn: (...args: Args) => Task<T>, ...args: Args): Handle<T>;
+  /** Starts a generator object, or a wait, in this scope. */
+  start<T>(task: Task<T>): Handle<T>;
+  /** Starts a C coroutine of the runner's module in this scope. */
+  start<T extends number | undefined = number>(name: string, ...args: number[]): Handle<T>;
+  start(source: unknown, ...args: unknown[]): Handle {
+    const call = toCall("scope.start", source, args);
+    return start(this.#engine, call, (wasm) => wasm.fwjs_start_in(this.#id)).handle;
+  }
+
+  /** Makes a scope inside this one. It lasts until it, or one around it, is disposed of. */
+  createScope({ name, signal }: ScopeOptions = {}): Scope {
+    const engine = this.#engine;
+    engine.refuseIfDamaged();
+    if (name !== undefined) checkString("createScope's name", name);
+    if (signal !== undefined) checkSignal("createScope's signal", signal);
+    if (this.isDisposed || signal?.aborted) return new Scope(engine, 0n, this);
+
+    const id = allocated(engine.call((wasm) => wasm.fw_scope_create(this.#id)) ?? 0n);
+    if (name) engine.call((wasm) => wasm.fw_scope_set_name(id, engine.instance.writeText(name)));
+    const scope = new Scope(engine, id, this);
+    const dispose = () => scope.dispose();
+    signal?.addEventListener("abort", dispose);
+    scope.#stopListening = () => signal?.removeEventListener("abort", dispose);
+    return scope;
+  }
+
+  /** Stops every member, as `handle.stop` does. The scope can be used again. */
+  stop(): void {
+    this.#engine.call((wasm) => wasm.fw_scope_stop(this.#id));
+  }
+
+  /** Holds back every member and freezes all of their timers, independently of `handle.pause`. */
+  pause(): void {
+    this.#engine.call((wasm) => wasm.fw_scope_pause(this.#id));
+  }
+
+  /** Undoes `pause`. */
+  resume(): void {
+    this.#engine.call((wasm) => wasm.fw_scope_resume(this.#id));
+  }
+
+  /** Stops every member and ends the scope. Doing so twice is harmless. The root scope stays. */
+  dispose(): void {
+    this.#engine.call((wasm) => wasm.fw_scope_destroy(this.#id));
+    if (this.#parent) this.forget();
+    else for (const child of this.#children) child.forget();
+  }
+
+  /** `dispose`, for `using`. */
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  #read(): typeof GONE {
+    const fields = this.#engine.call((wasm) => wasm.fwjs_scope_fields(this.#id));
+    if (!fields) return GONE;
+    const [time, deltaTime, timeScale, paused] = this.#engine.instance.readNumbers(fields, 4);
+    return { time, deltaTime, timeScale, isPaused: paused !== 0 };
+  }
+}

@@ -1,0 +1,116 @@
+import { OK, PENDING } from "../engine/abi.ts";
+import type { Engine } from "../engine/engine.ts";
+import type { Resource } from "../engine/resource.ts";
+import { checkNumber, wholeNumbers } from "../values.ts";
+import { SimpleWait, type Wait } from "../wait.ts";
+import { createSignal, type SignalOptions } from "./signal.ts";
+
+/** What `runner.createChannel` accepts. */
+export interface ChannelOptions extends SignalOptions {
+  /** How many items it buffers. With 0, the default, a send waits until its item is received. */
+  capacity?: number;
+}
+
+const TICKET_BYTES = 4;
+const MAX_TICKET = 2 ** 31 - 1;
+
+/**
+ * A queue of items of type `T`. Waiters are served in order of arrival, and an item moves only as
+ * its waiter runs, so stopping one loses nothing.
+ */
+export class Channel<T = unknown> {
+  readonly #resource: Resource;
+  /** The items stay here, and the channel in C carries their tickets. */
+  readonly #items = new Map<number, T>();
+  #lastTicket = 0;
+  #isClosed = false;
+
+  /** @internal */
+  constructor(engine: Engine, options: ChannelOptions) {
+    const capacity = checkNumber(
+      "createChannel's capacity",
+      options.capacity ?? 0,
+      wholeNumbers(0),
+    );
+    this.#resource = createSignal(engine, "channel", options, (wasm) =>
+      wasm.fw_channel_create(TICKET_BYTES, capacity),
+    );
+  }
+
+  /** How many items are buffered. */
+  get count(): number {
+    return this.#resource.use((wasm, channel) => wasm.fw_channel_count(channel)) ?? 0;
+  }
+
+  /** Whether it has been closed. It may still hold items. */
+  get isClosed(): boolean {
+    return this.#isClosed || !this.#resource.exists;
+  }
+
+  /** Sends an item, waiting only if it must. Throws a `ClosedError` if the channel is closed. */
+  send(item: T): Wait {
+    return new SimpleWait("channel.send", (tenant) => {
+      let ticket = 0;
+      return this.#resource.wait(
+        tenant,
+        (wasm, channel) => {
+          ticket = this.#store(item);
+          return wasm.fwjs_channel_send(channel, ticket);
+        },
+        undefined,
+        () => this.#items.delete(ticket),
+      );
+    });
+  }
+
+  /** Receives an item, waiting only if it must. Throws a `ClosedError` once closed and empty. */
+  receive(): Wait<T> {
+    return new SimpleWait("channel.receive", (tenant) =>
+      this.#resource.wait(
+        tenant,
+        (wasm, channel) => wasm.fwjs_channel_receive(channel),
+        () => this.#take(tenant.engine.wasm.fwjs_number()),
+      ),
+    );
+  }
+
+  /**
+   * Sends an item if that needs no waiting, and returns whether it did. It works outside a
+   * coroutine too. Throws a `ClosedError` if the channel is closed.
+   */
+  trySend(item: T): boolean {
+    const ticket = this.#store(item);
+    const status = this.#resource.use((wasm, channel) =>
+      wasm.fwjs_channel_try_send(channel, ticket),
+    );
+    if (status === OK) return true;
+    this.#items.delete(ticket);
+    if (status === PENDING) return false;
+    throw this.#resource.closedError();
+  }
+
+  /** Receives an item if there is one to be had now. It works outside a coroutine too. */
+  tryReceive(): { value: T } | undefined {
+    const ticket = this.#resource.use((wasm, channel) => wasm.fwjs_channel_try_receive(channel));
+    return ticket ? { value: this.#take(ticket) } : undefined;
+  }
+
+  /** Refuses further sends, waiting ones too. Receivers get what is buffered first. */
+  close(): void {
+    this.#isClosed = true;
+    this.#resource.use((wasm, channel) => wasm.fw_channel_close(channel));
+  }
+
+  #store(item: T): number {
+    do this.#lastTicket = (this.#lastTicket % MAX_TICKET) + 1;
+    while (this.#items.has(this.#lastTicket));
+    this.#items.set(this.#lastTicket, item);
+    return this.#lastTicket;
+  }
+
+  #take(ticket: number): T {
+    const item = this.#items.get(ticket) as T;
+    this.#items.delete(ticket);
+    return item;
+  }
+}

@@ -1,0 +1,125 @@
+import { STATUS_NAMES } from "./engine/abi.ts";
+import type { Engine } from "./engine/engine.ts";
+import type { Instance } from "./engine/instance.ts";
+import type { Status } from "./handle.ts";
+
+// In the order of `fw_slot_state`.
+const STATES = [
+  "free",
+  "staged",
+  "ready",
+  "running",
+  "waiting",
+  "paused",
+  "kept",
+  "retired",
+] as const;
+const NO_SLOT = 2 ** 32 - 1;
+
+/**
+ * What a slot is doing. A "staged" one was added during an update, and joins the others as the next
+ * begins. A "kept" one holds an outcome that has yet to be received. A "retired" one has run out of
+ * generations.
+ */
+export type SlotState = (typeof STATES)[number];
+
+/** Names a coroutine or a scope in a snapshot. */
+export interface SlotId {
+  /** Its position among the runner's slots, or among its scopes. */
+  index: number;
+  /** Which tenant of that position it is, from 1. */
+  generation: number;
+}
+
+/** One slot. A free or retired one has null or 0 for all that concerns a tenant. */
+export interface SlotSnapshot {
+  /** Its position in `slots`. */
+  index: number;
+  /** The tenant's generation. For a free slot, that of the next tenant. */
+  generation: number;
+  /** What it is doing. */
+  state: SlotState;
+  /** The coroutine's name. */
+  name: string | null;
+  /** "generator", or the name of a custom or C frame type. */
+  frameType: string | null;
+  /** As `handle.status`. */
+  status: Status | null;
+  /** What it waits for in words, such as "0.4 s of 2 s". */
+  waitingFor: string | null;
+  /** The coroutine that made the start call. */
+  parent: SlotId | null;
+  /** The coroutine that it ends with. */
+  owner: SlotId | null;
+  /** The coroutine that it waits for. */
+  awaiting: SlotId | null;
+  /** The scope that it is a member of. */
+  scope: SlotId | null;
+  /** How often it has run. */
+  resumes: number;
+  /** Bytes in its stack. Only a C coroutine has one. */
+  stackSize: number;
+  /** How many of those were in use at its latest wait. */
+  stackUsed: number;
+}
+
+/** A runner at one moment, as plain data that can be cloned or turned into JSON. */
+export interface Snapshot {
+  /** How many updates have begun. */
+  frame: number;
+  /** Seconds on the root scope's clock. */
+  time: number;
+  /** As `runner.count`. */
+  count: number;
+  /** How many of the slots have been inserted. The rest are staged. */
+  capacity: number;
+  /** Every slot, by index. */
+  slots: SlotSnapshot[];
+  /** The indices of the free slots, in the order in which they will be taken. */
+  freeList: number[];
+}
+
+/** Reads a slot, and the index of the one after it on the free list. */
+function readSlot(instance: Instance, index: number): [SlotSnapshot, number] {
+  const fields = instance.readNumbers(instance.exports.fwjs_slot_fields(index), 18);
+  let position = 0;
+  const number = () => fields[position++];
+  const text = (pointer = number()) => (pointer ? instance.readText(pointer) : null);
+  const id = (found = { index: number(), generation: number() }) =>
+    found.generation ? found : null;
+  const slot = {
+    index,
+    generation: number(),
+    state: STATES[number()],
+    name: text(),
+    frameType: text(),
+    status: STATUS_NAMES[number()] ?? null,
+    waitingFor: text() || null,
+    parent: id(),
+    owner: id(),
+    awaiting: id(),
+    scope: id(),
+    resumes: number(),
+    stackSize: number(),
+    stackUsed: number(),
+  };
+  return [slot, number()];
+}
+
+/** @internal */
+export function takeSnapshot(engine: Engine, frame: number, time: number): Snapshot {
+  engine.refuseIfDamaged();
+  if (!engine.isAlive) return { frame, time, count: 0, capacity: 0, slots: [], freeList: [] };
+  const { instance } = engine;
+  const [length, capacity, count, firstFree] = instance.readNumbers(
+    instance.exports.fwjs_runner_fields(),
+    4,
+  );
+  const slots: SlotSnapshot[] = new Array(length);
+  const nextFree: number[] = new Array(length);
+  for (let index = 0; index < length; index++)
+    [slots[index], nextFree[index]] = readSlot(instance, index);
+  const freeList = [];
+  for (let index = firstFree; index !== NO_SLOT; index = nextFree[index]) freeList.push(index);
+  return { frame, time, count, capacity, slots, freeList };
+}

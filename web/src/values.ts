@@ -1,0 +1,108 @@
+// Telling values apart, describing them in messages, and refusing the wrong ones.
+
+type Members = Partial<Record<PropertyKey, unknown>> | null | undefined;
+
+const LONGEST_TEXT = 60;
+
+const tagOf = (value: unknown) => (value as Members)?.[Symbol.toStringTag];
+
+/** By shape, so that generators from a transpiler or from another realm count too. */
+export function isGenerator(value: unknown): value is Generator {
+  const members = value as Members;
+  return typeof members?.throw === "function" && typeof members[Symbol.iterator] === "function";
+}
+
+export function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as Members)?.then === "function";
+}
+
+/** Keeps a promise that may never be waited for from raising an unhandled rejection. */
+export function ignoreRejection(value: unknown): void {
+  if (value instanceof Promise) value.catch(() => {});
+}
+
+export function isGeneratorFunction(value: unknown): boolean {
+  return tagOf(value) === "GeneratorFunction";
+}
+
+/** An `async function`, an `async function*`, or what the latter returns. */
+export function isAsync(value: unknown): boolean {
+  const tag = tagOf(value);
+  return typeof tag === "string" && tag.startsWith("Async");
+}
+
+function shortened(text: string): string {
+  return text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text;
+}
+
+function describeObject(value: object): string {
+  if (value instanceof Error) return `${value.name}: ${value.message}`;
+  if (isThenable(value)) return "a promise";
+  if (isAsync(value)) return "an async generator";
+  if (isGenerator(value)) return "a generator";
+  return shortened(JSON.stringify(value));
+}
+
+/** A short text for any value. It never throws. */
+export function describe(value: unknown): string {
+  try {
+    if (typeof value === "string") return shortened(JSON.stringify(value));
+    if (typeof value === "bigint") return `${value}n`;
+    if (typeof value === "function") return `the function ${value.name || "(anonymous)"}`;
+    return typeof value === "object" && value !== null ? describeObject(value) : String(value);
+  } catch {
+    return "an object";
+  }
+}
+
+/** The error for an argument that is not what `call` needs. */
+export function wrongType(call: string, expected: string, value: unknown): TypeError {
+  return new TypeError(`${call}: expected ${expected}, but got ${describe(value)}`);
+}
+
+export function checkFunction(call: string, value: unknown): void {
+  if (typeof value !== "function") throw wrongType(call, "a function", value);
+}
+
+export function checkString(call: string, value: unknown): void {
+  if (typeof value !== "string") throw wrongType(call, "a string", value);
+}
+
+export function checkSignal(call: string, value: unknown): void {
+  if (typeof (value as Members)?.aborted !== "boolean")
+    throw wrongType(call, "an AbortSignal", value);
+}
+
+/** A set of numbers, and its name in messages. */
+export interface Range {
+  readonly text: string;
+  holds(value: number): boolean;
+}
+
+export const ANY_NUMBER: Range = { text: "a number", holds: (value) => !Number.isNaN(value) };
+
+export const FINITE: Range = { text: "a finite number", holds: Number.isFinite };
+
+export const ZERO_OR_MORE: Range = {
+  text: "a finite number, zero or more",
+  holds: (value) => value >= 0 && value < Infinity,
+};
+
+export const POSITIVE: Range = {
+  text: "a finite number above zero",
+  holds: (value) => value > 0 && value < Infinity,
+};
+
+export function wholeNumbers(least: number, most = 2 ** 31 - 1): Range {
+  return {
+    text: `a whole number from ${least} to ${most}`,
+    holds: (value) => Number.isInteger(value) && value >= least && value <= most,
+  };
+}
+
+/** Returns `value` if it is a number in the range. */
+export function checkNumber(call: string, value: unknown, range: Range): number {
+  if (typeof value !== "number") throw wrongType(call, range.text, value);
+  if (range.holds(value)) return value;
+  throw new RangeError(`${call}: expected ${range.text}, but got ${value}`);
+}

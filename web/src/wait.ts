@@ -1,0 +1,53 @@
+import type { Step } from "./engine/abi.ts";
+import type { Tenant } from "./engine/tenant.ts";
+
+/** Anything that a coroutine may yield. */
+export type Yieldable =
+  undefined | null | Wait<unknown> | Coroutine<unknown> | PromiseLike<unknown> | (() => unknown);
+
+/** What a coroutine's generator function returns. `T` is the coroutine's result. */
+export interface Coroutine<T = void> extends Generator<Yieldable, T, unknown> {}
+
+/** What can be started as a coroutine: a generator object, or any wait, such as a `call`. */
+export type Task<T = unknown> = Coroutine<T> | Wait<T>;
+
+/** What a coroutine gets back from yielding a `Y`. */
+export type ResultOf<Y> =
+  Y extends Wait<infer T>
+    ? T
+    : Y extends Generator<unknown, infer T, never>
+      ? T
+      : Y extends PromiseLike<unknown>
+        ? Awaited<Y>
+        : undefined;
+
+/**
+ * Something to wait for, which gives a `T`. It does nothing until it is yielded, and may be yielded
+ * again. `yield* wait` does the same as `yield wait`, and tells TypeScript the type of the result.
+ */
+export abstract class Wait<T = void> {
+  /** What a coroutine that does nothing but this wait is called. */
+  abstract readonly name: string;
+
+  /**
+   * Puts the coroutine, which is in its step, into the wait. What this throws is thrown at the
+   * `yield`.
+   * @internal
+   */
+  abstract begin(tenant: Tenant): Step;
+
+  /** Lets `yield*` take the wait. */
+  *[Symbol.iterator](): Generator<Wait<T>, T, unknown> {
+    return (yield this) as T;
+  }
+}
+
+/** @internal */
+export class SimpleWait<T> extends Wait<T> {
+  constructor(
+    readonly name: string,
+    readonly begin: (tenant: Tenant) => Step,
+  ) {
+    super();
+  }
+}

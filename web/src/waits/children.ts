@@ -1,0 +1,101 @@
+import type { Exports } from "../engine/abi.ts";
+import { Call, start, toCall } from "../engine/starting.ts";
+import type { FrameType } from "../frame.ts";
+import type { Handle } from "../handle.ts";
+import { checkString } from "../values.ts";
+import { SimpleWait, type Task, type Wait } from "../wait.ts";
+
+/**
+ * Runs `fn(...args)` as a child in a slot of its own, next, and waits for it. It gives the child's
+ * result or throws its error. The child is stopped if the caller is.
+ */
+export function call<T, Args extends unknown[]>(
+  fn: (...args: Args) => Task<T>,
+  ...args: Args
+): Wait<T>;
+/** Runs a generator object, or a wait, as a child. */
+export function call<T>(task: Task<T>): Wait<T>;
+/** Runs a C coroutine of the runner's module as a child. */
+export function call<T extends number | undefined = number>(
+  name: string,
+  ...args: number[]
+): Wait<T>;
+export function call(source: unknown, ...args: unknown[]): Wait<unknown> {
+  return toCall("call", source, args);
+}
+
+function startChild(name: string, child: Call, how: (wasm: Exports) => void): Wait<Handle> {
+  return new SimpleWait(name, (tenant) => {
+    const { handle } = start(tenant.engine, child, how);
+    return tenant.proceed(() => handle);
+  });
+}
+
+/**
+ * Starts `fn(...args)` as a child that is stopped when the caller ends, and gives its handle without
+ * waiting. It first runs later in this update. A failure that nobody is waiting for is reported.
+ */
+export function spawn<T, Args extends unknown[]>(
+  fn: (...args: Args) => Task<T>,
+  ...args: Args
+): Wait<Handle<T>>;
+/** Spawns a generator object, or a wait. */
+export function spawn<T>(task: Task<T>): Wait<Handle<T>>;
+/** Spawns a C coroutine of the runner's module. */
+export function spawn<T extends number | undefined = number>(
+  name: string,
+  ...args: number[]
+): Wait<Handle<T>>;
+export function spawn(source: unknown, ...args: unknown[]): Wait<Handle> {
+  return startChild("spawn", toCall("spawn", source, args), (wasm) => wasm.fwjs_spawn());
+}
+
+/**
+ * As `spawn`, for a child whose handle will be yielded later. Its outcome is kept in its slot until
+ * then, and a failure is reported only if the caller ends without having received it.
+ */
+export function fork<T, Args extends unknown[]>(
+  fn: (...args: Args) => Task<T>,
+  ...args: Args
+): Wait<Handle<T>>;
+/** Forks a generator object, or a wait. */
+export function fork<T>(task: Task<T>): Wait<Handle<T>>;
+/** Forks a C coroutine of the runner's module. */
+export function fork<T extends number | undefined = number>(
+  name: string,
+  ...args: number[]
+): Wait<Handle<T>>;
+export function fork(source: unknown, ...args: unknown[]): Wait<Handle> {
+  return startChild("fork", toCall("fork", source, args), (wasm) => wasm.fwjs_fork());
+}
+
+function modified<T>(caller: string, task: Task<T>, changes: Call["modifiers"]): Call<T> {
+  const { source, args, modifiers } = toCall(caller, task);
+  return new Call(source, args, { ...modifiers, ...changes });
+}
+
+/** The same task, under a name for messages and inspection. */
+export function named<T>(task: Task<T>, name: string): Wait<T> {
+  checkString("named", name);
+  return modified("named", task, { name });
+}
+
+/**
+ * The same task, run to its first wait inside the call that starts it. This is ignored for a start
+ * from inside the runner, and for a C coroutine.
+ */
+export function eager<T>(task: Task<T>): Wait<T> {
+  return modified("eager", task, { eager: true });
+}
+
+/** The same task, in a custom frame. */
+export function withFrame<T, State = undefined>(
+  task: Task<T>,
+  type: FrameType<NoInfer<T>, State>,
+): Wait<T> {
+  checkString("withFrame: the frame type's name", type?.name);
+  const framed = modified("withFrame", task, { frameType: type as FrameType<unknown, unknown> });
+  if (framed.isForC)
+    throw new TypeError("withFrame: give a C coroutine its frame in C, by fw_with_frame");
+  return framed;
+}

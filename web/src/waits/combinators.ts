@@ -1,0 +1,171 @@
+import { FAILED, OK, type Step, TIMEOUT } from "../engine/abi.ts";
+import { receivedError } from "../engine/failures.ts";
+import { allocated } from "../engine/instance.ts";
+import { Call, createTenant, dropIfRefused, launch, prepare, receive } from "../engine/starting.ts";
+import type { Tenant } from "../engine/tenant.ts";
+import { TimeoutError } from "../errors.ts";
+import { Handle } from "../handle.ts";
+import { ANY_NUMBER, checkNumber, ignoreRejection, wrongType } from "../values.ts";
+import { type ResultOf, SimpleWait, type Wait, type Yieldable } from "../wait.ts";
+import { toWait } from "./yielded.ts";
+
+/** What `race` gives. Testing `index` narrows the type of `value`. */
+export type RaceResult<Items extends readonly unknown[]> = {
+  [Key in keyof Items]: {
+    /** The winner's position in the list. */
+    index: Key extends `${infer Index extends number}` ? Index : number;
+    /** Its result. */
+    value: ResultOf<Items[Key]>;
+  };
+}[number];
+
+function checkItems(call: string, items: readonly Yieldable[]): Yieldable[] {
+  if (!Array.isArray(items)) throw wrongType(call, `an array, as in ${call}([a, b])`, items);
+  // A loser may be stopped before it has begun to listen to its promise.
+  items.forEach(ignoreRejection);
+  return [...items];
+}
+
+/** A call is its own branch. Any other wait gets a coroutine that does nothing else. */
+function toBranch(item: Yieldable, tenant: Tenant): Call {
+  const wait = toWait(item, tenant);
+  // Through a branch, waiting for oneself would go unnoticed and never end.
+  if (wait instanceof Handle) Handle.awaitedBy(tenant, wait);
+  return wait instanceof Call ? wait : new Call(wait, []);
+}
+
+/** Starts a child for each item, and has C wait for them. */
+function startBranches(tenant: Tenant, items: Yieldable[], how: "fwjs_all" | "fwjs_race") {
+  const { engine } = tenant;
+  const calls = items
+    .map((item) => toBranch(item, tenant))
+    // Only a generator's frame carries a key, by which it is told from the others as it starts.
+    .map((call) => (call.isForC ? new Call(call, []) : call));
+  const children = calls.map((call) => createTenant(engine, call));
+  const branches = allocated(engine.wasm.fwjs_branches_create(calls.length));
+  const step = engine.call((wasm) => {
+    for (const [index, child] of children.entries()) {
+      prepare(child, calls[index]);
+      wasm.fwjs_branches_set(branches, calls.length, index);
+    }
+    return wasm[how](branches, calls.length);
+  }) as Step;
+  children.forEach(dropIfRefused);
+  return { step, children };
+}
+
+/** The position of the first to have ended among those that `counts`, or -1. */
+function firstToEnd(tenants: (Tenant | undefined)[], counts: (tenant: Tenant) => boolean): number {
+  let first = -1;
+  let order = Infinity;
+  for (const [index, tenant] of tenants.entries()) {
+    if (!tenant || !counts(tenant) || tenant.endOrder >= order) continue;
+    first = index;
+    order = tenant.endOrder;
+  }
+  return first;
+}
+
+function hasFailed(child: Tenant): boolean {
+  return child.frame?.handedOver?.failed ?? child.status === "failed";
+}
+
+function finishAll(tenant: Tenant, children: Tenant[], status: number): unknown {
+  if (status === OK) return children.map((child) => receive(child, OK));
+  const isCause = status === FAILED ? hasFailed : (child: Tenant) => child.status === "stopped";
+  const cause = children[firstToEnd(children, isCause)];
+  if (!cause) throw receivedError(tenant.engine);
+  return receive(cause, status);
+}
+
+/**
+ * Waits for every item, and gives their results in order. An item is anything that can be yielded.
+ * The first to fail or be stopped ends the rest, and is thrown. Handles are never stopped.
+ */
+export function all<const Items extends readonly Yieldable[]>(
+  items: Items,
+): Wait<{ -readonly [Key in keyof Items]: ResultOf<Items[Key]> }> {
+  const list = checkItems("all", items);
+  return new SimpleWait("all", (tenant) => {
+    const { step, children } = startBranches(tenant, list, "fwjs_all");
+    tenant.pending = { finish: (status) => finishAll(tenant, children, status) };
+    return step;
+  });
+}
+
+function expectWinner(
+  tenant: Tenant,
+  runners: Tenant[],
+  winner = () => tenant.engine.wasm.fwjs_winner(),
+): void {
+  tenant.pending = {
+    finish(status) {
+      const index = winner();
+      if (!runners[index]) throw receivedError(tenant.engine);
+      return { index, value: receive(runners[index], status) };
+    },
+  };
+}
+
+function joinAny(tenant: Tenant, targets: Tenant[]): Step {
+  const { instance, wasm } = tenant.engine;
+  const ids = allocated(wasm.malloc(8 * targets.length));
+  instance.writeIds(
+    ids,
+    targets.map((target) => target.id),
+  );
+  expectWinner(tenant, targets);
+  return wasm.fwjs_join_any(ids, targets.length);
+}
+
+function beginRace(tenant: Tenant, items: Yieldable[]): Step {
+  const targets = items.map((item) =>
+    item instanceof Handle ? Handle.awaitedBy(tenant, item) : undefined,
+  );
+  // C has forgotten most of the coroutines that have ended, and so cannot rank them.
+  const ended = firstToEnd(
+    targets,
+    (target) => target.status !== "running" && !target.frame?.isHolding,
+  );
+  if (ended >= 0) {
+    expectWinner(tenant, targets as Tenant[], () => ended);
+    return tenant.engine.wasm.fwjs_join((targets[ended] as Tenant).id);
+  }
+  if (targets.every((target) => target !== undefined)) return joinAny(tenant, targets);
+  const { step, children } = startBranches(tenant, items, "fwjs_race");
+  expectWinner(tenant, children);
+  return step;
+}
+
+/**
+ * Waits for the first item to end, and gives `{ index, value }` or throws its error. The losers are
+ * stopped there and then, except for handles. Of handles that have already ended, the earliest wins.
+ */
+export function race<const Items extends readonly Yieldable[]>(
+  items: Items,
+): Wait<RaceResult<Items>> {
+  const list = checkItems("race", items);
+  if (list.length === 0) throw new RangeError("race: the list is empty, so nothing could win");
+  return new SimpleWait("race", (tenant) => beginRace(tenant, list));
+}
+
+/**
+ * Waits for `item` and gives its result, unless `seconds` pass first: then it stops the item and
+ * throws a `TimeoutError`. A handle is not stopped.
+ */
+export function timeout<Item extends Yieldable>(seconds: number, item: Item): Wait<ResultOf<Item>> {
+  checkNumber("timeout", seconds, ANY_NUMBER);
+  ignoreRejection(item);
+  return new SimpleWait("timeout", (tenant) => {
+    const call = toBranch(item, tenant);
+    const child = createTenant(tenant.engine, call);
+    tenant.pending = {
+      finish(status) {
+        if (status === TIMEOUT)
+          throw new TimeoutError(`"${child.name}" timed out after ${seconds} s`);
+        return receive(child, status);
+      },
+    };
+    return launch(child, call, (wasm) => wasm.fwjs_timeout(seconds)) as Step;
+  });
+}

@@ -1,0 +1,54 @@
+import { Handle } from "../handle.ts";
+import { isAsync, isGeneratorFunction, wrongType } from "../values.ts";
+import { SimpleWait, type Wait } from "../wait.ts";
+
+function predicateWait(name: string, predicate: () => unknown, wanted: boolean): Wait {
+  // These two return an object whatever they find, which would always count as true.
+  if (typeof predicate !== "function" || isAsync(predicate) || isGeneratorFunction(predicate)) {
+    throw wrongType(name, "a plain function, such as () => door.isOpen", predicate);
+  }
+  return new SimpleWait(name, (tenant) => {
+    let thrown: { error: unknown } | undefined;
+    const pending = {
+      test() {
+        try {
+          return Boolean(predicate()) === wanted;
+        } catch (error) {
+          // A predicate that has stopped its own coroutine has nobody left to throw to.
+          if (tenant.pending !== pending) tenant.engine.report(error, tenant);
+          else thrown = { error };
+          return true;
+        }
+      },
+      finish() {
+        if (thrown) throw thrown.error;
+      },
+    };
+    tenant.pending = pending;
+    return tenant.engine.wasm.fwjs_until();
+  });
+}
+
+/**
+ * Waits until `predicate` holds. It is tested once per update, from the next one, and what it
+ * throws is thrown at the `yield`. Yielding the function itself does the same.
+ */
+export function waitUntil(predicate: () => unknown): Wait {
+  return predicateWait("waitUntil", predicate, true);
+}
+
+/** Waits while `predicate` holds: `waitUntil` with the opposite test. */
+export function waitWhile(predicate: () => unknown): Wait {
+  return predicateWait("waitWhile", predicate, false);
+}
+
+/**
+ * Waits until a coroutine ends, however it ends, and not at all if it has. Unlike yielding the
+ * handle, this receives nothing and never throws the other's error.
+ */
+export function waitFor(handle: Handle): Wait {
+  if (!(handle instanceof Handle)) throw wrongType("waitFor", "a coroutine's handle", handle);
+  return new SimpleWait("waitFor", (tenant) =>
+    tenant.engine.wasm.fw_step_handle(Handle.awaitedBy(tenant, handle).id),
+  );
+}

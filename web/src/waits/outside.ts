@@ -1,0 +1,127 @@
+// Waits that something outside the runner ends: a callback, a promise or a DOM event.
+import { OK, type Step } from "../engine/abi.ts";
+import { receivedError } from "../engine/failures.ts";
+import { type Outcome, type Tenant, unwrap } from "../engine/tenant.ts";
+import { checkFunction, checkString, wrongType } from "../values.ts";
+import { SimpleWait, type Wait } from "../wait.ts";
+
+/** Begins to listen, and may return how to stop. Only the first `settle` counts. */
+type Subscribe = (settle: (outcome: Outcome) => void) => unknown;
+
+/** Puts a coroutine to sleep until it is settled. `onStop` is called if it is stopped first. */
+function sleep(tenant: Tenant, label: string, subscribe: Subscribe, onStop?: () => void): Step {
+  const { engine } = tenant;
+  let outcome: Outcome | undefined;
+  let isAsleep = false;
+  const unsubscribe = subscribe((settled) => {
+    outcome ??= settled;
+    if (isAsleep) engine.call((wasm) => wasm.fwjs_wake(tenant.id));
+    isAsleep = false;
+  });
+  const stopListening = () => {
+    isAsleep = false;
+    if (typeof unsubscribe === "function") unsubscribe();
+  };
+  tenant.pending = {
+    cancel() {
+      stopListening();
+      onStop?.();
+    },
+    finish() {
+      stopListening();
+      if (!outcome) throw receivedError(engine);
+      return unwrap(outcome);
+    },
+  };
+  if (outcome) return engine.wasm.fw_step_ready(OK);
+  isAsleep = true;
+  engine.instance.writeText(label);
+  return engine.wasm.fwjs_park();
+}
+
+/**
+ * Sleeps, at no cost per update, until `wake` is called, and gives what was passed to it. Late and
+ * repeated calls do nothing. This turns any callback into a wait:
+ *
+ *     const reply = yield* park<string>((wake) => socket.subscribe(wake), "a reply");
+ *
+ * @param subscribe Called as the wait begins. If it returns a function, that is called as the wait
+ *   ends, also by a stop.
+ * @param label What snapshots and the inspector say is awaited.
+ */
+export function park<T = void>(
+  subscribe: (wake: (value: T) => void) => unknown,
+  label = "a wake",
+): Wait<T> {
+  checkFunction("park", subscribe);
+  checkString("park's label", label);
+  return new SimpleWait("park", (tenant) =>
+    sleep(tenant, label, (settle) => subscribe((value) => settle({ failed: false, value }))),
+  );
+}
+
+/** @internal */
+export function awaitPromise(tenant: Tenant, promise: unknown, onStop?: () => void): Step {
+  const { engine } = tenant;
+  const subscribe: Subscribe = (settle) => {
+    // Woken now, the coroutine would run in a flush or a phase that came before the update.
+    const settleInUpdate = (outcome: Outcome) => {
+      if (engine.isAlive && tenant.pending) engine.dueWakes.push(() => settle(outcome));
+    };
+    Promise.resolve(promise).then(
+      (value) => settleInUpdate({ failed: false, value }),
+      (error) => settleInUpdate({ failed: true, error }),
+    );
+  };
+  return sleep(tenant, "a promise", subscribe, onStop);
+}
+
+/**
+ * Calls `begin` and waits for its promise, resuming inside the next update after it settles.
+ * Stopping the coroutine aborts `signal`, and a rejection after that is ignored.
+ *
+ *     const response = yield* waitForPromise((signal) => fetch(url, { signal }));
+ */
+export function waitForPromise<T>(
+  begin: (signal: AbortSignal) => PromiseLike<T>,
+): Wait<Awaited<T>> {
+  if (typeof begin !== "function") {
+    throw wrongType(
+      "waitForPromise",
+      "a function, such as (signal) => fetch(url, { signal })",
+      begin,
+    );
+  }
+  return new SimpleWait("waitForPromise", (tenant) => {
+    const controller = new AbortController();
+    return awaitPromise(tenant, begin(controller.signal), () => controller.abort());
+  });
+}
+
+/** The type of a target's event, read from its `onclick` or the like. */
+type EventOf<Target, Type extends string> = Target extends {
+  [Key in `on${Type}`]: ((event: infer E) => unknown) | null;
+}
+  ? E
+  : Event;
+
+/**
+ * Waits for the next DOM event of that type, and gives it. The listener is removed as the wait
+ * ends, also by a stop. The coroutine resumes after the event's dispatch, in the next update or
+ * flush, so it is too late by then for `preventDefault`.
+ */
+export function waitForEvent<Target extends EventTarget, Type extends string>(
+  target: Target,
+  type: Type,
+): Wait<EventOf<Target, Type>> {
+  if (typeof target?.addEventListener !== "function")
+    throw wrongType("waitForEvent", "an EventTarget", target);
+  checkString("waitForEvent's type", type);
+  return new SimpleWait("waitForEvent", (tenant) =>
+    sleep(tenant, `a "${type}" event`, (settle) => {
+      const listener = (value: Event) => settle({ failed: false, value });
+      target.addEventListener(type, listener);
+      return () => target.removeEventListener(type, listener);
+    }),
+  );
+}

@@ -1,0 +1,44 @@
+import { ANY_NUMBER, checkNumber, wholeNumbers, wrongType } from "../values.ts";
+import { SimpleWait, type Wait } from "../wait.ts";
+
+/** A point in the host's frame: one of the two that `play` runs, or a number from 2 to 15. */
+export type Phase = "fixed" | "late" | number;
+
+const FRAME_COUNTS = /* @__PURE__ */ wholeNumbers(0, Number.MAX_SAFE_INTEGER);
+
+/**
+ * Waits for the first later update in which `seconds` have passed on the clock of the coroutine's
+ * scope. Zero or less waits one update, and `Infinity` for ever.
+ */
+export function waitForSeconds(seconds: number): Wait {
+  checkNumber("waitForSeconds", seconds, ANY_NUMBER);
+  return new SimpleWait("waitForSeconds", ({ engine }) => engine.wasm.fw_step_seconds(seconds));
+}
+
+/** As `waitForSeconds`, ignoring every time scale. A paused scope still freezes it. */
+export function waitForSecondsUnscaled(seconds: number): Wait {
+  checkNumber("waitForSecondsUnscaled", seconds, ANY_NUMBER);
+  return new SimpleWait("waitForSecondsUnscaled", ({ engine }) =>
+    engine.wasm.fw_step_seconds_unscaled(seconds),
+  );
+}
+
+/** Waits exactly `count` updates, and not at all for 0. */
+export function waitForFrames(count: number): Wait {
+  const frames = BigInt(checkNumber("waitForFrames", count, FRAME_COUNTS));
+  return new SimpleWait("waitForFrames", ({ engine }) => engine.wasm.fw_step_frames(frames));
+}
+
+/** Waits until `runner.runPhase(phase)` is next called. */
+export function waitForPhase(phase: Phase): Wait {
+  const number = phaseNumber("waitForPhase", phase);
+  return new SimpleWait("waitForPhase", ({ engine }) => engine.wasm.fw_step_phase(number));
+}
+
+/** @internal */
+export function phaseNumber(call: string, phase: Phase): number {
+  if (phase === "fixed") return 0;
+  if (phase === "late") return 1;
+  if (typeof phase !== "number") throw wrongType(call, '"fixed", "late" or a number', phase);
+  return checkNumber(call, phase, wholeNumbers(0, 15));
+}

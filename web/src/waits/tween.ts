@@ -1,0 +1,115 @@
+import { allocated } from "../engine/instance.ts";
+import { attempt, type Outcome, unwrap } from "../engine/tenant.ts";
+import { ANY_NUMBER, checkFunction, checkNumber, FINITE, wrongType } from "../values.ts";
+import { SimpleWait, type Wait } from "../wait.ts";
+
+// In the order of `fw_easing`.
+const CURVES = [
+  "Quad",
+  "Cubic",
+  "Quart",
+  "Quint",
+  "Sine",
+  "Expo",
+  "Circ",
+  "Back",
+  "Elastic",
+  "Bounce",
+] as const;
+const NAMES = /* @__PURE__ */ ["linear"].concat(
+  /* @__PURE__ */ CURVES.flatMap((curve) => [`in${curve}`, `out${curve}`, `inOut${curve}`]),
+);
+
+/** The name of a curve, such as "outBack", or a function of your own from 0..1 to 0..1. */
+export type Easing =
+  "linear" | `${"in" | "out" | "inOut"}${(typeof CURVES)[number]}` | ((progress: number) => number);
+
+/** The keys of `Target` that hold numbers. */
+type NumberKeys<Target> = {
+  [Key in keyof Target]-?: Target[Key] extends number ? Key : never;
+}[keyof Target];
+
+/** Gives the value between `from` and `to` that the tween has reached. */
+type Mix = (from: number, to: number) => number;
+
+/** `prepare` is called as the wait begins, and what it returns is called in each update. */
+function tweenWait(
+  name: string,
+  seconds: number,
+  easing: Easing,
+  prepare: () => (mix: Mix) => void,
+): Wait {
+  checkNumber(`${name}'s seconds`, seconds, ANY_NUMBER);
+  const curve = typeof easing === "function" ? 0 : NAMES.indexOf(easing);
+  if (curve < 0) throw wrongType(name, 'an easing such as "linear" or "inOutQuad"', easing);
+
+  return new SimpleWait(name, (tenant) => {
+    const { engine } = tenant;
+    const apply = prepare();
+    const pointer = allocated(engine.wasm.fwjs_tween_create(seconds, curve));
+    const free = () => engine.call((wasm) => wasm.free(pointer));
+    const sample = (hasEnded: boolean) => {
+      if (hasEnded) return apply((_from, to) => to);
+      const value = engine.wasm.fwjs_tween_value(pointer);
+      const amount = typeof easing === "function" ? easing(value) : value;
+      return apply((from, to) => from + (to - from) * amount);
+    };
+    let outcome: Outcome;
+    tenant.pending = {
+      poll() {
+        const hasEnded = engine.wasm.fwjs_tween_has_ended(pointer) !== 0;
+        outcome = attempt(() => sample(hasEnded));
+        return hasEnded || outcome.failed ? undefined : engine.wasm.fw_step_tween(pointer);
+      },
+      finish() {
+        free();
+        unwrap(outcome);
+      },
+      cancel: free,
+    };
+    return engine.wasm.fw_step_tween(pointer);
+  });
+}
+
+/**
+ * Moves properties of `target` from what they are as the wait begins to the values in `to`, writing
+ * them once per update. It lands exactly, in the update in which `waitForSeconds(seconds)` would end.
+ *
+ *     yield tween(door, { angle: 90 }, 0.4, "outBack");
+ */
+export function tween<Target extends object>(
+  target: Target,
+  to: { readonly [Key in NumberKeys<Target>]?: number },
+  seconds: number,
+  easing: Easing = "linear",
+): Wait {
+  if (Object(target) !== target) throw wrongType("tween", "an object to change", target);
+  if (Object(to) !== to) throw wrongType("tween", "end values, such as { x: 100 }", to);
+  const values = target as Record<string, number>;
+  const ends = Object.entries(to).map(([key, end]) => ({
+    key,
+    end: checkNumber(`tween's end value of ${key}`, end, FINITE),
+  }));
+  return tweenWait("tween", seconds, easing, () => {
+    const starts = ends.map(({ key }) =>
+      checkNumber(`tween's start value of ${key}`, values[key], FINITE),
+    );
+    return (mix) => {
+      for (const [index, { key, end }] of ends.entries()) values[key] = mix(starts[index], end);
+    };
+  });
+}
+
+/** As `tween`, for a value that is not a property: `onUpdate` is given it once per update. */
+export function tweenValue(
+  from: number,
+  to: number,
+  seconds: number,
+  onUpdate: (value: number) => void,
+  easing: Easing = "linear",
+): Wait {
+  checkNumber("tweenValue's from", from, FINITE);
+  checkNumber("tweenValue's to", to, FINITE);
+  checkFunction("tweenValue's onUpdate", onUpdate);
+  return tweenWait("tweenValue", seconds, easing, () => (mix) => onUpdate(mix(from, to)));
+}

@@ -1,0 +1,36 @@
+import { STEP_YIELD } from "../engine/abi.ts";
+import { Call } from "../engine/starting.ts";
+import type { Tenant } from "../engine/tenant.ts";
+import { describe, isAsync, isGenerator, isGeneratorFunction, isThenable } from "../values.ts";
+import { SimpleWait, Wait } from "../wait.ts";
+import { waitUntil } from "./conditions.ts";
+import { awaitPromise } from "./outside.ts";
+
+/** What to write in place of a value that cannot be yielded. */
+function adviceFor(value: unknown): string {
+  const name = (typeof value === "function" && value.name) || "fn";
+  if (isGeneratorFunction(value)) return `Call it: write yield ${name}() or yield call(${name}).`;
+  if (isAsync(value) && typeof value === "function") {
+    return `It is async: write yield ${name}() or yield waitForPromise(${name}).`;
+  }
+  if (isAsync(value)) return "Write function* for async function*, and yield for await.";
+  if (typeof value === "number")
+    return `Write yield waitForSeconds(${value}) or yield waitForFrames(${value}).`;
+  if (typeof value === "boolean") return "To wait for a condition, write yield () => condition.";
+  if (Array.isArray(value)) return "Write yield all([...]) or yield race([...]).";
+  return "Yield nothing, a generator, a handle, a predicate, a promise, or a wait such as waitForSeconds(1).";
+}
+
+/** The wait that a yielded value stands for. */
+export function toWait(value: unknown, tenant: Tenant): Wait<unknown> {
+  if (value instanceof Wait) return value;
+  if (value === undefined || value === null) return new SimpleWait("yield", () => STEP_YIELD);
+  if (isGenerator(value)) return new Call(value, []);
+  if (isThenable(value)) return new SimpleWait("promise", (waiter) => awaitPromise(waiter, value));
+  if (typeof value === "function" && !isGeneratorFunction(value) && !isAsync(value)) {
+    return waitUntil(value as () => unknown);
+  }
+  throw new TypeError(
+    `The ${tenant.label} yielded ${describe(value)}, which is not something to wait for. ${adviceFor(value)}`,
+  );
+}
