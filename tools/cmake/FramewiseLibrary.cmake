@@ -3,7 +3,7 @@
 function(fw_library layer)
   set(target framewise_${layer})
   add_library(framewise::${layer} ALIAS ${target})
-  target_link_libraries(framewise INTERFACE ${target})
+  set_property(TARGET framewise APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${target})
 
   target_include_directories(${target} PUBLIC
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
