@@ -16,6 +16,8 @@ const COMPILERS = [
   ["g++", "-xc++", "-std=c++17"],
   ["clang++", "-xc++", "-std=c++17"],
 ];
+/** A function or a variable, as clang-format lays out a header. */
+const DECLARATION = /^(?!static|typedef|struct)\w[\w *]*\b(fw_\w+)[(;]/gm;
 
 const prefixes = {};
 for (const kind of ["static", "shared", "wasm"]) prefixes[kind] = await installLibrary(kind);
@@ -56,18 +58,22 @@ describe("pkg-config", () => {
 });
 
 for (const [compiler, ...language] of COMPILERS) {
+  // Clang calls an inline function unused only when its header is the main file, as it is here.
+  const flags = ["-fsyntax-only", "-Wno-unused-function", "-I", include];
   test(`each installed header compiles by itself with ${compiler} ${language[1]}`, () =>
-    capture(compiler, [...language, ...STRICT, "-fsyntax-only", "-I", include, ...headers]));
+    capture(compiler, [...language, ...STRICT, ...flags, ...headers]));
 }
 
 describe("symbols", () => {
-  test("the shared libraries export just the functions that the headers declare", async () => {
+  test("the shared libraries export just what the headers declare", async () => {
     const code = await Promise.all(headers.map((path) => readFile(path, "utf8")));
-    const prototypes = code.join("").matchAll(/^(?!static|typedef)\w[\w *]*\b(fw_\w+)\(/gm);
-    const declared = new Set([...prototypes].map(([, name]) => name));
-    assert.ok(declared.has("fw_runner_create"));
+    const declarations = code.join("").matchAll(DECLARATION);
+    const declared = [...declarations].map(([, name]) => name);
+    assert.ok(declared.includes("fw_runner_create"));
     const exported = await definedSymbols("shared", ".so", "--dynamic");
-    assert.deepEqual(exported.sort(), [...declared].sort());
+    const hidden = declared.filter((name) => !exported.includes(name));
+    const leaked = exported.filter((name) => !declared.includes(name));
+    assert.deepEqual({ hidden, leaked }, { hidden: [], leaked: [] });
   });
 
   test("the static libraries define nothing outside fw_", async () => {

@@ -7,7 +7,8 @@ function(fw_library layer)
 
   target_include_directories(${target} PUBLIC
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-  target_compile_features(${target} PUBLIC c_std_11)
+  # Were it PUBLIC, a parent project that enables only C++ would fail to configure.
+  target_compile_features(${target} PRIVATE c_std_11)
   set_target_properties(${target} PROPERTIES
     EXPORT_NAME ${layer}
     # The public headers make their own declarations visible.
