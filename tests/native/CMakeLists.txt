@@ -2,16 +2,25 @@
 # is one CTest entry. A file named *_posix_test.c needs threads, signals or processes, and is left
 # out of WebAssembly builds.
 
-add_library(test_harness OBJECT harness/checks.c harness/fixture.c harness/main.c harness/memory.c)
-target_include_directories(test_harness PUBLIC harness)
-target_link_libraries(test_harness PUBLIC framewise::core m)
+add_library(test_settings INTERFACE)
+target_link_libraries(test_settings INTERFACE framewise::core m)
+# Only for quoted names: some of lib/'s headers, such as wait.h, are named like the system's.
+target_compile_options(test_settings INTERFACE -iquote${PROJECT_SOURCE_DIR}/lib)
 if(EMSCRIPTEN)
-  target_link_options(test_harness PUBLIC
-    -sEXIT_RUNTIME -sALLOW_MEMORY_GROWTH -sNODERAWFS -sSTACK_SIZE=1MB)
+  target_link_options(test_settings INTERFACE -sEXIT_RUNTIME -sNODERAWFS -sSTACK_SIZE=1MB)
 else()
   find_package(Threads REQUIRED)
-  target_link_libraries(test_harness PUBLIC Threads::Threads)
-  target_compile_definitions(test_harness PUBLIC _DEFAULT_SOURCE _DARWIN_C_SOURCE)
+  target_link_libraries(test_settings INTERFACE Threads::Threads)
+  target_compile_definitions(test_settings INTERFACE _DEFAULT_SOURCE _DARWIN_C_SOURCE)
+endif()
+
+add_library(test_harness OBJECT
+  harness/checks.c harness/fixture.c harness/main.c harness/memory.c harness/sweep.c harness/system.c)
+target_include_directories(test_harness PUBLIC harness)
+target_link_libraries(test_harness PUBLIC test_settings)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT BUILD_SHARED_LIBS)
+  target_compile_definitions(test_harness PUBLIC WRAP_SYSTEM_MEMORY)
+  target_link_options(test_harness PUBLIC LINKER:--wrap=malloc,--wrap=calloc,--wrap=mmap,--wrap=munmap)
 endif()
 
 function(add_layer_tests layer)
@@ -19,6 +28,13 @@ function(add_layer_tests layer)
   if(EMSCRIPTEN)
     list(FILTER sources EXCLUDE REGEX "_posix(_test)?\\.c$")
   endif()
+  # A shared library hides the seams of lib/testing.h.
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} uses_seams REGEX "^#include \"testing.h\"")
+    if(BUILD_SHARED_LIBS AND uses_seams)
+      list(REMOVE_ITEM sources ${source})
+    endif()
+  endforeach()
   if(NOT sources)
     return()
   endif()
@@ -36,4 +52,11 @@ endfunction()
 add_layer_tests(core)
 if(TARGET framewise::standard)
   add_layer_tests(standard)
+endif()
+
+add_subdirectory(programs)
+
+# These give the same answer in every kind of build, so they run in the plainest one only.
+if(NOT CMAKE_CROSSCOMPILING AND NOT FW_PORTABLE_SWITCH AND NOT CMAKE_C_FLAGS MATCHES "sanitize|coverage")
+  add_subdirectory(compile)
 endif()

@@ -97,12 +97,17 @@ void destroy_runner(void) {
     runner = NULL;
 }
 
-void renew_runner(fw_runner_options options) {
+void renew_prepared_runner(fw_runner_options options, void (*prepare)(fw_runner *fresh)) {
     static const fw_hooks hooks = {.unhandled_error = on_error, .warning = on_warning};
     destroy_runner();
     options.allocator = counting_allocator();
     runner = fw_runner_create(&options);
+    if (prepare) prepare(runner);
     capture_hooks = fw_runner_add_hooks(runner, &hooks, NULL);
+}
+
+void renew_runner(fw_runner_options options) {
+    renew_prepared_runner(options, NULL);
 }
 
 void detach_capture(void) {
@@ -140,6 +145,7 @@ void end_fixture(const test_case *test) {
     blame_unchecked(test, &misuses);
     blame_unchecked(test, &reports);
     blame_unchecked(test, &warnings);
+    if (mapped_bytes() > 0) fail(test->file, test->line, "stacks are still mapped");
     if (memory.blocks == 0) return;
     fail(test->file, test->line, "%zu blocks of %zu bytes leaked", memory.blocks, memory.bytes);
 }

@@ -96,7 +96,19 @@ extern memory_counts memory;
 fw_allocator counting_allocator(void);
 
 /// Lets `granted` more requests through, then refuses the next `refused` (SIZE_MAX: all of them).
+/// In a static build on Linux, the library's own calls of mmap and malloc are requests too.
 void refuse_memory(size_t granted, size_t refused);
+
+/// Bytes of native stacks that are mapped now; 0 where that cannot be observed.
+size_t mapped_bytes(void);
+
+/// Runs `scenario` with each of its requests for memory refused in turn, then with all from that
+/// one on refused. It must log what it logs with memory, or else meet a clear error. After that the
+/// same runner must run it properly, and leak nothing. `prepare` is given each new runner.
+void sweep_memory(void (*scenario)(void), void (*prepare)(fw_runner *fresh));
+
+/// In such a scenario: gives `succeeded`, and if that is false counts it as a clear error.
+bool served(bool succeeded);
 
 // What the macros are made of
 

@@ -18,24 +18,23 @@ void refuse_memory(size_t granted, size_t refused) {
     left_to_refuse = refused;
 }
 
-static bool should_refuse(void) {
+bool should_refuse(void) {
     if (left_to_refuse == 0) return false;
     if (left_to_grant > 0) {
         left_to_grant--;
         return false;
     }
     left_to_refuse--;
+    memory.refused++;
     return true;
 }
 
 static void *allocate(void *user, size_t size) {
     (void)user;
     memory.requests++;
-    header *block = should_refuse() || size > SIZE_MAX / 4 ? NULL : malloc(sizeof *block + size);
-    if (!block) {
-        memory.refused++;
-        return NULL;
-    }
+    if (should_refuse() || size > SIZE_MAX / 4) return NULL;
+    header *block = real_malloc(sizeof *block + size);
+    if (!block) return NULL;
     block->size = size;
     memory.blocks++;
     memory.bytes += size;

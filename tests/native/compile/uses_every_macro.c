@@ -1,0 +1,60 @@
+// Valid as pedantic C11 and as C++17. Each REFUSE_ macro adds something that must not compile.
+#include <framewise/core.h>
+
+typedef struct point {
+    double x, y;
+} point;
+
+static bool is_zero(void *state) {
+    return *(int *)state == 0;
+}
+
+static fw_step finishes(void *state) {
+    return state ? FW_STEP_DONE : fw_step_fail(1, "no state");
+}
+
+fw_task declared_in_a_header(int value);
+
+FW_COROUTINE_OF(point, declared_in_a_header, (int, value)) {
+    if (value < 0) fw_fail(1, "negative");
+    if (value > 9) fw_fail(2, "%d is too large", value);
+    point result = {1, 2};
+    return result;
+}
+
+static FW_COROUTINE(takes_none) {
+    int zero = 0;
+    fw_yield_until(FW_PREDICATE(is_zero, zero));
+}
+
+static FW_COROUTINE(takes_eight, (double, a), (double, b), (double, c), (double, d), (double, e),
+                    (double, f), (const double, g), (double *, sum)) {
+    point result = FW_AWAIT(point, declared_in_a_header(1));
+    fw_try_await(declared_in_a_header(2), FW_OUT(result), NULL);
+    fw_join(FW_NO_HANDLE, FW_DISCARD, NULL);
+    fw_await(takes_none());
+    fw_await(fw_task_step(finishes, &result, sizeof result));
+    *sum = a + b + c + d + e + f + g + result.y;
+}
+
+#ifdef REFUSE_65_BYTES
+typedef struct sixty_four {
+    char bytes[64];
+} sixty_four;
+
+FW_COROUTINE(takes_too_much, (sixty_four, most), (char, more)) {}
+#endif
+
+#ifdef REFUSE_A_DESTRUCTOR
+struct owner {
+    ~owner() {}
+};
+
+FW_COROUTINE(takes_an_owner, (owner, value)) {}
+#endif
+
+void start_summing(double *sum);
+
+void start_summing(double *sum) {
+    fw_start(takes_eight(1, 2, 3, 4, 5, 6, 7, sum));
+}

@@ -1,0 +1,55 @@
+# Tests that watch a whole process, because it may die.
+
+function(add_program name source)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE test_settings)
+  target_compile_options(${name} PRIVATE ${ARGN})
+  target_link_options(${name} PRIVATE ${ARGN})
+endfunction()
+
+# expect(<program> <argument>... [LIVES pattern] [DIES pattern] [NEVER pattern]): see expect.cmake.
+function(expect program)
+  cmake_parse_arguments(PARSE_ARGV 1 "" "" "LIVES;DIES;NEVER" "")
+  string(JOIN "_" name ${_UNPARSED_ARGUMENTS})
+  set(command ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${program}> ${_UNPARSED_ARGUMENTS})
+  add_test(NAME ${program}/${name}
+    COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${command}" "-DLIVES=${_LIVES}" "-DDIES=${_DIES}"
+      "-DNEVER=${_NEVER}" -P ${CMAKE_CURRENT_SOURCE_DIR}/expect.cmake)
+  set_tests_properties(${program}/${name} PROPERTIES TIMEOUT 120)
+endfunction()
+
+foreach(level O0 O2)
+  add_program(deep_${level} deep.c -${level})
+  expect(deep_${level} 10 0 LIVES "from 10 calls.*from 10 calls")
+  expect(deep_${level} 100 0 LIVES "from 100 calls.*from 100 calls")
+  expect(deep_${level} 5000 0 LIVES "from 5000 calls.*from 5000 calls"
+    DIES "\"diver\".* (65536|49152) bytes.*fw_with_stack")
+  expect(deep_${level} 5000 1000000 LIVES "from 5000 calls.*from 5000 calls")
+endforeach()
+
+# A shared library hides the seams of lib/testing.h.
+if(BUILD_SHARED_LIBS)
+  return()
+endif()
+
+add_program(mishaps mishaps.c)
+set(names_glutton DIES "\"glutton\".* 32768 bytes.*fw_with_stack" NEVER "went on")
+expect(mishaps overflow ${names_glutton})
+expect(mishaps overflow_in_a_cleanup DIES "overflow.*\"stopper\"")
+expect(mishaps misuse DIES "fw_yield: .*outside a coroutine")
+expect(mishaps misuse_with_the_default_restored DIES "fw_yield: " NEVER "handled fw_yield")
+expect(mishaps misused_fail DIES "handled fw_fail: ")
+expect(mishaps unhandled_error LIVES "no map.*load <- level|load <- level.*no map"
+  NEVER "no map.*no map")
+expect(mishaps warning LIVES "spins" NEVER "spins.*spins")
+
+if(NOT EMSCRIPTEN)
+  expect(mishaps overflow_unasked DIES "ended with" NEVER "glutton|went on")
+  expect(mishaps overflow_on_an_old_kernel ${names_glutton})
+  expect(mishaps other_fault DIES "ended with 7" NEVER "overflow")
+  # Under a sanitizer stacks are larger than asked for, so a slight overflow is none.
+  if(NOT CMAKE_C_FLAGS MATCHES "sanitize")
+    expect(mishaps overflow_among_40000 ${names_glutton})
+    expect(mishaps overflow_with_no_guard ${names_glutton})
+  endif()
+endif()

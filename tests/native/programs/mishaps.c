@@ -1,0 +1,220 @@
+// What can only be seen from outside the process: mishaps <name> ends it or writes to stderr.
+#include "testing.h"
+
+#include <framewise/core.h>
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static fw_runner *runner;
+
+static void run(fw_task task) {
+    fw_start(task);
+    for (int i = 0; i < 3; i++) fw_runner_update(runner, 1);
+}
+
+static FW_COROUTINE(idles) {
+    for (;;) fw_yield();
+}
+
+static void start_idlers(int count) {
+    for (int i = 0; i < count; i++) fw_start(idles());
+}
+
+static size_t burn(size_t bytes);
+static size_t (*volatile burn_more)(size_t bytes) = burn;
+
+static size_t burn(size_t bytes) {
+    // Unlike an array, this stays on the real stack under ASan.
+    volatile char *block = __builtin_alloca(256);
+    for (int i = 0; i < 256; i++) block[i] = 1;
+    return bytes > 256 ? burn_more(bytes - 256) + (size_t)block[0] : 0;
+}
+
+static FW_COROUTINE(burns, (size_t, bytes)) {
+    fw_yield();
+    burn(bytes);
+    fw_yield();
+    puts("went on");
+}
+
+static fw_task glutton(size_t bytes) {
+    return fw_named(fw_with_stack(burns(bytes), 32768), "glutton");
+}
+
+static void overflow_unasked(void) {
+    start_idlers(3);
+    run(glutton(SIZE_MAX));
+}
+
+static void overflow(void) {
+    fw_install_overflow_handler();
+    overflow_unasked();
+}
+
+static void burns_in_a_cleanup(void *unused) {
+    (void)unused;
+    burn(SIZE_MAX);
+}
+
+static FW_COROUTINE(stopper) {
+    fw_handle victim = fw_start(idles());
+    fw_defer_on(victim, burns_in_a_cleanup, NULL);
+    fw_stop(victim);
+}
+
+static void overflow_in_a_cleanup(void) {
+    fw_install_overflow_handler();
+    run(stopper());
+}
+
+/// A little more than fits, so that where there is no guard it stays inside the gap.
+enum { SLIGHTLY_TOO_MUCH = 37 * 1024 };
+
+static void overflow_among_40000(void) {
+    fw_install_overflow_handler();
+    start_idlers(40000);
+    run(glutton(SLIGHTLY_TOO_MUCH));
+}
+
+static void overflow_on_an_old_kernel(void) {
+    fw__test_old_kernel(runner, 1000);
+    overflow();
+}
+
+static void overflow_with_no_guard(void) {
+    fw__test_old_kernel(runner, 0);
+    start_idlers(3);
+    run(glutton(SLIGHTLY_TOO_MUCH));
+}
+
+static FW_COROUTINE(writes_to, (volatile char *, address)) {
+    *address = 1;
+}
+
+static void leave_from_own_handler(int number) {
+    (void)number;
+    _Exit(7);
+}
+
+static void other_fault(void) {
+    signal(SIGSEGV, leave_from_own_handler);
+    fw_install_overflow_handler();
+    fw_install_overflow_handler();
+    run(writes_to((char *)"read-only"));
+}
+
+static void misuse(void) {
+    fw_yield();
+}
+
+static void print_misuse(const char *message) {
+    fprintf(stderr, "handled %s\n", message);
+}
+
+static void misuse_with_the_default_restored(void) {
+    fw_set_misuse_handler(print_misuse);
+    fw_set_misuse_handler(NULL);
+    misuse();
+}
+
+static void misused_fail(void) {
+    fw_set_misuse_handler(print_misuse);
+    fw_fail(1, "nobody to fail");
+}
+
+static FW_COROUTINE(load) {
+    fw_fail(404, "no map");
+}
+
+static FW_COROUTINE(level) {
+    fw_await(load());
+}
+
+static void unhandled_error(void) {
+    run(level());
+}
+
+static FW_COROUTINE(spins) {
+    for (;;) {
+        fw_waker waker = fw_waker_make();
+        fw_wake(waker);
+        fw_park(waker, "itself");
+    }
+}
+
+static void warning(void) {
+    fw_runner_destroy(runner);
+    runner = fw_runner_create(&(fw_runner_options){.max_wakes = 5});
+    run(spins());
+}
+
+static FW_COROUTINE(overruns, (bool, in_alloc)) {
+    char local[16] = {0};
+    volatile char *volatile buffer = in_alloc ? fw_alloc(sizeof local) : local;
+    fw_yield();
+    buffer[sizeof local] = 1;
+}
+
+static void overrun_after_reuse(bool in_alloc) {
+    for (int i = 0; i < 10000; i++) fw_stop(fw_start(fw_eager(overruns(in_alloc))));
+    fputs("reused 10000 stacks\n", stderr);
+    run(overruns(in_alloc));
+}
+
+static void stack_overrun(void) {
+    overrun_after_reuse(false);
+}
+
+static void alloc_overrun(void) {
+    overrun_after_reuse(true);
+}
+
+static FW_COROUTINE(traps) {
+    fw_yield();
+    raise(SIGTRAP);
+    fw_yield();
+}
+
+static void breakpoint(void) {
+    // The second coroutine gets a pooled stack, which is entered another way.
+    run(traps());
+    run(traps());
+}
+
+#define MISHAP(name) \
+    { #name, name }
+
+static const struct {
+    const char *name;
+    void (*cause)(void);
+} mishaps[] = {
+    MISHAP(overflow),
+    MISHAP(overflow_unasked),
+    MISHAP(overflow_in_a_cleanup),
+    MISHAP(overflow_among_40000),
+    MISHAP(overflow_on_an_old_kernel),
+    MISHAP(overflow_with_no_guard),
+    MISHAP(other_fault),
+    MISHAP(misuse),
+    MISHAP(misuse_with_the_default_restored),
+    MISHAP(misused_fail),
+    MISHAP(unhandled_error),
+    MISHAP(warning),
+    MISHAP(stack_overrun),
+    MISHAP(alloc_overrun),
+    MISHAP(breakpoint),
+};
+
+int main(int argc, char **argv) {
+    runner = fw_runner_create(NULL);
+    for (size_t i = 0; argc == 2 && i < sizeof mishaps / sizeof mishaps[0]; i++) {
+        if (strcmp(argv[1], mishaps[i].name) != 0) continue;
+        mishaps[i].cause();
+        fw_runner_destroy(runner);
+        exit(EXIT_SUCCESS);
+    }
+    fputs("Usage: mishaps <name>\n", stderr);
+    return EXIT_FAILURE;
+}
