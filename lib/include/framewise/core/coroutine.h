@@ -52,16 +52,16 @@ FW_NORETURN_ void fw_fail_at(const char *file, int line, int code, const char *f
 /// stops it, and any other status is returned.
 fw_status fw_pass_on(fw_status status, const fw_error *error);
 
-/// Has `cleanup(argument)` run when the calling coroutine ends, however it ends; newest first.
+/// Has `function(argument)` run when the calling coroutine ends, however it ends; newest first.
 /// With no memory for it, the cleanup runs at once and false is returned; a body fails instead.
-bool fw_defer(void (*cleanup)(void *argument), void *argument);
+bool fw_defer(void (*function)(void *argument), void *argument);
 
 /// Removes the calling coroutine's newest cleanup, and runs it if `run`.
 void fw_defer_pop(bool run);
 
 /// Adds a cleanup to another coroutine, which need not have run yet. Returns false, and adds
 /// nothing, if that coroutine is not running or there is no memory.
-bool fw_defer_on(fw_handle handle, void (*cleanup)(void *argument), void *argument);
+bool fw_defer_on(fw_handle handle, void (*function)(void *argument), void *argument);
 
 /// Zeroed memory, aligned to 16 bytes, that lives until the calling coroutine's cleanups are done.
 /// With no memory a body fails, and a step or a cleanup gets NULL.

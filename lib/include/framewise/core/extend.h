@@ -61,6 +61,10 @@ void fw_group_set_paused(fw_group *group, bool paused);
 
 // Watches
 
+/// As `fw_fork`, but a start that cannot be served gives FW_FAILED and its error instead of being
+/// reported. It gives FW_STOPPED if the caller or its group is ending.
+fw_status fw_try_fork(fw_task task, fw_handle *handle, fw_error *error);
+
 /// A claim on another coroutine's outcome, which is kept for as long as the watch lasts.
 typedef struct fw_watch fw_watch;
 

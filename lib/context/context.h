@@ -1,0 +1,90 @@
+/// Stacks, and switching between them. One back end is chosen here, and the rest of the library
+/// does not know which.
+#ifndef FW_CONTEXT_H
+#define FW_CONTEXT_H
+
+#include "../checkers.h"
+
+#include <framewise/core/runner.h>
+
+#if defined(FW_STACKLESS)
+#define BACK_END_NONE 1
+#elif defined(__EMSCRIPTEN__)
+#define BACK_END_FIBERS 1
+#elif defined(__LP64__) && (defined(__x86_64__) || defined(__aarch64__)) && \
+    !defined(FW_PORTABLE_SWITCH)
+#define BACK_END_REGISTERS 1
+#else
+#define BACK_END_UCONTEXT 1
+#endif
+
+#if defined(BACK_END_REGISTERS) || defined(BACK_END_UCONTEXT)
+#define NATIVE_STACKS 1
+enum { DEFAULT_STACK_SIZE = 64 * 1024 };
+#else
+// Ten thousand of these must fit a WebAssembly memory comfortably.
+enum { DEFAULT_STACK_SIZE = 48 * 1024 };
+#endif
+
+/// Where a suspended stack carries on. It points into that stack.
+typedef void *context;
+
+typedef struct stack stack;
+typedef struct stack_pool stack_pool;
+
+typedef struct stack_counts {
+    size_t in_use, pooled, unguarded;
+} stack_counts;
+
+/// NULL if there is no memory. `options` has its defaults filled in.
+stack_pool *fw__stacks_create(const fw_runner_options *options);
+
+/// Every stack must have been given back.
+void fw__stacks_destroy(stack_pool *stacks);
+
+/// Once per update: returns surplus stacks to the system.
+void fw__stacks_trim(stack_pool *stacks);
+
+stack_counts fw__stacks_count(const stack_pool *stacks);
+
+/// Behind `fw__test_old_kernel`.
+void fw__stacks_limit_guards(stack_pool *stacks, size_t guards);
+
+/// A stack of at least `size` bytes, or of the pool's default size for 0. NULL if there is none.
+stack *fw__stack_take(stack_pool *stacks, size_t size);
+void fw__stack_give_back(stack_pool *stacks, stack *taken);
+
+size_t fw__stack_size(const stack *taken);
+size_t fw__stack_used(const stack *taken, context suspended);
+
+/// Whether an overflow is caught as it happens. If not, `fw__stack_check` is due after each resume.
+bool fw__stack_is_guarded(const stack *taken);
+
+/// Ends the process, naming the coroutine, if a stack with no guard has overflowed.
+void fw__stack_check(const stack *taken, const char *name);
+
+/// What every context begins with. The runner supplies it, and it never returns.
+void fw__run_body(void);
+
+/// A context that will call `entry` on the stack. `name` is for messages, and outlasts the context.
+context fw__context_begin(stack *taken, void (*entry)(void), const char *name);
+
+/// Stores the running context in `*save` and carries on with `to`.
+void fw__context_switch(context *save, context to);
+
+#if defined(NATIVE_STACKS) && (WITH_ASAN || WITH_TSAN)
+#define ANNOTATED_SWITCH 1
+context fw__annotated_begin(stack *taken, const char *name);
+void fw__annotated_switch(context *save, context to);
+void fw__annotated_discard(stack *taken, context suspended);
+#define context_begin fw__annotated_begin
+#define context_switch fw__annotated_switch
+#define context_discard fw__annotated_discard
+#else
+#define context_begin(taken, name) fw__context_begin(taken, fw__run_body, name)
+#define context_switch fw__context_switch
+/// Says that a suspended context will never run again.
+#define context_discard(taken, suspended) ((void)0)
+#endif
+
+#endif

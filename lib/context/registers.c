@@ -1,0 +1,165 @@
+/// The default back end on x86-64 and AArch64. Each stack is entered once through makecontext.
+/// From then on a switch saves only what a call must preserve, where swapcontext would also ask the
+/// kernel for the signal mask.
+#include "native.h"
+
+#ifdef BACK_END_REGISTERS
+
+#include <ucontext.h>
+
+// clang-format off
+#ifdef __APPLE__
+#define BEGIN_FUNCTION(name) \
+    ".text\n.private_extern _" #name "\n.p2align 4\n_" #name ":\n.cfi_startproc\n"
+#define END_FUNCTION(name) ".cfi_endproc\n"
+#else
+#define BEGIN_FUNCTION(name) \
+    ".pushsection .text\n.globl " #name "\n.hidden " #name "\n.type " #name ", %function\n" \
+    ".p2align 4\n" #name ":\n.cfi_startproc\n"
+#define END_FUNCTION(name) ".cfi_endproc\n.size " #name ", . - " #name "\n.popsection\n"
+#endif
+
+#ifdef __x86_64__
+
+// A context points at: MXCSR and the x87 control word, r15, r14, r13, r12, rbx, rbp, return address.
+enum { CONTEXT_WORDS = 8 };
+#define RETURN_ADDRESS "rip"
+#define PUSH(name) "push %" name "\n.cfi_adjust_cfa_offset 8\n.cfi_rel_offset %" name ", 0\n"
+#define POP(name) "pop %" name "\n.cfi_adjust_cfa_offset -8\n.cfi_restore %" name "\n"
+#define SAVE \
+    PUSH("rbp") PUSH("rbx") PUSH("r12") PUSH("r13") PUSH("r14") PUSH("r15") \
+    "sub $8, %rsp\n.cfi_adjust_cfa_offset 8\n" \
+    "stmxcsr (%rsp)\n" \
+    "fnstcw 4(%rsp)\n" \
+    "mov %rsp, (%rdi)\n"
+
+__asm__(
+    BEGIN_FUNCTION(fw__context_switch)
+    SAVE
+    // Loading the control words is slow, so it is done only if they differ beyond the sticky flags.
+    "mov (%rsp), %eax\n"
+    "movzwl 4(%rsp), %ecx\n"
+    "mov %rsi, %rsp\n"
+    "xor (%rsp), %eax\n"
+    "and $0xffc0, %eax\n"
+    "xor 4(%rsp), %cx\n"
+    "or %ecx, %eax\n"
+    "jnz 2f\n"
+    ".cfi_remember_state\n"
+    "1: add $8, %rsp\n.cfi_adjust_cfa_offset -8\n"
+    POP("r15") POP("r14") POP("r13") POP("r12") POP("rbx") POP("rbp")
+    // A `ret` would be predicted to go back to the stack just left.
+    "pop %rdx\n.cfi_adjust_cfa_offset -8\n.cfi_register %rip, %rdx\n"
+    "jmp *%rdx\n"
+    ".cfi_restore_state\n"
+    "2: ldmxcsr (%rsp)\n"
+    "fldcw 4(%rsp)\n"
+    "jmp 1b\n"
+    END_FUNCTION(fw__context_switch)
+
+    BEGIN_FUNCTION(fw__save_and_call)
+    SAVE
+    "mov %rdx, %rdi\n"
+    "call *%rsi\n"
+    "ud2\n"
+    END_FUNCTION(fw__save_and_call));
+
+static void store_float_controls(uint64_t *word) {
+    __asm__ volatile("stmxcsr (%0)\nfnstcw 4(%0)" : : "r"(word) : "memory");
+}
+
+#else
+
+// A context points at: FPCR, a spare word, d8 to d15, x19 to x28, frame pointer, return address.
+enum { CONTEXT_WORDS = 22 };
+#define RETURN_ADDRESS "x30"
+#define EACH_PAIR(op) \
+    op " d8, d9, [sp, #16]\n"    op " d10, d11, [sp, #32]\n"  op " d12, d13, [sp, #48]\n" \
+    op " d14, d15, [sp, #64]\n"  op " x19, x20, [sp, #80]\n"  op " x21, x22, [sp, #96]\n" \
+    op " x23, x24, [sp, #112]\n" op " x25, x26, [sp, #128]\n" op " x27, x28, [sp, #144]\n" \
+    op " x29, x30, [sp, #160]\n"
+#define SAVE \
+    "sub sp, sp, #176\n.cfi_adjust_cfa_offset 176\n" \
+    EACH_PAIR("stp") \
+    ".cfi_rel_offset x29, 160\n.cfi_rel_offset x30, 168\n" \
+    "mrs x9, fpcr\n" \
+    "str x9, [sp]\n" \
+    "mov x10, sp\n" \
+    "str x10, [x0]\n"
+
+__asm__(
+    BEGIN_FUNCTION(fw__context_switch)
+    "hint #34\n" // A landing pad, for processors that check branch targets.
+    SAVE
+    "mov sp, x1\n"
+    "ldr x10, [sp]\n"
+    "cmp x9, x10\n"
+    "b.eq 1f\n"
+    "msr fpcr, x10\n"
+    "1:\n"
+    EACH_PAIR("ldp")
+    "add sp, sp, #176\n.cfi_adjust_cfa_offset -176\n.cfi_restore x29\n.cfi_restore x30\n"
+    "ret\n"
+    END_FUNCTION(fw__context_switch)
+
+    BEGIN_FUNCTION(fw__save_and_call)
+    "hint #34\n"
+    SAVE
+    "mov x0, x2\n"
+    "blr x1\n"
+    "brk #0\n"
+    END_FUNCTION(fw__save_and_call));
+
+static void store_float_controls(uint64_t *word) {
+    __asm__ volatile("mrs %0, fpcr" : "=r"(*word));
+}
+
+#endif
+// clang-format on
+
+/// Stores the running context in `*save`, then calls `enter(target)`, which must not return.
+void fw__save_and_call(context *save, int (*enter)(const ucontext_t *), const ucontext_t *target);
+
+/// makecontext cannot portably pass a pointer.
+static _Thread_local struct {
+    stack *entered;
+    context maker;
+} first_entry;
+
+/// The bottom frame of every stack. It goes straight back to the stack's maker, and each tenant
+/// then starts from a copy of the registers that this switch has saved.
+static void stack_base(void) {
+#ifdef __GCC_HAVE_DWARF2_CFI_ASM
+    __asm__ volatile(".cfi_undefined " RETURN_ADDRESS); // Backtraces end here.
+#endif
+    stack *own = first_entry.entered;
+    fw__context_switch(&own->home, first_entry.maker);
+    own->entry();
+    __builtin_trap();
+}
+
+__attribute__((noinline)) static void make_home(stack *taken) {
+    ucontext_t start;
+    getcontext(&start);
+    start.uc_link = NULL;
+    start.uc_stack.ss_sp = taken->low;
+    start.uc_stack.ss_size = (size_t)((char *)taken - taken->low);
+    makecontext(&start, stack_base, 0);
+    first_entry.entered = taken;
+    fw__save_and_call(&first_entry.maker, setcontext, &start);
+    memcpy(taken->home_registers, taken->home, CONTEXT_WORDS * sizeof(uint64_t));
+}
+
+context fw__context_begin(stack *taken, void (*entry)(void), const char *name) {
+    (void)name;
+    enum { RED_ZONE = 128, CONTEXT_SIZE = CONTEXT_WORDS * sizeof(uint64_t) };
+    if (!taken->home) make_home(taken);
+    (void)VALGRIND_MAKE_MEM_UNDEFINED((char *)taken->home - RED_ZONE, RED_ZONE + CONTEXT_SIZE);
+    memcpy(taken->home, taken->home_registers, CONTEXT_SIZE);
+    // A coroutine begins with its starter's rounding mode.
+    store_float_controls(taken->home);
+    taken->entry = entry;
+    return taken->home;
+}
+
+#endif

@@ -1,0 +1,72 @@
+/// Tells ASan and TSan of every switch. With these, a context is an annotation around the back
+/// end's.
+#include "native.h"
+
+#ifdef ANNOTATED_SWITCH
+
+/// The annotation of the stack being left. Only the other side of a switch learns its bounds.
+static _Thread_local annotation *leaving;
+static _Thread_local const annotation *arriving;
+
+/// An annotation must lie on the real stack, and TSan must not see a function change stacks.
+#define UNSANITIZED __attribute__((no_sanitize("address", "thread")))
+
+UNSANITIZED static void arrive(void) {
+#if WITH_ASAN
+    __sanitizer_finish_switch_fiber(arriving->fake_stack, &leaving->low, &leaving->size);
+#endif
+}
+
+UNSANITIZED static void annotated_entry(void) {
+    arrive();
+    fw__run_body();
+}
+
+context fw__annotated_begin(stack *taken, const char *name) {
+    taken->start = (annotation){
+        .inner = fw__context_begin(taken, annotated_entry, name),
+        .low = taken->low,
+        .size = (size_t)((char *)taken - taken->low),
+    };
+#if WITH_TSAN
+    taken->start.thread_fiber = __tsan_create_fiber(0);
+    __tsan_set_fiber_name(taken->start.thread_fiber, name);
+#endif
+    return &taken->start;
+}
+
+UNSANITIZED void fw__annotated_switch(context *save, context to) {
+    annotation here = {0};
+    *save = leaving = &here;
+    arriving = to;
+#if WITH_ASAN
+    __sanitizer_start_switch_fiber(&here.fake_stack, arriving->low, arriving->size);
+#endif
+#if WITH_TSAN
+    here.thread_fiber = __tsan_get_current_fiber();
+    __tsan_switch_to_fiber(arriving->thread_fiber, 0);
+#endif
+    fw__context_switch(&here.inner, arriving->inner);
+    arrive();
+}
+
+UNSANITIZED void fw__annotated_discard(stack *taken, context suspended) {
+    const annotation *left = suspended;
+#if WITH_ASAN
+    if (left->fake_stack) {
+        // ASan frees a fake stack only as its fiber leaves for good, so act out a last visit.
+        annotation here;
+        __sanitizer_start_switch_fiber(&here.fake_stack, left->low, left->size);
+        __sanitizer_finish_switch_fiber(left->fake_stack, &here.low, &here.size);
+        __sanitizer_start_switch_fiber(NULL, here.low, here.size);
+        __sanitizer_finish_switch_fiber(here.fake_stack, NULL, NULL);
+    }
+#endif
+#if WITH_TSAN
+    __tsan_destroy_fiber(left->thread_fiber);
+#endif
+    // The calls that were in progress never got to clear their red zones.
+    ASAN_UNPOISON_MEMORY_REGION(taken->low, (size_t)((char *)taken - taken->low));
+}
+
+#endif

@@ -1,0 +1,172 @@
+#include "native.h"
+
+#ifdef NATIVE_STACKS
+
+#include "../pool.h"
+
+#include <stdatomic.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#ifndef MAP_NORESERVE
+#define MAP_NORESERVE 0
+#endif
+
+enum {
+    GUARD_SIZE = 16 * 1024, ///< More than a page, so that a large local does not step over it.
+    COLOURS = 32,
+    COLOUR_SIZE = 64,
+    FIRST_SLAB_LENGTH = 4,
+    LONGEST_SLAB = 64,
+    LARGEST_SLAB = 8 * 1024 * 1024,
+    GUARD_INSTALL = 102, ///< MADV_GUARD_INSTALL, which older headers lack.
+    /// Each mprotect guard costs two of the 65,530 mappings that Linux allows a process by default.
+    /// The rest are left to the program.
+    MOST_PROTECTIONS = 28000,
+};
+
+typedef enum guard_kind { GUARD_NONE, GUARD_PAGES, GUARD_PROTECTION } guard_kind;
+
+typedef struct slab {
+    list_node node; ///< In its class's `slabs_with_room`, if it has any.
+    char *memory;
+    size_t stride;
+    unsigned length;
+    uint64_t vacant; ///< A bit for each stack.
+    guard_kind guard;
+} slab;
+
+static atomic_size_t protections;
+
+void fw__slabs_init(slab_source *source, const fw_allocator *allocator) {
+    size_t page_size = (size_t)sysconf(_SC_PAGESIZE);
+    *source = (slab_source){
+        .allocator = *allocator,
+        .page_size = page_size,
+        .guard_size = page_size > GUARD_SIZE ? page_size : GUARD_SIZE,
+        .protections_left = SIZE_MAX,
+    };
+}
+
+static uint64_t all_vacant(const slab *mapped) {
+    return UINT64_MAX >> (LONGEST_SLAB - mapped->length);
+}
+
+static bool install_guard_pages(slab_source *source, const slab *mapped) {
+#ifdef __linux__
+    // An emulator may say yes to any advice, even to one that does not exist.
+    if (source->lacks_guard_pages || madvise(mapped->memory, 0, -1) == 0) return false;
+    for (unsigned i = 0; i < mapped->length; i++) {
+        if (madvise(mapped->memory + i * mapped->stride, source->guard_size, GUARD_INSTALL) == 0) {
+            continue;
+        }
+        source->lacks_guard_pages = i == 0;
+        return false;
+    }
+    return true;
+#else
+    (void)source, (void)mapped;
+    return false;
+#endif
+}
+
+static void give_back_protections(slab_source *source, const slab *mapped) {
+    atomic_fetch_sub(&protections, mapped->length);
+    source->protections_left += mapped->length;
+}
+
+static bool install_protections(slab_source *source, const slab *mapped) {
+    if (source->protections_left < mapped->length) return false;
+    source->protections_left -= mapped->length;
+    bool installed = atomic_fetch_add(&protections, mapped->length) < MOST_PROTECTIONS;
+    for (unsigned i = 0; installed && i < mapped->length; i++) {
+        installed =
+            mprotect(mapped->memory + i * mapped->stride, source->guard_size, PROT_NONE) == 0;
+        // The gaps of an unguarded slab are read, so none may stay protected.
+        if (!installed) mprotect(mapped->memory, i * mapped->stride, PROT_READ | PROT_WRITE);
+    }
+    if (!installed) give_back_protections(source, mapped);
+    return installed;
+}
+
+static guard_kind install_guards(slab_source *source, const slab *mapped) {
+    if (install_guard_pages(source, mapped)) return GUARD_PAGES;
+    return install_protections(source, mapped) ? GUARD_PROTECTION : GUARD_NONE;
+}
+
+static char *map(size_t size) {
+    int flags = MAP_PRIVATE | MAP_ANON | MAP_NORESERVE;
+    char *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, flags, -1, 0);
+    if (memory == MAP_FAILED) return NULL; // NOLINT(performance-no-int-to-ptr)
+#ifdef MADV_NOHUGEPAGE
+    // A huge page would make every untouched part of these stacks resident.
+    madvise(memory, size, MADV_NOHUGEPAGE);
+#endif
+    return memory;
+}
+
+static bool add_slab(slab_source *source, stack_class *class_of) {
+    // One more page holds the stack's own struct and its colour.
+    size_t stride = source->guard_size + class_of->size + source->page_size;
+    unsigned length = class_of->next_slab_length ? class_of->next_slab_length : FIRST_SLAB_LENGTH;
+    while (length > 1 && stride > LARGEST_SLAB / length) length /= 2;
+
+    slab *added = allocate(&source->allocator, sizeof *added);
+    char *memory = added ? map(stride * length) : NULL;
+    if (!memory) {
+        deallocate(&source->allocator, added, sizeof *added);
+        return false;
+    }
+    *added = (slab){.memory = memory, .stride = stride, .length = length};
+    added->vacant = all_vacant(added);
+    added->guard = install_guards(source, added);
+    list_append(&class_of->slabs_with_room, &added->node);
+    class_of->next_slab_length = length < LONGEST_SLAB ? length * 2 : length;
+    return true;
+}
+
+stack *fw__slabs_take(slab_source *source, stack_class *class_of) {
+    if (list_is_empty(&class_of->slabs_with_room) && !add_slab(source, class_of)) return NULL;
+    slab *mapped = CONTAINER_OF(class_of->slabs_with_room.next, slab, node);
+    char *place = mapped->memory + (size_t)__builtin_ctzll(mapped->vacant) * mapped->stride;
+    mapped->vacant &= mapped->vacant - 1;
+    if (!mapped->vacant) list_remove(&mapped->node);
+
+    size_t colour = (size_t)(source->next_colour++ % COLOURS) * COLOUR_SIZE;
+    stack *taken = (stack *)(void *)(place + mapped->stride - colour) - 1;
+    *taken = (stack){
+        .class_of = class_of,
+        .guarded = mapped->guard != GUARD_NONE,
+        .low = place + source->guard_size,
+        .slab = mapped,
+    };
+    taken->valgrind_id = VALGRIND_STACK_REGISTER(taken->low, taken);
+    source->unguarded += !taken->guarded;
+    return taken;
+}
+
+static void remove_slab(slab_source *source, slab *mapped) {
+    list_remove(&mapped->node);
+    munmap(mapped->memory, mapped->stride * mapped->length);
+    if (mapped->guard == GUARD_PROTECTION) give_back_protections(source, mapped);
+    deallocate(&source->allocator, mapped, sizeof *mapped);
+}
+
+void fw__slabs_release(slab_source *source, stack *idle) {
+    slab *mapped = idle->slab;
+    char *low = idle->low;
+    VALGRIND_STACK_DEREGISTER(idle->valgrind_id);
+    source->unguarded -= !idle->guarded;
+    if (!mapped->vacant) list_append(&idle->class_of->slabs_with_room, &mapped->node);
+    mapped->vacant |= UINT64_C(1) << ((size_t)(low - mapped->memory) / mapped->stride);
+    if (mapped->vacant == all_vacant(mapped)) {
+        remove_slab(source, mapped);
+        return;
+    }
+    size_t size = mapped->stride - source->guard_size;
+    madvise(low, size, MADV_DONTNEED);
+    // The next tenant's colour may put its struct where Valgrind has seen a stack shrink.
+    (void)VALGRIND_MAKE_MEM_UNDEFINED(low, size);
+}
+
+#endif

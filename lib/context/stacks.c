@@ -1,0 +1,136 @@
+/// The pool of native stacks.
+#include "native.h"
+
+#ifdef NATIVE_STACKS
+
+#include "../pool.h"
+#include "idle.h"
+
+#include <stdlib.h>
+
+enum {
+    SMALLEST_STACK = 16 * 1024, ///< One call of printf takes about half of this.
+    /// Sanitizers make frames several times larger, and report from the stack that they are on.
+    SANITIZER_ROOM = WITH_ASAN || WITH_TSAN ? 64 * 1024 : 0,
+    CHECKED_GAP = 4096,
+};
+
+struct stack_pool {
+    stack_class usual; ///< Of the default size, and first in the list of classes.
+    idle_stacks idle;
+    size_t in_use;
+    slab_source source;
+};
+
+/// The size that serves a request, or 0 if none can.
+static size_t served_size(const stack_pool *stacks, size_t size) {
+    if (size > SIZE_MAX / 4) return 0;
+    if (size < SMALLEST_STACK) size = SMALLEST_STACK;
+    size_t page_size = stacks->source.page_size;
+    return (size + page_size - 1) / page_size * page_size + SANITIZER_ROOM;
+}
+
+static void init_class(stack_class *class_of, size_t size, stack_class *next) {
+    *class_of = (stack_class){.next = next, .size = size};
+    list_init(&class_of->slabs_with_room);
+}
+
+stack_pool *fw__stacks_create(const fw_runner_options *options) {
+    stack_pool *stacks = allocate(&options->allocator, sizeof *stacks);
+    if (!stacks) return NULL;
+    *stacks = (stack_pool){.idle = {.bound = options->pooled_stacks}};
+    fw__slabs_init(&stacks->source, &options->allocator);
+    init_class(&stacks->usual, served_size(stacks, options->stack_size), NULL);
+    return stacks;
+}
+
+static void release_idle(stack_pool *stacks, size_t count) {
+    for (stack_class *class_of = &stacks->usual; class_of; class_of = class_of->next) {
+        for (; count > 0 && class_of->first_idle; count--) {
+            stack *idle = class_of->first_idle;
+            class_of->first_idle = idle->next_idle;
+            fw__slabs_release(&stacks->source, idle);
+        }
+    }
+}
+
+void fw__stacks_destroy(stack_pool *stacks) {
+    fw_allocator allocator = stacks->source.allocator;
+    release_idle(stacks, stacks->idle.count);
+    while (stacks->usual.next) {
+        stack_class *other = stacks->usual.next;
+        stacks->usual.next = other->next;
+        deallocate(&allocator, other, sizeof *other);
+    }
+    deallocate(&allocator, stacks, sizeof *stacks);
+}
+
+void fw__stacks_trim(stack_pool *stacks) {
+    size_t surplus = idle_trim(&stacks->idle);
+    if (surplus > 0) release_idle(stacks, surplus);
+}
+
+stack_counts fw__stacks_count(const stack_pool *stacks) {
+    return (stack_counts){stacks->in_use, stacks->idle.count, stacks->source.unguarded};
+}
+
+void fw__stacks_limit_guards(stack_pool *stacks, size_t guards) {
+    stacks->source.lacks_guard_pages = true;
+    stacks->source.protections_left = guards;
+}
+
+static stack_class *class_for(stack_pool *stacks, size_t size) {
+    size = served_size(stacks, size);
+    stack_class *found = &stacks->usual;
+    while (found && found->size != size) found = found->next;
+    if (found) return found;
+    found = allocate(&stacks->source.allocator, sizeof *found);
+    if (!found) return NULL;
+    init_class(found, size, stacks->usual.next);
+    return stacks->usual.next = found;
+}
+
+stack *fw__stack_take(stack_pool *stacks, size_t size) {
+    stack_class *class_of = size ? class_for(stacks, size) : &stacks->usual;
+    if (!class_of || class_of->size == 0) return NULL;
+    stack *taken = class_of->first_idle;
+    if (taken) {
+        class_of->first_idle = taken->next_idle;
+        __builtin_prefetch(taken->next_idle, 1);
+        idle_take(&stacks->idle);
+    } else {
+        taken = fw__slabs_take(&stacks->source, class_of);
+    }
+    stacks->in_use += taken != NULL;
+    return taken;
+}
+
+void fw__stack_give_back(stack_pool *stacks, stack *taken) {
+    taken->next_idle = taken->class_of->first_idle;
+    taken->class_of->first_idle = taken;
+    stacks->idle.count++;
+    stacks->in_use--;
+}
+
+size_t fw__stack_size(const stack *taken) {
+    return taken->class_of->size - SANITIZER_ROOM;
+}
+
+size_t fw__stack_used(const stack *taken, context suspended) {
+    const char *top = (const char *)taken;
+    return (char *)suspended < top ? (size_t)(top - (char *)suspended) : 0;
+}
+
+bool fw__stack_is_guarded(const stack *taken) {
+    return taken->guarded;
+}
+
+void fw__stack_check(const stack *taken, const char *name) {
+    // Where the guard would be lies a gap that nothing writes to, and that costs nothing to read.
+    static const char untouched[CHECKED_GAP];
+    if (taken->guarded || memcmp(taken->low - CHECKED_GAP, untouched, CHECKED_GAP) == 0) return;
+    fw__print_overflow(name, fw__stack_size(taken));
+    abort();
+}
+
+#endif

@@ -1,0 +1,30 @@
+/// How a coroutine ends, and when its parts are given back. Any callback on the way may stop any
+/// other coroutine, so progress is kept in the frames, where a nested stop can carry it on.
+#ifndef FW_ENDING_H
+#define FW_ENDING_H
+
+#include "frame.h"
+
+/// Ends a frame that is alive: its children, its cleanups, its hooks, then those waiting for it.
+void fw__end(fw_frame *frame, fw_status status);
+
+/// Does whatever it takes for a frame to leave its owner or group, and drops its outcome.
+void fw__dismiss(fw_frame *frame);
+
+/// Gives up a fork's own claim on its outcome.
+void fw__drop_outcome(fw_frame *frame);
+
+/// Gives back whatever an ended frame no longer needs, up to the frame itself.
+void fw__reclaim(fw_frame *frame);
+
+/// Keeps the frame's memory, its stack and what `fw_alloc` gave it, however it may end meanwhile.
+static inline void pin(fw_frame *frame) {
+    frame->pins++;
+}
+
+static inline void unpin(fw_frame *frame) {
+    frame->pins--;
+    if (frame->phase >= PHASE_ENDED) fw__reclaim(frame);
+}
+
+#endif

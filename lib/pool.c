@@ -1,0 +1,70 @@
+#include "pool.h"
+
+enum { FIRST_CHUNK = 4 * 1024, LARGEST_CHUNK = 256 * 1024 };
+
+typedef struct pool_chunk {
+    struct pool_chunk *older;
+    size_t size;
+} pool_chunk;
+
+/// The first aligned address beyond `address`. In WebAssembly, malloc aligns to 8 only.
+static char *aligned_beyond(char *address) {
+    return address + (POOL_ALIGNMENT - (uintptr_t)address % POOL_ALIGNMENT);
+}
+
+static size_t class_size(size_t size) {
+    if (size <= POOL_FINE_LIMIT) return pool_round(size);
+    size_t fits = POOL_FINE_LIMIT;
+    while (fits < size) fits *= 2;
+    return fits;
+}
+
+static bool add_chunk(pool *self, size_t needed) {
+    size_t size = self->newest_chunk ? self->newest_chunk->size : FIRST_CHUNK / 2;
+    if (size < LARGEST_CHUNK) size *= 2;
+    while (size < needed + sizeof(pool_chunk) + POOL_ALIGNMENT) size *= 2;
+
+    pool_chunk *chunk = allocate(&self->allocator, size);
+    if (!chunk) return false;
+    *chunk = (pool_chunk){.older = self->newest_chunk, .size = size};
+    self->newest_chunk = chunk;
+    self->unused = aligned_beyond((char *)(chunk + 1));
+    self->unused_size = (size_t)((char *)chunk + size - self->unused);
+    ASAN_POISON_MEMORY_REGION(self->unused, self->unused_size);
+    return true;
+}
+
+/// The byte before a large block says how far it was moved to align it.
+static void *take_large(pool *self, size_t size) {
+    if (size > SIZE_MAX / 2) return NULL;
+    char *memory = allocate(&self->allocator, size + POOL_ALIGNMENT);
+    if (!memory) return NULL;
+    char *block = aligned_beyond(memory);
+    block[-1] = (char)(block - memory);
+    return block;
+}
+
+void fw__pool_give_back_large(pool *self, void *block, size_t size) {
+    char *aligned = block;
+    deallocate(&self->allocator, aligned - aligned[-1], size + POOL_ALIGNMENT);
+}
+
+void *fw__pool_take_new(pool *self, size_t size) {
+    if (size > self->limit) return take_large(self, size);
+    size_t needed = class_size(size);
+    if (needed > self->unused_size && !add_chunk(self, needed)) return NULL;
+    char *block = self->unused;
+    self->unused += needed;
+    self->unused_size -= needed;
+    ASAN_UNPOISON_MEMORY_REGION(block, size < sizeof(pool_block) ? sizeof(pool_block) : size);
+    return block;
+}
+
+void fw__pool_destroy(pool *self) {
+    while (self->newest_chunk) {
+        pool_chunk *chunk = self->newest_chunk;
+        self->newest_chunk = chunk->older;
+        ASAN_UNPOISON_MEMORY_REGION(chunk, chunk->size);
+        deallocate(&self->allocator, chunk, chunk->size);
+    }
+}

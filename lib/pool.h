@@ -1,0 +1,74 @@
+/// A runner's small blocks. Freed ones are kept by size, so a warmed-up update allocates nothing.
+#ifndef FW_POOL_H
+#define FW_POOL_H
+
+#include "checkers.h"
+
+#include <framewise/core/runner.h>
+
+enum {
+    POOL_ALIGNMENT = 16,
+    POOL_FINE_LIMIT = 1024, ///< Sizes up to here go in steps of 16, and from here on double.
+    POOL_LIMIT = 64 * 1024,
+    POOL_CLASSES = POOL_FINE_LIMIT / POOL_ALIGNMENT + 7,
+};
+
+typedef struct pool_block {
+    struct pool_block *next;
+} pool_block;
+
+typedef struct pool {
+    fw_allocator allocator;
+    size_t limit; ///< A larger block goes straight to the allocator and back.
+    struct pool_chunk *newest_chunk;
+    char *unused; ///< What is left of the newest chunk.
+    size_t unused_size;
+    pool_block *free[POOL_CLASSES];
+} pool;
+
+static inline size_t pool_round(size_t size) {
+    return (size + POOL_ALIGNMENT - 1) & ~(size_t)(POOL_ALIGNMENT - 1);
+}
+
+static inline size_t pool_class(size_t size) {
+    if (size <= POOL_FINE_LIMIT) return pool_round(size) / POOL_ALIGNMENT;
+    size_t class_index = POOL_FINE_LIMIT / POOL_ALIGNMENT;
+    for (size_t fits = POOL_FINE_LIMIT; fits < size; fits *= 2) class_index++;
+    return class_index;
+}
+
+void *fw__pool_take_new(pool *self, size_t size);
+void fw__pool_give_back_large(pool *self, void *block, size_t size);
+void fw__pool_destroy(pool *self);
+
+/// Returns `size` bytes, at least one, aligned to 16 and not cleared; or NULL.
+static inline void *pool_take(pool *self, size_t size) {
+    pool_block *block = size <= self->limit ? self->free[pool_class(size)] : NULL;
+    if (!block) return fw__pool_take_new(self, size);
+    ASAN_UNPOISON_MEMORY_REGION(block, size < sizeof *block ? sizeof *block : size);
+    self->free[pool_class(size)] = block->next;
+    return block;
+}
+
+/// `size` is the one that the block was taken with.
+static inline void pool_give_back(pool *self, void *memory, size_t size) {
+    if (size > self->limit) {
+        fw__pool_give_back_large(self, memory, size);
+        return;
+    }
+    pool_block *block = memory;
+    block->next = self->free[pool_class(size)];
+    self->free[pool_class(size)] = block;
+    ASAN_POISON_MEMORY_REGION(block, pool_round(size));
+}
+
+static inline void *allocate(const fw_allocator *allocator, size_t size) {
+    return allocator->allocate(allocator->user, size);
+}
+
+/// NULL is ignored.
+static inline void deallocate(const fw_allocator *allocator, void *block, size_t size) {
+    if (block) allocator->deallocate(allocator->user, block, size);
+}
+
+#endif

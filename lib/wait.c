@@ -1,0 +1,110 @@
+#include "wait.h"
+
+#include "errors.h"
+#include "runner.h"
+
+#include <framewise/core/step.h>
+
+void *fw__begin_wait(fw_frame *frame, const fw_wait_type *type, size_t size) {
+    size_t whole_size = size < SIZE_MAX / 2 ? sizeof(wait_record) + size : SIZE_MAX;
+    wait_record *wait = pool_take(&frame_runner(frame)->pool, whole_size);
+    if (!wait) {
+        fw__error_no_memory(frame, "a wait");
+        return NULL;
+    }
+    *wait = (wait_record){.type = type, .frame = frame, .size = whole_size};
+    frame->wait = wait;
+    return memset(wait->state, 0, size);
+}
+
+void *fw_wait_begin(const fw_wait_type *type, size_t size) {
+    return fw__begin_wait(fw__here.frame, type, size);
+}
+
+void fw__end_wait(fw_frame *frame) {
+    fw_runner *runner = frame_runner(frame);
+    wait_record *wait = frame->wait;
+    frame->wait = NULL;
+    queue_remove(&runner->queue, frame);
+    if (wait->type->dispose) {
+        site outer;
+        site_enter(&outer, runner, frame, SITE_CALLBACK);
+        wait->type->dispose(wait->state);
+        site_leave(&outer);
+    }
+    pool_give_back(&runner->pool, wait, wait->size);
+}
+
+void fw__wake(fw_frame *frame, bool urgent) {
+    if (!is_alive(frame) || frame->place != PLACE_NONE) return;
+    run_queue *queue = &frame_runner(frame)->queue;
+    if (urgent) {
+        queue_urgent(queue, frame);
+    } else {
+        queue_woken(queue, frame);
+    }
+}
+
+void fw_wait_wake(void *state) {
+    const wait_record *wait = wait_of(state);
+    if (wait->frame->wait == wait && !wait->type->polled) fw__wake(wait->frame, false);
+}
+
+bool fw_may_step(const char *call) {
+    if (!caller_is(SITE_STEP)) {
+        fw__misplaced(call, "it is for the step of a stackless coroutine");
+        return false;
+    }
+    const fw_frame *frame = fw__here.frame;
+    if (!is_alive(frame)) return false;
+    if (frame->wait) fw__misplaced(call, "a step sets up one wait at most, and returns its result");
+    return !frame->wait;
+}
+
+/// The calling coroutine, if its body or step is the caller: waits share their code between both.
+static fw_frame *require_body_or_step(const char *call) {
+    if (caller_is(SITE_STEP) || caller_is(SITE_BODY)) return fw__here.frame;
+    fw__misplaced(call, "it is for the step of a stackless coroutine");
+    return NULL;
+}
+
+fw_step fw_step_ready(fw_status status) {
+    fw_frame *frame = require_body_or_step(__func__);
+    if (!frame) return FW_STEP_REFUSED;
+    if (frame->wait) fw__end_wait(frame);
+    fw__here.wait_status = status;
+    return FW_STEP_READY;
+}
+
+fw_status fw_step_status(void) {
+    return require_body_or_step(__func__) ? fw__here.wait_status : FW_MISUSE;
+}
+
+fw_step fw_step_return(const void *value, size_t size) {
+    if (!fw_may_step(__func__)) return FW_STEP_REFUSED;
+    fw_frame *frame = fw__here.frame;
+    if (size != frame->result_size) {
+        fw_misuse(__func__, "the result has size %zu, but fw_with_result gave \"%.64s\" size %zu",
+                  size, frame->name, (size_t)frame->result_size);
+        return FW_STEP_REFUSED;
+    }
+    fw__frame_store_result(frame, value, size);
+    return FW_STEP_DONE;
+}
+
+fw_step fw_step_fail_at(const char *file, int line, int code, const char *format, ...) {
+    fw_frame *frame = require_body_or_step("fw_step_fail");
+    if (!frame) return FW_STEP_REFUSED;
+    va_list arguments;
+    va_start(arguments, format);
+    fw__error_raise(frame, file, line, code, format, arguments);
+    va_end(arguments);
+    return FW_STEP_FAILED;
+}
+
+fw_step fw_step_fail_with(const fw_error *error) {
+    fw_frame *frame = require_body_or_step(__func__);
+    if (!frame) return FW_STEP_REFUSED;
+    if (error) fw__error_record(frame, error);
+    return FW_STEP_FAILED;
+}
