@@ -59,15 +59,16 @@ EM_JS(void, fw__explain_aborts, (stack **running_at, stack *host_at, int data, i
         const full = word(buffer) > word(buffer + 4);
         if (!full && !String(reason).includes("stack overflow")) return undefined;
         const cause = full ? " (the Asyncify buffer in it is full)" : "";
-        if (!own) return `stack overflow outside any coroutine${cause}; raise -sSTACK_SIZE`;
-        return `stack overflow in coroutine "${UTF8ToString(own + name)}", whose stack is ` +
-            `${word(own + size)} bytes${cause}; raise it with fw_with_stack or the stack_size option`;
+        if (!own) return "stack overflow outside any coroutine" + cause + "; raise -sSTACK_SIZE";
+        return 'stack overflow in coroutine "' + UTF8ToString(own + name) + '", whose stack is ' +
+            word(own + size) + " bytes" + cause +
+            "; raise it with fw_with_stack or the stack_size option";
     };
     const former = Module["onAbort"];
     Module["framewiseExplain"] = explain;
     Module["onAbort"] = (reason) => {
         const message = explain(reason);
-        if (message) err(`framewise: ${message}`);
+        if (message) err("framewise: " + message);
         if (former) former(reason);
     };
 })
@@ -209,7 +210,8 @@ void fw__context_switch(context *save, context to) {
     stack *own = running;
     emscripten_fiber_t *from = own ? &own->fiber : &host.fiber;
     emscripten_fiber_t *target = to;
-    if (!own) emscripten_fiber_init_from_current_context(from, NULL, 0);
+    // The buffer given here is a placeholder: the real one is whatever the C stack leaves free now.
+    if (!own) emscripten_fiber_init_from_current_context(from, from, 0);
     from->asyncify_data.stack_ptr = (char *)from->stack_limit + COOKIE_SIZE;
     from->asyncify_data.stack_limit = (char *)from->stack_limit + emscripten_stack_get_free();
     *save = from;
