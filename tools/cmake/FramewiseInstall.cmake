@@ -47,3 +47,11 @@ list(JOIN pc_libs " " pc_libs)
 
 configure_file(${CMAKE_CURRENT_LIST_DIR}/framewise.pc.in framewise.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/framewise.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+# framewise_add_wasm_module, and the sources that it compiles into each module
+
+install(FILES ${CMAKE_CURRENT_LIST_DIR}/FramewiseWasm.cmake DESTINATION ${package_directory})
+if(EMSCRIPTEN)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/web/binding DESTINATION ${package_directory}
+    PATTERN standalone.c EXCLUDE)
+endif()

@@ -113,8 +113,7 @@ export class CustomFrame {
     return this.#choose("initialSuspend", START_POLICIES);
   }
 
-  store(): void {
-    const outcome = this.#tenant.outcome as Outcome;
+  store(outcome: Outcome): void {
     this.#protect(() => {
       if (outcome.failed) this.#type.unhandledError?.(this.#frame, outcome.error);
       else this.#type.returnValue?.(this.#frame, outcome.value);

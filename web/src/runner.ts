@@ -136,6 +136,7 @@ export class Runner {
       for (const wake of this.#engine.dueWakes.splice(0)) wake();
       wasm.fw_runner_update(runner, dt);
     });
+    if (this.#engine.isAlive) this.#inspection.noteUpdate();
   }
 
   /** Runs what has been woken, without beginning a frame. */
@@ -220,10 +221,8 @@ export class Runner {
         `${name}: the runner cannot be advanced from inside its own coroutines or hooks`,
       );
     }
-    if (!engine.isAlive) return;
     engine.call((wasm) => work(wasm, engine.pointer));
     engine.refuseIfDamaged();
-    if (engine.isAlive) this.#inspection.notify();
   }
 
   #playFrame(dt: number): void {
@@ -240,6 +239,6 @@ export class Runner {
     this.#root.forget();
     const remaining = tenants.removeAll();
     if (damage) failAll(remaining, damage);
-    this.#inspection.notify();
+    this.#inspection.noteReleased();
   }
 }

@@ -13,8 +13,6 @@ export const STEP_STOPPED = 5;
 export const OK = 0;
 export const PENDING = 1;
 export const FAILED = 2;
-export const STOPPED = 3;
-export const STALE = 4;
 export const TIMEOUT = 5;
 export const CLOSED = 6;
 
@@ -92,7 +90,7 @@ export interface Exports {
   fwjs_find_export(): number;
   fwjs_parameter_fields(exported: number, index: number): number;
   fwjs_set_argument(index: number, value: number): void;
-  fwjs_prepare_export(exported: number, eager: number): void;
+  fwjs_prepare_export(exported: number): void;
   fwjs_result(exported: number, id: bigint): number;
 
   fw_time(): number;
@@ -109,8 +107,7 @@ export interface Exports {
   fw_budget_spent(budget: number): number;
   fw_step_budget(budget: number): Step;
   fwjs_tween_create(seconds: number, easing: number): number;
-  fwjs_tween_value(tween: number): number;
-  fwjs_tween_has_ended(tween: number): number;
+  fwjs_tween_sample(tween: number): number;
   fw_step_tween(tween: number): Step;
 
   fw_scope_create(parent: bigint): bigint;
@@ -155,7 +152,7 @@ export interface Imports {
   fwjs_on_call(name: number, numbers: number, count: number): number;
   fwjs_on_initial_suspend(key: number, index: number, generation: number): number;
   fwjs_on_get(key: number): number;
-  fwjs_on_store(key: number): void;
+  fwjs_on_failure(key: number, error: number): void;
   fwjs_on_final_suspend(key: number): number;
   fwjs_on_started(key: number, index: number, generation: number, parentIndex: number): void;
   fwjs_on_finished(index: number, status: number, error: number): void;

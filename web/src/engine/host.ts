@@ -26,7 +26,8 @@ export function createImports(engine: Engine): Imports {
       tenants.seat(tenants.withKey(key), index, generation);
       return frameOf(key).initialSuspend();
     },
-    fwjs_on_store: (key) => frameOf(key).store(),
+    fwjs_on_failure: (key, error) =>
+      frameOf(key).store(outcomeOf(tenants.withKey(key), readFailure(engine, error))),
     fwjs_on_get: (key) => frameOf(key).get(),
     fwjs_on_final_suspend: (key) => frameOf(key).finalSuspend(),
 
@@ -81,6 +82,7 @@ function outcomeOf(tenant: Tenant, failure: Failure): Outcome {
 
 function finished(tenant: Tenant, status: number, error: number): void {
   const { engine } = tenant;
+  if (tenant.generator) cleanUp(tenant);
   if (status === OK && tenant.exported) tenant.outcome = exportedResult(tenant);
   if (status === FAILED) {
     const failure = readFailure(engine, error);

@@ -1,52 +1,59 @@
-import { describe } from "../values.ts";
+import { FAILED } from "./abi.ts";
 import type { Engine } from "./engine.ts";
+import type { Instance } from "./instance.ts";
 import type { Player } from "./player.ts";
 import type { Tenant } from "./tenant.ts";
 
+type Export = (...args: number[]) => number;
+type OutcomeListener = (id: bigint, value: unknown) => void;
+
+function subscribe<T>(listeners: Set<T>, listener: T): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
 /**
- * What `framewise/inspector` needs of a runner. That entry is bundled apart, so it finds this under
- * `Symbol.for("framewise.engine")`. It is not public.
+ * A runner as `framewise/inspector` needs it: the `Engine` of web/inspector/types.ts. That entry is
+ * bundled apart, so it finds this under `Symbol.for("framewise.engine")`. It is not public.
  */
 export class Inspection {
   readonly #engine: Engine;
   readonly #player: Player;
-  readonly #listeners = new Set<() => void>();
-  /** Those that have ended since the listeners were last called. Their slots may be reused by now. */
-  readonly #ended = new Map<bigint, Tenant>();
+  readonly #updateListeners = new Set<() => void>();
+  readonly #outcomeListeners = new Set<OutcomeListener>();
+  /** Kept a moment longer than the engine keeps it, so that the last records can be collected. */
+  #instance: Instance | undefined;
 
   constructor(engine: Engine, player: Player) {
     this.#engine = engine;
     this.#player = player;
+    this.#instance = engine.instance;
   }
 
-  get exports() {
-    return this.#engine.isAlive ? this.#engine.wasm : null;
+  /** The probe's functions, which hold no reference to the instance. Null once that is gone. */
+  get exports(): Record<string, Export> | null {
+    if (!this.#instance) return null;
+    const names = Object.keys(this.#instance.exports).filter((name) =>
+      name.startsWith("fw_probe_"),
+    );
+    return Object.fromEntries(names.map((name) => [name, (...args) => this.#probe(name, args)]));
   }
 
-  get memory() {
-    return this.#engine.isAlive ? this.#engine.instance.memory : null;
+  get memory(): Instance["memory"] | null {
+    return this.#instance?.memory ?? null;
   }
 
   get runner(): number {
     return this.#engine.pointer;
   }
 
-  /** Wraps a call to an export that may run cleanups. */
-  enter<T>(work: () => T): T | undefined {
-    return this.#engine.call(work);
-  }
-
-  /** Calls `listener` after each update, flush and phase, and once the instance is gone. */
+  /** Calls `listener` after each update, and when the runner is gone. */
   afterUpdate(listener: () => void): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+    return subscribe(this.#updateListeners, listener);
   }
 
-  describeOutcome(id: bigint): string | undefined {
-    const tenant = this.#ended.get(id) ?? this.#engine.tenants.withId(id);
-    const outcome = tenant?.status === "stopped" ? undefined : tenant?.outcome;
-    if (outcome?.failed) return describe(outcome.error);
-    return outcome?.value === undefined ? undefined : describe(outcome.value);
+  onOutcome(listener: OutcomeListener): () => void {
+    return subscribe(this.#outcomeListeners, listener);
   }
 
   setSpeed(speed: number): void {
@@ -54,12 +61,30 @@ export class Inspection {
   }
 
   noteEnded(tenant: Tenant): void {
-    if (this.#listeners.size > 0) this.#ended.set(tenant.id, tenant);
+    const { outcome, status } = tenant;
+    if (this.#outcomeListeners.size === 0 || !outcome || status === "stopped") return;
+    for (const listener of this.#outcomeListeners) {
+      this.#engine.protect(tenant, () =>
+        listener(tenant.id, outcome.failed ? outcome.error : outcome.value),
+      );
+    }
   }
 
-  notify(): void {
-    if (this.#listeners.size === 0 && this.#ended.size === 0) return;
-    for (const listener of this.#listeners) this.#engine.protect(undefined, listener);
-    this.#ended.clear();
+  noteUpdate(): void {
+    for (const listener of this.#updateListeners) this.#engine.protect(undefined, listener);
+  }
+
+  noteReleased(): void {
+    if (this.#engine.damage) this.#instance = undefined;
+    this.noteUpdate();
+    this.#instance = undefined;
+  }
+
+  #probe(name: string, args: number[]): number {
+    const exports = this.#instance?.exports as Record<string, Export> | undefined;
+    if (!exports) return FAILED;
+    const call = () => exports[name](...args);
+    // A command may stop a coroutine, whose `finally` block may do anything to the runner.
+    return this.#engine.isAlive ? (this.#engine.call(call) as number) : call();
   }
 }

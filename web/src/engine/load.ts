@@ -16,9 +16,29 @@ const EMPTY_MODULE = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 
 let builtIn: Promise<WebAssembly.Module> | undefined;
 
+async function compileBuiltIn(): Promise<WebAssembly.Module> {
+  const { readable, writable } = new DecompressionStream("deflate");
+  const writer = writable.getWriter();
+  writer.write(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));
+  writer.close();
+  // Not through a Response: under Node, touching that loads a library that adds a global.
+  const reader = readable.getReader();
+  let bytes = new Uint8Array();
+  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    const longer = new Uint8Array(bytes.length + read.value.length);
+    longer.set(bytes);
+    longer.set(read.value, bytes.length);
+    bytes = longer;
+  }
+  return WebAssembly.compile(bytes);
+}
+
 async function loadBuiltIn(imports: Imports): Promise<Instance> {
-  builtIn ??= WebAssembly.compile(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));
-  const { exports } = await WebAssembly.instantiate(await builtIn, { env: { ...imports } });
+  builtIn ??= compileBuiltIn();
+  const { exports } = await WebAssembly.instantiate(await builtIn, {
+    env: { ...imports },
+    Math: { cos: Math.cos, pow: Math.pow },
+  });
   (exports._initialize as () => void)();
   return new Instance(exports as unknown as Exports, exports.memory as WebAssembly.Memory);
 }

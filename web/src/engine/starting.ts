@@ -120,7 +120,7 @@ export function prepare(tenant: Tenant, call: Call): void {
     for (const [index, value] of call.args.entries()) {
       instance.exports.fwjs_set_argument(index, value as number);
     }
-    instance.exports.fwjs_prepare_export(tenant.exported, eager);
+    instance.exports.fwjs_prepare_export(tenant.exported);
   } else {
     tenants.enrol(tenant);
     instance.exports.fwjs_prepare_generator(tenant.key, tenant.frame?.typePointer ?? 0, eager);

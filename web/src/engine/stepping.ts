@@ -72,6 +72,7 @@ function follow(tenant: Tenant, done: boolean | undefined, value: unknown): Step
 function succeed(tenant: Tenant, value: unknown): Step {
   tenant.generator = undefined;
   tenant.outcome = { failed: false, value };
+  tenant.frame?.store(tenant.outcome);
   return tenant.returnsToC ? tenant.engine.wasm.fwjs_return(Number(value)) : STEP_DONE;
 }
 

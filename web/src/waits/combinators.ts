@@ -3,7 +3,7 @@ import { receivedError } from "../engine/failures.ts";
 import { allocated } from "../engine/instance.ts";
 import { Call, createTenant, dropIfRefused, launch, prepare, receive } from "../engine/starting.ts";
 import type { Tenant } from "../engine/tenant.ts";
-import { TimeoutError } from "../errors.ts";
+import { StoppedError, TimeoutError } from "../errors.ts";
 import { Handle } from "../handle.ts";
 import { ANY_NUMBER, checkNumber, ignoreRejection, wrongType } from "../values.ts";
 import { type ResultOf, SimpleWait, type Wait, type Yieldable } from "../wait.ts";
@@ -74,8 +74,9 @@ function finishAll(tenant: Tenant, children: Tenant[], status: number): unknown 
   if (status === OK) return children.map((child) => receive(child, OK));
   const isCause = status === FAILED ? hasFailed : (child: Tenant) => child.status === "stopped";
   const cause = children[firstToEnd(children, isCause)];
-  if (!cause) throw receivedError(tenant.engine);
-  return receive(cause, status);
+  if (cause) return receive(cause, status);
+  // A branch could not be started, or its custom frame has swallowed its failure.
+  throw status === FAILED ? receivedError(tenant.engine) : new StoppedError("all was cut short");
 }
 
 /**

@@ -48,17 +48,18 @@ function tweenWait(
     const apply = prepare();
     const pointer = allocated(engine.wasm.fwjs_tween_create(seconds, curve));
     const free = () => engine.call((wasm) => wasm.free(pointer));
-    const sample = (hasEnded: boolean) => {
+    const sample = (value: number, hasEnded: boolean) => {
+      // Mixing by 1 could miss the end value by a rounding error.
       if (hasEnded) return apply((_from, to) => to);
-      const value = engine.wasm.fwjs_tween_value(pointer);
       const amount = typeof easing === "function" ? easing(value) : value;
       return apply((from, to) => from + (to - from) * amount);
     };
     let outcome: Outcome;
     tenant.pending = {
       poll() {
-        const hasEnded = engine.wasm.fwjs_tween_has_ended(pointer) !== 0;
-        outcome = attempt(() => sample(hasEnded));
+        const value = engine.wasm.fwjs_tween_sample(pointer);
+        const hasEnded = Number.isNaN(value);
+        outcome = attempt(() => sample(value, hasEnded));
         return hasEnded || outcome.failed ? undefined : engine.wasm.fw_step_tween(pointer);
       },
       finish() {

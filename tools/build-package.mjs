@@ -1,0 +1,52 @@
+// Builds the npm package into web/dist, skipping each entry whose sources have not changed.
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { bundle } from "./package/bundle.mjs";
+import { writeDeclarations } from "./package/declarations.mjs";
+import { exclusively, unlessFresh } from "./package/freshness.mjs";
+import { buildWithCMake } from "./toolchain/cmake.mjs";
+import { root } from "./toolchain/paths.mjs";
+import { main, step } from "./toolchain/progress.mjs";
+
+const SHARED_SOURCES = [
+  "package.json",
+  "tsconfig.base.json",
+  "tools/build-package.mjs",
+  "tools/package",
+];
+const WASM_SOURCES = ["CMakeLists.txt", "lib", "tools/cmake", "web/CMakeLists.txt", "web/binding"];
+
+async function buildWasm() {
+  const build = await buildWithCMake({
+    build: "build/package/wasm",
+    define: { FW_BUILD_WEB: "ON", BUILD_TESTING: "OFF" },
+    targets: ["framewise_web"],
+    emscripten: true,
+  });
+  return readFile(join(build, "web/framewise.wasm"));
+}
+
+async function buildIndex() {
+  const wasm = await step("Compiling the runner to WebAssembly", buildWasm);
+  await step("Bundling framewise", async () => {
+    await bundle("index", "web/src/index.ts", wasm);
+    await writeDeclarations("index", "web/src/index.ts", "web/tsconfig.json");
+  });
+}
+
+function buildInspector() {
+  return step("Bundling framewise/inspector", async () => {
+    await bundle("inspector", "web/inspector/index.ts");
+    await writeDeclarations("inspector", "web/inspector/index.ts", "web/inspector/tsconfig.json");
+  });
+}
+
+await main(() =>
+  exclusively(async () => {
+    const indexSources = [...SHARED_SOURCES, ...WASM_SOURCES, "web/src", "web/tsconfig.json"];
+    await unlessFresh("index", indexSources, buildIndex);
+    if (!existsSync(join(root, "web/inspector/index.ts"))) return;
+    await unlessFresh("inspector", [...SHARED_SOURCES, "web/inspector"], buildInspector);
+  }),
+);

@@ -1,0 +1,41 @@
+import { readFile, rm } from "node:fs/promises";
+import { dirname, join, relative } from "node:path";
+import { root } from "../toolchain/paths.mjs";
+import { capture } from "../toolchain/process.mjs";
+import { dist, publish, workFolder } from "./output.mjs";
+
+/** A relative import in a declaration file. The second group is its path without the extension. */
+const IMPORT = /((?:from |import ?\(?)")(\.[^"]*)\.ts"/g;
+
+/**
+ * Writes `<name>.d.ts` and `<name>.d.cts`, and under types/ the declarations that they reach.
+ * @param {string} name
+ * @param {string} entry
+ * @param {string} project
+ */
+export async function writeDeclarations(name, entry, project) {
+  const emitted = join(workFolder, "types", name);
+  const tsc = join(root, "node_modules/typescript/bin/tsc");
+  const emit = ["--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--stripInternal"];
+  const folders = ["--rootDir", dirname(entry), "--outDir", emitted];
+  await capture(process.execPath, [tsc, "--project", project, ...emit, ...folders]);
+  await rm(join(dist, "types", name), { recursive: true, force: true });
+
+  const top = relative(dirname(entry), entry).replace(/\.ts$/, "");
+  const reached = new Set([top]);
+  for (const path of reached) {
+    const text = await readFile(join(emitted, `${path}.d.ts`), "utf8");
+    for (const [, , target] of text.matchAll(IMPORT)) reached.add(join(dirname(path), target));
+
+    // The entry goes beside its JavaScript, so its imports have further to go.
+    const [output, prefix] =
+      path === top ? [name, `./types/${name}/`] : [`types/${name}/${path}`, "./"];
+    for (const kind of ["", "c"]) {
+      const rewritten = text.replace(
+        IMPORT,
+        (_, lead, target) => `${lead}${target.replace(/^\.\//, prefix)}.${kind}js"`,
+      );
+      await publish(`${output}.d.${kind}ts`, rewritten);
+    }
+  }
+}

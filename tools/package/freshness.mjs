@@ -1,0 +1,84 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { link, mkdir, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
+import { join, relative } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { root } from "../toolchain/paths.mjs";
+import { dist, workFolder } from "./output.mjs";
+
+const OUTPUT_EXTENSIONS = ["js", "cjs", "d.ts", "d.cts"];
+
+/**
+ * @param {string} path A file or a folder.
+ * @returns {Promise<string[]>}
+ */
+async function filesIn(path) {
+  if (!(await stat(path)).isDirectory()) return [path];
+  const names = (await readdir(path)).sort();
+  return (await Promise.all(names.map((name) => filesIn(join(path, name))))).flat();
+}
+
+/** @param {string[]} sources */
+async function fingerprint(sources) {
+  const hash = createHash("sha256");
+  for (const source of sources) {
+    for (const file of await filesIn(join(root, source))) {
+      hash.update(`${relative(root, file)}\0`).update(await readFile(file));
+    }
+  }
+  return hash.digest("hex");
+}
+
+/**
+ * Calls `build`, unless the entry `name` is there and was built from these very sources.
+ * @param {string} name
+ * @param {string[]} sources Files and folders, from the top of the checkout.
+ * @param {() => Promise<unknown>} build
+ */
+export async function unlessFresh(name, sources, build) {
+  const stamp = join(workFolder, `${name}.sha256`);
+  const wanted = await fingerprint(sources);
+  const isThere = OUTPUT_EXTENSIONS.every((each) => existsSync(join(dist, `${name}.${each}`)));
+  if (isThere && (await readFile(stamp, "utf8").catch(() => "")) === wanted) return;
+  await rm(stamp, { force: true });
+  await build();
+  await writeFile(stamp, wanted);
+}
+
+/** @param {string} lock */
+async function isAbandoned(lock) {
+  try {
+    process.kill(Number(await readFile(lock, "utf8")), 0);
+    return false;
+  } catch (error) {
+    return /** @type {NodeJS.ErrnoException} */ (error).code === "ESRCH";
+  }
+}
+
+/**
+ * Runs `work` while no other build of the package does.
+ * @param {() => Promise<unknown>} work
+ */
+export async function exclusively(work) {
+  const lock = join(workFolder, "lock");
+  const claim = `${lock}.${process.pid}`;
+  await mkdir(workFolder, { recursive: true });
+  await writeFile(claim, String(process.pid));
+  // A link appears with its contents already in it, and not at all if the name is taken.
+  for (;;) {
+    try {
+      await link(claim, lock);
+      break;
+    } catch (error) {
+      if (/** @type {NodeJS.ErrnoException} */ (error).code !== "EEXIST") throw error;
+      if (await isAbandoned(lock)) await rm(lock, { force: true });
+      else await sleep(200);
+    }
+  }
+  await rm(claim);
+  try {
+    await work();
+  } finally {
+    await rm(lock, { force: true });
+  }
+}

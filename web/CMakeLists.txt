@@ -1,0 +1,26 @@
+# The WebAssembly inside the npm package. It runs only generators, so it needs neither Asyncify nor
+# Emscripten's JavaScript. The library's own targets carry Asyncify: their sources are used instead.
+add_executable(framewise_web binding/standalone.c)
+_framewise_add_binding(framewise_web)
+
+foreach(layer IN ITEMS framewise_core framewise_standard)
+  get_target_property(directory ${layer} SOURCE_DIR)
+  get_target_property(sources ${layer} SOURCES)
+  list(TRANSFORM sources PREPEND ${directory}/)
+  target_sources(framewise_web PRIVATE ${sources})
+  target_include_directories(framewise_web PRIVATE ${directory}/include)
+endforeach()
+
+set_target_properties(framewise_web PROPERTIES OUTPUT_NAME framewise SUFFIX .wasm)
+target_compile_definitions(framewise_web PRIVATE FW_STACKLESS)
+
+# Size comes first, since the package's main entry must stay under 50 KB gzipped. The linker
+# optimises across these objects anyway: given -flto too, Emscripten would first spend a minute on
+# another build of its system libraries.
+target_compile_options(framewise_web PRIVATE -Oz -flto -fno-builtin-fprintf)
+target_link_options(framewise_web PRIVATE
+  -Oz -sMALLOC=emmalloc -sINITIAL_HEAP=256KB -Wl,--wrap=emscripten_resize_heap)
+# Except for the loop that resumes generators.
+set_source_files_properties(${PROJECT_SOURCE_DIR}/lib/dispatch.c binding/generator.c
+  PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(binding/standalone.c PROPERTIES COMPILE_OPTIONS -fno-lto)

@@ -1,0 +1,49 @@
+/// What the parts of the binding share. An instance has one runner, which is always the active one,
+/// and one thread, so values pass to and from JavaScript through static buffers.
+/// web/src/engine/abi.ts declares the exports; those of the library itself are in exports.txt.
+#ifndef FRAMEWISE_BINDING_BINDING_H
+#define FRAMEWISE_BINDING_BINDING_H
+
+#include "host.h"
+
+#include <emscripten/em_macros.h>
+#include <framewise/js.h>
+
+#define EXPORT EMSCRIPTEN_KEEPALIVE
+
+enum { TEXT_SIZE = 256 };
+
+/// The string that JavaScript has left for this call, or that C leaves for JavaScript.
+char *fwjs_text(void);
+
+/// Hands a struct to JavaScript as doubles, so that it needs to know no layout.
+#define FIELDS(...) fwjs_publish((const double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}))
+#define POINTER_FIELD(pointer) ((double)(uintptr_t)(pointer))
+#define ID_FIELDS(value) (uint32_t)(value).id, (uint32_t)((value).id >> 32)
+const double *fwjs_publish(const double *fields, size_t size);
+
+/// The state of a generator's frame.
+typedef struct generator {
+    int32_t key;
+    /// What its wait carries: the ticket of a channel's item, or a ticker's periods.
+    int number;
+    /// The state of its park, while it is in one.
+    void *park;
+} generator;
+
+/// The generator that is in its step.
+extern generator *fwjs_stepping;
+
+/// The generator of a frame, or NULL for a frame of another kind or none.
+generator *fwjs_generator_of(fw_frame *frame);
+
+/// The frame type of a generator. Others are copies with some callbacks replaced.
+extern const fw_frame_type fwjs_generator_type;
+
+/// What the `initial_suspend` of each of those types does first.
+void fwjs_adopt(fw_frame *frame, int32_t key);
+
+/// Leaves a task, named by `fwjs_text`, for the next start, await or branch to take.
+void fwjs_prepare(fw_task task, bool eager);
+
+#endif

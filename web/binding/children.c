@@ -1,0 +1,91 @@
+// Starting coroutines and waiting for them. JavaScript hears of each start from the hook, and keeps
+// the results itself, so handles and results are dropped here.
+#include "binding.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static fw_task prepared;
+
+// All waiters can share these: they are written just before the step that reads them.
+static fw_error received;
+static size_t winner = SIZE_MAX;
+
+void fwjs_prepare(fw_task task, bool eager) {
+    prepared = fw_named(eager ? fw_eager(task) : task, fwjs_text());
+}
+
+EXPORT void fwjs_start(void) {
+    fw_start(prepared);
+}
+
+EXPORT void fwjs_start_in(fw_scope scope) {
+    fw_scope_start(scope, prepared);
+}
+
+EXPORT void fwjs_spawn(void) {
+    fw_spawn(prepared);
+}
+
+EXPORT void fwjs_fork(void) {
+    fw_fork(prepared);
+}
+
+EXPORT fw_step fwjs_await(void) {
+    return fw_step_try_await(prepared, FW_DISCARD, &received);
+}
+
+EXPORT fw_step fwjs_timeout(double seconds) {
+    return fw_step_timeout(seconds, prepared, FW_DISCARD, &received);
+}
+
+EXPORT fw_step fwjs_join(fw_handle handle) {
+    return fw_step_join(handle, FW_DISCARD, &received);
+}
+
+/// Frees `handles`.
+EXPORT fw_step fwjs_join_any(fw_handle *handles, size_t count) {
+    fw_step step = fw_step_join_any(handles, count, &winner, FW_DISCARD, &received);
+    free(handles);
+    return step;
+}
+
+/// Room for `count` branches, and after them their names. `fwjs_all` or `fwjs_race` frees it.
+EXPORT fw_branch *fwjs_branches_create(size_t count) {
+    size_t each = sizeof(fw_branch) + TEXT_SIZE;
+    if (count >= SIZE_MAX / each) return NULL;
+    return aligned_alloc(_Alignof(fw_branch), (count + 1) * each);
+}
+
+EXPORT void fwjs_branches_set(fw_branch *branches, size_t count, size_t index) {
+    char *name = (char *)(branches + count) + index * TEXT_SIZE;
+    memcpy(name, fwjs_text(), TEXT_SIZE);
+    branches[index] = (fw_branch){fw_named(prepared, name), FW_DISCARD};
+}
+
+EXPORT fw_step fwjs_all(fw_branch *branches, size_t count) {
+    fw_step step = fw_step_all(branches, count, &received);
+    free(branches);
+    return step;
+}
+
+EXPORT fw_step fwjs_race(fw_branch *branches, size_t count) {
+    fw_step step = fw_step_race(branches, count, &winner, &received);
+    free(branches);
+    return step;
+}
+
+/// Reads as -1 until the next race has a winner, since one that cannot start has none.
+EXPORT size_t fwjs_winner(void) {
+    size_t latest = winner;
+    winner = SIZE_MAX;
+    return latest;
+}
+
+EXPORT const fw_error *fwjs_received_error(void) {
+    return &received;
+}
+
+EXPORT fw_step fwjs_pass_on(void) {
+    return fw_step_fail_with(&received);
+}

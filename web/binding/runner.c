@@ -1,0 +1,66 @@
+// The runner of an instance, and the hooks by which JavaScript follows it.
+#include "binding.h"
+
+#include <stdio.h>
+
+/// Raise this and BINDING_VERSION in abi.ts together, whenever an import or an export changes.
+enum { FWJS_VERSION = 1 };
+
+EXPORT int fwjs_version(void) {
+    return FWJS_VERSION;
+}
+
+EXPORT char *fwjs_text(void) {
+    static char text[TEXT_SIZE];
+    return text;
+}
+
+static void started(void *runner, fw_handle handle, fw_handle parent) {
+    const generator *self = fwjs_generator_of(fw_frame_of(handle));
+    fw_slot_info slot;
+    if (!self && fw_inspect(runner, handle, &slot)) {
+        (void)snprintf(fwjs_text(), TEXT_SIZE, "%s", slot.name);
+    }
+    fwjs_on_started(self ? self->key : NO_KEY, fw_handle_index(handle),
+                    fw_handle_generation(handle), parent.id ? fw_handle_index(parent) : FW_NO_SLOT);
+}
+
+static void finished(void *runner, fw_handle handle, fw_status status) {
+    fwjs_on_finished(fw_handle_index(handle), status, fw_inspect_error(runner, handle));
+}
+
+static void unhandled_error(void *runner, fw_handle handle, const fw_error *error) {
+    (void)runner;
+    fwjs_on_unhandled(handle, error);
+}
+
+static void warning(void *runner, fw_handle handle, fw_warning kind, const char *message) {
+    (void)runner, (void)kind;
+    fwjs_on_warning(handle, message);
+}
+
+static void misuse(const char *message) {
+    fwjs_on_misuse(message);
+}
+
+static double now(void *user) {
+    (void)user;
+    return fwjs_on_now();
+}
+
+/// Returns NULL if there is no memory.
+EXPORT fw_runner *fwjs_create(size_t max_coroutines, uint32_t max_wakes, size_t stack_size) {
+    static const fw_hooks hooks = {.started = started,
+                                   .finished = finished,
+                                   .unhandled_error = unhandled_error,
+                                   .warning = warning};
+    fw_set_misuse_handler(misuse);
+    fw_runner *runner = fw_runner_create(&(fw_runner_options){
+        .max_coroutines = max_coroutines, .max_wakes = max_wakes, .stack_size = stack_size});
+    if (runner && fw_runner_add_hooks(runner, &hooks, runner) &&
+        fw_loop_configure(runner, &(fw_loop_options){.now = now})) {
+        return runner;
+    }
+    fw_runner_destroy(runner);
+    return NULL;
+}

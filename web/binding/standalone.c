@@ -1,0 +1,39 @@
+// What the npm package's own WebAssembly has in place of the heavier parts of libc. It is embedded
+// in every program that uses the package, and must import nothing of WASI.
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+// libc's versions of these come with 7 KB of tables.
+__attribute__((import_module("Math"), import_name("cos"))) double js_cos(double x);
+__attribute__((import_module("Math"), import_name("pow"))) double js_pow(double x, double y);
+
+double cos(double x) {
+    return js_cos(x);
+}
+
+double exp2(double x) {
+    return js_pow(2, x);
+}
+
+/// Emscripten's grows the memory a page at a time, and each growth is slow.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's name
+int __wrap_emscripten_resize_heap(size_t size) {
+    enum { PAGE_SIZE = 64 * 1024 };
+    size_t pages = __builtin_wasm_memory_size(0);
+    size_t needed = (size - 1) / PAGE_SIZE + 1 - pages;
+    return __builtin_wasm_memory_grow(0, needed + pages / 4) != (size_t)-1 ||
+           __builtin_wasm_memory_grow(0, needed) != (size_t)-1;
+}
+
+// The binding gives the runner a clock and takes all of its reports, so nothing reaches the rest.
+// NOLINTBEGIN(misc-unused-parameters)
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+// clang-format off
+FILE *const stderr = NULL;
+int fprintf(FILE *file, const char *format, ...) { __builtin_trap(); }
+int clock_gettime(clockid_t clock, struct timespec *now) { __builtin_trap(); }
+void abort(void) { __builtin_trap(); }
+// clang-format on
+// NOLINTEND(misc-unused-parameters)

@@ -1,0 +1,56 @@
+// The parts of the standard layer that take a struct or a pointer, which JavaScript cannot give.
+// Each `create` returns memory for `free`, or NULL.
+#include "binding.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+EXPORT fw_ticker *fwjs_ticker_create(double period) {
+    fw_ticker *ticker = malloc(sizeof *ticker);
+    if (ticker) *ticker = fw_ticker_make(period);
+    return ticker;
+}
+
+EXPORT fw_step fwjs_ticker_wait(fw_ticker *ticker) {
+    return fw_step_ticker(ticker, &fwjs_stepping->number);
+}
+
+EXPORT fw_budget *fwjs_budget_create(double seconds) {
+    fw_budget *budget = malloc(sizeof *budget);
+    if (budget) *budget = fw_budget_make(seconds);
+    return budget;
+}
+
+/// It runs from 0 to 1, and JavaScript mixes any number of values by it.
+EXPORT fw_tween *fwjs_tween_create(double seconds, fw_easing easing) {
+    fw_tween *tween = malloc(sizeof *tween);
+    if (tween) *tween = fw_tween_make(0, 1, seconds, easing);
+    return tween;
+}
+
+/// Returns NaN once it has ended.
+EXPORT double fwjs_tween_sample(const fw_tween *tween) {
+    double value;
+    return fw_tween_sample(tween, &value) ? NAN : value;
+}
+
+// A channel carries tickets, from 1 up, for items that stay in JavaScript.
+
+EXPORT fw_step fwjs_channel_send(fw_channel *channel, int ticket) {
+    fwjs_stepping->number = ticket;
+    return fw_step_channel_send(channel, &fwjs_stepping->number);
+}
+
+EXPORT fw_step fwjs_channel_receive(fw_channel *channel) {
+    return fw_step_channel_receive(channel, &fwjs_stepping->number);
+}
+
+EXPORT fw_status fwjs_channel_try_send(fw_channel *channel, int ticket) {
+    return fw_channel_try_send(channel, &ticket);
+}
+
+/// Returns 0 if there is no item.
+EXPORT int fwjs_channel_try_receive(fw_channel *channel) {
+    int ticket;
+    return fw_channel_try_receive(channel, &ticket) == FW_OK ? ticket : 0;
+}
