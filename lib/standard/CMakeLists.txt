@@ -17,6 +17,14 @@ add_library(framewise_standard
   service.c
   ticker.c
   time.c
+  trace.c
+  trace_coroutines.c
+  trace_file.c
+  trace_hooks.c
+  trace_json.c
+  trace_notes.c
+  trace_scopes.c
+  trace_sweep.c
   tween.c
   waitlist.c
   words.c)

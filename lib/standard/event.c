@@ -50,3 +50,20 @@ fw_status fw_event_wait(fw_event *event) {
 fw_step fw_step_event_wait(fw_event *event) {
     return STEP(arm_event(event, __func__));
 }
+
+typedef struct listener {
+    fw_event *event;
+    bool waited;
+} listener;
+
+static fw_step step_listener(void *state) {
+    listener *self = state;
+    if (self->waited) return fw_step_status() == FW_OK ? FW_STEP_DONE : FW_STEP_STOPPED;
+    self->waited = true;
+    return arm_event(self->event, "fw_event_task");
+}
+
+fw_task fw_event_task(fw_event *event) {
+    listener state = {.event = event};
+    return fw_named(fw_task_step(step_listener, &state, sizeof state), "event");
+}

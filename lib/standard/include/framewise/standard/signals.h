@@ -19,11 +19,15 @@ fw_event *fw_event_create(void);
 void fw_event_destroy(fw_event *event);
 void fw_event_set_name(fw_event *event, const char *name);
 
-/// Wakes those waiting now, and returns how many they were.
+/// Wakes those waiting now, and returns how many they were. They get FW_OK even if the event is
+/// destroyed before they run.
 size_t fw_event_fire(fw_event *event);
 
 fw_status fw_event_wait(fw_event *event);
 fw_step fw_step_event_wait(fw_event *event);
+
+/// That wait as a stackless task, for races. If the event is destroyed the task ends as stopped.
+fw_task fw_event_task(fw_event *event);
 
 /// A queue of items that are copied in and out.
 typedef struct fw_channel fw_channel;

@@ -1,0 +1,129 @@
+// Easings and tweens.
+#include "cast.h"
+
+#include <math.h>
+
+TEST(every_easing_runs_from_exactly_zero_to_exactly_one_without_a_jump) {
+    for (int easing = FW_EASE_LINEAR; easing <= FW_EASE_IN_OUT_BOUNCE; easing++) {
+        set_context("easing %d", easing);
+        CHECK(fw_ease(easing, -1) == 0 && fw_ease(easing, 0) == 0);
+        CHECK(fw_ease(easing, 1) == 1 && fw_ease(easing, 2) == 1);
+        for (int i = 0; i < 2000; i++) {
+            double step = fw_ease(easing, (i + 1) / 2000.0) - fw_ease(easing, i / 2000.0);
+            if (!CHECK_NEAR(step, 0, 0.04)) break;
+        }
+    }
+}
+
+TEST(the_easings_have_their_usual_shapes) {
+    // In, out and in-out at 0.3, worked out from Robert Penner's equations.
+    static const double expected[][3] = {
+        {0.09, 0.51, 0.18},
+        {0.027, 0.657, 0.108},
+        {0.0081, 0.7599, 0.0648},
+        {0.00243, 0.83193, 0.03888},
+        {0.108993, 0.453990, 0.206107},
+        {0.007813, 0.875, 0.03125},
+        {0.046061, 0.714143, 0.1},
+        {-0.080200, 0.907132, -0.078833},
+        {-0.003906, 0.875, 0.023939},
+        {0.069375, 0.680625, 0.045},
+    };
+    CHECK(fw_ease(FW_EASE_LINEAR, 0.3) == 0.3);
+    for (int i = 0; i < 30; i++) {
+        set_context("easing %d", FW_EASE_IN_QUAD + i);
+        CHECK_NEAR(fw_ease(FW_EASE_IN_QUAD + i, 0.3), expected[i / 3][i % 3], 1e-6);
+    }
+}
+
+static FW_COROUTINE(moves_float, (float *, value), (float, to), (double, seconds)) {
+    fw_tween_float(value, to, seconds, FW_EASE_LINEAR);
+}
+
+static FW_COROUTINE(moves_double, (double *, value), (double, to), (fw_easing, easing)) {
+    fw_tween_double(value, to, 1, easing);
+}
+
+TEST(a_tween_writes_once_per_update_and_says_how_far_it_has_come) {
+    float value = 10;
+    fw_handle handle = fw_start(moves_float(&value, 20, 1));
+    for (int i = 0; i < 6; i++) {
+        update_by(1, 0.25);
+        note("%g", (double)value);
+        if (i == 1) CHECK_TEXT(wait_words(handle), "tween: 0.25 s of 1 s");
+    }
+    CHECK_LOG("10 12.5 15 17.5 20 20");
+}
+
+TEST(every_tween_lands_exactly_on_its_end_when_a_timed_wait_would_end) {
+    for (int easing = FW_EASE_LINEAR; easing <= FW_EASE_IN_OUT_BOUNCE; easing++) {
+        double value = 1e9;
+        CHECK_INT(updates_until_end(fw_start(moves_double(&value, 0.1, easing)), 1.0 / 60), 61);
+        CHECK(value == 0.1);
+    }
+}
+
+TEST(a_tween_of_no_length_lands_in_the_next_update) {
+    float value = 0;
+    CHECK_INT(updates_until_end(fw_start(moves_float(&value, 1, 0)), 0), 2);
+    CHECK(value == 1);
+}
+
+TEST(a_tween_follows_its_scopes_clock_and_writes_nothing_once_stopped) {
+    fw_scope scope = fw_scope_create(FW_ROOT_SCOPE);
+    float value = 0;
+    fw_scope_start(scope, fw_tween_task(&value, 8, 8, FW_EASE_LINEAR));
+    update_by(2, 1);
+    fw_scope_pause(scope);
+    update_by(5, 1);
+    CHECK(value == 1);
+    fw_scope_resume(scope);
+    fw_scope_set_time_scale(scope, 3);
+    update_by(1, 1);
+    fw_scope_stop(scope);
+    update_by(5, 1);
+    CHECK(value == 4);
+}
+
+static FW_COROUTINE(moves_both, (float *, x), (float *, y)) {
+    FW_ALL(fw_tween_task(x, 1, 1, FW_EASE_OUT_BACK), fw_tween_task(y, 2, 2, FW_EASE_IN_SINE));
+}
+
+TEST(tween_tasks_run_side_by_side) {
+    float x = 0;
+    float y = 0;
+    CHECK_INT(updates_until_end(fw_start(moves_both(&x, &y)), 0.5), 5);
+    CHECK(x == 1 && y == 2);
+}
+
+static fw_step step_sample(void *tween) {
+    double value = 0;
+    bool ended = fw_tween_sample(tween, &value);
+    note("%g", value);
+    return ended ? FW_STEP_DONE : fw_step_tween(tween);
+}
+
+TEST(a_step_samples_a_tween_of_its_own) {
+    fw_tween tween = fw_tween_make(0, 16, 4, FW_EASE_IN_QUAD);
+    fw_start(fw_task_step(step_sample, &tween, sizeof tween));
+    update_by(6, 1);
+    CHECK_LOG("1 4 9 16");
+}
+
+TEST(a_senseless_tween_is_misuse_and_moves_nothing) {
+    float value = 3;
+    double other = 3;
+    fw_start(moves_float(&value, 1, NAN));
+    fw_start(moves_float(NULL, 1, 1));
+    fw_start(moves_double(&other, 1, FW_EASE_IN_OUT_BOUNCE + 1));
+    update_by(3, 1);
+    CHECK(value == 3 && other == 3);
+    CHECK_MISUSE("fw_tween_float", "NaN");
+    CHECK_MISUSE("fw_tween_float", "NULL");
+    CHECK_MISUSE("fw_tween_double", "easing");
+    fw_tween tween = fw_tween_make(3, 1, NAN, FW_EASE_LINEAR);
+    CHECK_MISUSE("fw_tween_make", "NaN");
+    CHECK(fw_tween_sample(&tween, &other) && other == 3);
+    fw_ease(FW_EASE_IN_OUT_BOUNCE + 1, 0.5);
+    CHECK_MISUSE("fw_ease", "easing");
+}
