@@ -1,0 +1,22 @@
+// Builds the playground into web/playground/dist, unless nothing that it is made from has changed.
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { unlessFresh } from "./package/freshness.mjs";
+import { root } from "./toolchain/paths.mjs";
+import { run } from "./toolchain/process.mjs";
+import { main, step } from "./toolchain/progress.mjs";
+
+const SITE = "web/playground";
+const OTHER_SOURCES = ["package-lock.json", "LICENSE", "lib", "web/binding", "web/src", "web/dist"];
+
+async function buildSite() {
+  const { build } = await import("vite");
+  await step("Building the playground", () => build({ root: join(root, SITE) }));
+}
+
+await main(async () => {
+  await run(process.execPath, ["tools/build-package.mjs"]);
+  const names = (await readdir(join(root, SITE))).filter((name) => name !== "dist");
+  const sources = [...OTHER_SOURCES, ...names.map((name) => join(SITE, name))];
+  await unlessFresh("site", sources, buildSite, [join(SITE, "dist/index.html")]);
+});

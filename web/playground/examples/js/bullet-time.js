@@ -1,0 +1,39 @@
+// A scope is a lifetime and a clock. Whatever a member starts joins it,
+// so one time scale slows the turret and all of its bullets.
+import { createRunner, tween, waitForSeconds } from "framewise";
+import { circle, hue, label, ring } from "stage";
+
+function* bullet(angle) {
+  const dot = circle(320, 180, 4, hue(angle * 20));
+  const x = dot.x + 380 * Math.cos(angle);
+  const y = dot.y + 380 * Math.sin(angle);
+  yield tween(dot, { x, y }, 1.6);
+}
+
+function* turret() {
+  ring(320, 180, 14);
+  for (let angle = 0; ; angle += 0.29) {
+    for (let arm = 0; arm < 4; arm++)
+      runner.start(bullet, angle + (arm * Math.PI) / 2);
+    yield waitForSeconds(0.05);
+  }
+}
+
+// The director is outside the scope, so it keeps real time.
+function* director(world) {
+  const caption = label(320, 335, "");
+  while (true) {
+    caption.text = "Full speed";
+    yield tween(world, { timeScale: 1 }, 0.4);
+    yield waitForSeconds(1.5);
+    caption.text = "Bullet time";
+    yield tween(world, { timeScale: 0.1 }, 0.4);
+    yield waitForSeconds(1.5);
+  }
+}
+
+const runner = await createRunner();
+const world = runner.createScope({ name: "world" });
+world.start(turret);
+runner.start(director, world);
+runner.play();

@@ -1,0 +1,32 @@
+// A coroutine is a generator: each `yield` waits, and the runner
+// resumes it in a later frame. Change something, then press Run.
+import { createRunner, tween, waitForSeconds } from "framewise";
+import { circle, hue, random, ring } from "stage";
+
+// A shape stays on the stage until the coroutine that made it ends.
+function* ripple(x, y, color) {
+  const wave = ring(x, y, 2, color);
+  yield tween(wave, { size: 48, alpha: 0 }, 1.4, "outCubic");
+}
+
+function* raindrop(x, color) {
+  const drop = circle(x, 0, 4, color);
+  yield tween(drop, { y: random(110, 310) }, 0.5, "inQuad");
+  for (let i = 0; i < 3; i++) {
+    // Each start takes a free slot: watch the inspector.
+    runner.start(ripple, x, drop.y, color);
+    yield waitForSeconds(0.15);
+  }
+}
+
+function* rain() {
+  while (true) {
+    const x = random(40, 600);
+    runner.start(raindrop, x, hue(170 + x / 4));
+    yield waitForSeconds(0.12);
+  }
+}
+
+const runner = await createRunner();
+runner.start(rain);
+runner.play();

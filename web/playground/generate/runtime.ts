@@ -1,0 +1,49 @@
+// The main module into which every C program is loaded: Framewise, libc and ../runtime.
+import { join } from "node:path";
+import { findEmscripten } from "../../../tools/toolchain/emscripten.mjs";
+import { capture } from "../../../tools/toolchain/process.mjs";
+import { type Header, INCLUDE_FOLDERS, isLinked } from "./c-api.ts";
+import { emit, GENERATED, listFiles, readText } from "./files.ts";
+
+const RUNTIME = "web/playground/runtime";
+
+export const RUNTIME_SOURCES = ["lib", "web/binding/probe.c", RUNTIME];
+
+const SETTINGS = {
+  MAIN_MODULE: 2,
+  ASYNCIFY: 1,
+  ASYNCIFY_STACK_SIZE: "256KB",
+  STACK_SIZE: "1MB",
+  STACK_OVERFLOW_CHECK: 2,
+  ALLOW_MEMORY_GROWTH: 1,
+  EXIT_RUNTIME: 1,
+  ENVIRONMENT: "worker",
+  EXPORT_ES6: 1,
+  // Each of these would be one more system library to build on a new machine.
+  AUTO_NATIVE_LIBRARIES: 0,
+  EXPORTED_RUNTIME_METHODS: "HEAPU8,UTF8ToString,loadDynamicLibrary,setDylinkStackLimits",
+};
+
+/** What a program may call or read. */
+export async function listSymbols(headers: Header[]): Promise<string[]> {
+  const libc = (await readText(RUNTIME, "libc.txt")).replace(/#.*/g, "").trim().split(/\s+/);
+  const own = headers.flatMap(({ entries }) => entries.filter(isLinked).map(({ name }) => name));
+  return [...libc, ...own];
+}
+
+async function cFilesIn(folder: string): Promise<string[]> {
+  return (await listFiles(folder, /\.c$/)).map((path) => join(folder, path));
+}
+
+export async function buildRuntime(symbols: string[]): Promise<void> {
+  await emit("exports.txt", symbols.map((name) => `_${name}\n`).join(""));
+  const sources = [...(await cFilesIn("lib")), "web/binding/probe.c", ...(await cFilesIn(RUNTIME))];
+  const args = [
+    ...["-O2", "-DFW_SWAP_CALLBACK", "--no-entry", "--js-library", join(RUNTIME, "worker.js")],
+    ...INCLUDE_FOLDERS.map((folder) => `-I${folder}`),
+    ...Object.entries(SETTINGS).map(([name, value]) => `-s${name}=${value}`),
+    `-sEXPORTED_FUNCTIONS=@${join(GENERATED, "exports.txt")}`,
+    ...[...sources, "-o", join(GENERATED, "runtime.js")],
+  ];
+  await capture("emcc", args, { env: (await findEmscripten()).env });
+}

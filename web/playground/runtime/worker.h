@@ -1,0 +1,23 @@
+/// What the runtime asks of the worker that it runs in. worker.js forwards each of these calls.
+#ifndef PLAYGROUND_WORKER_H
+#define PLAYGROUND_WORKER_H
+
+#include <framewise/core.h>
+
+/// The program has made a runner, for the inspector to attach to.
+void worker_inspect(fw_runner *runner);
+
+/// Ends the program with a message. `line` is zero if it is not known.
+FW_NORETURN_ void worker_fail(const char *message, int line);
+
+/// Called now and then while the program computes, so that an endless loop can be named.
+void worker_check_busy(void);
+
+/// One more coroutine waits on this line of the program.
+void worker_count_wait(int line, uint32_t index, uint32_t generation);
+
+/// Draws one shape. `kind` counts as `shape_kind` does.
+void worker_draw(int kind, float x, float y, float width, float height, float size, float alpha,
+                 uint32_t color, const char *text);
+
+#endif

@@ -1,0 +1,13 @@
+// An Emscripten library: the functions of worker.h and the input functions of stage.h.
+// Their bodies are in src/run/c-program.ts.
+addToLibrary({
+  worker_inspect: (runner) => Module.worker.inspect(runner),
+  worker_fail: (message, line) => Module.worker.fail(message, line),
+  worker_check_busy: () => Module.worker.checkBusy(),
+  worker_count_wait: (line, index, generation) => Module.worker.countWait(line, index, generation),
+  worker_draw: (...fields) => Module.worker.draw(...fields),
+  stage_pointer_x: () => Module.worker.pointer.x,
+  stage_pointer_y: () => Module.worker.pointer.y,
+  stage_pointer_down: () => Module.worker.pointer.down,
+  stage_key_down: (code) => Module.worker.keyDown(code),
+});

@@ -1,0 +1,134 @@
+import {
+  acceptCompletion,
+  autocompletion,
+  closeBrackets,
+  closeBracketsKeymap,
+} from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching, indentOnInput } from "@codemirror/language";
+import { lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
+import { Compartment, EditorState, type Extension } from "@codemirror/state";
+import {
+  drawSelection,
+  EditorView,
+  highlightActiveLine,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
+import type { Diagnostic } from "../diagnostic.ts";
+import type { Language } from "../program.ts";
+import type { Waits } from "../run/protocol.ts";
+import { loadLanguage } from "./languages.ts";
+import { theme } from "./theme.ts";
+import { markAsRun, positionOfLine, setWaits, waitGutter } from "./wait-gutter.ts";
+
+/** Tab is left to move the focus, and Mod-Enter to the page. */
+const keys = keymap.of([
+  { key: "Tab", run: acceptCompletion },
+  ...closeBracketsKeymap,
+  ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"),
+  ...historyKeymap,
+  ...searchKeymap,
+  ...lintKeymap,
+]);
+
+const basics: Extension = [
+  lineNumbers(),
+  waitGutter,
+  history(),
+  drawSelection(),
+  highlightActiveLine(),
+  // A shared program must not be able to hide code behind direction marks.
+  highlightSpecialChars(),
+  indentOnInput(),
+  bracketMatching(),
+  closeBrackets(),
+  autocompletion({ icons: false }),
+  keys,
+  theme,
+  EditorView.contentAttributes.of({ "aria-label": "Program", tabindex: "0" }),
+];
+
+export class Editor {
+  readonly #view: EditorView;
+  #selectedLine?: number;
+  onEdit: () => void = () => {};
+
+  constructor(parent: HTMLElement) {
+    this.#view = new EditorView({ parent });
+  }
+
+  get text(): string {
+    return this.#view.state.doc.toString();
+  }
+
+  /** Shows another program, with an undo history of its own. Resolves once it is highlighted. */
+  async open(language: Language, text: string): Promise<void> {
+    // This compartment belongs to this one state, so a grammar that comes too late has no effect.
+    const grammar = new Compartment();
+    const listener = EditorView.updateListener.of(({ docChanged }) => docChanged && this.onEdit());
+    const extensions = [basics, listener, grammar.of([])];
+    this.#view.setState(EditorState.create({ doc: text, extensions }));
+    this.#view.scrollDOM.scrollTo(0, 0);
+    const support = await loadLanguage[language]();
+    if (grammar.get(this.#view.state))
+      this.#view.dispatch({ effects: grammar.reconfigure(support) });
+  }
+
+  /** Replaces the text as an edit that can be undone. */
+  replace(text: string): void {
+    this.#view.dispatch({ changes: { from: 0, to: this.#view.state.doc.length, insert: text } });
+  }
+
+  /** From now on, line numbers refer to the present text, whatever is typed later. */
+  beginRun(): void {
+    this.#view.dispatch({ effects: markAsRun.of(null) }, setDiagnostics(this.#view.state, []));
+  }
+
+  underline(diagnostics: Diagnostic[]): void {
+    const { state } = this.#view;
+    const marks = diagnostics.flatMap(({ line, column = 0, severity, message }) => {
+      const start = positionOfLine(state, line);
+      if (start === undefined) return [];
+      const end = state.doc.lineAt(start).to;
+      // A fault past the last character, such as a missing semicolon, is shown under that one.
+      const from = Math.max(start, Math.min(start + column, end - 1));
+      const to = Math.min(Math.max(state.wordAt(from)?.to ?? 0, from + 1), end);
+      return [{ from, to, severity, message }];
+    });
+    this.#view.dispatch(setDiagnostics(state, marks));
+  }
+
+  showWaits(waits: Waits | undefined): void {
+    this.#view.dispatch({ effects: setWaits.of(waits) });
+    // Only a new selection scrolls: following a coroutine from wait to wait would fight the reader.
+    if (this.#selectedLine === undefined) this.#reveal(waits?.selectedLine);
+    this.#selectedLine = waits?.selectedLine;
+  }
+
+  /** Lets the next selected line scroll into view. */
+  expectSelection(): void {
+    this.#selectedLine = undefined;
+  }
+
+  goToLine(line: number): void {
+    const anchor = positionOfLine(this.#view.state, line);
+    if (anchor === undefined) return;
+    this.#view.dispatch({ selection: { anchor }, scrollIntoView: true });
+    this.#view.focus();
+  }
+
+  /** Scrolls the editor alone: on a phone, the page must stay with the inspector. */
+  #reveal(line: number | undefined): void {
+    const position = positionOfLine(this.#view.state, line);
+    if (position === undefined) return;
+    const { scrollDOM } = this.#view;
+    const { top, bottom } = this.#view.lineBlockAt(position);
+    const { scrollTop, clientHeight } = scrollDOM;
+    const margin = bottom - top;
+    if (top >= scrollTop && bottom + margin <= scrollTop + clientHeight) return;
+    scrollDOM.scrollTop = top - clientHeight / 2;
+  }
+}

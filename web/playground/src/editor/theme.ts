@@ -1,0 +1,71 @@
+// The editor's looks. Colours are the page's custom properties, so one theme serves light and dark.
+import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
+import { EditorView } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+
+const highlighting = HighlightStyle.define([
+  { tag: tags.comment, color: "var(--muted)" },
+  { tag: [tags.keyword, tags.processingInstruction], color: "var(--code-keyword)" },
+  {
+    tag: [tags.variableName, tags.propertyName].map(tags.function),
+    color: "var(--code-function)",
+  },
+  { tag: [tags.typeName, tags.className], color: "var(--code-type)" },
+  { tag: [tags.string, tags.character, tags.regexp], color: "var(--code-string)" },
+  { tag: [tags.number, tags.bool, tags.null, tags.escape], color: "var(--code-number)" },
+]);
+
+const looks = EditorView.theme({
+  "&": { height: "100%", fontSize: "13px" },
+  "&.cm-focused": { outline: "none" },
+  ".cm-scroller": { font: "1em / 1.6 var(--mono)", fontVariantLigatures: "none" },
+  ".cm-content": { padding: "10px 0" },
+  ".cm-cursor": { borderLeft: "2px solid var(--accent)" },
+  ".cm-selectionBackground": { background: "var(--selection) !important" },
+  ".cm-activeLine": { background: "none" },
+  "&.cm-focused .cm-activeLine": { background: "#8888aa14" },
+  "&.cm-focused .cm-matchingBracket": { background: "#8888aa40" },
+  ".cm-gutters": { border: "none", background: "var(--panel)", color: "var(--muted)" },
+  ".cm-lineNumbers .cm-gutterElement": { padding: "0 0 0 12px", fontSize: "0.92em" },
+
+  ".cm-waits": { minWidth: "34px", padding: "0 2px 0 4px" },
+  ".cm-waits .cm-gutterElement": { display: "grid", placeContent: "center" },
+  ".cm-wait-count": {
+    minWidth: "20px",
+    padding: "0 5px",
+    borderRadius: "8px",
+    background: "var(--accent-wash)",
+    color: "var(--accent)",
+    font: "600 10.5px / 16px var(--sans)",
+    fontVariantNumeric: "tabular-nums",
+    textAlign: "center",
+  },
+  ".cm-line.cm-selected-wait": { background: "#7c72ff26", boxShadow: "inset 2px 0 var(--accent)" },
+
+  ".cm-tooltip, .cm-panels": {
+    border: "1px solid var(--border)",
+    background: "var(--raised)",
+    color: "var(--text)",
+  },
+  ".cm-tooltip": { borderRadius: "6px", boxShadow: "0 6px 20px #0003" },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--mono)", borderRadius: "5px" },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul > li": { padding: "3px 10px" },
+  ".cm-tooltip-autocomplete ul li[aria-selected]": {
+    background: "var(--accent-fill)",
+    color: "white",
+  },
+  ".cm-completionMatchedText": { textDecoration: "none", fontWeight: "700" },
+  ".cm-tooltip.cm-completionInfo": { padding: "8px 12px" },
+  ".cm-completionInfo code": { font: "12px var(--mono)", color: "var(--code-function)" },
+  ".cm-completionInfo p": { marginTop: "6px" },
+  ".cm-textfield, .cm-button": {
+    border: "1px solid var(--border)",
+    borderRadius: "5px",
+    background: "var(--panel)",
+    color: "inherit",
+    fontSize: "12px",
+  },
+  ".cm-panel.cm-search [name=close]": { color: "inherit" },
+});
+
+export const theme = [looks, syntaxHighlighting(highlighting)];

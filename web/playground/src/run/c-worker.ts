@@ -1,0 +1,105 @@
+// Runs one compiled C program, as a side module of the runtime in ../../runtime.
+import createRuntime, { type Runtime } from "#generated/runtime.js";
+import runtimeUrl from "#generated/runtime.wasm?url";
+import { messageOf } from "../errors.ts";
+import { blame, checkBusy, end, input, inspect, output, serve, type WaitVisitor } from "./host.ts";
+import { ByteLines } from "./output.ts";
+import { SHAPE_KINDS, type Shape } from "./painter.ts";
+
+/** How Chromium, Safari and Firefox say that their own call stack is full. */
+const TOO_DEEP = /call stack size exceeded|too much recursion/i;
+
+const stdout = new ByteLines((text) => output.write("text", text));
+const stderr = new ByteLines((text) => output.write("error", text));
+const updateListeners = new Set<() => void>();
+let runtime: Runtime | undefined;
+let paintShape: (shape: Shape) => void;
+let visitWait: WaitVisitor;
+
+const textAt = (pointer: number) => runtime?.UTF8ToString(pointer) ?? "";
+
+function finish(failed: boolean, message: string, line?: number): void {
+  stdout.end();
+  stderr.end();
+  output.write(failed ? "error" : "note", message, line);
+  end(failed);
+}
+
+function explain(thrown: unknown): string {
+  const overflow = runtime?.framewiseExplain?.(thrown);
+  if (overflow) return overflow;
+  const reason = messageOf(thrown);
+  if (TOO_DEEP.test(reason)) return `Stack overflow${blame()}: calls are nested too deeply.`;
+  return `The program crashed${blame()}: ${reason}.`;
+}
+
+function inspectRunner(runner: number): void {
+  const { HEAPU8, ...members } = runtime as Runtime;
+  const exports = Object.entries(members).map(([name, value]) => [name.replace(/^_/, ""), value]);
+  inspect({
+    runner,
+    exports: Object.fromEntries(exports),
+    memory: {
+      get buffer() {
+        return (runtime as Runtime).HEAPU8.buffer;
+      },
+    },
+    afterUpdate(listener) {
+      updateListeners.add(listener);
+      return () => updateListeners.delete(listener);
+    },
+  });
+}
+
+/** The functions that runtime/worker.js forwards to. */
+const imports = {
+  inspect: inspectRunner,
+  checkBusy,
+  pointer: input.pointer,
+  keyDown: (code: number) => input.keys.has(textAt(code)),
+  countWait: (...wait: Parameters<WaitVisitor>) => visitWait(...wait),
+  draw(...[kind, x, y, width, height, size, alpha, rgb, text]: number[]) {
+    const color = `#${(rgb & 0xffffff).toString(16).padStart(6, "0")}`;
+    const look = { kind: SHAPE_KINDS[kind], alpha, color, text: textAt(text) };
+    paintShape({ x, y, width, height, size, ...look });
+  },
+  fail(message: number, line: number): never {
+    const text = textAt(message).replace(/\.$/, "");
+    finish(true, `${text}${blame()}.`, line || undefined);
+    throw new Error("The program has ended, and must not be returned to");
+  },
+};
+
+serve({
+  async start(code) {
+    const loaded = await createRuntime({
+      worker: imports,
+      locateFile: (name) => (name.startsWith("blob:") ? name : runtimeUrl),
+      stdin: () => null,
+      stdout: (byte) => stdout.put(byte),
+      stderr: (byte) => stderr.put(byte),
+      // Emscripten prints the reason for an abort here, and `explain` words it better.
+      printErr() {},
+      onExit: (status) => finish(status !== 0, `The program exited with status ${status}.`),
+    });
+    const program = URL.createObjectURL(new Blob([code]));
+    await loaded.loadDynamicLibrary(program, { global: true, nodelete: true, loadAsync: true });
+    // A side module has stack limits of its own, which Emscripten's fibers do not move.
+    loaded.framewiseBeforeSwap = loaded.setDylinkStackLimits;
+    runtime = loaded;
+    runtime._playground_run();
+  },
+  afterFrame() {
+    for (const listener of updateListeners) listener();
+  },
+  draw(paint) {
+    paintShape = paint;
+    runtime?._playground_draw();
+  },
+  forEachWait(visit) {
+    visitWait = visit;
+    runtime?._playground_count_waits();
+  },
+  currentName: () => textAt(runtime?._playground_current_name() ?? 0) || undefined,
+  onUncaught: (thrown) => finish(true, explain(thrown)),
+});

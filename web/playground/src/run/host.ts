@@ -1,0 +1,135 @@
+// What a run's worker does in either language: frames, output, input and the inspector's feed.
+import { shareRunner } from "framewise/inspector";
+import { Clock } from "./clock.ts";
+import { Output } from "./output.ts";
+import { Painter, type Shape } from "./painter.ts";
+import {
+  type Code,
+  HEIGHT,
+  type Input,
+  type Tick,
+  type ToWorker,
+  tellPage,
+  type Waits,
+  WIDTH,
+} from "./protocol.ts";
+
+export type WaitVisitor = (line: number, index: number, generation: number) => void;
+
+/** What differs between the languages. */
+export interface Program {
+  start(code: Code): Promise<void>;
+  /** Called after each tick's updates. */
+  afterFrame?(): void;
+  draw(paint: (shape: Shape) => void): void;
+  forEachWait(visit: WaitVisitor): void;
+  /** The name of the coroutine that is executing. */
+  currentName(): string | undefined;
+  /** Is given whatever is thrown and not caught. */
+  onUncaught(thrown: unknown): void;
+}
+
+const BUSY_SECONDS = 2;
+const WAITS_MILLISECONDS = 125;
+
+export const output = new Output();
+export const input: Input = {
+  pointer: { x: WIDTH / 2, y: HEIGHT / 2, down: false },
+  keys: new Set(),
+};
+
+const clock = new Clock();
+const painter = new Painter();
+let program: Program;
+let stopSharing: (() => void) | undefined;
+let hasEnded = false;
+let waitsCountedAt = 0;
+let busy: { since: number; reported: boolean } | undefined;
+
+/** Feeds the page's inspector from this runner, in place of any earlier one. */
+export function inspect(source: Parameters<typeof shareRunner>[0]): void {
+  const { port1, port2 } = new MessageChannel();
+  stopSharing?.();
+  tellPage({ type: "inspect", port: port2 }, [port2]);
+  stopSharing = shareRunner(source, port1, { transport: clock });
+}
+
+/** The words that blame the executing coroutine, if there is one. */
+export function blame(): string {
+  const name = program.currentName();
+  return name === undefined ? "" : ` in coroutine \`${name}\``;
+}
+
+/**
+ * Instrumented loops call this now and then. The page shares no memory with the worker, so only
+ * the loop itself can say which coroutine is stuck.
+ */
+export function checkBusy(): void {
+  output.flushIfDue();
+  if (!busy) {
+    busy = { since: performance.now(), reported: false };
+    setTimeout(() => {
+      busy = undefined;
+    });
+  }
+  if (busy.reported || performance.now() - busy.since < BUSY_SECONDS * 1000) return;
+  busy.reported = true;
+  const cause = `No frame has ended for ${BUSY_SECONDS} s: is there an endless loop${blame()}?`;
+  output.write("warning", `${cause} A loop must wait to let frames pass. Stop ends the program.`);
+  output.flush();
+  tellPage({ type: "busy" });
+}
+
+/** Sends the page what it has yet to see. The page then discards this worker. */
+export function end(failed: boolean): void {
+  if (hasEnded) return;
+  hasEnded = true;
+  output.flush();
+  try {
+    stopSharing?.();
+  } finally {
+    tellPage({ type: "ended", failed });
+  }
+}
+
+function countWaits({ selected }: Tick): Waits | undefined {
+  if (performance.now() - waitsCountedAt < WAITS_MILLISECONDS) return undefined;
+  waitsCountedAt = performance.now();
+  const waits: Waits = { counts: new Map() };
+  program.forEachWait((line, index, generation) => {
+    waits.counts.set(line, (waits.counts.get(line) ?? 0) + 1);
+    if (selected?.index === index && selected.generation === generation) waits.selectedLine = line;
+  });
+  return waits;
+}
+
+async function runFrame(tick: Tick): Promise<void> {
+  Object.assign(input.pointer, tick.input.pointer);
+  input.keys = tick.input.keys;
+  await clock.tick(tick.time);
+  if (hasEnded) return;
+  program.afterFrame?.();
+  painter.begin(tick.pixelWidth);
+  program.draw((shape) => painter.paint(shape));
+  const picture = painter.end();
+  const activity = clock.paused ? "paused" : clock.isWanted ? "running" : "idle";
+  tellPage({ type: "frame", activity, picture, waits: countWaits(tick) }, [picture]);
+}
+
+/** Makes this worker serve the page with that program. */
+export function serve(served: Program): void {
+  program = served;
+  const onUncaught = (event: Event, thrown: unknown) => {
+    event.preventDefault();
+    if (!hasEnded) program.onUncaught(thrown);
+  };
+  addEventListener("error", (event) => onUncaught(event, event.error));
+  addEventListener("unhandledrejection", (event) => onUncaught(event, event.reason));
+  addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
+    const work = data.type === "start" ? program.start(data.code) : runFrame(data);
+    work.catch((thrown) => {
+      reportError(thrown);
+      end(true);
+    });
+  });
+}

@@ -1,0 +1,123 @@
+// Prepares a visitor's module for the worker. Every edit stays within its line, so the line
+// numbers in stack traces remain true.
+import { type AnyNode, type Literal, type Node, parse, type YieldExpression } from "acorn";
+import { simple as walk } from "acorn-walk";
+import type { Diagnostic } from "../diagnostic.ts";
+
+/** The global through which an instrumented module reaches its `Probes`. */
+export const PROBES = "__playground";
+
+export interface Probes {
+  /** Called just before each yield, with the value that it passes on. */
+  wait(line: number, value?: unknown): unknown;
+  /** Called in every turn of every loop. */
+  loop(): void;
+}
+
+/** What may be imported. Workers have no import maps, so specifiers are replaced by URLs. */
+export type Importable = Map<string, { url: string; names: string[] }>;
+
+export type Instrumented = { code: string } | { errors: Diagnostic[] };
+
+/** The order of edits that fall on one position. */
+enum Rank {
+  Expression,
+  Semicolon,
+  Block,
+}
+
+class Rewriter {
+  readonly errors: Diagnostic[] = [];
+  readonly #edits: { start: number; end: number; text: string; rank: Rank }[] = [];
+
+  constructor(private readonly importable: Importable) {}
+
+  insert(position: number, text: string, rank: Rank): void {
+    this.#edits.push({ start: position, end: position, text, rank });
+  }
+
+  markYield({ argument, end, loc }: YieldExpression): void {
+    const call = ` ${PROBES}.wait(${loc?.start.line},`;
+    this.insert(argument?.start ?? end, call, Rank.Expression);
+    this.insert(end, ")", Rank.Expression);
+  }
+
+  guardLoop(body: Node): void {
+    this.insert(body.start, `{${PROBES}.loop();`, Rank.Block);
+    this.insert(body.end, "}", Rank.Block);
+  }
+
+  redirect(specifier: Literal, bindings: AnyNode[] = []): void {
+    const module = this.importable.get(String(specifier.value));
+    if (!module) {
+      const known = [...this.importable.keys()].map((name) => `"${name}"`).join(" and ");
+      this.#refuse(specifier, `cannot import ${specifier.raw}: the playground has only ${known}`);
+      return;
+    }
+    for (const binding of bindings) {
+      const name = importedName(binding);
+      if (name === undefined || module.names.includes(name)) continue;
+      this.#refuse(binding, `${specifier.raw} has no export named '${name}'`);
+    }
+    const { start, end } = specifier;
+    this.#edits.push({ start, end, text: JSON.stringify(module.url), rank: Rank.Expression });
+  }
+
+  apply(source: string): string {
+    let code = "";
+    let copied = 0;
+    this.#edits.sort((a, b) => a.start - b.start || a.rank - b.rank);
+    for (const { start, end, text } of this.#edits) {
+      code += source.slice(copied, start) + text;
+      copied = end;
+    }
+    return code + source.slice(copied);
+  }
+
+  #refuse(node: Node, message: string): void {
+    this.errors.push({ severity: "error", message, ...node.loc?.start });
+  }
+}
+
+function importedName(binding: AnyNode): string | undefined {
+  if (binding.type === "ImportDefaultSpecifier") return "default";
+  if (binding.type !== "ImportSpecifier") return undefined;
+  const { imported } = binding;
+  return imported.type === "Identifier" ? imported.name : String(imported.value);
+}
+
+function rewrite(source: string, rewriter: Rewriter): void {
+  const tree = parse(source, {
+    ecmaVersion: "latest",
+    sourceType: "module",
+    locations: true,
+    preserveParens: true,
+    // Once a bare `yield` has an operand, the next line could be read as a part of it.
+    onInsertedSemicolon: (position) => rewriter.insert(position, ";", Rank.Semicolon),
+  });
+  const guardLoop = ({ body }: { body: Node }) => rewriter.guardLoop(body);
+  walk(tree, {
+    YieldExpression: (node) => rewriter.markYield(node),
+    WhileStatement: guardLoop,
+    DoWhileStatement: guardLoop,
+    ForStatement: guardLoop,
+    ForOfStatement: guardLoop,
+    ImportDeclaration: (node) => rewriter.redirect(node.source, node.specifiers),
+    ImportExpression: (node) => node.source.type === "Literal" && rewriter.redirect(node.source),
+    ExportAllDeclaration: (node) => rewriter.redirect(node.source),
+    ExportNamedDeclaration: (node) => node.source && rewriter.redirect(node.source),
+  });
+}
+
+export function instrument(source: string, importable: Importable): Instrumented {
+  const rewriter = new Rewriter(importable);
+  try {
+    rewrite(source, rewriter);
+  } catch (error) {
+    if (!(error instanceof SyntaxError && "loc" in error)) throw error;
+    const message = error.message.replace(/ \(\d+:\d+\)$/, "");
+    return { errors: [{ severity: "error", message, ...(error.loc as object) }] };
+  }
+  const { errors } = rewriter;
+  return errors.length > 0 ? { errors } : { code: rewriter.apply(source) };
+}

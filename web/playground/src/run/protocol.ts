@@ -1,0 +1,60 @@
+// What the page and a run's worker say to each other. The page sends a tick on each animation
+// frame, but only once the last has been answered, so a slow program never builds up a backlog.
+import type { CoroutineSelection } from "framewise/inspector";
+import type { Diagnostic } from "../diagnostic.ts";
+
+/** The stage's size, in the units that programs draw in. */
+export const WIDTH = 640;
+export const HEIGHT = 360;
+
+/** How many lines of output the console keeps. */
+export const MAX_LINES = 1000;
+
+export interface OutputLine {
+  /** A note is the playground's own remark. */
+  kind: "text" | "warning" | "error" | "note";
+  text: string;
+  /** The line of the program that it concerns. */
+  line?: number;
+}
+
+export interface Input {
+  pointer: { x: number; y: number; down: boolean };
+  /** The `KeyboardEvent.code` of each key that is held. */
+  keys: Set<string>;
+}
+
+export interface Waits {
+  /** How many coroutines wait on each line. */
+  counts: Map<number, number>;
+  selectedLine?: number;
+}
+
+export interface Tick {
+  type: "tick";
+  /** Milliseconds, as requestAnimationFrame gives them. */
+  time: number;
+  pixelWidth: number;
+  input: Input;
+  selected: CoroutineSelection | null;
+}
+
+/** JavaScript source, or a compiled C program. */
+export type Code = string | Uint8Array<ArrayBuffer>;
+
+export type ToWorker = { type: "start"; code: Code } | Tick;
+
+/** Idle: nothing has asked for another frame. */
+export type Activity = "running" | "paused" | "idle";
+
+export type FromWorker =
+  | { type: "frame"; activity: Activity; picture: ImageBitmap; waits?: Waits }
+  | { type: "output"; lines: OutputLine[]; dropped: number }
+  | { type: "inspect"; port: MessagePort }
+  | { type: "busy" }
+  | { type: "rejected"; diagnostics: Diagnostic[] }
+  | { type: "ended"; failed: boolean };
+
+export function tellPage(message: FromWorker, transfer: Transferable[] = []): void {
+  postMessage(message, { transfer });
+}

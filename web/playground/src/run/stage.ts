@@ -1,0 +1,63 @@
+// The module that programs import as "stage": the twin of runtime/include/stage.h. The comments on
+// its exports are shown in the editor's completions.
+import { input } from "./host.ts";
+import type { Shape } from "./painter.ts";
+import * as protocol from "./protocol.ts";
+import { scene } from "./scene.ts";
+
+const LABEL_SIZE = 15;
+const WHITE = "#dfe4f2";
+
+function add(kind: Shape["kind"], fields: Partial<Shape>): Shape {
+  const blank = { x: 0, y: 0, width: 0, height: 0, size: 0, alpha: 1, color: WHITE, text: "" };
+  return scene.add({ kind, ...blank, ...fields });
+}
+
+/** The width of the stage, in the units that shapes use. The origin is at the top left. */
+export const WIDTH: number = protocol.WIDTH;
+
+/** The height of the stage, in the units that shapes use. */
+export const HEIGHT: number = protocol.HEIGHT;
+
+/** Where the mouse or a finger last was on the stage, and whether it is down. */
+export const pointer: Readonly<{ x: number; y: number; down: boolean }> = input.pointer;
+
+/** A filled circle, which lasts until the calling coroutine ends. */
+export function circle(x: number, y: number, radius: number, color = WHITE): Shape {
+  return add("circle", { x, y, size: radius, color });
+}
+
+/** The outline of a circle, which lasts until the calling coroutine ends. */
+export function ring(x: number, y: number, radius: number, color = WHITE): Shape {
+  return add("ring", { x, y, size: radius, color });
+}
+
+/** A filled rectangle, which lasts until the calling coroutine ends. */
+export function box(x: number, y: number, width: number, height: number, color = WHITE): Shape {
+  return add("box", { x, y, width, height, color });
+}
+
+/** A line of text, which lasts until the calling coroutine ends. */
+export function label(x: number, y: number, text: string): Shape {
+  return add("label", { x, y, size: LABEL_SIZE, text });
+}
+
+/** Takes a shape off the stage early. */
+export function remove(shape: Shape): void {
+  scene.remove(shape);
+}
+
+/** A bright colour from the wheel: 0 is red, 120 green and 240 blue. */
+export function hue(degrees: number): string {
+  return `hsl(${degrees} 90% 66%)`;
+}
+
+/** A number from `low` up to `high`. */
+export function random(low: number, high: number): number {
+  return low + (high - low) * Math.random();
+}
+
+/** Whether a key, such as "ArrowLeft", "Space" or "KeyA", is held while the stage has the focus. */
+export function keyDown(code: string): boolean {
+  return input.keys.has(code);
+}

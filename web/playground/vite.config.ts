@@ -1,0 +1,25 @@
+import { defineConfig } from "vite";
+import { GENERATED, inCheckout } from "./generate/files.ts";
+import { generate } from "./generate/index.ts";
+
+export default defineConfig({
+  // Relative URLs let the site work from any sub-path.
+  base: "./",
+  logLevel: "warn",
+  publicDir: inCheckout(GENERATED, "public"),
+  plugins: [{ name: "generate", config: generate }],
+  resolve: {
+    alias: {
+      "#generated": inCheckout(GENERATED),
+      "framewise/inspector": inCheckout("web/dist/inspector.js"),
+      framewise: inCheckout("web/dist/index.js"),
+    },
+  },
+  worker: { format: "es" },
+  build: {
+    // The styles use light-dark(), which the inspector inherits and so must not be rewritten.
+    target: ["chrome123", "firefox128", "safari17.5"],
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 700,
+  },
+});
