@@ -43,6 +43,11 @@ void *fw_group_user(const fw_group *group) {
     return group->user;
 }
 
+void *fw_group_find(const fw_group *group, void (*destroyed)(void *user)) {
+    while (group && (group->on_destroyed != destroyed || group->destroyed)) group = group->parent;
+    return group ? group->user : NULL;
+}
+
 bool fw__group_is_stopping(const fw_group *group) {
     while (group && group->stops == 0) group = group->parent;
     return group != NULL;

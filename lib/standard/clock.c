@@ -1,5 +1,6 @@
 #include "clock.h"
 
+#include <float.h>
 #include <math.h>
 
 // Spans are held to these bounds, so that no scale or duration can make a time infinite or NaN.
@@ -18,14 +19,17 @@ fw_sum fw__moment_after(fw_sum moment, double span) {
 
 /// `base + (to - from) * factor`, as precise after years as after seconds.
 static fw_sum project(fw_sum base, fw_sum from, fw_sum to, double factor, double bound) {
-    double whole = to.whole - from.whole;
-    double product = whole * factor;
-    double rest = (to.fraction - from.fraction) * factor;
-    if (fabs(product) + fabs(rest) > bound) {
+    double span = to.whole - from.whole;
+    if (fabs(span) > FLT_MAX || factor > FLT_MAX) {
         return fw_sum_add(base, bounded(fw_sum_difference(to, from) * factor, bound));
     }
-    double lost = factor == 1 ? 0 : fma(whole, factor, -product);
-    return fw_sum_add(fw_sum_add(base, product), rest + lost);
+    // The product of two floats is exact as a double, so only the small remainder is rounded.
+    double span_head = (float)span;
+    double factor_head = (float)factor;
+    double remainder = span_head * (factor - factor_head) + (span - span_head) * factor;
+    base = fw_sum_add(base, span_head * factor_head);
+    if (remainder != 0) base = fw_sum_add(base, remainder);
+    return fw_sum_add(base, (to.fraction - from.fraction) * factor);
 }
 
 static bool has_reached(const fw_clock *clock, fw_sum moment) {

@@ -78,7 +78,8 @@ static void describe_contest(const void *state, char *text, size_t size) {
 }
 
 static fw_status collect(const entrant *from) {
-    if (!from->watch) return FW_STALE;
+    // A child that was gone before it could be watched has been stopped inside its start.
+    if (!from->watch) return from->contest->kind == FW_CONTEST_JOIN_ANY ? FW_STALE : FW_STOPPED;
     return fw_watch_collect(from->watch, from->out, from->size, from->contest->error);
 }
 
@@ -175,29 +176,30 @@ static fw_step join_settled(const fw_contest_plan *plan, size_t index) {
     return fw_step_ready(status);
 }
 
-/// Starts and watches one entrant. Returns FW_STEP_WAITING unless the waiter cannot go on.
-static fw_step enter(contest *self, const fw_contest_plan *plan, size_t index) {
-    entrant added = {.contest = self, .out = plan->out, .size = plan->size};
-    fw_handle waiter = self->waiter;
-    if (plan->handles) {
-        added.handle = plan->handles[index];
-    } else if (plan->tasks) {
-        added.handle = fw_fork(plan->tasks[index]);
-    } else {
-        added.handle = fw_fork(plan->branches[index].task);
-        added.out = plan->branches[index].out;
-        added.size = plan->branches[index].size;
-    }
-    if (!fw_is_running(waiter)) return FW_STEP_STOPPED;
-    if (!plan->handles && added.handle.id == 0) return out_of_memory(plan->call);
-
-    entrant *entered = &self->entrants[index];
-    *entered = added;
-    fw_status status = fw_watch_begin(added.handle, entrant_ended, entered, &entered->watch);
-    if (status == FW_FAILED) return out_of_memory(plan->call);
+/// Watches an entrant, and notes if it has ended already. Returns false if there is no memory.
+static bool watch(entrant *entered) {
+    fw_status status = fw_watch_begin(entered->handle, entrant_ended, entered, &entered->watch);
+    if (status == FW_FAILED) return false;
     if (status == FW_OK) status = fw_watch_status(entered->watch);
     if (status != FW_PENDING) entrant_ended(entered, status);
-    return fw_is_running(waiter) ? FW_STEP_WAITING : FW_STEP_STOPPED;
+    return true;
+}
+
+/// Starts and watches one entrant. Returns FW_STEP_WAITING unless the wait is over.
+static fw_step enter(contest *self, const fw_contest_plan *plan, size_t index) {
+    entrant *entered = &self->entrants[index];
+    if (plan->handles) {
+        *entered = (entrant){self, plan->handles[index], NULL, plan->out, plan->size};
+    } else {
+        fw_branch branch =
+            plan->tasks ? (fw_branch){plan->tasks[index], FW_DISCARD} : plan->branches[index];
+        *entered = (entrant){self, FW_NO_HANDLE, NULL, branch.out, branch.size};
+        fw_status status = fw_try_fork(branch.task, &entered->handle, plan->error);
+        if (status != FW_OK) return fw_step_ready(status);
+    }
+    // An eager task or a hook may have stopped the waiter.
+    if (!fw_is_running(self->waiter)) return FW_STEP_STOPPED;
+    return watch(entered) ? FW_STEP_WAITING : out_of_memory(plan->call);
 }
 
 static void start_timer(contest *self, fw_clock *clock, double seconds) {

@@ -116,7 +116,7 @@ fw_scope_record *fw__scope_add(fw_scope_record *parent) {
 }
 
 fw_scope_record *fw__scope_around(const fw_group *group) {
-    return fw_group_user(group);
+    return fw_group_find(group, group_destroyed);
 }
 
 fw_clock *fw__current_clock(fw_runner *runner, fw_clock_kind kind) {

@@ -117,9 +117,12 @@ TEST(the_macros_pass_a_failure_on_and_it_is_reported_once) {
 
 TEST(the_macros_pass_a_stop_on) {
     fw_task branch = stops_itself();
+    fw_task eager_branch = fw_eager(branch);
     for (int race = 0; race <= 1; race++) {
         run_to_end(combines_with(race, &branch));
         CHECK_LOG("other ~other");
+        run_to_end(combines_with(race, &eager_branch));
+        CHECK_LOG("");
     }
 }
 

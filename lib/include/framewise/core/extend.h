@@ -47,6 +47,10 @@ fw_group *fw_group_create(fw_group *parent, void *user, void (*destroyed)(void *
 
 void *fw_group_user(const fw_group *group);
 
+/// The `user` of the nearest group, from this one outwards, that was made with `destroyed` and has
+/// not been destroyed; or NULL. It lets a layer tell its own groups from another's.
+void *fw_group_find(const fw_group *group, void (*destroyed)(void *user));
+
 /// `fw_start` into a group. A group that is being stopped starts nothing, unreported.
 fw_handle fw_group_start(fw_group *group, fw_task task);
 
