@@ -1,0 +1,97 @@
+// The boss: three phases, each a race between its attacks and its health.
+#include "game.h"
+
+#include <math.h>
+
+// Attacks
+
+static FW_COROUTINE(fan) {
+    for (int volley = 0; volley < 3; volley++) {
+        float aim = angle_to_player(world.boss.at);
+        for (int i = -4; i <= 4; i++) {
+            bullet_fire(world.enemies, BULLET_AIMED, world.boss.at, aim + (float)i * 0.16F, 220);
+        }
+        fw_wait_seconds(0.25);
+    }
+}
+
+static FW_COROUTINE(summon) {
+    for (int side = -1; side <= 1; side += 2) {
+        drone_launch((point){world.boss.at.x + (float)side * 180, world.boss.at.y});
+    }
+    fw_await(fan());
+}
+
+static FW_COROUTINE(bloom) {
+    enum { RINGS = 100, PETALS = BLOOM_BULLETS / RINGS };
+    fw_ticker beat = fw_ticker_make(0.02);
+    for (int ring = 0; ring < RINGS;) {
+        // A long frame covers several beats, and every one of them gets its ring.
+        for (int due = fw_ticker_wait(&beat); due > 0 && ring < RINGS; due--, ring++) {
+            for (int i = 0; i < PETALS; i++) {
+                float turn = 2 * PI * (float)i / PETALS;
+                float speed = 95 + 40 * cosf(7 * turn);
+                bullet_fire(world.enemies, BULLET_PETAL, world.boss.at, turn + (float)ring * 0.008F,
+                            speed);
+            }
+        }
+    }
+    fw_wait_seconds(6);
+}
+
+// Fighting
+
+static void relax(void *unused) {
+    (void)unused;
+    world.boss.charge = 0;
+    world.boss.stunned = false;
+}
+
+static FW_COROUTINE(attempt, (fw_task *, attack)) {
+    // However this ends, by a parry or by the end of the phase, the boss is left at rest.
+    fw_defer(relax, NULL);
+    fw_task wind_up = fw_tween_task(&world.boss.charge, 1, 0.8, FW_EASE_IN_QUAD);
+    world.boss.stunned = FW_RACE(wind_up, fw_event_task(world.boss.parried)) == 1;
+    world.boss.charge = 0;
+    fw_await(world.boss.stunned ? fw_delay(1.5) : *attack);
+}
+
+static FW_COROUTINE(repeat, (fw_task *, attack)) {
+    for (;;) fw_await(attempt(attack));
+}
+
+static FW_COROUTINE(strafe) {
+    for (float side = 1;; side = -side) {
+        fw_tween_float(&world.boss.at.x, FIELD_WIDTH * (0.5F + side * 0.15F), 3,
+                       FW_EASE_IN_OUT_SINE);
+    }
+}
+
+static FW_COROUTINE(health_falls_to, (int, health)) {
+    while (world.boss.health > health) fw_event_wait(world.boss.hurt);
+}
+
+static FW_COROUTINE(fly_to, (float, x), (float, y)) {
+    FW_ALL(fw_tween_task(&world.boss.at.x, x, 1, FW_EASE_IN_OUT_CUBIC),
+           fw_tween_task(&world.boss.at.y, y, 1, FW_EASE_OUT_BACK));
+}
+
+static void fight_phase(int phase, fw_task attack, fw_task movement) {
+    world.boss.phase = phase;
+    FW_RACE(repeat(&attack), movement, health_falls_to(BOSS_HEALTH * (3 - phase) / 3));
+    world.boss.phase = 0;
+}
+
+FW_COROUTINE(boss_fight) {
+    fw_await(fly_to(FIELD_WIDTH * 0.5F, 130));
+    fight_phase(1, fan(), strafe());
+    fight_phase(2, summon(), strafe());
+
+    fw_scope_start(world.level, music_preload());
+    fw_await(fly_to(FIELD_WIDTH * 0.5F, FIELD_HEIGHT * 0.47F));
+    fight_phase(3, bloom(), fw_delay(HUGE_VAL));
+
+    fw_tween_float(&world.boss.size, 0, 0.8, FW_EASE_IN_BACK);
+    // The boss is a member too, so this is the last thing that it does.
+    fw_scope_stop(world.enemies);
+}

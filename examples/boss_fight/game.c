@@ -1,0 +1,106 @@
+// The level, the player, bullet time and the pause menu.
+#include "game.h"
+
+#include <math.h>
+
+#define SLOW_MOTION 0.2
+
+game world;
+
+float angle_to_player(point from) {
+    return atan2f(world.player.at.y - from.y, world.player.at.x - from.x);
+}
+
+static float clamp(float value, float low, float high) {
+    return fminf(fmaxf(value, low), high);
+}
+
+static FW_COROUTINE(player_moves) {
+    for (point *at = &world.player.at;; fw_yield()) {
+        float reach = 300 * (float)fw_delta_time();
+        at->x = clamp(at->x + world.player.steering.x * reach, 0, FIELD_WIDTH);
+        at->y = clamp(at->y + world.player.steering.y * reach, 0, FIELD_HEIGHT);
+    }
+}
+
+static FW_COROUTINE(player_shoots) {
+    fw_ticker trigger = fw_ticker_make(0.1);
+    for (;;) {
+        fw_ticker_wait(&trigger);
+        bullet_fire(world.level, BULLET_SHOT, world.player.at, -PI / 2, 700);
+    }
+}
+
+void game_autopilot(void) {
+    world.player.steering.x = clamp((world.boss.at.x - world.player.at.x) / 10, -1, 1);
+}
+
+void game_parry(void) {
+    if (!world.menu.open) fw_event_fire(world.boss.parried);
+}
+
+// This runs on the level's clock, so it does not slow itself down, and the menu pauses it.
+static FW_COROUTINE(bullet_time) {
+    world.enemy_speed = SLOW_MOTION;
+    fw_scope_set_time_scale(world.enemies, world.enemy_speed);
+    fw_wait_seconds(2);
+    fw_tween recovery = fw_tween_make(SLOW_MOTION, 1, 0.5, FW_EASE_IN_QUAD);
+    for (bool over = false; !over; fw_yield()) {
+        over = fw_tween_sample(&recovery, &world.enemy_speed);
+        fw_scope_set_time_scale(world.enemies, world.enemy_speed);
+    }
+}
+
+void game_begin_bullet_time(void) {
+    fw_stop(world.bullet_time);
+    world.bullet_time = fw_scope_start(world.level, bullet_time());
+}
+
+static FW_COROUTINE(menu_opens) {
+    fw_spawn(fw_tween_task(&world.menu.shade, 1, 0.25, FW_EASE_OUT_CUBIC));
+    for (;;) {
+        world.menu.spin = 0;
+        fw_tween_float(&world.menu.spin, 1, 1.5, FW_EASE_IN_OUT_SINE);
+    }
+}
+
+void game_toggle_menu(void) {
+    world.menu.open = !world.menu.open;
+    if (world.menu.open) {
+        fw_scope_pause(world.level);
+        fw_restart(&world.menu.animation, menu_opens());
+    } else {
+        fw_scope_resume(world.level);
+        fw_restart(&world.menu.animation,
+                   fw_tween_task(&world.menu.shade, 0, 0.15, FW_EASE_LINEAR));
+    }
+}
+
+void game_load_level(void) {
+    world.level = fw_scope_create(FW_ROOT_SCOPE);
+    world.enemies = fw_scope_create(world.level);
+    fw_scope_set_name(world.level, "level");
+    fw_scope_set_name(world.enemies, "enemies");
+    world.enemy_speed = 1;
+    world.player.at = (point){FIELD_WIDTH * 0.5F, FIELD_HEIGHT - 50};
+    world.player.hits_taken = 0;
+    world.boss.at = (point){FIELD_WIDTH * 0.5F, -BOSS_RADIUS};
+    world.boss.health = BOSS_HEALTH;
+    world.boss.phase = 0;
+    world.boss.size = 1;
+    world.boss.hurt = fw_event_create();
+    world.boss.parried = fw_event_create();
+    bullets_reset();
+
+    fw_scope_start(world.level, player_moves());
+    fw_scope_start(world.level, player_shoots());
+    fw_scope_start(world.enemies, boss_fight());
+}
+
+void game_unload_level(void) {
+    if (world.menu.open) game_toggle_menu();
+    // When this returns, every coroutine of the level has ended and given back what it held.
+    fw_scope_destroy(world.level);
+    fw_event_destroy(world.boss.hurt);
+    fw_event_destroy(world.boss.parried);
+}

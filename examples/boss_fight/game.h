@@ -1,0 +1,121 @@
+/// A boss fight. The rules are coroutines, and know nothing of windows or of the real clock.
+///
+///     root          the pause menu, which goes on moving
+///     `- level      the player and the asset being loaded; paused by the menu
+///        `- enemies the boss and its bullets; slowed by bullet time
+///           `- drone, drone, ...
+#ifndef GAME_H
+#define GAME_H
+
+#include <framewise/framewise.h>
+
+enum {
+    FIELD_WIDTH = 960,
+    FIELD_HEIGHT = 640,
+    BOSS_HEALTH = 180,
+    BOSS_RADIUS = 44,
+    DRONE_RADIUS = 14,
+    PLAYER_RADIUS = 6,
+    BLOOM_BULLETS = 50000,
+    MAX_BULLETS = 60000,
+};
+
+typedef struct point {
+    float x, y;
+} point;
+
+typedef enum bullet_kind {
+    BULLET_NONE,
+    BULLET_SHOT, ///< The player's.
+    BULLET_AIMED,
+    BULLET_PETAL,
+} bullet_kind;
+
+typedef struct bullet {
+    bullet_kind kind;
+    point at, velocity;
+    struct bullet *next_free;
+} bullet;
+
+typedef struct drone {
+    fw_scope scope;
+    point at;
+    bool shot;
+    struct drone *next;
+} drone;
+
+typedef struct game {
+    fw_scope level, enemies;
+    /// What the loading thread does to read an asset. It may block for as long as it likes.
+    void (*read_disk)(void);
+
+    struct {
+        point at;
+        point steering; ///< Set by the host: -1 to 1 on each axis.
+        int hits_taken;
+    } player;
+
+    struct {
+        point at;
+        int health;
+        int phase;    ///< 1 to 3 while it fights.
+        float charge; ///< 0 to 1 as it winds up an attack.
+        float size;   ///< 1, and 0 once it is beaten.
+        bool stunned;
+        fw_event *hurt, *parried;
+    } boss;
+
+    drone *drones;
+
+    bullet bullets[MAX_BULLETS];
+    bullet *free_bullets;
+    int bullet_count;
+
+    fw_handle bullet_time;
+    double enemy_speed;
+
+    struct {
+        bool open;
+        fw_handle animation;
+        float shade, spin;
+    } menu;
+} game;
+
+/// The one game of the program.
+extern game world;
+
+// For the host
+
+void game_load_level(void);
+void game_unload_level(void);
+void game_toggle_menu(void);
+void game_begin_bullet_time(void);
+
+/// Interrupts the boss if it is winding up an attack.
+void game_parry(void);
+
+/// Steers the player as a fair marksman would.
+void game_autopilot(void);
+
+// Between the parts of the game
+
+fw_task boss_fight(void);
+void drone_launch(point at);
+
+void bullets_reset(void);
+
+/// The bullet flies by the clock of `scope`, and ends with it.
+void bullet_fire(fw_scope scope, bullet_kind kind, point from, float angle, float speed);
+
+/// Loads the next level's music on a thread, and keeps it for as long as it runs.
+fw_task music_preload(void);
+
+/// Blocks until no thread is loading, and returns how many assets are in memory.
+int assets_settle(void);
+
+/// The angle that points from `from` to the player.
+float angle_to_player(point from);
+
+#define PI 3.14159265F
+
+#endif

@@ -1,0 +1,120 @@
+// Plays the fight on a virtual clock, with no window, and checks each thing that it shows.
+#include "game.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static fw_runner *runner;
+static pthread_mutex_t disk = PTHREAD_MUTEX_INITIALIZER;
+
+/// Takes for as long as the main thread holds the disk.
+static void read_disk(void) {
+    pthread_mutex_lock(&disk);
+    pthread_mutex_unlock(&disk);
+}
+
+static void expect(bool holds, const char *what) {
+    printf("%6.2f s  %s%s\n", fw_time(), holds ? "" : "NOT TRUE: ", what);
+    if (!holds) exit(EXIT_FAILURE);
+}
+
+static void play(int frames) {
+    for (int i = 0; i < frames; i++) {
+        game_autopilot();
+        fw_runner_update(runner, 1.0 / 60);
+    }
+}
+
+/// Plays until the condition holds, which it must within a minute.
+#define PLAY_UNTIL(condition, what)                                      \
+    do {                                                                 \
+        for (int left = 3600; left > 0 && !(condition); left--) play(1); \
+        expect(condition, what);                                         \
+    } while (0)
+
+static const bullet *find_bullet(bullet_kind kind) {
+    for (int i = 0; i < MAX_BULLETS; i++) {
+        if (world.bullets[i].kind == kind) return &world.bullets[i];
+    }
+    return NULL;
+}
+
+/// How fast a bullet flies in the next frame, as a share of its full speed.
+static float pace_of(const bullet *flying) {
+    point from = flying->at;
+    play(1);
+    float distance = hypotf(flying->at.x - from.x, flying->at.y - from.y);
+    return distance * 60 / hypotf(flying->velocity.x, flying->velocity.y);
+}
+
+static void interrupt_an_attack(void) {
+    PLAY_UNTIL(world.boss.phase == 1 && world.boss.charge > 0.5F, "phase 1: the boss winds up");
+    game_parry();
+    play(60);
+    expect(world.boss.stunned && !find_bullet(BULLET_AIMED), "a parry stuns it, and it holds fire");
+    PLAY_UNTIL(find_bullet(BULLET_AIMED), "it recovers and attacks");
+}
+
+static void slow_down_and_pause(void) {
+    const bullet *aimed = find_bullet(BULLET_AIMED);
+    game_begin_bullet_time();
+    play(1);
+    expect(fabsf(pace_of(aimed) - 0.2F) < 0.01F, "in bullet time its bullets fly at a fifth");
+    expect(pace_of(find_bullet(BULLET_SHOT)) > 0.99F, "the player's do not slow down");
+
+    game_toggle_menu();
+    play(600);
+    float spin = world.menu.spin;
+    expect(pace_of(aimed) == 0, "the menu freezes the level");
+    expect(world.menu.shade == 1 && world.menu.spin != spin, "and goes on moving itself");
+    game_toggle_menu();
+    expect(fabsf(pace_of(aimed) - 0.2F) < 0.01F, "bullet time has kept through the pause");
+    PLAY_UNTIL(!fw_is_running(world.bullet_time) && world.enemy_speed == 1, "and wears off");
+}
+
+static void outlive_a_drone(void) {
+    PLAY_UNTIL(world.boss.phase == 2 && world.drones, "phase 2: drones come");
+    fw_scope scope = world.drones->scope;
+    PLAY_UNTIL(!fw_inspect_scope(runner, scope, NULL), "a drone destroys itself");
+}
+
+static void unload(void) {
+    game_unload_level();
+    expect(fw_runner_count(runner) == 0 && world.bullet_count == 0 && !world.drones,
+           "the level is unloaded, and nothing of it is left");
+}
+
+static void leave_while_loading(void) {
+    pthread_mutex_lock(&disk);
+    game_load_level();
+    interrupt_an_attack();
+    slow_down_and_pause();
+    outlive_a_drone();
+    PLAY_UNTIL(world.bullet_count >= BLOOM_BULLETS, "phase 3: 50,000 bullets are in the air");
+    fw_runner_info info = fw_inspect_runner(runner);
+    expect(info.running > BLOOM_BULLETS && info.stacks_in_use < 20, "each a coroutine, no stack");
+    unload();
+    pthread_mutex_unlock(&disk);
+    expect(assets_settle() == 0, "the music arrives too late, and is dropped");
+}
+
+static void win(void) {
+    game_load_level();
+    PLAY_UNTIL(world.boss.phase == 3, "a second try reaches phase 3");
+    expect(assets_settle() == 1, "this time the music arrives");
+    PLAY_UNTIL(world.boss.size == 0, "the boss falls");
+    expect(!find_bullet(BULLET_PETAL), "and its bullets with it");
+    unload();
+    expect(assets_settle() == 0, "the music has gone too");
+}
+
+int main(void) {
+    runner = fw_runner_create(NULL);
+    world.read_disk = read_disk;
+    leave_while_loading();
+    win();
+    fw_runner_destroy(runner);
+    return EXIT_SUCCESS;
+}
