@@ -22,9 +22,9 @@ char *fwjs_text(void);
 #define ID_FIELDS(value) (uint32_t)(value).id, (uint32_t)((value).id >> 32)
 const double *fwjs_publish(const double *fields, size_t size);
 
-/// The state of a generator's frame.
+/// The state of a generator's step.
 typedef struct generator {
-    int32_t key;
+    int32_t key; ///< First, where JavaScript looks for it.
     /// What its wait carries: the ticket of a channel's item, or a ticker's periods.
     int number;
     /// The state of its park, while it is in one.
@@ -32,16 +32,13 @@ typedef struct generator {
 } generator;
 
 /// The generator that is in its step.
-extern generator *fwjs_stepping;
+generator *fwjs_caller(void);
 
 /// The generator of a frame, or NULL for a frame of another kind or none.
 generator *fwjs_generator_of(fw_frame *frame);
 
 /// The frame type of a generator. Others are copies with some callbacks replaced.
 extern const fw_frame_type fwjs_generator_type;
-
-/// What the `initial_suspend` of each of those types does first.
-void fwjs_adopt(fw_frame *frame, int32_t key);
 
 /// Leaves a task, named by `fwjs_text`, for the next start, await or branch to take.
 void fwjs_prepare(fw_task task, bool eager);

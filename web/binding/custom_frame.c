@@ -4,11 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct custom_generator {
-    generator base;
-    fw_waker start; ///< Ends the park in which it may begin.
-} custom_generator;
-
 typedef struct named_type {
     fw_frame_type type;
     char name[TEXT_SIZE];
@@ -18,10 +13,15 @@ static int32_t key_of(fw_frame *frame) {
     return fwjs_generator_of(frame)->key;
 }
 
+/// Ends the park in which the frame may begin.
+static fw_waker *start_waker(fw_frame *frame) {
+    return fw_frame_state(frame);
+}
+
 static fw_start_policy initial_suspend(fw_frame *frame) {
     fwjs_generator_type.initial_suspend(frame);
     // Made beforehand, so that the callback itself can wake the frame.
-    ((custom_generator *)fw_frame_state(frame))->start = fw_waker_make();
+    *start_waker(frame) = fw_waker_make();
     fw_handle handle = fw_frame_handle(frame);
     return fwjs_on_initial_suspend(key_of(frame), fw_handle_index(handle),
                                    fw_handle_generation(handle));
@@ -50,7 +50,7 @@ EXPORT const fw_frame_type *fwjs_frame_type_create(void) {
     if (!made) return NULL;
     made->type = fwjs_generator_type;
     made->type.name = memcpy(made->name, fwjs_text(), TEXT_SIZE);
-    made->type.state_size = sizeof(custom_generator);
+    made->type.state_size = sizeof(fw_waker);
     made->type.initial_suspend = initial_suspend;
     made->type.unhandled_error = unhandled_error;
     made->type.get = get;
@@ -60,7 +60,7 @@ EXPORT const fw_frame_type *fwjs_frame_type_create(void) {
 
 EXPORT bool fwjs_frame_wake(fw_handle handle) {
     fw_frame *frame = fw_frame_of(handle);
-    return frame && fw_wake(((custom_generator *)fw_frame_state(frame))->start);
+    return frame && fw_wake(*start_waker(frame));
 }
 
 EXPORT bool fwjs_frame_is_holding(fw_handle handle) {

@@ -4,26 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
-generator *fwjs_stepping;
-
-static fw_step resume(fw_frame *frame) {
-    fwjs_stepping = fw_frame_state(frame);
-    return fwjs_on_resume(fwjs_stepping->key);
-}
-
 static void clean_up(void *self) {
     fwjs_on_cleanup(((generator *)self)->key);
 }
 
-void fwjs_adopt(fw_frame *frame, int32_t key) {
-    generator *self = fw_frame_state(frame);
-    self->key = key;
-    // Without memory for this, the `finished` hook closes the generator instead.
-    (void)fw_defer_on(fw_frame_handle(frame), clean_up, self);
-}
-
 static fw_start_policy initial_suspend(fw_frame *frame) {
-    fwjs_adopt(frame, *(const int32_t *)fw_frame_arguments(frame));
+    // Without memory for this, the `finished` hook closes the generator instead.
+    (void)fw_defer_on(fw_frame_handle(frame), clean_up, fw_frame_arguments(frame));
     return FW_START_SCHEDULED;
 }
 
@@ -33,27 +20,33 @@ static void destroy(fw_frame *frame) {
 
 const fw_frame_type fwjs_generator_type = {
     .name = "generator",
-    .state_size = sizeof(generator),
     .initial_suspend = initial_suspend,
     .destroy = destroy,
-    .resume = resume,
 };
 
 generator *fwjs_generator_of(fw_frame *frame) {
-    return frame && fw_frame_type_of(frame)->resume == resume ? fw_frame_state(frame) : NULL;
+    return frame && fw_frame_type_of(frame)->destroy == destroy ? fw_frame_arguments(frame) : NULL;
 }
 
 /// `type` is NULL, or from `fwjs_frame_type_create`.
 EXPORT void fwjs_prepare_generator(int32_t key, const fw_frame_type *type, bool eager) {
-    fwjs_prepare(fw_task_frame(type ? type : &fwjs_generator_type, &key, sizeof key), eager);
+    fw_task task = fw_task_step(fwjs_on_resume, &(generator){.key = key}, sizeof(generator));
+    fwjs_prepare(fw_with_frame(task, type ? type : &fwjs_generator_type), eager);
 }
 
 EXPORT fw_step fwjs_fail(void) {
     return fw_step_fail_at(NULL, 0, FW_ERROR_JS, "%s", fwjs_text());
 }
 
+generator *fwjs_caller(void) {
+    // One that has stopped itself may have no frame to be found. Its waits are refused anyway.
+    static generator stopped;
+    generator *self = fwjs_generator_of(fw_frame_of(fw_self()));
+    return self ? self : &stopped;
+}
+
 EXPORT int fwjs_number(void) {
-    return fwjs_stepping->number;
+    return fwjs_caller()->number;
 }
 
 // Predicates
@@ -63,7 +56,7 @@ static bool test(void *key) {
 }
 
 EXPORT fw_step fwjs_until(void) {
-    return fw_step_until(FW_PREDICATE(test, fwjs_stepping->key));
+    return fw_step_until(FW_PREDICATE(test, fwjs_caller()->key));
 }
 
 // Parks. A waker would do, but its label would have to outlive the call.
@@ -88,8 +81,8 @@ EXPORT fw_step fwjs_park(void) {
     park *state = fw_wait_begin(&type, sizeof *state + label_size);
     if (!state) return FW_STEP_FAILED;
     memcpy(state->label, fwjs_text(), label_size);
-    state->sleeper = fwjs_stepping;
-    fwjs_stepping->park = state;
+    state->sleeper = fwjs_caller();
+    state->sleeper->park = state;
     return FW_STEP_WAITING;
 }
 

@@ -9,8 +9,9 @@
 /// Stands for "none" where a key is expected.
 enum { NO_KEY = -1 };
 
-/// Runs a generator to its next wait, which JavaScript sets up.
-fw_step fwjs_on_resume(int32_t key);
+/// Runs a generator to its next wait, which JavaScript sets up. This is the task's step itself, and
+/// reads the key from `state`: a C function in between would add a fifth to the cost of a resume.
+fw_step fwjs_on_resume(void *state);
 /// Tests the predicate that a generator waits for.
 bool fwjs_on_test(int32_t key);
 /// Runs the `finally` blocks of a generator that has not come to its end.

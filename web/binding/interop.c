@@ -51,10 +51,17 @@ typedef struct call {
     size_t count;
 } call;
 
+/// A task has no room for both, and the call is not needed once the generator has been made.
+typedef union call_state {
+    call wanted;
+    generator made;
+} call_state;
+
 static fw_start_policy make_generator(fw_frame *frame) {
-    const call *wanted = fw_frame_arguments(frame);
-    fwjs_adopt(frame, fwjs_on_call(wanted->name, wanted->numbers, wanted->count));
-    return FW_START_SCHEDULED;
+    call_state *state = fw_frame_arguments(frame);
+    int32_t key = fwjs_on_call(state->wanted.name, state->wanted.numbers, state->wanted.count);
+    state->made = (generator){.key = key};
+    return fwjs_generator_type.initial_suspend(frame);
 }
 
 fw_task fw_js_task(const char *name, const double *numbers, size_t count) {
@@ -68,7 +75,7 @@ fw_task fw_js_task(const char *name, const double *numbers, size_t count) {
     }
     call wanted = {.name = name, .count = count};
     for (size_t i = 0; i < count; i++) wanted.numbers[i] = numbers[i];
-    fw_task task = fw_task_frame(&type, &wanted, sizeof wanted);
+    fw_task task = fw_with_frame(fw_task_step(fwjs_on_resume, &wanted, sizeof wanted), &type);
     return fw_named(fw_with_result(task, sizeof(double)), name);
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 // libc's versions of these come with 7 KB of tables.
@@ -15,6 +16,15 @@ double cos(double x) {
 
 double exp2(double x) {
     return js_pow(2, x);
+}
+
+/// libc's is made for long texts, and the runner searches only short ones.
+char *strstr(const char *text, const char *part) {
+    size_t length = strlen(part);
+    while (strncmp(text, part, length) != 0) {
+        if (!*text++) return NULL;
+    }
+    return (char *)text;
 }
 
 /// Emscripten's grows the memory a page at a time, and each growth is slow.

@@ -12,7 +12,7 @@ EXPORT fw_ticker *fwjs_ticker_create(double period) {
 }
 
 EXPORT fw_step fwjs_ticker_wait(fw_ticker *ticker) {
-    return fw_step_ticker(ticker, &fwjs_stepping->number);
+    return fw_step_ticker(ticker, &fwjs_caller()->number);
 }
 
 EXPORT fw_budget *fwjs_budget_create(double seconds) {
@@ -37,12 +37,13 @@ EXPORT double fwjs_tween_sample(const fw_tween *tween) {
 // A channel carries tickets, from 1 up, for items that stay in JavaScript.
 
 EXPORT fw_step fwjs_channel_send(fw_channel *channel, int ticket) {
-    fwjs_stepping->number = ticket;
-    return fw_step_channel_send(channel, &fwjs_stepping->number);
+    generator *self = fwjs_caller();
+    self->number = ticket;
+    return fw_step_channel_send(channel, &self->number);
 }
 
 EXPORT fw_step fwjs_channel_receive(fw_channel *channel) {
-    return fw_step_channel_receive(channel, &fwjs_stepping->number);
+    return fw_step_channel_receive(channel, &fwjs_caller()->number);
 }
 
 EXPORT fw_status fwjs_channel_try_send(fw_channel *channel, int ticket) {

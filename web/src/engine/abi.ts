@@ -145,7 +145,7 @@ export interface Exports {
 
 /** What C calls. web/binding/host.h says when. */
 export interface Imports {
-  fwjs_on_resume(key: number): Step;
+  fwjs_on_resume(state: number): Step;
   fwjs_on_test(key: number): boolean;
   fwjs_on_cleanup(key: number): void;
   fwjs_on_destroy(key: number): void;

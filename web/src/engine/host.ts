@@ -12,7 +12,7 @@ export function createImports(engine: Engine): Imports {
   const { tenants, options } = engine;
   const frameOf = (key: number) => tenants.withKey(key).frame as CustomFrame;
   return {
-    fwjs_on_resume: (key) => resume(engine, key),
+    fwjs_on_resume: (state) => resume(engine, engine.instance.readInteger(state)),
     fwjs_on_test: (key) => tenants.withKey(key).pending?.test?.() ?? true,
     fwjs_on_cleanup: (key) => cleanUp(tenants.withKey(key)),
     fwjs_on_destroy(key) {

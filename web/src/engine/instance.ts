@@ -5,6 +5,7 @@ export class Instance {
   readonly #encoder = new TextEncoder();
   readonly #decoder = new TextDecoder();
   #bytes = new Uint8Array();
+  #words = new Int32Array();
 
   constructor(
     readonly exports: Exports,
@@ -17,6 +18,11 @@ export class Instance {
     // Growth detaches the buffer, which leaves its views empty.
     if (this.#bytes.length === 0) this.#bytes = new Uint8Array(this.memory.buffer);
     return this.#bytes;
+  }
+
+  readInteger(pointer: number): number {
+    if (this.#words.length === 0) this.#words = new Int32Array(this.memory.buffer);
+    return this.#words[pointer >> 2];
   }
 
   /** A copy of the doubles at `pointer`, which is how the binding hands over a struct. */
