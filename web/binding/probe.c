@@ -1,5 +1,5 @@
 // The inspector's way into a runner: a trace whose text gathers in memory until JS collects it.
-// None of these exports swaps fibers. web/inspector/probe.ts is the other half.
+// None of these exports swaps fibers. web/inspector/live/probe.ts is the other half.
 #include <framewise/trace.h>
 
 #include <emscripten/emscripten.h>
@@ -22,7 +22,7 @@ typedef enum probe_command {
 } probe_command;
 
 typedef struct fw_probe {
-    fw_runner *runner;
+    fw_runner **target;
     fw_trace *trace;
     char *text;
     size_t size, capacity;
@@ -43,7 +43,7 @@ static void discard_collected(fw_probe *probe) {
 
 static bool is_neglected(const fw_probe *probe) {
     if (probe->collecting || probe->size < BACKLOG_LIMIT) return false;
-    return fw_runner_frame(probe->runner) > probe->frame + 1;
+    return *probe->target && fw_runner_frame(*probe->target) > probe->frame + 1;
 }
 
 static bool append(void *user, const char *text, size_t size) {
@@ -62,11 +62,31 @@ static bool append(void *user, const char *text, size_t size) {
     return true;
 }
 
-/// Returns NULL if there is no memory.
-EMSCRIPTEN_KEEPALIVE fw_probe *fw_probe_open(fw_runner *runner) {
+static void forget_runner(void *cell) {
+    *(fw_runner **)cell = NULL;
+}
+
+/// The address of a pointer to `runner` that turns NULL as it is destroyed, or NULL for lack of
+/// memory. A runner has one such cell, which is never freed, so that JS can always consult it.
+EMSCRIPTEN_KEEPALIVE fw_runner **fw_probe_target(fw_runner *runner) {
+    static const char key = 0;
+    fw_runner **cell = fw_runner_extension(runner, &key);
+    if (cell) return cell;
+    cell = malloc(sizeof(fw_runner *));
+    if (!cell) return NULL;
+    *cell = runner;
+    if (fw_runner_add_extension(runner, &key, cell, forget_runner)) return cell;
+    free(cell);
+    return NULL;
+}
+
+/// Returns NULL if the runner is gone or there is no memory.
+EMSCRIPTEN_KEEPALIVE fw_probe *fw_probe_open(fw_runner **target) {
+    fw_runner *runner = *target;
+    if (!runner) return NULL;
     fw_probe *probe = malloc(sizeof *probe);
     if (!probe) return NULL;
-    *probe = (fw_probe){.runner = runner, .frame = fw_runner_frame(runner)};
+    *probe = (fw_probe){.target = target, .frame = fw_runner_frame(runner)};
     probe->trace =
         fw_trace_stream(runner, append, probe, &(fw_trace_options){.max_bytes = UINT64_MAX});
     if (probe->trace) return probe;
@@ -83,7 +103,7 @@ EMSCRIPTEN_KEEPALIVE fw_status fw_probe_collect(fw_probe *probe) {
     fw_status status = fw_trace_flush(probe->trace);
     probe->collecting = false;
     probe->collected = true;
-    if (status == FW_OK) probe->frame = fw_runner_frame(probe->runner);
+    if (status == FW_OK) probe->frame = fw_runner_frame(*probe->target);
     return status;
 }
 
@@ -95,11 +115,11 @@ EMSCRIPTEN_KEEPALIVE size_t fw_probe_size(const fw_probe *probe) {
     return probe->size;
 }
 
-/// Only for a probe whose latest collection gave FW_OK.
 EMSCRIPTEN_KEEPALIVE void fw_probe_command(fw_probe *probe, probe_command command, uint32_t index,
                                            uint32_t generation) {
+    if (!*probe->target) return;
     fw_handle handle = {(uint64_t)generation << 32 | index};
-    fw_runner *active = fw_runner_activate(probe->runner);
+    fw_runner *active = fw_runner_activate(*probe->target);
     switch (command) {
     case COMMAND_STOP: fw_stop(handle); break;
     case COMMAND_PAUSE: fw_pause(handle); break;

@@ -1,0 +1,48 @@
+import { type Id, idFromBigInt } from "../model/handle.ts";
+import type { Engine } from "../types.ts";
+import { describeValue } from "./describe.ts";
+import type { Collection, Probe } from "./probe.ts";
+import type { Control, RunnerMessage } from "./protocol.ts";
+
+/** One unbroken trace of a runner, from the moment it is made until it is closed. */
+export class Feed {
+  readonly #probe: Probe;
+  readonly #post: (message: RunnerMessage) => void;
+  readonly #unsubscribe?: () => void;
+  #outcomes = new Map<Id, string>();
+  #focused: Id[] = [];
+  #fresh = true;
+
+  constructor(engine: Engine, probe: Probe, post: (message: RunnerMessage) => void) {
+    this.#probe = probe;
+    this.#post = post;
+    this.#unsubscribe = engine.onOutcome?.((id, value) => {
+      if (value !== undefined) this.#outcomes.set(idFromBigInt(id), describeValue(value));
+    });
+  }
+
+  /** Posts what is new, if anything. */
+  send(): Collection["status"] {
+    const { status, text } = this.#probe.collect();
+    if (!text) return status;
+    this.#post({ type: "records", text, fresh: this.#fresh, outcomes: this.#outcomes });
+    this.#fresh = false;
+    this.#outcomes = new Map();
+    return status;
+  }
+
+  control(control: Control, id: Id): void {
+    this.#probe.command(control, id);
+  }
+
+  focus(ids: Id[]): void {
+    for (const id of this.#focused) this.#probe.command("unfocus", id);
+    for (const id of ids) this.#probe.command("focus", id);
+    this.#focused = ids;
+  }
+
+  close(): void {
+    this.#unsubscribe?.();
+    this.#probe.close();
+  }
+}

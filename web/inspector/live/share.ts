@@ -1,0 +1,184 @@
+import type { Engine, InspectableRunner, ShareOptions, Transport } from "../types.ts";
+import { Feed } from "./feed.ts";
+import { type Probe, probeOpener } from "./probe.ts";
+import type { ElementMessage, Pace, RunnerMessage } from "./protocol.ts";
+import { RunnerTransport } from "./runner-transport.ts";
+
+const ENGINE = Symbol.for("framewise.engine");
+
+/** How often to look for what a program does between updates, such as a start while paused. */
+const POLL_MILLISECONDS = 200;
+
+/** An element that is behind by more than both of these is sent nothing until it catches up. */
+const BACKLOG = { messages: 120, characters: 32 * 2 ** 20 };
+
+function engineOf(source: InspectableRunner | Engine): Engine {
+  const engine: Engine | undefined = Object(source)[ENGINE] ?? source;
+  if (!engine?.exports || !("fw_probe_open" in engine.exports)) {
+    const hint = source instanceof Promise ? "Await createRunner() first." : "";
+    throw new TypeError(`The inspector needs a runner from createRunner(). ${hint}`.trim());
+  }
+  return engine;
+}
+
+/** The runner's end of the port. */
+class Share {
+  readonly #engine: Engine;
+  readonly #port: MessagePort;
+  readonly #transport?: Transport;
+  readonly #openProbe: () => Probe | undefined;
+  readonly #listening = new AbortController();
+  #feed?: Feed;
+  #stopWatching?: () => void;
+  #backlog = { messages: 0, characters: 0 };
+  #wanted = true;
+  #idle = true;
+  #pace = "";
+
+  constructor(engine: Engine, port: MessagePort, transport?: Transport) {
+    this.#engine = engine;
+    this.#port = port;
+    this.#transport = transport;
+    this.#openProbe = probeOpener(engine);
+    const { signal } = this.#listening;
+    port.addEventListener("message", ({ data }) => this.#receive(data), { signal });
+    port.start();
+    this.#attach();
+  }
+
+  end(reason?: string): void {
+    if (this.#listening.signal.aborted) return;
+    this.#listening.abort();
+    this.#feed?.send();
+    this.#detach();
+    this.#post({ type: "ended", reason });
+  }
+
+  #post(message: RunnerMessage): void {
+    if (message.type === "records") {
+      this.#backlog.messages++;
+      this.#backlog.characters += message.text.length;
+    }
+    this.#port.postMessage(message);
+  }
+
+  #attach(): void {
+    const probe = this.#openProbe();
+    if (!probe) {
+      this.end();
+      return;
+    }
+    this.#feed = new Feed(this.#engine, probe, (message) => this.#post(message));
+    const unsubscribe = this.#engine.afterUpdate(() => this.#afterUpdate());
+    const timer = setInterval(() => this.#poll(), POLL_MILLISECONDS);
+    // Under Node, being watched is no reason for a process to stay alive.
+    Object(timer).unref?.();
+    this.#stopWatching = () => {
+      unsubscribe();
+      clearInterval(timer);
+    };
+    this.#sendPace();
+    if (this.#feed.send() === "lost") this.end("There is not enough memory to inspect the runner.");
+  }
+
+  /** Begins a new trace after a gap, once the element has read the old one. */
+  #reattach(): void {
+    if (this.#wanted && !this.#feed && !this.#backlog.messages) this.#attach();
+  }
+
+  #detach(): void {
+    this.#stopWatching?.();
+    this.#feed?.close();
+    this.#feed = this.#stopWatching = undefined;
+  }
+
+  #afterUpdate(): void {
+    if (this.#transport instanceof RunnerTransport) this.#transport.noteUpdate();
+    this.#idle = false;
+    this.#send();
+  }
+
+  #poll(): void {
+    if (this.#idle) this.#send();
+    this.#idle = true;
+  }
+
+  #send(): void {
+    const status = this.#feed?.send();
+    this.#sendPace();
+    const { messages, characters } = this.#backlog;
+    if (status === "destroyed") this.end();
+    else if (
+      status === "lost" ||
+      (messages > BACKLOG.messages && characters > BACKLOG.characters)
+    ) {
+      this.#detach();
+      this.#reattach();
+    }
+  }
+
+  #sendPace(): void {
+    const transport = this.#transport;
+    const driven =
+      transport instanceof RunnerTransport && transport.drivenByHost && transport.paused;
+    const pace: Pace =
+      transport && !driven
+        ? { paused: transport.paused, speed: transport.speed, steerable: true }
+        : { paused: false, speed: 1, steerable: false };
+    if (JSON.stringify(pace) === this.#pace) return;
+    this.#pace = JSON.stringify(pace);
+    this.#post({ type: "pace", pace });
+  }
+
+  #receive(message: ElementMessage): void {
+    if (message.type === "received") {
+      this.#backlog.messages--;
+      this.#backlog.characters -= message.length;
+    } else {
+      this.#obey(message);
+      // A runner that is playing reports soon enough, and a sweep of many slots is not free.
+      if (this.#idle || message.type !== "focus") this.#send();
+    }
+    if (!this.#listening.signal.aborted) this.#reattach();
+  }
+
+  #obey(message: Exclude<ElementMessage, { type: "received" }>): void {
+    switch (message.type) {
+      case "attach":
+      case "detach":
+        this.#wanted = message.type === "attach";
+        if (!this.#wanted) this.#detach();
+        break;
+      case "pause":
+      case "play":
+      case "step":
+        this.#transport?.[message.type]();
+        break;
+      case "speed":
+        this.#transport?.setSpeed(message.speed);
+        break;
+      case "control":
+        this.#feed?.control(message.control, message.id);
+        break;
+      case "focus":
+        this.#feed?.focus(message.ids);
+        break;
+    }
+  }
+}
+
+/**
+ * Feeds a `<framewise-inspector>` on another thread, whose `port` is the other end of the channel.
+ * Returns a function that sends the last frames and lets the runner go; disposing of the runner
+ * does the same.
+ */
+export function shareRunner(
+  source: InspectableRunner | Engine,
+  port: MessagePort,
+  options: ShareOptions = {},
+): () => void {
+  const engine = engineOf(source);
+  const own = "play" in source ? new RunnerTransport(source, engine) : undefined;
+  const share = new Share(engine, port, options.transport ?? own);
+  return () => share.end();
+}

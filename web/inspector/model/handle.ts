@@ -1,0 +1,35 @@
+/** A handle or a scope as recordings spell it: "0x" and its 64 bits in lower-case hexadecimal. */
+export type Id = string;
+
+export function idOf(index: number, generation: number): Id {
+  return `0x${generation.toString(16)}${index.toString(16).padStart(8, "0")}`;
+}
+
+export function idFromBigInt(id: bigint): Id {
+  const bits = BigInt.asUintN(64, id);
+  return idOf(Number(bits & 0xffff_ffffn), Number(bits >> 32n));
+}
+
+export function indexOf(id: Id): number {
+  return Number.parseInt(id.slice(-8), 16);
+}
+
+export function generationOf(id: Id): number {
+  return Number.parseInt(id.slice(2, -8), 16);
+}
+
+/** The short form that the views show, such as "#3 g2". */
+export function labelOf(id: Id): string {
+  return `#${indexOf(id)} g${generationOf(id)}`;
+}
+
+/** Reads a handle as a person would paste it: in decimal, in hexadecimal, "3:2" or "#3 g2". */
+export function parseHandle(text: string): Id | undefined {
+  const number = /^(0x[\da-f]+|\d+)(?:n|u?l{0,2})$/i.exec(text.trim());
+  if (number) return BigInt(number[1]) >> 64n ? undefined : idFromBigInt(BigInt(number[1]));
+
+  const pair = /^#?(\d+)\s*[:g]\s*(\d+)$/i.exec(text.trim());
+  if (!pair) return undefined;
+  const [index, generation] = [Number(pair[1]), Number(pair[2])];
+  return Math.max(index, generation) < 2 ** 32 ? idOf(index, generation) : undefined;
+}

@@ -1,0 +1,144 @@
+import type { Id } from "./handle.ts";
+
+// What a trace says, once read. Times are in microseconds, as in the file.
+
+/** In the order of `fw_slot_state`. */
+export const STATES = [
+  "free",
+  "staged",
+  "ready",
+  "running",
+  "waiting",
+  "paused",
+  "kept",
+  "retired",
+] as const;
+export type State = (typeof STATES)[number];
+
+export const FREE = STATES.indexOf("free");
+export const WAITING = STATES.indexOf("waiting");
+export const KEPT = STATES.indexOf("kept");
+export const RETIRED = STATES.indexOf("retired");
+
+/** A slot's flags. */
+export const RAN = 1;
+export const FORKED = 2;
+export const HOLDING = 4;
+
+/** A change is this many numbers: index, generation, state, flags and link. */
+export const CHANGE_LENGTH = 5;
+
+export const ROOT_SCOPE: Id = "0x100000000";
+
+/** An event on one coroutine's track. */
+export interface CoroutineEvent {
+  id: Id;
+  index: number;
+  generation: number;
+  name: string;
+  time: number;
+}
+
+export interface Start extends CoroutineEvent {
+  /** Unknown for a coroutine that is older than the recording. */
+  frame?: number;
+  type: string;
+  parent?: Id;
+  owner?: Id;
+  scope?: Id;
+  stackSize?: number;
+}
+
+export interface Totals extends CoroutineEvent {
+  resumes: number;
+  spent: number;
+  stackUsed?: number;
+}
+
+export interface Sample extends Totals {
+  frame: number;
+  wait: string;
+}
+
+export const STATUSES = ["done", "failed", "stopped"] as const;
+
+export interface End extends Totals {
+  frame?: number;
+  status: (typeof STATUSES)[number];
+  /** Its result or error, in words. */
+  outcome?: string;
+}
+
+export interface Resume {
+  id: Id;
+  name: string;
+  time: number;
+  duration: number;
+}
+
+export interface Scope {
+  id: Id;
+  name: string;
+  parent?: Id;
+  timeScale: number;
+  paused: boolean;
+}
+
+export interface Warning {
+  kind: string;
+  id: Id;
+  coroutine: string;
+  message: string;
+  frame: number;
+  /** How many warnings of this kind, about coroutines of this name, it stands for. */
+  count: number;
+}
+
+export interface Update {
+  time: number;
+  duration: number;
+  dt: number;
+  resumes: number;
+}
+
+/** The runner as a whole, at the end of a record. */
+export interface Summary {
+  frame: number;
+  time: number;
+  capacity: number;
+  running: number;
+  /** A link: one more than a slot's index, or 0 for none. */
+  firstFree: number;
+  /** There were too many coroutines to sample them all. */
+  partial: boolean;
+}
+
+export interface Events {
+  starts: Start[];
+  samples: Sample[];
+  ends: End[];
+  resumes: Resume[];
+  scopes: Scope[];
+  warnings: Warning[];
+  /** Absent for what happened between two updates. */
+  update?: Update;
+}
+
+/** All that has changed since the record before. */
+export interface TraceRecord extends Events {
+  summary: Summary;
+  /** Short-lived coroutines and warnings that were left out. */
+  dropped: number;
+  /** The slots that have changed, by rising index. */
+  changes: Uint32Array;
+}
+
+/** Frames that a history has lost, at either end. */
+export interface DroppedFrames {
+  before: number;
+  after: number;
+}
+
+export function noEvents(): Events {
+  return { starts: [], samples: [], ends: [], resumes: [], scopes: [], warnings: [] };
+}

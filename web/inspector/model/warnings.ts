@@ -1,0 +1,54 @@
+import { FORKED, HOLDING, KEPT, type Warning } from "./records.ts";
+import type { World } from "./world.ts";
+
+/** How many frames an outcome may lie uncollected before that is a warning. */
+export const PATIENCE = 120;
+
+const TITLES = new Map([
+  ["overrun", "A resume overran the frame"],
+  ["never-joined", "A fork has not been joined"],
+  ["stack", "A stack is nearly full"],
+  ["never-released", "An awaiter has not been released"],
+  ["never-woken", "A parked frame was never woken"],
+  ["wake-limit", "Woken too often in one frame"],
+]);
+
+export function titleOf(warning: Warning): string {
+  return TITLES.get(warning.kind) ?? warning.kind;
+}
+
+const HELD = {
+  kind: "never-released",
+  message: "It has ended, but its frame still holds the outcome back. Release the frame.",
+};
+const UNJOINED = {
+  kind: "never-joined",
+  message: "It has ended, and its outcome still takes up a slot. Join it, or spawn it instead.",
+};
+
+/** These follow from the slots themselves, so they go away once the outcome is collected. */
+function lingeringOutcomes(world: World, oldestFrame: number): Warning[] {
+  const found = new Map<string, Warning>();
+  for (let index = 0, left = world.counts[KEPT]; left > 0; index++) {
+    if (world.state(index) !== KEPT) continue;
+    left--;
+    const end = world.end(index);
+    const frame = (end?.frame ?? oldestFrame) + PATIENCE;
+    if (!end || frame > world.summary.frame || !(world.flags(index) & (HOLDING | FORKED))) continue;
+
+    const cause = world.flags(index) & HOLDING ? HELD : UNJOINED;
+    const key = `${cause.kind} ${end.name}`;
+    const known = found.get(key);
+    if (known) known.count++;
+    else found.set(key, { ...cause, id: end.id, coroutine: end.name, frame, count: 1 });
+  }
+  return [...found.values()];
+}
+
+/** Every warning that stands at this moment. `oldestFrame` is when watching began. */
+export function warningsOf(world: World, oldestFrame: number): Warning[] {
+  const all = [...lingeringOutcomes(world, oldestFrame), ...world.warnings.values()];
+  // An order that does not depend on time keeps a repeating warning from jumping about.
+  const keyOf = (warning: Warning) => `${warning.kind} ${warning.coroutine}`;
+  return all.sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
+}

@@ -1,0 +1,193 @@
+import { generationOf, type Id, indexOf } from "./handle.ts";
+import {
+  CHANGE_LENGTH,
+  type End,
+  FREE,
+  noEvents,
+  RETIRED,
+  type Resume,
+  type Sample,
+  type Scope,
+  STATES,
+  type Start,
+  type Summary,
+  type TraceRecord,
+  type Update,
+  type Warning,
+} from "./records.ts";
+
+const KEPT_WARNINGS = 100;
+
+/** A runner at one moment: the sum of every record applied so far. */
+export class World {
+  summary: Summary = { frame: 0, time: 0, capacity: 0, running: 0, firstFree: 0, partial: false };
+  slots = 0;
+  /** How many slots are in each state. */
+  counts: number[] = STATES.map(() => 0);
+  dropped = 0;
+  /** The latest update, and the resumes that it lists. */
+  update?: Update;
+  resumes: Resume[] = [];
+  /** Another object whenever a coroutine may have come or gone. */
+  roster: object = {};
+  growth?: { frame: number; from: number };
+  /** The latest of each kind for each coroutine name, oldest first. */
+  warnings = new Map<string, Warning>();
+
+  /** Each slot's latest change. */
+  #rows = new Uint32Array(0);
+  // These are by slot index, and stay behind when a slot is freed.
+  #starts: (Start | undefined)[] = [];
+  #samples: (Sample | undefined)[] = [];
+  #ends: (End | undefined)[] = [];
+  /** By scope index, so that a destroyed scope is forgotten when its index is reused. */
+  #scopes = new Map<number, Scope>();
+
+  generation(index: number): number {
+    return this.#rows[index * CHANGE_LENGTH + 1];
+  }
+
+  state(index: number): number {
+    return this.#rows[index * CHANGE_LENGTH + 2];
+  }
+
+  flags(index: number): number {
+    return this.#rows[index * CHANGE_LENGTH + 3];
+  }
+
+  /** The next free slot if this one is free, else the one that it awaits; -1 for none. */
+  link(index: number): number {
+    return this.#rows[index * CHANGE_LENGTH + 4] - 1;
+  }
+
+  isOccupied(index: number): boolean {
+    return index < this.slots && this.state(index) !== FREE && this.state(index) !== RETIRED;
+  }
+
+  /** Whether the handle names a running coroutine or a kept outcome. */
+  holds(id: Id): boolean {
+    const index = indexOf(id);
+    return this.isOccupied(index) && this.generation(index) === generationOf(id);
+  }
+
+  tenant(index: number): Start | undefined {
+    return this.#ofTenant(this.#starts, index);
+  }
+
+  sample(index: number): Sample | undefined {
+    return this.#ofTenant(this.#samples, index);
+  }
+
+  end(index: number): End | undefined {
+    return this.#ofTenant(this.#ends, index);
+  }
+
+  /** The latest start in a slot, even if that coroutine has gone. */
+  latestStart(index: number): Start | undefined {
+    return this.#starts[index];
+  }
+
+  scope(id: Id): Scope | undefined {
+    const scope = this.#scopes.get(indexOf(id));
+    return scope?.id === id ? scope : undefined;
+  }
+
+  /** The first slots of the free list, in the order in which starts will take them. */
+  freeList(limit: number): number[] {
+    const list: number[] = [];
+    const length = Math.min(limit, this.counts[FREE]);
+    let index = this.summary.firstFree - 1;
+    for (; index >= 0 && list.length < length; index = this.link(index)) list.push(index);
+    return list;
+  }
+
+  apply(record: TraceRecord): void {
+    const { frame, capacity } = record.summary;
+    if (this.slots && capacity > this.summary.capacity) {
+      this.growth = { frame, from: this.summary.capacity };
+    }
+    this.summary = record.summary;
+    this.dropped += record.dropped;
+    if (record.update) {
+      this.update = record.update;
+      this.resumes = record.resumes;
+    }
+    if (record.starts.length) this.roster = {};
+    this.#applyChanges(record.changes);
+    for (const start of record.starts) this.#starts[start.index] = start;
+    for (const sample of record.samples) this.#samples[sample.index] = sample;
+    for (const end of record.ends) this.#ends[end.index] = end;
+    for (const scope of record.scopes) this.#scopes.set(indexOf(scope.id), scope);
+    for (const warning of record.warnings) this.#addWarning(warning);
+  }
+
+  clone(): World {
+    const copy = Object.assign(new World(), this);
+    copy.counts = [...this.counts];
+    copy.warnings = new Map(this.warnings);
+    copy.#rows = this.#rows.slice();
+    copy.#starts = this.#starts.slice();
+    copy.#samples = this.#samples.slice();
+    copy.#ends = this.#ends.slice();
+    copy.#scopes = new Map(this.#scopes);
+    return copy;
+  }
+
+  /** One record that takes an empty world to this one. */
+  toRecord(): TraceRecord {
+    const ofTenants = <T extends { generation: number }>(events: (T | undefined)[]) =>
+      events.flatMap((_, index) => this.#ofTenant(events, index) ?? []);
+    return {
+      ...noEvents(),
+      summary: this.summary,
+      dropped: this.dropped,
+      update: this.update,
+      resumes: this.resumes,
+      changes: this.#rows.slice(0, this.slots * CHANGE_LENGTH),
+      starts: ofTenants(this.#starts),
+      samples: ofTenants(this.#samples),
+      ends: ofTenants(this.#ends),
+      scopes: [...this.#scopes.values()],
+      warnings: [...this.warnings.values()],
+    };
+  }
+
+  #ofTenant<T extends { generation: number }>(events: (T | undefined)[], index: number) {
+    const event = events[index];
+    return event?.generation === this.generation(index) && this.isOccupied(index)
+      ? event
+      : undefined;
+  }
+
+  #applyChanges(changes: Uint32Array): void {
+    for (let at = 0; at < changes.length; at += CHANGE_LENGTH) {
+      const index = changes[at];
+      if (index < this.slots) this.counts[this.state(index)]--;
+      else this.#addSlot();
+      if (changes[at + 2] === FREE || changes[at + 2] === RETIRED) this.roster = {};
+      for (let i = 0; i < CHANGE_LENGTH; i++)
+        this.#rows[index * CHANGE_LENGTH + i] = changes[at + i];
+      this.counts[this.state(index)]++;
+    }
+  }
+
+  #addSlot(): void {
+    this.slots++;
+    this.#starts.push(undefined);
+    this.#samples.push(undefined);
+    this.#ends.push(undefined);
+    if (this.slots * CHANGE_LENGTH <= this.#rows.length) return;
+    const rows = new Uint32Array(2 * this.slots * CHANGE_LENGTH);
+    rows.set(this.#rows);
+    this.#rows = rows;
+  }
+
+  #addWarning(warning: Warning): void {
+    const key = `${warning.kind} ${warning.coroutine}`;
+    const count = warning.count + (this.warnings.get(key)?.count ?? 0);
+    this.warnings.delete(key);
+    this.warnings.set(key, { ...warning, count });
+    const [oldest] = this.warnings.keys();
+    if (this.warnings.size > KEPT_WARNINGS) this.warnings.delete(oldest);
+  }
+}

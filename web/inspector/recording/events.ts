@@ -1,0 +1,117 @@
+import { generationOf, indexOf } from "../model/handle.ts";
+import {
+  type CoroutineEvent,
+  type End,
+  type Resume,
+  type Sample,
+  type Scope,
+  STATUSES,
+  type Start,
+  type Summary,
+  type Totals,
+  type Update,
+  type Warning,
+} from "../model/records.ts";
+import { amount, BadField, count, type Fields, id, optional, text } from "./fields.ts";
+
+// One reader for each kind of event, given the event and its arguments.
+
+/** The frame of an event that names none, until its record is closed. */
+export const RECORD_FRAME = -1;
+
+function readCoroutineEvent(event: Fields): CoroutineEvent {
+  const handle = id(event, "id");
+  return {
+    id: handle,
+    index: indexOf(handle),
+    generation: generationOf(handle),
+    name: text(event, "name"),
+    time: amount(event, "ts"),
+  };
+}
+
+export function readStart(event: Fields, args: Fields): Start {
+  return Object.assign(readCoroutineEvent(event), {
+    frame: optional(count, args, "frame"),
+    type: text(args, "type"),
+    parent: optional(id, args, "parent"),
+    owner: optional(id, args, "owner"),
+    scope: optional(id, args, "scope"),
+    stackSize: optional(count, args, "stackSize"),
+  });
+}
+
+function readTotals(event: Fields, args: Fields): Totals {
+  return Object.assign(readCoroutineEvent(event), {
+    resumes: count(args, "resumes"),
+    spent: amount(args, "spent"),
+    stackUsed: optional(count, args, "stackUsed"),
+  });
+}
+
+export function readSample(event: Fields, args: Fields): Sample {
+  return Object.assign(readTotals(event, args), {
+    frame: optional(count, args, "frame") ?? RECORD_FRAME,
+    wait: text(args, "wait"),
+  });
+}
+
+export function readEnd(event: Fields, args: Fields): End {
+  const status = STATUSES.find((status) => status === args.status);
+  if (!status) throw new BadField(`"status" should be one of ${STATUSES.join(", ")}`);
+  return Object.assign(readTotals(event, args), {
+    frame: optional(count, args, "frame"),
+    status,
+    outcome: optional(text, args, "outcome"),
+  });
+}
+
+export function readResume(event: Fields, args: Fields): Resume {
+  return {
+    id: id(args, "id"),
+    name: text(event, "name"),
+    time: amount(event, "ts"),
+    duration: amount(event, "dur"),
+  };
+}
+
+export function readScope(event: Fields, args: Fields): Scope {
+  return {
+    id: id(args, "id"),
+    name: text(event, "name"),
+    parent: optional(id, args, "parent"),
+    timeScale: amount(args, "timeScale"),
+    paused: args.paused === true,
+  };
+}
+
+export function readWarning(event: Fields, args: Fields): Warning {
+  return {
+    kind: text(event, "name"),
+    id: id(args, "id"),
+    coroutine: text(args, "coroutine"),
+    message: text(args, "message"),
+    frame: optional(count, args, "frame") ?? RECORD_FRAME,
+    count: optional(count, args, "count") ?? 1,
+  };
+}
+
+export function readUpdate(event: Fields, args: Fields): Update {
+  return {
+    time: amount(event, "ts"),
+    duration: amount(event, "dur"),
+    dt: amount(args, "dt"),
+    resumes: count(args, "resumes"),
+  };
+}
+
+export function readSummary(event: Fields, args: Fields): Summary {
+  return {
+    frame: count(args, "frame"),
+    time: amount(event, "ts"),
+    capacity: count(args, "capacity"),
+    running: count(args, "running"),
+    firstFree: count(args, "firstFree"),
+    partial: args.partial === true,
+  };
+}

@@ -1,0 +1,107 @@
+import {
+  CHANGE_LENGTH,
+  type DroppedFrames,
+  noEvents,
+  STATES,
+  type TraceRecord,
+} from "../model/records.ts";
+import * as read from "./events.ts";
+import {
+  BadField,
+  count,
+  type Fields,
+  isFields,
+  numbers,
+  object,
+  optional,
+  RecordingError,
+} from "./fields.ts";
+
+/** Gathers a trace's events into records, and checks that those fit together. */
+export class RecordReader {
+  readonly droppedFrames: DroppedFrames = { before: 0, after: 0 };
+  #pending = noEvents();
+  #position = 0;
+  #slots = 0;
+  #frame = 0;
+
+  /** Takes the next events, and returns the records that they complete. */
+  read(events: readonly unknown[]): TraceRecord[] {
+    const records: TraceRecord[] = [];
+    try {
+      for (const event of events) {
+        this.#position++;
+        if (!isFields(event)) throw new BadField("it should be an object");
+        if (event.cat === "slots") records.push(this.#closeRecord(event));
+        else this.#add(event);
+      }
+    } catch (error) {
+      if (!(error instanceof BadField)) throw error;
+      const message = `The recording is damaged at event ${this.#position}: ${error.message}.`;
+      throw new RecordingError("damaged", message);
+    }
+    return records;
+  }
+
+  /** Other events are for other viewers, or were added by other tools, and are passed over. */
+  #add(event: Fields): void {
+    const { starts, samples, ends, resumes, scopes, warnings } = this.#pending;
+    const { cat, ph } = event;
+    const args = () => object(event, "args");
+    if (cat === "coroutine" && ph === "b") starts.push(read.readStart(event, args()));
+    else if (cat === "coroutine" && ph === "n") samples.push(read.readSample(event, args()));
+    else if (cat === "coroutine" && ph === "e") ends.push(read.readEnd(event, args()));
+    else if (cat === "resume") resumes.push(read.readResume(event, args()));
+    else if (cat === "scope") scopes.push(read.readScope(event, args()));
+    else if (cat === "warning") warnings.push(read.readWarning(event, args()));
+    else if (cat === "update" && ph === "X") this.#pending.update = read.readUpdate(event, args());
+    else if (cat === "dropped") this.#addDroppedFrames(args());
+  }
+
+  #addDroppedFrames(args: Fields): void {
+    this.droppedFrames.before += optional(count, args, "before") ?? 0;
+    this.droppedFrames.after += optional(count, args, "after") ?? 0;
+  }
+
+  #closeRecord(event: Fields): TraceRecord {
+    const args = object(event, "args");
+    const record: TraceRecord = {
+      ...this.#pending,
+      summary: read.readSummary(event, args),
+      dropped: optional(count, args, "dropped") ?? 0,
+      changes: new Uint32Array(numbers(args, "changes")),
+    };
+    const { frame } = record.summary;
+    if (frame < this.#frame) throw new BadField(`frame ${frame} follows frame ${this.#frame}`);
+    this.#checkChanges(record.changes);
+    this.#checkSlot(record.summary.firstFree - 1);
+    for (const events of [record.starts, record.samples, record.ends]) {
+      for (const { index } of events) this.#checkSlot(index);
+    }
+    for (const undated of [...record.samples, ...record.warnings]) {
+      if (undated.frame === read.RECORD_FRAME) undated.frame = frame;
+    }
+    this.#frame = frame;
+    this.#pending = noEvents();
+    return record;
+  }
+
+  /** Slots must appear one by one, so that a small file cannot ask for a large allocation. */
+  #checkChanges(changes: Uint32Array): void {
+    if (changes.length % CHANGE_LENGTH) throw new BadField('"changes" should come in fives');
+    for (let at = 0; at < changes.length; at += CHANGE_LENGTH) {
+      const [index, state] = [changes[at], changes[at + 2]];
+      if (index > this.#slots || (at && index <= changes[at - CHANGE_LENGTH])) {
+        throw new BadField(`slot ${index} is out of order`);
+      }
+      if (state >= STATES.length) throw new BadField(`slot ${index} is in no known state`);
+      if (index === this.#slots) this.#slots++;
+    }
+    for (let at = 0; at < changes.length; at += CHANGE_LENGTH) this.#checkSlot(changes[at + 4] - 1);
+  }
+
+  #checkSlot(index: number): void {
+    if (index >= this.#slots)
+      throw new BadField(`it refers to slot ${index}, which does not exist`);
+  }
+}

@@ -1,0 +1,74 @@
+import type { History } from "../model/history.ts";
+import type { CoroutineEvent, Totals, TraceRecord } from "../model/records.ts";
+import { VERSION } from "./fields.ts";
+
+// The twin of lib/standard/trace_*.c, for a history whose beginning may have been trimmed away.
+
+function event(ph: string, cat: string, name: string, ts: number, rest: object): object {
+  return { pid: 1, tid: 1, ph, cat, name, ts, ...rest };
+}
+
+function onTrack(ph: string, { name, time, id }: CoroutineEvent, args: object): object {
+  return event(ph, "coroutine", name, time, { id, args });
+}
+
+function totals({ resumes, spent, stackUsed }: Totals): object {
+  return { resumes, spent, stackUsed };
+}
+
+function* coroutineEvents(record: TraceRecord): Generator<object> {
+  for (const start of record.starts) {
+    const { frame, type, parent, owner, scope, stackSize } = start;
+    yield onTrack("b", start, { frame, type, parent, owner, scope, stackSize });
+  }
+  for (const { name, time, duration, id } of record.resumes) {
+    yield event("X", "resume", name, time, { dur: duration, args: { id } });
+  }
+  for (const sample of record.samples) {
+    const frame = sample.frame === record.summary.frame ? undefined : sample.frame;
+    yield onTrack("n", sample, { frame, ...totals(sample), wait: sample.wait });
+  }
+  for (const end of record.ends) {
+    const { frame, status, outcome } = end;
+    yield onTrack("e", end, { frame, ...totals(end), status, outcome });
+  }
+}
+
+function* runnerEvents(record: TraceRecord): Generator<object> {
+  const { time, ...summary } = record.summary;
+  for (const { name, ...args } of record.scopes) yield event("i", "scope", name, time, { args });
+  for (const { kind, ...args } of record.warnings)
+    yield event("i", "warning", kind, time, { args });
+  if (record.update) {
+    const { time: began, duration, dt, resumes } = record.update;
+    const resumesDropped = Math.max(resumes - record.resumes.length, 0) || undefined;
+    const args = { frame: summary.frame, dt, resumes, resumesDropped };
+    yield event("X", "update", "update", began, { dur: duration, args });
+    yield event("C", "update", "coroutines", time, { args: { running: summary.running } });
+  }
+  const args = { ...summary, dropped: record.dropped, changes: [...record.changes] };
+  yield event("i", "slots", "slots", time, { args });
+}
+
+function lines(...groups: Iterable<object>[]): string {
+  let text = "";
+  for (const group of groups) for (const item of group) text += `,\n${JSON.stringify(item)}`;
+  return text;
+}
+
+/** Writes a history as a file that `openRecording` and Perfetto both read. */
+export function saveRecording({ base, records, droppedFrames }: History): Blob {
+  const about = { format: "framewise", version: VERSION };
+  const process = { pid: 1, tid: 1, ph: "M", name: "process_name", args: { name: "Framewise" } };
+  const parts = [
+    `{"otherData":${JSON.stringify(about)},"traceEvents":[\n${JSON.stringify(process)}`,
+  ];
+  for (const record of [base.toRecord(), ...records]) {
+    parts.push(lines(coroutineEvents(record), runnerEvents(record)));
+  }
+  if (droppedFrames.before || droppedFrames.after) {
+    const args = droppedFrames;
+    parts.push(lines([event("i", "dropped", "frames dropped", base.summary.time, { args })]));
+  }
+  return new Blob([...parts, "\n]}\n"], { type: "application/json" });
+}

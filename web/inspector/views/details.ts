@@ -1,0 +1,119 @@
+import { type Id, indexOf, labelOf } from "../model/handle.ts";
+import { RAN, ROOT_SCOPE, STATES } from "../model/records.ts";
+import { type Subject, subjectOf } from "../model/subject.ts";
+import type { World } from "../model/world.ts";
+import type { Session } from "../session.ts";
+import { button, h, setAttribute, setText, show, showText, span } from "./dom.ts";
+import { formatBytes, formatCount, formatName, formatTime, scopeName } from "./format.ts";
+import { HandleLink } from "./handle-link.ts";
+import type { Scene, View, ViewContext } from "./view.ts";
+
+/** One row of the details: a text, or a link to another coroutine. Undefined hides the row. */
+type Fact = (subject: Subject, world: World) => string | { id: Id } | undefined;
+
+const linkTo = (id: Id | undefined) => (id ? { id } : undefined);
+const atFrame = (frame?: number) =>
+  frame === undefined ? "before recording began" : `frame ${formatCount(frame)}`;
+
+function stackUse({ start, sample, end }: Subject): string | undefined {
+  if (!start) return undefined;
+  if (!start.stackSize) return "none";
+  const used = (end ?? sample)?.stackUsed ?? 0;
+  const percent = Math.round((100 * used) / start.stackSize);
+  return `${formatBytes(used)} of ${formatBytes(start.stackSize)} (${percent}%)`;
+}
+
+function turnInFrame({ start, end }: Subject, world: World): string | undefined {
+  if (!start || end) return undefined;
+  if (!(world.flags(start.index) & RAN)) return "did not run";
+  const turn = world.resumes.findIndex(({ id }) => id === start.id) + 1;
+  return turn ? `resume ${turn} of ${formatCount(world.update?.resumes ?? turn)}` : "ran";
+}
+
+const FACTS: Record<string, Fact> = {
+  "Waits for": ({ sample }) => sample?.wait || undefined,
+  Awaits: ({ awaiting }) => linkTo(awaiting),
+  Result: ({ end }) => (end?.status === "done" ? (end.outcome ?? "none") : undefined),
+  Error: ({ end }) => (end?.status === "failed" ? end.outcome : undefined),
+  "This frame": turnInFrame,
+  Resumes: ({ sample, end = sample }) => end && formatCount(end.resumes),
+  "Time spent": ({ sample, end = sample }) => end && formatTime(end.spent),
+  Stack: stackUse,
+  // In a crowd, coroutines take turns to be sampled, so the rows above may be behind.
+  "As of": ({ sample }, { summary }) =>
+    sample && summary.partial && sample.frame < summary.frame ? atFrame(sample.frame) : undefined,
+  "Frame type": ({ start }) => start?.type || undefined,
+  Scope: ({ start }, world) => start && scopeName(world, start.scope ?? ROOT_SCOPE),
+  Owner: ({ start }) => linkTo(start?.owner),
+  "Started by": ({ start }) => linkTo(start?.parent === start?.owner ? undefined : start?.parent),
+  Started: ({ start }) => start && atFrame(start.frame),
+  Ended: ({ end }) => end && atFrame(end.frame),
+};
+
+class FactRow {
+  readonly element: HTMLElement;
+  readonly #text = span("value");
+  readonly #link: HandleLink;
+
+  constructor(session: Session, term: string) {
+    this.#link = new HandleLink(session);
+    this.element = h("div", {}, h("dt", {}, term), h("dd", {}, this.#text, this.#link.element));
+  }
+
+  draw(world: World, value: ReturnType<Fact>): void {
+    show(this.element, value);
+    showText(this.#text, typeof value === "string" ? value : undefined);
+    show(this.#link.element, typeof value === "object");
+    if (typeof value === "object") this.#link.draw(world, value.id);
+  }
+}
+
+/** The selected coroutine, with buttons to pause and stop it. */
+export class Details implements View {
+  readonly element: HTMLElement;
+  readonly #session: Session;
+  readonly #name = h("strong", { class: "name" });
+  readonly #label = span("label");
+  readonly #state = span("state");
+  readonly #pause = button("plain", () => this.#session.control(this.#paused ? "resume" : "pause"));
+  readonly #stop = button("plain danger", () => this.#session.control("stop"), "Stop coroutine");
+  readonly #actions = h("div", { class: "actions" }, this.#pause, this.#stop);
+  readonly #body: HTMLElement;
+  readonly #hint = h("p", { class: "hint" });
+  readonly #rows: [Fact, FactRow][];
+  #paused = false;
+
+  constructor({ session }: ViewContext) {
+    this.#session = session;
+    this.#rows = Object.entries(FACTS).map(([term, fact]) => [fact, new FactRow(session, term)]);
+    const title = h("div", { class: "title" }, this.#name, this.#label, this.#state);
+    const facts = h("dl", {}, ...this.#rows.map(([, row]) => row.element));
+    this.#body = h("div", {}, title, this.#actions, facts);
+    const attributes = { class: "details", role: "group", "aria-label": "Details" };
+    this.element = h("div", attributes, this.#body, this.#hint);
+  }
+
+  draw({ history, world, selection, onShow }: Scene): void {
+    const subject = selection ? subjectOf(history, world, selection) : {};
+    const known = subject.start ?? subject.end;
+    show(this.#body, known);
+    const hint = selection
+      ? `Nothing is known of ${labelOf(selection)} at this frame.`
+      : "Select a slot to see what its coroutine waits for, and what it costs.";
+    showText(this.#hint, known ? undefined : hint);
+    if (!known) return;
+
+    const state = subject.end?.status ?? STATES[world.state(indexOf(known.id))];
+    setText(this.#name, formatName(known.name));
+    setText(this.#label, labelOf(known.id));
+    setText(this.#state, state);
+    setAttribute(this.#state, "data-look", state);
+    for (const [fact, row] of this.#rows) row.draw(world, fact(subject, world));
+
+    this.#paused = state === "paused";
+    setText(this.#pause, this.#paused ? "Resume coroutine" : "Pause coroutine");
+    show(this.#actions, this.#session.link && !subject.end);
+    this.#pause.disabled = this.#stop.disabled = !this.#session.live;
+    if (!subject.end) onShow.push(known.id);
+  }
+}

@@ -1,0 +1,46 @@
+import { FREE, RETIRED, STATES } from "../model/records.ts";
+import type { World } from "../model/world.ts";
+import { h, setAttribute, setText, span } from "./dom.ts";
+import { formatName } from "./format.ts";
+import { flashOf, lookOf } from "./slot-look.ts";
+
+function contentsOf(world: World, index: number): string {
+  if (world.state(index) === RETIRED) return "never used again";
+  if (world.state(index) !== FREE) return formatName(world.tenant(index)?.name);
+  return world.link(index) < 0 ? "end of list" : `next → #${world.link(index)}`;
+}
+
+/** One slot of the slot map. */
+export class SlotCard {
+  readonly #index = span("index");
+  readonly #generation = span("generation");
+  readonly #name = span("name");
+  readonly #state = span("state");
+  readonly element = h(
+    "div",
+    { class: "card" },
+    this.#index,
+    this.#generation,
+    this.#name,
+    this.#state,
+  );
+
+  draw(world: World, index: number): void {
+    const state = STATES[world.state(index)];
+    const look = lookOf(world.state(index), world.flags(index));
+    const words = look === state ? state : "ran, waiting";
+    const contents = contentsOf(world, index);
+    setText(this.#index, `#${index}`);
+    setText(this.#generation, `g${world.generation(index)}`);
+    setText(this.#name, contents);
+    setText(this.#state, words);
+
+    const { element } = this;
+    const label = `Slot ${index}, generation ${world.generation(index)}, ${words}: ${contents}`;
+    setAttribute(element, "aria-label", label);
+    setAttribute(element, "aria-posinset", index + 1);
+    setAttribute(element, "aria-setsize", world.slots);
+    setAttribute(element, "data-look", look);
+    element.style.setProperty("--flash", flashOf(world, index).toFixed(2));
+  }
+}

@@ -1,0 +1,20 @@
+import { RAN, STATES, type State, WAITING } from "../model/records.ts";
+import type { World } from "../model/world.ts";
+
+/** For how many frames a reused slot glows. */
+const FLASH_FRAMES = 24;
+
+/**
+ * The state whose colour and mark a slot wears. Between updates nothing is running, so a coroutine
+ * that ran in the latest one, and now waits, stands in for that.
+ */
+export function lookOf(state: number, flags: number): State {
+  return state === WAITING && flags & RAN ? "running" : STATES[state];
+}
+
+/** How brightly a slot glows, from 1 in the frame of its reuse down to 0. */
+export function flashOf(world: World, index: number): number {
+  const start = world.latestStart(index);
+  if (start?.frame === undefined || start.generation === 1) return 0;
+  return Math.max(1 - (world.summary.frame - start.frame) / FLASH_FRAMES, 0);
+}
