@@ -27,7 +27,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(tools/cmake/FramewiseLibrary.cmake)
-include(tools/cmake/FramewiseWasm.cmake OPTIONAL)
+include(tools/cmake/FramewiseWasm.cmake)
 
 add_library(framewise INTERFACE)
 add_library(framewise::framewise ALIAS framewise)

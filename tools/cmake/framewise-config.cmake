@@ -5,4 +5,4 @@ if(NOT EMSCRIPTEN)
 endif()
 
 include(${CMAKE_CURRENT_LIST_DIR}/framewise-targets.cmake)
-include(${CMAKE_CURRENT_LIST_DIR}/FramewiseWasm.cmake OPTIONAL)
+include(${CMAKE_CURRENT_LIST_DIR}/FramewiseWasm.cmake)
