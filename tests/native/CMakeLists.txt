@@ -52,6 +52,7 @@ endfunction()
 add_layer_tests(core)
 if(TARGET framewise::standard)
   add_layer_tests(standard)
+  add_subdirectory(../model ${PROJECT_BINARY_DIR}/tests/model)
 endif()
 
 add_subdirectory(programs)

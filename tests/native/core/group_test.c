@@ -86,6 +86,20 @@ TEST(a_cleanup_may_destroy_a_group_around_the_one_being_stopped) {
     CHECK_LOG("~b ~a inner outer");
 }
 
+static FW_COROUTINE(destroys_a_group_then_starts, (fw_group *, group)) {
+    fw_group_destroy(group);
+    fw_start(notes_its_group());
+}
+
+TEST(what_a_body_starts_after_its_group_is_destroyed_joins_the_nearest_one_around) {
+    fw_group *entity = make_group(make_group(NULL, "level"), "entity");
+    fw_group_start(make_group(entity, "weapon"), destroys_a_group_then_starts(entity));
+    update(1);
+    CHECK_LOG("weapon entity");
+    update(1);
+    CHECK_LOG("level");
+}
+
 TEST(a_groups_pause_reaches_inner_groups_and_is_independent_of_other_pauses) {
     fw_group *outer = make_group(NULL, "outer");
     fw_group *inner = make_group(outer, "inner");

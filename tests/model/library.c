@@ -1,0 +1,277 @@
+// The machine that is Framewise itself.
+#include "machine.h"
+
+#include <framewise/framewise.h>
+
+#include <stdlib.h>
+
+/// One actor, and the destinations of its wait.
+typedef struct tenant {
+    fw_handle handle;
+    fw_waker waker;
+    int values[2];
+    size_t winner;
+    fw_error error;
+    operation_code waited_for;
+} tenant;
+
+static fw_runner *runner;
+static tenant tenants[MOST_ACTORS];
+static fw_scope scopes[MOST_SCOPES];
+static fw_channel *channels[CHANNELS];
+static fw_event *event;
+static fw_semaphore *semaphore;
+static size_t bytes_in_use;
+
+static fw_task task_of(int actor, bool eager);
+
+static int actor_of(fw_handle handle) {
+    for (int i = 0; handle.id && i < MOST_ACTORS; i++) {
+        if (tenants[i].handle.id == handle.id) return i;
+    }
+    return NOBODY;
+}
+
+// Callbacks
+
+static void started(void *user, fw_handle handle, fw_handle parent) {
+    (void)user;
+    require(actor_of(handle) == NOBODY, "no handle is given out twice");
+    ((tenant *)fw_user(handle))->handle = handle;
+    on_started(actor_of(handle), actor_of(parent));
+}
+
+static void finished(void *user, fw_handle handle, fw_status status) {
+    (void)user;
+    on_finished(actor_of(handle), status);
+}
+
+static void unhandled_error(void *user, fw_handle handle, const fw_error *error) {
+    (void)user;
+    on_report(actor_of(handle), error->code);
+}
+
+static void before_update(void *user, double dt) {
+    (void)user, (void)dt;
+    on_before_update();
+}
+
+static void ignore(void *user, fw_handle handle) {
+    (void)user, (void)handle;
+}
+
+static bool test(void *actor) {
+    require(actor_of(fw_self()) == *(int *)actor, "a predicate knows its coroutine");
+    return on_predicate(*(int *)actor);
+}
+
+static void clean_up(void *tag) {
+    on_cleanup(actor_of(fw_self()), (int)((char *)tag - (char *)tenants));
+}
+
+static void *tag_pointer(int tag) {
+    return (char *)tenants + tag;
+}
+
+// Waits
+
+static fw_waker make_waker(tenant *self, request wait) {
+    self->waker = fw_waker_make();
+    if (wait.early) fw_wake(self->waker);
+    return self->waker;
+}
+
+/// Each wait that both a body and a step have: its code, its two calls, and their arguments.
+#define WAITS(WITH_STATUS, WITHOUT)                                                             \
+    WITHOUT(FRAMES, fw_wait_frames, fw_step_frames, wait.number)                                \
+    WITHOUT(SECONDS, fw_wait_seconds, fw_step_seconds, wait.amount)                             \
+    WITHOUT(UNSCALED, fw_wait_seconds_unscaled, fw_step_seconds_unscaled, wait.amount)          \
+    WITHOUT(UNTIL, fw_yield_until, fw_step_until, FW_PREDICATE(test, actor))                    \
+    WITHOUT(PARK, fw_park, fw_step_park, make_waker(self, wait), "a wake")                      \
+    WITHOUT(PHASE, fw_wait_phase, fw_step_phase, FW_PHASE_LATE)                                 \
+    WITHOUT(WAIT_FOR, fw_yield_handle, fw_step_handle, targets[0])                              \
+    WITH_STATUS(EVENT, fw_event_wait, fw_step_event_wait, event)                                \
+    WITH_STATUS(ACQUIRE, fw_semaphore_acquire, fw_step_semaphore_acquire, semaphore)            \
+    WITH_STATUS(SEND, fw_channel_send, fw_step_channel_send, channels[wait.place],              \
+                self->values + 1)                                                               \
+    WITH_STATUS(RECEIVE, fw_channel_receive, fw_step_channel_receive, channels[wait.place],     \
+                self->values)                                                                   \
+    WITH_STATUS(JOIN, fw_join, fw_step_join, targets[0], RESULT)                                \
+    WITH_STATUS(JOIN_ANY, fw_join_any, fw_step_join_any, targets, 2, &self->winner, RESULT)     \
+    WITH_STATUS(TRY_AWAIT, fw_try_await, fw_step_try_await, task_of(wait.actor, false), RESULT) \
+    WITH_STATUS(TIMEOUT, fw_timeout, fw_step_timeout, wait.amount, task_of(wait.actor, false),  \
+                RESULT)                                                                         \
+    WITH_STATUS(ALL, fw_all, fw_step_all, BRANCHES(1), &self->error)                            \
+    WITH_STATUS(RACE, fw_race, fw_step_race, BRANCHES(0), &self->winner, &self->error)
+
+#define RESULT FW_OUT(self->values[0]), &self->error
+#define BRANCHES(second)                                                             \
+    (const fw_branch[]){{task_of(wait.actor, false), FW_OUT(self->values[0])},       \
+                        {task_of(wait.other, false), FW_OUT(self->values[second])}}, \
+        2
+
+// clang-format off
+#define BODY_WITH_STATUS(code, in_body, in_step, ...) case code: return in_body(__VA_ARGS__);
+#define BODY_WITHOUT(code, in_body, in_step, ...) case code: in_body(__VA_ARGS__); return FW_OK;
+#define STEP(code, in_body, in_step, ...) case code: return in_step(__VA_ARGS__);
+// clang-format on
+
+static fw_status wait_in_body(int actor, request wait) {
+    tenant *self = &tenants[actor];
+    const fw_handle targets[] = {tenants[wait.actor].handle, tenants[wait.other].handle};
+    double tweened = 0;
+    switch (wait.code) {
+        WAITS(BODY_WITH_STATUS, BODY_WITHOUT)
+    case TWEEN: fw_tween_double(&tweened, 1, wait.amount, FW_EASE_LINEAR); return FW_OK;
+    case AWAIT: self->values[0] = FW_AWAIT(int, task_of(wait.actor, false)); return FW_OK;
+    case FAIL: fw_fail(wait.number, "as scripted");
+    default: fw_yield(); return FW_OK;
+    }
+}
+
+static fw_step wait_in_step(int actor, request wait) {
+    tenant *self = &tenants[actor];
+    const fw_handle targets[] = {tenants[wait.actor].handle, tenants[wait.other].handle};
+    switch (wait.code) {
+        WAITS(STEP, STEP)
+    case AWAIT: return fw_step_await(task_of(wait.actor, false), FW_OUT(self->values[0]));
+    case FAIL: return fw_step_fail(wait.number, "as scripted");
+    case RETURN: return fw_step_return(&wait.number, sizeof wait.number);
+    case QUIT: return FW_STEP_STOPPED;
+    default: return FW_STEP_YIELD;
+    }
+}
+
+static request carry_on(int actor, fw_status status) {
+    tenant *self = &tenants[actor];
+    require(actor_of(fw_self()) == actor, "a body knows its coroutine");
+    int value = self->values[0] + (self->waited_for == ALL ? 1000 * self->values[1] : 0);
+    if (status == FW_FAILED) value = self->error.code;
+    request next = advance(actor, (outcome){status, value, (int)self->winner});
+    self->waited_for = next.code;
+    self->values[0] = 0;
+    self->values[1] = next.number;
+    self->winner = 0;
+    return next;
+}
+
+static FW_COROUTINE_OF(int, body, (int, actor)) {
+    request next = carry_on(actor, FW_OK);
+    while (next.code != RETURN) next = carry_on(actor, wait_in_body(actor, next));
+    return next.number;
+}
+
+static fw_step step(void *state) {
+    int actor = *(int *)state;
+    fw_step next = wait_in_step(actor, carry_on(actor, fw_step_status()));
+    end_step(actor);
+    return next;
+}
+
+static fw_task task_of(int actor, bool eager) {
+    fw_task stackless = fw_with_result(fw_task_step(step, &actor, sizeof actor), sizeof(int));
+    fw_task task = fw_with_user(is_stackless(actor) ? stackless : body(actor), &tenants[actor]);
+    return eager ? fw_eager(task) : task;
+}
+
+// Actions
+
+static void check_slots(void) {
+    fw_runner_info info = fw_inspect_runner(runner);
+    size_t counts[FW_SLOT_RETIRED + 1] = {0};
+    fw_slot_info slot;
+    for (uint32_t i = 0; fw_inspect_slot(runner, i, &slot); i++) {
+        char words[64];
+        fw_inspect_wait(runner, slot.handle, words, sizeof words);
+        require(slot.state != FW_SLOT_WAITING || words[0], "every wait describes itself");
+        counts[slot.state]++;
+    }
+    require(counts[FW_SLOT_RUNNING] == 0, "nothing runs between updates");
+    require(info.free + info.running + info.kept == info.slots, "every slot is accounted for");
+}
+
+static int act(request action) {
+    fw_handle target = tenants[action.actor].handle;
+    fw_scope scope = scopes[action.place];
+    int item = 0;
+    switch (action.code) {
+    case START: fw_start(task_of(action.actor, action.early)); break;
+    case START_IN: fw_scope_start(scope, task_of(action.actor, false)); break;
+    case SPAWN: fw_spawn(task_of(action.actor, action.early)); break;
+    case FORK: fw_fork(task_of(action.actor, action.early)); break;
+    case STOP: return fw_stop(target);
+    case PAUSE: return fw_pause(target);
+    case RESUME: return fw_resume(target);
+    case WAKE: fw_wake(tenants[action.actor].waker); break;
+    case DEFER_ON: return fw_defer_on(target, clean_up, tag_pointer(action.number));
+    case SCOPE_CREATE: scopes[action.number] = fw_scope_create(scope); break;
+    case SCOPE_STOP: fw_scope_stop(scope); break;
+    case SCOPE_DESTROY: fw_scope_destroy(scope); break;
+    case SCOPE_PAUSE: fw_scope_pause(scope); break;
+    case SCOPE_RESUME: fw_scope_resume(scope); break;
+    case SCOPE_SCALE: fw_scope_set_time_scale(scope, action.amount); break;
+    case TRY_SEND: return fw_channel_try_send(channels[action.place], &action.number);
+    case TRY_RECEIVE: return fw_channel_try_receive(channels[action.place], &item) ? 0 : item;
+    case CLOSE: fw_channel_close(channels[action.place]); break;
+    case FIRE: return (int)fw_event_fire(event);
+    case RELEASE: fw_semaphore_release(semaphore); break;
+    case PROBE:
+        return (int)fw_runner_count(runner) * 10 + fw_is_running(target) + fw_is_paused(target);
+    case UPDATE: fw_runner_update(runner, action.amount); break;
+    case FLUSH: fw_runner_flush(runner); break;
+    default: fw_run_phase(runner, FW_PHASE_LATE); break;
+    }
+    if (action.code >= UPDATE) check_slots();
+    return 0;
+}
+
+static void defer(int actor, int tag) {
+    (void)actor;
+    fw_defer(clean_up, tag_pointer(tag));
+}
+
+static bool is_running(int actor) {
+    return fw_is_running(tenants[actor].handle);
+}
+
+// Setting up
+
+static void *allocate(void *user, size_t size) {
+    (void)user;
+    bytes_in_use += size;
+    return malloc(size);
+}
+
+static void deallocate(void *user, void *block, size_t size) {
+    (void)user;
+    bytes_in_use -= size;
+    free(block);
+}
+
+static void create(uint32_t seed) {
+    memset(tenants, 0, sizeof tenants);
+    // Hooks that start coroutines nest as deep as there are actors, all on one stack.
+    runner = fw_runner_create(&(fw_runner_options){.stack_size = (size_t)512 * 1024,
+                                                   .allocator = {allocate, deallocate, NULL}});
+    scopes[0] = FW_ROOT_SCOPE;
+    // This attaches the timers' hook ahead of ours.
+    fw_set_time_scale(1);
+    // Tracing turns the runner's short cuts off, and must change nothing else.
+    fw_hooks hooks = {started, finished, unhandled_error, before_update,
+                      .resumed = seed % 10 < 2 ? ignore : NULL};
+    fw_runner_add_hooks(runner, &hooks, NULL);
+    for (size_t i = 0; i < CHANNELS; i++) channels[i] = fw_channel_create(sizeof(int), 2 * i);
+    event = fw_event_create();
+    semaphore = fw_semaphore_create(1);
+}
+
+static void destroy(void) {
+    fw_runner_destroy(runner);
+    for (int i = 0; i < CHANNELS; i++) fw_channel_destroy(channels[i]);
+    fw_event_destroy(event);
+    fw_semaphore_destroy(semaphore);
+    require(bytes_in_use == 0, "nothing leaks");
+    bytes_in_use = 0;
+}
+
+const machine library_machine = {create, destroy, act, defer, is_running};

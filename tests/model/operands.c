@@ -1,0 +1,81 @@
+#include "operands.h"
+
+/// A target operand, modulo TARGET_KINDS. The other values pick from all actors.
+enum { ITSELF, ITS_PARENT, NEWEST, ITS_CHILD, TARGET_KINDS = 8, MOST_CLEANUPS = 30 };
+
+static int pick_target(int self, int operand) {
+    int kind = operand % TARGET_KINDS;
+    int target = kind == NEWEST ? actor_count - 1 : operand / TARGET_KINDS * actor_count / 30;
+    if (self != NOBODY && kind == ITSELF) target = self;
+    if (self != NOBODY && kind == ITS_PARENT) target = actors[self].parent;
+    if (self != NOBODY && kind >= ITS_CHILD && kind < 5) target = actors[self].child;
+    return target != NOBODY && actors[target].started ? target : NOBODY;
+}
+
+static int cast(int self, int script_operand) {
+    if (actor_count == MOST_ACTORS) return NOBODY;
+    actors[actor_count] = (actor){
+        .script = &playing->scripts[script_operand % SCRIPTS], .parent = NOBODY, .child = NOBODY};
+    if (self != NOBODY) actors[self].child = actor_count;
+    return actor_count++;
+}
+
+static bool starts_actors(operation_code code) {
+    return code == START || code == START_IN || code == SPAWN || code == FORK ||
+           (code >= AWAIT && code <= RACE);
+}
+
+bool has_targets(operation_code code) {
+    return (code >= STOP && code <= DEFER_ON) || code == PROBE ||
+           (code >= WAIT_FOR && code <= JOIN_ANY);
+}
+
+request settle_operands(int self, operation drawn) {
+    request settled = {.code = drawn.code};
+    int (*choose)(int, int) = starts_actors(drawn.code) ? cast : pick_target;
+    if (starts_actors(drawn.code) || has_targets(drawn.code)) settled.actor = choose(self, drawn.a);
+    switch (drawn.code) {
+    case START:
+    case SPAWN:
+    case FORK: settled.early = drawn.b % 4 == 0; break;
+    case START_IN: settled.place = drawn.b % scope_count; break;
+    case SCOPE_SCALE: settled.amount = (const double[]){0, 0.5, 1, 2}[drawn.b % 4]; // fall through
+    case SCOPE_CREATE:
+    case SCOPE_STOP:
+    case SCOPE_DESTROY:
+    case SCOPE_PAUSE:
+    case SCOPE_RESUME:
+        settled.place = drawn.a % 12 ? 1 + drawn.b / 4 % (scope_count - 1) : 0;
+        break;
+    case TRY_SEND:
+    case SEND: settled.number = ++item_count; // fall through
+    case TRY_RECEIVE:
+    case RECEIVE:
+    case CLOSE: settled.place = drawn.a % CHANNELS; break;
+    case FRAMES:
+    case UNTIL: settled.number = drawn.a % 4; break;
+    case SECONDS:
+    case UNSCALED:
+    case TWEEN:
+    case UPDATE: settled.amount = drawn.a % 5 / 8.0; break;
+    case TIMEOUT: settled.amount = (1 + drawn.b % 5) / 8.0; break;
+    case PARK: settled.early = drawn.a % 4 == 0 && !playing->generators; break;
+    case JOIN_ANY:
+    case ALL:
+    case RACE: settled.other = choose(self, drawn.b); break;
+    case FAIL: settled.number = 200 + self; break;
+    default: break;
+    }
+    return settled;
+}
+
+bool makes_sense(int self, request settled) {
+    if (settled.code == NOTHING || settled.actor == NOBODY || settled.other == NOBODY) return false;
+    if (settled.code == SCOPE_CREATE) return scope_count < MOST_SCOPES;
+    if (settled.code == DEFER_ON) return actors[settled.actor].cleanups_added < MOST_CLEANUPS;
+    if (settled.code == WAIT_FOR || settled.code == JOIN) return settled.actor != self;
+    if (settled.code != JOIN_ANY) return true;
+    if (settled.actor == self || settled.other == self) return false;
+    // JavaScript remembers outcomes that C has dropped, and so ranks ended coroutines differently.
+    return !playing->generators || (on->is_running(settled.actor) && on->is_running(settled.other));
+}

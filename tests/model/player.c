@@ -1,0 +1,238 @@
+// generators.mjs is the twin of this file and operands.c, and must log the same words.
+#include "player.h"
+#include "operands.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+const program *playing;
+const machine *on;
+actor actors[MOST_ACTORS];
+int actor_count, scope_count, item_count;
+static transcript *written;
+
+FW_PRINTF_(1) static void say(const char *format, ...) {
+    size_t room = sizeof written->log - written->length;
+    va_list arguments;
+    va_start(arguments, format);
+    size_t length = (size_t)vsnprintf(written->log + written->length, room, format, arguments);
+    va_end(arguments);
+    require(length < room, "the log is bounded");
+    if (length < room) written->length += length;
+}
+
+void require(bool holds, const char *invariant) {
+    if (!holds && !written->broken) written->broken = invariant;
+}
+
+bool is_stackless(int self) {
+    return actors[self].script->stackless;
+}
+
+// Actions
+
+static int add_cleanup(actor *to) {
+    to->cleanups_owed |= 1U << to->cleanups_added;
+    return to->cleanups_added++;
+}
+
+static void check_answer(request action, bool was_running, int answer) {
+    const actor *target = &actors[action.actor];
+    if (action.code == STOP || action.code == PAUSE || action.code == RESUME) {
+        require(answer == was_running, "a handle is accepted exactly while it is running");
+    }
+    if (action.code == STOP && answer) {
+        require(target->finished && (!target->cleanups_owed || target->executing),
+                "a stop is complete when it returns");
+    }
+}
+
+static void act(int self, request action) {
+    actor *subject = &actors[action.actor];
+    bool was_running = has_targets(action.code) && on->is_running(action.actor);
+    require(!was_running || !subject->finished, "a stale handle is not running");
+    if (action.code == SCOPE_CREATE) action.number = scope_count++;
+    if (action.code == DEFER_ON && was_running) action.number = add_cleanup(subject);
+    if (action.code == FORK) subject->has_no_owner = self == NOBODY;
+
+    say("%s %d %d;", operation_name(action.code), action.actor, action.place);
+    int answer = on->act(action);
+    if (answer) say("gave %d;", answer);
+    check_answer(action, was_running, answer);
+}
+
+static void perform(int self, operation drawn) {
+    request action = settle_operands(self, drawn);
+    if (makes_sense(self, action)) act(self, action);
+}
+
+// Bodies
+
+static void run_cleanup(int self, int tag) {
+    require(actors[self].cleanups_owed >> tag == 1, "cleanups run once each, newest first");
+    actors[self].cleanups_owed &= ~(1U << tag);
+    say("cleanup %d %d;", self, tag);
+    perform(self, actors[self].script->in_cleanup);
+}
+
+void on_cleanup(int self, int tag) {
+    // A generator's `finally` cannot run while the generator does, and may have run already.
+    if (playing->generators && (actors[self].executing || !actors[self].cleanups_owed)) return;
+    run_cleanup(self, tag);
+}
+
+static void run_finally(int self) {
+    if (playing->generators && actors[self].cleanups_owed) run_cleanup(self, 0);
+}
+
+void end_step(int self) {
+    if (!on->is_running(self)) run_finally(self);
+    actors[self].executing = false;
+}
+
+static request leave(int self, operation_code code, int number) {
+    run_finally(self);
+    actors[self].wait = (request){code, .number = number};
+    actors[self].ending.value = number;
+    return actors[self].wait;
+}
+
+static void note_receipt(request wait, outcome got) {
+    actor *first = &actors[wait.actor];
+    bool has_two = wait.code == JOIN_ANY || wait.code == ALL || wait.code == RACE;
+    bool is_other = wait.code == ALL ? first->ending.value != got.value : got.winner == 1;
+    actor *source = has_two && is_other ? &actors[wait.other] : first;
+    require(source->ending.status == FW_FAILED, "only a failure is received as one");
+    source->received = true;
+}
+
+static outcome take_in(int self, outcome got) {
+    request wait = actors[self].wait;
+    if (got.status == FW_FAILED) note_receipt(wait, got);
+    // In JavaScript a handle keeps its outcome for ever.
+    if (playing->generators && got.status == FW_STALE) got = actors[wait.actor].ending;
+    bool has_value = got.status == FW_OK || got.status == FW_FAILED;
+    say("%d after %s: %s %d %d;", self, operation_name(wait.code), fw_status_name(got.status),
+        has_value ? got.value : 0, got.status == FW_OK ? got.winner : 0);
+    return got;
+}
+
+static void begin(int self) {
+    actors[self].begun = true;
+    say("%d begins;", self);
+    for (int i = 0; i < actors[self].script->cleanups; i++)
+        on->defer(self, add_cleanup(&actors[self]));
+}
+
+static request run_to_wait(int self) {
+    actor *me = &actors[self];
+    while (me->position < me->script->length) {
+        request next = settle_operands(self, me->script->body[me->position++]);
+        if (!makes_sense(self, next)) continue;
+        if (next.code == FAIL) return leave(self, FAIL, next.number);
+        // A generator spawns and forks by yielding, and once stopped it never gets past a yield.
+        bool yields = playing->generators && next.code >= SPAWN;
+        if (yields && !on->is_running(self)) return leave(self, QUIT, 0);
+        if (next.code > FORK) {
+            // It also gets a child's failure as an exception, which `advance` throws on.
+            if (playing->generators && next.code == AWAIT) next.early = true;
+            me->tests_left = next.number;
+            me->wait = next;
+            if (next.code == AWAIT && next.early) next.code = TRY_AWAIT;
+            return next;
+        }
+        act(self, next);
+        if (yields && !on->is_running(self)) return leave(self, QUIT, 0);
+    }
+    return leave(self, RETURN, 100 + self);
+}
+
+request advance(int self, outcome previous) {
+    actor *me = &actors[self];
+    require(me->started && !me->finished, "only a running coroutine is resumed");
+    me->executing = true;
+    if (me->begun)
+        previous = take_in(self, previous);
+    else
+        begin(self);
+    if (me->wait.code == AWAIT && previous.status != FW_OK) {
+        return leave(self, previous.status == FW_FAILED ? FAIL : QUIT, previous.value);
+    }
+    return run_to_wait(self);
+}
+
+// Callbacks
+
+bool on_predicate(int self) {
+    say("test %d;", self);
+    perform(self, actors[self].script->in_predicate);
+    return actors[self].tests_left-- == 0;
+}
+
+void on_started(int self, int parent) {
+    require(!actors[self].started, "each coroutine is started once");
+    require(parent == NOBODY || !actors[parent].finished, "started precedes the parent's finished");
+    actors[self].started = true;
+    actors[self].parent = parent;
+    say("started %d by %d;", self, parent);
+    perform(self, actors[self].script->on_started);
+}
+
+/// A body that `fw_await` fails does not get to say so itself.
+static void note_failure_passed_on(actor *me) {
+    if (me->wait.code != AWAIT) return;
+    actors[me->wait.actor].received = true;
+    me->ending.value = actors[me->wait.actor].ending.value;
+}
+
+void on_finished(int self, fw_status status) {
+    actor *me = &actors[self];
+    require(me->started && !me->finished, "each started gets one finished");
+    require(!me->cleanups_owed || me->executing, "cleanups precede finished");
+    me->finished = true;
+    me->ending.status = status;
+    if (status == FW_FAILED) note_failure_passed_on(me);
+    say("finished %d %s;", self, fw_status_name(status));
+    perform(self, me->script->on_finished);
+}
+
+void on_report(int self, int code) {
+    require(!actors[self].reported, "no failure is reported twice");
+    actors[self].reported = true;
+    say("report %d %d;", self, code);
+    perform(self, actors[self].script->on_report);
+}
+
+void on_before_update(void) {
+    perform(NOBODY, playing->before_update);
+}
+
+// The whole
+
+static void check_at_the_end(const actor *each) {
+    require(each->started == each->finished, "each started gets one finished");
+    require(!each->cleanups_owed, "every cleanup runs");
+    bool failed = each->ending.status == FW_FAILED || each->wait.code == FAIL;
+    require(failed == (each->reported || each->received), "each failure is received or reported");
+    require(!(each->reported && each->received) || each->has_no_owner,
+            "a failure that is received is not reported");
+}
+
+void play(const program *source, const machine *target, transcript *into) {
+    playing = source;
+    on = target;
+    written = into;
+    written->length = 0;
+    written->broken = NULL;
+    memset(actors, 0, sizeof actors);
+    actor_count = item_count = 0;
+    scope_count = 1;
+
+    on->create(source->seed);
+    act(NOBODY, (request){SCOPE_CREATE, .place = 0});
+    act(NOBODY, (request){SCOPE_CREATE, .place = 1});
+    for (int i = 0; i < HOST_LENGTH; i++) perform(NOBODY, source->host[i]);
+    say("destroy;");
+    on->destroy();
+    for (int i = 0; i < actor_count; i++) check_at_the_end(&actors[i]);
+}

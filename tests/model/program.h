@@ -1,0 +1,95 @@
+/// Random programs. One is a few scripts for coroutines, and one more for the host.
+#ifndef FRAMEWISE_MODEL_PROGRAM_H
+#define FRAMEWISE_MODEL_PROGRAM_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+enum {
+    SCRIPTS = 8,
+    LONGEST_SCRIPT = 10,
+    HOST_LENGTH = 40,
+    MOST_ACTORS = 48, ///< Coroutines in one run. Further starts are left out.
+    MOST_SCOPES = 6,  ///< Likewise. Scope 0 is the root.
+    CHANNELS = 2,     ///< Channel 0 is a rendezvous, and channel 1 holds two items.
+    NOBODY = -1,
+};
+
+/// Each operation, how often it is drawn, and what its operands `a` and `b` mean. A target is the
+/// caller, its parent, the newest coroutine or any other. A time counts eighths of a second.
+// clang-format off
+#define OPERATIONS(X)                                                                      \
+    X(NOTHING, 0)                                                                          \
+    /* Actions, which anything may take */                                                 \
+    X(START, 10)        /* script; eager */                                                \
+    X(START_IN, 8)      /* script; scope */                                                \
+    X(STOP, 8)          /* target, as for the next four */                                 \
+    X(PAUSE, 4) X(RESUME, 8) X(WAKE, 5) X(DEFER_ON, 2)                                     \
+    X(SCOPE_CREATE, 2)  /* scope, as for the next five */                                  \
+    X(SCOPE_STOP, 2) X(SCOPE_DESTROY, 1) X(SCOPE_PAUSE, 2) X(SCOPE_RESUME, 5)              \
+    X(SCOPE_SCALE, 2)   /* and the scale in halves */                                      \
+    X(TRY_SEND, 4)      /* channel, as for the next two */                                 \
+    X(TRY_RECEIVE, 3) X(CLOSE, 1)                                                          \
+    X(FIRE, 3) X(RELEASE, 3)                                                               \
+    X(PROBE, 3)         /* target */                                                       \
+    /* Only in a body or a step */                                                         \
+    X(SPAWN, 14)        /* script; eager, as for the next */                               \
+    X(FORK, 14)                                                                            \
+    /* Waits */                                                                            \
+    X(YIELD, 14)                                                                           \
+    X(FRAMES, 4)        /* how long, as for the next three */                              \
+    X(SECONDS, 8) X(UNSCALED, 3) X(TWEEN, 2)                                               \
+    X(UNTIL, 6)         /* how many tests come out false */                                \
+    X(PARK, 5)          /* whether it is woken beforehand */                               \
+    X(PHASE, 2) X(EVENT, 3) X(ACQUIRE, 4)                                                  \
+    X(SEND, 7)          /* channel, as for the next */                                     \
+    X(RECEIVE, 7)                                                                          \
+    X(WAIT_FOR, 4)      /* target, as for the next */                                      \
+    X(JOIN, 10)                                                                            \
+    X(JOIN_ANY, 4)      /* target; target */                                               \
+    X(AWAIT, 8)         /* script, as for the next */                                      \
+    X(TRY_AWAIT, 6)                                                                        \
+    X(TIMEOUT, 4)       /* script; how long */                                             \
+    X(ALL, 4)           /* script; script, as for the next */                              \
+    X(RACE, 4)                                                                             \
+    /* Ends */                                                                             \
+    X(FAIL, 10) X(RETURN, 0) X(QUIT, 0)                                                    \
+    /* Only for the host */                                                                \
+    X(UPDATE, 60)       /* how long */                                                     \
+    X(FLUSH, 6) X(RUN_PHASE, 6)
+// clang-format on
+
+#define OPERATION_CODE(name, weight) name,
+typedef enum operation_code { OPERATIONS(OPERATION_CODE) OPERATION_COUNT } operation_code;
+
+typedef struct operation {
+    operation_code code;
+    int a, b;
+} operation;
+
+typedef struct script {
+    bool stackless;
+    int length;
+    operation body[LONGEST_SCRIPT];
+    int cleanups; ///< How many it defers as it begins.
+    /// The actions that its callbacks take.
+    operation in_cleanup, in_predicate, on_started, on_finished, on_report;
+} script;
+
+typedef struct program {
+    uint32_t seed;
+    /// It keeps to what JavaScript can say, and is played with the habits of generators.
+    bool generators;
+    script scripts[SCRIPTS];
+    operation host[HOST_LENGTH];
+    operation before_update;
+} program;
+
+program make_program(uint32_t seed);
+const char *operation_name(operation_code code);
+
+/// Writes the fields of a JSON object, without its braces.
+void print_program(const program *source, FILE *to);
+
+#endif

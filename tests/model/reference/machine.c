@@ -1,0 +1,75 @@
+// The model as a machine.
+#include "model.h"
+
+world the;
+
+static void create(uint32_t seed) {
+    (void)seed;
+    the = (world){.permits = 1, .caller = NOBODY, .may_run_eagerly = true};
+    the.scopes[0] = (scope){.exists = true, .parent = NOBODY, .scale = 1};
+}
+
+static void destroy(void) {
+    the.destroying = true;
+    stop_scope(0, true);
+}
+
+static void defer(int actor, int tag) {
+    the.all[actor].cleanups[the.all[actor].cleanup_count++] = tag;
+}
+
+static bool set_paused(bool exists, bool *flag, bool paused) {
+    if (exists) *flag = paused;
+    release_held();
+    return exists;
+}
+
+static int probe(int target) {
+    int running = 0;
+    EACH(actor) running += is_alive(actor);
+    return running * 10 + (is_alive(target) ? 1 + is_paused(target) : 0);
+}
+
+static void run_phase(request action) {
+    act_on_signal(action);
+    the.in_phase = true;
+    run_queues();
+    the.in_phase = false;
+}
+
+static int act(request action) {
+    coroutine *target = &the.all[action.actor];
+    scope *place = &the.scopes[action.place];
+    switch (action.code) {
+    case START:
+    case START_IN:
+    case SPAWN:
+    case FORK: start(action); return 0;
+    case STOP: return stop(action.actor);
+    case PAUSE:
+    case RESUME: return set_paused(is_alive(action.actor), &target->paused, action.code == PAUSE);
+    case WAKE:
+        if (target->wait.code == PARK) wake(action.actor, WOKEN);
+        return 0;
+    case DEFER_ON:
+        if (is_alive(action.actor)) defer(action.actor, action.number);
+        return is_alive(action.actor);
+    case SCOPE_CREATE:
+        the.scopes[action.number] = (scope){place->exists, .parent = action.place, .scale = 1};
+        return 0;
+    case SCOPE_STOP:
+    case SCOPE_DESTROY: stop_scope(action.place, action.code == SCOPE_DESTROY); return 0;
+    case SCOPE_PAUSE:
+    case SCOPE_RESUME:
+        set_paused(place->exists, &place->paused, action.code == SCOPE_PAUSE);
+        return 0;
+    case SCOPE_SCALE: place->scale = action.amount; return 0;
+    case PROBE: return probe(action.actor);
+    case UPDATE: update(action.amount); return 0;
+    case FLUSH: run_queues(); return 0;
+    case RUN_PHASE: run_phase(action); return 0;
+    default: return act_on_signal(action);
+    }
+}
+
+const machine reference_machine = {create, destroy, act, defer, is_alive};

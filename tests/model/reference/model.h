@@ -1,0 +1,122 @@
+/// The reference model: the rules of the manual with nothing done for speed. It has no slots,
+/// stacks, lists or heaps. Each question is answered by looking at every actor, and endings
+/// recurse.
+#ifndef FRAMEWISE_MODEL_REFERENCE_H
+#define FRAMEWISE_MODEL_REFERENCE_H
+
+#include "../machine.h"
+
+typedef enum life { UNBORN, ALIVE, ENDING, CONCLUDING, ENDED } life;
+
+/// Where an actor stands. The first four are run in this order, each by ticket.
+typedef enum queue {
+    URGENT = 1,
+    OVERDUE,
+    DUE,
+    WOKEN,
+    OVERDUE_NEXT,
+    DUE_NEXT,
+    HELD_DUE,
+    HELD_WOKEN,
+    NO_QUEUE = 0,
+} queue;
+
+/// Where a waiter stands at an event, a semaphore, a channel or a phase.
+typedef enum standing { ASIDE, ASLEEP, PROMISED, SERVED } standing;
+
+typedef struct coroutine {
+    life life;
+    int born, ended; ///< Tickets, like every other moment here.
+    int owner, scope;
+    bool paused;
+    bool in_turn; ///< If it is stopped meanwhile, its wait is not given up until the turn is over.
+    queue queue;
+    int ticket;
+    int cleanups[32], cleanup_count;
+
+    outcome result;
+    bool kept, handled, ended_by_itself;
+
+    request wait; ///< NOTHING if it has not begun, or has only yielded.
+    int waiting_since;
+    bool claims[2]; ///< Whether it has a claim on the outcome of `wait.actor`, and of `wait.other`.
+    int claimed_at[2];
+    bool decided; ///< A combinator's matter is settled: by `decider`, or with -1 by all or by time.
+    int decider, successes;
+    double time_left;
+    bool timer_runs;
+    standing standing;
+} coroutine;
+
+typedef struct scope {
+    bool exists, paused;
+    int parent, stops;
+    double scale;
+} scope;
+
+typedef struct channel {
+    int items[MOST_ACTORS], count;
+    bool closed;
+} channel;
+
+typedef struct world {
+    coroutine all[MOST_ACTORS];
+    scope scopes[MOST_SCOPES];
+    channel channels[CHANNELS];
+    int permits, tickets;
+    int caller; ///< Whose body, step, predicate or cleanup is running.
+    bool may_run_eagerly, in_phase, destroying;
+} world;
+
+extern world the;
+
+#define EACH(actor) for (int actor = 0; actor < MOST_ACTORS; actor++)
+
+/// Runs a callback as `who`'s, or as nobody's.
+#define CALL_AS(who, eagerly, call)               \
+    do {                                          \
+        int outer_caller = the.caller;            \
+        bool outer_eagerly = the.may_run_eagerly; \
+        the.caller = (who);                       \
+        the.may_run_eagerly = (eagerly);          \
+        call;                                     \
+        the.caller = outer_caller;                \
+        the.may_run_eagerly = outer_eagerly;      \
+    } while (0)
+
+static inline bool is_alive(int actor) {
+    return the.all[actor].life == ALIVE;
+}
+
+// schedule.c
+void enqueue(int actor, queue into);
+void wake(int actor, queue into);
+bool is_paused(int actor);
+void release_held(void);
+void resume(int actor, outcome previous);
+void run_queues(void);
+void update(double dt);
+
+// lifetime.c
+void admit(int actor, operation_code how, int in_scope);
+void launch(int actor, operation_code how, bool eager);
+void start(request action);
+void end(int actor, fw_status status, int value);
+bool stop(int actor);
+void drop_outcome(int actor);
+void let_go(int actor);
+void stop_scope(int top, bool destroy);
+
+// waits.c
+outcome begin_wait(int actor, request wait);
+outcome finish_wait(int actor);
+void end_wait(int actor);
+void tell_claimant(int actor, int which, fw_status status);
+
+// signals.c
+outcome begin_signal_wait(int actor);
+outcome finish_signal_wait(int actor);
+void step_aside(int actor);
+int act_on_signal(request action);
+
+#endif

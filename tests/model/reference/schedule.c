@@ -1,0 +1,168 @@
+// Who runs when.
+#include "model.h"
+
+void enqueue(int actor, queue into) {
+    the.all[actor].queue = into;
+    the.all[actor].ticket = ++the.tickets;
+}
+
+void wake(int actor, queue into) {
+    if (is_alive(actor) && the.all[actor].queue == NO_QUEUE) enqueue(actor, into);
+}
+
+/// The actor with the oldest ticket in either queue, among those that `counts`.
+static int oldest(queue one, queue other, bool (*counts)(int actor)) {
+    int found = NOBODY;
+    EACH(actor) {
+        const coroutine *each = &the.all[actor];
+        if ((each->queue != one && each->queue != other) || !counts(actor)) continue;
+        if (found == NOBODY || each->ticket < the.all[found].ticket) found = actor;
+    }
+    return found;
+}
+
+// Pausing
+
+bool is_paused(int actor) {
+    for (int at = actor; at != NOBODY; at = the.all[at].owner) {
+        if (the.all[at].paused) return true;
+    }
+    for (int at = the.all[actor].scope; at != NOBODY; at = the.scopes[at].parent) {
+        if (the.scopes[at].paused) return true;
+    }
+    return false;
+}
+
+static bool is_free_to_run(int actor) {
+    return !is_paused(actor);
+}
+
+void release_held(void) {
+    for (int actor; (actor = oldest(HELD_DUE, HELD_WOKEN, is_free_to_run)) != NOBODY;) {
+        if (the.all[actor].queue == HELD_WOKEN)
+            enqueue(actor, WOKEN);
+        else
+            the.all[actor].queue = OVERDUE_NEXT;
+    }
+}
+
+static void hold(int actor, queue came_from) {
+    if (came_from == OVERDUE)
+        the.all[actor].queue = HELD_DUE;
+    else
+        enqueue(actor, came_from == DUE ? HELD_DUE : HELD_WOKEN);
+    if (the.all[actor].standing == PROMISED) step_aside(actor);
+}
+
+// Turns
+
+static void end_as_asked(int actor, request last) {
+    if (is_alive(actor)) {
+        the.all[actor].ended_by_itself = true;
+        fw_status status = last.code == RETURN ? FW_OK : last.code == FAIL ? FW_FAILED : FW_STOPPED;
+        end(actor, status, last.number);
+    } else if (last.code == FAIL) {
+        CALL_AS(NOBODY, false, on_report(actor, last.number));
+    }
+}
+
+/// Runs the actor for as long as its waits are over at once, and gives what it asked for last.
+static request run(int actor, outcome previous) {
+    for (;;) {
+        request next = advance(actor, previous);
+        bool waits = next.code < FAIL && is_alive(actor);
+        if (waits) previous = begin_wait(actor, next);
+        if (is_stackless(actor)) end_step(actor);
+        if (!waits || !is_alive(actor) || previous.status == FW_PENDING) return next;
+    }
+}
+
+void resume(int actor, outcome previous) {
+    request last;
+    the.all[actor].in_turn = true;
+    CALL_AS(actor, !is_stackless(actor), last = run(actor, previous));
+    the.all[actor].in_turn = false;
+    if (last.code >= FAIL)
+        end_as_asked(actor, last);
+    else if (!is_alive(actor))
+        end_wait(actor);
+}
+
+static void take_turn(int actor) {
+    coroutine *me = &the.all[actor];
+    queue came_from = me->queue;
+    me->queue = NO_QUEUE;
+    if (is_paused(actor)) {
+        hold(actor, came_from);
+        return;
+    }
+    bool passes_on = me->wait.code == AWAIT;
+    me->in_turn = true;
+    outcome got = finish_wait(actor);
+    if (got.status != FW_PENDING || !is_alive(actor)) end_wait(actor);
+    me->in_turn = false;
+    if (got.status == FW_PENDING || !is_alive(actor)) return;
+    if (passes_on && got.status != FW_OK) {
+        end_as_asked(actor, (request){got.status == FW_FAILED ? FAIL : QUIT, .number = got.value});
+    } else {
+        resume(actor, got);
+    }
+}
+
+void run_queues(void) {
+    for (queue from = URGENT; from <= WOKEN; from++) {
+        int actor = oldest(from, from, is_alive);
+        if (actor == NOBODY) continue;
+        take_turn(actor);
+        from = NO_QUEUE;
+    }
+}
+
+// Time
+
+/// How far the actor's timer moves in an update.
+static double pace(const coroutine *sleeper, double dt) {
+    double moved = sleeper->wait.code == FRAMES ? 1 : dt;
+    bool scales = sleeper->wait.code != FRAMES && sleeper->wait.code != UNSCALED;
+    for (int at = sleeper->scope; at != NOBODY; at = the.scopes[at].parent) {
+        if (the.scopes[at].paused) return 0;
+        if (scales) moved *= the.scopes[at].scale;
+    }
+    return moved;
+}
+
+/// Seconds before frames; then by when in the update the deadline passed; timeouts lose ties.
+static bool rings_before(const coroutine *a, const coroutine *b) {
+    if ((a->wait.code == FRAMES) != (b->wait.code == FRAMES)) return b->wait.code == FRAMES;
+    double lead = b->time_left / pace(b, 1) - a->time_left / pace(a, 1);
+    if (lead != 0) return lead > 0;
+    if ((a->wait.code == TIMEOUT) != (b->wait.code == TIMEOUT)) return b->wait.code == TIMEOUT;
+    return a->waiting_since < b->waiting_since;
+}
+
+static int next_to_ring(void) {
+    int found = NOBODY;
+    EACH(actor) {
+        const coroutine *each = &the.all[actor];
+        if (!each->timer_runs || each->time_left > 0) continue;
+        if (found == NOBODY || rings_before(each, &the.all[found])) found = actor;
+    }
+    return found;
+}
+
+void update(double dt) {
+    EACH(actor) {
+        coroutine *each = &the.all[actor];
+        if (each->queue == DUE_NEXT) each->queue = DUE;
+        if (is_alive(actor)) each->time_left -= pace(each, dt);
+    }
+    for (int actor; (actor = next_to_ring()) != NOBODY;) {
+        the.all[actor].timer_runs = false;
+        wake(actor, WOKEN);
+    }
+    CALL_AS(NOBODY, false, on_before_update());
+    EACH(actor) {
+        if (the.all[actor].queue == OVERDUE_NEXT) the.all[actor].queue = OVERDUE;
+    }
+    run_queues();
+}

@@ -1,0 +1,33 @@
+// The slow checks of the C library: all of them, or those that the arguments name.
+
+import {
+  checkAArch64,
+  checkAddresses,
+  checkBacktraces,
+  checkFortified,
+  checkThreads,
+  checkValgrind,
+} from "./native/checkers.mjs";
+import { checkCoverage } from "./native/coverage.mjs";
+import { runChecks } from "./toolchain/checks.mjs";
+import { ToolError } from "./toolchain/process.mjs";
+import { main } from "./toolchain/progress.mjs";
+
+const CHECKS = [
+  { name: "asan", run: checkAddresses },
+  { name: "tsan", run: checkThreads },
+  { name: "fortify", run: checkFortified },
+  { name: "valgrind", run: checkValgrind },
+  { name: "gdb", run: checkBacktraces },
+  { name: "aarch64", run: checkAArch64 },
+  { name: "coverage", run: checkCoverage },
+];
+
+await main(async () => {
+  const names = CHECKS.map(({ name }) => name);
+  const wanted = process.argv.length > 2 ? process.argv.slice(2) : names;
+  const unknown = wanted.find((name) => !names.includes(name));
+  if (unknown)
+    throw new ToolError(`There is no check "${unknown}". Name any of: ${names.join(", ")}.`);
+  await runChecks(CHECKS.filter(({ name }) => wanted.includes(name)));
+});

@@ -1,0 +1,98 @@
+// The C tests under each checker. A checker that could stay silent for the wrong reason is also
+// shown a real fault.
+import { attempt, capture, ToolError } from "../toolchain/process.mjs";
+import { buildTests, requireProgram } from "./builds.mjs";
+
+const HANG_MS = 15 * 60_000;
+
+/**
+ * Requires that a buffer overrun is the first thing reported after 10,000 stacks were reused.
+ * @param {string[]} command
+ * @param {RegExp} report
+ * @param {NodeJS.ProcessEnv} [env]
+ */
+async function requireCaught([program, ...args], report, env) {
+  const { code, stderr } = await attempt(program, args, { env: { ...process.env, ...env } });
+  if (code !== 0 && stderr.startsWith("reused 10000 stacks") && report.test(stderr)) return;
+  throw new ToolError(`${args.at(-1)} should end with ${report}, but gave ${code}:\n${stderr}`);
+}
+
+/** ASan and UBSan. With use-after-return on, locals leave the real stack, so both ways are run. */
+export async function checkAddresses() {
+  const build = await buildTests("asan", {
+    CMAKE_C_FLAGS: "-fsanitize=address,undefined -fno-sanitize-recover=all",
+  });
+  for (const afterReturn of [1, 0]) {
+    const env = {
+      ASAN_OPTIONS: `detect_stack_use_after_return=${afterReturn}:allocator_may_return_null=1`,
+    };
+    await build.ctest(env);
+    const mishaps = build.program("mishaps");
+    await requireCaught([mishaps, "stack_overrun"], /stack-buffer-overflow.*overruns/s, env);
+    await requireCaught([mishaps, "alloc_overrun"], /heap-buffer-overflow.*overruns/s, env);
+  }
+}
+
+/** TSan, on the tests that have threads: a runner on each, and futures completed across them. */
+export async function checkThreads() {
+  const build = await buildTests("tsan", { CMAKE_C_FLAGS: "-fsanitize=thread" });
+  await build.ctest({ TSAN_OPTIONS: "halt_on_error=1" }, "_posix_test$");
+}
+
+/** @param {boolean} portable */
+function buildFortified(portable) {
+  return buildTests(portable ? "fortify-portable" : "fortify", {
+    CMAKE_C_FLAGS: "-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2 -fstack-protector-strong",
+    FW_PORTABLE_SWITCH: portable ? "ON" : "OFF",
+  });
+}
+
+export async function checkFortified() {
+  for (const portable of [false, true]) await (await buildFortified(portable)).ctest();
+}
+
+export async function checkValgrind() {
+  const valgrind = requireProgram("valgrind", "valgrind");
+  const flags = ["--quiet", "--error-exitcode=99", "--leak-check=full"];
+  const { program } = await buildFortified(false);
+  const runs = [[program("core")], [program("standard")], [program("model"), "0", "500"]];
+  await Promise.all(runs.map((run) => capture(valgrind, [...flags, ...run], { timeout: HANG_MS })));
+  await requireCaught(
+    [valgrind, ...flags, program("mishaps"), "alloc_overrun"],
+    /Invalid write of size 1.*overruns/s,
+  );
+}
+
+/** A backtrace from a new stack and from a reused one, on either switch, ends at the entry. */
+export async function checkBacktraces() {
+  const gdb = requireProgram("gdb", "gdb");
+  const commands = ["run", "backtrace", "continue", "backtrace"].flatMap((line) => ["-ex", line]);
+  for (const portable of [false, true]) {
+    const mishaps = (await buildFortified(portable)).program("mishaps");
+    const args = ["-nx", "-batch", ...commands, "--args", mishaps, "breakpoint"];
+    const { stdout, stderr } = await attempt(gdb, args, { timeout: HANG_MS });
+    const traces = stdout.match(/(^#\d+ .*\n)+/gm) ?? [];
+    const isClean = (/** @type {string} */ trace) =>
+      /traps_.*fw__run_body/s.test(trace) && !trace.includes("??");
+    if (
+      traces.length !== 2 ||
+      !traces.every(isClean) ||
+      /Backtrace stopped/.test(stdout + stderr)
+    ) {
+      throw new ToolError(`A backtrace in ${mishaps} does not end cleanly:\n${stdout}${stderr}`);
+    }
+  }
+}
+
+export async function checkAArch64() {
+  const packages = "gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user";
+  const build = await buildTests("aarch64", {
+    CMAKE_SYSTEM_NAME: "Linux",
+    CMAKE_SYSTEM_PROCESSOR: "aarch64",
+    CMAKE_C_COMPILER: requireProgram("aarch64-linux-gnu-gcc", packages),
+    CMAKE_CROSSCOMPILING_EMULATOR: requireProgram("qemu-aarch64", packages),
+    // So that the emulator needs no path to the other processor's libc.
+    CMAKE_EXE_LINKER_FLAGS: "-static",
+  });
+  await build.ctest();
+}
