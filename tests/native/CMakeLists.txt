@@ -8,6 +8,8 @@ target_link_libraries(test_settings INTERFACE framewise::core m)
 target_compile_options(test_settings INTERFACE -iquote${PROJECT_SOURCE_DIR}/lib)
 if(EMSCRIPTEN)
   target_link_options(test_settings INTERFACE -sEXIT_RUNTIME -sNODERAWFS -sSTACK_SIZE=1MB)
+  # Emscripten writes CommonJS, which Node would take for modules anywhere below our package.json.
+  file(WRITE ${PROJECT_BINARY_DIR}/package.json "{ \"type\": \"commonjs\" }\n")
 else()
   find_package(Threads REQUIRED)
   target_link_libraries(test_settings INTERFACE Threads::Threads)
