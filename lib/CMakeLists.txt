@@ -34,6 +34,9 @@ add_library(framewise_core
   context/ucontext.c)
 fw_library(core)
 
+# Merging neighbouring fields into one wide load stalls on the narrow stores that just wrote them.
+target_compile_options(framewise_core PRIVATE -fno-tree-slp-vectorize)
+
 if(FW_PORTABLE_SWITCH)
   target_compile_definitions(framewise_core PRIVATE FW_PORTABLE_SWITCH)
 endif()

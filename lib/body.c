@@ -1,7 +1,8 @@
 #include "body.h"
 
+#include "dispatch.h"
+#include "ending.h"
 #include "errors.h"
-#include "runner.h"
 
 #include <framewise/core/coroutine.h>
 #include <framewise/core/wait.h>
@@ -20,12 +21,6 @@ static void switch_to_resumer(fw_step step) {
 FW_NORETURN_ static void leave_for_good(fw_step step) {
     switch_to_resumer(step);
     abort();
-}
-
-void fw__run_body(void) {
-    fw_frame *frame = fw__here.frame;
-    frame_fiber(frame)->body(frame_arguments(frame));
-    leave_for_good(FW_STEP_DONE);
 }
 
 void fw_store_result_(const void *value, size_t size) {
@@ -50,7 +45,8 @@ fw_status fw_suspend(fw_step step) {
     return step == FW_STEP_YIELD ? FW_OK : fw__here.wait_status;
 }
 
-static inline void fetch_ahead(const run_queue *queue, uint32_t cursor) {
+// Unless it is inlined early, gcc takes a function that only prefetches for one with no effect.
+static ALWAYS_INLINE void fetch_ahead(const run_queue *queue, uint32_t cursor) {
     if (cursor + 2 * LOOKAHEAD >= queue->due_count) return;
     const char *far = (const char *)queue->due[cursor + 2 * LOOKAHEAD];
     if (far) {
@@ -69,31 +65,53 @@ static inline void fetch_ahead(const run_queue *queue, uint32_t cursor) {
 static inline fw_frame *plain_successor(const run_queue *queue) {
     if (queue->cursor >= queue->handoff_limit) return NULL;
     fw_frame *next = queue->due[queue->cursor];
-    return next && !next->step && !next->wait && !next->held_back ? next : NULL;
+    return needs_only_a_turn(next) && !next->step ? next : NULL;
 }
 
-__attribute__((noinline)) static void yield_through_resumer(void) {
+/// Does the dispatcher's work from a body, which makes one switch instead of two.
+static inline void hand_off(run_queue *queue, context *save, fw_frame *next) {
+    fetch_ahead(queue, queue->cursor++);
+    begin_turn(next);
+    context_switch(save, frame_fiber(next)->suspended);
+}
+
+static void end_body(void *unused) {
+    (void)unused;
+    fw_frame *self = fw__here.frame;
+    run_queue *queue = &fw__here.runner->queue;
+    fw_frame *next = plain_successor(queue);
+    if (!CAN_DISCARD_OWN_CONTEXT || !next || !is_alive(self) || !ends_quietly(self)) {
+        leave_for_good(FW_STEP_DONE);
+    }
+    // This stack goes back to the pool, where nothing can take it before the switch.
+    fw__end_quietly(self);
+    hand_off(queue, &fw__here.abandoned, next);
+}
+
+void fw__run_body(void) {
+    void *arguments = frame_arguments(fw__here.frame);
+    // One call instruction makes both calls. The second never returns, and so leaves the processor
+    // expecting a return to here, which is just what the next body to finish will make.
+    void (*volatile call)(void *) = frame_fiber(fw__here.frame)->body;
+    for (;; call = end_body) call(arguments);
+}
+
+static OUT_OF_LINE void yield_through_resumer(void) {
     if (fw_may_wait("fw_yield")) switch_to_resumer(FW_STEP_YIELD);
 }
 
-/// Where it can, this does the dispatcher's work itself, and so makes one switch instead of two.
 void fw_yield(void) {
     fw_frame *self = fw__here.frame;
-    fw_frame *next = NULL;
-    if (caller_is(SITE_BODY) && is_alive(self)) next = plain_successor(&fw__here.runner->queue);
+    bool may_wait = caller_is(SITE_BODY) && is_alive(self);
+    fw_frame *next = may_wait ? plain_successor(&fw__here.runner->queue) : NULL;
     if (!next) {
         yield_through_resumer();
         return;
     }
     run_queue *queue = &fw__here.runner->queue;
-    fetch_ahead(queue, queue->cursor++);
-    queue_for_next_update(queue, self);
     self->executing = false;
-    next->place = PLACE_NONE;
-    next->executing = true;
-    next->resumes++;
-    fw__here.frame = next;
-    context_switch(&frame_fiber(self)->suspended, frame_fiber(next)->suspended);
+    queue_for_next_update(queue, self);
+    hand_off(queue, &frame_fiber(self)->suspended, next);
 }
 
 void fw_fail_at(const char *file, int line, int code, const char *format, ...) {

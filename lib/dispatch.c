@@ -24,6 +24,10 @@ static bool stop_executing(fw_frame *frame) {
 }
 
 static void end_in_own_turn(fw_frame *frame, fw_status status) {
+    if (status == FW_OK && ends_quietly(frame)) {
+        fw__end_quietly(frame);
+        return;
+    }
     if (status == FW_FAILED && !frame->error) {
         fw_error error;
         fw__error_make(&error, 0, "failed without saying why");
@@ -65,24 +69,46 @@ static void follow(fw_runner *runner, fw_frame *frame, fw_step step) {
     }
 }
 
-static inline fw_step take_steps(fw_runner *runner, fw_frame *frame) {
-    turn_to(runner, frame, SITE_STEP);
-    fw_step step = frame->step(frame->storage);
+/// Steps again for as long as the frame's waits are over at once.
+static fw_step step_while_ready(fw_frame *frame, fw_step step) {
     while (step == FW_STEP_READY && is_alive(frame) && !frame->wait) {
         step = frame->step(frame->storage);
     }
     return step;
 }
 
-/// Runs a frame that has no wait left to finish.
-__attribute__((always_inline)) static inline void resume(fw_runner *runner, fw_frame *frame,
-                                                         fw_status wait_status) {
-    frame->executing = true;
-    frame->resumes++;
+/// Runs a step and, as bodies hand off to one another, the steps after it for as long as each just
+/// yields. `*running` becomes the last of them, whose request is returned.
+static inline fw_step run_steps(fw_runner *runner, fw_frame **running) {
+    run_queue *queue = &runner->queue;
+    fw_frame *frame = *running;
+    uint32_t cursor = queue->cursor;
+    turn_to(runner, frame, SITE_STEP);
+    fw_step step = frame->step(frame->storage);
+    while (step == FW_STEP_YIELD && cursor < queue->handoff_limit) {
+        fw_frame *next = queue->due[cursor];
+        if (!is_alive(frame) || frame->wait || !needs_only_a_turn(next) || !next->step) break;
+        cursor++;
+        frame->executing = false;
+        queue_for_next_update(queue, frame);
+        frame = next;
+        begin_turn(frame);
+        fw__here.wait_status = FW_OK;
+        step = frame->step(frame->storage);
+    }
+    queue->cursor = cursor;
+    *running = frame;
+    return step_while_ready(frame, step);
+}
+
+/// Runs a frame that has no wait left to finish. It is inlined because the first return after a
+/// switch is mispredicted.
+static ALWAYS_INLINE void resume(fw_runner *runner, fw_frame *frame, fw_status wait_status) {
+    begin_turn(frame);
     fw__here.wait_status = wait_status;
     fw_step step;
     if (frame->step) {
-        step = take_steps(runner, frame);
+        step = run_steps(runner, &frame);
     } else {
         turn_to(runner, frame, SITE_BODY);
         context_switch(&fw__here.resumer, frame_fiber(frame)->suspended);
@@ -181,6 +207,7 @@ static void run_urgent(fw_runner *runner) {
 }
 
 static void run_overdue(fw_runner *runner) {
+    if (list_is_empty(&runner->queue.overdue)) return;
     // Those that are resumed from here on belong to the next update.
     list_node overdue;
     list_init(&overdue);
@@ -197,15 +224,15 @@ static void run_overdue(fw_runner *runner) {
 
 void fw__run_due(fw_runner *runner) {
     run_overdue(runner);
+    run_urgent(runner);
     run_queue *queue = &runner->queue;
     while (queue->cursor < queue->due_count) {
         fw_frame *frame = queue->due[queue->cursor++];
         if (!frame) continue;
-        if (runner->cautious || frame->wait || frame->held_back) {
+        if (runner->cautious || !needs_only_a_turn(frame)) {
             visit(runner, frame);
         } else {
-            frame->place = PLACE_NONE;
-            if (!frame->step) queue->handoff_limit = queue->due_count;
+            queue->handoff_limit = queue->due_count;
             resume(runner, frame, FW_OK);
         }
         if (!list_is_empty(&queue->urgent)) run_urgent(runner);

@@ -33,9 +33,9 @@ static void begin_ending(fw_frame *frame, fw_status status) {
     bool never_woken = runner->destroying && fw__is_parked_since_start(frame);
     frame->phase = PHASE_ENDING;
     frame->status = (uint8_t)status;
-    frame->order = ++runner->sequence;
     runner->running--;
     queue_remove(&runner->queue, frame);
+    frame->order = ++runner->sequence;
 
     // While the frame executes, its wait's state may be in use.
     if (frame->wait && !frame->executing) fw__end_wait(frame);
@@ -120,6 +120,15 @@ void fw__end(fw_frame *frame, fw_status status) {
     unpin(frame);
 }
 
+void fw__end_quietly(fw_frame *frame) {
+    fw_runner *runner = frame_runner(frame);
+    runner->running--;
+    frame_unlink(frame);
+    slots_free(&runner->slots, frame->handle);
+    frame_release_stack(runner->stacks, frame);
+    frame_free(frame);
+}
+
 void fw__drop_outcome(fw_frame *frame) {
     frame->kept = false;
     if (frame->phase >= PHASE_CONCLUDING) frame_unlink(frame);
@@ -154,7 +163,7 @@ void fw__reclaim(fw_frame *frame) {
     if (frame->phase == PHASE_ENDED && !has_claims(frame)) leave_slot(frame);
     if (frame->executing || frame->pins > 0) return;
     if (frame->wait || frame->newest_cleanup || frame->error) finish_late_business(frame);
-    fw__frame_release_stack(frame);
+    frame_release_stack(frame_runner(frame)->stacks, frame);
     if (frame->newest_allocation) fw__free_allocations(frame);
     if (frame->newest_waker) fw__free_wakers(frame);
     if (frame->phase != PHASE_GONE) return;

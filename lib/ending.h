@@ -3,10 +3,22 @@
 #ifndef FW_ENDING_H
 #define FW_ENDING_H
 
-#include "frame.h"
+#include "runner.h"
 
 /// Ends a frame that is alive: its children, its cleanups, its hooks, then those waiting for it.
 void fw__end(fw_frame *frame, fw_status status);
+
+/// Whether ending a frame that is alive would call nothing and leave nothing behind.
+static inline bool ends_quietly(const fw_frame *frame) {
+    const fw_frame_type *type = frame->type;
+    return !(frame->newest_child || frame->newest_cleanup || frame->newest_allocation ||
+             frame->newest_waker || frame->first_watch || frame->error || frame->wait ||
+             frame->kept || frame->pins || type->final_suspend || type->destroy ||
+             frame_runner(frame)->first_hooks);
+}
+
+/// The short way to end and destroy such a frame as it returns.
+void fw__end_quietly(fw_frame *frame);
 
 /// Does whatever it takes for a frame to leave its owner or group, and drops its outcome.
 void fw__dismiss(fw_frame *frame);

@@ -15,7 +15,8 @@ static fw_step resume_by_type(void *storage) {
     return frame->type->resume(frame);
 }
 
-static bool attach_stack(fw_frame *frame, fw_runner *runner, const fw_task *task) {
+static bool attach_stack(fw_frame *frame, const fw_task *task) {
+    fw_runner *runner = frame_runner(frame);
     stack *taken = fw__stack_take(runner->stacks, task->stack_size_);
     if (!taken) return false;
     if (!fw__stack_is_guarded(taken)) {
@@ -26,58 +27,68 @@ static bool attach_stack(fw_frame *frame, fw_runner *runner, const fw_task *task
     return true;
 }
 
-/// Copies the arguments, and zeroes the `blank_size` bytes that follow them.
-static void fill_storage(fw_frame *frame, const fw_task *task, size_t blank_size) {
-    unsigned char *arguments = frame_arguments(frame);
-    for (size_t at = 0; at < task->arguments_size_; at += POOL_ALIGNMENT) {
-        memcpy(arguments + at, task->arguments_ + at, POOL_ALIGNMENT);
-    }
-    if (blank_size > 0) memset(frame_state(frame), 0, blank_size);
+/// In pieces, since gcc clears anything larger with a string instruction that is slow to start.
+static inline void clear(fw_frame *frame) {
+    enum { PIECE = 64, LAST = sizeof *frame - PIECE, MIDDLE = LAST / 2 };
+    _Static_assert(sizeof *frame <= (size_t)3 * PIECE, "three pieces must cover a frame");
+    memset(frame, 0, PIECE);
+    memset((char *)frame + MIDDLE, 0, PIECE);
+    memset((char *)frame + LAST, 0, PIECE);
 }
 
-fw_frame *fw__frame_create(fw_group *group, const fw_task *task) {
+/// Makes a frame that has `extra_size` bytes after its arguments.
+static ALWAYS_INLINE fw_frame *create(fw_group *group, const fw_task *task,
+                                      const fw_frame_type *type, fw_step (*step)(void *),
+                                      size_t extra_size) {
     fw_runner *runner = group->runner;
-    const fw_frame_type *type = task_type(task);
-    fw_step (*step)(void *) = type->resume ? resume_by_type : task->step_;
-    size_t name_size = task->copy_name_ ? strlen(task->name_) + 1 : 0;
-    if ((type->state_size | task->result_size_ | name_size) >= LARGEST_PART) return NULL;
-
-    size_t blank_size = pool_round(type->state_size);
-    if (runner_stores_result(type)) blank_size += task->result_size_;
-    size_t size = sizeof(fw_frame) + (step ? 0 : sizeof(fiber)) +
-                  pool_round(task->arguments_size_) + blank_size + name_size;
+    size_t arguments_size = task->arguments_size_;
+    size_t size =
+        sizeof(fw_frame) + (step ? 0 : sizeof(fiber)) + pool_round(arguments_size) + extra_size;
     fw_frame *frame = pool_take(&runner->pool, size);
     if (!frame) return NULL;
 
-    // Copying a blank is faster than what compilers make of a large initialiser.
-    static const fw_frame blank = {.status = FW_PENDING};
-    *frame = blank;
+    clear(frame);
+    frame->status = FW_PENDING;
     frame->type = type;
     frame->name = task->name_;
     frame->user = task->user_;
     frame->group = group;
     frame->step = step;
     frame->size = (uint32_t)size;
-    frame->result_size = (uint32_t)task->result_size_;
-    frame->arguments_size = (uint8_t)task->arguments_size_;
-    fill_storage(frame, task, blank_size);
-    if (name_size > 0)
-        frame->name = memcpy((char *)frame + size - name_size, task->name_, name_size);
-
-    if (!step && !attach_stack(frame, runner, task)) {
-        pool_give_back(&runner->pool, frame, size);
-        return NULL;
+    frame->arguments_size = (uint8_t)arguments_size;
+    unsigned char *arguments = frame_arguments(frame);
+    for (size_t at = 0; at < arguments_size; at += POOL_ALIGNMENT) {
+        memcpy(arguments + at, task->arguments_ + at, POOL_ALIGNMENT);
     }
     group_retain(group);
     return frame;
 }
 
-void fw__frame_release_stack(fw_frame *frame) {
-    if (frame->step || !frame_fiber(frame)->stack) return;
-    fiber *own = frame_fiber(frame);
-    context_discard(own->stack, own->suspended);
-    fw__stack_give_back(frame_runner(frame)->stacks, own->stack);
-    own->stack = NULL;
+/// For a task with a type, a result or a copied name.
+static OUT_OF_LINE fw_frame *create_in_full(fw_group *group, const fw_task *task) {
+    const fw_frame_type *type = task_type(task);
+    size_t name_size = task->copy_name_ ? strlen(task->name_) + 1 : 0;
+    if ((type->state_size | task->result_size_ | name_size) >= LARGEST_PART) return NULL;
+    size_t blank_size = pool_round(type->state_size);
+    if (runner_stores_result(type)) blank_size += task->result_size_;
+
+    fw_step (*step)(void *) = type->resume ? resume_by_type : task->step_;
+    fw_frame *frame = create(group, task, type, step, blank_size + name_size);
+    if (!frame) return NULL;
+    frame->result_size = (uint32_t)task->result_size_;
+    memset(frame_state(frame), 0, blank_size);
+    if (name_size > 0)
+        frame->name = memcpy(frame_state(frame) + blank_size, task->name_, name_size);
+    return frame;
+}
+
+fw_frame *fw__frame_create(fw_group *group, const fw_task *task) {
+    bool plain = !task->type_ && !task->step_ && !task->result_size_ && !task->copy_name_;
+    fw_frame *frame =
+        plain ? create(group, task, &fw_default_frame, NULL, 0) : create_in_full(group, task);
+    if (!frame || frame->step || attach_stack(frame, task)) return frame;
+    frame_free(frame);
+    return NULL;
 }
 
 void fw__frame_destroy(fw_frame *frame) {
@@ -88,9 +99,7 @@ void fw__frame_destroy(fw_frame *frame) {
         site_leave(&outer);
     }
     if (frame->error) fw__error_release(frame);
-    fw_group *group = frame->group;
-    pool_give_back(&group->runner->pool, frame, frame->size);
-    group_release(group);
+    frame_free(frame);
 }
 
 void fw__frame_store_result(fw_frame *frame, const void *value, size_t size) {

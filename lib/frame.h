@@ -49,7 +49,7 @@ struct fw_frame {
     struct waker_record *newest_waker;
     fw_watch *first_watch;
     const fw_error *error;
-    uint64_t order; ///< When it was held or, once it has ended, when it did.
+    list_node node; ///< In a list of the run queue's, or of held frames.
 
     uint32_t size; ///< Of the whole block.
     uint32_t result_size;
@@ -65,14 +65,14 @@ struct fw_frame {
     bool hands_over : 1; ///< It ended in its own turn, so its awaiter runs next.
 
     // A resume touches only what follows, and the start of `storage`.
+    bool held_back; ///< It or one of its owners is `paused`.
     uint8_t phase;  ///< A frame_phase.
     uint8_t place;  ///< A frame_place.
     bool executing; ///< Its body, its step or a callback of its wait is in progress.
-    bool held_back; ///< It or one of its owners is `paused`.
     uint32_t resumes;
     union {
-        uint32_t position;
-        list_node node;
+        uint32_t position; ///< While it is due.
+        uint64_t order;    ///< When it was held or, once it has ended, when it did.
     };
     struct wait_record *wait;     ///< NULL if it waits for nothing but its turn.
     fw_step (*step)(void *state); ///< NULL if it has a stack.
@@ -138,8 +138,15 @@ static inline void frame_unlink(fw_frame *frame) {
 fw_frame *fw__frame_create(fw_group *group, const fw_task *task);
 
 /// Gives back the stack, if there is one. Nothing may be running on it.
-void fw__frame_release_stack(fw_frame *frame);
+static inline void frame_release_stack(stack_pool *stacks, fw_frame *frame) {
+    if (frame->step || !frame_fiber(frame)->stack) return;
+    fiber *own = frame_fiber(frame);
+    context_discard(own->stack, own->suspended);
+    fw__stack_give_back(stacks, own->stack);
+    own->stack = NULL;
+}
 
+/// Lets the type dispose of what it has stored, and frees the frame.
 void fw__frame_destroy(fw_frame *frame);
 
 /// Takes the value that a body or a step returns.

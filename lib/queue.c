@@ -32,7 +32,7 @@ static bool grow(run_queue *queue, const fw_allocator *allocator) {
     uint32_t capacity = queue->capacity ? queue->capacity * 2 : FIRST_CAPACITY;
     fw_frame **block = allocate(allocator, 2 * sizeof(fw_frame *) * capacity);
     if (!block) return false;
-    for (uint32_t i = queue->cursor; i < queue->due_count; i++) block[i] = queue->due[i];
+    for (uint32_t i = 0; i < queue->due_count; i++) block[i] = queue->due[i];
     for (uint32_t i = 0; i < queue->next_count; i++) block[capacity + i] = queue->next[i];
     fw__queue_destroy(queue, allocator);
     queue->due = block;

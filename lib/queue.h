@@ -10,7 +10,8 @@ typedef struct run_queue {
     /// One that ends leaves a NULL behind.
     fw_frame **due, **next;
     uint32_t cursor, due_count, next_count;
-    /// Below this index of `due`, a body that yields may switch straight to its successor.
+    /// Below this index of `due`, a coroutine that yields may hand off straight to its successor.
+    /// Whatever needs the dispatcher's attention sets it to zero.
     uint32_t handoff_limit;
     uint32_t next_gaps, capacity;
 

@@ -53,14 +53,23 @@ static inline fw_frame *find_alive(const fw_runner *runner, fw_handle handle) {
     return frame && is_alive(frame) ? frame : NULL;
 }
 
-/// The group that a frame counts as being in. One that outlasts its group falls to the root.
+/// A body that runs on after its group was destroyed belongs to the nearest one that was not, so
+/// that what an entity starts as it dies still ends with the level.
 static inline fw_group *frame_group(const fw_frame *frame) {
-    return frame->group->destroyed ? &frame_runner(frame)->root : frame->group;
+    fw_group *group = frame->group;
+    while (group->destroyed) group = group->parent;
+    return group;
 }
 
 static inline fw_group *current_group(fw_runner *runner) {
     const fw_frame *frame = calling_frame(runner);
     return frame ? frame_group(frame) : &runner->root;
+}
+
+static inline void frame_free(fw_frame *frame) {
+    fw_group *group = frame->group;
+    pool_give_back(&group->runner->pool, frame, frame->size);
+    group_release(group);
 }
 
 /// Runs each extension's destructor, newest first.

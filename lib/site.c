@@ -1,5 +1,7 @@
 #include "site.h"
 
+#include "runner.h"
+
 #include <framewise/core/coroutine.h>
 
 #include <stdarg.h>
@@ -83,6 +85,8 @@ bool fw_runner_may_update(const fw_runner *runner, const char *call) {
 fw_runner *fw_runner_activate(fw_runner *runner) {
     fw_runner *before = fw__here.active;
     fw__here.active = runner;
+    // The next coroutine must get its turn from the dispatcher, which activates its runner again.
+    if (fw__here.runner) fw__here.runner->queue.handoff_limit = 0;
     return before;
 }
 

@@ -23,6 +23,7 @@ typedef struct site {
     fw_status wait_status; ///< How the frame's latest wait ended.
     fw_step left_with;     ///< What a body asked for as it switched to `resumer`.
     context resumer;
+    context abandoned; ///< Where a body that has ended saves what nobody will read.
     struct site *outer;
 } site;
 

@@ -21,7 +21,7 @@ bool fw__refuses_starts(const fw_group *group) {
     return runner->destroying || (runner->group_stops > 0 && fw__group_is_stopping(group));
 }
 
-static fw_frame *create_frame(fw_group *group, const fw_task *task, fw_error *error) {
+static ALWAYS_INLINE fw_frame *create_frame(fw_group *group, const fw_task *task, fw_error *error) {
     fw_runner *runner = group->runner;
     if (runner->running >= runner->max_coroutines) {
         fw__error_make(error, FW_ERROR_LIMIT, "cannot start \"%.64s\": max_coroutines is %zu",
@@ -39,7 +39,8 @@ static fw_frame *create_frame(fw_group *group, const fw_task *task, fw_error *er
     return frame;
 }
 
-fw_frame *fw__admit(fw_group *group, const fw_task *task, start_kind kind, fw_error *error) {
+static ALWAYS_INLINE fw_frame *admit(fw_group *group, const fw_task *task, start_kind kind,
+                                     fw_error *error) {
     fw_runner *runner = group->runner;
     fw_frame *frame = create_frame(group, task, error);
     if (!frame) return NULL;
@@ -57,6 +58,10 @@ fw_frame *fw__admit(fw_group *group, const fw_task *task, start_kind kind, fw_er
     }
     frame_link(frame, frame->owner ? &frame->owner->newest_child : &group->newest_member);
     return frame;
+}
+
+fw_frame *fw__admit(fw_group *group, const fw_task *task, start_kind kind, fw_error *error) {
+    return admit(group, task, kind, error);
 }
 
 static fw_start_policy ask_policy(fw_frame *frame) {
@@ -85,7 +90,8 @@ static bool may_run_at_once(start_kind kind) {
     return kind != START_AWAITED && (fw__here.kind == SITE_HOST || fw__here.kind == SITE_BODY);
 }
 
-static void launch_in_full(fw_runner *runner, fw_frame *frame, start_kind kind, bool eager) {
+static OUT_OF_LINE void launch_in_full(fw_runner *runner, fw_frame *frame, start_kind kind,
+                                       bool eager) {
     // Posted first, in case `initial_suspend` stops the frame or its parent.
     announcement event = {.kind = EVENT_STARTED, .handle = frame->handle, .parent = frame->parent};
     fw__post(runner, &event);
@@ -117,7 +123,7 @@ void fw__launch(fw_frame *frame, start_kind kind, bool eager) {
     }
 }
 
-static void report_refusal(fw_runner *runner, const fw_error *error) {
+static OUT_OF_LINE void report_refusal(fw_runner *runner, const fw_error *error) {
     // A hook that answers each error with a start would otherwise be called without end.
     if (runner->reporting_refusal) {
         fw__error_print(error);
@@ -129,11 +135,12 @@ static void report_refusal(fw_runner *runner, const fw_error *error) {
 }
 
 /// Writes the new handle before anything can run that might look at it, or free it.
-static void start(fw_group *group, const fw_task *task, start_kind kind, fw_handle *handle) {
+static ALWAYS_INLINE void start(fw_group *group, const fw_task *task, start_kind kind,
+                                fw_handle *handle) {
     *handle = FW_NO_HANDLE;
     if (fw__refuses_starts(group)) return;
     fw_error error;
-    fw_frame *frame = fw__admit(group, task, kind, &error);
+    fw_frame *frame = admit(group, task, kind, &error);
     if (!frame) {
         report_refusal(group->runner, &error);
         return;

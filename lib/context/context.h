@@ -4,6 +4,7 @@
 #define FW_CONTEXT_H
 
 #include "../checkers.h"
+#include "../hints.h"
 
 #include <framewise/core/runner.h>
 
@@ -74,6 +75,7 @@ void fw__context_switch(context *save, context to);
 
 #if defined(NATIVE_STACKS) && (WITH_ASAN || WITH_TSAN)
 #define ANNOTATED_SWITCH 1
+#define CAN_DISCARD_OWN_CONTEXT false
 context fw__annotated_begin(stack *taken, const char *name);
 void fw__annotated_switch(context *save, context to);
 void fw__annotated_discard(stack *taken, context suspended);
@@ -81,6 +83,7 @@ void fw__annotated_discard(stack *taken, context suspended);
 #define context_switch fw__annotated_switch
 #define context_discard fw__annotated_discard
 #else
+#define CAN_DISCARD_OWN_CONTEXT true
 #define context_begin(taken, name) fw__context_begin(taken, fw__run_body, name)
 #define context_switch fw__context_switch
 /// Says that a suspended context will never run again.

@@ -22,7 +22,7 @@
 #ifdef __x86_64__
 
 // A context points at: MXCSR and the x87 control word, r15, r14, r13, r12, rbx, rbp, return address.
-enum { CONTEXT_WORDS = 8 };
+enum { CONTEXT_SIZE = 64 };
 #define RETURN_ADDRESS "rip"
 #define PUSH(name) "push %" name "\n.cfi_adjust_cfa_offset 8\n.cfi_rel_offset %" name ", 0\n"
 #define POP(name) "pop %" name "\n.cfi_adjust_cfa_offset -8\n.cfi_restore %" name "\n"
@@ -71,7 +71,7 @@ static void store_float_controls(uint64_t *word) {
 #else
 
 // A context points at: FPCR, a spare word, d8 to d15, x19 to x28, frame pointer, return address.
-enum { CONTEXT_WORDS = 22 };
+enum { CONTEXT_SIZE = 176 };
 #define RETURN_ADDRESS "x30"
 #define EACH_PAIR(op) \
     op " d8, d9, [sp, #16]\n"    op " d10, d11, [sp, #32]\n"  op " d12, d13, [sp, #48]\n" \
@@ -138,7 +138,7 @@ static void stack_base(void) {
     __builtin_trap();
 }
 
-__attribute__((noinline)) static void make_home(stack *taken) {
+static OUT_OF_LINE void make_home(stack *taken) {
     ucontext_t start;
     getcontext(&start);
     start.uc_link = NULL;
@@ -147,19 +147,29 @@ __attribute__((noinline)) static void make_home(stack *taken) {
     makecontext(&start, stack_base, 0);
     first_entry.entered = taken;
     fw__save_and_call(&first_entry.maker, setcontext, &start);
-    memcpy(taken->home_registers, taken->home, CONTEXT_WORDS * sizeof(uint64_t));
+    memcpy(taken->home_registers, taken->home, CONTEXT_SIZE);
+}
+
+static context restart_from_home(stack *taken) {
+    context home = taken->home;
+    memcpy(home, taken->home_registers, CONTEXT_SIZE);
+    // A coroutine begins with its starter's rounding mode.
+    store_float_controls(home);
+    return home;
+}
+
+static OUT_OF_LINE context prepare_and_restart(stack *taken) {
+    enum { RED_ZONE = 128 };
+    if (!taken->home) make_home(taken);
+    (void)VALGRIND_MAKE_MEM_UNDEFINED((char *)taken->home - RED_ZONE, RED_ZONE + CONTEXT_SIZE);
+    return restart_from_home(taken);
 }
 
 context fw__context_begin(stack *taken, void (*entry)(void), const char *name) {
     (void)name;
-    enum { RED_ZONE = 128, CONTEXT_SIZE = CONTEXT_WORDS * sizeof(uint64_t) };
-    if (!taken->home) make_home(taken);
-    (void)VALGRIND_MAKE_MEM_UNDEFINED((char *)taken->home - RED_ZONE, RED_ZONE + CONTEXT_SIZE);
-    memcpy(taken->home, taken->home_registers, CONTEXT_SIZE);
-    // A coroutine begins with its starter's rounding mode.
-    store_float_controls(taken->home);
     taken->entry = entry;
-    return taken->home;
+    return taken->home && !taken->valgrind_id ? restart_from_home(taken)
+                                              : prepare_and_restart(taken);
 }
 
 #endif

@@ -90,19 +90,27 @@ static stack_class *class_for(stack_pool *stacks, size_t size) {
     return stacks->usual.next = found;
 }
 
-stack *fw__stack_take(stack_pool *stacks, size_t size) {
+static stack *take_idle(stack_pool *stacks, stack_class *class_of) {
+    stack *taken = class_of->first_idle;
+    class_of->first_idle = taken->next_idle;
+    __builtin_prefetch(taken->next_idle, 1);
+    idle_take(&stacks->idle);
+    stacks->in_use++;
+    return taken;
+}
+
+static OUT_OF_LINE stack *take_any(stack_pool *stacks, size_t size) {
     stack_class *class_of = size ? class_for(stacks, size) : &stacks->usual;
     if (!class_of || class_of->size == 0) return NULL;
-    stack *taken = class_of->first_idle;
-    if (taken) {
-        class_of->first_idle = taken->next_idle;
-        __builtin_prefetch(taken->next_idle, 1);
-        idle_take(&stacks->idle);
-    } else {
-        taken = fw__slabs_take(&stacks->source, class_of);
-    }
+    if (class_of->first_idle) return take_idle(stacks, class_of);
+    stack *taken = fw__slabs_take(&stacks->source, class_of);
     stacks->in_use += taken != NULL;
     return taken;
+}
+
+stack *fw__stack_take(stack_pool *stacks, size_t size) {
+    if (size == 0 && stacks->usual.first_idle) return take_idle(stacks, &stacks->usual);
+    return take_any(stacks, size);
 }
 
 void fw__stack_give_back(stack_pool *stacks, stack *taken) {

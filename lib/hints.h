@@ -1,0 +1,9 @@
+/// Hints to the compiler, for the few paths that the benchmarks have shown to need them.
+#ifndef FW_HINTS_H
+#define FW_HINTS_H
+
+/// Keeps a side path out of its caller, which then has no registers to save for it.
+#define OUT_OF_LINE __attribute__((noinline))
+#define ALWAYS_INLINE __attribute__((always_inline)) inline
+
+#endif
