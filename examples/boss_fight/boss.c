@@ -61,9 +61,9 @@ static FW_COROUTINE(repeat, (fw_task *, attack)) {
 }
 
 static FW_COROUTINE(strafe) {
-    for (float side = 1;; side = -side) {
-        fw_tween_float(&world.boss.at.x, FIELD_WIDTH * (0.5F + side * 0.15F), 3,
-                       FW_EASE_IN_OUT_SINE);
+    for (;;) {
+        fw_tween_float(&world.boss.at.x, FIELD_WIDTH * 0.65F, 3, FW_EASE_IN_OUT_SINE);
+        fw_tween_float(&world.boss.at.x, FIELD_WIDTH * 0.35F, 3, FW_EASE_IN_OUT_SINE);
     }
 }
 

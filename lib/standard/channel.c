@@ -19,7 +19,8 @@ struct fw_channel {
 // The ring
 
 static void copy_item(const fw_channel *channel, void *to, const void *from) {
-    if (to && channel->item_size > 0) memcpy(to, from, channel->item_size);
+    // A receiver may discard its item, and items of no size have no address.
+    if (to && from) memcpy(to, from, channel->item_size);
 }
 
 static void *item_at(const fw_channel *channel, size_t position) {

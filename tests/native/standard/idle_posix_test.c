@@ -33,7 +33,8 @@ static void open_arena(void) {
     arena.used = 0;
     arena.page = (size_t)sysconf(_SC_PAGESIZE);
     arena.bytes = mmap(NULL, arena.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
-    arena.runner = fw_runner_create(&(fw_runner_options){.allocator = {allocate, deallocate}});
+    arena.runner =
+        fw_runner_create(&(fw_runner_options){.allocator = {allocate, deallocate, NULL}});
 }
 
 static void close_arena(void) {
@@ -57,12 +58,11 @@ static void begin_counting(void) {
     mprotect(arena.bytes, arena.size, PROT_NONE);
 }
 
-static void check_few_pages_were_touched(void) {
+static int end_counting(void) {
     mprotect(arena.bytes, arena.size, PROT_READ | PROT_WRITE);
     sigaction(SIGSEGV, &arena.segv_before, NULL);
     sigaction(SIGBUS, &arena.bus_before, NULL);
-    CHECK(arena.used / arena.page > (size_t)FEW_PAGES * 5);
-    CHECK_NEAR(arena.pages_touched, FEW_PAGES / 2.0 + 1, FEW_PAGES / 2.0);
+    return arena.pages_touched;
 }
 
 static void advance(int updates) {
@@ -107,6 +107,21 @@ static fw_task idles(int kind) {
     return fw_task_step(step_idle, &state, sizeof state);
 }
 
+static fw_step step_poll(void *unused) {
+    (void)unused;
+    return FW_STEP_YIELD;
+}
+
+TEST(the_count_of_pages_shows_up_coroutines_that_do_poll) {
+    open_arena();
+    for (int i = 0; i < WAITERS; i++) fw_start(fw_task_step(step_poll, NULL, 0));
+    advance(2);
+    begin_counting();
+    advance(1);
+    CHECK(end_counting() > FEW_PAGES * 5);
+    close_arena();
+}
+
 TEST(an_update_does_not_touch_waiters_of_any_kind_that_are_not_due) {
     open_arena();
     fw_completer *completer;
@@ -119,7 +134,7 @@ TEST(an_update_does_not_touch_waiters_of_any_kind_that_are_not_due) {
     advance(2);
     begin_counting();
     advance(100);
-    check_few_pages_were_touched();
+    CHECK(end_counting() <= FEW_PAGES);
     close_arena();
     fw_complete(completer, NULL);
     fw_future_destroy(future);
@@ -140,7 +155,7 @@ TEST(pausing_and_rescaling_a_scope_do_not_touch_its_timers) {
         fw_scope_resume(scope);
         advance(2);
     }
-    check_few_pages_were_touched();
+    CHECK(end_counting() <= FEW_PAGES);
     close_arena();
 }
 
@@ -151,6 +166,6 @@ TEST(an_update_does_not_touch_scopes_in_which_nothing_is_due) {
     begin_counting();
     fw_set_time_scale(2);
     advance(100);
-    check_few_pages_were_touched();
+    CHECK(end_counting() <= FEW_PAGES);
     close_arena();
 }

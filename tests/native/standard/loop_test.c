@@ -3,6 +3,10 @@
 
 #include <math.h>
 
+#ifdef __EMSCRIPTEN__
+#include <emscripten.h>
+#endif
+
 static double real_seconds;
 
 static double read_virtual_clock(void *user) {
@@ -53,6 +57,19 @@ TEST(run_blocks_on_the_real_clock_until_nothing_runs) {
     CHECK_CONTAINS(take_log(), "woke");
     CHECK(fw_real_time(runner) - before > 0.0499);
 }
+
+#ifdef __EMSCRIPTEN__
+TEST(run_takes_dt_from_the_timestamps_of_animation_frames_where_there_are_any) {
+    emscripten_run_script(
+        "const stamps = [500, 520, 530, 9000];"
+        "globalThis.requestAnimationFrame = f => setTimeout(f, 0, stamps.shift())");
+    const double costs[4] = {0};
+    fw_start(works(costs, COUNT_OF(costs)));
+    fw_run(runner);
+    emscripten_run_script("delete globalThis.requestAnimationFrame");
+    CHECK_LOG("dt0 dt0.02 dt0.01 dt0.1");
+}
+#endif
 
 TEST(run_frame_measures_dt_and_says_whether_anything_is_left) {
     use_virtual_clock(0, 0);

@@ -114,8 +114,8 @@ enum { SCOPES = 24 };
 typedef struct plain_clock {
     fw_scope scope;
     int parent;
-    double scale, rate, now;
     bool paused;
+    double scale, rate, now;
     double deadline; ///< Of the scope's one member. Zero before its first wait.
 } plain_clock;
 

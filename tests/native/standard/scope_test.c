@@ -199,7 +199,8 @@ TEST(a_new_scope_inherits_nothing_from_the_one_whose_place_it_takes) {
     fw_scope_destroy(old);
     fw_scope scope = fw_scope_create(FW_ROOT_SCOPE);
     fw_scope_info info;
-    CHECK((uint32_t)scope.id == (uint32_t)old.id && fw_inspect_scope(runner, scope, &info));
+    CHECK((uint32_t)scope.id == (uint32_t)old.id);
+    CHECK(fw_inspect_scope(runner, scope, &info));
     CHECK(!*info.name && !info.paused && info.time_scale == 1);
 }
 
