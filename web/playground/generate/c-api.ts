@@ -31,10 +31,12 @@ const DECLARATIONS: [ApiEntry["kind"], RegExp][] = [
 ];
 
 /** The comment after a declaration, or else the nearest one above it in its paragraph. */
-function docAt(text: string, position: number): string {
+function docAt(text: string, position: number, isField: boolean): string {
   const trailing = text.slice(position).match(/^.*\/\/\/< (.*)/)?.[1];
   const paragraph = text.slice(text.lastIndexOf("\n\n", position) + 1, position);
-  const above = paragraph.match(/(^ *\/\/\/(?!<).*\n)+/gm)?.at(-1) ?? "";
+  // A field does not inherit the comment of its struct, nor of a field further up.
+  const pattern = isField ? /(^ +\/\/\/ .*\n)+(?=.*(?![^]))/gm : /(^\/\/\/.*\n)+/gm;
+  const above = paragraph.match(pattern)?.at(-1) ?? "";
   return trailing ?? above.replace(/\s*\/\/\/\s*/g, " ").trim();
 }
 
@@ -42,7 +44,7 @@ function readEntries(text: string): ApiEntry[] {
   return DECLARATIONS.flatMap(([kind, pattern]) =>
     [...text.matchAll(pattern)].map(({ groups = {}, index }) => {
       const signature = (groups.signature ?? groups.type + groups.name).replace(/\s+/g, " ");
-      return { kind, name: groups.name, signature, doc: docAt(text, index) };
+      return { kind, name: groups.name, signature, doc: docAt(text, index, kind === "member") };
     }),
   );
 }

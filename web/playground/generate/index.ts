@@ -19,13 +19,9 @@ function slowStep(label: string, output: string, sources: string[], make: () => 
   return unlessFresh(`site-${output}`, sources, () => step(label, make), [join(GENERATED, output)]);
 }
 
-/** Leaves out private names, and lists a name that several types share just once. */
+/** Leaves out private names. */
 function writeApi(name: string, entries: ApiEntry[]): Promise<void> {
-  const api = entries.filter(
-    (entry) =>
-      !entry.name.endsWith("_") &&
-      entry === entries.find(({ name, kind }) => name === entry.name && kind === entry.kind),
-  );
+  const api = entries.filter((entry) => !entry.name.endsWith("_"));
   return emit(name, `export const api = ${JSON.stringify(api)};\n`);
 }
 

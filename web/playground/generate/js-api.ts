@@ -4,17 +4,11 @@ import type { ApiEntry } from "../src/editor/completion.ts";
 import { readText } from "./files.ts";
 
 const DOC = String.raw`/\*\*(?<doc>(?:(?!\*/)[^])*)\*/\n`;
-/** A signature ends where Biome ends a line with a body, a value or a semicolon. */
-const SIGNATURE = String.raw`[^]*?(?= \{\n(?!.*\n*\}[\[:])| =\s(?!>)[^\n]*;\n|;\n| \{\}\n)`;
-
-const EXPORT = new RegExp(
-  String.raw`^${DOC}export (?:async )?(?<signature>(?<keyword>\w+) (?<name>\w+)${SIGNATURE})`,
+const EXPORT = RegExp(
+  String.raw`^${DOC}export (?:declare )?(?<keyword>\w+) (?=(?<name>\w+))`,
   "gm",
 );
-const MEMBER = new RegExp(
-  String.raw`^  ${DOC}  (?:readonly |get )?(?<signature>(?<name>\w+)${SIGNATURE})`,
-  "gm",
-);
+const MEMBER = RegExp(String.raw`^ +${DOC} +(?:readonly )?(?<getter>get )?(?=(?<name>\w+))`, "gm");
 
 const KINDS: Record<string, ApiEntry["kind"]> = {
   function: "function",
@@ -22,44 +16,63 @@ const KINDS: Record<string, ApiEntry["kind"]> = {
   class: "type",
 };
 
-function toEntry(kind: ApiEntry["kind"], { name, signature, doc }: Record<string, string>) {
-  const oneLine = signature
-    .replace(/\(\s+/g, "(")
-    .replace(/,\s+\)/g, ")")
-    .replace(/\s+/g, " ");
-  return { kind, name, signature: oneLine, doc: doc.replace(/\s*\n\s*\*?\s*/g, " ").trim() };
+/** The text from `start` up to the first semicolon, body or value that is outside all brackets. */
+function signatureAt(text: string, start: number): string {
+  let depth = 0;
+  let end = 0;
+  const rest = text.slice(start);
+  for (const { 0: token, index } of rest.matchAll(/=>|(?<![:|]) \{$| = |[;()[\]{}<>]/gm)) {
+    end = index;
+    if (depth === 0 && [";", " {", " = "].includes(token)) break;
+    if (/^ ?[([{<]/.test(token)) depth++;
+    if (/^[)\]}>]/.test(token)) depth--;
+  }
+  return rest.slice(0, end).replace(/\s+/g, " ");
+}
+
+function toEntry(kind: ApiEntry["kind"], text: string, match: RegExpExecArray): ApiEntry {
+  const { name, doc, getter } = match.groups ?? {};
+  const signature = signatureAt(text, match.index + match[0].length);
+  return {
+    kind,
+    name,
+    signature: getter ? signature.replace("()", "") : signature,
+    doc: doc
+      .replace(/\s*\n\s*\*?\s*/g, " ")
+      .replace("@returns", "Returns:")
+      .trim(),
+  };
 }
 
 function membersOf(owner: string, declaration: string): ApiEntry[] {
-  const body = declaration.slice(0, declaration.search(/^\S*\}/m));
+  const body = declaration.slice(0, declaration.search(/^\}/m));
   return [...body.matchAll(MEMBER)]
-    .map(({ groups = {} }) => toEntry("member", groups))
-    .filter(({ doc }) => !doc.includes("@internal"))
+    .map((match) => toEntry("member", body, match))
     .map((entry) => ({ ...entry, signature: `${owner}.${entry.signature}` }));
 }
 
 /** `exported` has names as an export list gives them; a type's is preceded by "type ". */
 function readModule(text: string, exported?: string[]): ApiEntry[] {
-  return [...text.matchAll(EXPORT)].flatMap(({ groups = {}, index }) => {
-    const { keyword, name } = groups;
+  return [...text.matchAll(EXPORT)].flatMap((match) => {
+    const { keyword, name } = match.groups ?? {};
     const isValue = exported?.includes(name) ?? true;
     if (!isValue && !exported?.includes(`type ${name}`)) return [];
     const hasMembers = keyword === "class" || keyword === "interface";
     return [
-      ...(isValue ? [toEntry(KINDS[keyword], groups)] : []),
-      ...(hasMembers ? membersOf(name, text.slice(index)) : []),
+      ...(isValue ? [toEntry(KINDS[keyword], text, match)] : []),
+      ...(hasMembers ? membersOf(name, text.slice(match.index)) : []),
     ];
   });
 }
 
 export async function readJsApi(): Promise<ApiEntry[]> {
-  const index = await readText("web/src/index.ts");
+  const index = await readText("web/dist/index.d.ts");
   const entries: ApiEntry[] = [];
-  for (const [, types = "", list, path] of index.matchAll(
-    /export (type )?\{(.*?)\} from "(.*?)"/gs,
+  for (const [, prefix = "", list, path] of index.matchAll(
+    /export (type )?\{(.*)\} from "(.*)\.js"/g,
   )) {
-    const names = list.split(",").map((name) => types + name.trim());
-    entries.push(...readModule(await readText(join("web/src", path)), names));
+    const names = list.split(",").map((name) => prefix + name.trim());
+    entries.push(...readModule(await readText(join("web/dist", `${path}.d.ts`)), names));
   }
   return [
     ...entries,

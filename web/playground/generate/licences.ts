@@ -5,7 +5,7 @@ import { emit, listFiles, readText } from "./files.ts";
 
 /** The packages that the site imports. Those that they depend on are found from these. */
 const IMPORTED = [
-  ...["autocomplete", "commands", "lang-cpp", "lang-javascript", "lint", "search"].map(
+  ...["autocomplete", "commands", "lang-javascript", "legacy-modes", "lint", "search"].map(
     (name) => `@codemirror/${name}`,
   ),
   ...["@fontsource-variable/inter", "@fontsource/jetbrains-mono"],

@@ -19,6 +19,7 @@ const SETTINGS = {
   EXIT_RUNTIME: 1,
   ENVIRONMENT: "worker",
   EXPORT_ES6: 1,
+  DYNAMIC_EXECUTION: 0,
   // Each of these would be one more system library to build on a new machine.
   AUTO_NATIVE_LIBRARIES: 0,
   EXPORTED_RUNTIME_METHODS: "HEAPU8,UTF8ToString,loadDynamicLibrary,setDylinkStackLimits",

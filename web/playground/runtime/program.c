@@ -8,32 +8,30 @@
 
 enum { STEPS_BETWEEN_CHECKS = 4096 };
 
-static FW_NORETURN_ void fail(const char *message, int line) {
+static _Noreturn void fail(const char *what, const char *detail, int line) {
     fflush(NULL);
-    worker_fail(message, line);
+    worker_fail(what, detail, line);
 }
 
 static void fail_for_misuse(const char *message) {
-    char text[600];
-    snprintf(text, sizeof text, "Misuse of %s", message);
-    fail(text, 0);
+    fail("Misuse", message, 0);
 }
 
 EMSCRIPTEN_KEEPALIVE void playground_assert_fail(const char *condition, const char *file, int line,
-                                               const char *function) {
+                                                 const char *function) {
     (void)file, (void)function;
     char text[600];
     snprintf(text, sizeof text, "assert(%s) failed", condition);
-    fail(text, line);
+    fail(text, NULL, line);
 }
 
 EMSCRIPTEN_KEEPALIVE void playground_abort(void) {
-    fail("abort() was called", 0);
+    fail("abort() was called", NULL, 0);
 }
 
 /// Address zero is ordinary memory in WebAssembly, so programs are built with -fsanitize=null.
 EMSCRIPTEN_KEEPALIVE void __ubsan_handle_type_mismatch_minimal_abort(void) {
-    fail("A null pointer was dereferenced", 0);
+    fail("A null pointer was dereferenced", NULL, 0);
 }
 
 /// Plain `exit` would take the suspended fibers for a reason to keep running.

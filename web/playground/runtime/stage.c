@@ -33,7 +33,7 @@ static void remove_shapes_of(void *runner) {
 
 static stage_shape *add(shape_kind kind, stage_shape shape) {
     entry *added = calloc(1, sizeof *added + (kind == LABEL ? TEXT_BYTES : 0));
-    if (!added) worker_fail("There is no memory for another shape", 0);
+    if (!added) worker_fail("There is no memory for another shape", NULL, 0);
     *added = (entry){.shape = shape, .kind = kind, .owner = fw_self()};
     added->shape.alpha = 1;
     if (added->owner.id) {
@@ -61,7 +61,8 @@ stage_shape *stage_box(float x, float y, float width, float height, uint32_t col
 
 static void write_text(stage_shape *shape, const char *format, va_list arguments) {
     entry *label = (entry *)shape;
-    if (!label || label->kind != LABEL) worker_fail("stage_set_text was not given a label", 0);
+    if (!label || label->kind != LABEL)
+        worker_fail("stage_set_text was not given a label", NULL, 0);
     vsnprintf(label->text, TEXT_BYTES, format, arguments);
 }
 

@@ -7,8 +7,9 @@
 /// The program has made a runner, for the inspector to attach to.
 void worker_inspect(fw_runner *runner);
 
-/// Ends the program with a message. `line` is zero if it is not known.
-FW_NORETURN_ void worker_fail(const char *message, int line);
+/// Ends the program, saying "<what> in coroutine <name>: <detail>". `detail` may be NULL, and
+/// `line` is zero if it is not known.
+_Noreturn void worker_fail(const char *what, const char *detail, int line);
 
 /// Called now and then while the program computes, so that an endless loop can be named.
 void worker_check_busy(void);

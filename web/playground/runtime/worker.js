@@ -2,7 +2,7 @@
 // Their bodies are in src/run/c-program.ts.
 addToLibrary({
   worker_inspect: (runner) => Module.worker.inspect(runner),
-  worker_fail: (message, line) => Module.worker.fail(message, line),
+  worker_fail: (what, detail, line) => Module.worker.fail(what, detail, line),
   worker_check_busy: () => Module.worker.checkBusy(),
   worker_count_wait: (line, index, generation) => Module.worker.countWait(line, index, generation),
   worker_draw: (...fields) => Module.worker.draw(...fields),

@@ -6,17 +6,22 @@
 // A shape stays on the stage until the coroutine that made it ends.
 static FW_COROUTINE(ripple, (float, x), (float, y), (uint32_t, color)) {
     stage_shape *wave = stage_ring(x, y, 2, color);
-    fw_spawn(fw_tween_task(&wave->alpha, 0, 1.4, FW_EASE_OUT_CUBIC));
-    fw_tween_float(&wave->size, 48, 1.4, FW_EASE_OUT_CUBIC);
+    while (wave->alpha > 0) {
+        float dt = (float)fw_delta_time();
+        wave->size += 45 * dt;
+        wave->alpha -= dt;
+        fw_yield(); // Until the next frame.
+    }
 }
 
 static FW_COROUTINE(raindrop, (float, x), (uint32_t, color)) {
     stage_shape *drop = stage_circle(x, 0, 4, color);
-    fw_tween_float(&drop->y, stage_random(110, 310), 0.5, FW_EASE_IN_QUAD);
+    float y = stage_random(110, 310);
+    fw_tween_float(&drop->y, y, 0.35, FW_EASE_IN_QUAD);
     for (int i = 0; i < 3; i++) {
         // Each start takes a free slot: watch the inspector.
-        fw_start(ripple(x, drop->y, color));
-        fw_wait_seconds(0.15);
+        fw_start(ripple(x, y, color));
+        fw_wait_seconds(0.14);
     }
 }
 
@@ -24,7 +29,7 @@ static FW_COROUTINE(rain) {
     for (;;) {
         float x = stage_random(40, 600);
         fw_start(raindrop(x, stage_hue(170 + x / 4)));
-        fw_wait_seconds(0.12);
+        fw_wait_seconds(0.25);
     }
 }
 

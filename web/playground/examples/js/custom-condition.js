@@ -1,6 +1,6 @@
 // Any function can be a wait: the runner tests it once a frame.
 // Hold the pointer down on the stage to hit harder.
-import { createRunner, tween, waitForSeconds, waitUntil } from "framewise";
+import { createRunner, tween, waitUntil } from "framewise";
 import { box, circle, hue, label, pointer, ring } from "stage";
 
 const hero = { health: 100 };
@@ -31,7 +31,6 @@ function* medic() {
     yield healthBelow(30);
     console.log(`health is ${Math.floor(hero.health)}: the medic steps in`);
     yield heal();
-    yield waitForSeconds(0.2);
   }
 }
 

@@ -6,16 +6,20 @@ import { circle, hue, random, ring } from "stage";
 // A shape stays on the stage until the coroutine that made it ends.
 function* ripple(x, y, color) {
   const wave = ring(x, y, 2, color);
-  yield tween(wave, { size: 48, alpha: 0 }, 1.4, "outCubic");
+  while (wave.alpha > 0) {
+    wave.size += 45 * runner.deltaTime;
+    wave.alpha -= runner.deltaTime;
+    yield; // Until the next frame.
+  }
 }
 
 function* raindrop(x, color) {
   const drop = circle(x, 0, 4, color);
-  yield tween(drop, { y: random(110, 310) }, 0.5, "inQuad");
+  yield tween(drop, { y: random(110, 310) }, 0.35, "inQuad");
   for (let i = 0; i < 3; i++) {
     // Each start takes a free slot: watch the inspector.
     runner.start(ripple, x, drop.y, color);
-    yield waitForSeconds(0.15);
+    yield waitForSeconds(0.14);
   }
 }
 
@@ -23,7 +27,7 @@ function* rain() {
   while (true) {
     const x = random(40, 600);
     runner.start(raindrop, x, hue(170 + x / 4));
-    yield waitForSeconds(0.12);
+    yield waitForSeconds(0.25);
   }
 }
 

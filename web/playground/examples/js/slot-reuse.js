@@ -26,7 +26,6 @@ function* landlord() {
       );
     }
     yield handle;
-    yield; // One frame more, and the slot is free again.
     old = handle;
   }
 }

@@ -79,7 +79,11 @@ async function runTool({ llvm }: Toolchain, args: string[], inputs: Llvm.Tree) {
  * instance, and they blur error messages. So a failure is tried again without them.
  */
 async function compileObject(toolchain: Toolchain, source: string) {
-  const inputs = { [SOURCE_FILE]: source, "prelude.h": PRELUDE, include: toolchain.sysroot.headers };
+  const inputs = {
+    [SOURCE_FILE]: source,
+    "prelude.h": PRELUDE,
+    include: toolchain.sysroot.headers,
+  };
   const marked = await runTool(toolchain, [...CLANG, "-DPLAYGROUND_MARK_LINES"], inputs);
   return marked.files ? marked : runTool(toolchain, CLANG, inputs);
 }

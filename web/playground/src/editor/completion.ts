@@ -8,25 +8,32 @@ export interface ApiEntry {
   doc: string;
 }
 
-const NOT_CODE = ["LineComment", "BlockComment", "String", "TemplateString"];
+const MAX_MEANINGS = 3;
+/** The first four are JavaScript's names for them, and the rest C's. */
+const NOT_CODE = ["LineComment", "BlockComment", "String", "TemplateString", "comment", "string"];
 const MEMBER_ACCESS = /([a-z_$][\w$]*|[)\]])(\??\.|->)\w*$/i;
 
-function describe({ signature, doc }: ApiEntry): HTMLElement {
+function describe(meanings: ApiEntry[]): HTMLElement {
   const info = document.createElement("div");
-  info.appendChild(document.createElement("code")).textContent = signature;
-  if (doc) info.appendChild(document.createElement("p")).textContent = doc.replaceAll("`", "");
+  for (const { signature, doc } of meanings.slice(0, MAX_MEANINGS)) {
+    info.appendChild(document.createElement("code")).textContent = signature;
+    if (doc) info.appendChild(document.createElement("p")).textContent = doc.replaceAll("`", "");
+  }
   return info;
 }
 
-const toCompletion = (entry: ApiEntry): Completion => ({
-  label: entry.name,
-  info: () => describe(entry),
-});
+/** The editor knows no types, so a member that several of them have is explained for each. */
+function toCompletions(entries: ApiEntry[]): Completion[] {
+  return [...new Set(entries.map(({ name }) => name))].map((label) => ({
+    label,
+    info: () => describe(entries.filter(({ name }) => name === label)),
+  }));
+}
 
 /** Offers members after a dot or an arrow, and every other name elsewhere. */
 export function apiCompletion(api: ApiEntry[]): CompletionSource {
-  const members = api.filter(({ kind }) => kind === "member").map(toCompletion);
-  const names = api.filter(({ kind }) => kind !== "member").map(toCompletion);
+  const members = toCompletions(api.filter(({ kind }) => kind === "member"));
+  const names = toCompletions(api.filter(({ kind }) => kind !== "member"));
   return ifNotIn(NOT_CODE, (context) => {
     const word = context.matchBefore(/\w+/);
     const isMember = context.matchBefore(MEMBER_ACCESS);

@@ -18,10 +18,10 @@ export const loadLanguage: Record<Language, () => Promise<Extension>> = {
     return combine(javascript(), api, "  ");
   },
   async c() {
-    const [{ cpp }, { api }] = await Promise.all([
-      import("@codemirror/lang-cpp"),
+    const [{ cLanguage }, { api }] = await Promise.all([
+      import("./c-language.ts"),
       import("#generated/c-api.js"),
     ]);
-    return combine(cpp(), api, "    ");
+    return combine(cLanguage, api, "    ");
   },
 };

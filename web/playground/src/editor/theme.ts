@@ -5,14 +5,14 @@ import { tags } from "@lezer/highlight";
 
 const highlighting = HighlightStyle.define([
   { tag: tags.comment, color: "var(--muted)" },
-  { tag: [tags.keyword, tags.processingInstruction], color: "var(--code-keyword)" },
+  { tag: [tags.keyword, tags.meta], color: "var(--code-keyword)" },
   {
     tag: [tags.variableName, tags.propertyName].map(tags.function),
     color: "var(--code-function)",
   },
   { tag: [tags.typeName, tags.className], color: "var(--code-type)" },
   { tag: [tags.string, tags.character, tags.regexp], color: "var(--code-string)" },
-  { tag: [tags.number, tags.bool, tags.null, tags.escape], color: "var(--code-number)" },
+  { tag: [tags.number, tags.bool, tags.null, tags.atom, tags.escape], color: "var(--code-number)" },
 ]);
 
 const looks = EditorView.theme({
@@ -57,7 +57,8 @@ const looks = EditorView.theme({
   ".cm-completionMatchedText": { textDecoration: "none", fontWeight: "700" },
   ".cm-tooltip.cm-completionInfo": { padding: "8px 12px" },
   ".cm-completionInfo code": { font: "12px var(--mono)", color: "var(--code-function)" },
-  ".cm-completionInfo p": { marginTop: "6px" },
+  ".cm-completionInfo code:not(:first-child)": { display: "block", marginTop: "10px" },
+  ".cm-completionInfo p": { marginTop: "4px" },
   ".cm-textfield, .cm-button": {
     border: "1px solid var(--border)",
     borderRadius: "5px",

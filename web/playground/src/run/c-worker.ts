@@ -27,7 +27,8 @@ function finish(failed: boolean, message: string, line?: number): void {
 
 function explain(thrown: unknown): string {
   const overflow = runtime?.framewiseExplain?.(thrown);
-  if (overflow) return overflow;
+  // The linker flag that it may suggest is out of a visitor's reach.
+  if (overflow) return `${overflow.replace(/^s/, "S").replace(/; raise -s.*/, "")}.`;
   const reason = messageOf(thrown);
   if (TOO_DEEP.test(reason)) return `Stack overflow${blame()}: calls are nested too deeply.`;
   return `The program crashed${blame()}: ${reason}.`;
@@ -63,9 +64,9 @@ const imports = {
     const look = { kind: SHAPE_KINDS[kind], alpha, color, text: textAt(text) };
     paintShape({ x, y, width, height, size, ...look });
   },
-  fail(message: number, line: number): never {
-    const text = textAt(message).replace(/\.$/, "");
-    finish(true, `${text}${blame()}.`, line || undefined);
+  fail(what: number, detail: number, line: number): never {
+    const more = detail ? `: ${textAt(detail)}` : "";
+    finish(true, `${textAt(what)}${blame()}${more}.`, line || undefined);
     throw new Error("The program has ended, and must not be returned to");
   },
 };

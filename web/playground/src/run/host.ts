@@ -57,7 +57,7 @@ export function inspect(source: Parameters<typeof shareRunner>[0]): void {
 /** The words that blame the executing coroutine, if there is one. */
 export function blame(): string {
   const name = program.currentName();
-  return name === undefined ? "" : ` in coroutine \`${name}\``;
+  return name === undefined ? "" : ` in coroutine "${name}"`;
 }
 
 /**

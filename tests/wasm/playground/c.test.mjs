@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { gzippedSize } from "./site.mjs";
+import { cProgram, useSite } from "./support.mjs";
+
+const visit = await useSite();
+const site = await visit();
+await site.choose("c");
+
+test("a shipped example opens on under 500 KB, with no compiler", async () => {
+  await site.untilMoving();
+  site.requests.length = 0;
+  await site.page.reload();
+  await site.untilMoving();
+  assert.equal(await site.page.getByLabel("Language").inputValue(), "c");
+  assert.ok((await gzippedSize(site.requests)) < 500_000);
+});
+
+test("a program that no build has seen is compiled in the page, and runs", async () => {
+  await site.run(
+    cProgram(`#include <math.h>
+#include <string.h>
+static int descending(const void *a, const void *b) { return *(const int *)b - *(const int *)a; }
+static FW_COROUTINE_OF(double, root, (int, n)) { fw_wait_seconds(0.05); return sqrt(n); }
+static FW_COROUTINE(subject) {
+    int numbers[] = {49, 1369, 4};
+    qsort(numbers, 3, sizeof *numbers, descending);
+    char *text = strdup("naïve <b>");
+    for (int i = 0; i < 3; i++) printf("%s %.1f\\n", text, FW_AWAIT(double, root(numbers[i])));
+    free(text);
+    printf("no newline");
+}`),
+  );
+  await site.page.getByRole("progressbar").waitFor();
+  await site.untilLogged("exited");
+  const printed = "naïve <b> 37.0\nnaïve <b> 7.0\nnaïve <b> 2.0\nno newline";
+  assert.equal(await site.outcome(), `${printed}\nThe program exited with status 0.`);
+});
+
+test("a compile error is underlined where it stands", async () => {
+  await site.run(cProgram('static FW_COROUTINE(subject) { puts("é漢"); fw_wait_seconds(delay); }'));
+  assert.equal(await site.outcome(), "line 5: error: use of undeclared identifier 'delay'");
+  assert.equal(await site.page.locator(".cm-lintRange-error").innerText(), "delay");
+});
+
+test("the gutter counts waiters with and without stacks, and shows the selected one's line", async () => {
+  await site.run(
+    cProgram(`static fw_step spin(void *state) { return FW_STEP_YIELD; }
+static FW_COROUTINE(sleeper) { fw_wait_seconds(1e9); }
+static FW_COROUTINE(subject) {
+    for (int i = 0; i < 4; i++) fw_start(fw_task_step(spin, NULL, 0));
+    FW_ALL(sleeper(), sleeper());
+}`),
+  );
+  await site.untilWaiting({ 5: "4", 6: "2", 9: "1" });
+  await site.inspector.getByText("subject").first().click();
+  assert.match(await site.page.locator(".cm-selected-wait").innerText(), /FW_ALL/);
+});
+
+test("completion offers the headers' names, with their comments", async () => {
+  await site.type("");
+  await site.page.keyboard.type("fw_wait_fra");
+  const info = site.page.locator(".cm-completionInfo", {
+    hasText: "fw_wait_frames(int64_t count)",
+  });
+  assert.match(await info.innerText(), /Waits exactly count updates/);
+  assert.deepEqual(site.errors, []);
+});

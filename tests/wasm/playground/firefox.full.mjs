@@ -1,0 +1,45 @@
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+import puppeteer from "puppeteer-core";
+import { findFirefox } from "../../../tools/toolchain/browsers.mjs";
+import { serveSite } from "./site.mjs";
+import { cProgram, importSource, jsProgram } from "./support.mjs";
+
+const { encodeLink } = await importSource("src/formats/share-link.ts");
+const executablePath = findFirefox();
+const skip = !executablePath && "Firefox is not installed (Debian: firefox-esr)";
+
+const PROGRAMS = {
+  js: jsProgram(`function* twice(n) { yield fw.waitForSeconds(0.1); return 2 * n; }
+function* subject() { console.log("got", yield twice(21)); while (true) yield; }`),
+  c: cProgram(`static FW_COROUTINE_OF(int, twice, (int, n)) { fw_wait_seconds(0.1); return 2 * n; }
+static FW_COROUTINE(subject) { printf("got %d\\n", FW_AWAIT(int, twice(21))); for (;;) fw_yield(); }`),
+};
+
+let server;
+let browser;
+before(async () => {
+  if (skip) return;
+  server = await serveSite();
+  browser = await puppeteer.launch({
+    browser: "firefox",
+    executablePath,
+    protocolTimeout: 600_000,
+  });
+});
+after(() => Promise.all([browser?.close(), server?.close()]));
+
+for (const [language, source] of Object.entries(PROGRAMS)) {
+  test(`Firefox opens a link to a program in ${language}, and runs it`, { skip }, async () => {
+    const page = await browser.newPage();
+    page.setDefaultTimeout(300_000);
+    await page.goto(server.url + (await encodeLink({ language, source })));
+    await page.waitForSelector("#status[data-state=ready]");
+    await page.click("#run");
+    await page.waitForSelector("[role=log] div");
+    assert.equal(await page.$eval("[role=log]", (log) => log.textContent), "got 42");
+    await page.waitForSelector(".cm-wait-count");
+    await page.waitForSelector("framewise-inspector >>> ::-p-text(subject)");
+    await page.close();
+  });
+}

@@ -1,0 +1,48 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { importSource } from "./support.mjs";
+
+const { instrument, PROBES } = await importSource("src/run/instrument.ts");
+
+/** Runs the generator `g` of a script to its end, sending it each yield's number. */
+function drive(code) {
+  const seen = { yielded: [], lines: [], turns: 0 };
+  const probes = {
+    wait: (line, value) => seen.lines.push(line) && value,
+    loop: () => seen.turns++,
+  };
+  const generator = new Function(PROBES, `${code}\nreturn g();`)(probes);
+  for (let step = generator.next(); ; step = generator.next(seen.yielded.length)) {
+    seen.yielded.push(step.value);
+    if (step.done) return seen;
+  }
+}
+
+const CASES = {
+  "bare yields": ["yield; yield\n(() => {})()\nyield\n[1].map(String)", [1, 1, 3], 0],
+  "a yield as an operand": ["return [(yield), yield 1, (yield) ? 1 : 2]", [1, 1, 1], 0],
+  "nested and bracketed yields": ["yield yield (1, 2)\nyield(3)\nyield[4]", [1, 1, 2, 3], 0],
+  delegation: ["function* h() { yield 1; return 2 }\nreturn yield* h()", [2, 1], 0],
+  "loops without braces": ["let i = 0\nwhile (i < 2) yield i++\ndo yield\nwhile (0)", [2, 2, 3], 3],
+  "loops that end together": [
+    "for (const a of [1, 2]) for (let b = 0; b < a; b++) yield",
+    [1, 1, 1],
+    5,
+  ],
+  "labels and else": ["a: for (;;) for (;;) break a\nif (0) while (1); else yield", [2], 2],
+};
+
+for (const [name, [body, lines, turns]] of Object.entries(CASES)) {
+  test(`instrumented code means the same, and reports its lines: ${name}`, () => {
+    const source = `function* g() { ${body} }`;
+    const { code } = instrument(source, new Map());
+    assert.deepEqual(drive(code), { yielded: drive(source).yielded, lines, turns });
+    assert.equal(code.split("\n").length, source.split("\n").length);
+  });
+}
+
+test("imports are redirected, and text that only looks like one is left alone", () => {
+  const importable = new Map([["stage", { url: "blob:1", names: ["box"] }]]);
+  const template = (url) => `import { box } from ${url}; import(${url}); 'import "stage"';`;
+  assert.equal(instrument(template('"stage"'), importable).code, template('"blob:1"'));
+});

@@ -1,0 +1,136 @@
+import assert from "node:assert/strict";
+import { readdir, readFile, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import axe from "axe-core";
+import { gzippedSize, SITE } from "./site.mjs";
+import { useSite } from "./support.mjs";
+
+const visit = await useSite();
+const links = JSON.parse(await readFile(new URL("fixtures/links-v1.json", import.meta.url)));
+
+test("the first view moves and reuses slots, on under 500 KB from its own folder", async (t) => {
+  const fetched = [];
+  const prepare = (page) => page.on("request", (request) => fetched.push(request.url()));
+  const site = await visit(t, { prepare });
+  await site.untilMoving();
+  await site.inspector.getByText("g2", { exact: true }).first().waitFor();
+
+  assert.ok((await gzippedSize(site.requests)) < 500_000);
+  const outside = fetched.filter((url) => !url.startsWith(site.url) && !url.startsWith("blob:"));
+  assert.deepEqual(outside, []);
+  assert.deepEqual(site.errors, []);
+});
+
+test("no file of the site exceeds 25 MiB, and the notices cover the toolchain", async () => {
+  for (const path of await readdir(SITE, { recursive: true })) {
+    assert.ok((await stat(join(SITE, path))).size <= 25 * 2 ** 20, path);
+  }
+  const notices = await readFile(join(SITE, "licences.txt"), "utf8");
+  const expected = ["LLVM Exceptions", "binaryen", "Emscripten", "musl", "@lezer/lr", "OPEN FONT"];
+  for (const text of expected) assert.ok(notices.includes(text), text);
+});
+
+test("drafts survive a change of example and a reload, and Reset can be undone", async (t) => {
+  const site = await visit(t);
+  await site.choose("js", "channels");
+  const original = await site.source();
+  await site.type("// mine");
+  await site.press("Next in the tour");
+  assert.match(await site.source(), /frame type/);
+  await site.choose("js", "channels");
+  await site.page.reload();
+  await site.untilStatus("Ready");
+  assert.equal(await site.source(), "// mine");
+
+  await site.press("Reset");
+  assert.equal(await site.source(), original);
+  await site.editor.press("ControlOrMeta+Z");
+  assert.equal(await site.source(), "// mine");
+});
+
+test("Share copies a link that brings the program to another visitor", async (t) => {
+  const sender = await visit(t, { permissions: ["clipboard-read", "clipboard-write"] });
+  await sender.type('console.log("héllo")');
+  await sender.press("Share");
+  await sender.page.getByText("Link copied").waitFor();
+  const link = await sender.page.evaluate(() => navigator.clipboard.readText());
+
+  const receiver = await visit(t, { fragment: new URL(link).hash });
+  await receiver.page.getByText("came from a link").waitFor();
+  await receiver.press("Run");
+  assert.equal(await receiver.outcome(), "héllo");
+});
+
+test("a link's program never starts by itself, and leaves drafts alone", async (t) => {
+  const site = await visit(t);
+  await site.type("// mine");
+  const isWaiting = async () => {
+    await site.page.getByText("came from a link").waitFor();
+    assert.deepEqual([await site.status(), await site.log.innerText()], ["Ready", ""]);
+  };
+  for (const { link, language, source } of links) {
+    await site.page.goto(site.url + link);
+    await site.editor.filter({ hasText: source.split("\n")[0] }).waitFor();
+    await isWaiting();
+    await site.page.reload();
+    await isWaiting();
+    assert.equal(site.page.workers().length, 0);
+    assert.equal(await site.page.getByLabel("Language").inputValue(), language);
+  }
+  await site.choose("js", "first-coroutine");
+  assert.equal(await site.source(), "// mine");
+  assert.equal(site.page.url(), site.url);
+});
+
+test("a link that is cut short says so, and the tour opens instead", async (t) => {
+  const site = await visit(t, { fragment: links[0].link.slice(0, -9) });
+  await site.page.getByRole("alert").filter({ hasText: "cut short" }).waitFor();
+  await site.untilMoving();
+});
+
+test("a link that would inflate to megabytes is refused without reading to its end", async (t) => {
+  // Only a reader that got as far as the missing end could call this link cut short.
+  const payload = gzipSync(Buffer.alloc(20e6)).toString("base64url").slice(0, -100);
+  const site = await visit(t, { fragment: `#v1/c/${payload}` });
+  assert.match(await site.page.getByRole("alert").innerText(), /more than 256 KiB/);
+});
+
+test("the keyboard reaches every control, and the editor does not trap it", async (t) => {
+  const site = await visit(t);
+  await site.untilStatus("Running");
+  const reached = [];
+  while (reached.at(-1) !== "inspector" && reached.length < 20) {
+    await site.page.keyboard.press("Tab");
+    const name = () => document.activeElement.id || document.activeElement.ariaLabel;
+    reached.push(await site.page.evaluate(name));
+  }
+  const controls = "theme language example next run stop stage download share Program console";
+  assert.deepEqual(reached.filter(Boolean), [...controls.split(" "), "inspector"]);
+});
+
+for (const [colorScheme, width] of [
+  ["light", 1440],
+  ["dark", 390],
+]) {
+  test(`at ${width} px, nothing overflows and axe finds nothing serious in either theme`, async (t) => {
+    const site = await visit(t, { colorScheme, viewport: { width, height: 900 } });
+    await site.untilMoving();
+    await site.press("Pause");
+    await site.page.evaluate(axe.source);
+    const backgrounds = new Set();
+    for (let turn = 0; turn < 2; turn++) {
+      const { violations } = await site.page.evaluate(() => globalThis.axe.run());
+      const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+      assert.deepEqual(
+        serious.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)]),
+        [],
+      );
+      backgrounds.add(await site.page.evaluate(() => getComputedStyle(document.body).background));
+      await site.press("Dark theme");
+    }
+    assert.equal(backgrounds.size, 2);
+    assert.equal(await site.page.evaluate(() => document.documentElement.scrollWidth), width);
+  });
+}

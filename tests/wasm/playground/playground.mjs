@@ -1,0 +1,102 @@
+import { readFile } from "node:fs/promises";
+
+/** Only there to end a hang: a cold compile on a busy machine is the slowest thing waited for. */
+const TIMEOUT_MS = 30_000;
+
+/** Works the page as a visitor would, by its accessible names where it has them. */
+export class Playground {
+  /** @param {import("playwright-core").Page} page */
+  constructor(page) {
+    page.setDefaultTimeout(TIMEOUT_MS);
+    this.page = page;
+    this.log = page.getByRole("log");
+    this.editor = page.getByRole("textbox", { name: "Program" });
+    this.inspector = page.locator("framewise-inspector");
+  }
+
+  /** @param {string} name */
+  press(name) {
+    return this.page.getByRole("button", { name, exact: true }).first().click();
+  }
+
+  /**
+   * @param {string} language
+   * @param {string} [example]
+   */
+  async choose(language, example) {
+    await this.page.getByLabel("Language").selectOption(language);
+    if (example) await this.page.getByLabel("Example").selectOption(example);
+  }
+
+  /** @param {string} source Replaces all that is in the editor. */
+  async type(source) {
+    await this.editor.focus();
+    await this.page.keyboard.press("ControlOrMeta+A");
+    await this.page.keyboard.insertText(source);
+  }
+
+  /** @param {string} source */
+  async run(source) {
+    await this.type(source);
+    await this.page.getByRole("button", { name: "Run" }).click();
+  }
+
+  /** The whole program, by way of Download: the editor renders only what is in view. */
+  async source() {
+    const [file] = await Promise.all([this.page.waitForEvent("download"), this.press("Download")]);
+    return readFile(await file.path(), "utf8");
+  }
+
+  status() {
+    return this.page.locator("#status").innerText();
+  }
+
+  /** @param {string | RegExp} text */
+  untilStatus(text) {
+    return this.page.locator("#status", { hasText: text }).waitFor();
+  }
+
+  /** @param {string | RegExp} text */
+  untilLogged(text) {
+    return this.log.filter({ hasText: text }).waitFor();
+  }
+
+  /** Waits for the program to end, and gives what the console then holds. */
+  async outcome() {
+    await this.untilStatus(/Finished|Failed|Idle/);
+    await this.untilLogged(/./);
+    return this.log.innerText();
+  }
+
+  /** Waits until the stage has shown two different pictures. */
+  async untilMoving() {
+    await this.untilStatus("Running");
+    const picture = () => document.querySelector("canvas")?.toDataURL();
+    const first = await this.page.evaluate(picture);
+    while ((await this.page.evaluate(picture)) === first) await this.untilStatus("Running");
+  }
+
+  /** @param {number[]} rgba The colour of the stage's centre. */
+  untilStageIs(rgba) {
+    return this.page.waitForFunction((wanted) => {
+      const stage = /** @type {HTMLCanvasElement} */ (document.querySelector("#stage"));
+      const pixel = new OffscreenCanvas(1, 1).getContext("2d");
+      pixel?.drawImage(stage, -stage.width >> 1, -stage.height >> 1);
+      return String(pixel?.getImageData(0, 0, 1, 1).data) === wanted;
+    }, String(rgba));
+  }
+
+  /** @param {Record<number, string>} expected The gutter's count beside each line that has one. */
+  untilWaiting(expected) {
+    return this.page.waitForFunction((wanted) => {
+      /** @param {Element} element */
+      const rowOf = (element) => element.getBoundingClientRect().top;
+      const numbers = [...document.querySelectorAll(".cm-lineNumbers .cm-gutterElement")];
+      const counts = [...document.querySelectorAll(".cm-waits .cm-gutterElement")].map((cell) => [
+        numbers.findLast((number) => rowOf(number) === rowOf(cell))?.textContent,
+        cell.textContent,
+      ]);
+      return JSON.stringify(Object.fromEntries(counts)) === wanted;
+    }, JSON.stringify(expected));
+  }
+}
