@@ -1,4 +1,31 @@
-# Each example checks its own result, and runs as a test.
+# Every example runs as a test.
+
+# Passes if the program prints exactly these lines.
+function(add_example path library)
+  get_filename_component(name ${path} NAME_WE)
+  add_executable(${name} ${path})
+  target_link_libraries(${name} PRIVATE ${library})
+  add_test(NAME examples/${name} COMMAND ${name})
+  list(JOIN ARGN "\n" output)
+  set_tests_properties(examples/${name} PROPERTIES PASS_REGULAR_EXPRESSION "^${output}\n$")
+endfunction()
+
+add_example(custom_frames/own_storage.c framewise::core "got 7")
+add_example(custom_frames/heap_result.c framewise::core
+  "showing \"Level 1\"" "nobody took \"Level 2\"")
+add_example(custom_frames/priorities.c framewise::core
+  "frame 1: path 1 path 2" "frame 2: path 3 scenery 1" "frame 3: autosave 1 autosave 2")
+if(NOT EMSCRIPTEN)
+  add_example(custom_frames/poll_loop.c framewise::core
+    "read 'h'" "read 'i'" "the other end has closed")
+endif()
+
+if(TARGET framewise::standard)
+  add_example(low_health.c framewise::framewise "enraged at 40" "fleeing at 10")
+  add_example(entity_tags.c framewise::framewise
+    "a spark of the goblin" "a spark of the goblin" "a spark of the dragon" "a spark of the dragon"
+    "stopped 2 of the goblin's" "2 still run")
+endif()
 
 # It loads on a thread, which a plain WebAssembly build does not have.
 if(TARGET framewise::standard AND NOT EMSCRIPTEN)
