@@ -1,0 +1,3 @@
+import { answer } from "./entrant.mjs";
+
+onmessage = ({ data }) => answer(data).then(postMessage, reportError);

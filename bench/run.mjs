@@ -1,0 +1,132 @@
+// Usage: npm run bench [-- native node wasm chromium memory scaling]
+// Prints Markdown tables. docs/performance.md describes the method.
+import { cpus, release } from "node:os";
+import { run, ToolError } from "../tools/toolchain/process.mjs";
+import { main, step } from "../tools/toolchain/progress.mjs";
+import * as contests from "./contests.mjs";
+import { chromiumHosts, nativeHost, nodeEntrant, nodeHost, wasmHost } from "./hosts.mjs";
+
+const MILLION = 1_000_000;
+
+/** @param {number[]} values */
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** @param {number} value */
+const figure = (value) => value.toLocaleString("en", { maximumSignificantDigits: 3 });
+
+/** @param {number} ratio */
+const describeRatio = (ratio) => (ratio < 0.1 ? `1/${Math.round(1 / ratio)}` : ratio.toFixed(2));
+
+/** @param {boolean} met */
+const verdict = (met) => (met ? "met" : "**missed**");
+
+/**
+ * @param {string} title
+ * @param {string[]} columns
+ * @param {string[][]} rows
+ */
+function printTable(title, columns, rows) {
+  const lines = [columns, columns.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`);
+  console.log(`\n### ${title}\n\n${lines.join("\n")}`);
+}
+
+/**
+ * @param {import("./hosts.mjs").Host} host
+ * @param {import("./contests.mjs").Contest} contest
+ * @param {boolean} judged
+ */
+async function hold(host, { work, n, ours, peers }, judged) {
+  const samples = await step(`${work}, N = ${n}`, () => host(n, [ours, ...Object.keys(peers)]));
+  const start = [work, figure(n), figure(median(samples[ours]))];
+  const rows = Object.entries(peers).map(([peer, target]) => {
+    // Taken round by round, so that a slow spell of the machine hits both sides.
+    const ratio = median(samples[ours].map((time, round) => time / samples[peer][round]));
+    const goal = judged && target ? `${describeRatio(target)}: ${verdict(ratio <= target)}` : "";
+    const name = contests.peerNames[peer] ?? peer;
+    return [...start, name, figure(median(samples[peer])), describeRatio(ratio), goal];
+  });
+  return rows.length > 0 ? rows : [[...start, "", "", "", ""]];
+}
+
+/**
+ * @param {string} title
+ * @param {[import("./hosts.mjs").Host, import("./contests.mjs").Contest[]][]} venues
+ */
+async function printContests(title, venues, judged = true) {
+  const rows = [];
+  for (const [host, list] of venues) {
+    for (const contest of list) rows.push(...(await hold(host, contest, judged)));
+  }
+  printTable(title, ["Work", "N", "Ours, ns", "Peer", "Peer, ns", "Ratio", "Target"], rows);
+}
+
+async function printChromium() {
+  const chromium = await chromiumHosts();
+  try {
+    /** @type {Parameters<typeof printContests>[1]} */
+    const venues = [
+      [chromium.js, contests.js],
+      [chromium.wasm, contests.wasm],
+    ];
+    await printContests(`Chromium ${chromium.version.split(".")[0]}`, venues, false);
+  } finally {
+    await chromium.close();
+  }
+}
+
+async function printMemory() {
+  const host = await nativeHost();
+  const rows = [];
+  for (const [kind, target] of Object.entries(contests.memoryTargets)) {
+    const samples = await step(`A million ${kind}`, () => host(MILLION, ["--memory", kind]));
+    const bytes = Math.round(samples[kind][0]);
+    const goal = `${target.toLocaleString("en")}: ${verdict(bytes <= target)}`;
+    rows.push([kind, bytes.toLocaleString("en"), goal]);
+  }
+  printTable("Resident memory, with a million running", ["Kind", "Bytes each", "Target"], rows);
+}
+
+/** @param {number} n */
+async function scalingInNode(n) {
+  const entrant = await nodeEntrant();
+  await entrant.ask({ name: "scaling", n: 10_000 });
+  return entrant.ask({ name: "scaling", n }).finally(entrant.close);
+}
+
+async function printScaling() {
+  const host = await nativeHost();
+  const sizes = [10_000, 100_000, MILLION];
+  const languages = { C: (/** @type {number} */ n) => host(n, ["--scaling"]), JS: scalingInNode };
+  const rows = [];
+  for (const [language, measure] of Object.entries(languages)) {
+    /** @type {Record<string, number | number[]>[]} */
+    const results = [];
+    for (const n of sizes) results.push(await step(`${language}, N = ${n}`, () => measure(n)));
+    for (const operation of Object.keys(results[0])) {
+      const times = results.map((result) => figure(Number(result[operation])));
+      rows.push([`${language}: ${operation.replace("-", " ")}`, ...times]);
+    }
+  }
+  printTable("Growth, in ns per coroutine", ["Operation", ...sizes.map(figure)], rows);
+}
+
+/** @type {Record<string, () => Promise<void>>} */
+const parts = {
+  native: async () => printContests("Native", [[await nativeHost(), contests.native]]),
+  node: () => printContests("JavaScript, in Node", [[nodeHost, contests.js]]),
+  wasm: async () => printContests("WebAssembly, in Node", [[await wasmHost(), contests.wasm]]),
+  chromium: printChromium,
+  memory: printMemory,
+  scaling: printScaling,
+};
+
+await main(async () => {
+  const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
+  const unknown = chosen.find((name) => !Object.hasOwn(parts, name));
+  if (unknown) throw new ToolError(`No part "${unknown}". Try: ${Object.keys(parts).join(", ")}`);
+  await run(process.execPath, ["tools/build-package.mjs"]);
+  console.log(
+    `${cpus()[0].model}, ${cpus().length} cores, kernel ${release()}, Node ${process.version}`,
+  );
+  for (const name of chosen) await parts[name]();
+});
