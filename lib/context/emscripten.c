@@ -20,6 +20,7 @@
 enum {
     SMALLEST_STACK = 8 * 1024,
     COOKIE_SIZE = 16, ///< Emscripten keeps a marker at the low end of every C stack.
+    RED_ZONE = 128,   ///< A leaf function may use this much below the stack pointer, unchecked.
     IDLE_SEARCH = 64, ///< How many idle stacks of other sizes are passed over before allocating.
 };
 
@@ -45,7 +46,7 @@ static _Thread_local stack host;
 /// NULL for `host`. It changes on arrival, so a fiber that fails to unwind is still the one named.
 static _Thread_local stack *running;
 
-EM_JS_DEPS(fw__fibers, "$UTF8ToString")
+EM_JS_DEPS(fw__fibers, "$UTF8ToString,$Fibers")
 
 // clang-format off
 /// Gives the module `framewiseExplain(reason)`, which describes an overflow or returns undefined,
@@ -53,11 +54,17 @@ EM_JS_DEPS(fw__fibers, "$UTF8ToString")
 EM_JS(void, fw__explain_aborts, (stack **running_at, stack *host_at, int data, int size, int name), {
     if (Module["framewiseExplain"]) return;
     const word = (address) => HEAPU32[address >>> 2];
+    const isTooDeep = (reason) => /call stack size|too much recursion/.test(reason);
     const explain = (reason) => {
         const own = word(running_at);
+        if (own && isTooDeep(reason)) {
+            return 'stack overflow in coroutine "' + UTF8ToString(own + name) + '": its calls ' +
+                "nest deeper than the JavaScript engine allows; optimise the build, or in Node " +
+                "raise --stack-size";
+        }
         const buffer = (own || host_at) + data;
         const full = word(buffer) > word(buffer + 4);
-        if (!full && !String(reason).includes("stack overflow")) return undefined;
+        if (!full && !/stack overflow/i.test(reason)) return undefined;
         const cause = full ? " (the Asyncify buffer in it is full)" : "";
         if (!own) return "stack overflow outside any coroutine" + cause + "; raise -sSTACK_SIZE";
         return 'stack overflow in coroutine "' + UTF8ToString(own + name) + '", whose stack is ' +
@@ -70,6 +77,16 @@ EM_JS(void, fw__explain_aborts, (stack **running_at, stack *host_at, int data, i
         const message = explain(reason);
         if (message) err("framewise: " + message);
         if (former) former(reason);
+    };
+    // The engine's own limit is an ordinary exception, which would leave the program half alive.
+    const trampoline = Fibers.trampoline;
+    Fibers.trampoline = () => {
+        try {
+            trampoline();
+        } catch (error) {
+            if (!ABORT && isTooDeep(error)) abort(error);
+            throw error;
+        }
     };
 })
 
@@ -96,11 +113,11 @@ static size_t served_size(size_t size) {
 }
 
 static size_t block_size(size_t size) {
-    return sizeof(stack) + POOL_ALIGNMENT + size;
+    return sizeof(stack) + RED_ZONE + POOL_ALIGNMENT + size;
 }
 
 static char *low_end(const stack *taken) {
-    char *after = (char *)(taken + 1);
+    char *after = (char *)(taken + 1) + RED_ZONE;
     return after + (POOL_ALIGNMENT - (uintptr_t)after % POOL_ALIGNMENT);
 }
 

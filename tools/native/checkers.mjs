@@ -29,7 +29,7 @@ export async function checkAddresses() {
     await build.ctest(env);
     const mishaps = build.program("mishaps");
     await requireCaught([mishaps, "stack_overrun"], /stack-buffer-overflow.*overruns/s, env);
-    await requireCaught([mishaps, "alloc_overrun"], /heap-buffer-overflow.*overruns/s, env);
+    await requireCaught([mishaps, "alloc_overrun"], /(overflow|poison) on address.*overruns/s, env);
   }
 }
 

@@ -4,6 +4,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef __EMSCRIPTEN__
+#include <emscripten.h>
+// What main returns is lost once fibers have been swapped, and after a sleep `exit` is an error.
+EM_JS(void, leave, (int code), { process.exit(code); })
+#else
+#define leave exit
+#endif
+
 static test_case *tests;
 static const char *skipped_because;
 
@@ -64,6 +72,6 @@ int main(int argc, char **argv) {
         if (!run_test(test)) failed++;
     }
     printf("%d tests, %d failed\n", ran, failed);
-    // Under Emscripten, what main returns is lost once fibers have been swapped.
-    exit(ran > 0 && failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+    fflush(stdout);
+    leave(ran > 0 && failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
 }

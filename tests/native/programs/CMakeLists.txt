@@ -18,13 +18,16 @@ function(expect program)
   set_tests_properties(${program}/${name} PROPERTIES TIMEOUT 120)
 endfunction()
 
+# In WebAssembly the engine's own call stack may run out first.
+set(names_diver "\"diver\".*( (65536|49152) bytes.*fw_with_stack|engine.*--stack-size)")
 foreach(level O0 O2)
   add_program(deep_${level} deep.c -${level})
   expect(deep_${level} 10 0 LIVES "from 10 calls.*from 10 calls")
   expect(deep_${level} 100 0 LIVES "from 100 calls.*from 100 calls")
-  expect(deep_${level} 5000 0 LIVES "from 5000 calls.*from 5000 calls"
-    DIES "\"diver\".* (65536|49152) bytes.*fw_with_stack")
-  expect(deep_${level} 5000 1000000 LIVES "from 5000 calls.*from 5000 calls")
+  expect(deep_${level} 5000 0 LIVES "from 5000 calls.*from 5000 calls" DIES ${names_diver})
+  expect(deep_${level} 1000 1000000 LIVES "from 1000 calls.*from 1000 calls")
+  expect(deep_${level} 5000 1000000 LIVES "from 5000 calls.*from 5000 calls"
+    DIES "\"diver\".*engine.*--stack-size")
 endforeach()
 
 # A shared library hides the seams of lib/testing.h.
