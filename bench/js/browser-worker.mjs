@@ -1,3 +1,3 @@
 import { answer } from "./entrant.mjs";
 
-onmessage = ({ data }) => answer(data).then(postMessage, reportError);
+addEventListener("message", ({ data }) => answer(data).then(postMessage, reportError));

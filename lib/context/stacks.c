@@ -81,7 +81,8 @@ void fw__stacks_limit_guards(stack_pool *stacks, size_t guards) {
 
 static stack_class *class_for(stack_pool *stacks, size_t size) {
     size = served_size(stacks, size);
-    stack_class *found = &stacks->usual;
+    if (size == stacks->usual.size) return &stacks->usual;
+    stack_class *found = stacks->usual.next;
     while (found && found->size != size) found = found->next;
     if (found) return found;
     found = allocate(&stacks->source.allocator, sizeof *found);
