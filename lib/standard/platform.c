@@ -1,6 +1,6 @@
 // Strict C11 hides clock_gettime and nanosleep.
 #ifndef _POSIX_C_SOURCE
-#define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#define _POSIX_C_SOURCE 200809L
 #endif
 
 #include "platform.h"
@@ -35,8 +35,12 @@ EM_JS(bool, fw__has_animation_frames, (void), {
     return typeof globalThis.requestAnimationFrame == "function";
 })
 
-EM_ASYNC_JS(double, fw__next_animation_frame, (void), {
-    return await new Promise((resolve) => globalThis.requestAnimationFrame(resolve));
+// The prefix tells Asyncify that this import suspends. EM_ASYNC_JS would add it, but would resume
+// the program outside callUserCallback, which turns its exit into an unhandled rejection.
+EM_JS(double, __asyncjs__fw_next_animation_frame, (void), {
+    return Asyncify.handleSleep((resume) => {
+        globalThis.requestAnimationFrame((time) => callUserCallback(() => resume(time)));
+    });
 })
 // clang-format on
 
@@ -46,7 +50,7 @@ void fw__platform_sleep(double seconds) {
 
 bool fw__platform_await_display(double *seconds) {
     if (!fw__has_animation_frames()) return false;
-    *seconds = fw__next_animation_frame() / 1000;
+    *seconds = __asyncjs__fw_next_animation_frame() / 1000;
     return true;
 }
 
