@@ -122,17 +122,13 @@ fw_channel *fw_channel_create(size_t item_size, size_t capacity) {
 }
 
 void fw_channel_close(fw_channel *channel) {
-    if (!exists(channel, __func__)) return;
-    channel->signal.closed = true;
-    fw__waitlist_offer(&channel->senders);
-    fw__waitlist_offer(&channel->receivers);
+    if (exists(channel, __func__)) fw__waitlist_close(&channel->senders);
 }
 
 void fw_channel_destroy(fw_channel *channel) {
     if (!channel) return;
     channel->count = 0;
-    fw_channel_close(channel);
-    fw__signal_leave(&channel->signal);
+    fw__waitlist_destroy(&channel->senders);
 }
 
 void fw_channel_set_name(fw_channel *channel, const char *name) {

@@ -21,10 +21,7 @@ fw_event *fw_event_create(void) {
 }
 
 void fw_event_destroy(fw_event *event) {
-    if (!event) return;
-    event->signal.closed = true;
-    fw__waitlist_offer(&event->waiters);
-    fw__signal_leave(&event->signal);
+    if (event) fw__waitlist_destroy(&event->waiters);
 }
 
 void fw_event_set_name(fw_event *event, const char *name) {

@@ -203,10 +203,7 @@ fw_future *fw_future_create(size_t size, void (*drop)(void *value), fw_completer
 }
 
 void fw_future_destroy(fw_future *future) {
-    if (!future) return;
-    future->signal.closed = true;
-    fw__waitlist_offer(&future->waiters);
-    fw__signal_leave(&future->signal);
+    if (future) fw__waitlist_destroy(&future->waiters);
 }
 
 /// Has the future delivered: now if it is complete, or else through the mailbox.

@@ -1,21 +1,25 @@
 #include "heap.h"
 
 static bool precedes(const fw_heap_entry *a, const fw_heap_entry *b) {
-    if (a->key.whole != b->key.whole) return a->key.whole < b->key.whole;
-    if (a->key.fraction != b->key.fraction) return a->key.fraction < b->key.fraction;
-    return a->age < b->age;
+    double lead = fw_sum_difference(b->key, a->key);
+    return lead != 0 ? lead > 0 : a->age < b->age;
+}
+
+static void adopt(fw_heap_entry *parent, fw_heap_entry *child) {
+    child->previous = parent;
+    child->next = parent->child;
+    if (parent->child) parent->child->previous = child;
+    parent->child = child;
 }
 
 /// Joins two trees, of which either may be missing, and returns the top of the result.
 static fw_heap_entry *meld(fw_heap_entry *a, fw_heap_entry *b) {
     if (!a || !b) return a ? a : b;
-    fw_heap_entry *top = precedes(b, a) ? b : a;
-    fw_heap_entry *below = top == a ? b : a;
-    below->previous = top;
-    below->next = top->child;
-    if (top->child) top->child->previous = below;
-    top->child = below;
-    return top;
+    // An index in place of a branch, which no processor could predict.
+    fw_heap_entry *pair[] = {a, b};
+    bool first = precedes(b, a);
+    adopt(pair[first], pair[!first]);
+    return pair[first];
 }
 
 static fw_heap_entry *shift(fw_heap_entry **list) {
@@ -42,7 +46,13 @@ static fw_heap_entry *meld_siblings(fw_heap_entry *siblings) {
 }
 
 void fw__heap_add(fw_heap *heap, fw_heap_entry *entry) {
-    heap->top = meld(heap->top, entry);
+    // Entries mostly arrive in order. They then form a chain, from which each is taken in one step.
+    if (heap->latest && precedes(heap->latest, entry)) {
+        adopt(heap->latest, entry);
+    } else {
+        heap->top = meld(heap->top, entry);
+    }
+    heap->latest = entry;
 }
 
 void fw__heap_remove(fw_heap *heap, fw_heap_entry *entry) {
@@ -55,6 +65,7 @@ void fw__heap_remove(fw_heap *heap, fw_heap_entry *entry) {
     } else {
         return;
     }
+    if (entry == heap->latest) heap->latest = NULL;
     heap->top = meld(heap->top, meld_siblings(entry->child));
     entry->child = entry->next = entry->previous = NULL;
 }

@@ -16,6 +16,7 @@ struct fw_heap_entry {
 
 typedef struct fw_heap {
     fw_heap_entry *top;
+    fw_heap_entry *latest; ///< The one added last, or NULL if that has been removed.
 } fw_heap;
 
 void fw__heap_add(fw_heap *heap, fw_heap_entry *entry);

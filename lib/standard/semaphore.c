@@ -34,10 +34,7 @@ fw_semaphore *fw_semaphore_create(size_t permits) {
 }
 
 void fw_semaphore_destroy(fw_semaphore *semaphore) {
-    if (!semaphore) return;
-    semaphore->signal.closed = true;
-    fw__waitlist_offer(&semaphore->waiters);
-    fw__signal_leave(&semaphore->signal);
+    if (semaphore) fw__waitlist_destroy(&semaphore->waiters);
 }
 
 void fw_semaphore_set_name(fw_semaphore *semaphore, const char *name) {

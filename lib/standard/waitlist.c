@@ -89,6 +89,17 @@ void fw__waitlist_offer(fw_waitlist *list) {
     }
 }
 
+void fw__waitlist_close(fw_waitlist *list) {
+    list->signal->closed = true;
+    fw__waitlist_offer(list);
+    if (list->opposite) fw__waitlist_offer(list->opposite);
+}
+
+void fw__waitlist_destroy(fw_waitlist *list) {
+    fw__waitlist_close(list);
+    fw__signal_leave(list->signal);
+}
+
 /// Takes a unit if there are more than the `reserved` ones.
 static fw_status take(fw_waitlist *list, const fw_request *request, size_t reserved) {
     if (units(list) <= reserved) {

@@ -60,6 +60,12 @@ fw_status fw__waitlist_try(fw_waitlist *list, fw_request request);
 /// Wakes a waiter for each unit that is not reserved, or all of them if the object is closed.
 void fw__waitlist_offer(fw_waitlist *list);
 
+/// Closes the list's object, and tells this list's waiters and then those of the opposite one.
+void fw__waitlist_close(fw_waitlist *list);
+
+/// Closes the list's object, and counts out the user who created it.
+void fw__waitlist_destroy(fw_waitlist *list);
+
 /// The request of the first sleeper who is not paused, or NULL.
 const fw_request *fw__waitlist_first(fw_waitlist *list);
 

@@ -212,6 +212,17 @@ TEST(a_rendezvous_accepts_as_many_offers_as_receivers_wait) {
     fw_channel_destroy(channel);
 }
 
+TEST(a_rendezvous_refuses_an_offer_that_a_waiting_sender_is_ahead_of) {
+    open_channel(0);
+    fw_handle receiver = begin(receives("first"));
+    fw_pause(receiver);
+    begin(sends(1));
+    fw_resume(receiver);
+    CHECK_STATUS(offer(2), FW_PENDING);
+    expect_after_update("first=1 sent1");
+    fw_channel_destroy(channel);
+}
+
 TEST(closing_refuses_senders_and_receivers_drain_the_buffer_first) {
     for (size_t capacity = 0; capacity <= 1; capacity++) {
         open_channel(capacity);

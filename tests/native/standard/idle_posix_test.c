@@ -2,6 +2,8 @@
 // handler counts the pages that an action touches: a few, of the many thousands in use.
 #include "cast.h"
 
+#include "../../../lib/checkers.h"
+
 #include <signal.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -28,13 +30,18 @@ static void deallocate(void *user, void *block, size_t size) {
     (void)user, (void)block, (void)size;
 }
 
-static void open_arena(void) {
+static bool open_arena(void) {
+    if (RUNNING_ON_VALGRIND) {
+        skip("Valgrind does not carry on exactly after a fault");
+        return false;
+    }
     arena.size = (size_t)256 << 20;
     arena.used = 0;
     arena.page = (size_t)sysconf(_SC_PAGESIZE);
     arena.bytes = mmap(NULL, arena.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
     arena.runner =
         fw_runner_create(&(fw_runner_options){.allocator = {allocate, deallocate, NULL}});
+    return true;
 }
 
 static void close_arena(void) {
@@ -113,7 +120,7 @@ static fw_step step_poll(void *unused) {
 }
 
 TEST(the_count_of_pages_shows_up_coroutines_that_do_poll) {
-    open_arena();
+    if (!open_arena()) return;
     for (int i = 0; i < WAITERS; i++) fw_start(fw_task_step(step_poll, NULL, 0));
     advance(2);
     begin_counting();
@@ -123,7 +130,7 @@ TEST(the_count_of_pages_shows_up_coroutines_that_do_poll) {
 }
 
 TEST(an_update_does_not_touch_waiters_of_any_kind_that_are_not_due) {
-    open_arena();
+    if (!open_arena()) return;
     fw_completer *completer;
     event = fw_event_create();
     empty = fw_channel_create(0, 1);
@@ -141,7 +148,7 @@ TEST(an_update_does_not_touch_waiters_of_any_kind_that_are_not_due) {
 }
 
 TEST(pausing_and_rescaling_a_scope_do_not_touch_its_timers) {
-    open_arena();
+    if (!open_arena()) return;
     fw_scope outer = fw_scope_create(FW_ROOT_SCOPE);
     fw_scope inner = fw_scope_create(outer);
     for (int i = 0; i < WAITERS; i++) fw_scope_start(inner, idles(i % 4));
@@ -160,7 +167,7 @@ TEST(pausing_and_rescaling_a_scope_do_not_touch_its_timers) {
 }
 
 TEST(an_update_does_not_touch_scopes_in_which_nothing_is_due) {
-    open_arena();
+    if (!open_arena()) return;
     for (int i = 0; i < WAITERS; i++) fw_scope_start(fw_scope_create(FW_ROOT_SCOPE), idles(0));
     advance(2);
     begin_counting();
