@@ -4,6 +4,9 @@
 #include "runner.h"
 #include "site.h"
 
+#include <framewise/core/coroutine.h>
+#include <framewise/core/step.h>
+
 /// Far beyond any real need, and small enough that a frame's parts add up within 32 bits.
 enum { LARGEST_PART = 1 << 30 };
 
