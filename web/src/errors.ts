@@ -24,6 +24,7 @@ export class CoroutineError extends Error {
   /** Where it was raised, as "file:line", if that is known. */
   readonly location: string | undefined;
 
+  /** The runner makes these. Tests may want to as well. */
   constructor(message: string, code: number, location?: string) {
     super(message);
     this.code = code;

@@ -34,6 +34,8 @@ export class Runner {
   readonly #root: Scope;
   readonly #player: Player;
   readonly #inspection: Inspection;
+  /** Where the clocks stopped, once the runner is disposed of. */
+  #final = { frame: 0, time: 0, unscaledTime: 0 };
 
   /** @internal */
   constructor(engine: Engine) {
@@ -48,6 +50,9 @@ export class Runner {
     engine.listener = {
       started: () => this.#player.wake(),
       finished: (tenant) => this.#inspection.noteEnded(tenant),
+      disposing: () => {
+        this.#final = { frame: this.frame, time: this.time, unscaledTime: this.unscaledTime };
+      },
       released: () => this.#released(),
     };
   }
@@ -59,12 +64,14 @@ export class Runner {
 
   /** How many updates have begun. */
   get frame(): number {
-    return Number(this.#engine.call((wasm) => wasm.fw_runner_frame(this.#engine.pointer)) ?? 0);
+    return Number(
+      this.#engine.call((wasm) => wasm.fw_runner_frame(this.#engine.pointer)) ?? this.#final.frame,
+    );
   }
 
   /** The sum of `dt`, times the time scales. Inside a coroutine it is the clock of its scope. */
   get time(): number {
-    return this.#engine.call((wasm) => wasm.fw_time()) ?? 0;
+    return this.#engine.call((wasm) => wasm.fw_time()) ?? this.#final.time;
   }
 
   /** How far the latest update moved `time`. */
@@ -74,7 +81,7 @@ export class Runner {
 
   /** `time` without the time scales. */
   get unscaledTime(): number {
-    return this.#engine.call((wasm) => wasm.fw_time_unscaled()) ?? 0;
+    return this.#engine.call((wasm) => wasm.fw_time_unscaled()) ?? this.#final.unscaledTime;
   }
 
   /** `deltaTime` without the time scales. */
@@ -196,7 +203,11 @@ export class Runner {
 
   /** Describes every slot as it is now. */
   snapshot(): Snapshot {
-    return takeSnapshot(this.#engine, this.frame, this.#root.time);
+    return takeSnapshot(
+      this.#engine,
+      this.frame,
+      this.#engine.isAlive ? this.#root.time : this.time,
+    );
   }
 
   /**

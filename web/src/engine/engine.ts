@@ -10,6 +10,8 @@ import { Tenants } from "./tenants.ts";
 export interface EngineListener {
   started(): void;
   finished(tenant: Tenant): void;
+  /** The runner in C is about to be destroyed. */
+  disposing(): void;
   /** The instance is gone, by disposal or by damage. */
   released(): void;
 }
@@ -32,8 +34,8 @@ export class Engine {
   pointer = 0;
   /** The key of the generator that is in its step. Steps do not nest. */
   stepping = NO_KEY;
-  /** The coroutine that a start call from JavaScript is about to seat. */
-  starting: Tenant | undefined;
+  /** Those that the call under way is to start, the next one last. No key identifies one in C. */
+  starting: Tenant[] = [];
   endings = 0;
   /** Why the instance cannot be used any more, if a trap has unwound it. */
   damage: Error | undefined;
@@ -148,6 +150,7 @@ export class Engine {
     } else if (this.#isDisposing) {
       this.#depth++;
       try {
+        this.listener?.disposing();
         this.call((wasm) => wasm.fw_runner_destroy(this.pointer));
       } finally {
         this.#depth--;

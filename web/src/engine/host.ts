@@ -60,7 +60,7 @@ function cleanUp(tenant: Tenant): void {
 /** The record for a C coroutine that has just started. Its name is in the text buffer. */
 function tenantOfC(engine: Engine): Tenant {
   const { starting, instance } = engine;
-  if (starting?.exported && starting.generation === 0) return starting;
+  if (starting.at(-1)?.exported) return starting.pop() as Tenant;
   return new Tenant(engine, instance.readText(instance.exports.fwjs_text()));
 }
 
@@ -106,5 +106,5 @@ function unhandled(engine: Engine, id: bigint, failure: Failure): void {
 }
 
 function refusedStart({ starting }: Engine): Tenant | undefined {
-  return starting?.generation === 0 && starting.status === "running" ? starting : undefined;
+  return starting.at(-1)?.generation === 0 ? starting.pop() : undefined;
 }

@@ -58,7 +58,10 @@ async function loadModule(factory: WasmModule, imports: Imports): Promise<Instan
       return module.HEAPU8.buffer;
     },
   };
-  return new Instance(exports as Exports, memory, module.framewiseExplain);
+  // The module's own advice is for C programs, which spell the option differently.
+  const explain = (trap: unknown) =>
+    module.framewiseExplain?.(trap)?.replace("stack_size", "stackSize");
+  return new Instance(exports as Exports, memory, explain);
 }
 
 /** Browsers word the refusal differently, but all of them refuse even an empty module. */

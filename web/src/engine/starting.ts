@@ -34,10 +34,6 @@ export class Call<T = unknown> extends Wait<T> {
     this.name = modifiers.name ?? nameOf(source);
   }
 
-  get isForC(): boolean {
-    return typeof this.source === "string";
-  }
-
   begin(tenant: Tenant): Step {
     const child = createTenant(tenant.engine, this);
     tenant.pending = { finish: (status) => receive(child, status) };
@@ -128,26 +124,36 @@ export function prepare(tenant: Tenant, call: Call): void {
 }
 
 /** Ends a coroutine that the runner did not take. */
-export function dropIfRefused(tenant: Tenant): void {
+function dropIfRefused(tenant: Tenant): void {
   if (tenant.generation !== 0) return;
   tenant.engine.tenants.remove(tenant);
   close(tenant);
   if (tenant.status === "running") tenant.end("stopped");
 }
 
-/** Hands the coroutine to C, where `start` takes the prepared task. */
-export function launch<T>(tenant: Tenant, call: Call, start: (wasm: Exports) => T): T | undefined {
-  const { engine } = tenant;
-  const result = engine.call((wasm) => {
-    const outer = engine.starting;
-    engine.starting = tenant;
-    prepare(tenant, call);
-    const started = start(wasm);
+/** Makes the call to C that starts `tenants`, in their order. */
+export function launchAll<T>(
+  engine: Engine,
+  tenants: Tenant[],
+  start: (wasm: Exports) => T,
+): T | undefined {
+  const outer = engine.starting;
+  engine.starting =
+    tenants.length > 1 ? tenants.filter((tenant) => tenant.exported).reverse() : [...tenants];
+  try {
+    return engine.call(start);
+  } finally {
     engine.starting = outer;
-    return started;
+    tenants.forEach(dropIfRefused);
+  }
+}
+
+/** Hands one coroutine to C, where `start` takes the prepared task. */
+export function launch<T>(tenant: Tenant, call: Call, start: (wasm: Exports) => T): T | undefined {
+  return launchAll(tenant.engine, [tenant], (wasm) => {
+    prepare(tenant, call);
+    return start(wasm);
   });
-  dropIfRefused(tenant);
-  return result;
 }
 
 /** Starts a coroutine that nobody awaits. */

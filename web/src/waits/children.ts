@@ -95,7 +95,7 @@ export function withFrame<T, State = undefined>(
 ): Wait<T> {
   checkString("withFrame: the frame type's name", type?.name);
   const framed = modified("withFrame", task, { frameType: type as FrameType<unknown, unknown> });
-  if (framed.isForC)
+  if (typeof framed.source === "string")
     throw new TypeError("withFrame: give a C coroutine its frame in C, by fw_with_frame");
   return framed;
 }

@@ -1,7 +1,7 @@
 import { FAILED, OK, type Step, TIMEOUT } from "../engine/abi.ts";
 import { receivedError } from "../engine/failures.ts";
 import { allocated } from "../engine/instance.ts";
-import { Call, createTenant, dropIfRefused, launch, prepare, receive } from "../engine/starting.ts";
+import { Call, createTenant, launch, launchAll, prepare, receive } from "../engine/starting.ts";
 import type { Tenant } from "../engine/tenant.ts";
 import { StoppedError, TimeoutError } from "../errors.ts";
 import { Handle } from "../handle.ts";
@@ -37,20 +37,16 @@ function toBranch(item: Yieldable, tenant: Tenant): Call {
 /** Starts a child for each item, and has C wait for them. */
 function startBranches(tenant: Tenant, items: Yieldable[], how: "fwjs_all" | "fwjs_race") {
   const { engine } = tenant;
-  const calls = items
-    .map((item) => toBranch(item, tenant))
-    // Only a generator's frame carries a key, by which it is told from the others as it starts.
-    .map((call) => (call.isForC ? new Call(call, []) : call));
+  const calls = items.map((item) => toBranch(item, tenant));
   const children = calls.map((call) => createTenant(engine, call));
   const branches = allocated(engine.wasm.fwjs_branches_create(calls.length));
-  const step = engine.call((wasm) => {
+  const step = launchAll(engine, children, (wasm) => {
     for (const [index, child] of children.entries()) {
       prepare(child, calls[index]);
       wasm.fwjs_branches_set(branches, calls.length, index);
     }
     return wasm[how](branches, calls.length);
   }) as Step;
-  children.forEach(dropIfRefused);
   return { step, children };
 }
 

@@ -1,0 +1,193 @@
+import assert from "node:assert/strict";
+import {
+  all,
+  call,
+  fork,
+  race,
+  StoppedError,
+  TimeoutError,
+  timeout,
+  waitForFrames,
+  waitForSeconds,
+} from "framewise";
+import {
+  after,
+  deferred,
+  failAfter,
+  forever,
+  guarded,
+  logged,
+  scenario,
+  settle,
+  thrownBy,
+  waitingFor,
+} from "./support.mjs";
+
+const error = new Error("boom");
+
+scenario(
+  "all takes anything that can be yielded, and gives the results in order",
+  async ({ runner, update, log }) => {
+    const items = [
+      after(2, "generator"),
+      call(after, 0, "call"),
+      runner.start(after, 1, "handle"),
+      Promise.resolve("promise"),
+      () => true,
+      waitForFrames(1),
+      null,
+      undefined,
+      race([after(0, "nested")]),
+    ];
+    const handle = runner.start(logged, log, all(items));
+    update();
+    assert.equal(waitingFor(runner, handle), "all: 2 of 9 done");
+    await settle();
+    update(2);
+    assert.deepEqual(log, [
+      [
+        "generator",
+        "call",
+        "handle",
+        "promise",
+        undefined,
+        undefined,
+        undefined,
+        undefined,
+        { index: 0, value: "nested" },
+      ],
+    ]);
+  },
+);
+
+scenario("with no branches, all is over at once and race is refused", async ({ runner, run }) => {
+  assert.deepEqual([await run(all([])), runner.frame], [[], 1]);
+  assert.throws(() => race([]), /the list is empty/);
+  assert.throws(() => all(forever(), forever()), /expected an array/);
+});
+
+scenario("a wrong item is thrown at the yield, and nothing starts", async ({ runner, run }) => {
+  for (const wait of [all([forever(), 5]), race([forever(), 5]), timeout(1, 5)]) {
+    assert.match((await run(thrownBy, wait)).message, /coroutine "thrownBy" yielded 5/);
+  }
+  assert.equal(runner.count, 0);
+});
+
+scenario("the first failure in all stops the rest, and is thrown", async ({ run, log }) => {
+  const wait = all([guarded(log, "slow"), failAfter(2, "second"), failAfter(1, error), after(0)]);
+  assert.deepEqual([await run(thrownBy, wait), log], [error, ["slow"]]);
+});
+
+scenario("a branch that is stopped from outside is a StoppedError", async ({ runner, run }) => {
+  function* quitter() {
+    yield;
+    runner.current.stop();
+  }
+  for (const wait of [
+    all([forever(), call(quitter)]),
+    race([forever(), call(quitter)]),
+    timeout(1, call(quitter)),
+  ]) {
+    const thrown = await run(thrownBy, wait);
+    assert.ok(thrown instanceof StoppedError);
+    assert.match(thrown.message, /quitter/);
+  }
+});
+
+scenario(
+  "of two that end in one update the first wins, and the loser never runs again",
+  async ({ run, log }) => {
+    const second = guarded(log, "cleaned up", logged(log, null));
+    assert.deepEqual(await run(race([after(1, "first"), second])), { index: 0, value: "first" });
+    assert.deepEqual(log, ["cleaned up"]);
+  },
+);
+
+scenario("a branch that never waits wins before the others begin", async ({ runner, run, log }) => {
+  const { promise, reject } = deferred();
+  assert.deepEqual(await run(race([after(0, 7), logged(log, null), promise])), {
+    index: 0,
+    value: 7,
+  });
+  reject(new Error("nobody is listening"));
+  await settle();
+  assert.deepEqual([log, runner.frame], [[], 1]);
+});
+
+scenario("a failing winner is thrown", async ({ run }) => {
+  assert.equal(await run(thrownBy, race([forever(), failAfter(1, error)])), error);
+});
+
+scenario("no loser is left on a wait list", async ({ runner, run }) => {
+  const event = runner.createEvent();
+  const channel = runner.createChannel();
+  await run(race([event.wait(), channel.receive(), waitForSeconds(9), waitForFrames(2)]));
+  assert.deepEqual([event.fire(), channel.trySend(1), runner.count], [0, false, 0]);
+});
+
+scenario("handles that are passed in are not stopped", async ({ runner, run }) => {
+  const handle = runner.start(forever);
+  await run(race([handle, waitForFrames(2)]));
+  await run(race([handle, runner.start(after, 2)]));
+  await run(thrownBy, all([handle, failAfter(1, error)]));
+  assert.ok((await run(thrownBy, timeout(0.1, handle))) instanceof TimeoutError);
+  assert.deepEqual([handle.isRunning, runner.count], [true, 1]);
+});
+
+for (const delay of [0, 2, 9]) {
+  scenario(
+    `racing three and removing the winner gives them in order, after ${delay} frames`,
+    async ({ runner, run }) => {
+      const order = await run(function* () {
+        const left = [
+          yield fork(after, 3, "c"),
+          runner.start(after, 0, "a"),
+          yield fork(after, 2, "b"),
+        ];
+        const results = [];
+        yield waitForFrames(delay);
+        while (left.length > 0) {
+          const { index, value } = yield race(left);
+          left.splice(index, 1);
+          results.push(value);
+        }
+        return results;
+      });
+      assert.deepEqual(order, ["a", "b", "c"]);
+    },
+  );
+}
+
+scenario(
+  "timeout gives the value in time, or stops the item and throws",
+  async ({ runner, run, log }) => {
+    assert.equal(await run(timeout(1, after(59, "in time"))), "in time");
+    const began = runner.frame;
+    const thrown = await run(thrownBy, timeout(1, call(guarded, log, "stopped")));
+    assert.deepEqual(
+      [thrown.name, thrown.message],
+      ["TimeoutError", '"guarded" timed out after 1 s'],
+    );
+    assert.deepEqual([log, runner.frame - began], [["stopped"], 61]);
+  },
+);
+
+scenario("a stop reaches every nested branch", ({ runner, update, log }) => {
+  const handle = runner.start(
+    timeout(9, race([all([guarded(log, "a"), guarded(log, "b")]), guarded(log, "c")])),
+  );
+  update();
+  handle.stop();
+  assert.deepEqual([log, runner.count], [["c", "b", "a"], 0]);
+});
+
+scenario(
+  "a branch that cannot be started is thrown, and the others are stopped",
+  async ({ runner, run }) => {
+    for (const combine of [all, race]) {
+      assert.equal((await run(thrownBy, combine([forever(), forever(), forever()]))).code, -1002);
+      assert.equal(runner.count, 0);
+    }
+  },
+  { maxCoroutines: 2 },
+);

@@ -1,0 +1,106 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { createRunner } from "framewise";
+
+export const FRAME = 1 / 60;
+
+/** Lets every promise that can settle do so. */
+export const settle = nextTurn;
+
+/**
+ * A test with a runner of its own, on a virtual clock. It fails if an error or a warning has been
+ * reported and not taken by `takeErrors` or `takeWarnings`.
+ */
+export function scenario(name, body, options = {}) {
+  test(name, async (t) => {
+    const log = [];
+    const errors = [];
+    const warnings = [];
+    const runner = await createRunner({
+      onError: (error, handle) => errors.push({ error, handle }),
+      onWarning: (message) => warnings.push(message),
+      ...(typeof options === "function" ? options(log) : options),
+    });
+    t.after(() => runner.dispose());
+    await body({
+      t,
+      runner,
+      log,
+      takeErrors: () => errors.splice(0),
+      takeWarnings: () => warnings.splice(0),
+      update(count = 1, dt = FRAME) {
+        for (let i = 0; i < count; i++) runner.update(dt);
+      },
+      /** Starts a coroutine, updates until it has ended, and gives its result. */
+      async run(...task) {
+        const handle = runner.start(...task);
+        const { result } = handle;
+        for (let i = 0; handle.isRunning; i++) {
+          assert.ok(i < 10_000, "the coroutine never ended");
+          runner.update(FRAME);
+        }
+        return result;
+      },
+    });
+    assert.deepEqual(
+      errors.map(({ error }) => error),
+      [],
+    );
+    assert.deepEqual(warnings, []);
+  });
+}
+
+export function* forever() {
+  for (;;) yield;
+}
+
+/** Returns `value` in the update after `frames` more. */
+export function* after(frames, value) {
+  for (let i = 0; i < frames; i++) yield;
+  return value;
+}
+
+export function* failAfter(frames, error) {
+  yield* after(frames);
+  throw error;
+}
+
+/** Yields `item`, and logs `name` as it ends in whatever way. */
+export function* guarded(log, name, item = forever()) {
+  try {
+    return yield item;
+  } finally {
+    log.push(name);
+  }
+}
+
+/** Yields `item`, and returns what that throws. */
+export function* thrownBy(item) {
+  try {
+    yield item;
+  } catch (error) {
+    return error;
+  }
+  assert.fail("nothing was thrown");
+}
+
+/** Yields `item`, and logs what that gives or the name of what it throws. */
+export function* logged(log, item) {
+  try {
+    log.push(yield item);
+  } catch (error) {
+    log.push(error.name);
+  }
+}
+
+export function waitingFor(runner, handle) {
+  return runner.snapshot().slots[handle.index].waitingFor;
+}
+
+/** A promise with its two ends. */
+export function deferred() {
+  const ends = {};
+  ends.promise = new Promise((resolve, reject) => Object.assign(ends, { resolve, reject }));
+  return ends;
+}

@@ -1,0 +1,118 @@
+// Compiled, never run. `same` fails to compile unless its argument has exactly the type given.
+import {
+  all,
+  type Coroutine,
+  call,
+  eager,
+  type FrameType,
+  fork,
+  type Handle,
+  named,
+  park,
+  type Runner,
+  race,
+  type Status,
+  spawn,
+  timeout,
+  tween,
+  waitForEvent,
+  waitForPromise,
+  waitForSeconds,
+  waitUntil,
+  withFrame,
+} from "framewise";
+
+type Equal<A, B> =
+  (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
+declare function same<Expected>(): <Actual>(
+  value: Actual,
+  ...proof: Equal<Expected, Actual> extends true ? [] : [never]
+) => void;
+
+declare const runner: Runner;
+declare const button: HTMLButtonElement;
+
+function* count(to: number): Coroutine<number> {
+  yield waitForSeconds(to);
+  return to;
+}
+
+function* inferred() {
+  yield;
+  yield null;
+  yield () => true;
+  yield Promise.resolve();
+  yield count(1);
+  yield runner.start(count, 1);
+  return "text";
+}
+
+export function* results() {
+  same<number>()(yield* call(count, 1));
+  same<string>()(yield* call(inferred));
+  same<string>()(yield* named(eager(inferred()), "name"));
+  same<Handle<number>>()(yield* spawn(count, 1));
+  same<string>()(yield* yield* fork(inferred()));
+  same<number>()(yield* call("in_c", 1, 2));
+  same<Response>()(yield* waitForPromise((signal) => fetch("/", { signal })));
+  same<KeyboardEvent>()(yield* waitForEvent(button, "keydown"));
+  same<Event>()(yield* waitForEvent(new EventTarget(), "custom"));
+  same<Date>()(yield* park<Date>((wake) => wake(new Date())));
+  same<number>()(yield* timeout(1, count(1)));
+  same<boolean>()(yield* timeout(1, Promise.resolve(Math.random() < 1)));
+  same<number>()(yield* runner.createTicker(1).wait());
+  same<string>()(yield* runner.createChannel<string>().receive());
+  same<Date>()(yield* runner.createEvent<Date>().wait());
+}
+
+export function* combinators() {
+  same<[number, string, Date, undefined, undefined]>()(
+    yield* all([count(1), runner.start(inferred), Promise.resolve(new Date()), () => true, null]),
+  );
+  same<number[]>()(yield* all([1, 2].map(count)));
+  same<[[number], string]>()(yield* all([all([count(1)]), inferred()]));
+
+  const winner = yield* race([count(1), inferred(), waitUntil(() => true)]);
+  same<0 | 1 | 2>()(winner.index);
+  if (winner.index === 0) same<number>()(winner.value);
+  if (winner.index === 1) same<string>()(winner.value);
+  same<{ index: number; value: number }>()(yield* race([1, 2].map(count)));
+}
+
+export function handles(boxed: FrameType<number, { stored: number }>) {
+  same<Promise<number>>()(runner.start(count, 1).result);
+  same<Handle<string>>()(runner.createScope().start(inferred));
+  same<Handle<number>>()(runner.start(withFrame(count(1), boxed)));
+  same<bigint>()(runner.start(results).id);
+  same<Status>()(runner.start(combinators).status);
+  runner.createEvent().fire();
+  using scope = runner.createScope();
+  scope.start(tween({ x: 0, label: "" }, { x: 1 }, 1, "inOutBack"));
+}
+
+export function mistakes(boxed: FrameType<number>) {
+  // @ts-expect-error The check itself can fail.
+  same<string>()(1 as unknown);
+  // @ts-expect-error An argument is missing.
+  runner.start(count);
+  // @ts-expect-error An argument has the wrong type.
+  call(count, "1");
+  // @ts-expect-error An async function is not a coroutine.
+  runner.start(async () => {});
+  // @ts-expect-error A number is not something to wait for.
+  runner.start(function* () {
+    yield 5;
+  });
+  // @ts-expect-error Only numbers pass to C.
+  runner.start("in_c", "1");
+  // @ts-expect-error Only numbers can be tweened.
+  tween({ x: 0, label: "" }, { label: 1 }, 1);
+  // @ts-expect-error There is no such easing.
+  tween({ x: 0 }, { x: 1 }, 1, "bouncy");
+  // @ts-expect-error The item has the wrong type.
+  runner.createChannel<string>().send(1);
+  // @ts-expect-error The frame type is for another result.
+  withFrame(inferred(), boxed);
+  // @ts-expect-error What is internal is not declared.
+  waitForSeconds(1).begin;
+}
