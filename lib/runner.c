@@ -51,7 +51,8 @@ fw_runner *fw_runner_create(const fw_runner_options *options) {
         .max_wakes = settings.max_wakes,
         .slots = {.first_free = FW_NO_SLOT},
         .stacks = fw__stacks_create(&settings),
-        .pool = {.allocator = settings.allocator, .limit = POOL_LIMIT},
+        // Valgrind cannot see an overrun or a stale pointer inside a pooled block.
+        .pool = {.allocator = settings.allocator, .limit = RUNNING_ON_VALGRIND ? 0 : POOL_LIMIT},
     };
     if (!runner->stacks) {
         deallocate(&settings.allocator, runner, sizeof *runner);

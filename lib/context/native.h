@@ -22,6 +22,15 @@
 #include "../list.h"
 #include "context.h"
 
+/// Tells debuggers that nothing called this function.
+#if defined(__GCC_HAVE_DWARF2_CFI_ASM) && defined(__x86_64__)
+#define END_BACKTRACES_HERE() __asm__ volatile(".cfi_undefined rip")
+#elif defined(__GCC_HAVE_DWARF2_CFI_ASM) && defined(__aarch64__)
+#define END_BACKTRACES_HERE() __asm__ volatile(".cfi_undefined x30")
+#else
+#define END_BACKTRACES_HERE() ((void)0)
+#endif
+
 /// Room for the registers that either processor saves at a switch.
 enum { SAVED_WORDS = 22 };
 

@@ -23,7 +23,6 @@
 
 // A context points at: MXCSR and the x87 control word, r15, r14, r13, r12, rbx, rbp, return address.
 enum { CONTEXT_SIZE = 64 };
-#define RETURN_ADDRESS "rip"
 #define PUSH(name) "push %" name "\n.cfi_adjust_cfa_offset 8\n.cfi_rel_offset %" name ", 0\n"
 #define POP(name) "pop %" name "\n.cfi_adjust_cfa_offset -8\n.cfi_restore %" name "\n"
 #define SAVE \
@@ -72,7 +71,6 @@ static void store_float_controls(uint64_t *word) {
 
 // A context points at: FPCR, a spare word, d8 to d15, x19 to x28, frame pointer, return address.
 enum { CONTEXT_SIZE = 176 };
-#define RETURN_ADDRESS "x30"
 #define EACH_PAIR(op) \
     op " d8, d9, [sp, #16]\n"    op " d10, d11, [sp, #32]\n"  op " d12, d13, [sp, #48]\n" \
     op " d14, d15, [sp, #64]\n"  op " x19, x20, [sp, #80]\n"  op " x21, x22, [sp, #96]\n" \
@@ -129,9 +127,7 @@ static _Thread_local struct {
 /// The bottom frame of every stack. It goes straight back to the stack's maker, and each tenant
 /// then starts from a copy of the registers that this switch has saved.
 static void stack_base(void) {
-#ifdef __GCC_HAVE_DWARF2_CFI_ASM
-    __asm__ volatile(".cfi_undefined " RETURN_ADDRESS); // Backtraces end here.
-#endif
+    END_BACKTRACES_HERE();
     stack *own = first_entry.entered;
     fw__context_switch(&own->home, first_entry.maker);
     own->entry();

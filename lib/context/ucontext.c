@@ -5,6 +5,14 @@
 
 #include <ucontext.h>
 
+/// The bottom frame of every stack. makecontext can pass only ints, so a pointer comes in halves.
+static void stack_base(unsigned high, unsigned low) {
+    END_BACKTRACES_HERE();
+    const stack *own = (const stack *)(uintptr_t)((uint64_t)high << 32 | low);
+    own->entry();
+    __builtin_trap();
+}
+
 context fw__context_begin(stack *taken, void (*entry)(void), const char *name) {
     (void)name;
     ucontext_t *start = (ucontext_t *)(void *)taken - 1;
@@ -13,7 +21,9 @@ context fw__context_begin(stack *taken, void (*entry)(void), const char *name) {
     start->uc_link = NULL;
     start->uc_stack.ss_sp = taken->low;
     start->uc_stack.ss_size = (size_t)((char *)start - taken->low);
-    makecontext(start, entry, 0);
+    taken->entry = entry;
+    uint64_t address = (uintptr_t)taken;
+    makecontext(start, (void (*)(void))stack_base, 2, (unsigned)(address >> 32), (unsigned)address);
     return start;
 }
 
@@ -21,8 +31,8 @@ void fw__context_switch(context *save, context to) {
     ucontext_t here;
     // ASan clears its record of whatever stack this names as it switches back.
     here.uc_stack = (stack_t){0};
-    *save =
-        &here; // NOLINT(clang-analyzer-core.StackAddressEscape): this call is what is suspended.
+    // NOLINTNEXTLINE(clang-analyzer-core.StackAddressEscape): this call is what is suspended.
+    *save = &here;
     swapcontext(&here, to);
 }
 

@@ -179,11 +179,17 @@ TEST(a_layers_calls_say_when_there_is_no_memory) {
     sweep(extends);
 }
 
+static FW_COROUTINE(sleeps_once, (fw_waker *, waker)) {
+    *waker = fw_waker_make();
+    fw_park(*waker, "a wake");
+    note("woken");
+}
+
 TEST(stopping_pausing_waking_and_destroying_need_no_memory) {
     fw_waker waker;
     fw_handle paused = fw_start(fw_eager(idles("paused")));
     fw_handle stopped = fw_start(fw_eager(idles("stopped")));
-    fw_start(fw_eager(sleeps("woken", &waker)));
+    fw_start(fw_eager(sleeps_once(&waker)));
     refuse_memory(0, SIZE_MAX);
     fw_pause(paused);
     fw_stop(stopped);
