@@ -127,7 +127,6 @@ void begin_fixture(void) {
     reports.what = "unhandled error";
     warnings.what = "warning";
     memory = (memory_counts){0};
-    refuse_memory(0, 0);
     take_log();
     fw_set_misuse_handler(on_misuse);
     renew_runner((fw_runner_options){0});
@@ -142,6 +141,7 @@ static void blame_unchecked(const test_case *test, queue *from) {
 
 void end_fixture(const test_case *test) {
     destroy_runner();
+    refuse_memory(0, 0);
     blame_unchecked(test, &misuses);
     blame_unchecked(test, &reports);
     blame_unchecked(test, &warnings);
