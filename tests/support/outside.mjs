@@ -10,6 +10,8 @@ import { capture } from "../../tools/toolchain/process.mjs";
 
 const scratch = mkdtempSync(join(realpathSync(tmpdir()), "framewise-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+// A process that a signal kills emits no "exit", and a fresh clone holds half a gigabyte.
+for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
 
 /**
  * Makes an empty folder, which goes when the process does.

@@ -8,6 +8,8 @@ import { capture } from "../toolchain/process.mjs";
 
 /** @typedef {{ directory: string, file: string, command?: string, arguments?: string[] }} Command */
 
+const DEBIAN_LUA_HEADERS = "/usr/include/lua5.4";
+
 /** @returns {Promise<Command[]>} */
 async function commandsOfNativeBuild() {
   const define = { CMAKE_BUILD_TYPE: "Debug", CMAKE_EXPORT_COMPILE_COMMANDS: "ON" };
@@ -29,9 +31,12 @@ async function findWasmFlags() {
 
 /** Lets a file find any header of the project, without letting one of ours shadow libc's. */
 async function includeFlags() {
-  const folders = new Set((await projectFiles(/\.h$/)).map(dirname));
-  const others = [...folders].filter((folder) => !folder.includes("include/framewise"));
-  return ["-Ilib/include", "-Ilib/standard/include", ...others.map((path) => `-idirafter${path}`)];
+  const headers = await projectFiles(/\.h$/);
+  const flags = headers.map((header) => {
+    const publicRoot = header.match(/^(.*)\/framewise\//)?.[1];
+    return publicRoot ? `-I${publicRoot}` : `-idirafter${dirname(header)}`;
+  });
+  return [...new Set(flags), `-idirafter${DEBIAN_LUA_HEADERS}`];
 }
 
 /**

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { projectFiles } from "../toolchain/files.mjs";
 import { findLlvmTool } from "../toolchain/llvm.mjs";
 import { root } from "../toolchain/paths.mjs";
-import { run } from "../toolchain/process.mjs";
+import { attempt, run, ToolError } from "../toolchain/process.mjs";
 import { clangTidy } from "./clang-tidy.mjs";
 
 /** @typedef {{ name: string, files: RegExp, run: (paths: string[]) => Promise<void> }} Tool */
@@ -21,7 +21,12 @@ const biome = (args) => run(fromNpm("biome"), ["check", "--no-errors-on-unmatche
 
 /** @param {string[]} projects */
 async function typeCheck(projects) {
-  for (const project of projects) await run(fromNpm("tsc"), ["--noEmit", "--project", project]);
+  const failures = [];
+  for (const project of projects) {
+    const { code, stdout, stderr } = await attempt(fromNpm("tsc"), ["--noEmit", "-p", project]);
+    if (code !== 0) failures.push(`${project}:\n${stdout}${stderr}`);
+  }
+  if (failures.length > 0) throw new ToolError(failures.join("\n").trimEnd());
 }
 
 /** @type {Tool[]} */
