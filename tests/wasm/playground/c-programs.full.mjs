@@ -38,8 +38,8 @@ const MISHAPS = {
   ],
   "a full Asyncify buffer": [
     subject(
-      "dive(4000);",
-      "volatile int sum; void dive(int n) { if (n) dive(n - 1); else fw_yield(); sum += n; }",
+      "dive(3000);",
+      "volatile double sum; void dive(int n) { double a = sum, b = sum; if (n) dive(n - 1); else fw_yield(); sum = a * b; }",
     ),
     /^Stack overflow in coroutine "subject".*Asyncify buffer in it is full/,
   ],
@@ -71,7 +71,7 @@ const MISHAPS = {
 };
 
 for (const [name, [source, message]] of Object.entries(MISHAPS)) {
-  test(`${name} gets a plain message`, async () => {
+  test(`there is a plain message for ${name}`, async () => {
     await site.run(source);
     await site.untilStatus("Failed");
     await site.untilLogged(/error|\.$/);

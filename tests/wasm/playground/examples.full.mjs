@@ -28,7 +28,7 @@ for (const language of ["js", "c"]) {
       await site.untilMoving();
       const { log, inspector } = EVIDENCE[id];
       if (log) await site.untilLogged(log);
-      else await site.inspector.getByText(inspector).first().waitFor();
+      else await site.inspector.getByText(inspector).filter({ visible: true }).first().waitFor();
       await site.page.locator(".cm-wait-count").first().waitFor();
       assert.deepEqual(await site.log.locator(".error, .warning").allInnerTexts(), []);
       assert.deepEqual(site.errors, []);

@@ -35,7 +35,7 @@ function docAt(text: string, position: number, isField: boolean): string {
   const trailing = text.slice(position).match(/^.*\/\/\/< (.*)/)?.[1];
   const paragraph = text.slice(text.lastIndexOf("\n\n", position) + 1, position);
   // A field does not inherit the comment of its struct, nor of a field further up.
-  const pattern = isField ? /(^ +\/\/\/ .*\n)+(?=.*(?![^]))/gm : /(^\/\/\/.*\n)+/gm;
+  const pattern = isField ? /( +\/\/\/ .*\n)+(?=.*$)/g : /(^\/\/\/.*\n)+/gm;
   const above = paragraph.match(pattern)?.at(-1) ?? "";
   return trailing ?? above.replace(/\s*\/\/\/\s*/g, " ").trim();
 }

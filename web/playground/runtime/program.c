@@ -53,6 +53,7 @@ EMSCRIPTEN_KEEPALIVE void playground_run(void) {
     // Clang renames a `main` that takes arguments.
     main_function *entry = (main_function *)dlsym(RTLD_DEFAULT, "__main_argc_argv");
     if (!entry) entry = (main_function *)dlsym(RTLD_DEFAULT, "main");
+    fw_install_overflow_handler();
     fw_set_misuse_handler(fail_for_misuse);
     emscripten_force_exit(entry(1, arguments));
 }

@@ -8,7 +8,7 @@ static FW_COROUTINE(ripple, (float, x), (float, y), (uint32_t, color)) {
     stage_shape *wave = stage_ring(x, y, 2, color);
     while (wave->alpha > 0) {
         float dt = (float)fw_delta_time();
-        wave->size += 45 * dt;
+        wave->size += 70 * dt;
         wave->alpha -= dt;
         fw_yield(); // Until the next frame.
     }
@@ -29,7 +29,7 @@ static FW_COROUTINE(rain) {
     for (;;) {
         float x = stage_random(40, 600);
         fw_start(raindrop(x, stage_hue(170 + x / 4)));
-        fw_wait_seconds(0.25);
+        fw_wait_seconds(0.2);
     }
 }
 

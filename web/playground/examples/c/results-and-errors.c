@@ -5,26 +5,22 @@
 #include <stdio.h>
 #include <string.h>
 
-static FW_COROUTINE_OF(int, load_asset, (const char *, name), (int, row),
-                       (bool, broken)) {
-    stage_label(190, 110 + row * 44, "%s", name);
-    stage_shape *bar =
-        stage_box(250, 104 + row * 44, 0, 12, stage_hue(200 + row * 30));
-    fw_tween_float(&bar->width, broken ? 120 : 220, 0.6,
-                   FW_EASE_IN_OUT_SINE);
-    if (broken) fw_fail(1, "%s is corrupt", name);
-    return 100 * (int)strlen(name);
+static const char *names[] = {"map", "music", "boss"};
+static stage_shape *bars[3];
+
+static FW_COROUTINE_OF(int, load_asset, (int, i), (bool, broken)) {
+    float width = broken ? 140 : 260;
+    fw_tween_float(&bars[i]->width, width, 0.6, FW_EASE_IN_OUT_SINE);
+    if (broken) fw_fail(1, "%s is corrupt", names[i]);
+    return 100 * (int)strlen(names[i]);
 }
 
 static FW_COROUTINE_OF(int, load_level, (int, level)) {
-    const char *names[] = {"map", "music", "boss"};
-    int kilobytes = 0;
-    for (int row = 0; row < 3; row++) {
-        stage_box(250, 104 + row * 44, 220, 12, 0xffffff)->alpha = 0.15F;
-        kilobytes += FW_AWAIT(
-            int, load_asset(names[row], row, row == 2 && level % 2 == 0));
-    }
-    return kilobytes;
+    for (int i = 0; i < 3; i++) bars[i]->width = 0;
+    int map = FW_AWAIT(int, load_asset(0, false));
+    int music = FW_AWAIT(int, load_asset(1, false));
+    int boss = FW_AWAIT(int, load_asset(2, level % 2 == 0));
+    return map + music + boss;
 }
 
 static FW_COROUTINE(game) {
@@ -51,6 +47,12 @@ static FW_COROUTINE(game) {
 }
 
 int main(void) {
+    for (int i = 0; i < 3; i++) {
+        float y = 110 + 44 * i;
+        stage_label(180, y, "%s", names[i]);
+        stage_box(230, y - 6, 260, 12, 0x262c47);
+        bars[i] = stage_box(230, y - 6, 0, 12, stage_hue(y + 90));
+    }
     fw_runner *runner = fw_runner_create(NULL);
     fw_start(game());
     fw_run(runner);

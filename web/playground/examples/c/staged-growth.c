@@ -6,7 +6,7 @@
 #include <stage.h>
 
 static FW_COROUTINE(spark, (float, angle), (uint32_t, color)) {
-    stage_shape *dot = stage_circle(320, 165, 3, color);
+    stage_shape *dot = stage_circle(320, 165, 4, color);
     fw_tween flight =
         fw_tween_make(0, stage_random(60, 140), 0.8, FW_EASE_OUT_CUBIC);
     for (double reach; !fw_tween_sample(&flight, &reach); fw_yield()) {
@@ -18,7 +18,7 @@ static FW_COROUTINE(spark, (float, angle), (uint32_t, color)) {
 
 static FW_COROUTINE(fireworks, (fw_runner *, runner)) {
     stage_shape *caption = stage_label(320, 335, "Ready");
-    for (int size = 8;; size += size < 400 ? 8 : 0) {
+    for (int size = 12;; size += size < 360 ? 12 : 0) {
         for (int i = 0; i < size; i++)
             fw_start(spark(6.283F * i / size,
                            stage_hue(size * 5 + stage_random(0, 60))));

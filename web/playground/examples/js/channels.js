@@ -1,6 +1,6 @@
 // A channel passes items between coroutines. Receivers sleep while it is
 // empty and senders while it is full, at no cost per frame.
-import { createRunner, tween, waitForSeconds } from "framewise";
+import { call, createRunner, tween, waitForSeconds } from "framewise";
 import { box, circle, hue, label, random, ring } from "stage";
 
 function* cook(color) {
@@ -11,7 +11,7 @@ function* cook(color) {
 
 function* kitchen() {
   for (let order = 1; ; order++) {
-    yield cook(hue(order * 37));
+    yield call(cook, hue(order * 37));
     if (order % 14 === 0) yield waitForSeconds(3);
   }
 }
@@ -24,7 +24,7 @@ function* serve(y, color) {
 
 function* waiter(y) {
   ring(550, y, 20);
-  while (true) yield serve(y, yield orders.receive());
+  while (true) yield call(serve, y, yield orders.receive());
 }
 
 function* gauge() {

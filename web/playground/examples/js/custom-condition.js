@@ -1,6 +1,6 @@
 // Any function can be a wait: the runner tests it once a frame.
 // Hold the pointer down on the stage to hit harder.
-import { createRunner, tween, waitUntil } from "framewise";
+import { call, createRunner, tween, waitUntil } from "framewise";
 import { box, circle, hue, label, pointer, ring } from "stage";
 
 const hero = { health: 100 };
@@ -30,7 +30,7 @@ function* medic() {
   while (true) {
     yield healthBelow(30);
     console.log(`health is ${Math.floor(hero.health)}: the medic steps in`);
-    yield heal();
+    yield call(heal);
   }
 }
 

@@ -1,7 +1,7 @@
 // A frame type decides how a coroutine starts and hands over its result.
 // This one holds each result back until the next beat, so dancers that
 // take different times still set off together.
-import { createRunner, tween, withFrame } from "framewise";
+import { call, createRunner, tween, withFrame } from "framewise";
 import { circle, hue, label, random } from "stage";
 
 const held = [];
@@ -22,7 +22,7 @@ function* leap(body, y) {
 function* dancer(x) {
   const body = circle(x, 250, 14, hue(170 + x / 3));
   let y = body.y;
-  while (true) y = yield withFrame(leap(body, 330 - y), onTheBeat);
+  while (true) y = yield withFrame(call(leap, body, 330 - y), onTheBeat);
 }
 
 function* metronome() {

@@ -7,7 +7,7 @@ import { circle, hue, random, ring } from "stage";
 function* ripple(x, y, color) {
   const wave = ring(x, y, 2, color);
   while (wave.alpha > 0) {
-    wave.size += 45 * runner.deltaTime;
+    wave.size += 70 * runner.deltaTime;
     wave.alpha -= runner.deltaTime;
     yield; // Until the next frame.
   }
@@ -27,7 +27,7 @@ function* rain() {
   while (true) {
     const x = random(40, 600);
     runner.start(raindrop, x, hue(170 + x / 4));
-    yield waitForSeconds(0.25);
+    yield waitForSeconds(0.2);
   }
 }
 

@@ -11,10 +11,14 @@ import {
 } from "framewise";
 import { box, circle, hue, label, random } from "stage";
 
-const LANES = [0, 1, 2, 3];
+box(560, 45, 3, 218);
+const bodies = [70, 126, 182, 238].map((y) => {
+  box(70, y - 1, 490, 2, "#262c47");
+  return circle(70, y, 14, hue(y + 120));
+});
 
-function* sprinter(lane) {
-  const body = circle(70, 70 + lane * 56, 14, hue(190 + lane * 50));
+function* sprinter(body) {
+  body.x = 70;
   while (body.x < 560) {
     const x = Math.min(body.x + random(40, 130), 560);
     yield tween(body, { x }, random(0.3, 0.7), "inOutQuad");
@@ -22,10 +26,11 @@ function* sprinter(lane) {
 }
 
 function* referee() {
-  const news = label(320, 315, "Three seconds to reach the line");
+  const news = label(320, 315, "");
   while (true) {
+    news.text = "Three seconds to reach the line";
     try {
-      const heat = race(LANES.map((lane) => call(sprinter, lane)));
+      const heat = race(bodies.map((body) => call(sprinter, body)));
       const { index } = yield timeout(3, heat);
       news.text = `Lane ${index + 1} wins`;
     } catch (error) {
@@ -33,12 +38,9 @@ function* referee() {
       news.text = "Time is up: nobody wins";
     }
     console.log(news.text);
-    yield waitForSeconds(0.5);
+    yield waitForSeconds(1);
   }
 }
-
-for (const lane of LANES) box(70, 69 + lane * 56, 490, 2, "#262c47");
-box(560, 45, 3, 218);
 
 const runner = await createRunner();
 runner.start(referee);

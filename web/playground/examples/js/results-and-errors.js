@@ -1,25 +1,27 @@
 // Yield a child to get its result. If it throws, the error climbs the
 // chain of awaiters until one of them catches it.
-import { createRunner, tween, waitForSeconds } from "framewise";
+import { call, createRunner, tween, waitForSeconds } from "framewise";
 import { box, hue, label } from "stage";
 
-function* loadAsset(name, row, isBroken) {
-  label(190, 110 + row * 44, name);
-  const bar = box(250, 104 + row * 44, 0, 12, hue(200 + row * 30));
-  yield tween(bar, { width: isBroken ? 120 : 220 }, 0.6, "inOutSine");
+const assets = ["map", "music", "boss"].map((name, row) => {
+  const y = 110 + row * 44;
+  label(180, y, name);
+  box(230, y - 6, 260, 12, "#262c47");
+  return { name, bar: box(230, y - 6, 0, 12, hue(y + 90)) };
+});
+
+function* loadAsset({ name, bar }, isBroken) {
+  yield tween(bar, { width: isBroken ? 140 : 260 }, 0.6, "inOutSine");
   if (isBroken) throw new Error(`${name} is corrupt`);
   return 100 * name.length;
 }
 
 function* loadLevel(level) {
+  for (const { bar } of assets) bar.width = 0;
   let kilobytes = 0;
-  for (const [row, name] of ["map", "music", "boss"].entries()) {
-    box(250, 104 + row * 44, 220, 12).alpha = 0.15;
-    kilobytes += yield loadAsset(
-      name,
-      row,
-      name === "boss" && level % 2 === 0,
-    );
+  for (const asset of assets) {
+    const isBroken = asset.name === "boss" && level % 2 === 0;
+    kilobytes += yield call(loadAsset, asset, isBroken);
   }
   return kilobytes;
 }
@@ -29,7 +31,8 @@ function* game() {
   for (let level = 1; ; level++) {
     Object.assign(news, { text: `Loading level ${level}`, color: "white" });
     try {
-      news.text = `Level ${level}: loaded ${yield loadLevel(level)} KB`;
+      const kilobytes = yield call(loadLevel, level);
+      news.text = `Level ${level}: loaded ${kilobytes} KB`;
       news.color = hue(140);
     } catch (error) {
       news.text = `Level ${level}: ${error.message}`;

@@ -5,7 +5,7 @@ import { createRunner, tween, waitForSeconds } from "framewise";
 import { circle, hue, label, random } from "stage";
 
 function* spark(angle, color) {
-  const dot = circle(320, 165, 3, color);
+  const dot = circle(320, 165, 4, color);
   const reach = random(60, 140);
   const x = dot.x + reach * Math.cos(angle);
   const y = dot.y + reach * Math.sin(angle);
@@ -15,7 +15,7 @@ function* spark(angle, color) {
 
 function* fireworks() {
   const caption = label(320, 335, "");
-  for (let size = 8; ; size = Math.min(size + 8, 400)) {
+  for (let size = 12; ; size = Math.min(size + 12, 360)) {
     for (let i = 0; i < size; i++) {
       runner.start(
         spark,

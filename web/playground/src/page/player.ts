@@ -96,7 +96,10 @@ export class Player {
   }
 
   #showProgress(progress: Progress): void {
-    if (progress.type === "compiling") return this.#stage.cover("Compiling…");
+    if (progress.type === "compiling") {
+      this.#stage.cover("Compiling…");
+      return;
+    }
     const { loaded, total } = progress;
     const amount = `${megabytes(loaded)} of ${megabytes(total)} MB`;
     this.#stage.cover(`Downloading the C compiler, this once\n${amount}`, loaded / total);
@@ -120,7 +123,7 @@ export class Player {
   #receive(message: FromWorker): void {
     switch (message.type) {
       case "frame":
-        this.#stage.show(message.picture);
+        if (message.picture) this.#stage.show(message.picture);
         this.#setState(message.activity);
         if (message.waits) this.editor.showWaits(this.#isLive ? message.waits : undefined);
         break;

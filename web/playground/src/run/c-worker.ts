@@ -26,12 +26,12 @@ function finish(failed: boolean, message: string, line?: number): void {
 }
 
 function explain(thrown: unknown): string {
-  const overflow = runtime?.framewiseExplain?.(thrown);
-  // The linker flag that it may suggest is out of a visitor's reach.
-  if (overflow) return `${overflow.replace(/^s/, "S").replace(/; raise -s.*/, "")}.`;
   const reason = messageOf(thrown);
   if (TOO_DEEP.test(reason)) return `Stack overflow${blame()}: calls are nested too deeply.`;
-  return `The program crashed${blame()}: ${reason}.`;
+  const overflow = runtime?.framewiseExplain?.(thrown);
+  if (!overflow) return `The program crashed${blame()}: ${reason}.`;
+  // The linker flag that it may suggest is out of a visitor's reach.
+  return `${overflow.replace(/^s/, "S").replace(/; raise -s.*/, "")}.`;
 }
 
 function inspectRunner(runner: number): void {
@@ -59,10 +59,10 @@ const imports = {
   pointer: input.pointer,
   keyDown: (code: number) => input.keys.has(textAt(code)),
   countWait: (...wait: Parameters<WaitVisitor>) => visitWait(...wait),
-  draw(...[kind, x, y, width, height, size, alpha, rgb, text]: number[]) {
+  draw(...[kindIndex, x, y, width, height, size, alpha, rgb, text]: number[]) {
     const color = `#${(rgb & 0xffffff).toString(16).padStart(6, "0")}`;
-    const look = { kind: SHAPE_KINDS[kind], alpha, color, text: textAt(text) };
-    paintShape({ x, y, width, height, size, ...look });
+    const kind = SHAPE_KINDS[kindIndex];
+    paintShape({ kind, x, y, width, height, size, alpha, color, text: text ? textAt(text) : "" });
   },
   fail(what: number, detail: number, line: number): never {
     const more = detail ? `: ${textAt(detail)}` : "";

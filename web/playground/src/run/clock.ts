@@ -46,20 +46,20 @@ export class Clock implements Transport {
     this.speed = speed;
   }
 
-  /** Runs a frame, unless the clock is paused with no step to take. */
-  async tick(realTime: number): Promise<void> {
+  /** Runs a frame if one is wanted, unless paused with no step to take. Returns whether it did. */
+  tick(realTime: number): boolean {
     const gap = Math.min(realTime - (this.#realTime ?? realTime), MAX_GAP_MILLISECONDS);
     this.#realTime = realTime;
     if (this.paused) {
-      if (this.#steps === 0) return;
+      if (this.#steps === 0) return false;
       this.#steps--;
     }
     this.#time += this.paused ? STEP_MILLISECONDS : gap * this.speed;
+    if (!this.isWanted) return false;
     for (const [id, callback] of [...this.#callbacks]) {
       if (this.#callbacks.delete(id)) this.#call(callback);
     }
-    // `fw_run` awaits its frame through a chain of promises, and must have had its turn.
-    await new Promise((resolve) => setTimeout(resolve));
+    return true;
   }
 
   #call(callback: FrameRequestCallback): void {

@@ -19,7 +19,7 @@ export type WaitVisitor = (line: number, index: number, generation: number) => v
 /** What differs between the languages. */
 export interface Program {
   start(code: Code): Promise<void>;
-  /** Called after each tick's updates. */
+  /** Called after each frame's updates. */
   afterFrame?(): void;
   draw(paint: (shape: Shape) => void): void;
   forEachWait(visit: WaitVisitor): void;
@@ -30,7 +30,7 @@ export interface Program {
 }
 
 const BUSY_SECONDS = 2;
-const WAITS_MILLISECONDS = 125;
+const REFRESH_MILLISECONDS = 125;
 
 export const output = new Output();
 export const input: Input = {
@@ -43,7 +43,7 @@ const painter = new Painter();
 let program: Program;
 let stopSharing: (() => void) | undefined;
 let hasEnded = false;
-let waitsCountedAt = 0;
+let refreshedAt = 0;
 let busy: { since: number; reported: boolean } | undefined;
 
 /** Feeds the page's inspector from this runner, in place of any earlier one. */
@@ -92,9 +92,7 @@ export function end(failed: boolean): void {
   }
 }
 
-function countWaits({ selected }: Tick): Waits | undefined {
-  if (performance.now() - waitsCountedAt < WAITS_MILLISECONDS) return undefined;
-  waitsCountedAt = performance.now();
+function countWaits({ selected }: Tick): Waits {
   const waits: Waits = { counts: new Map() };
   program.forEachWait((line, index, generation) => {
     waits.counts.set(line, (waits.counts.get(line) ?? 0) + 1);
@@ -103,17 +101,26 @@ function countWaits({ selected }: Tick): Waits | undefined {
   return waits;
 }
 
-async function runFrame(tick: Tick): Promise<void> {
+function takePicture({ pixelWidth }: Tick): ImageBitmap {
+  painter.begin(pixelWidth);
+  program.draw((shape) => painter.paint(shape));
+  return painter.end();
+}
+
+function answer(tick: Tick): void {
   Object.assign(input.pointer, tick.input.pointer);
   input.keys = tick.input.keys;
-  await clock.tick(tick.time);
+  const ranFrame = clock.tick(tick.time);
   if (hasEnded) return;
-  program.afterFrame?.();
-  painter.begin(tick.pixelWidth);
-  program.draw((shape) => painter.paint(shape));
-  const picture = painter.end();
+  if (ranFrame) program.afterFrame?.();
+
+  // Timers and the inspector can change a program that is standing still, but seldom do.
+  const isRefreshDue = tick.time - refreshedAt >= REFRESH_MILLISECONDS;
+  if (isRefreshDue) refreshedAt = tick.time;
+  const picture = ranFrame || isRefreshDue ? takePicture(tick) : undefined;
+  const waits = isRefreshDue ? countWaits(tick) : undefined;
   const activity = clock.paused ? "paused" : clock.isWanted ? "running" : "idle";
-  tellPage({ type: "frame", activity, picture, waits: countWaits(tick) }, [picture]);
+  tellPage({ type: "frame", activity, picture, waits }, picture ? [picture] : []);
 }
 
 /** Makes this worker serve the page with that program. */
@@ -125,11 +132,13 @@ export function serve(served: Program): void {
   };
   addEventListener("error", (event) => onUncaught(event, event.error));
   addEventListener("unhandledrejection", (event) => onUncaught(event, event.reason));
-  addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
-    const work = data.type === "start" ? program.start(data.code) : runFrame(data);
-    work.catch((thrown) => {
+  addEventListener("message", async ({ data }: MessageEvent<ToWorker>) => {
+    try {
+      if (data.type === "start") await program.start(data.code);
+      else answer(data);
+    } catch (thrown) {
       reportError(thrown);
       end(true);
-    });
+    }
   });
 }

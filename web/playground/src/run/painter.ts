@@ -24,7 +24,7 @@ export interface Shape {
   text: string;
 }
 
-const RING_WIDTH = 2;
+const RING_WIDTH = 2.5;
 
 /** Paints a frame's shapes in the worker, so that a heavy picture never holds up the page. */
 export class Painter {

@@ -48,7 +48,7 @@ export type ToWorker = { type: "start"; code: Code } | Tick;
 export type Activity = "running" | "paused" | "idle";
 
 export type FromWorker =
-  | { type: "frame"; activity: Activity; picture: ImageBitmap; waits?: Waits }
+  | { type: "frame"; activity: Activity; picture?: ImageBitmap; waits?: Waits }
   | { type: "output"; lines: OutputLine[]; dropped: number }
   | { type: "inspect"; port: MessagePort }
   | { type: "busy" }
