@@ -77,7 +77,7 @@ static void conclude(fw_frame *frame) {
     if (frame->error && (frame->kept ? !frame->owner : !fw__has_receiver(frame))) {
         report_unless_handled(frame);
     }
-    if (runner->first_hooks) announce_finished(runner, frame);
+    if (runner->registrars > 0) announce_finished(runner, frame);
     frame->phase = PHASE_ENDED;
     if (frame->first_watch) fw__notify_watches(frame);
 }

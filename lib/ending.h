@@ -14,7 +14,7 @@ static inline bool ends_quietly(const fw_frame *frame) {
     return !(frame->newest_child || frame->newest_cleanup || frame->newest_allocation ||
              frame->newest_waker || frame->first_watch || frame->error || frame->wait ||
              frame->kept || frame->pins || type->final_suspend || type->destroy ||
-             frame_runner(frame)->first_hooks);
+             frame_runner(frame)->registrars);
 }
 
 /// The short way to end and destroy such a frame as it returns.

@@ -15,6 +15,10 @@ static bool is_tracer(const hook_set *set) {
     return set->hooks.resumed || set->hooks.suspended;
 }
 
+static bool is_registrar(const hook_set *set) {
+    return set->hooks.started || set->hooks.finished;
+}
+
 uint32_t fw_runner_add_hooks(fw_runner *runner, const fw_hooks *hooks, void *user) {
     hook_set *set = pool_take(&runner->pool, sizeof *set);
     if (!set) return 0;
@@ -23,6 +27,7 @@ uint32_t fw_runner_add_hooks(fw_runner *runner, const fw_hooks *hooks, void *use
     while (*end) end = &(*end)->next;
     *end = set;
     runner->tracers += is_tracer(set);
+    runner->registrars += is_registrar(set);
     runner_update_caution(runner);
     return set->id;
 }
@@ -34,6 +39,7 @@ bool fw_runner_remove_hooks(fw_runner *runner, uint32_t id) {
     if (!set) return false;
     *link = set->next;
     runner->tracers -= is_tracer(set);
+    runner->registrars -= is_registrar(set);
     runner_update_caution(runner);
     pool_give_back(&runner->pool, set, sizeof *set);
     return true;

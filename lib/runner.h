@@ -29,7 +29,8 @@ struct fw_runner {
     struct hook_set *first_hooks;
     struct announcement *first_announcement;
     uint32_t newest_hooks_id;
-    uint32_t tracers; ///< Hook sets that follow every resume.
+    uint32_t tracers;    ///< Hook sets that follow every resume.
+    uint32_t registrars; ///< Hook sets that hear of starts or ends. The timers' set does not.
 
     size_t paused_groups;
     uint64_t pause_changes; ///< Dates each group's `paused_by`.

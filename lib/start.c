@@ -116,7 +116,7 @@ static OUT_OF_LINE void launch_in_full(fw_runner *runner, fw_frame *frame, start
 
 void fw__launch(fw_frame *frame, start_kind kind, bool eager) {
     fw_runner *runner = frame_runner(frame);
-    if (eager || runner->first_hooks || frame->type->initial_suspend) {
+    if (eager || runner->registrars > 0 || frame->type->initial_suspend) {
         launch_in_full(runner, frame, kind, eager);
     } else {
         schedule(runner, frame, kind);
