@@ -144,6 +144,7 @@ static fw_step wait_in_step(int actor, request wait) {
 
 static request carry_on(int actor, fw_status status) {
     tenant *self = &tenants[actor];
+    if (!self->handle.id) self->handle = fw_self();
     require(actor_of(fw_self()) == actor, "a body knows its coroutine");
     int value = self->values[0] + (self->waited_for == ALL ? 1000 * self->values[1] : 0);
     if (status == FW_FAILED) value = self->error.code;
@@ -248,7 +249,7 @@ static void deallocate(void *user, void *block, size_t size) {
     free(block);
 }
 
-static void create(uint32_t seed) {
+static void create(const program *source) {
     memset(tenants, 0, sizeof tenants);
     // Hooks that start coroutines nest as deep as there are actors, all on one stack.
     runner = fw_runner_create(&(fw_runner_options){.stack_size = (size_t)512 * 1024,
@@ -256,9 +257,13 @@ static void create(uint32_t seed) {
     scopes[0] = FW_ROOT_SCOPE;
     // This attaches the timers' hook ahead of ours.
     fw_set_time_scale(1);
-    // Tracing turns the runner's short cuts off, and must change nothing else.
-    fw_hooks hooks = {started, finished, unhandled_error, before_update,
-                      .resumed = seed % 10 < 2 ? ignore : NULL};
+    fw_hooks hooks = {
+        .started = source->hooks_lifetimes ? started : NULL,
+        .finished = source->hooks_lifetimes ? finished : NULL,
+        .unhandled_error = unhandled_error,
+        .before_update = before_update,
+        .resumed = source->hooks_resumes ? ignore : NULL,
+    };
     fw_runner_add_hooks(runner, &hooks, NULL);
     for (size_t i = 0; i < CHANNELS; i++) channels[i] = fw_channel_create(sizeof(int), 2 * i);
     event = fw_event_create();

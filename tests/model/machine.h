@@ -24,7 +24,7 @@ typedef struct outcome {
 } outcome;
 
 typedef struct machine {
-    void (*create)(uint32_t seed);
+    void (*create)(const program *source);
     void (*destroy)(void);
     /// Carries out an action or a host's operation, and gives what it returns as a number.
     int (*act)(request action);

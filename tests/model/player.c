@@ -25,6 +25,11 @@ void require(bool holds, const char *invariant) {
     if (!holds && !written->broken) written->broken = invariant;
 }
 
+/// For an invariant that only the `started` and `finished` hooks can show.
+static void require_of_hooks(bool holds, const char *invariant) {
+    require(holds || !playing->hooks_lifetimes, invariant);
+}
+
 bool is_stackless(int self) {
     return actors[self].script->stackless;
 }
@@ -42,8 +47,8 @@ static void check_answer(request action, bool was_running, int answer) {
         require(answer == was_running, "a handle is accepted exactly while it is running");
     }
     if (action.code == STOP && answer) {
-        require(target->finished && (!target->cleanups_owed || target->executing),
-                "a stop is complete when it returns");
+        require_of_hooks(target->finished && (!target->cleanups_owed || target->executing),
+                         "a stop is complete when it returns");
     }
 }
 
@@ -102,7 +107,7 @@ static void note_receipt(request wait, outcome got) {
     bool has_two = wait.code == JOIN_ANY || wait.code == ALL || wait.code == RACE;
     bool is_other = wait.code == ALL ? first->ending.value != got.value : got.winner == 1;
     actor *source = has_two && is_other ? &actors[wait.other] : first;
-    require(source->ending.status == FW_FAILED, "only a failure is received as one");
+    require_of_hooks(source->ending.status == FW_FAILED, "only a failure is received as one");
     source->received = true;
 }
 
@@ -118,7 +123,8 @@ static outcome take_in(int self, outcome got) {
 }
 
 static void begin(int self) {
-    actors[self].begun = true;
+    // Without the hooks, this is the first that is known of it.
+    actors[self].started = actors[self].begun = true;
     say("%d begins;", self);
     for (int i = 0; i < actors[self].script->cleanups; i++)
         on->defer(self, add_cleanup(&actors[self]));
@@ -149,7 +155,7 @@ static request run_to_wait(int self) {
 
 request advance(int self, outcome previous) {
     actor *me = &actors[self];
-    require(me->started && !me->finished, "only a running coroutine is resumed");
+    require_of_hooks(me->started && !me->finished, "only a running coroutine is resumed");
     me->executing = true;
     if (me->begun)
         previous = take_in(self, previous);
@@ -170,6 +176,7 @@ bool on_predicate(int self) {
 }
 
 void on_started(int self, int parent) {
+    if (!playing->hooks_lifetimes) return;
     require(!actors[self].started, "each coroutine is started once");
     require(parent == NOBODY || !actors[parent].finished, "started precedes the parent's finished");
     actors[self].started = true;
@@ -186,6 +193,7 @@ static void note_failure_passed_on(actor *me) {
 }
 
 void on_finished(int self, fw_status status) {
+    if (!playing->hooks_lifetimes) return;
     actor *me = &actors[self];
     require(me->started && !me->finished, "each started gets one finished");
     require(!me->cleanups_owed || me->executing, "cleanups precede finished");
@@ -210,12 +218,13 @@ void on_before_update(void) {
 // The whole
 
 static void check_at_the_end(const actor *each) {
-    require(each->started == each->finished, "each started gets one finished");
+    require_of_hooks(each->started == each->finished, "each started gets one finished");
     require(!each->cleanups_owed, "every cleanup runs");
     bool failed = each->ending.status == FW_FAILED || each->wait.code == FAIL;
-    require(failed == (each->reported || each->received), "each failure is received or reported");
-    require(!(each->reported && each->received) || each->has_no_owner,
-            "a failure that is received is not reported");
+    require_of_hooks(failed == (each->reported || each->received),
+                     "each failure is received or reported");
+    require_of_hooks(!(each->reported && each->received) || each->has_no_owner,
+                     "a failure that is received is not reported");
 }
 
 void play(const program *source, const machine *target, transcript *into) {
@@ -228,7 +237,7 @@ void play(const program *source, const machine *target, transcript *into) {
     actor_count = item_count = 0;
     scope_count = 1;
 
-    on->create(source->seed);
+    on->create(source);
     act(NOBODY, (request){SCOPE_CREATE, .place = 0});
     act(NOBODY, (request){SCOPE_CREATE, .place = 1});
     for (int i = 0; i < HOST_LENGTH; i++) perform(NOBODY, source->host[i]);

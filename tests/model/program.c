@@ -86,6 +86,8 @@ program make_program(uint32_t seed) {
     state = seed * UINT64_C(0x9E3779B97F4A7C15);
     state ^= state >> 31;
     program made = {.seed = seed, .generators = seed % 2 == 1};
+    made.hooks_lifetimes = made.generators || seed % 6 != 0;
+    made.hooks_resumes = seed % 10 < 2;
     choose_weights(made.generators);
     int meddling = draw(51);
     for (int i = 0; i < SCRIPTS; i++) made.scripts[i] = draw_script(made.generators, meddling);

@@ -81,6 +81,8 @@ typedef struct program {
     uint32_t seed;
     /// It keeps to what JavaScript can say, and is played with the habits of generators.
     bool generators;
+    /// Which hooks are attached. The runner takes short cuts where they are not.
+    bool hooks_lifetimes, hooks_resumes;
     script scripts[SCRIPTS];
     operation host[HOST_LENGTH];
     operation before_update;

@@ -59,10 +59,10 @@ static bool has_claim(int claimant, int which, int on) {
     return each->claims[which] && (which ? each->wait.other : each->wait.actor) == on;
 }
 
-static bool has_receiver(int actor) {
+static bool is_claimed(int actor, bool by_a_receiver) {
     EACH(other) {
         bool claims = has_claim(other, 0, actor) || has_claim(other, 1, actor);
-        if (claims && the.all[other].wait.code != WAIT_FOR) return true;
+        if (claims && (!by_a_receiver || the.all[other].wait.code != WAIT_FOR)) return true;
     }
     return false;
 }
@@ -76,7 +76,7 @@ static void report_unless_handled(int actor) {
 
 void let_go(int actor) {
     const coroutine *me = &the.all[actor];
-    if (me->life == ENDED && !me->kept && !has_receiver(actor)) report_unless_handled(actor);
+    if (me->life == ENDED && !me->kept && !is_claimed(actor, false)) report_unless_handled(actor);
 }
 
 void drop_outcome(int actor) {
@@ -121,7 +121,7 @@ static int newest_dependant(int owner, int in_scope) {
 static void conclude(int actor) {
     coroutine *me = &the.all[actor];
     me->life = CONCLUDING;
-    if (me->kept ? me->owner == NOBODY : !has_receiver(actor)) report_unless_handled(actor);
+    if (me->kept ? me->owner == NOBODY : !is_claimed(actor, true)) report_unless_handled(actor);
     CALL_AS(NOBODY, false, on_finished(actor, me->result.status));
     me->life = ENDED;
     while (tell_next_claimant(actor)) continue;

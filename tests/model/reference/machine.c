@@ -3,8 +3,8 @@
 
 world the;
 
-static void create(uint32_t seed) {
-    (void)seed;
+static void create(const program *source) {
+    (void)source;
     the = (world){.permits = 1, .caller = NOBODY, .may_run_eagerly = true};
     the.scopes[0] = (scope){.exists = true, .parent = NOBODY, .scale = 1};
 }

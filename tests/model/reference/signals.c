@@ -2,6 +2,8 @@
 // and a unit is a permit, an item, or room for one.
 #include "model.h"
 
+#include <limits.h>
+
 typedef struct line {
     operation_code code;
     int channel;
@@ -115,7 +117,7 @@ static outcome take_or_sleep(int actor, int reserved) {
 
 outcome begin_signal_wait(int actor) {
     // A newcomer lets the woken go first.
-    return take_or_sleep(actor, count(line_of(actor), PROMISED) > 0 ? MOST_ACTORS : 0);
+    return take_or_sleep(actor, count(line_of(actor), PROMISED) > 0 ? INT_MAX : 0);
 }
 
 outcome finish_signal_wait(int actor) {

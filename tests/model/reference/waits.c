@@ -150,6 +150,7 @@ outcome begin_wait(int actor, request wait) {
 
 void tell_claimant(int actor, int which, fw_status status) {
     coroutine *me = &the.all[actor];
+    if (me->wait.code == WAIT_FOR) me->claims[which] = false;
     bool awaits = me->wait.code == AWAIT || me->wait.code == TRY_AWAIT;
     if (me->wait.code == JOIN_ANY || forks_branches(me->wait.code))
         branch_ended(actor, which, status);

@@ -206,3 +206,18 @@ TEST(wakes_in_different_updates_do_not_add_up_to_the_limit) {
     }
     CHECK_LOG("z z z z z");
 }
+
+TEST(the_order_holds_while_the_queue_closes_gaps_and_grows) {
+    fw_start(repeats("a"));
+    for (int i = 0; i < 500; i++) {
+        if (i == 250) fw_start(repeats("b"));
+        fw_stop(fw_start(says("never")));
+    }
+    for (int i = 0; i < 500; i++) {
+        if (i == 250) fw_start(repeats("c"));
+        fw_stop(fw_start(says("never")));
+        fw_start(gives(i, 1));
+    }
+    update(2);
+    CHECK_LOG("a b c a b c");
+}
