@@ -12,9 +12,9 @@ export interface Transport {
 
 /** A runner inside a WebAssembly instance that links the probe. */
 export interface Engine {
-  /** The instance's exports, among them the `fw_probe_` functions. */
-  readonly exports: object;
-  readonly memory: { readonly buffer: ArrayBufferLike };
+  /** The instance's exports, among them the `fw_probe_` functions. Null once it is gone. */
+  readonly exports: object | null;
+  readonly memory: { readonly buffer: ArrayBufferLike } | null;
   /** The address of the `fw_runner`. */
   readonly runner: number;
   /** Calls `listener` after each update. Returns a function that unsubscribes it. */

@@ -30,9 +30,9 @@ export interface Collection {
  */
 export function probeOpener(engine: Engine): () => Probe | undefined {
   const exports = engine.exports as ProbeExports;
-  const target = engine.runner && exports.fw_probe_target(engine.runner);
+  const target = exports ? exports.fw_probe_target(engine.runner) : 0;
   return () => {
-    const address = target && exports.fw_probe_open(target);
+    const address = engine.exports && target && exports.fw_probe_open(target);
     return address ? new Probe(engine, address) : undefined;
   };
 }
@@ -52,10 +52,11 @@ export class Probe {
   /** The records written since the previous call. */
   collect(): Collection {
     const status = this.#exports.fw_probe_collect(this.#address);
-    if (status !== FW_OK && status !== FW_CLOSED) return { status: "lost", text: "" };
+    const { memory } = this.#engine;
+    if (!memory || (status !== FW_OK && status !== FW_CLOSED)) return { status: "lost", text: "" };
     const start = this.#exports.fw_probe_text(this.#address) >>> 0;
     const size = this.#exports.fw_probe_size(this.#address);
-    const text = new TextDecoder().decode(new Uint8Array(this.#engine.memory.buffer, start, size));
+    const text = new TextDecoder().decode(new Uint8Array(memory.buffer, start, size));
     return { status: status === FW_OK ? "open" : "destroyed", text };
   }
 

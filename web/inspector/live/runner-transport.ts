@@ -8,10 +8,13 @@ export class RunnerTransport implements Transport {
   readonly #runner: InspectableRunner;
   readonly #engine: Engine;
   #stepping = false;
+  /** As the previous update left it. A coroutine may pause the runner in a played update. */
+  #wasPaused: boolean;
 
   constructor(runner: InspectableRunner, engine: Engine) {
     this.#runner = runner;
     this.#engine = engine;
+    this.#wasPaused = this.paused;
   }
 
   get paused(): boolean {
@@ -19,7 +22,8 @@ export class RunnerTransport implements Transport {
   }
 
   noteUpdate(): void {
-    this.drivenByHost = this.paused && !this.#stepping;
+    this.drivenByHost = this.#wasPaused && this.paused && !this.#stepping;
+    this.#wasPaused = this.paused;
   }
 
   pause(): void {

@@ -13,12 +13,10 @@ const POLL_MILLISECONDS = 200;
 const BACKLOG = { messages: 120, characters: 32 * 2 ** 20 };
 
 function engineOf(source: InspectableRunner | Engine): Engine {
-  const engine: Engine | undefined = Object(source)[ENGINE] ?? source;
-  if (!engine?.exports || !("fw_probe_open" in engine.exports)) {
-    const hint = source instanceof Promise ? "Await createRunner() first." : "";
-    throw new TypeError(`The inspector needs a runner from createRunner(). ${hint}`.trim());
-  }
-  return engine;
+  const engine: Partial<Engine> = Object(source)[ENGINE] ?? Object(source);
+  if (engine.afterUpdate) return engine as Engine;
+  const hint = source instanceof Promise ? " Await its promise first." : "";
+  throw new TypeError(`The inspector needs a runner from createRunner().${hint}`);
 }
 
 /** The runner's end of the port. */
