@@ -1,12 +1,10 @@
 // Builds the npm package into web/dist, skipping each entry whose sources have not changed.
-import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { bundle } from "./package/bundle.mjs";
 import { writeDeclarations } from "./package/declarations.mjs";
 import { exclusively, unlessFresh } from "./package/freshness.mjs";
 import { buildWithCMake } from "./toolchain/cmake.mjs";
-import { root } from "./toolchain/paths.mjs";
 import { main, step } from "./toolchain/progress.mjs";
 
 const SHARED_SOURCES = [
@@ -46,7 +44,6 @@ await main(() =>
   exclusively(async () => {
     const indexSources = [...SHARED_SOURCES, ...WASM_SOURCES, "web/src", "web/tsconfig.json"];
     await unlessFresh("index", indexSources, buildIndex);
-    if (!existsSync(join(root, "web/inspector/index.ts"))) return;
     await unlessFresh("inspector", [...SHARED_SOURCES, "web/inspector"], buildInspector);
   }),
 );

@@ -1,4 +1,4 @@
-// A dialogue that types itself out. One button hurries a line or moves on, and another skips it all.
+// A dialogue that types itself out. One button hurries a line or moves on; another skips it all.
 import { type Coroutine, call, race, tweenValue, waitForEvent } from "framewise";
 
 export interface Line {

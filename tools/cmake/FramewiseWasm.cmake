@@ -4,7 +4,7 @@
 # export is for `createRunner({ module })`. <name> is an ordinary executable target.
 function(framewise_add_wasm_module name)
   if(NOT EMSCRIPTEN)
-    message(FATAL_ERROR "framewise_add_wasm_module needs Emscripten: configure with `emcmake cmake`")
+    message(FATAL_ERROR "framewise_add_wasm_module needs Emscripten: use `emcmake cmake`")
   endif()
   add_executable(${name} ${ARGN})
   _framewise_add_binding(${name})

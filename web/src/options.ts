@@ -16,7 +16,10 @@ export interface RunnerOptions {
    * The default is `console.error`.
    */
   onError?(error: unknown, handle: Handle | null): void;
-  /** Called when a coroutine is woken too often, or is left waiting by a custom frame. The default is `console.warn`. */
+  /**
+   * Called when a coroutine is woken too often, or is left waiting by a custom frame.
+   * The default is `console.warn`.
+   */
   onWarning?(message: string, handle: Handle | null): void;
   /** The most coroutines that may be running at once. There is no limit by default. */
   maxCoroutines?: number;

@@ -140,7 +140,8 @@ export class Runner {
   update(dt: number): void {
     checkNumber("update", dt, ZERO_OR_MORE);
     this.#advance("update", (wasm, runner) => {
-      for (const wake of this.#engine.dueWakes.splice(0)) wake();
+      const { dueWakes } = this.#engine;
+      if (dueWakes.length > 0) for (const wake of dueWakes.splice(0)) wake();
       wasm.fw_runner_update(runner, dt);
     });
     if (this.#engine.isAlive) this.#inspection.noteUpdate();

@@ -18,7 +18,7 @@ export class Ticker {
     );
   }
 
-  /** Waits for the next tick, and gives how many periods have passed: more than 1 after a long frame. */
+  /** Waits for the next tick, and gives the periods that have passed: several after a long frame. */
   wait(): Wait<number> {
     return new SimpleWait("ticker.wait", (tenant) =>
       this.#resource.wait(

@@ -344,7 +344,11 @@ scenario(
   },
 );
 
-scenario("a helper that was not called is not mistaken for a predicate", async ({ run }) => {
+scenario("a helper or a wrapped generator does not pass for a predicate", async ({ run }) => {
+  assert.match(
+    (await run(thrownBy, () => forever())).message,
+    /returned a generator.*yield fn\(\)/,
+  );
   assert.match((await run(thrownBy, waitForSeconds)).message, /waitForSeconds: expected a number/);
 });
 

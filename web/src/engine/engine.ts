@@ -42,6 +42,7 @@ export class Engine {
   listener: EngineListener | undefined;
 
   #instance: Instance | undefined;
+  #words = new Int32Array();
   #depth = 0;
   #isDisposing = false;
 
@@ -78,7 +79,18 @@ export class Engine {
   get current(): Tenant | undefined {
     const id = this.call((wasm) => wasm.fw_self());
     // A generator that has stopped itself has lost its slot, but is still running.
-    return id ? (this.tenants.withId(id) ?? this.tenants.withKey(this.stepping)) : undefined;
+    return id ? (this.tenants.withId(id) ?? this.#inItsStep) : undefined;
+  }
+
+  get #inItsStep(): Tenant | undefined {
+    return this.stepping === NO_KEY ? undefined : this.tenants.withKey(this.stepping);
+  }
+
+  /** The key in a generator's frame. Each step reads one, so this keeps a view of its own. */
+  readKey(state: number): number {
+    // Growth detaches the buffer, which leaves its views empty.
+    if (this.#words.length === 0) this.#words = new Int32Array(this.instance.memory.buffer);
+    return this.#words[state >> 2];
   }
 
   refuseIfDamaged(): void {
@@ -138,7 +150,7 @@ export class Engine {
       cause: trap,
     });
     // A generator in mid-step may catch the error, but must not return to C as if all were well.
-    if (this.stepping !== NO_KEY) this.tenants.withKey(this.stepping).interrupted = true;
+    if (this.#inItsStep) this.#inItsStep.interrupted = true;
     return this.damage;
   }
 
@@ -161,6 +173,7 @@ export class Engine {
 
   #release(): void {
     this.#instance = undefined;
+    this.#words = new Int32Array();
     this.stepping = NO_KEY;
     this.dueWakes.length = 0;
     this.listener?.released();

@@ -1,4 +1,4 @@
-// The functions that C imports. Every callback of the user's is run where its exceptions are caught.
+// The functions that C imports. Every exception from a user's callback is caught on this side.
 import type { CustomFrame } from "../frame.ts";
 import { FAILED, type Imports, NO_KEY, OK, STATUS_NAMES } from "./abi.ts";
 import { close } from "./closing.ts";
@@ -12,7 +12,7 @@ export function createImports(engine: Engine): Imports {
   const { tenants, options } = engine;
   const frameOf = (key: number) => tenants.withKey(key).frame as CustomFrame;
   return {
-    fwjs_on_resume: (state) => resume(engine, engine.instance.readInteger(state)),
+    fwjs_on_resume: (state) => resume(engine, state),
     fwjs_on_test: (key) => tenants.withKey(key).pending?.test?.() ?? true,
     fwjs_on_cleanup: (key) => cleanUp(tenants.withKey(key)),
     fwjs_on_destroy(key) {
@@ -34,7 +34,7 @@ export function createImports(engine: Engine): Imports {
     fwjs_on_started(key, index, generation, parentIndex) {
       const tenant = key === NO_KEY ? tenantOfC(engine) : tenants.withKey(key);
       tenants.seat(tenant, index, generation);
-      started(tenant, tenants.inSlot(parentIndex));
+      started(tenant, parentIndex < 0 ? undefined : tenants.inSlot(parentIndex));
     },
     fwjs_on_finished: (index, status, error) =>
       finished(tenants.inSlot(index) as Tenant, status, error),

@@ -5,7 +5,6 @@ export class Instance {
   readonly #encoder = new TextEncoder();
   readonly #decoder = new TextDecoder();
   #bytes = new Uint8Array();
-  #words = new Int32Array();
 
   constructor(
     readonly exports: Exports,
@@ -20,14 +19,9 @@ export class Instance {
     return this.#bytes;
   }
 
-  readInteger(pointer: number): number {
-    if (this.#words.length === 0) this.#words = new Int32Array(this.memory.buffer);
-    return this.#words[pointer >> 2];
-  }
-
-  /** A copy of the doubles at `pointer`, which is how the binding hands over a struct. */
+  /** The doubles by which the binding hands over a struct. Read them before the next call. */
   readNumbers(pointer: number, count: number): Float64Array {
-    return new Float64Array(this.#heap.buffer.slice(pointer, pointer + 8 * count));
+    return new Float64Array(this.#heap.buffer, pointer, count);
   }
 
   writeIds(pointer: number, ids: bigint[]): void {

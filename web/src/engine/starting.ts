@@ -3,6 +3,7 @@ import { CustomFrame, type FrameType } from "../frame.ts";
 import { describe, ignoreRejection, isAsync, isGenerator, isThenable } from "../values.ts";
 import { type Coroutine, Wait } from "../wait.ts";
 import { type Exports, FAILED, type Step } from "./abi.ts";
+import { claim } from "./claims.ts";
 import { close } from "./closing.ts";
 import type { Engine } from "./engine.ts";
 import { receivedError } from "./failures.ts";
@@ -10,9 +11,6 @@ import { findExport } from "./interop.ts";
 import { Tenant, unwrap } from "./tenant.ts";
 
 const ANONYMOUS = "(anonymous)";
-
-/** A generator has one position, so two coroutines cannot share it: not even across runners. */
-const claimed = new WeakSet<Generator>();
 
 interface Modifiers {
   readonly name?: string;
@@ -48,13 +46,12 @@ function nameOf(source: unknown): string {
 }
 
 function notStartable(subject: string, value: unknown): TypeError {
-  const advice =
-    isAsync(value) || isThenable(value)
-      ? "Write function* for async function, and yield for await."
-      : "Pass a generator function, as in: function* () { yield; }";
-  return new TypeError(
-    `${subject} ${describe(value)}${isAsync(value) && typeof value === "function" ? ", which is async" : ""}. ${advice}`,
-  );
+  const what = `${subject} ${describe(value)}`;
+  if (!isAsync(value) && !isThenable(value)) {
+    return new TypeError(`${what}. Pass a generator function, as in: function* () { yield; }`);
+  }
+  const why = typeof value === "function" ? ", which is async" : "";
+  return new TypeError(`${what}${why}. Write function* for async function, and yield for await.`);
 }
 
 /** Checks the arguments of any of the ways to start. */
@@ -83,13 +80,7 @@ export function toGenerator(body: unknown, name: string): Coroutine<unknown> {
     ignoreRejection(body);
     throw notStartable(`"${name}" is not a generator function: it returned`, body);
   }
-  if (claimed.has(body)) {
-    throw new TypeError(
-      "This generator is already in a runner, or has been. " +
-        "Yield its handle to wait for it, or call its function again for a new one.",
-    );
-  }
-  claimed.add(body);
+  claim(body);
   return body as Coroutine<unknown>;
 }
 

@@ -1,4 +1,4 @@
-// Runs a generator as the `resume` callback of a stackless frame.
+// Runs a generator as the step of a stackless frame.
 import { StoppedError } from "../errors.ts";
 import { describe, ignoreRejection } from "../values.ts";
 import { toWait } from "../waits/yielded.ts";
@@ -7,15 +7,19 @@ import { close } from "./closing.ts";
 import type { Engine } from "./engine.ts";
 import { attempt, type Pending, type Tenant } from "./tenant.ts";
 
-/** One step. A plain `yield`, the case to be fast, allocates nothing and calls nothing else. */
-export function resume(engine: Engine, key: number): Step {
+/**
+ * One step, for the frame whose state is at `state`. A plain `yield` is the case to be fast: it
+ * allocates nothing, and compares with `true` because a test for truthiness is measurably slower.
+ */
+export function resume(engine: Engine, state: number): Step {
+  const key = engine.readKey(state);
   const tenant = engine.tenants.withKey(key);
   let step = STEP_YIELD;
   engine.stepping = key;
   try {
     if (tenant.pending === undefined) {
       const { done, value } = (tenant.generator as Generator).next();
-      if (done || value !== undefined) step = follow(tenant, done, value);
+      if (value !== undefined || done === true) step = follow(tenant, done, value);
     } else {
       step = continueAfter(tenant, tenant.pending);
     }
@@ -23,7 +27,7 @@ export function resume(engine: Engine, key: number): Step {
     step = fail(tenant, error, false);
   }
   engine.stepping = NO_KEY;
-  return tenant.interrupted ? closeInterrupted(tenant) : step;
+  return tenant.interrupted === true ? closeInterrupted(tenant) : step;
 }
 
 function closeInterrupted(tenant: Tenant): Step {

@@ -1,5 +1,6 @@
-import { OK, PENDING } from "../engine/abi.ts";
+import { FAILED, OK, PENDING } from "../engine/abi.ts";
 import type { Engine } from "../engine/engine.ts";
+import { outOfMemory } from "../engine/instance.ts";
 import type { Resource } from "../engine/resource.ts";
 import { checkNumber, wholeNumbers } from "../values.ts";
 import { SimpleWait, type Wait } from "../wait.ts";
@@ -86,7 +87,7 @@ export class Channel<T = unknown> {
     if (status === OK) return true;
     this.#items.delete(ticket);
     if (status === PENDING) return false;
-    throw this.#resource.closedError();
+    throw status === FAILED ? outOfMemory() : this.#resource.closedError();
   }
 
   /** Receives an item if there is one to be had now. It works outside a coroutine too. */

@@ -32,8 +32,8 @@ function startChild(name: string, child: Call, how: (wasm: Exports) => void): Wa
 }
 
 /**
- * Starts `fn(...args)` as a child that is stopped when the caller ends, and gives its handle without
- * waiting. It first runs later in this update. A failure that nobody is waiting for is reported.
+ * Starts `fn(...args)` as a child that is stopped when the caller ends, and gives its handle
+ * at once. It first runs later in this update. A failure that nobody is waiting for is reported.
  */
 export function spawn<T, Args extends unknown[]>(
   fn: (...args: Args) => Task<T>,

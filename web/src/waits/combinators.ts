@@ -117,7 +117,7 @@ function joinAny(tenant: Tenant, targets: Tenant[]): Step {
 
 function beginRace(tenant: Tenant, items: Yieldable[]): Step {
   const targets = items.map((item) =>
-    item instanceof Handle ? Handle.awaitedBy(tenant, item) : undefined,
+    toWait(item, tenant) instanceof Handle ? Handle.awaitedBy(tenant, item as Handle) : undefined,
   );
   // C has forgotten most of the coroutines that have ended, and so cannot rank them.
   const ended = firstToEnd(
@@ -136,7 +136,7 @@ function beginRace(tenant: Tenant, items: Yieldable[]): Step {
 
 /**
  * Waits for the first item to end, and gives `{ index, value }` or throws its error. The losers are
- * stopped there and then, except for handles. Of handles that have already ended, the earliest wins.
+ * stopped there and then, except for handles. Of handles that have ended, the earliest wins.
  */
 export function race<const Items extends readonly Yieldable[]>(
   items: Items,

@@ -1,6 +1,14 @@
 import { Handle } from "../handle.ts";
-import { isAsync, isGeneratorFunction, wrongType } from "../values.ts";
+import { isAsync, isGenerator, isGeneratorFunction, wrongType } from "../values.ts";
 import { SimpleWait, type Wait } from "../wait.ts";
+
+function holds(predicate: () => unknown): boolean {
+  const answer = predicate();
+  if (!answer || !isGenerator(answer)) return Boolean(answer);
+  throw new TypeError(
+    "A predicate returned a generator. To run it, write yield fn(), not yield () => fn().",
+  );
+}
 
 function predicateWait(name: string, predicate: () => unknown, wanted: boolean): Wait {
   // These two return an object whatever they find, which would always count as true.
@@ -12,7 +20,7 @@ function predicateWait(name: string, predicate: () => unknown, wanted: boolean):
     const pending = {
       test() {
         try {
-          return Boolean(predicate()) === wanted;
+          return holds(predicate) === wanted;
         } catch (error) {
           // A predicate that has stopped its own coroutine has nobody left to throw to.
           if (tenant.pending !== pending) tenant.engine.report(error, tenant);

@@ -74,7 +74,7 @@ function tweenWait(
 
 /**
  * Moves properties of `target` from what they are as the wait begins to the values in `to`, writing
- * them once per update. It lands exactly, in the update in which `waitForSeconds(seconds)` would end.
+ * them once per update. It lands exactly, when `waitForSeconds(seconds)` would end.
  *
  *     yield tween(door, { angle: 90 }, 0.4, "outBack");
  */

@@ -18,7 +18,7 @@ function adviceFor(value: unknown): string {
     return `Write yield waitForSeconds(${value}) or yield waitForFrames(${value}).`;
   if (typeof value === "boolean") return "To wait for a condition, write yield () => condition.";
   if (Array.isArray(value)) return "Write yield all([...]) or yield race([...]).";
-  return "Yield nothing, a generator, a handle, a predicate, a promise, or a wait such as waitForSeconds(1).";
+  return "Yield nothing, a generator, a handle, a predicate, a promise or a wait.";
 }
 
 /** The wait that a yielded value stands for. */
@@ -30,7 +30,6 @@ export function toWait(value: unknown, tenant: Tenant): Wait<unknown> {
   if (typeof value === "function" && !isGeneratorFunction(value) && !isAsync(value)) {
     return waitUntil(value as () => unknown);
   }
-  throw new TypeError(
-    `The ${tenant.label} yielded ${describe(value)}, which is not something to wait for. ${adviceFor(value)}`,
-  );
+  const mistake = `The ${tenant.label} yielded ${describe(value)}`;
+  throw new TypeError(`${mistake}, which is not something to wait for. ${adviceFor(value)}`);
 }

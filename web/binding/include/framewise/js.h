@@ -65,7 +65,9 @@ template <typename... Numbers> fw_task fw_js_task_of_(const char *name, Numbers.
     fw_js_task(name, (const double[]){__VA_ARGS__}, \
                sizeof((double[]){__VA_ARGS__}) / sizeof(double) - 1)
 
-#define FW_JS_BITS_(type) ((double)(type)0.5 == 0.5 ? 0 : (double)(type)0.5 == 1 ? 1 : 8 * sizeof(type))
+// What becomes of one half tells floating types, bool and the other integers apart.
+#define FW_JS_BITS_(type) \
+    ((double)(type)0.5 == 0.5 ? 0 : (double)(type)0.5 == 1 ? 1 : 8 * sizeof(type))
 #define FW_JS_DESCRIBE_(type, name) {#name, FW_JS_BITS_(type), (double)(type)-1 < 0},
 #define FW_JS_CONVERT_(type, name) type name = (type)*fw_numbers_++;
 
