@@ -37,19 +37,19 @@ extern const machine library_machine, reference_machine;
 
 // What a machine calls
 
-bool is_stackless(int actor);
+bool is_stackless(int self);
 
 /// Runs an actor up to its next wait or its end. `previous` is how its last wait went.
-request advance(int actor, outcome previous);
+request advance(int self, outcome previous);
 
 /// For a step: it has set up its wait or its end, and is about to return.
-void end_step(int actor);
+void end_step(int self);
 
-bool on_predicate(int actor);
-void on_cleanup(int actor, int tag);
-void on_started(int actor, int parent);
-void on_finished(int actor, fw_status status);
-void on_report(int actor, int code);
+bool on_predicate(int self);
+void on_cleanup(int self, int tag);
+void on_started(int self, int parent);
+void on_finished(int self, fw_status status);
+void on_report(int self, int code);
 void on_before_update(void);
 
 /// Records that an invariant does not hold.

@@ -10,6 +10,6 @@ typedef struct transcript {
     const char *broken; ///< The first invariant that did not hold, or NULL.
 } transcript;
 
-void play(const program *source, const machine *on, transcript *into);
+void play(const program *source, const machine *target, transcript *into);
 
 #endif

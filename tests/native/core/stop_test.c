@@ -153,11 +153,11 @@ TEST(an_entity_may_stop_its_coroutines_and_free_itself_from_one_of_them) {
 }
 
 static bool stops_and_holds(void *target) {
-    stop_cleanup(*(fw_handle **)target);
+    stop_cleanup(*(void **)target);
     return true;
 }
 
-static FW_COROUTINE(stops_from_a_predicate, (fw_handle *, target)) {
+static FW_COROUTINE(stops_from_a_predicate, (void *, target)) {
     note_end("waiter");
     fw_yield_until(FW_PREDICATE(stops_and_holds, target));
     note("went on");
