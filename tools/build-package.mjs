@@ -15,6 +15,10 @@ const SHARED_SOURCES = [
 ];
 const WASM_SOURCES = ["CMakeLists.txt", "lib", "tools/cmake", "web/CMakeLists.txt", "web/binding"];
 
+/** @param {string} entry */
+const filesOf = (entry) =>
+  ["js", "cjs", "d.ts", "d.cts"].map((kind) => `web/dist/${entry}.${kind}`);
+
 async function buildWasm() {
   const build = await buildWithCMake({
     build: "build/package/wasm",
@@ -43,7 +47,8 @@ function buildInspector() {
 await main(() =>
   exclusively(async () => {
     const indexSources = [...SHARED_SOURCES, ...WASM_SOURCES, "web/src", "web/tsconfig.json"];
-    await unlessFresh("index", indexSources, buildIndex);
-    await unlessFresh("inspector", [...SHARED_SOURCES, "web/inspector"], buildInspector);
+    await unlessFresh("index", indexSources, buildIndex, filesOf("index"));
+    const inspectorSources = [...SHARED_SOURCES, "web/inspector"];
+    await unlessFresh("inspector", inspectorSources, buildInspector, filesOf("inspector"));
   }),
 );

@@ -4,9 +4,7 @@ import { link, mkdir, readdir, readFile, rm, stat, writeFile } from "node:fs/pro
 import { join, relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { root } from "../toolchain/paths.mjs";
-import { dist, workFolder } from "./output.mjs";
-
-const OUTPUT_EXTENSIONS = ["js", "cjs", "d.ts", "d.cts"];
+import { workFolder } from "./output.mjs";
 
 /**
  * @param {string} path A file or a folder.
@@ -30,15 +28,16 @@ async function fingerprint(sources) {
 }
 
 /**
- * Calls `build`, unless the entry `name` is there and was built from these very sources.
- * @param {string} name
+ * Calls `build`, unless its outputs are there and were built from these very sources.
+ * @param {string} name Tells this build from others.
  * @param {string[]} sources Files and folders, from the top of the checkout.
  * @param {() => Promise<unknown>} build
+ * @param {string[]} outputs Files, likewise.
  */
-export async function unlessFresh(name, sources, build) {
+export async function unlessFresh(name, sources, build, outputs) {
   const stamp = join(workFolder, `${name}.sha256`);
   const wanted = await fingerprint(sources);
-  const isThere = OUTPUT_EXTENSIONS.every((each) => existsSync(join(dist, `${name}.${each}`)));
+  const isThere = outputs.every((path) => existsSync(join(root, path)));
   if (isThere && (await readFile(stamp, "utf8").catch(() => "")) === wanted) return;
   await rm(stamp, { force: true });
   await build();

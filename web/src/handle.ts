@@ -124,6 +124,11 @@ export class Handle<T = unknown> extends Wait<T> {
     return this;
   }
 
+  /** Such as `Handle(blink, slot 3, generation 2, running)`. */
+  override toString(): string {
+    return `Handle(${this.name}, slot ${this.index}, generation ${this.generation}, ${this.status})`;
+  }
+
   /** @internal */
   begin(waiter: Tenant): Step {
     const target = Handle.awaitedBy(waiter, this);

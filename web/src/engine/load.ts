@@ -1,3 +1,4 @@
+/// <reference path="./wasm-bytes.d.ts" />
 import base64 from "framewise:wasm";
 import type { WasmModule } from "../options.ts";
 import { wrongType } from "../values.ts";
