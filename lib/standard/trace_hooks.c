@@ -59,7 +59,7 @@ static void on_resumed(void *user, fw_handle handle) {
 static void warn_of_overrun(fw_trace *trace, fw_handle handle, double seconds) {
     char message[128];
     (void)snprintf(message, sizeof message,
-                   "One resume took %.0f ms; a whole frame has %.0f ms. Wait between pieces of it.",
+                   "One resume took %.0f ms; a whole frame has %.0f ms. Split it up with waits.",
                    seconds * 1000, trace->options.frame_seconds * 1000);
     fw__trace_write_warning(trace, handle, "overrun", message);
 }

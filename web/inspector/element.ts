@@ -95,6 +95,11 @@ export class FramewiseInspector extends Base {
     this.#session.step();
   }
 
+  /** Says that the other end of `port` is gone, as when its worker was terminated. History stays. */
+  end(): void {
+    this.#session.end();
+  }
+
   /** Selects a coroutine by its handle's id, or nothing. */
   select(id: bigint | null): void {
     this.#session.select(id === null ? undefined : idFromBigInt(id));

@@ -62,6 +62,11 @@ export class Session {
     this.showRecording(undefined);
   }
 
+  end(): void {
+    if (this.#link) this.#link.ended = true;
+    this.#changed();
+  }
+
   /** Tells the runner whether anybody is watching. */
   setWatching(watching: boolean): void {
     this.#link?.send({ type: watching ? "attach" : "detach" });
@@ -138,7 +143,8 @@ export class Session {
   }
 
   #onMessage(): void {
+    if (this.#recording) return;
     this.problem = this.#link?.endReason ?? this.problem;
-    if (!this.#recording) this.#changed();
+    this.#changed();
   }
 }

@@ -12,8 +12,10 @@ export const panels = /* css */ `
   padding: 0 8px;
   border: 1px solid color-mix(in srgb, var(--tone) 55%, var(--background));
   border-radius: 7px;
-  background: color-mix(in srgb, var(--reused) calc(var(--flash) * 22%), var(--fill));
-  box-shadow: 0 0 0 2px color-mix(in srgb, var(--reused) calc(var(--flash) * 100%), transparent);
+  background: var(--fill);
+  box-shadow:
+    0 0 0 calc(var(--flash) * 2.5px) var(--reused),
+    0 0 calc(var(--flash) * 9px) var(--reused);
   line-height: 17px;
   cursor: pointer;
 }
@@ -31,9 +33,6 @@ export const panels = /* css */ `
 .card:is([data-look="free"], [data-look="staged"]) { border-style: dashed; }
 .card[data-look="staged"] { border-color: var(--tone); }
 .card[aria-selected="true"] { outline: 2px solid var(--text); outline-offset: -1px; }
-@media (prefers-reduced-motion: reduce) {
-  .card { background: var(--fill); }
-}
 
 .overview { flex: 0 1 40%; min-height: 0; margin: 10px 10px 0; }
 .sheet { position: relative; }
@@ -87,7 +86,6 @@ export const panels = /* css */ `
   cursor: pointer;
 }
 .branch[aria-selected="true"] { background: color-mix(in srgb, var(--accent) 14%, transparent); }
-.branch .name { flex: 0 1 auto; min-width: 4ch; }
 .branch[data-look="scope"] .name { font-weight: 600; }
 .activity {
   flex: 1;

@@ -7,6 +7,7 @@ export const side = /* css */ `
 .actions button { flex: 1; }
 .details dl div { display: grid; grid-template-columns: 80px minmax(0, 1fr); padding: 1px 0; }
 .details dl { font-size: 12px; }
+.details > :not([hidden]) + .hint { margin-top: 4px; font-size: 12px; }
 .details dt { color: var(--muted); }
 .value { overflow-wrap: anywhere; white-space: pre-wrap; }
 

@@ -39,9 +39,6 @@ const FACTS: Record<string, Fact> = {
   Resumes: ({ sample, end = sample }) => end && formatCount(end.resumes),
   "Time spent": ({ sample, end = sample }) => end && formatTime(end.spent),
   Stack: stackUse,
-  // In a crowd, coroutines take turns to be sampled, so the rows above may be behind.
-  "As of": ({ sample }, { summary }) =>
-    sample && summary.partial && sample.frame < summary.frame ? atFrame(sample.frame) : undefined,
   "Frame type": ({ start }) => start?.type || undefined,
   Scope: ({ start }, world) => start && scopeName(world, start.scope ?? ROOT_SCOPE),
   Owner: ({ start }) => linkTo(start?.owner),
@@ -49,6 +46,12 @@ const FACTS: Record<string, Fact> = {
   Started: ({ start }) => start && atFrame(start.frame),
   Ended: ({ end }) => end && atFrame(end.frame),
 };
+
+function emptyHint(selection: Id | undefined): string {
+  return selection
+    ? `Nothing is known of ${labelOf(selection)} at this frame.`
+    : "Select a slot to see what its coroutine waits for, and what it costs.";
+}
 
 class FactRow {
   readonly element: HTMLElement;
@@ -97,10 +100,7 @@ export class Details implements View {
     const subject = selection ? subjectOf(history, world, selection) : {};
     const known = subject.start ?? subject.end;
     show(this.#body, known);
-    const hint = selection
-      ? `Nothing is known of ${labelOf(selection)} at this frame.`
-      : "Select a slot to see what its coroutine waits for, and what it costs.";
-    showText(this.#hint, known ? undefined : hint);
+    showText(this.#hint, known ? this.#staleness(subject, world) : emptyHint(selection));
     if (!known) return;
 
     const state = subject.end?.status ?? STATES[world.state(indexOf(known.id))];
@@ -115,5 +115,11 @@ export class Details implements View {
     show(this.#actions, this.#session.link && !subject.end);
     this.#pause.disabled = this.#stop.disabled = !this.#session.live;
     if (!subject.end) onShow.push(known.id);
+  }
+
+  /** In a crowd, coroutines take turns to be sampled, unless they are on show at the time. */
+  #staleness({ sample, end }: Subject, { summary }: World): string | undefined {
+    if (end || this.#session.live || !summary.partial || sample?.frame === summary.frame) return;
+    return sample ? `Last sampled in ${atFrame(sample.frame)}.` : "Not sampled yet.";
   }
 }

@@ -31,6 +31,8 @@ export class Overview {
   draw(world: World, first: number, past: number): void {
     const { width, height } = this.#size;
     if (!width || !height) return;
+    const roomyRows = Math.ceil(world.slots / Math.ceil(width / LARGEST_CELL));
+    this.element.style.maxHeight = `${roomyRows * LARGEST_CELL}px`;
     const fitting = Math.sqrt((width * height) / world.slots);
     const columns = Math.ceil(width / Math.min(fitting, LARGEST_CELL));
     const rows = Math.ceil(world.slots / columns);

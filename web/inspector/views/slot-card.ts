@@ -7,7 +7,7 @@ import { flashOf, lookOf } from "./slot-look.ts";
 function contentsOf(world: World, index: number): string {
   if (world.state(index) === RETIRED) return "never used again";
   if (world.state(index) !== FREE) return formatName(world.tenant(index)?.name);
-  return world.link(index) < 0 ? "end of list" : `next → #${world.link(index)}`;
+  return world.link(index) < 0 ? "end of list" : `then #${world.link(index)}`;
 }
 
 /** One slot of the slot map. */
@@ -28,16 +28,12 @@ export class SlotCard {
   draw(world: World, index: number): void {
     const state = STATES[world.state(index)];
     const look = lookOf(world.state(index), world.flags(index));
-    const words = look === state ? state : "ran, waiting";
-    const contents = contentsOf(world, index);
     setText(this.#index, `#${index}`);
     setText(this.#generation, `g${world.generation(index)}`);
-    setText(this.#name, contents);
-    setText(this.#state, words);
+    setText(this.#name, contentsOf(world, index));
+    setText(this.#state, look === state ? state : "ran, waiting");
 
     const { element } = this;
-    const label = `Slot ${index}, generation ${world.generation(index)}, ${words}: ${contents}`;
-    setAttribute(element, "aria-label", label);
     setAttribute(element, "aria-posinset", index + 1);
     setAttribute(element, "aria-setsize", world.slots);
     setAttribute(element, "data-look", look);

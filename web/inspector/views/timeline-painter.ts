@@ -8,6 +8,7 @@ export const RULER_HEIGHT = 22;
 
 const BAND_HUES = 4;
 const MIN_TICK_GAP = 64;
+const LABEL_ROOM = 40;
 
 /** Which frames span the canvas: from the start of `from`, at `scale` pixels each. */
 export interface FrameWindow {
@@ -42,7 +43,7 @@ export class TimelinePainter {
     const least = MIN_TICK_GAP / window.scale;
     const step = [5, 10, 20, 30, 60, 120, 300].find((step) => step >= least) ?? 600;
     const first = Math.ceil(window.from / step) * step;
-    for (let frame = first; this.#x(frame) < width; frame += step) {
+    for (let frame = first; this.#x(frame) < width - LABEL_ROOM; frame += step) {
       pen.fillStyle = palette.color("line");
       pen.fillRect(this.#x(frame), 4, 1, RULER_HEIGHT - 6);
       pen.fillStyle = palette.color("muted");

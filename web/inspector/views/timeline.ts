@@ -52,7 +52,7 @@ export class Timeline implements View {
     rows.draw(history.slots, selected, ({ element }, index) => {
       const generations = index < world.slots ? world.generation(index) : 0;
       setText(element, `#${index}`);
-      setAttribute(element, "aria-label", `Slot ${index}, ${counted(generations, "generation")}`);
+      setAttribute(element, "aria-description", counted(generations, "generation"));
     });
     if (selection !== this.#scene?.selection) rows.reveal(selected);
     this.#scene = scene;
