@@ -36,6 +36,8 @@ test("the React recipe runs one coroutine under StrictMode, and stops it on unmo
     entryPoints: [join(root, "tests/wasm/api/fixtures/react/main.jsx")],
     bundle: true,
     jsx: "automatic",
+    // The examples' own settings point at the package's sources, for the linter.
+    tsconfigRaw: {},
     outfile: join(output, "react/main.js"),
   });
   await writeFile(join(output, "react/index.html"), '<body><script src="main.js"></script></body>');
@@ -58,7 +60,15 @@ test("the React recipe runs one coroutine under StrictMode, and stops it on unmo
 test("the React recipe renders on a server", async () => {
   const outfile = join(output, "countdown.mjs");
   const entryPoints = [join(root, "examples/react/countdown.tsx")];
-  await build({ entryPoints, outfile, bundle: true, format: "esm", packages: "external" });
+  await build({
+    entryPoints,
+    outfile,
+    bundle: true,
+    format: "esm",
+    packages: "external",
+    jsx: "automatic",
+    tsconfigRaw: {},
+  });
   const { Countdown } = await import(pathToFileURL(outfile));
   assert.equal(renderToString(createElement(Countdown, { from: 3 })), "<output>3</output>");
 });

@@ -15,9 +15,11 @@ import {
   timeout,
   waitForSeconds,
 } from "framewise";
+import { build } from "vite";
 import { buildWithCMake } from "../../../tools/toolchain/cmake.mjs";
 import { root } from "../../../tools/toolchain/paths.mjs";
 import { capture } from "../../../tools/toolchain/process.mjs";
+import { launchChromium, openPage, serveFolder } from "../../support/browser.mjs";
 import { after, failAfter, forever, guarded, logged, scenario, thrownBy } from "./support.mjs";
 
 const FW_OK = 0;
@@ -57,6 +59,24 @@ test("the example project runs", async () => {
     await readFile(join(project, "build/duel.mjs"), "utf8"),
     /require\(|import\(/,
   );
+});
+
+test("a module runs from a Vite build, where the inspector shows both kinds", async (t) => {
+  const outDir = join(root, "build/module-tests/page");
+  await build({
+    root: join(root, "tests/wasm/api/fixtures/module"),
+    logLevel: "error",
+    resolve: { alias: { "mixed.mjs": join(built, "mixed_O2.mjs") } },
+    build: { outDir, emptyOutDir: true },
+  });
+  const [browser, server] = [await launchChromium(), await serveFolder(outDir)];
+  t.after(() => Promise.all([browser.close(), server.close()]));
+  const { page, errors } = await openPage(browser, server.url);
+  await page.getByRole("tab", { name: "Tree" }).click();
+  for (const name of ["ask_from_cpp", "answer"]) {
+    await page.getByRole("treeitem").filter({ hasText: name }).first().waitFor();
+  }
+  assert.deepEqual(errors, []);
 });
 
 function callsFromJavaScript(mixed) {

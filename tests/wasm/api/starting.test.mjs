@@ -85,6 +85,7 @@ scenario(
     update();
     const second = runner.start(forever);
     assert.deepEqual([first.index, first.generation, first.id], [0, 1, 1n << 32n]);
+    assert.equal(`${first}`, "Handle(after, slot 0, generation 1, done)");
     assert.deepEqual([second.index, second.generation, second.id], [0, 2, 2n << 32n]);
     assert.deepEqual(
       [first.stop(), first.pause(), first.resume(), first.isRunning],

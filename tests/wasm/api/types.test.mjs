@@ -7,7 +7,11 @@ import { root } from "../../../tools/toolchain/paths.mjs";
 import { attempt } from "../../../tools/toolchain/process.mjs";
 
 test("yield* gives exact types, and mistakes do not compile", async () => {
-  const tsc = ["node_modules/typescript/bin/tsc", "--project", "tests/wasm/api/types"];
+  const tsc = [
+    "node_modules/typescript/bin/tsc",
+    "--project",
+    "tests/wasm/api/types/package.tsconfig.json",
+  ];
   assert.deepEqual(await attempt(process.execPath, tsc), { code: 0, stdout: "", stderr: "" });
 });
 

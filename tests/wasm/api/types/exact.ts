@@ -1,4 +1,5 @@
-// Compiled, never run. `same` fails to compile unless its argument has exactly the type given.
+// Compiled against the built package, and never run. `same` fails to compile unless its argument has
+// exactly the type given.
 import {
   all,
   type Coroutine,
