@@ -30,10 +30,10 @@ function(add_layer_tests layer)
   if(EMSCRIPTEN)
     list(FILTER sources EXCLUDE REGEX "_posix(_test)?\\.c$")
   endif()
-  # A shared library hides the seams of lib/testing.h.
+  # A shared library hides what its private headers declare.
   foreach(source IN LISTS sources)
-    file(STRINGS ${source} uses_seams REGEX "^#include \"testing.h\"")
-    if(BUILD_SHARED_LIBS AND uses_seams)
+    file(STRINGS ${source} uses_private_header REGEX "^#include \"(testing\\.h|.*standard/)")
+    if(BUILD_SHARED_LIBS AND uses_private_header)
       list(REMOVE_ITEM sources ${source})
     endif()
   endforeach()

@@ -1,34 +1,41 @@
 # Tests of what compiles, and of what must not.
 
-# GCC and Clang compile C++ when told to, so the project itself needs no C++ compiler.
-set(c11 -x c -std=c11)
-set(cpp17 -x c++ -std=c++17)
 set(sample ${CMAKE_CURRENT_SOURCE_DIR}/uses_every_macro.c)
-set(check ${CMAKE_C_COMPILER} -fsyntax-only -pedantic-errors -Wall -Wextra -Wshadow -Wconversion
+set(flags -fsyntax-only -pedantic-errors -Wall -Wextra -Wshadow -Wconversion
   -I${PROJECT_SOURCE_DIR}/lib/include -I${PROJECT_SOURCE_DIR}/lib/standard/include)
 file(GLOB_RECURSE headers
   ${PROJECT_SOURCE_DIR}/lib/include/*.h ${PROJECT_SOURCE_DIR}/lib/standard/include/*.h)
 list(FILTER headers EXCLUDE REGEX "/macros\\.h$")
 
 function(add_refusal name reason)
-  add_test(NAME compile/${name} COMMAND ${check} ${ARGN} ${sample})
+  add_test(NAME compile/${name} COMMAND ${ARGN} ${sample})
   set_tests_properties(compile/${name} PROPERTIES PASS_REGULAR_EXPRESSION "error.*${reason}")
 endfunction()
 
 set(languages c11)
-execute_process(COMMAND ${CMAKE_C_COMPILER} ${cpp17} -E -include type_traits /dev/null
-  RESULT_VARIABLE lacks_cpp OUTPUT_QUIET ERROR_QUIET)
-if(NOT lacks_cpp)
+set(c11 ${CMAKE_C_COMPILER} -x c -std=c11 ${flags})
+
+# The project itself needs no C++ compiler.
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER)
+  enable_language(CXX)
   list(APPEND languages cpp17)
+  set(cpp17 ${CMAKE_CXX_COMPILER} -x c++ -std=c++17 ${flags})
   add_refusal(cpp17_refuses_a_destructor "takes_an_owner must be trivially copyable"
     ${cpp17} -DREFUSE_A_DESTRUCTOR)
+
+  add_executable(destructors destructors.cpp)
+  target_compile_features(destructors PRIVATE cxx_std_17)
+  target_link_libraries(destructors PRIVATE framewise::core)
+  expect(destructors in_cpp DIES "^returns ~returns fails stays throws (~throws )?terminated")
 endif()
 
 foreach(language IN LISTS languages)
   # Clang would otherwise call a header's inline functions unused.
   add_test(NAME compile/each_header_alone_as_${language}
-    COMMAND ${check} -Werror -Wno-unused-function ${${language}} ${headers})
-  add_test(NAME compile/every_macro_as_${language} COMMAND ${check} -Werror ${${language}} ${sample})
+    COMMAND ${${language}} -Werror -Wno-unused-function ${headers})
+  add_test(NAME compile/every_macro_as_${language} COMMAND ${${language}} -Werror ${sample})
   add_refusal(${language}_refuses_65_bytes "takes_too_much exceed 64 bytes"
     ${${language}} -DREFUSE_65_BYTES)
 endforeach()

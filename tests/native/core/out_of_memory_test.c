@@ -138,6 +138,26 @@ TEST(a_failure_with_no_memory_to_store_it_is_still_a_failure) {
     sweep(fails_and_catches);
 }
 
+static fw_start_policy begin_parked(fw_frame *frame) {
+    *(fw_waker *)fw_frame_state(frame) = fw_waker_make();
+    return FW_START_PARKED;
+}
+
+static void starts_parked(void) {
+    static const fw_frame_type cold = {
+        .name = "cold", .state_size = sizeof(fw_waker), .initial_suspend = begin_parked};
+    fw_frame *frame = fw_frame_of(fw_start(fw_with_frame(says("ran"), &cold)));
+    update(1);
+    // It must not run unwoken for want of memory to park with.
+    CHECK_LOG("");
+    if (frame) fw_wake(*(fw_waker *)fw_frame_state(frame));
+    update(1);
+}
+
+TEST(a_frame_with_no_memory_to_begin_parked_fails) {
+    sweep(starts_parked);
+}
+
 static void ignore_end(void *user, fw_status status) {
     (void)user, (void)status;
 }

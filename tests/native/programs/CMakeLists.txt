@@ -14,7 +14,7 @@ function(expect program)
   set(command ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${program}> ${_UNPARSED_ARGUMENTS})
   add_test(NAME ${program}/${name}
     COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${command}" "-DLIVES=${_LIVES}" "-DDIES=${_DIES}"
-      "-DNEVER=${_NEVER}" -P ${CMAKE_CURRENT_SOURCE_DIR}/expect.cmake)
+      "-DNEVER=${_NEVER}" -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/expect.cmake)
   set_tests_properties(${program}/${name} PROPERTIES TIMEOUT 120)
 endfunction()
 
