@@ -1,0 +1,334 @@
+// What the recorder writes. tests/wasm/inspector checks that it is JSON, and what it adds up to.
+#include "harness.h"
+
+#include <framewise/standard.h>
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+static char text[1 << 20];
+static size_t length;
+static size_t room;
+static double now;
+
+static bool keep_text(void *user, const char *part, size_t size) {
+    (void)user;
+    if (length + size >= room) return false;
+    memcpy(text + length, part, size);
+    length += size;
+    text[length] = '\0';
+    return true;
+}
+
+static double read_clock(void *user) {
+    (void)user;
+    return now;
+}
+
+static void forget_text(void) {
+    length = 0;
+    text[0] = '\0';
+}
+
+static fw_trace *record(fw_trace_options options) {
+    forget_text();
+    room = sizeof text;
+    now = 0;
+    fw_loop_configure(runner, &(fw_loop_options){.now = read_clock});
+    return fw_trace_stream(runner, keep_text, NULL, &options);
+}
+
+static void finish(fw_trace *trace) {
+    CHECK_STATUS(fw_trace_close(trace, NULL), FW_OK);
+}
+
+static int occurrences(const char *part) {
+    int count = 0;
+    for (const char *at = strstr(text, part); at; at = strstr(at + 1, part)) count++;
+    return count;
+}
+
+static FW_COROUTINE(brief) {}
+
+static FW_COROUTINE(spinner) {
+    for (;;) fw_yield();
+}
+
+static FW_COROUTINE(sleeper) {
+    fw_wait_seconds(100);
+}
+
+static FW_COROUTINE(slow, (double, seconds)) {
+    now += seconds;
+}
+
+static FW_COROUTINE_OF(int, answer) {
+    return 42;
+}
+
+static FW_COROUTINE_OF(double, half) {
+    return 0.5;
+}
+
+static FW_COROUTINE(doomed) {
+    fw_fail(7, "no \"map\"");
+}
+
+static fw_step step_once(void *state) {
+    (void)state;
+    return FW_STEP_DONE;
+}
+
+TEST(a_trace_gives_each_start_resume_and_end) {
+    fw_trace *trace = record((fw_trace_options){0});
+    fw_start(slow(0.002));
+    update(1);
+    finish(trace);
+    CHECK_CONTAINS(text, "{\"otherData\":{\"format\":\"framewise\",\"version\":1},");
+    CHECK_CONTAINS(text, "\"b\",\"cat\":\"coroutine\",\"name\":\"slow\",\"ts\":0,"
+                         "\"id\":\"0x100000000\"");
+    CHECK_CONTAINS(text, "\"cat\":\"resume\",\"name\":\"slow\",\"ts\":0,\"dur\":2000,");
+    CHECK_CONTAINS(text, "\"frame\":1,\"resumes\":1,\"spent\":2000,");
+    CHECK_CONTAINS(text, "\"dt\":16666.667,");
+    CHECK_TEXT(text + length - 4, "\n]}\n");
+}
+
+TEST(a_trace_begins_with_the_coroutines_that_exist_already) {
+    fw_start(sleeper());
+    fw_fork(answer());
+    update(3);
+    finish(record((fw_trace_options){0}));
+    CHECK_INT(occurrences("\"ph\":\"b\""), 2);
+    CHECK_INT(occurrences("\"ph\":\"e\""), 1);
+    CHECK_CONTAINS(text, "\"changes\":[0,1,4,0,0,1,1,6,2,0]");
+}
+
+TEST(results_and_errors_are_put_into_words) {
+    fw_trace *trace = record((fw_trace_options){0});
+    fw_start(answer());
+    fw_start(half());
+    fw_start(doomed());
+    update(1);
+    finish(trace);
+    CHECK_REPORT(7, "doomed");
+    CHECK_CONTAINS(text, "42, read as an integer");
+    CHECK_CONTAINS(text, "0.5, read as double");
+    CHECK_CONTAINS(text, "\"status\":\"failed\",\"outcome\":\"no \\\"map\\\"");
+    CHECK_CONTAINS(text, "code 7, at trace_test.c:");
+}
+
+TEST(names_are_escaped_and_made_valid_utf8) {
+    static const char *const cases[][2] = {
+        {"a\"b\\c\n\x01", "\"a\\\"b\\\\c\\u000a\\u0001\""},
+        {"caf\xc3\xa9 \xf0\x9f\x90\x89", "\"caf\xc3\xa9 \xf0\x9f\x90\x89\""},
+        {"caf\xe9!", "\"caf\\ufffd!\""},
+        {"cut\xe2\x82", "\"cut\\ufffd\\ufffd\""},
+        {"long\xc0\xaf", "\"long\\ufffd\\ufffd\""},
+        {"half\xed\xa0\x80", "\"half\\ufffd\\ufffd\\ufffd\""},
+    };
+    fw_trace *trace = record((fw_trace_options){0});
+    for (size_t i = 0; i < COUNT_OF(cases); i++) fw_start(fw_named(brief(), cases[i][0]));
+    finish(trace);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) CHECK_CONTAINS(text, cases[i][1]);
+}
+
+TEST(a_flush_writes_only_what_has_changed) {
+    fw_handle handle = fw_start(spinner());
+    update(1);
+    fw_trace *trace = record((fw_trace_options){0});
+    fw_trace_flush(trace);
+    forget_text();
+    CHECK_STATUS(fw_trace_flush(trace), FW_OK);
+    CHECK_TEXT(text, "");
+    fw_pause(handle);
+    fw_trace_flush(trace);
+    CHECK_CONTAINS(text, "\"changes\":[0,1,5,0,0]");
+    finish(trace);
+}
+
+TEST(a_scope_is_described_whenever_it_changes) {
+    fw_trace *trace = record((fw_trace_options){0});
+    fw_scope level = fw_scope_create(FW_ROOT_SCOPE);
+    fw_scope_set_name(level, "level");
+    fw_scope_start(fw_scope_create(level), sleeper());
+    update(5);
+    fw_scope_set_time_scale(level, 0.25);
+    fw_scope_pause(level);
+    update(5);
+    fw_scope_destroy(level);
+    finish(trace);
+    CHECK_INT(occurrences("\"cat\":\"scope\",\"name\":\"level\""), 2);
+    CHECK_CONTAINS(text, "\"timeScale\":0.250,\"paused\":true");
+}
+
+TEST(a_flood_of_short_coroutines_is_counted_as_dropped_but_survivors_are_listed) {
+    fw_trace *trace = record((fw_trace_options){.detail = 2});
+    for (int i = 0; i < 100; i++) fw_start(fw_task_step(step_once, NULL, 0));
+    fw_start(sleeper());
+    fw_fork(answer());
+    update(1);
+    finish(trace);
+    CHECK_INT(occurrences("\"ph\":\"b\""), 16 + 2);
+    CHECK_INT(occurrences("\"ph\":\"e\""), 16 + 1);
+    CHECK_CONTAINS(text, "\"dropped\":84,");
+    CHECK_CONTAINS(text, "\"resumes\":102,\"resumesDropped\":100");
+}
+
+TEST(coroutines_take_turns_to_be_sampled_unless_focused) {
+    fw_start(fw_named(spinner(), "first"));
+    fw_start(fw_named(spinner(), "second"));
+    fw_handle third = fw_start(fw_named(spinner(), "third"));
+    fw_trace *trace = record((fw_trace_options){.detail = 2});
+    fw_trace_focus(trace, third, true);
+    fw_trace_flush(trace);
+    forget_text();
+    update(9);
+    fw_trace_flush(trace);
+    CHECK_INT(occurrences("\"n\",\"cat\":\"coroutine\",\"name\":\"first\""), 5);
+    CHECK_INT(occurrences("\"n\",\"cat\":\"coroutine\",\"name\":\"third\""), 9);
+    finish(trace);
+}
+
+TEST(a_resume_longer_than_a_frame_is_a_warning) {
+    fw_trace *trace = record((fw_trace_options){0});
+    fw_start(slow(0.016));
+    fw_start(fw_named(slow(0.040), "hog"));
+    update(1);
+    finish(trace);
+    CHECK_INT(occurrences("\"name\":\"overrun\""), 1);
+    CHECK_CONTAINS(text, "\"coroutine\":\"hog\",\"message\":\"One resume took 40 ms;");
+}
+
+TEST(updates_past_the_size_limit_are_counted_as_dropped) {
+    fw_trace *trace = record((fw_trace_options){.max_bytes = 4000});
+    fw_start(spinner());
+    update(100);
+    finish(trace);
+    char dropped[32];
+    (void)snprintf(dropped, sizeof dropped, "{\"after\":%d}", 100 - occurrences("\"dt\""));
+    CHECK_CONTAINS(text, dropped);
+    CHECK(length < 5000);
+}
+
+TEST(a_long_recording_takes_no_more_memory_than_a_short_one) {
+    fw_trace *trace = record((fw_trace_options){0});
+    size_t warmed_up = 0;
+    for (int frame = 0; frame < 1000; frame++) {
+        if (frame == 10) warmed_up = memory.requests;
+        fw_start(fw_task_step(step_once, NULL, 0));
+        update(1);
+        forget_text();
+    }
+    CHECK_INT(memory.requests, warmed_up);
+    finish(trace);
+}
+
+TEST(a_trace_outlives_its_runner_and_gives_the_ends_of_its_coroutines) {
+    fw_trace *trace = record((fw_trace_options){0});
+    fw_scope_start(fw_scope_create(FW_ROOT_SCOPE), sleeper());
+    update(1);
+    destroy_runner();
+    CHECK_STATUS(fw_trace_flush(trace), FW_CLOSED);
+    finish(trace);
+    CHECK_CONTAINS(text, "\"status\":\"stopped\"");
+    CHECK_CONTAINS(text, "\"running\":0,\"firstFree\":1,\"changes\":[0,2,0,0,0]");
+}
+
+static FW_COROUTINE(self_recorder) {
+    fw_trace *trace = record((fw_trace_options){0});
+    fw_yield();
+    fw_yield();
+    finish(trace);
+}
+
+TEST(a_coroutine_may_open_and_close_a_trace) {
+    fw_start(self_recorder());
+    update(4);
+    CHECK_INT(occurrences("\"cat\":\"resume\""), 1);
+    CHECK_TEXT(text + length - 4, "\n]}\n");
+}
+
+TEST(a_refused_write_is_reported_and_the_runner_carries_on) {
+    fw_trace *trace = record((fw_trace_options){0});
+    room = 0;
+    fw_handle handle = fw_start(spinner());
+    update(200);
+    CHECK(fw_is_running(handle));
+    CHECK_STATUS(fw_trace_flush(trace), FW_FAILED);
+    fw_error error;
+    CHECK_STATUS(fw_trace_close(trace, &error), FW_FAILED);
+    CHECK_CONTAINS(error.message, "write function failed");
+}
+
+TEST(a_trace_with_no_memory_does_not_open) {
+    size_t granted = 0;
+    fw_trace *trace = NULL;
+    while (!trace) {
+        refuse_memory(granted++, SIZE_MAX);
+        trace = record((fw_trace_options){0});
+    }
+    refuse_memory(0, 0);
+    CHECK(granted > 2);
+    finish(trace);
+}
+
+TEST(running_out_of_memory_ends_the_recording_with_an_error) {
+    fw_start(fw_task_step(step_once, NULL, 0));
+    fw_trace *trace = record((fw_trace_options){0});
+    fw_scope scope = FW_ROOT_SCOPE;
+    for (int i = 0; i < 100; i++) scope = fw_scope_create(FW_ROOT_SCOPE);
+    update(1);
+    refuse_memory(0, SIZE_MAX);
+    fw_scope_start(scope, fw_task_step(step_once, NULL, 0));
+    refuse_memory(0, 0);
+    fw_error error;
+    CHECK_STATUS(fw_trace_close(trace, &error), FW_FAILED);
+    CHECK_INT(error.code, FW_ERROR_NO_MEMORY);
+}
+
+TEST(a_file_holds_the_whole_trace) {
+    const char *path = "trace_test.json";
+    fw_trace *trace = fw_trace_open(runner, path, NULL, NULL);
+    fw_start(spinner());
+    update(100);
+    finish(trace);
+
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        CHECK(file != NULL);
+        return;
+    }
+    length = fread(text, 1, sizeof text - 1, file);
+    text[length] = '\0';
+    CHECK(fclose(file) == 0 && remove(path) == 0);
+    CHECK_INT(occurrences("\"dt\""), 100);
+    CHECK_TEXT(text + length - 4, "\n]}\n");
+}
+
+TEST(a_file_that_cannot_be_made_is_named_with_the_cause) {
+    fw_error error;
+    CHECK(!fw_trace_open(runner, "no/such/folder/trace.json", NULL, &error));
+    CHECK_INT(error.code, ENOENT);
+    CHECK_CONTAINS(error.message, "no/such/folder/trace.json: No such file");
+}
+
+TEST(a_full_disk_is_reported_on_closing) {
+#ifdef __linux__
+    fw_trace *trace = fw_trace_open(runner, "/dev/full", NULL, NULL);
+    update(200);
+    fw_error error;
+    CHECK_STATUS(fw_trace_close(trace, &error), FW_FAILED);
+    CHECK_INT(error.code, ENOSPC);
+#else
+    skip("needs /dev/full");
+#endif
+}
+
+TEST(null_arguments_are_misuse) {
+    CHECK(!fw_trace_open(runner, NULL, NULL, NULL));
+    CHECK_MISUSE("fw_trace_open", "path");
+    CHECK(!fw_trace_stream(NULL, keep_text, NULL, NULL));
+    CHECK_MISUSE("fw_trace_stream", "runner");
+    CHECK_STATUS(fw_trace_close(NULL, NULL), FW_OK);
+}

@@ -1,0 +1,196 @@
+// From a real runner, through the probe and the port, into the history.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { call, createRunner, fork, waitForFrames, waitForSeconds } from "framewise";
+import { shareRunner } from "framewise/inspector";
+import { chaos, seeded } from "./support/chaos.mjs";
+import internals from "./support/internals.mjs";
+import { slotsOf, watchRunner } from "./support/watch.mjs";
+
+const { HISTORY_LIMITS, idFromBigInt, lanesOf, subjectOf, treeRows, warningsOf } = internals;
+
+const idOf = (handle) => idFromBigInt(handle.id);
+
+function* idle() {
+  yield waitForSeconds(1000);
+}
+
+function* brief(frames = 0) {
+  yield waitForFrames(frames);
+}
+
+test("every frame of the history is what the runner's own snapshot was", async (t) => {
+  for (let seed = 1; seed <= 30; seed++) {
+    const { runner, link, update } = await watchRunner(t);
+    const random = seeded(seed);
+    const meddle = chaos(runner, random);
+    const snapshots = Array.from({ length: 60 }, () => {
+      meddle();
+      meddle();
+      update();
+      return runner.snapshot();
+    });
+    while (snapshots.length) {
+      const [{ frame, slots, freeList, count }] = snapshots.splice(random(snapshots.length), 1);
+      const world = link.history.at(frame);
+      const expected = slots.map(({ index, generation, state, name }) => {
+        return { index, generation, state, name: name ?? "" };
+      });
+      assert.deepEqual(slotsOf(world), expected, `seed ${seed}, frame ${frame}`);
+      assert.deepEqual(world.freeList(Infinity), freeList);
+      assert.equal(world.summary.running, count);
+      for (const { index, waitingFor } of slots.filter((slot) => slot.state === "waiting")) {
+        assert.equal(world.sample(index).wait, waitingFor);
+      }
+    }
+  }
+});
+
+test("50,000 short coroutines leave rows equal to the count, and none unaccounted for", async (t) => {
+  const { runner, link, update } = await watchRunner(t);
+  for (let frame = 0; frame < 10; frame++) {
+    for (let i = 0; i < 5000; i++) runner.start(brief, i % 5 === 0 ? 2 : 0);
+    const rows = treeRows(update(), new Set()).filter(({ node }) => typeof node === "number");
+    assert.equal(rows.length, runner.count);
+  }
+  const world = update(3);
+  const listed = link.history.records.reduce((sum, record) => sum + record.ends.length, 0);
+  assert.equal(world.summary.running, 0);
+  assert.ok(world.dropped > 0);
+  assert.equal(listed + world.dropped, 50_000);
+});
+
+test("the history is bounded by frames, and says how many it has dropped", async (t) => {
+  const { runner, link, update } = await watchRunner(t);
+  runner.start(idle);
+  update(1000);
+  const { history } = link;
+  assert.equal(history.records.length, HISTORY_LIMITS.records);
+  assert.deepEqual([history.firstFrame, history.droppedFrames.before], [400, 400]);
+  assert.equal(history.at(400).tenant(0).name, "idle");
+});
+
+test("the history is bounded by events too", async (t) => {
+  const { runner, link, update } = await watchRunner(t);
+  for (let frame = 0; frame < 20; frame++) {
+    for (let i = 0; i < 100; i++) runner.start(brief);
+    update();
+  }
+  link.history.trim({ records: 600, events: 1000 });
+  assert.equal(link.history.firstFrame, 17);
+  assert.equal(link.history.at(20).generation(0), 21);
+});
+
+test("an element that falls far behind is spared the frames in between", async (t) => {
+  const { runner, link, deliver, undelivered } = await watchRunner(t);
+  for (let i = 0; i < 128; i++) runner.start(brief, 10_000);
+  for (let i = 0; i < 3000; i++) runner.update(1 / 60);
+  assert.ok(undelivered.length < 2000);
+  assert.equal(deliver().summary.running, 128);
+  assert.deepEqual([link.history.firstFrame, link.history.droppedFrames.before], [3000, 3000]);
+});
+
+test("a detached runner is not traced, and attaching again finds it as it is", async (t) => {
+  let clockReadings = 0;
+  const { runner, link, update, deliver } = await watchRunner(t, { now: () => clockReadings++ });
+  runner.start(idle);
+  link.send({ type: "detach" });
+  deliver();
+  clockReadings = 0;
+  assert.equal(update(5).summary.frame, 0);
+  assert.equal(clockReadings, 0);
+  link.send({ type: "attach" });
+  assert.equal(deliver().summary.frame, 5);
+});
+
+test("disposing of the runner ends the link, with its last stops in the history", async (t) => {
+  const { runner, link, update, deliver } = await watchRunner(t);
+  const id = idOf(runner.start(idle));
+  update();
+  runner.dispose();
+  const world = deliver();
+  assert.equal(subjectOf(link.history, world, id).end.status, "stopped");
+  assert.equal(link.ended, true);
+});
+
+test("a runner disposed of while detached is not touched again", async (t) => {
+  const { runner, link, deliver } = await watchRunner(t);
+  link.send({ type: "detach" });
+  deliver();
+  runner.dispose();
+  link.send({ type: "attach" });
+  deliver();
+  assert.deepEqual([link.ended, link.endReason], [true, undefined]);
+});
+
+test("a stop from the inspector may run a finally block that disposes of the runner", async (t) => {
+  const { runner, link, update, deliver } = await watchRunner(t);
+  const handle = runner.start(function* () {
+    try {
+      yield* idle();
+    } finally {
+      runner.dispose();
+    }
+  });
+  update();
+  link.send({ type: "control", control: "stop", id: idOf(handle) });
+  deliver();
+  assert.deepEqual([handle.status, link.ended], ["stopped", true]);
+});
+
+test("in a crowd, a coroutine on show is sampled in every frame", async (t) => {
+  const { runner, link, update, deliver } = await watchRunner(t);
+  const handles = Array.from({ length: 2000 }, () => runner.start(brief, 100));
+  update();
+  link.focus([idOf(handles[1999])]);
+  deliver();
+  const world = update(3);
+  assert.equal(world.sample(1999).wait, "3 of 100 frames");
+  assert.equal(world.sample(1998), undefined);
+});
+
+test("the timeline has one band for each generation, however brief", async (t) => {
+  const { runner, link, update } = await watchRunner(t);
+  for (const frames of [3, 0]) {
+    runner.start(brief, frames);
+    update(5);
+  }
+  runner.start(idle);
+  update(2);
+  const [{ bands }] = lanesOf(link.history, 0, 1, 12);
+  assert.deepEqual(
+    bands.map(({ generation, name, from, to, status }) => [generation, name, from, to, status]),
+    [
+      [1, "brief", 1, 4, "done"],
+      [2, "brief", 6, 7, "done"],
+      [3, "idle", 11, Infinity, undefined],
+    ],
+  );
+});
+
+test("the tree takes an await chain 10,000 deep", async (t) => {
+  const { runner, update } = await watchRunner(t);
+  function* nest(depth) {
+    yield depth ? call(nest, depth - 1) : waitForSeconds(1);
+  }
+  runner.start(nest, 9999);
+  assert.equal(treeRows(update(), new Set()).at(-1).depth, 10_000);
+});
+
+test("the warning of an unjoined fork comes after 120 frames, and goes with the join", async (t) => {
+  const { runner, update } = await watchRunner(t);
+  runner.start(function* () {
+    const child = yield fork(brief);
+    yield waitForFrames(130);
+    yield child;
+    yield* idle();
+  });
+  const kinds = (frames) => warningsOf(update(frames), 0).map(({ kind }) => kind);
+  assert.deepEqual([kinds(120), kinds(1), kinds(10)], [[], ["never-joined"], []]);
+});
+
+test("what is not a runner is refused with advice", () => {
+  const { port1 } = new MessageChannel();
+  assert.throws(() => shareRunner(createRunner(), port1), /Await its promise/);
+  assert.throws(() => shareRunner({}, port1), /needs a runner from createRunner/);
+});

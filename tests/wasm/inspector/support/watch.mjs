@@ -1,0 +1,55 @@
+import { createRunner } from "framewise";
+import { shareRunner } from "framewise/inspector";
+import internals from "./internals.mjs";
+
+/** One end of a channel that delivers only when told to, so that a test decides what lags. */
+class HeldPort extends EventTarget {
+  outbox = [];
+
+  start() {}
+
+  postMessage(data) {
+    this.outbox.push(structuredClone(data));
+  }
+
+  deliverTo(other) {
+    for (const data of this.outbox.splice(0)) {
+      other.dispatchEvent(new MessageEvent("message", { data }));
+    }
+  }
+}
+
+/** A real runner on a clock that stands still, joined to the element's end of a link. */
+export async function watchRunner(test, options) {
+  const runner = await createRunner({ now: () => 0, onError() {}, ...options });
+  test.after(() => runner.dispose());
+  const [runnerEnd, elementEnd] = [new HeldPort(), new HeldPort()];
+  shareRunner(runner, runnerEnd);
+  const link = new internals.Link(elementEnd, () => {});
+
+  /** Delivers messages both ways until none is left, and returns the newest world. */
+  function deliver() {
+    while (runnerEnd.outbox.length + elementEnd.outbox.length) {
+      runnerEnd.deliverTo(elementEnd);
+      elementEnd.deliverTo(runnerEnd);
+    }
+    return link.history.at(link.history.lastFrame);
+  }
+
+  function update(frames = 1) {
+    for (let i = 0; i < frames; i++) runner.update(1 / 60);
+    return deliver();
+  }
+
+  return { runner, link, update, deliver, undelivered: runnerEnd.outbox };
+}
+
+/** A world in the terms of `runner.snapshot()`, as far as both have them. */
+export function slotsOf(world) {
+  return Array.from({ length: world.slots }, (_, index) => ({
+    index,
+    generation: world.generation(index),
+    state: internals.STATES[world.state(index)],
+    name: world.tenant(index)?.name ?? "",
+  }));
+}
