@@ -102,6 +102,13 @@ void fw__deliver(fw_runner *runner) {
     site_leave(&outer);
 }
 
+void fw_call_as_hook(fw_runner *runner, void (*callback)(void *user), void *user) {
+    site outer;
+    site_enter(&outer, runner, NULL, SITE_HOOK);
+    callback(user);
+    site_leave(&outer);
+}
+
 void fw__warn(fw_frame *frame, fw_warning warning, const char *what) {
     char message[256];
     (void)snprintf(message, sizeof message, "coroutine \"%.64s\" %s", frame->name, what);

@@ -34,6 +34,9 @@ void fwjs_on_unhandled(fw_handle handle, const fw_error *error);
 void fwjs_on_warning(fw_handle handle, const char *message);
 void fwjs_on_misuse(const char *message);
 
+/// Gives `onError` the exception for which JavaScript has called `fwjs_report`.
+void fwjs_on_report(void *unused);
+
 /// The real clock, in seconds.
 double fwjs_on_now(void);
 

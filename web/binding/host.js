@@ -15,6 +15,7 @@ for (const name of [
   "unhandled",
   "warning",
   "misuse",
+  "report",
   "now",
 ]) {
   addToLibrary({ [`fwjs_on_${name}`]: `=Module["framewiseHost"]["fwjs_on_${name}"]` });

@@ -43,6 +43,11 @@ static void misuse(const char *message) {
     fwjs_on_misuse(message);
 }
 
+/// What `onError` starts must not join the scope of the coroutine that threw: it may be stopping.
+EXPORT void fwjs_report(void) {
+    fw_call_as_hook(fw_runner_active(), fwjs_on_report, NULL);
+}
+
 static double now(void *user) {
     (void)user;
     return fwjs_on_now();

@@ -161,3 +161,20 @@ TEST(an_error_hook_whose_own_start_is_refused_does_not_recurse_without_end) {
     fw_start(says("refused"));
     CHECK(calls >= 1 && calls < 10);
 }
+
+static void start_helper(void *user) {
+    note("%s", (const char *)user);
+    fw_start(fw_named(gives(1, 0), "helper"));
+}
+
+static FW_COROUTINE(calls_as_hook) {
+    fw_call_as_hook(runner, start_helper, "called");
+    fw_start(fw_named(gives(1, 0), "own"));
+}
+
+TEST(a_callback_called_as_a_hook_is_outside_the_calling_coroutine) {
+    fw_start(calls_as_hook());
+    fw_runner_add_hooks(runner, &(fw_hooks){.started = note_parent}, NULL);
+    update(1);
+    CHECK_LOG("called helper<none own<calls_as_hook");
+}

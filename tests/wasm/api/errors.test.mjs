@@ -151,6 +151,26 @@ scenario(
   },
 );
 
+test("what onError starts is not caught up in the stop that led to the error", async () => {
+  let toast;
+  const runner = await createRunner({
+    onError() {
+      toast = runner.start(forever);
+    },
+  });
+  const level = runner.createScope();
+  level.start(function* () {
+    try {
+      yield;
+    } finally {
+      JSON.parse("");
+    }
+  });
+  runner.update(0);
+  level.dispose();
+  assert.deepEqual([toast.status, runner.snapshot().slots[toast.index].parent], ["running", null]);
+});
+
 test("the default report goes to console.error, and names the chain", async (t) => {
   const printed = t.mock.method(console, "error", () => {});
   const runner = await createRunner();

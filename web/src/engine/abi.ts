@@ -36,6 +36,7 @@ export interface Exports {
   fwjs_version(): number;
   fwjs_text(): number;
   fwjs_create(maxCoroutines: number, maxWakes: number, stackSize: number): number;
+  fwjs_report(): void;
   fwjs_status(id: bigint): number;
   fwjs_error_fields(error: number): number;
   fwjs_runner_fields(): number;
@@ -159,5 +160,6 @@ export interface Imports {
   fwjs_on_unhandled(id: bigint, error: number): void;
   fwjs_on_warning(id: bigint, message: number): void;
   fwjs_on_misuse(message: number): void;
+  fwjs_on_report(): void;
   fwjs_on_now(): number;
 }

@@ -2,6 +2,7 @@ import type { RunnerOptions } from "../options.ts";
 import { describe } from "../values.ts";
 import type { Task } from "../wait.ts";
 import { type Exports, NO_KEY } from "./abi.ts";
+import { tellOnError } from "./failures.ts";
 import { allocated, type Instance } from "./instance.ts";
 import type { Tenant } from "./tenant.ts";
 import { Tenants } from "./tenants.ts";
@@ -28,6 +29,8 @@ export class Engine {
   readonly frameTypes = new Map<string, number>();
   /** Wakes that are put off until the next update begins. */
   readonly dueWakes: (() => void)[] = [];
+  /** The report that is on its way through C. */
+  readonly reports: (() => void)[] = [];
   /** Frees the C side of tickers, channels and the like. */
   readonly garbage = new FinalizationRegistry<(wasm: Exports) => void>((free) => this.call(free));
   /** The `fw_runner`. */
@@ -123,19 +126,14 @@ export class Engine {
     }
   }
 
-  /** Tells `onError`. `chain` names the coroutines that the error has ended. */
+  /** Tells `onError`, as a hook. `chain` names the coroutines that the error has ended. */
   report(error: unknown, tenant: Tenant | undefined, chain = tenant?.name): void {
-    const print = () =>
-      console.error(`framewise: unhandled error${chain ? ` in ${chain}` : ""}:`, error);
-    if (!this.options.onError) {
-      print();
-      return;
-    }
-    try {
-      this.options.onError(error, tenant?.handle ?? null);
-    } catch (thrown) {
-      print();
-      if (thrown !== error) console.error("framewise: onError threw:", thrown);
+    const tell = () => tellOnError(this.options, error, tenant, chain);
+    if (this.isAlive && this.isBusy) {
+      this.reports.push(tell);
+      this.call((wasm) => wasm.fwjs_report());
+    } else {
+      tell();
     }
   }
 

@@ -1,6 +1,8 @@
 import { CoroutineError } from "../errors.ts";
+import type { RunnerOptions } from "../options.ts";
 import { idOf } from "./abi.ts";
 import type { Engine } from "./engine.ts";
+import type { Tenant } from "./tenant.ts";
 
 /** An `fw_error`, copied out of the instance. */
 export interface Failure {
@@ -24,4 +26,22 @@ export function readFailure({ instance }: Engine, pointer: number): Failure {
 /** In a step: the failure of the wait before it, for when no child stands behind that. */
 export function receivedError(engine: Engine): CoroutineError {
   return readFailure(engine, engine.wasm.fwjs_received_error()).toError();
+}
+
+/** Calls `onError`. The error is printed if there is none, or if that throws in its turn. */
+export function tellOnError(
+  options: RunnerOptions,
+  error: unknown,
+  tenant: Tenant | undefined,
+  chain: string | undefined,
+): void {
+  const print = () =>
+    console.error(`framewise: unhandled error${chain ? ` in ${chain}` : ""}:`, error);
+  try {
+    if (options.onError) options.onError(error, tenant?.handle ?? null);
+    else print();
+  } catch (thrown) {
+    print();
+    if (thrown !== error) console.error("framewise: onError threw:", thrown);
+  }
 }

@@ -47,6 +47,7 @@ export function createImports(engine: Engine): Imports {
     },
     fwjs_on_misuse: (message) =>
       engine.report(new Error(engine.instance.readText(message)), engine.current),
+    fwjs_on_report: () => engine.reports.pop()?.(),
     fwjs_on_now: () =>
       (engine.protect(undefined, () => options.now?.()) ?? performance.now()) / 1000,
   };
@@ -60,8 +61,11 @@ function cleanUp(tenant: Tenant): void {
 /** The record for a C coroutine that has just started. Its name is in the text buffer. */
 function tenantOfC(engine: Engine): Tenant {
   const { starting, instance } = engine;
-  if (starting.at(-1)?.exported) return starting.pop() as Tenant;
-  return new Tenant(engine, instance.readText(instance.exports.fwjs_text()));
+  const name = instance.readText(instance.exports.fwjs_text());
+  const next = starting.at(-1);
+  // Between two branches, a hook may have caused C to start one of its own.
+  if (next?.exported && next.name.startsWith(name)) return starting.pop() as Tenant;
+  return new Tenant(engine, name);
 }
 
 function started(tenant: Tenant, parent: Tenant | undefined): void {

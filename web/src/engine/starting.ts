@@ -69,7 +69,7 @@ export function toCall<T>(caller: string, source: unknown, args: readonly unknow
 }
 
 /** A coroutine that does nothing but yield `item`. */
-export function* only(item: unknown): Generator {
+function* only(item: unknown): Generator {
   return yield item;
 }
 

@@ -17,6 +17,10 @@ fw_runner *fw_runner_require(const char *call);
 /// a misuse of `call`.
 bool fw_runner_may_update(const fw_runner *runner, const char *call);
 
+/// Calls `callback(user)` now, as a hook is called: outside any coroutine, so that what it starts
+/// has no parent and joins the root group. It is for a layer that has hooks of its own.
+void fw_call_as_hook(fw_runner *runner, void (*callback)(void *user), void *user);
+
 /// The runner's allocator with its defaults filled in, or for NULL the default one.
 fw_allocator fw_runner_allocator(const fw_runner *runner);
 
