@@ -5,7 +5,7 @@ import { useSite } from "./support.mjs";
 const visit = await useSite();
 const saying = (text) => `#include <stdio.h>\nint main(void) { puts("${text}"); }`;
 
-test("a broken download is named, Run tries again, and a later visit downloads nothing", async (t) => {
+test("a broken download is named, Run tries again, and a later visit finds it cached", async (t) => {
   const site = await visit(t);
   await site.choose("c");
   await site.page

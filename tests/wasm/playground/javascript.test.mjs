@@ -14,6 +14,14 @@ function* subject() { console.log("got", yield child()); }`),
   assert.equal(await site.outcome(), 'got { list: [1n, "two"] }');
 });
 
+test("a module can await a coroutine's result at its top level", async () => {
+  await site.run(
+    jsProgram(`function* subject() { yield fw.waitForFrames(3); return "result"; }
+console.log(await runner.start(subject).result);`),
+  );
+  assert.equal(await site.outcome(), "result");
+});
+
 test("syntax errors and wrong imports are underlined, and say what is wrong", async () => {
   const cases = [
     ["let a = 1;\nlet b = = 2;", "line 2: error: Unexpected token", "="],
@@ -47,6 +55,7 @@ test("an endless loop is named, leaves the page usable, and ends on Stop", async
   await site.untilStatus("Not responding");
   await site.press("Stop");
   await site.untilStatus("Stopped");
+  await site.inspector.getByRole("button", { name: "Play" }).waitFor();
   await site.run('console.log("next")');
   assert.equal(await site.outcome(), "next");
 });
@@ -137,8 +146,8 @@ test("completion offers the package's names and members, with their comments", a
   await site.page.keyboard.type("waitForSecondsU");
   await site.page.locator(".cm-completionInfo", { hasText: "(seconds: number)" }).waitFor();
   await site.type("");
-  await site.page.keyboard.type("runner.createTi");
-  await site.page.getByRole("option", { name: "createTicker" }).waitFor();
+  await site.page.keyboard.type("runner.pa");
+  await site.page.locator(".cm-completionInfo", { hasText: /^Runner\.pause\(\)/ }).waitFor();
 });
 
 test("none of this made the page itself fail", () => {

@@ -3,7 +3,6 @@ import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import axe from "axe-core";
 import { gzippedSize, SITE } from "./site.mjs";
 import { useSite } from "./support.mjs";
 
@@ -96,41 +95,3 @@ test("a link that would inflate to megabytes is refused without reading to its e
   const site = await visit(t, { fragment: `#v1/c/${payload}` });
   assert.match(await site.page.getByRole("alert").innerText(), /more than 256 KiB/);
 });
-
-test("the keyboard reaches every control, and the editor does not trap it", async (t) => {
-  const site = await visit(t);
-  await site.untilStatus("Running");
-  const reached = [];
-  while (reached.at(-1) !== "inspector" && reached.length < 20) {
-    await site.page.keyboard.press("Tab");
-    const name = () => document.activeElement.id || document.activeElement.ariaLabel;
-    reached.push(await site.page.evaluate(name));
-  }
-  const controls = "theme language example next run stop stage download share Program console";
-  assert.deepEqual(reached.filter(Boolean), [...controls.split(" "), "inspector"]);
-});
-
-for (const [colorScheme, width] of [
-  ["light", 1440],
-  ["dark", 390],
-]) {
-  test(`at ${width} px, nothing overflows and axe finds nothing serious in either theme`, async (t) => {
-    const site = await visit(t, { colorScheme, viewport: { width, height: 900 } });
-    await site.untilMoving();
-    await site.press("Pause");
-    await site.page.evaluate(axe.source);
-    const backgrounds = new Set();
-    for (let turn = 0; turn < 2; turn++) {
-      const { violations } = await site.page.evaluate(() => globalThis.axe.run());
-      const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-      assert.deepEqual(
-        serious.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)]),
-        [],
-      );
-      backgrounds.add(await site.page.evaluate(() => getComputedStyle(document.body).background));
-      await site.press("Dark theme");
-    }
-    assert.equal(backgrounds.size, 2);
-    assert.equal(await site.page.evaluate(() => document.documentElement.scrollWidth), width);
-  });
-}

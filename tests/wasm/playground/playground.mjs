@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 
 /** Only there to end a hang: a cold compile on a busy machine is the slowest thing waited for. */
-const TIMEOUT_MS = 30_000;
+const TIMEOUT_MS = 120_000;
 
 /** Works the page as a visitor would, by its accessible names where it has them. */
 export class Playground {

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LABEL_SIZE = 15, LABEL_COLOR = 0xdfe4f2, TEXT_BYTES = 128 };
+enum { LABEL_SIZE = 17, LABEL_COLOR = 0xdfe4f2, TEXT_BYTES = 128 };
 
 /// In the order of SHAPE_KINDS in src/run/painter.ts.
 typedef enum shape_kind { CIRCLE, RING, BOX, LABEL } shape_kind;

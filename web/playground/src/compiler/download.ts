@@ -8,7 +8,8 @@ export interface Part {
   bytes: number;
 }
 
-const CACHE_NAME = "framewise-playground-compiler";
+/** Two copies of the site on one origin must not drop each other's compiler. */
+const CACHE_NAME = `framewise-playground ${new URL(".", location.href).pathname}`;
 
 /** Undefined where the browser withholds storage, as it does on plain HTTP. */
 async function openCache(): Promise<Cache | undefined> {

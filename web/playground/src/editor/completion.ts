@@ -22,7 +22,7 @@ function describe(meanings: ApiEntry[]): HTMLElement {
   return info;
 }
 
-/** The editor knows no types, so a member that several of them have is explained for each. */
+/** A member that several types have is offered once, and explained for each. */
 function toCompletions(entries: ApiEntry[]): Completion[] {
   return [...new Set(entries.map(({ name }) => name))].map((label) => ({
     label,
@@ -30,15 +30,22 @@ function toCompletions(entries: ApiEntry[]): Completion[] {
   }));
 }
 
+/** A variable that is named after a type, as `runner` is, is taken to be of that type. */
+function membersFor(access: string, members: ApiEntry[]): ApiEntry[] {
+  const variable = access.slice(0, access.indexOf(".") + 1).toLowerCase();
+  const own = members.filter(({ signature }) => signature.toLowerCase().startsWith(variable));
+  return own.length > 0 ? own : members;
+}
+
 /** Offers members after a dot or an arrow, and every other name elsewhere. */
 export function apiCompletion(api: ApiEntry[]): CompletionSource {
-  const members = toCompletions(api.filter(({ kind }) => kind === "member"));
-  const names = toCompletions(api.filter(({ kind }) => kind !== "member"));
+  const members = api.filter(({ kind }) => kind === "member");
+  const names = api.filter(({ kind }) => kind !== "member");
   return ifNotIn(NOT_CODE, (context) => {
     const word = context.matchBefore(/\w+/);
-    const isMember = context.matchBefore(MEMBER_ACCESS);
-    if (!isMember && !context.explicit && !/^\D/.test(word?.text ?? "")) return null;
-    const options = isMember ? members : names;
+    const access = context.matchBefore(MEMBER_ACCESS);
+    if (!access && !context.explicit && !/^\D/.test(word?.text ?? "")) return null;
+    const options = toCompletions(access ? membersFor(access.text, members) : names);
     return { from: word?.from ?? context.pos, options, validFor: /^\w*$/ };
   });
 }

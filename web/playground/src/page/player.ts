@@ -96,7 +96,7 @@ export class Player {
   }
 
   #showProgress(progress: Progress): void {
-    if (progress.type === "compiling") {
+    if (progress.type === "compiling" || progress.loaded === progress.total) {
       this.#stage.cover("Compiling…");
       return;
     }
@@ -147,6 +147,7 @@ export class Player {
   #end(state: State): void {
     this.#run?.abort();
     this.#run = undefined;
+    this.#inspector.end();
     this.#setState(state);
     this.editor.showWaits(undefined);
     if (this.#stage.isCovered)

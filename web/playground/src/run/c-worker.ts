@@ -12,11 +12,11 @@ const TOO_DEEP = /call stack size exceeded|too much recursion/i;
 const stdout = new ByteLines((text) => output.write("text", text));
 const stderr = new ByteLines((text) => output.write("error", text));
 const updateListeners = new Set<() => void>();
-let runtime: Runtime | undefined;
+let runtime: Runtime;
 let paintShape: (shape: Shape) => void;
 let visitWait: WaitVisitor;
 
-const textAt = (pointer: number) => runtime?.UTF8ToString(pointer) ?? "";
+const textAt = (pointer: number) => runtime.UTF8ToString(pointer);
 
 function finish(failed: boolean, message: string, line?: number): void {
   stdout.end();
@@ -27,22 +27,32 @@ function finish(failed: boolean, message: string, line?: number): void {
 
 function explain(thrown: unknown): string {
   const reason = messageOf(thrown);
+  if (!runtime) return `The C runtime could not be loaded: ${reason}`;
   if (TOO_DEEP.test(reason)) return `Stack overflow${blame()}: calls are nested too deeply.`;
-  const overflow = runtime?.framewiseExplain?.(thrown);
+  const overflow = runtime.framewiseExplain?.(thrown);
   if (!overflow) return `The program crashed${blame()}: ${reason}.`;
   // The linker flag that it may suggest is out of a visitor's reach.
   return `${overflow.replace(/^s/, "S").replace(/; raise -s.*/, "")}.`;
 }
 
+function currentName(): string | undefined {
+  try {
+    return textAt(runtime._playground_current_name()) || undefined;
+  } catch {
+    // The program has written over its runner, and a message without a name must do.
+    return undefined;
+  }
+}
+
 function inspectRunner(runner: number): void {
-  const { HEAPU8, ...members } = runtime as Runtime;
-  const exports = Object.entries(members).map(([name, value]) => [name.replace(/^_/, ""), value]);
+  // Emscripten puts an underscore before each export's name.
+  const exports = Object.entries(runtime).map(([name, value]) => [name.slice(1), value]);
   inspect({
     runner,
     exports: Object.fromEntries(exports),
     memory: {
       get buffer() {
-        return (runtime as Runtime).HEAPU8.buffer;
+        return runtime.HEAPU8.buffer;
       },
     },
     afterUpdate(listener) {
@@ -62,7 +72,7 @@ const imports = {
   draw(...[kindIndex, x, y, width, height, size, alpha, rgb, text]: number[]) {
     const color = `#${(rgb & 0xffffff).toString(16).padStart(6, "0")}`;
     const kind = SHAPE_KINDS[kindIndex];
-    paintShape({ kind, x, y, width, height, size, alpha, color, text: text ? textAt(text) : "" });
+    paintShape({ kind, x, y, width, height, size, alpha, color, text: textAt(text) });
   },
   fail(what: number, detail: number, line: number): never {
     const more = detail ? `: ${textAt(detail)}` : "";
@@ -73,7 +83,7 @@ const imports = {
 
 serve({
   async start(code) {
-    const loaded = await createRuntime({
+    runtime = await createRuntime({
       worker: imports,
       locateFile: (name) => (name.startsWith("blob:") ? name : runtimeUrl),
       stdin: () => null,
@@ -84,10 +94,9 @@ serve({
       onExit: (status) => finish(status !== 0, `The program exited with status ${status}.`),
     });
     const program = URL.createObjectURL(new Blob([code]));
-    await loaded.loadDynamicLibrary(program, { global: true, nodelete: true, loadAsync: true });
+    await runtime.loadDynamicLibrary(program, { global: true, nodelete: true, loadAsync: true });
     // A side module has stack limits of its own, which Emscripten's fibers do not move.
-    loaded.framewiseBeforeSwap = loaded.setDylinkStackLimits;
-    runtime = loaded;
+    runtime.framewiseBeforeSwap = runtime.setDylinkStackLimits;
     runtime._playground_run();
   },
   afterFrame() {
@@ -95,12 +104,12 @@ serve({
   },
   draw(paint) {
     paintShape = paint;
-    runtime?._playground_draw();
+    runtime._playground_draw();
   },
   forEachWait(visit) {
     visitWait = visit;
-    runtime?._playground_count_waits();
+    runtime._playground_count_waits();
   },
-  currentName: () => textAt(runtime?._playground_current_name() ?? 0) || undefined,
+  currentName,
   onUncaught: (thrown) => finish(true, explain(thrown)),
 });

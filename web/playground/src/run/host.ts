@@ -18,6 +18,7 @@ export type WaitVisitor = (line: number, index: number, generation: number) => v
 
 /** What differs between the languages. */
 export interface Program {
+  /** Resolves when the program is ready for its first frame. */
   start(code: Code): Promise<void>;
   /** Called after each frame's updates. */
   afterFrame?(): void;
@@ -108,6 +109,7 @@ function takePicture({ pixelWidth }: Tick): ImageBitmap {
 }
 
 function answer(tick: Tick): void {
+  if (hasEnded) return;
   Object.assign(input.pointer, tick.input.pointer);
   input.keys = tick.input.keys;
   const ranFrame = clock.tick(tick.time);
@@ -123,6 +125,12 @@ function answer(tick: Tick): void {
   tellPage({ type: "frame", activity, picture, waits }, picture ? [picture] : []);
 }
 
+/** Reports what was thrown, and ends the run. */
+export function crash(thrown: unknown): void {
+  reportError(thrown);
+  end(true);
+}
+
 /** Makes this worker serve the page with that program. */
 export function serve(served: Program): void {
   program = served;
@@ -132,13 +140,10 @@ export function serve(served: Program): void {
   };
   addEventListener("error", (event) => onUncaught(event, event.error));
   addEventListener("unhandledrejection", (event) => onUncaught(event, event.reason));
-  addEventListener("message", async ({ data }: MessageEvent<ToWorker>) => {
-    try {
-      if (data.type === "start") await program.start(data.code);
-      else answer(data);
-    } catch (thrown) {
-      reportError(thrown);
-      end(true);
-    }
+
+  let queue = Promise.resolve();
+  addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
+    const obey = () => (data.type === "start" ? program.start(data.code) : answer(data));
+    queue = queue.then(obey).catch(crash);
   });
 }

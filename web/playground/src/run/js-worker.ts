@@ -1,13 +1,14 @@
 // Runs one JavaScript module.
 import * as framewise from "framewise";
 import { formatValue } from "./format-value.ts";
-import { checkBusy, end, inspect, output, serve } from "./host.ts";
+import { checkBusy, crash, end, inspect, output, serve } from "./host.ts";
 import { type Importable, instrument, PROBES, type Probes } from "./instrument.ts";
 import { type OutputLine, tellPage } from "./protocol.ts";
 import { scene } from "./scene.ts";
 import * as stage from "./stage.ts";
 
 const TURNS_BETWEEN_CHECKS = 1024;
+const GRACE_MILLISECONDS = 200;
 
 const waitLines = new Map<framewise.Handle, number>();
 let runner: framewise.Runner | undefined;
@@ -77,7 +78,12 @@ serve({
       return end(true);
     }
     programUrl = moduleUrl(result.code);
-    await import(/* @vite-ignore */ programUrl);
+    const evaluated = import(/* @vite-ignore */ programUrl).catch(crash);
+    // A module may await a coroutine's result, which only frames can bring.
+    await Promise.race([
+      evaluated,
+      new Promise((resolve) => setTimeout(resolve, GRACE_MILLISECONDS)),
+    ]);
   },
   draw: (paint) => scene.draw(paint),
   forEachWait(visit) {

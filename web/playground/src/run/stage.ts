@@ -5,7 +5,7 @@ import type { Shape } from "./painter.ts";
 import * as protocol from "./protocol.ts";
 import { scene } from "./scene.ts";
 
-const LABEL_SIZE = 15;
+const LABEL_SIZE = 17;
 const WHITE = "#dfe4f2";
 
 function add(kind: Shape["kind"], fields: Partial<Shape>): Shape {
