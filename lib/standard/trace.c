@@ -119,6 +119,7 @@ static void write_footer(fw_trace *trace) {
 
 fw_status fw_trace_close(fw_trace *trace, fw_error *error) {
     if (!trace) return FW_OK;
+    trace->just_updated = false; // The last sweep must be a full one.
     fw_trace_flush(trace);
     write_footer(trace);
 

@@ -18,7 +18,7 @@ static void on_started(void *user, fw_handle handle, fw_handle parent) {
     fw_slot_note *note =
         fw__trace_note(trace, &trace->slots, sizeof *note, fw_handle_index(handle));
     if (!note) return;
-    note->tenant = (fw_tenant){.generation = fw_handle_generation(handle)};
+    note->tenant = (fw_tenant){.generation = fw_handle_generation(handle), .touched = true};
 
     // The rest of a flood is left to the sweep, which finds only those that are still there.
     if (trace->tally.starts++ / STARTS_PER_DETAIL >= trace->options.detail) return;
@@ -32,6 +32,7 @@ static void on_finished(void *user, fw_handle handle, fw_status status) {
     fw_trace *trace = user;
     fw_tenant *tenant = fw__trace_tenant(trace, handle);
     if (!fw__trace_recording(trace) || !tenant || tenant->ended) return;
+    tenant->touched = true;
     fw_slot_info slot;
     if (!tenant->announced || !fw_inspect(trace->runner, handle, &slot)) {
         tenant->ended = true;
@@ -74,7 +75,7 @@ static void on_suspended(void *user, fw_handle handle) {
 
     fw_tenant *tenant = fw__trace_tenant(trace, handle);
     if (tenant) {
-        tenant->ran = true;
+        tenant->ran = tenant->touched = true;
         tenant->spent += now - began;
     }
     if (trace->tally.resumes++ < trace->options.detail)

@@ -2,7 +2,7 @@
 ///
 /// A recording is a series of records: some events, then a "slots" event that closes them. Hooks
 /// write what they see as it happens. No hook tells of a wake, a pause or a freed slot, so each
-/// record ends with a sweep, which compares every slot with a note of what was last written.
+/// record ends with a sweep, which compares the slots with a note of what was last written.
 #ifndef FRAMEWISE_TRACE_INTERNAL_H
 #define FRAMEWISE_TRACE_INTERNAL_H
 
@@ -29,6 +29,7 @@ typedef struct fw_tenant {
     bool ran;            ///< It has been resumed since the latest update's record.
     bool focused;
     bool stack_warned;
+    bool touched; ///< A hook has told of it since its slot was last swept.
 } fw_tenant;
 
 typedef struct fw_slot_note {
@@ -69,7 +70,8 @@ struct fw_trace {
     double now;    ///< The latest reading of the clock.
     double update_began;
     bool updating;
-    size_t depth; ///< Resumes in progress: eager starts nest.
+    bool just_updated; ///< The latest record was an update's.
+    size_t depth;      ///< Resumes in progress: eager starts nest.
     double resume_began[FW_TRACE_TIMED_DEPTH];
 
     fw_notes slots;       ///< Of fw_slot_note, by slot index.

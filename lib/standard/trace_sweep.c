@@ -4,14 +4,18 @@
 /// The flags of a row.
 enum { ROW_RAN = 1, ROW_FORKED = 2, ROW_HOLDING = 4 };
 
+/// While updates follow each other, a larger runner is swept in full only one stripe at a time.
+enum { STRIPE_SLOTS = 4096 };
+
 typedef struct sweep {
     fw_trace *trace;
     fw_record_kind kind;
     fw_runner_info runner;
+    bool thorough;   ///< Every slot is looked at.
+    uint32_t stripe; ///< Otherwise, the stripe that is.
     uint32_t changes;
     uint32_t samples;
     uint32_t sampled_up_to; ///< One past the last slot that had its turn.
-    bool partial;           ///< Some coroutine was not sampled.
 } sweep;
 
 static uint64_t text_length(const fw_trace *trace) {
@@ -19,15 +23,22 @@ static uint64_t text_length(const fw_trace *trace) {
 }
 
 /// Only so many waits are put into words in one record, so the coroutines take turns.
-static bool takes_turn(sweep *pass, uint32_t index) {
-    const fw_trace *trace = pass->trace;
-    if (index < trace->next_sample || pass->samples == trace->options.detail) {
-        pass->partial = true;
-        return false;
-    }
-    pass->samples++;
-    pass->sampled_up_to = index + 1;
-    return true;
+static bool has_turn(const sweep *pass, uint32_t index) {
+    return index >= pass->trace->next_sample && pass->samples < pass->trace->options.detail;
+}
+
+/// Whether a slot is worth a look. One that is passed over can only have been paused, resumed or
+/// woken, which its stripe's turn will show.
+static bool is_due(const sweep *pass, uint32_t index, const fw_slot_note *note) {
+    unsigned state = note->row.state;
+    if (pass->thorough || note->tenant.touched || state == FW_SLOT_KEPT) return true;
+    // A start that is refused may leave a new slot behind, and no hook tells of it.
+    if (state == FW_SLOT_FREE) return !note->row.generation || index == pass->runner.first_free;
+    if (pass->kind != FW_RECORD_UPDATE) return false;
+    bool asleep =
+        (state == FW_SLOT_WAITING || state == FW_SLOT_PAUSED) && !(note->row.flags & ROW_RAN);
+    return !asleep || note->tenant.focused || index / STRIPE_SLOTS == pass->stripe ||
+           has_turn(pass, index);
 }
 
 /// Writes what the hooks have not: a coroutine older than the trace, or part of a flood.
@@ -46,9 +57,10 @@ static fw_slot_row sweep_tenant(sweep *pass, const fw_slot_info *slot, fw_slot_n
     catch_up(pass->trace, slot, tenant);
     if (!tenant->ended) {
         fw__trace_check_stack(pass->trace, slot, tenant);
-        if (takes_turn(pass, slot->index) || tenant->focused) {
-            fw__trace_write_sample(pass->trace, slot, tenant);
-        }
+        bool turn = has_turn(pass, slot->index);
+        if (turn || tenant->focused) fw__trace_write_sample(pass->trace, slot, tenant);
+        if (turn) pass->sampled_up_to = slot->index + 1;
+        pass->samples += turn;
     }
 
     bool ran_earlier = note->row.generation == slot->generation && note->row.flags & ROW_RAN;
@@ -74,6 +86,7 @@ static void sweep_slot(sweep *pass, const fw_slot_info *slot, fw_slot_note *note
     note->changed = row.generation != note->row.generation || row.state != note->row.state ||
                     row.flags != note->row.flags || row.link != note->row.link;
     note->row = row;
+    note->tenant.touched = false;
     pass->changes += note->changed;
 }
 
@@ -107,32 +120,44 @@ static void write_slots(const sweep *pass) {
     fw__json_count(json, "running", pass->runner.running);
     fw__json_count(json, "firstFree", (uint32_t)(pass->runner.first_free + 1));
     if (trace->tally.dropped) fw__json_count(json, "dropped", trace->tally.dropped);
-    fw__json_flag(json, "partial", pass->partial);
+    fw__json_flag(json, "partial", pass->runner.running > trace->options.detail);
 
     fw__json_array(json, "changes");
-    const fw_slot_note *notes = trace->slots.items;
+    fw_slot_note *notes = trace->slots.items;
     for (uint32_t index = 0, left = pass->changes; left; index++) {
         if (!notes[index].changed) continue;
         const fw_slot_row *row = &notes[index].row;
         const uint32_t numbers[] = {index, row->generation, row->state, row->flags, row->link};
         for (size_t i = 0; i < 5; i++) fw__json_count(json, NULL, numbers[i]);
+        notes[index].changed = false;
         left--;
     }
     fw__json_raw(json, "]");
     fw__json_end_event(json);
 }
 
+static void sweep_slots(sweep *pass) {
+    fw_trace *trace = pass->trace;
+    uint32_t slots = pass->runner.slots;
+    bool idle = pass->kind != FW_RECORD_UPDATE && !trace->just_updated;
+    pass->thorough = idle || slots <= STRIPE_SLOTS;
+    pass->stripe = (uint32_t)fw_runner_frame(trace->runner) % (slots / STRIPE_SLOTS + 1);
+    if (pass->runner.running <= trace->options.detail) trace->next_sample = 0;
+
+    fw_slot_note *notes = trace->slots.items;
+    for (uint32_t index = 0; index < slots; index++) {
+        fw_slot_info slot;
+        if (is_due(pass, index, &notes[index]) && fw_inspect_slot(trace->runner, index, &slot)) {
+            sweep_slot(pass, &slot, &notes[index]);
+        }
+    }
+    trace->just_updated = pass->kind == FW_RECORD_UPDATE;
+}
+
 void fw__trace_record(fw_trace *trace, fw_record_kind kind) {
     sweep pass = {.trace = trace, .kind = kind, .runner = fw_inspect_runner(trace->runner)};
-    fw_slot_note *notes = NULL;
-    if (!fw__trace_note(trace, &trace->slots, sizeof *notes, pass.runner.slots)) return;
-    notes = trace->slots.items;
-    if (pass.runner.running <= trace->options.detail) trace->next_sample = 0;
-
-    fw_slot_info slot;
-    for (uint32_t index = 0; fw_inspect_slot(trace->runner, index, &slot); index++) {
-        sweep_slot(&pass, &slot, &notes[index]);
-    }
+    if (!fw__trace_note(trace, &trace->slots, sizeof(fw_slot_note), pass.runner.slots)) return;
+    sweep_slots(&pass);
     if (kind != FW_RECORD_LAST) fw__trace_sweep_scopes(trace);
     if (kind == FW_RECORD_UPDATE) {
         trace->next_sample = pass.samples == trace->options.detail ? pass.sampled_up_to : 0;

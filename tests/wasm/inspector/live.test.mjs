@@ -149,6 +149,23 @@ test("in a crowd, a coroutine on show is sampled in every frame", async (t) => {
   assert.equal(world.sample(1998), undefined);
 });
 
+test("a large runner, swept in stripes, is exact but for pauses, which soon show", async (t) => {
+  const { runner, update } = await watchRunner(t);
+  const sleepers = Array.from({ length: 10_000 }, () => runner.start(idle));
+  const meddle = chaos(runner, seeded(1));
+  const tenants = (slots) => slots.map((slot) => `${slot.generation} ${slot.name ?? ""}`).join();
+  for (let frame = 0; frame < 40; frame++) {
+    meddle();
+    sleepers[frame * 200].stop();
+    const [world, snapshot] = [update(), runner.snapshot()];
+    assert.equal(tenants(slotsOf(world)), tenants(snapshot.slots));
+    assert.deepEqual(world.freeList(Infinity), snapshot.freeList);
+  }
+  for (const index of [1, 5001, 9999]) sleepers[index].pause();
+  const slots = slotsOf(update(3));
+  for (const index of [1, 5001, 9999]) assert.equal(slots[index].state, "paused");
+});
+
 test("the timeline has one band for each generation, however brief", async (t) => {
   const { runner, link, update } = await watchRunner(t);
   for (const frames of [3, 0]) {

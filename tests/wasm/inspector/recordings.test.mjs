@@ -123,7 +123,8 @@ test("damage is located, and cannot ask for a large allocation", async () => {
     open(huge),
     refusal("damaged", /event \d+: slot 4000000000 is out of order/),
   );
-  await assert.rejects(open(fixture.replace('"ts":0', '"ts":')), refusal("damaged"));
+  const oneLine = fixture.replaceAll("\n", "");
+  await assert.rejects(open(oneLine.replace('"ts":0', '"ts":NaN')), refusal("damaged"));
 });
 
 test("a recording with any value changed is refused by name, or can be drawn", async () => {

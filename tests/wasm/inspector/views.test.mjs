@@ -155,7 +155,7 @@ test("a band of the timeline leads to a coroutine that is long gone, and its out
     }
   });
   await openTab(page, "Timeline");
-  await shows(page.getByRole("option"), ["#0"]);
+  await shows(page.getByRole("tabpanel").getByRole("option"), ["#0"]);
   const { x, y, width } = await page.locator(".timeline canvas").boundingBox();
   await page.mouse.click(x + width / 6, y + 34);
   await shows(details(page), /^roll #0 g1 done Result { pips: \[6, 6\] }/);

@@ -55,6 +55,9 @@ function seekChange(changes: Uint32Array, index: number): number {
 function applyRecord(lanes: Lane[], first: number, record: TraceRecord): void {
   const { changes, summary } = record;
   const past = first + lanes.length;
+  const firstChange = seekChange(changes, first);
+  // Every start and end changes its slot, so most records need no search through them.
+  if (!(changes[firstChange] < past)) return;
   for (const { index, generation, name } of record.starts) {
     if (index >= first && index < past)
       openBand(lanes[index - first], generation, name, summary.frame);
@@ -64,7 +67,7 @@ function applyRecord(lanes: Lane[], first: number, record: TraceRecord): void {
     const band = lanes[index - first].bands.findLast((band) => band.generation === generation);
     if (band) band.status = status;
   }
-  for (let at = seekChange(changes, first); changes[at] < past; at += CHANGE_LENGTH) {
+  for (let at = firstChange; changes[at] < past; at += CHANGE_LENGTH) {
     const lane = lanes[changes[at] - first];
     applyChange(lane, summary.frame, changes[at + 1], changes[at + 2], changes[at + 3]);
   }

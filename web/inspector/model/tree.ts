@@ -16,9 +16,9 @@ export interface TreeRow {
 }
 
 interface Branch extends ScopeNode {
-  scopes: Branch[];
-  /** The members that no coroutine owns. */
-  slots: number[];
+  /** The members that no coroutine owns, and then the scopes inside it. */
+  children: (number | Branch)[];
+  parent?: Branch;
 }
 
 /** Scopes and coroutines count their ids separately, so a folded row's key says which it is. */
@@ -31,16 +31,16 @@ function branchOf(world: World, branches: Map<Id, Branch>, id: Id): Branch {
   let inner: Branch | undefined;
   for (let at = id; ; at = world.scope(at)?.parent ?? ROOT_SCOPE) {
     const known = branches.get(at);
-    const branch = known ?? { id: at, members: 0, scopes: [], slots: [] };
+    const branch = known ?? { id: at, members: 0, children: [] };
     branches.set(at, branch);
-    if (inner) branch.scopes.push(inner);
+    if (inner) inner.parent = branch;
     if (known) return branches.get(id) ?? branch;
     inner = branch;
   }
 }
 
 function gather(world: World): { root: Branch; owned: Map<number, number[]> } {
-  const root: Branch = { id: ROOT_SCOPE, members: 0, scopes: [], slots: [] };
+  const root: Branch = { id: ROOT_SCOPE, members: 0, children: [] };
   const branches = new Map([[ROOT_SCOPE, root]]);
   const owned = new Map<number, number[]>();
   for (let index = 0; index < world.slots; index++) {
@@ -54,9 +54,10 @@ function gather(world: World): { root: Branch; owned: Map<number, number[]> } {
       if (siblings) siblings.push(index);
       else owned.set(owner, [index]);
     } else {
-      branch.slots.push(index);
+      branch.children.push(index);
     }
   }
+  for (const branch of branches.values()) branch.parent?.children.push(branch);
   return { root, owned };
 }
 
@@ -64,16 +65,16 @@ function gather(world: World): { root: Branch; owned: Map<number, number[]> } {
 export function treeRows(world: World, folded: ReadonlySet<string>): TreeRow[] {
   const { root, owned } = gather(world);
   const rows: TreeRow[] = [];
+  const rowOf = (node: Branch | number, depth: number) => ({ node, depth, hasChildren: false });
   // Await chains can be far deeper than the call stack.
-  const pending: { node: Branch | number; depth: number }[] = [{ node: root, depth: 0 }];
-  for (let next = pending.pop(); next; next = pending.pop()) {
-    const { node, depth } = next;
-    const children = typeof node === "number" ? owned.get(node) : [...node.slots, ...node.scopes];
-    rows.push({ node, depth, hasChildren: Boolean(children?.length) });
+  const pending = [rowOf(root, 0)];
+  for (let row = pending.pop(); row; row = pending.pop()) {
+    const { node, depth } = row;
+    const children = typeof node === "number" ? owned.get(node) : node.children;
+    row.hasChildren = Boolean(children?.length);
+    rows.push(row);
     if (!children || folded.has(foldKey(world, node))) continue;
-    for (let i = children.length - 1; i >= 0; i--) {
-      pending.push({ node: children[i], depth: depth + 1 });
-    }
+    for (let i = children.length - 1; i >= 0; i--) pending.push(rowOf(children[i], depth + 1));
   }
   return rows;
 }

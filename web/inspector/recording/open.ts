@@ -12,12 +12,24 @@ function notATrace(detail: string): RecordingError {
   return new RecordingError("not-a-trace", `This is not a Framewise trace: ${detail}.`);
 }
 
+/** Whether the text stops with a bracket still open. */
+function endsOpen(text: string): boolean {
+  let [depth, quoted] = [0, false];
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at];
+    if (character === "\\") at++;
+    else if (character === '"') quoted = !quoted;
+    else if (!quoted && "{[".includes(character)) depth++;
+    else if (!quoted && "]}".includes(character)) depth--;
+  }
+  return depth > 0;
+}
+
 /** Says why text that is not JSON is not. */
 function explainSyntax(text: string, error: SyntaxError): RecordingError {
   if (!text.trim()) return notATrace("the file is empty");
   if (!FORMAT_MARK.test(text) && !OPENING.startsWith(text)) return notATrace("it is not JSON");
-  // A recording's last line, and no other, begins by closing the list of events.
-  if (/\n\s*\]\s*\}\s*$/.test(text.slice(-100))) {
+  if (!endsOpen(text)) {
     return new RecordingError("damaged", `The recording is damaged: ${error.message}.`);
   }
   const advice = "Its program may have ended without calling fw_trace_close.";
