@@ -273,13 +273,19 @@ TEST(a_trace_with_no_memory_does_not_open) {
     finish(trace);
 }
 
+static void refuse_all_memory(void *user, fw_handle handle, fw_handle parent) {
+    (void)user, (void)handle, (void)parent;
+    refuse_memory(0, SIZE_MAX);
+}
+
 TEST(running_out_of_memory_ends_the_recording_with_an_error) {
     fw_start(fw_task_step(step_once, NULL, 0));
+    // Ahead of the trace's hooks, so that the start below is served and its record is not.
+    fw_runner_add_hooks(runner, &(fw_hooks){.started = refuse_all_memory}, NULL);
     fw_trace *trace = record((fw_trace_options){0});
     fw_scope scope = FW_ROOT_SCOPE;
     for (int i = 0; i < 100; i++) scope = fw_scope_create(FW_ROOT_SCOPE);
     update(1);
-    refuse_memory(0, SIZE_MAX);
     fw_scope_start(scope, fw_task_step(step_once, NULL, 0));
     refuse_memory(0, 0);
     fw_error error;
