@@ -1,8 +1,5 @@
 // The C tests under each checker. A checker that could stay silent for the wrong reason is also
 // shown a real fault.
-import { readdir } from "node:fs/promises";
-import { basename, join } from "node:path";
-import { root } from "../toolchain/paths.mjs";
 import { attempt, capture, ToolError } from "../toolchain/process.mjs";
 import { buildTests, requireProgram } from "./builds.mjs";
 
@@ -54,28 +51,14 @@ export async function checkFortified() {
   for (const portable of [false, true]) await (await buildFortified(portable)).ctest();
 }
 
-/**
- * A layer's test files. Under Valgrind a runner pools nothing, so a warm one still allocates.
- * @param {string} layer
- */
-async function testsForValgrind(layer) {
-  const files = await readdir(join(root, "tests/native", layer));
-  const names = files
-    .filter((file) => file.endsWith("_test.c"))
-    .map((file) => basename(file, ".c"));
-  return names.filter((name) => name !== "allocation_test");
-}
-
 export async function checkValgrind() {
   const valgrind = requireProgram("valgrind", "valgrind");
   const flags = ["--quiet", "--error-exitcode=99", "--leak-check=full"];
-  const { program } = await buildFortified(false);
-  const runs = [
-    [program("core"), ...(await testsForValgrind("core"))],
-    [program("standard"), ...(await testsForValgrind("standard"))],
-    [program("model"), "0", "500"],
-  ];
-  await Promise.all(runs.map((run) => capture(valgrind, [...flags, ...run], { timeout: HANG_MS })));
+  const { directory, program } = await buildFortified(false);
+  const runs = [[program("core")], [program("standard")], [program("model"), "0", "500"]];
+  // In the build folder, since some tests write files.
+  const options = { cwd: directory, timeout: HANG_MS };
+  await Promise.all(runs.map((run) => capture(valgrind, [...flags, ...run], options)));
   await requireCaught(
     [valgrind, ...flags, program("mishaps"), "alloc_overrun"],
     /Invalid write of size 1.*overruns/s,

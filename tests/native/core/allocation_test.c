@@ -36,6 +36,7 @@ static FW_COROUTINE(keeps_busy, (int *, rounds)) {
 }
 
 TEST(a_warmed_up_update_allocates_and_maps_nothing) {
+    if (!can_warm_up()) return;
     int rounds = 0;
     for (int i = 0; i < 100; i++) fw_start(keeps_busy(&rounds));
     update(11);

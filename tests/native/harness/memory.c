@@ -1,4 +1,5 @@
 // The allocator of every test's runner.
+#include "checkers.h"
 #include "internal.h"
 
 #include <stdlib.h>
@@ -16,6 +17,11 @@ static size_t left_to_grant, left_to_refuse;
 void refuse_memory(size_t granted, size_t refused) {
     left_to_grant = granted;
     left_to_refuse = refused;
+}
+
+bool can_warm_up(void) {
+    if (RUNNING_ON_VALGRIND) skip("nothing is pooled under Valgrind");
+    return !RUNNING_ON_VALGRIND;
 }
 
 bool should_refuse(void) {

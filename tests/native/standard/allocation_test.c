@@ -40,6 +40,7 @@ static void play_rounds(const props *stage, int until) {
 }
 
 TEST(a_warmed_up_update_allocates_nothing_whatever_it_waits_for) {
+    if (!can_warm_up()) return;
     props stage = {fw_event_create(), fw_channel_create(sizeof(int), 0), fw_semaphore_create(1), 0};
     fw_start(uses_everything(&stage));
     play_rounds(&stage, 2);

@@ -212,6 +212,7 @@ TEST(updates_past_the_size_limit_are_counted_as_dropped) {
 }
 
 TEST(a_long_recording_takes_no_more_memory_than_a_short_one) {
+    if (!can_warm_up()) return;
     fw_trace *trace = record((fw_trace_options){0});
     size_t warmed_up = 0;
     for (int frame = 0; frame < 1000; frame++) {
