@@ -42,7 +42,7 @@ export async function bundle(name, entry, wasm) {
       target: "es2022",
       minify: true,
       // Node prints the line that threw.
-      lineLimit: 500,
+      lineLimit: 1000,
       loader: { ".css": "text" },
       plugins: wasm ? [embed(wasm)] : [],
       write: false,
