@@ -203,9 +203,12 @@ struct lua_resume_loop {
     }
 };
 
+template <typename Peer> void *set_up(size_t n, uint64_t *count) {
+    return new Peer(n, count);
+}
+
 template <typename Peer> constexpr contender enter(const char *name) noexcept {
-    return {name, [](size_t n, uint64_t *count) -> void * { return new Peer(n, count); },
-            [](void *state) { static_cast<Peer *>(state)->run(); },
+    return {name, set_up<Peer>, [](void *state) { static_cast<Peer *>(state)->run(); },
             [](void *state) { delete static_cast<Peer *>(state); }};
 }
 
