@@ -6,6 +6,8 @@
 #include <string.h>
 #include <time.h>
 
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the toolchain's names
+
 // libc's versions of these come with 7 KB of tables.
 __attribute__((import_module("Math"), import_name("cos"))) double js_cos(double x);
 __attribute__((import_module("Math"), import_name("pow"))) double js_pow(double x, double y);
@@ -18,6 +20,13 @@ double exp2(double x) {
     return js_pow(2, x);
 }
 
+int __small_vsnprintf(char *text, size_t size, const char *format, va_list arguments);
+
+/// Nothing prints a long double.
+int __wrap_vsnprintf(char *text, size_t size, const char *format, va_list arguments) {
+    return __small_vsnprintf(text, size, format, arguments);
+}
+
 /// libc's is made for long texts, and the runner searches only short ones.
 char *strstr(const char *text, const char *part) {
     size_t length = strlen(part);
@@ -28,7 +37,6 @@ char *strstr(const char *text, const char *part) {
 }
 
 /// Emscripten's grows the memory a page at a time, and each growth is slow.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's name
 int __wrap_emscripten_resize_heap(size_t size) {
     enum { PAGE_SIZE = 64 * 1024 };
     size_t pages = __builtin_wasm_memory_size(0);
@@ -37,13 +45,17 @@ int __wrap_emscripten_resize_heap(size_t size) {
            __builtin_wasm_memory_grow(0, needed) != (size_t)-1;
 }
 
-// The binding gives the runner a clock and takes all of its reports, so nothing reaches the rest.
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
+// Nothing reaches the rest: the binding gives the runner a clock and takes all of its reports, and
+// no text is wide.
 // NOLINTBEGIN(misc-unused-parameters)
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 // clang-format off
 FILE *const stderr = NULL;
 int fprintf(FILE *file, const char *format, ...) { __builtin_trap(); }
 int clock_gettime(clockid_t clock, struct timespec *now) { __builtin_trap(); }
+int wctomb(char *text, wchar_t wide) { __builtin_trap(); }
 void abort(void) { __builtin_trap(); }
 // clang-format on
 // NOLINTEND(misc-unused-parameters)
