@@ -165,7 +165,7 @@ void fw__reclaim(fw_frame *frame) {
     if (frame->wait || frame->newest_cleanup || frame->error) finish_late_business(frame);
     frame_release_stack(frame_runner(frame)->stacks, frame);
     if (frame->newest_allocation) fw__free_allocations(frame);
-    if (frame->newest_waker) fw__free_wakers(frame);
+    if (frame->wakers) fw__free_wakers(frame);
     if (frame->phase != PHASE_GONE) return;
     // Never unpinned, so that nothing that `destroy` does can lead back here.
     pin(frame);

@@ -12,8 +12,8 @@ void fw__end(fw_frame *frame, fw_status status);
 static inline bool ends_quietly(const fw_frame *frame) {
     const fw_frame_type *type = frame->type;
     return !(frame->newest_child || frame->newest_cleanup || frame->newest_allocation ||
-             frame->newest_waker || frame->first_watch || frame->error || frame->wait ||
-             frame->kept || frame->pins || type->final_suspend || type->destroy ||
+             frame->wakers || frame->first_watch || frame->error || frame->wait || frame->kept ||
+             frame->pins || type->final_suspend || type->destroy ||
              frame_runner(frame)->registrars);
 }
 

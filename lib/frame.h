@@ -46,7 +46,7 @@ struct fw_frame {
 
     struct cleanup *newest_cleanup;
     struct allocation *newest_allocation;
-    struct waker_record *newest_waker;
+    struct waker_table *wakers;
     fw_watch *first_watch;
     const fw_error *error;
     list_node node; ///< In a list of the run queue's, or of held frames.

@@ -9,48 +9,75 @@
 
 #include <stdio.h>
 
+typedef enum waker_state { WAKER_OPEN, WAKER_WOKEN, WAKER_USED } waker_state;
+
 typedef struct waker_record {
-    struct waker_record *older;
     uint64_t ticket;
-    bool woken;
+    waker_state state;
 } waker_record;
+
+/// Oldest first, and so in order of ticket. The last is never a used one.
+typedef struct waker_table {
+    size_t count, capacity;
+    waker_record records[];
+} waker_table;
 
 typedef struct park_wait {
     uint64_t ticket;
     const char *label;
 } park_wait;
 
-/// The link to the record with that ticket, or NULL.
-static waker_record **find(fw_frame *frame, uint64_t ticket) {
-    waker_record **link = &frame->newest_waker;
-    while (*link && (*link)->ticket > ticket) link = &(*link)->older;
-    return *link && (*link)->ticket == ticket ? link : NULL;
+static size_t table_size(size_t capacity) {
+    return sizeof(waker_table) + capacity * sizeof(waker_record);
 }
 
-static void remove_record(fw_frame *frame, waker_record **link) {
-    waker_record *record = *link;
-    *link = record->older;
-    pool_give_back(&frame_runner(frame)->pool, record, sizeof *record);
+/// The record with that ticket, or NULL if its park is over.
+static waker_record *find(const fw_frame *frame, uint64_t ticket) {
+    waker_table *table = frame->wakers;
+    if (!table) return NULL;
+    waker_record *record = table->records;
+    for (size_t left = table->count; left > 1; left -= left / 2) {
+        if (record[left / 2].ticket <= ticket) record += left / 2;
+    }
+    return record->ticket == ticket && record->state != WAKER_USED ? record : NULL;
 }
 
 void fw__free_wakers(fw_frame *frame) {
-    while (frame->newest_waker) remove_record(frame, &frame->newest_waker);
+    pool_give_back(&frame_runner(frame)->pool, frame->wakers, table_size(frame->wakers->capacity));
+    frame->wakers = NULL;
+}
+
+/// Moves the records that are still needed to a table with room for as many again.
+static bool make_room(fw_frame *frame) {
+    const waker_table *old = frame->wakers;
+    size_t count = old ? old->count : 0;
+    size_t capacity = 1;
+    for (size_t i = 0; i < count; i++) capacity += old->records[i].state == WAKER_USED ? 0 : 2;
+    waker_table *table = pool_take(&frame_runner(frame)->pool, table_size(capacity));
+    if (!table) return false;
+    *table = (waker_table){.capacity = capacity};
+    for (size_t i = 0; i < count; i++) {
+        if (old->records[i].state != WAKER_USED) table->records[table->count++] = old->records[i];
+    }
+    if (old) fw__free_wakers(frame);
+    frame->wakers = table;
+    return true;
 }
 
 fw_waker fw_waker_make(void) {
     fw_frame *frame = fw__require_frame(__func__);
     if (!frame || !is_alive(frame)) return (fw_waker){0};
     fw_runner *runner = frame_runner(frame);
-    waker_record *record = pool_take(&runner->pool, sizeof *record);
-    if (!record) {
+    bool has_room = frame->wakers && frame->wakers->count < frame->wakers->capacity;
+    if (!has_room && !make_room(frame)) {
         fw__fail_body_for_memory(__func__);
         // Anything else fails when it parks, on finding no ticket.
         fw__error_no_memory(frame, __func__);
         return (fw_waker){runner, frame->handle, 0};
     }
-    *record = (waker_record){.older = frame->newest_waker, .ticket = ++runner->sequence};
-    frame->newest_waker = record;
-    return (fw_waker){runner, frame->handle, record->ticket};
+    uint64_t ticket = ++runner->sequence;
+    frame->wakers->records[frame->wakers->count++] = (waker_record){ticket, WAKER_OPEN};
+    return (fw_waker){runner, frame->handle, ticket};
 }
 
 static void describe(const void *state, char *text, size_t size) {
@@ -60,7 +87,10 @@ static void describe(const void *state, char *text, size_t size) {
 
 static void use_up_waker(void *state) {
     fw_frame *frame = wait_of(state)->frame;
-    remove_record(frame, find(frame, ((park_wait *)state)->ticket));
+    find(frame, ((park_wait *)state)->ticket)->state = WAKER_USED;
+    waker_table *table = frame->wakers;
+    while (table->count > 0 && table->records[table->count - 1].state == WAKER_USED) table->count--;
+    if (table->count == 0) fw__free_wakers(frame);
 }
 
 static const fw_wait_type park_wait_type = {.describe = describe, .dispose = use_up_waker};
@@ -78,14 +108,14 @@ static fw_step park(fw_waker waker, const char *label, const char *call) {
         return FW_STEP_REFUSED;
     }
     if (waker.ticket_ == 0) return FW_STEP_FAILED;
-    waker_record **link = find(frame, waker.ticket_);
-    if (!link) {
+    const waker_record *record = find(frame, waker.ticket_);
+    if (!record) {
         fw_misuse(call, "the waker has been used already; make one for each park");
         return FW_STEP_REFUSED;
     }
     if (!begin_park(frame, waker.ticket_, label)) return FW_STEP_FAILED;
     // It still goes through the queue, so that pausing and the wake limit apply.
-    if ((*link)->woken) fw__wake(frame, true);
+    if (record->state == WAKER_WOKEN) fw__wake(frame, true);
     return FW_STEP_WAITING;
 }
 
@@ -99,23 +129,23 @@ fw_step fw_step_park(fw_waker waker, const char *label) {
 
 bool fw_wake(fw_waker waker) {
     fw_frame *frame = waker.runner_ ? find_alive(waker.runner_, waker.handle_) : NULL;
-    waker_record **link = frame ? find(frame, waker.ticket_) : NULL;
-    if (!link || (*link)->woken) return false;
-    (*link)->woken = true;
+    waker_record *record = frame ? find(frame, waker.ticket_) : NULL;
+    if (!record || record->state != WAKER_OPEN) return false;
+    record->state = WAKER_WOKEN;
     const park_wait *wait = wait_state(frame, &park_wait_type);
     if (wait && wait->ticket == waker.ticket_) fw__wake(frame, false);
     return true;
 }
 
 bool fw__park_at_start(fw_frame *frame) {
-    const waker_record *record = frame->newest_waker;
-    if (!record) {
+    if (!frame->wakers) {
         if (frame->error) return false;
         fw__misplaced("initial_suspend", "FW_START_PARKED needs a waker from fw_waker_make, or "
                                          "nothing could ever start the coroutine");
         return false;
     }
-    return !record->woken && begin_park(frame, record->ticket, "its first wake");
+    const waker_record *newest = &frame->wakers->records[frame->wakers->count - 1];
+    return newest->state == WAKER_OPEN && begin_park(frame, newest->ticket, "its first wake");
 }
 
 bool fw__is_parked_since_start(const fw_frame *frame) {

@@ -12,6 +12,7 @@ bool fw__park_at_start(fw_frame *frame);
 /// Whether the frame began parked and has never been woken.
 bool fw__is_parked_since_start(const fw_frame *frame);
 
+/// The frame must have some.
 void fw__free_wakers(fw_frame *frame);
 
 #endif

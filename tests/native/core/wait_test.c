@@ -222,3 +222,31 @@ TEST(many_wakers_may_be_open_and_each_ends_only_its_own_park) {
     update(1);
     CHECK_LOG("0 50 100");
 }
+
+enum { MANY_WAKERS = 1000 };
+
+static FW_COROUTINE(parks_on_many, (fw_waker *, wakers)) {
+    // Parks on some early, so that used wakers lie among the open ones as more are made.
+    for (int i = 0; i < MANY_WAKERS; i++) {
+        wakers[i] = fw_waker_make();
+        if (i % 3 != 2) continue;
+        CHECK(fw_wake(wakers[i - 1]));
+        fw_park(wakers[i - 1], "early");
+    }
+    for (int i = 0; i < MANY_WAKERS; i++) {
+        if (i % 3 != 1) fw_park(wakers[i], "late");
+    }
+}
+
+TEST(each_of_many_open_wakers_ends_its_own_park_once) {
+    static fw_waker wakers[MANY_WAKERS];
+    fw_handle handle = fw_start(parks_on_many(wakers));
+    update(1);
+    for (int i = MANY_WAKERS - 1; i >= 0; i--) {
+        CHECK(fw_is_running(handle));
+        CHECK(fw_wake(wakers[i]) == (i % 3 != 1));
+        CHECK(!fw_wake(wakers[i]));
+        fw_runner_flush(runner);
+    }
+    CHECK(!fw_is_running(handle));
+}
