@@ -4,13 +4,15 @@
 
 fw_group *fw__paused_by(fw_group *group) {
     uint64_t now = group->runner->pause_changes;
-    if (group->paused_by_as_of != now) {
-        fw_group *outer = group;
-        while (outer && !outer->paused) outer = outer->parent;
-        group->paused_by = outer;
+    fw_group *known = group;
+    while (known && known->paused_by_as_of != now && !known->paused) known = known->parent;
+    fw_group *pauser = !known || known->paused ? known : known->paused_by;
+    // Every group on the way learns the answer, so that none is walked over twice.
+    for (; group != known; group = group->parent) {
+        group->paused_by = pauser;
         group->paused_by_as_of = now;
     }
-    return group->paused_by;
+    return pauser;
 }
 
 void fw__hold(fw_frame *frame, frame_place place) {

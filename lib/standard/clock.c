@@ -112,9 +112,11 @@ static void place_proxy(fw_clock *clock) {
 static void place_proxies(fw_clock *clock) {
     for (; clock->parent; clock = clock->parent) {
         const fw_heap *above = &clock->parent->timers;
-        bool was_first = above->top == &clock->proxy.entry;
+        bool was_empty = !above->top;
+        fw_sum earliest = was_empty ? (fw_sum){0, 0} : above->top->key;
         place_proxy(clock);
-        if (!was_first && above->top != &clock->proxy.entry) return;
+        if (was_empty != !above->top) continue;
+        if (was_empty || fw_sum_difference(above->top->key, earliest) == 0) return;
     }
 }
 

@@ -26,8 +26,9 @@ static void init_table(void *service) {
 static void wake_due_timers(void *service, double dt) {
     (void)dt;
     fw_scope_table *table = service;
-    fw__clock_wake_due(&table->seconds);
+    // Frames first, as a loop of yields would be: a task that ends on time beats its timeout.
     fw__clock_wake_due(&table->frames);
+    fw__clock_wake_due(&table->seconds);
 }
 
 static void release_table(void *service) {

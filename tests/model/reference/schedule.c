@@ -131,9 +131,9 @@ static double pace(const coroutine *sleeper, double dt) {
     return moved;
 }
 
-/// Seconds before frames; then by when in the update the deadline passed; timeouts lose ties.
+/// Frames before seconds; then by when in the update the deadline passed; timeouts lose ties.
 static bool rings_before(const coroutine *a, const coroutine *b) {
-    if ((a->wait.code == FRAMES) != (b->wait.code == FRAMES)) return b->wait.code == FRAMES;
+    if ((a->wait.code == FRAMES) != (b->wait.code == FRAMES)) return a->wait.code == FRAMES;
     double lead = b->time_left / pace(b, 1) - a->time_left / pace(a, 1);
     if (lead != 0) return lead > 0;
     if ((a->wait.code == TIMEOUT) != (b->wait.code == TIMEOUT)) return b->wait.code == TIMEOUT;

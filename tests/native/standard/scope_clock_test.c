@@ -35,7 +35,7 @@ TEST(a_pause_freezes_every_kind_of_timer_in_nested_scopes_too) {
     CHECK_LOG("outside@4");
     CHECK(fw_scope_resume(level));
     update_by(2, 1);
-    CHECK_LOG("scaled@14 unscaled@14 frames@14");
+    CHECK_LOG("frames@14 scaled@14 unscaled@14");
 }
 
 TEST(a_paused_scope_runs_nothing_and_its_time_stands_still) {
@@ -162,4 +162,24 @@ TEST(timers_are_neither_early_nor_late_under_random_pauses_and_scales) {
         }
         change_one_at_random(clocks);
     }
+}
+
+TEST(timers_and_pauses_work_in_every_one_of_many_nested_scopes) {
+    enum { DEPTH = 2000 };
+    fw_scope scope = FW_ROOT_SCOPE;
+    fw_scope middle = FW_NO_SCOPE;
+    for (int depth = 0; depth < DEPTH; depth++) {
+        scope = fw_scope_create(scope);
+        if (depth == DEPTH / 2) middle = scope;
+        fw_scope_start(scope, fw_delay(2));
+    }
+    update_by(1, 1);
+    fw_scope_pause(middle);
+    update_by(2, 1);
+    CHECK_INT(fw_runner_count(runner), DEPTH / 2);
+    fw_scope_resume(middle);
+    update_by(1, 1);
+    CHECK_INT(fw_runner_count(runner), DEPTH / 2);
+    update_by(1, 1);
+    CHECK_INT(fw_runner_count(runner), 0);
 }

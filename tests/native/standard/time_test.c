@@ -196,13 +196,13 @@ TEST(a_wait_for_frames_takes_exactly_that_many_from_any_slot) {
     }
 }
 
-TEST(frames_are_counted_whatever_the_scale_and_wake_after_seconds) {
+TEST(frames_are_counted_whatever_the_scale_and_wake_before_seconds) {
     fw_set_time_scale(0);
+    fw_start(unscaled_sleeper("seconds", 2));
     fw_start(frame_sleeper("frames", 2));
     fw_start(frame_sleeper("never", INT64_MAX));
-    fw_start(unscaled_sleeper("seconds", 2));
     update_by(5, 1);
-    CHECK_LOG("seconds@3 frames@3");
+    CHECK_LOG("frames@3 seconds@3");
 }
 
 static bool is_set(void *flag) {

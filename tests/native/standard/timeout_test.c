@@ -42,6 +42,12 @@ TEST(in_one_long_frame_the_earlier_deadline_decides_and_a_tie_goes_to_the_task) 
     CHECK_LOG("FW_TIMEOUT@6");
 }
 
+TEST(a_task_whose_last_frame_is_the_deadlines_ends_in_time) {
+    run_timed(1, gives_after(1, 0), 1);
+    run_timed(3, gives_after(3, 0), 1);
+    CHECK_LOG("FW_OK@2 FW_OK@6");
+}
+
 TEST(a_timeout_of_zero_or_less_lasts_one_update) {
     run_timed(0, gives_after(0, 1), 0);
     run_timed(-HUGE_VAL, fw_delay(1), 0);
