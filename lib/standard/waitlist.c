@@ -21,6 +21,42 @@ void fw__signal_leave(fw_signal *signal) {
     if (--signal->users == 0) signal->release(signal);
 }
 
+/// A runner's destroyed objects that its coroutines may still name.
+typedef struct remains {
+    fw_service service;
+    fw_signal *first;
+} remains;
+
+static void clear_remains(void *service) {
+    remains *kept = service;
+    while (kept->first) {
+        fw_signal *signal = kept->first;
+        kept->first = signal->next_kept;
+        signal->kept = false;
+        fw__signal_leave(signal);
+    }
+}
+
+static void clear_before_update(void *service, double dt) {
+    (void)dt;
+    clear_remains(service);
+}
+
+static const fw_service_type remains_type = {
+    .size = sizeof(remains), .before_update = clear_before_update, .release = clear_remains};
+
+/// Returns false if there is no memory.
+static bool keep_until_next_update(fw_signal *signal, fw_runner *runner) {
+    if (signal->kept) return true;
+    remains *kept = fw__service_obtain(runner, &remains_type);
+    if (!kept) return false;
+    signal->users++;
+    signal->kept = true;
+    signal->next_kept = kept->first;
+    kept->first = signal;
+    return true;
+}
+
 typedef enum waiter_state {
     ASIDE,  ///< In no queue, with no claim. One passed over stays so until it is resumed.
     ASLEEP, ///< In the list's heap.
@@ -55,6 +91,7 @@ static void set_state(waiter *self, waiter_state state) {
 static void wake_first(fw_waitlist *list, waiter_state state) {
     waiter *first = (waiter *)list->asleep.top;
     set_state(first, state);
+    if (state == WOKEN) list->latest_woken = first->entry.age;
     fw_wait_wake(first);
 }
 
@@ -96,6 +133,7 @@ void fw__waitlist_close(fw_waitlist *list) {
 }
 
 void fw__waitlist_destroy(fw_waitlist *list) {
+    list->signal->destroyed = true;
     fw__waitlist_close(list);
     fw__signal_leave(list->signal);
 }
@@ -127,10 +165,20 @@ static void describe_waiter(const void *state, char *text, size_t size) {
                    *name ? "`" : "", verb ? ": " : "", verb ? verb : "");
 }
 
+/// It was served before any destruction, so it gets FW_OK, on which a loop will wait again. The
+/// object has to be there to answer that with FW_CLOSED.
+static fw_status finish_served(const waiter *self) {
+    fw_signal *signal = self->list->signal;
+    return !signal->destroyed || keep_until_next_update(signal, self->runner) ? FW_OK : FW_CLOSED;
+}
+
 static fw_status finish_waiter(void *state) {
     waiter *self = state;
-    if (self->state == SERVED) return FW_OK;
-    size_t reserved_for_others = self->state == WOKEN ? 0 : self->list->woken_count;
+    if (self->state == SERVED) return finish_served(self);
+    // One that is back from a pause goes ahead of a later arrival, who then finds nothing and
+    // sleeps again in its own place.
+    bool has_claim = self->state == WOKEN || self->entry.age < self->list->latest_woken;
+    size_t reserved_for_others = has_claim ? 0 : self->list->woken_count;
     set_state(self, ASIDE);
     fw_status status = take(self->list, &self->request, reserved_for_others);
     if (status == FW_PENDING) fall_asleep(self);

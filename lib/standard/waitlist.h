@@ -13,7 +13,9 @@
 typedef struct fw_signal {
     const char *kind;
     fw_label name;
-    bool closed;
+    bool closed, destroyed;
+    bool kept; ///< It is destroyed, and a runner is its user until the next update.
+    struct fw_signal *next_kept;
     size_t users;
     void (*release)(struct fw_signal *signal);
     fw_allocator allocator;
@@ -49,6 +51,7 @@ typedef struct fw_waitlist {
     fw_heap asleep;               ///< By age, so that one who was passed over gets its place back.
     size_t asleep_count, woken_count;
     uint64_t arrivals;
+    uint64_t latest_woken; ///< The age of the waiter for whom a unit was last reserved.
 } fw_waitlist;
 
 /// Takes a unit at once if there is one and nobody is ahead; otherwise joins the list.

@@ -57,13 +57,14 @@ typedef struct scope {
 typedef struct channel {
     int items[MOST_ACTORS], count;
     bool closed;
+    int latest_promise[2]; ///< For its receivers, and for its senders.
 } channel;
 
 typedef struct world {
     coroutine all[MOST_ACTORS];
     scope scopes[MOST_SCOPES];
     channel channels[CHANNELS];
-    int permits, tickets;
+    int permits, latest_permit_promise, tickets;
     int caller; ///< Whose body, step, predicate or cleanup is running.
     bool may_run_eagerly, in_phase, destroying;
 } world;

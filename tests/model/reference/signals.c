@@ -67,8 +67,15 @@ static int units(line in) {
     return in.code == ACQUIRE ? the.permits : 0;
 }
 
+/// When the waiter who was last promised a unit had begun to wait.
+static int *latest_promise(line in) {
+    if (!is_channel(in)) return &the.latest_permit_promise;
+    return &the.channels[in.channel].latest_promise[in.code == SEND];
+}
+
 static void offer(line in) {
     while ((is_closed(in) || units(in) > count(in, PROMISED)) && first_unpaused(in) != NOBODY) {
+        *latest_promise(in) = the.all[first_asleep(in)].waiting_since;
         rouse(first_asleep(in), PROMISED);
     }
 }
@@ -124,7 +131,10 @@ outcome finish_signal_wait(int actor) {
     coroutine *me = &the.all[actor];
     bool missed_its_phase = me->wait.code == PHASE && !the.in_phase;
     if (me->standing == SERVED && !missed_its_phase) return (outcome){FW_OK, 0, 0};
-    int reserved = me->standing == PROMISED ? 0 : count(line_of(actor), PROMISED);
+    // One that was passed over goes ahead of those who came after it.
+    bool goes_first =
+        me->standing == PROMISED || me->waiting_since < *latest_promise(line_of(actor));
+    int reserved = goes_first ? 0 : count(line_of(actor), PROMISED);
     me->standing = ASIDE;
     return take_or_sleep(actor, reserved);
 }

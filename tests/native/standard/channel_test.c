@@ -311,3 +311,40 @@ TEST(an_impossible_size_gives_no_channel_and_null_is_misuse) {
     CHECK_MISUSE("fw_channel_try_send", "item is NULL");
     fw_channel_destroy(channel);
 }
+
+static FW_COROUTINE(counts_up) {
+    int item = 1;
+    while (fw_channel_send(channel, &item) == FW_OK) item++;
+    note("refused%d", item);
+}
+
+static FW_COROUTINE(takes_two_and_destroys) {
+    fw_await(receives("a"));
+    fw_await(receives("a"));
+    fw_channel_destroy(channel);
+}
+
+TEST(a_receiver_may_destroy_a_rendezvous_under_the_sender_that_it_has_just_served) {
+    open_channel(0);
+    begin(counts_up());
+    begin(takes_two_and_destroys());
+    CHECK_LOG("a=1 a=2 refused3");
+}
+
+TEST(a_receiver_that_was_passed_over_gets_the_first_item_sent_after_its_resume) {
+    for (size_t capacity = 0; capacity < 2; capacity++) {
+        open_channel(capacity);
+        fw_handle first = begin(receives("a"));
+        begin(receives("b"));
+        begin(receives("c"));
+        fw_pause(first);
+        offer(1);
+        expect_after_update("b=1");
+        fw_resume(first);
+        offer(2);
+        expect_after_update("a=2");
+        offer(3);
+        expect_after_update("c=3");
+        fw_channel_destroy(channel);
+    }
+}

@@ -189,3 +189,40 @@ TEST(a_null_event_or_semaphore_is_misuse_except_to_destroy) {
     update(1);
     CHECK_MISUSE("fw_semaphore_acquire", "NULL");
 }
+
+TEST(a_loop_on_an_event_that_is_fired_and_destroyed_sees_the_firing_and_then_the_end) {
+    fw_event *event = fw_event_create();
+    fw_start(listens(event, "a"));
+    fw_handle paused = fw_start(listens(event, "b"));
+    fw_start(listens(event, "c"));
+    update(1);
+    fw_pause(paused);
+    fw_event_fire(event);
+    fw_event_destroy(event);
+    update(3);
+    CHECK_LOG("a a:closed c c:closed");
+    fw_resume(paused);
+    update(1);
+    CHECK_LOG("b b:closed");
+    size_t blocks = memory.blocks;
+    update(1);
+    CHECK_INT(memory.blocks, blocks - 1);
+}
+
+TEST(a_waiter_that_was_passed_over_is_first_again_once_resumed) {
+    fw_semaphore *semaphore = fw_semaphore_create(0);
+    fw_handle first = fw_start(acquires(semaphore, "first"));
+    fw_start(acquires(semaphore, "second"));
+    fw_start(acquires(semaphore, "third"));
+    fw_start(acquires(semaphore, "fourth"));
+    update(1);
+    fw_pause(first);
+    for (int i = 0; i < 4; i++) {
+        fw_semaphore_release(semaphore);
+        update(1);
+        note("|");
+        fw_resume(first);
+    }
+    CHECK_LOG("second | first | third | fourth |");
+    fw_semaphore_destroy(semaphore);
+}

@@ -20,7 +20,7 @@ void fw_event_destroy(fw_event *event);
 void fw_event_set_name(fw_event *event, const char *name);
 
 /// Wakes those waiting now, and returns how many they were. They get FW_OK even if the event is
-/// destroyed before they run.
+/// destroyed before they run, and then FW_CLOSED if they wait on it again in that update.
 size_t fw_event_fire(fw_event *event);
 
 fw_status fw_event_wait(fw_event *event);
