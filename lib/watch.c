@@ -63,10 +63,20 @@ static void tell(fw_frame *frame, fw_watch *watch) {
     site_leave(&outer);
 }
 
+/// Their callback only wakes them, so no other watch can end meanwhile.
+static void tell_bystanders(fw_frame *frame) {
+    fw_watch *last = CONTAINER_OF(frame->first_watch->node.previous, fw_watch, node);
+    for (fw_watch *watch = frame->first_watch; watch;) {
+        fw_watch *next = watch == last ? NULL : following(watch);
+        if (watch->role == WATCH_BYSTANDER) tell(frame, watch);
+        watch = next;
+    }
+}
+
 void fw__notify_watches(fw_frame *frame) {
     if (frame->holding) {
         frame->hands_over = false;
-        for (fw_watch *watch; (watch = fw__find_watch(frame, WATCH_BYSTANDER));) tell(frame, watch);
+        tell_bystanders(frame);
         return;
     }
     // A callback may end any watch, so the ring itself keeps the place: it turns by one each time.

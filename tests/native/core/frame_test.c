@@ -200,6 +200,26 @@ TEST(a_frame_may_hold_its_receivers_until_it_releases_them) {
     CHECK_LOG("joiner=7");
 }
 
+static FW_COROUTINE(outlasts, (const char *, label), (fw_handle, other)) {
+    fw_yield_handle(other);
+    note("%s", label);
+}
+
+TEST(a_frame_that_holds_its_outcome_does_not_hold_those_who_only_wait_for_its_end) {
+    static const fw_frame_type gate = {.name = "gate", .final_suspend = hold};
+    fw_handle handle = fw_start(fw_with_frame(gives(7, 1), &gate));
+    fw_start(outlasts("a", handle));
+    fw_start(joins("b", handle));
+    fw_start(outlasts("c", handle));
+    fw_start(joins("d", handle));
+    fw_start(outlasts("e", handle));
+    update(3);
+    CHECK_LOG("a c e");
+    CHECK(fw_frame_release(handle));
+    fw_runner_flush(runner);
+    CHECK_LOG("b=7 d=7");
+}
+
 static fw_step sum_up(fw_frame *frame) {
     int *sum = fw_frame_state(frame);
     *sum += *(int *)fw_frame_arguments(frame);
