@@ -37,16 +37,20 @@ describe("the tarball", () => {
   });
 
   test("has a main entry of at most 50 KB gzipped, without the inspector", async (t) => {
-    const { outputFiles } = await build({
-      stdin: { contents: 'export * from "framewise"', resolveDir: project },
+    const { metafile } = await build({
+      entryPoints: ["framewise"],
+      absWorkingDir: project,
       bundle: true,
       format: "esm",
+      metafile: true,
       write: false,
     });
-    const bytes = gzipSync(outputFiles[0].contents).length;
-    t.diagnostic(`${bytes} bytes, not minified further`);
+    const loaded = Object.keys(metafile.inputs).map((path) => readFile(join(project, path)));
+    const code = Buffer.concat(await Promise.all(loaded));
+    const bytes = gzipSync(code).length;
+    t.diagnostic(`${bytes} bytes, as shipped`);
     assert.ok(bytes <= 50_000, `${bytes} bytes`);
-    assert.ok(!outputFiles[0].text.includes("customElements"));
+    assert.ok(!code.includes("customElements"));
   });
 
   test("satisfies publint", () => runTool("publint", ["run", tarball, "--strict"], project));
