@@ -70,7 +70,7 @@ scenario(
         yield channel.receive();
         log.push("went on");
       } finally {
-        log.push("finally");
+        log.push(runner.current === handle && "finally");
       }
     });
     update(2);

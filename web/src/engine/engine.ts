@@ -37,6 +37,8 @@ export class Engine {
   pointer = 0;
   /** The key of the generator that is in its step. Steps do not nest. */
   stepping = NO_KEY;
+  /** That generator has been stopped in the middle of its step, which must now close it. */
+  isInterrupted = false;
   /** Those that the call under way is to start, the next one last. No key identifies one in C. */
   starting: Tenant[] = [];
   endings = 0;
@@ -81,12 +83,10 @@ export class Engine {
   /** The coroutine whose body, cleanup or predicate is running. */
   get current(): Tenant | undefined {
     const id = this.call((wasm) => wasm.fw_self());
+    if (!id) return undefined;
+    const seated = this.tenants.withId(id);
     // A generator that has stopped itself has lost its slot, but is still running.
-    return id ? (this.tenants.withId(id) ?? this.#inItsStep) : undefined;
-  }
-
-  get #inItsStep(): Tenant | undefined {
-    return this.stepping === NO_KEY ? undefined : this.tenants.withKey(this.stepping);
+    return seated || !this.isInterrupted ? seated : this.tenants.withKey(this.stepping);
   }
 
   /** The key in a generator's frame. Each step reads one, so this keeps a view of its own. */
@@ -148,7 +148,7 @@ export class Engine {
       cause: trap,
     });
     // A generator in mid-step may catch the error, but must not return to C as if all were well.
-    if (this.#inItsStep) this.#inItsStep.interrupted = true;
+    this.isInterrupted = true;
     return this.damage;
   }
 

@@ -54,7 +54,8 @@ export function createImports(engine: Engine): Imports {
 }
 
 function cleanUp(tenant: Tenant): void {
-  if (tenant.key === tenant.engine.stepping) tenant.interrupted = true;
+  const { engine } = tenant;
+  if (tenant.key === engine.stepping) engine.isInterrupted = true;
   else close(tenant);
 }
 

@@ -8,36 +8,46 @@ import type { Engine } from "./engine.ts";
 import { attempt, type Pending, type Tenant } from "./tenant.ts";
 
 /**
- * One step, for the frame whose state is at `state`. A plain `yield` is the case to be fast: it
- * allocates nothing, and compares with `true` because a test for truthiness is measurably slower.
+ * One step, for the frame whose state is at `state`. From one plain `yield` to the next is the case
+ * to be fast: it allocates nothing, does not touch the tenant, and makes no test for truthiness.
  */
 export function resume(engine: Engine, state: number): Step {
   const key = engine.readKey(state);
-  const tenant = engine.tenants.withKey(key);
-  let step = STEP_YIELD;
+  const { tenants } = engine;
+  const generator = tenants.plainGenerators[key];
+  let step: Step;
   engine.stepping = key;
   try {
-    if (tenant.pending === undefined) {
-      const { done, value } = (tenant.generator as Generator).next();
-      if (value !== undefined || done === true) step = follow(tenant, done, value);
+    if (generator === undefined) {
+      step = continueAfterWait(tenants.withKey(key));
     } else {
-      step = continueAfter(tenant, tenant.pending);
+      const { done, value } = generator.next();
+      if (value === undefined && done === false && engine.isInterrupted === false) {
+        engine.stepping = NO_KEY;
+        return STEP_YIELD;
+      }
+      step = follow(tenants.withKey(key), done, value);
     }
   } catch (error) {
-    step = fail(tenant, error, false);
+    step = fail(tenants.withKey(key), error, false);
   }
-  engine.stepping = NO_KEY;
-  return tenant.interrupted === true ? closeInterrupted(tenant) : step;
+  return leaveStep(tenants.withKey(key), step);
 }
 
-function closeInterrupted(tenant: Tenant): Step {
-  tenant.engine.refuseIfDamaged();
-  close(tenant);
-  return STEP_STOPPED;
+function leaveStep(tenant: Tenant, step: Step): Step {
+  const { engine } = tenant;
+  const { isInterrupted } = engine;
+  if (isInterrupted) close(tenant);
+  engine.refuseIfDamaged();
+  engine.stepping = NO_KEY;
+  engine.isInterrupted = false;
+  engine.tenants.plainGenerators[tenant.key] = tenant.pending ? undefined : tenant.generator;
+  return isInterrupted ? STEP_STOPPED : step;
 }
 
 /** Hands the generator the outcome of its wait. */
-function continueAfter(tenant: Tenant, pending: Pending): Step {
+function continueAfterWait(tenant: Tenant): Step {
+  const pending = tenant.pending as Pending;
   const again = pending.poll?.();
   if (again !== undefined) return again;
 
@@ -45,7 +55,7 @@ function continueAfter(tenant: Tenant, pending: Pending): Step {
   const status = tenant.engine.wasm.fw_step_status();
   tenant.pending = undefined;
   const outcome = attempt(() => pending.finish(status));
-  if (tenant.interrupted) return STEP_STOPPED;
+  if (tenant.engine.isInterrupted) return STEP_STOPPED;
   try {
     const { done, value } = outcome.failed
       ? generator.throw(outcome.error)
@@ -58,7 +68,7 @@ function continueAfter(tenant: Tenant, pending: Pending): Step {
 
 /** Acts on what the generator has yielded or returned. */
 function follow(tenant: Tenant, done: boolean | undefined, value: unknown): Step {
-  if (tenant.interrupted) {
+  if (tenant.engine.isInterrupted) {
     ignoreRejection(value);
     return STEP_STOPPED;
   }
@@ -86,7 +96,7 @@ function fail(tenant: Tenant, error: unknown, isPassedOn: boolean): Step {
   engine.refuseIfDamaged();
   tenant.generator = undefined;
   if (error instanceof StoppedError) return STEP_STOPPED;
-  if (tenant.interrupted) {
+  if (engine.isInterrupted) {
     engine.report(error, tenant);
     return STEP_STOPPED;
   }

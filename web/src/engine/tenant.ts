@@ -37,8 +37,6 @@ export class Tenant {
   /** Unset once there is nothing left of it to run. */
   generator: Generator | undefined;
   pending: Pending | undefined;
-  /** It was stopped in the middle of its own step, which must now close the generator. */
-  interrupted = false;
   /** What its frame calls it, if it is a generator. */
   key = NO_KEY;
   index = 0;

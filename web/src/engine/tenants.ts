@@ -3,6 +3,8 @@ import type { Tenant } from "./tenant.ts";
 
 /** Finds a runner's coroutines: generators by the key that their frames hold, and all by slot. */
 export class Tenants {
+  /** By key: each generator whose next step is just `next()`, as it has no wait to finish. */
+  readonly plainGenerators: (Generator | undefined)[] = [];
   readonly #byKey: (Tenant | undefined)[] = [];
   readonly #freeKeys: number[] = [];
   readonly #bySlot: (Tenant | undefined)[] = [];
@@ -11,6 +13,7 @@ export class Tenants {
   enrol(tenant: Tenant): void {
     tenant.key = this.#freeKeys.pop() ?? this.#byKey.length;
     this.#byKey[tenant.key] = tenant;
+    this.plainGenerators[tenant.key] = tenant.generator;
   }
 
   seat(tenant: Tenant, index: number, generation: number): void {
@@ -23,14 +26,14 @@ export class Tenants {
   remove(tenant: Tenant): void {
     if (this.#bySlot[tenant.index] === tenant) this.#bySlot[tenant.index] = undefined;
     if (tenant.key === NO_KEY) return;
-    this.#byKey[tenant.key] = undefined;
+    this.#byKey[tenant.key] = this.plainGenerators[tenant.key] = undefined;
     this.#freeKeys.push(tenant.key);
     tenant.key = NO_KEY;
   }
 
   /** Forgets everyone, and returns them. */
   removeAll(): Tenant[] {
-    this.#byKey.length = this.#freeKeys.length = 0;
+    this.#byKey.length = this.plainGenerators.length = this.#freeKeys.length = 0;
     return this.#bySlot.splice(0).filter((tenant) => tenant !== undefined);
   }
 
