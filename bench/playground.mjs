@@ -74,13 +74,16 @@ async function measureFirstView(browser, server, language) {
   console.log(`First view, ${language}: ${kilobytes} KB gzipped; first frame: ${summary(times)}`);
 }
 
-/** @param {Browser} browser The sum over its page processes, which hold the workers too. */
+/**
+ * Of the page's process, which holds its workers too. The browser's other renderers are far smaller.
+ * @param {Browser} browser
+ */
 async function residentMegabytes(browser) {
   const session = await browser.newBrowserCDPSession();
   const { processInfo } = await session.send("SystemInfo.getProcessInfo");
   const ids = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
   const kilobytes = (await capture("ps", ["-o", "rss=", "-p", ids.join()])).trim().split(/\s+/);
-  return Math.round(kilobytes.reduce((sum, each) => sum + Number(each), 0) / 1024);
+  return Math.round(Math.max(...kilobytes.map(Number)) / 1024);
 }
 
 /**
@@ -89,12 +92,12 @@ async function residentMegabytes(browser) {
  */
 async function measureEditing(browser, server) {
   const site = await visit(browser, server, "c");
-  const example = await site.source();
   const times = [];
   const memory = [];
   for (let count = 0; count <= RUNS; count++) {
-    // Each run compiles other code, as well as other text.
-    await site.run(example.replace("stage_hue(170", `stage_hue(${171 + count}`));
+    await site.editor.press("ControlOrMeta+End");
+    await site.page.keyboard.insertText(`int edit_${count};`);
+    await site.press("Run");
     await site.untilStatus("Running");
     times.push((await timeOf(site, "running")) - (await timeOf(site, "pressed")));
     if (count % RUNS_BETWEEN_SAMPLES === 0) memory.push(await residentMegabytes(browser));

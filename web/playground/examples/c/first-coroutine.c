@@ -16,7 +16,7 @@ static FW_COROUTINE(ripple, (float, x), (float, y), (uint32_t, color)) {
 
 static FW_COROUTINE(raindrop, (float, x), (uint32_t, color)) {
     stage_shape *drop = stage_circle(x, 0, 4, color);
-    float y = stage_random(110, 310);
+    float y = stage_random(110, 290);
     fw_tween_float(&drop->y, y, 0.35, FW_EASE_IN_QUAD);
     for (int i = 0; i < 3; i++) {
         // Each start takes a free slot: watch the inspector.
@@ -27,7 +27,7 @@ static FW_COROUTINE(raindrop, (float, x), (uint32_t, color)) {
 
 static FW_COROUTINE(rain) {
     for (;;) {
-        float x = stage_random(40, 600);
+        float x = stage_random(70, 570);
         fw_start(raindrop(x, stage_hue(170 + x / 4)));
         fw_wait_seconds(0.2);
     }

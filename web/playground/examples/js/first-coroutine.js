@@ -15,7 +15,7 @@ function* ripple(x, y, color) {
 
 function* raindrop(x, color) {
   const drop = circle(x, 0, 4, color);
-  yield tween(drop, { y: random(110, 310) }, 0.35, "inQuad");
+  yield tween(drop, { y: random(110, 290) }, 0.35, "inQuad");
   for (let i = 0; i < 3; i++) {
     // Each start takes a free slot: watch the inspector.
     runner.start(ripple, x, drop.y, color);
@@ -25,7 +25,7 @@ function* raindrop(x, color) {
 
 function* rain() {
   while (true) {
-    const x = random(40, 600);
+    const x = random(70, 570);
     runner.start(raindrop, x, hue(170 + x / 4));
     yield waitForSeconds(0.2);
   }

@@ -16,7 +16,7 @@ const highlighting = HighlightStyle.define([
 ]);
 
 const looks = EditorView.theme({
-  "&": { height: "100%", fontSize: "13px" },
+  "&": { height: "100%", fontSize: "clamp(12px, 0.92vw, 14px)" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { font: "1em / 1.6 var(--mono)", fontVariantLigatures: "none" },
   ".cm-content": { padding: "10px 0" },
