@@ -13,6 +13,22 @@
 const NOISE = 1.05;
 
 /** @type {Contest[]} */
+const withSleepers = [
+  {
+    work: "Beside 100,000 asleep",
+    n: 100,
+    ours: "resume-beside-sleepers",
+    peers: { resume: 1.25 },
+  },
+  {
+    work: "Scattered among 100,000 asleep",
+    n: 100,
+    ours: "resume-among-sleepers",
+    peers: { resume: 1.25 },
+  },
+];
+
+/** @type {Contest[]} */
 export const native = [
   { work: "Resume", n: 1_000, ours: "resume", peers: { boost: 0.8 } },
   {
@@ -29,12 +45,7 @@ export const native = [
     ours: "lifetime",
     peers: { "boost-lifetime": 1.25 },
   },
-  {
-    work: "Beside 100,000 asleep",
-    n: 100,
-    ours: "resume-beside-sleepers",
-    peers: { resume: 1.25 },
-  },
+  ...withSleepers,
   {
     work: "After a trace is closed",
     n: 1_000,
@@ -59,12 +70,7 @@ export const js = [
     ours: "resume",
     peers: { generators: 2, "redux-saga": 1 / 20, effection: 1 / 75 },
   },
-  {
-    work: "Beside 100,000 asleep",
-    n: 100,
-    ours: "resume-beside-sleepers",
-    peers: { resume: 1.25 },
-  },
+  ...withSleepers,
   {
     work: "After the inspector is detached",
     n: 1_000,

@@ -57,11 +57,21 @@ static void *stackless_counters(size_t n, uint64_t *count) {
     return game_of(n, count, fw_task_step(count_one, &count, sizeof count));
 }
 
+static FW_COROUTINE(sleeper, (double, seconds)) {
+    fw_wait_seconds(seconds);
+}
+
 static void *counters_beside_sleepers(size_t n, uint64_t *count) {
+    game *made = counters(n, count);
+    for (size_t i = 0; i < SLEEPERS; i++) fw_start(sleeper(1e9 + (double)i));
+    return made;
+}
+
+static void *counters_among_sleepers(size_t n, uint64_t *count) {
     game *made = new_game(n, count);
     for (size_t i = 0; i < SLEEPERS; i++) {
         if (i % (SLEEPERS / n) == 0) fw_start(counter(count));
-        fw_start(fw_delay(1e9 + (double)i));
+        fw_start(sleeper(1e9 + (double)i));
     }
     return made;
 }
@@ -152,6 +162,7 @@ const contender framewise_contenders[] = {
     {"resume", counters, update, end_game},
     {"resume-stackless", stackless_counters, update, end_game},
     {"resume-beside-sleepers", counters_beside_sleepers, update, end_game},
+    {"resume-among-sleepers", counters_among_sleepers, update, end_game},
     {"resume-once-traced", counters_once_traced, update, end_game},
     {"resume-shuffled", shuffled_counters, update, end_game},
     {"lifetime", no_coroutines, start_and_finish, end_game},

@@ -57,6 +57,12 @@ export const contenders = {
   },
 
   async "resume-beside-sleepers"(n, tally) {
+    const runner = await runnerOfCounters(n, tally);
+    for (let i = 0; i < SLEEPERS; i++) runner.start(sleeper, 1e9 + i);
+    return () => runner.update(1 / 60);
+  },
+
+  async "resume-among-sleepers"(n, tally) {
     const runner = await runnerOfCounters(n, tally, SLEEPERS / n);
     return () => runner.update(1 / 60);
   },
