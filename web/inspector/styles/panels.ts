@@ -1,8 +1,7 @@
 export const panels = /* css */ `
 .slot-map, .timeline, .warnings { display: flex; flex: 1; flex-direction: column; min-height: 0; }
 
-.slot-map .list { padding: 0 7px; }
-.slot-map .list-content { margin: 7px 0; }
+.slot-map .list { margin-top: 6px; padding: 0 7px; }
 .card {
   --fill: color-mix(in srgb, var(--tone) 12%, var(--background));
   display: grid;

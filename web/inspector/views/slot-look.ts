@@ -2,7 +2,7 @@ import { RAN, STATES, type State, WAITING } from "../model/records.ts";
 import type { World } from "../model/world.ts";
 
 /** For how many frames a reused slot glows. */
-const FLASH_FRAMES = 24;
+const FLASH_FRAMES = 16;
 
 /**
  * The state whose colour and mark a slot wears. Between updates nothing is running, so a coroutine

@@ -41,7 +41,7 @@ export class SlotMap implements View {
       role: "listbox",
       label: "Slot map",
       rowHeight: 66,
-      itemWidth: 112,
+      itemWidth: 108,
       create: () => new SlotCard(),
       choose,
       redraw: context.redraw,
