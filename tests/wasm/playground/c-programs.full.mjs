@@ -1,6 +1,10 @@
 // All of these run in one page, so each also shows that the run after a mishap works.
 import assert from "node:assert/strict";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { test } from "node:test";
+import { capture } from "../../../tools/toolchain/process.mjs";
+import { installLibrary } from "../../support/outside.mjs";
 import { cProgram, useSite } from "./support.mjs";
 
 const visit = await useSite();
@@ -120,6 +124,23 @@ for (const [name, [source, printed]] of Object.entries(SOUND)) {
     assert.match(await site.outcome(), printed);
   });
 }
+
+test("a downloaded program builds natively as it is, and prints the same", async () => {
+  const child =
+    "static FW_COROUTINE_OF(int, square, (int, n)) { fw_wait_seconds(0.02); return n * n; }";
+  await site.run(
+    subject('for (int i = 1; i < 4; i++) printf("%d\\n", FW_AWAIT(int, square(i)));', child),
+  );
+  await site.untilLogged("exited");
+
+  const cwd = await installLibrary("static");
+  await writeFile(join(cwd, "main.c"), await site.source());
+  const libraries = ["-Llib", "-lframewise_standard", "-lframewise_core", "-lm", "-pthread"];
+  await capture("cc", ["main.c", "-Iinclude", "-o", "main", ...libraries], { cwd });
+  const printed = await capture(join(cwd, "main"), []);
+  assert.equal(printed, "1\n4\n9\n");
+  assert.equal(await site.outcome(), `${printed}The program exited with status 0.`);
+});
 
 test("an endless loop is named, and ends on Stop", async () => {
   await site.run(subject('puts("in"); for (;;) {}'));

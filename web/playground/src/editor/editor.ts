@@ -37,6 +37,7 @@ const keys = keymap.of([
 const basics: Extension = [
   lineNumbers(),
   waitGutter,
+  EditorView.lineWrapping,
   history(),
   drawSelection(),
   highlightActiveLine(),

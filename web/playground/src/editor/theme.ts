@@ -29,9 +29,10 @@ const looks = EditorView.theme({
   ".cm-lineNumbers .cm-gutterElement": { padding: "0 0 0 12px", fontSize: "0.92em" },
 
   ".cm-waits": { minWidth: "34px", padding: "0 2px 0 4px" },
-  ".cm-waits .cm-gutterElement": { display: "grid", placeContent: "center" },
+  ".cm-waits .cm-gutterElement": { display: "grid", placeContent: "start center" },
   ".cm-wait-count": {
     minWidth: "20px",
+    marginTop: "2px",
     padding: "0 5px",
     borderRadius: "8px",
     background: "var(--accent-wash)",
