@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
-import { cp, readFile } from "node:fs/promises";
+import { once } from "node:events";
+import { cp, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { Worker } from "node:worker_threads";
 import {
   all,
   CoroutineError,
@@ -77,6 +79,27 @@ test("a module runs from a Vite build, where the inspector shows both kinds", as
     await page.getByRole("treeitem").filter({ hasText: name }).first().waitFor();
   }
   assert.deepEqual(errors, []);
+});
+
+test("a module runs in a worker, under Node and in a browser", async (t) => {
+  const folder = join(root, "build/module-tests/worker");
+  await cp(join(root, "tests/wasm/api/fixtures/module/worker.mjs"), join(folder, "worker.mjs"));
+  await cp(join(built, "mixed_O2.mjs"), join(folder, "mixed.mjs"));
+  await cp(join(root, "web/dist/index.js"), join(folder, "framewise.mjs"));
+  await writeFile(join(folder, "index.html"), "<!doctype html><title>A worker</title>");
+  assert.deepEqual(await once(new Worker(join(folder, "worker.mjs")), "message"), [5]);
+
+  const [browser, server] = [await launchChromium(), await serveFolder(folder)];
+  t.after(() => Promise.all([browser.close(), server.close()]));
+  const { page } = await openPage(browser, server.url);
+  const answer = await page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        const worker = new globalThis.Worker("worker.mjs", { type: "module" });
+        worker.onmessage = worker.onerror = (event) => resolve(event.data ?? event.message);
+      }),
+  );
+  assert.equal(answer, 5);
 });
 
 function callsFromJavaScript(mixed) {

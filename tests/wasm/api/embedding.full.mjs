@@ -1,0 +1,24 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { createRunner } from "framewise";
+import { buildWithCMake } from "../../../tools/toolchain/cmake.mjs";
+import { after, FRAME } from "./support.mjs";
+
+for (const how of ["add_subdirectory", "FetchContent"]) {
+  test(`a module builds and runs after ${how}`, async () => {
+    const built = await buildWithCMake({
+      source: "tests/wasm/api/fixtures/embedding",
+      build: `build/module-tests/${how}`,
+      define: { HOW: how },
+      emscripten: true,
+    });
+    const { default: module } = await import(pathToFileURL(join(built, "duel.mjs")));
+    const runner = await createRunner({ module });
+    runner.register("chooseBlow", () => after(1, 25));
+    const { result } = runner.start("duel", 60);
+    while (runner.count > 0) runner.update(FRAME);
+    assert.equal(await result, 3);
+  });
+}
