@@ -1,7 +1,7 @@
 import { STATUS_NAMES, type Step } from "./engine/abi.ts";
 import { receive } from "./engine/starting.ts";
 import type { Tenant } from "./engine/tenant.ts";
-import { checkSignal } from "./values.ts";
+import { checkSignal, ignoreRejection } from "./values.ts";
 import { Wait } from "./wait.ts";
 
 /** How a coroutine stands. A paused one is "running". */
@@ -75,7 +75,8 @@ export class Handle<T = unknown> extends Wait<T> {
 
   /**
    * Its result, also after the end. The promise rejects with its error or with a `StoppedError`.
-   * Once this has been read, a failure counts as received and does not go to `onError`.
+   * Once this has been read, a failure counts as received and does not go to `onError`. A stop
+   * never causes an unhandled rejection.
    */
   get result(): Promise<T> {
     const tenant = this.#tenant;
@@ -83,7 +84,11 @@ export class Handle<T = unknown> extends Wait<T> {
     this.#result ??= new Promise<void>((resolve) => {
       if (tenant.status === "running") tenant.whenEnded(resolve);
       else resolve();
-    }).then(() => tenant.result() as T);
+    }).then(() => {
+      // Being stopped is not an error, so it must not end a process that is not listening yet.
+      if (tenant.status === "stopped") ignoreRejection(this.#result);
+      return tenant.result() as T;
+    });
     return this.#result;
   }
 

@@ -31,6 +31,11 @@ export function isAsync(value: unknown): boolean {
   return typeof tag === "string" && tag.startsWith("Async");
 }
 
+/** A function's name as it was written, without what `bind` puts before it. */
+export function functionName(value: unknown): string {
+  return typeof value === "function" ? value.name.replace(/^(bound )+/, "") : "";
+}
+
 function shortened(text: string): string {
   return text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text;
 }

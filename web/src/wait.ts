@@ -51,3 +51,21 @@ export class SimpleWait<T> extends Wait<T> {
     super();
   }
 }
+
+/**
+ * A wait that starts children for the coroutine that yields it: a spawn, a fork, or a combinator
+ * with one among its items. `startFor` starts them, and gives what is left to wait for.
+ * @internal
+ */
+export class StartingWait<T> extends Wait<T> {
+  constructor(
+    readonly name: string,
+    readonly startFor: (owner: Tenant) => Wait<T>,
+  ) {
+    super();
+  }
+
+  begin(tenant: Tenant): Step {
+    return this.startFor(tenant).begin(tenant);
+  }
+}

@@ -5,6 +5,7 @@ import {
   fork,
   race,
   StoppedError,
+  spawn,
   TimeoutError,
   timeout,
   waitForFrames,
@@ -191,3 +192,21 @@ scenario(
   },
   { maxCoroutines: 2 },
 );
+
+const HANDLE_THROUGH = {
+  all: [(item) => all([after(1), item]), (got) => got[1]],
+  race: [(item) => race([forever(), item]), (got) => got.value],
+  timeout: [(item) => timeout(1, item), (got) => got],
+  "nested combinators": [(item) => timeout(1, all([race([item])])), (got) => got[0].value],
+};
+
+for (const [name, [wrap, handleIn]] of Object.entries(HANDLE_THROUGH)) {
+  scenario(`a spawn or a fork inside ${name} belongs to the caller`, async ({ run }) => {
+    const [result, spawned, statusMeanwhile] = await run(function* () {
+      const spawned = handleIn(yield wrap(spawn(forever)));
+      const forked = handleIn(yield wrap(fork(after, 3, "forked")));
+      return [yield forked, spawned, spawned.status];
+    });
+    assert.deepEqual([result, statusMeanwhile, spawned.status], ["forked", "running", "stopped"]);
+  });
+}

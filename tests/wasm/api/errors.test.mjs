@@ -110,6 +110,18 @@ scenario(
 );
 
 scenario(
+  "a stop is no unhandled rejection, even once handle.result is read",
+  async ({ runner }) => {
+    const handle = runner.start(forever);
+    const { result } = handle;
+    handle.stop();
+    // The test runner fails a test during which a rejection goes unhandled.
+    await settle();
+    await assert.rejects(result, StoppedError);
+  },
+);
+
+scenario(
   "an uncaught StoppedError ends a coroutine as stopped, and a caught one does not",
   async ({ runner, update }) => {
     let child;
@@ -242,4 +254,19 @@ scenario(
     );
     assert.equal(await run(after, 1, "sound"), "sound");
   },
+);
+
+scenario(
+  "messages from C spell the options as JavaScript does",
+  ({ runner, update, takeErrors, takeWarnings }) => {
+    runner.start(function* () {
+      for (let i = 0; i < 5; i++) yield after(0);
+    });
+    update();
+    assert.match(takeWarnings()[0], /more than maxWakes times/);
+    runner.start(forever);
+    runner.start(forever);
+    assert.match(takeErrors()[0].error.message, /maxCoroutines is 2/);
+  },
+  { maxCoroutines: 2, maxWakes: 2 },
 );

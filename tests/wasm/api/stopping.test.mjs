@@ -395,3 +395,23 @@ for (const [state, arrange] of Object.entries(STATES)) {
     });
   }
 }
+
+scenario(
+  "what a wait's callback throws after stopping its own coroutine is reported",
+  ({ runner, update, takeErrors }) => {
+    const error = new Error("after the stop");
+    const stopAndThrow = () => {
+      runner.current.stop();
+      throw error;
+    };
+    const undoing = (wake) => {
+      wake();
+      return stopAndThrow;
+    };
+    for (const wait of [park(stopAndThrow), park(undoing), tweenValue(0, 1, 1, stopAndThrow)]) {
+      const handle = runner.start(wait);
+      update(3);
+      assert.deepEqual([handle.status, takeErrors()], ["stopped", [{ error, handle }]]);
+    }
+  },
+);

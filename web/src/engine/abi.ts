@@ -16,6 +16,9 @@ export const FAILED = 2;
 export const TIMEOUT = 5;
 export const CLOSED = 6;
 
+/** `FW_ERROR_LIMIT` */
+export const ERROR_LIMIT = -1002;
+
 /** The public name of each `fw_status` that a coroutine can have. */
 export const STATUS_NAMES = ["done", "running", "failed", "stopped"] as const;
 

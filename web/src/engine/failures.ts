@@ -1,6 +1,6 @@
 import { CoroutineError } from "../errors.ts";
 import type { RunnerOptions } from "../options.ts";
-import { idOf } from "./abi.ts";
+import { ERROR_LIMIT, idOf } from "./abi.ts";
 import type { Engine } from "./engine.ts";
 import type { Tenant } from "./tenant.ts";
 
@@ -14,7 +14,9 @@ export interface Failure {
 export function readFailure({ instance }: Engine, pointer: number): Failure {
   const fields = instance.readNumbers(instance.exports.fwjs_error_fields(pointer), 7);
   const [code, line, file, originIndex, originGeneration, message, chain] = fields;
-  const text = instance.readText(message);
+  const written = instance.readText(message);
+  // C spells the option its own way.
+  const text = code === ERROR_LIMIT ? written.replace("max_coroutines", "maxCoroutines") : written;
   const location = file ? `${instance.readText(file)}:${line}` : undefined;
   return {
     origin: idOf(originIndex, originGeneration),

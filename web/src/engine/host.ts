@@ -41,7 +41,7 @@ export function createImports(engine: Engine): Imports {
     fwjs_on_unhandled: (id, error) => unhandled(engine, id, readFailure(engine, error)),
     fwjs_on_warning(id, pointer) {
       const tenant = tenants.withId(id);
-      const message = engine.instance.readText(pointer);
+      const message = engine.instance.readText(pointer).replace("max_wakes", "maxWakes");
       if (!options.onWarning) console.warn(`framewise: ${message}`);
       engine.protect(tenant, () => options.onWarning?.(message, tenant?.handle ?? null));
     },

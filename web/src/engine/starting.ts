@@ -1,6 +1,13 @@
 // From what a user asks to start to a coroutine in the runner.
 import { CustomFrame, type FrameType } from "../frame.ts";
-import { describe, ignoreRejection, isAsync, isGenerator, isThenable } from "../values.ts";
+import {
+  describe,
+  functionName,
+  ignoreRejection,
+  isAsync,
+  isGenerator,
+  isThenable,
+} from "../values.ts";
 import { type Coroutine, Wait } from "../wait.ts";
 import { type Exports, FAILED, type Step } from "./abi.ts";
 import { claim } from "./claims.ts";
@@ -42,7 +49,7 @@ export class Call<T = unknown> extends Wait<T> {
 function nameOf(source: unknown): string {
   if (typeof source === "string") return source;
   if (source instanceof Wait) return source.name;
-  return (typeof source === "function" && source.name.replace(/^(bound )+/, "")) || ANONYMOUS;
+  return functionName(source) || ANONYMOUS;
 }
 
 function notStartable(subject: string, value: unknown): TypeError {

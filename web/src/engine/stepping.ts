@@ -55,7 +55,9 @@ function continueAfterWait(tenant: Tenant): Step {
   const status = tenant.engine.wasm.fw_step_status();
   tenant.pending = undefined;
   const outcome = attempt(() => pending.finish(status));
-  if (tenant.engine.isInterrupted) return STEP_STOPPED;
+  if (tenant.engine.isInterrupted) {
+    return outcome.failed ? throwAfterStop(tenant, outcome.error) : STEP_STOPPED;
+  }
   try {
     const { done, value } = outcome.failed
       ? generator.throw(outcome.error)
@@ -77,10 +79,18 @@ function follow(tenant: Tenant, done: boolean | undefined, value: unknown): Step
   try {
     return toWait(value, tenant).begin(tenant);
   } catch (error) {
+    if (tenant.engine.isInterrupted) return throwAfterStop(tenant, error);
     return tenant.proceed(() => {
       throw error;
     });
   }
+}
+
+/** For an exception in the step of a coroutine that has been stopped, and so cannot fail with it. */
+function throwAfterStop(tenant: Tenant, error: unknown): Step {
+  tenant.engine.refuseIfDamaged();
+  if (!(error instanceof StoppedError)) tenant.engine.report(error, tenant);
+  return STEP_STOPPED;
 }
 
 function succeed(tenant: Tenant, value: unknown): Step {
@@ -95,11 +105,8 @@ function fail(tenant: Tenant, error: unknown, isPassedOn: boolean): Step {
   const { engine } = tenant;
   engine.refuseIfDamaged();
   tenant.generator = undefined;
+  if (engine.isInterrupted) return throwAfterStop(tenant, error);
   if (error instanceof StoppedError) return STEP_STOPPED;
-  if (engine.isInterrupted) {
-    engine.report(error, tenant);
-    return STEP_STOPPED;
-  }
   tenant.outcome = { failed: true, error };
   if (isPassedOn) return engine.wasm.fwjs_pass_on();
   engine.instance.writeText(describe(error));

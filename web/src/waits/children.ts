@@ -3,7 +3,7 @@ import { Call, start, toCall } from "../engine/starting.ts";
 import type { FrameType } from "../frame.ts";
 import type { Handle } from "../handle.ts";
 import { checkString } from "../values.ts";
-import { SimpleWait, type Task, type Wait } from "../wait.ts";
+import { SimpleWait, StartingWait, type Task, type Wait } from "../wait.ts";
 
 /**
  * Runs `fn(...args)` as a child in a slot of its own, next, and waits for it. It gives the child's
@@ -25,9 +25,9 @@ export function call(source: unknown, ...args: unknown[]): Wait<unknown> {
 }
 
 function startChild(name: string, child: Call, how: (wasm: Exports) => void): Wait<Handle> {
-  return new SimpleWait(name, (tenant) => {
-    const { handle } = start(tenant.engine, child, how);
-    return tenant.proceed(() => handle);
+  return new StartingWait(name, ({ engine }) => {
+    const { handle } = start(engine, child, how);
+    return new SimpleWait(name, (tenant) => tenant.proceed(() => handle));
   });
 }
 

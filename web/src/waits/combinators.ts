@@ -6,7 +6,7 @@ import type { Tenant } from "../engine/tenant.ts";
 import { StoppedError, TimeoutError } from "../errors.ts";
 import { Handle } from "../handle.ts";
 import { ANY_NUMBER, checkNumber, ignoreRejection, wrongType } from "../values.ts";
-import { type ResultOf, SimpleWait, type Wait, type Yieldable } from "../wait.ts";
+import { type ResultOf, SimpleWait, StartingWait, type Wait, type Yieldable } from "../wait.ts";
 import { toWait } from "./yielded.ts";
 
 /** What `race` gives. Testing `index` narrows the type of `value`. */
@@ -24,6 +24,20 @@ function checkItems(call: string, items: readonly Yieldable[]): Yieldable[] {
   // A loser may be stopped before it has begun to listen to its promise.
   items.forEach(ignoreRejection);
   return [...items];
+}
+
+/** The wait for `items`. Spawns and forks are started first, or they would end with their branch. */
+function combine<T>(
+  name: string,
+  items: Yieldable[],
+  begin: (tenant: Tenant, items: Yieldable[]) => Step,
+): Wait<T> {
+  const over = (branches: Yieldable[]) =>
+    new SimpleWait<T>(name, (tenant) => begin(tenant, branches));
+  if (!items.some((item) => item instanceof StartingWait)) return over(items);
+  return new StartingWait(name, (owner) =>
+    over(items.map((item) => (item instanceof StartingWait ? item.startFor(owner) : item))),
+  );
 }
 
 /** A call is its own branch. Any other wait gets a coroutine that does nothing else. */
@@ -82,9 +96,8 @@ function finishAll(tenant: Tenant, children: Tenant[], status: number): unknown 
 export function all<const Items extends readonly Yieldable[]>(
   items: Items,
 ): Wait<{ -readonly [Key in keyof Items]: ResultOf<Items[Key]> }> {
-  const list = checkItems("all", items);
-  return new SimpleWait("all", (tenant) => {
-    const { step, children } = startBranches(tenant, list, "fwjs_all");
+  return combine("all", checkItems("all", items), (tenant, branches) => {
+    const { step, children } = startBranches(tenant, branches, "fwjs_all");
     tenant.pending = { finish: (status) => finishAll(tenant, children, status) };
     return step;
   });
@@ -143,7 +156,7 @@ export function race<const Items extends readonly Yieldable[]>(
 ): Wait<RaceResult<Items>> {
   const list = checkItems("race", items);
   if (list.length === 0) throw new RangeError("race: the list is empty, so nothing could win");
-  return new SimpleWait("race", (tenant) => beginRace(tenant, list));
+  return combine("race", list, beginRace);
 }
 
 /**
@@ -153,8 +166,8 @@ export function race<const Items extends readonly Yieldable[]>(
 export function timeout<Item extends Yieldable>(seconds: number, item: Item): Wait<ResultOf<Item>> {
   checkNumber("timeout", seconds, ANY_NUMBER);
   ignoreRejection(item);
-  return new SimpleWait("timeout", (tenant) => {
-    const call = toBranch(item, tenant);
+  return combine("timeout", [item], (tenant, [branch]) => {
+    const call = toBranch(branch, tenant);
     const child = createTenant(tenant.engine, call);
     tenant.pending = {
       finish(status) {

@@ -1,14 +1,21 @@
 import { STEP_YIELD } from "../engine/abi.ts";
 import { Call } from "../engine/starting.ts";
 import type { Tenant } from "../engine/tenant.ts";
-import { describe, isAsync, isGenerator, isGeneratorFunction, isThenable } from "../values.ts";
+import {
+  describe,
+  functionName,
+  isAsync,
+  isGenerator,
+  isGeneratorFunction,
+  isThenable,
+} from "../values.ts";
 import { SimpleWait, Wait } from "../wait.ts";
 import { waitUntil } from "./conditions.ts";
 import { awaitPromise } from "./outside.ts";
 
 /** What to write in place of a value that cannot be yielded. */
 function adviceFor(value: unknown): string {
-  const name = (typeof value === "function" && value.name) || "fn";
+  const name = functionName(value) || "fn";
   if (isGeneratorFunction(value)) return `Call it: write yield ${name}() or yield call(${name}).`;
   if (isAsync(value) && typeof value === "function") {
     return `It is async: write yield ${name}() or yield waitForPromise(${name}).`;
