@@ -16,6 +16,7 @@ struct witness {
 
 enum class ending { returns, stays, fails, throws };
 
+// NOLINTNEXTLINE(bugprone-exception-escape): that escape is what is tested.
 FW_COROUTINE(ends, (const char *, name), (ending, how)) {
     witness local{name};
     try {
