@@ -210,3 +210,37 @@ for (const [name, [wrap, handleIn]] of Object.entries(HANDLE_THROUGH)) {
     assert.deepEqual([result, statusMeanwhile, spawned.status], ["forked", "running", "stopped"]);
   });
 }
+
+scenario("a handle that ends first wins a race within one update", ({ runner, update, log }) => {
+  const channel = runner.createChannel({ capacity: 1 });
+  const [second, first] = [runner.start(forever), runner.start(after, 1, "first")];
+  runner.start(function* () {
+    yield;
+    channel.trySend("item");
+    second.stop();
+  });
+  function* loser() {
+    yield;
+    log.push("the loser ran");
+  }
+  runner.start(logged, log, race([loser(), channel.receive(), second, first]));
+  update(2);
+  assert.deepEqual([log, channel.count, runner.count], [[{ index: 3, value: "first" }], 1, 0]);
+});
+
+scenario("a failed handle that wins a race is not also reported", ({ runner, update, log }) => {
+  const handle = runner.start(failAfter, 1, new RangeError("first"));
+  runner.start(logged, log, race([after(1), handle]));
+  update(2);
+  assert.deepEqual(log, ["RangeError"]);
+});
+
+scenario("a handle that returns as its time runs out is in time", ({ runner, update, log }) => {
+  const handle = runner.start(function* () {
+    yield waitForSeconds(1);
+    return "just";
+  });
+  runner.start(logged, log, timeout(1, handle));
+  update(2, 1);
+  assert.deepEqual(log, ["just"]);
+});

@@ -270,3 +270,19 @@ scenario(
   },
   { maxCoroutines: 2, maxWakes: 2 },
 );
+
+test("an onError that causes an error each time does not wreck the runner", async (t) => {
+  const printed = t.mock.method(console, "error", () => {});
+  const runner = await createRunner({
+    onStarted() {
+      throw error;
+    },
+    onError: () => runner.start(after, 0),
+  });
+  const handle = runner.start(after, 0);
+  runner.update(0);
+  assert.deepEqual(
+    [handle.status, printed.mock.calls.map((each) => each.arguments[1])],
+    ["done", [error]],
+  );
+});

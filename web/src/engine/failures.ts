@@ -30,6 +30,10 @@ export function receivedError(engine: Engine): CoroutineError {
   return readFailure(engine, engine.wasm.fwjs_received_error()).toError();
 }
 
+/** An `onError` that causes an error each time would otherwise overflow the stack, through C. */
+const MAX_NESTED_REPORTS = 8;
+let nestedReports = 0;
+
 /** Calls `onError`. The error is printed if there is none, or if that throws in its turn. */
 export function tellOnError(
   options: RunnerOptions,
@@ -40,10 +44,13 @@ export function tellOnError(
   const print = () =>
     console.error(`framewise: unhandled error${chain ? ` in ${chain}` : ""}:`, error);
   try {
-    if (options.onError) options.onError(error, tenant?.handle ?? null);
+    if (++nestedReports <= MAX_NESTED_REPORTS && options.onError)
+      options.onError(error, tenant?.handle ?? null);
     else print();
   } catch (thrown) {
     print();
     if (thrown !== error) console.error("framewise: onError threw:", thrown);
+  } finally {
+    nestedReports--;
   }
 }

@@ -48,7 +48,7 @@ export class Tenant {
   endOrder = 0;
   /** `handle.result` has been asked for, which counts as receiving a failure. */
   isReceived = false;
-  onEnd: (() => void)[] | undefined;
+  onEnd: Set<() => void> | undefined;
   frame: CustomFrame | undefined;
   /** The `fw_js_export_` of a C coroutine that JavaScript has started. */
   exported = 0;
@@ -99,8 +99,8 @@ export class Tenant {
 
   /** Calls `listener` when the coroutine ends, which it has not yet. */
   whenEnded(listener: () => void): void {
-    this.onEnd ??= [];
-    this.onEnd.push(listener);
+    this.onEnd ??= new Set();
+    this.onEnd.add(listener);
   }
 
   end(status: Exclude<Status, "running">): void {

@@ -128,6 +128,26 @@ function joinAny(tenant: Tenant, targets: Tenant[]): Step {
   return wasm.fwjs_join_any(ids, targets.length);
 }
 
+/**
+ * A handle's branch hears of its end only after all that is already due in that update. The other
+ * branches are held back meanwhile, so that none of them overtakes it.
+ */
+function decideAtEndOfHandles(targets: (Tenant | undefined)[], children: Tenant[]): void {
+  let isDecided = false;
+  for (const [index, target] of targets.entries()) {
+    const branch = children[index];
+    // A custom frame decides for itself when its end counts.
+    if (!target || target.frame || branch.status !== "running") continue;
+    const decide = () => {
+      if (isDecided) return;
+      isDecided = true;
+      for (const child of children) if (child !== branch) child.handle.pause();
+    };
+    target.whenEnded(decide);
+    branch.whenEnded(() => target.onEnd?.delete(decide));
+  }
+}
+
 function beginRace(tenant: Tenant, items: Yieldable[]): Step {
   const targets = items.map((item) =>
     toWait(item, tenant) instanceof Handle ? Handle.awaitedBy(tenant, item as Handle) : undefined,
@@ -143,6 +163,7 @@ function beginRace(tenant: Tenant, items: Yieldable[]): Step {
   }
   if (targets.every((target) => target !== undefined)) return joinAny(tenant, targets);
   const { step, children } = startBranches(tenant, items, "fwjs_race");
+  decideAtEndOfHandles(targets, children);
   expectWinner(tenant, children);
   return step;
 }
@@ -171,9 +192,11 @@ export function timeout<Item extends Yieldable>(seconds: number, item: Item): Wa
     const child = createTenant(tenant.engine, call);
     tenant.pending = {
       finish(status) {
-        if (status === TIMEOUT)
-          throw new TimeoutError(`"${child.name}" timed out after ${seconds} s`);
-        return receive(child, status);
+        if (status !== TIMEOUT) return receive(child, status);
+        // A handle may have its result before its branch has had the turn to fetch it.
+        const target = branch instanceof Handle && Handle.awaitedBy(tenant, branch);
+        if (target && target.status === "done" && !target.frame) return target.result();
+        throw new TimeoutError(`"${child.name}" timed out after ${seconds} s`);
       },
     };
     return launch(child, call, (wasm) => wasm.fwjs_timeout(seconds)) as Step;
