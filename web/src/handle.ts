@@ -134,6 +134,14 @@ export class Handle<T = unknown> extends Wait<T> {
     return `Handle(${this.name}, slot ${this.index}, generation ${this.generation}, ${this.status})`;
   }
 
+  /**
+   * What Node's console prints, which would otherwise be an empty object.
+   * @internal
+   */
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    return this.toString();
+  }
+
   /** @internal */
   begin(waiter: Tenant): Step {
     const target = Handle.awaitedBy(waiter, this);

@@ -1,6 +1,18 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { call, createRunner, fork, named, StoppedError, spawn, waitForSeconds } from "framewise";
+import { inspect } from "node:util";
+import {
+  ClosedError,
+  CoroutineError,
+  call,
+  createRunner,
+  fork,
+  named,
+  StoppedError,
+  spawn,
+  TimeoutError,
+  waitForSeconds,
+} from "framewise";
 import { after, failAfter, forever, scenario, settle, thrownBy } from "./support.mjs";
 
 const error = new Error("boom");
@@ -285,4 +297,15 @@ test("an onError that causes an error each time does not wreck the runner", asyn
     [handle.status, printed.mock.calls.map((each) => each.arguments[1])],
     ["done", [error]],
   );
+});
+
+scenario("errors and handles print under their own names", ({ runner }) => {
+  const classes = { ClosedError, CoroutineError, StoppedError, TimeoutError };
+  for (const [name, Class] of Object.entries(classes)) {
+    assert.deepEqual(
+      [Class.name, inspect(new Class("text")).split("\n")[0]],
+      [name, `${name}: text`],
+    );
+  }
+  assert.equal(inspect(runner.start(forever)), "Handle(forever, slot 0, generation 1, running)");
 });
