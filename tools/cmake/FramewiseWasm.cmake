@@ -2,7 +2,15 @@
 #
 # Builds C coroutines into <name>.mjs, with the WebAssembly inside it, and <name>.d.mts. The default
 # export is for `createRunner({ module })`. <name> is an ordinary executable target.
-function(framewise_add_wasm_module name)
+macro(framewise_add_wasm_module)
+  # The binding is C, which a C++ project may not have enabled, and a function could not enable.
+  if(NOT CMAKE_C_COMPILER_LOADED)
+    enable_language(C)
+  endif()
+  _framewise_add_wasm_module(${ARGV})
+endmacro()
+
+function(_framewise_add_wasm_module name)
   if(NOT EMSCRIPTEN)
     message(FATAL_ERROR "framewise_add_wasm_module needs Emscripten: use `emcmake cmake`")
   endif()

@@ -6,12 +6,12 @@ import { createRunner } from "framewise";
 import { buildWithCMake } from "../../../tools/toolchain/cmake.mjs";
 import { after, FRAME } from "./support.mjs";
 
-for (const how of ["add_subdirectory", "FetchContent"]) {
-  test(`a module builds and runs after ${how}`, async () => {
+for (const [how, language] of Object.entries({ add_subdirectory: "C", FetchContent: "CXX" })) {
+  test(`a module builds and runs after ${how}, in a ${language} project`, async () => {
     const built = await buildWithCMake({
       source: "tests/wasm/api/fixtures/embedding",
       build: `build/module-tests/${how}`,
-      define: { HOW: how },
+      define: { HOW: how, LANGUAGE: language },
       emscripten: true,
     });
     const { default: module } = await import(pathToFileURL(join(built, "duel.mjs")));

@@ -8,7 +8,7 @@ import type { Tenant } from "./tenant.ts";
 import { Tenants } from "./tenants.ts";
 
 /** What the runner above the engine wants to be told. */
-export interface EngineListener {
+interface EngineListener {
   started(): void;
   finished(tenant: Tenant): void;
   /** The runner in C is about to be destroyed. */
