@@ -53,12 +53,18 @@ function percentile(values, share) {
 
 /** @param {Page} page */
 async function measure(page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
   const { gaps, updates } = await page.evaluate(watchFrames, MEASURED_MILLISECONDS);
+  const { metrics } = await session.send("Performance.getMetrics");
+  await session.detach();
+  const busySeconds = metrics.find(({ name }) => name === "TaskDuration")?.value ?? Number.NaN;
   const perSecond = (/** @type {number} */ count) =>
     Math.round((1000 * count) / MEASURED_MILLISECONDS);
   return {
     "page frames/s": perSecond(gaps.length),
     "95% of frames, ms": percentile(gaps, 0.95),
+    "page CPU/frame, ms": Number(((1000 * busySeconds) / gaps.length).toFixed(1)),
     "updates/s": perSecond(updates.length),
     "update, ms": percentile(updates, 0.5),
   };

@@ -135,7 +135,7 @@ test("a runner that was set before the element was defined is taken up", async (
   await shows(cards(page), ["#0 g1 idle ready"]);
 });
 
-test("a runner in a worker is shown and steered through a port", async (t) => {
+test("a runner in a worker is shown and steered through a port, which can be set again", async (t) => {
   const page = await open(t);
   await page.evaluate(() => {
     const policy = trustedTypes.createPolicy("worker", { createScriptURL: (url) => url });
@@ -145,6 +145,10 @@ test("a runner in a worker is shown and steered through a port", async (t) => {
     };
   });
   await shows(cards(page), ["#0 g1 remote ran, waiting"]);
+  const port = await page.evaluateHandle(() => inspector.port);
+  await page.evaluate(() => Reflect.set(inspector, "port", null));
+  await page.getByText("Nothing to inspect yet").waitFor();
+  await page.evaluate((port) => Reflect.set(inspector, "port", port), port);
   await press(page, "Pause");
   await shows(position(page), /Paused/);
   await page.evaluate(() => {

@@ -50,7 +50,8 @@ export class Link {
       this.ended = true;
       this.endReason = message.reason;
     } else {
-      this.#addRecords(message);
+      // A port that has been used before may still hold the tail of an earlier trace.
+      if (message.fresh || this.history) this.#addRecords(message);
       this.send({ type: "received", length: message.text.length });
     }
   }

@@ -75,6 +75,7 @@ class Share {
       unsubscribe();
       clearInterval(timer);
     };
+    this.#pace = "";
     this.#sendPace();
     if (this.#feed.send() === "lost") this.end("There is not enough memory to inspect the runner.");
   }
@@ -130,8 +131,8 @@ class Share {
 
   #receive(message: ElementMessage): void {
     if (message.type === "received") {
-      this.#backlog.messages--;
-      this.#backlog.characters -= message.length;
+      this.#backlog.messages = Math.max(this.#backlog.messages - 1, 0);
+      this.#backlog.characters = Math.max(this.#backlog.characters - message.length, 0);
     } else {
       this.#obey(message);
       // A runner that is playing reports soon enough, and a sweep of many slots is not free.
@@ -143,9 +144,13 @@ class Share {
   #obey(message: Exclude<ElementMessage, { type: "received" }>): void {
     switch (message.type) {
       case "attach":
+        this.#wanted = true;
+        break;
       case "detach":
-        this.#wanted = message.type === "attach";
-        if (!this.#wanted) this.#detach();
+        this.#wanted = false;
+        this.#detach();
+        // The element may have stopped listening, and will then never confirm the rest.
+        this.#backlog = { messages: 0, characters: 0 };
         break;
       case "pause":
       case "play":

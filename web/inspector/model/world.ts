@@ -40,6 +40,8 @@ export class World {
   #starts: (Start | undefined)[] = [];
   #samples: (Sample | undefined)[] = [];
   #ends: (End | undefined)[] = [];
+  /** The starts say this too, but a pass over every slot is far quicker through bare numbers. */
+  #reusedIn: number[] = [];
   /** By scope index, so that a destroyed scope is forgotten when its index is reused. */
   #scopes = new Map<number, Scope>();
 
@@ -82,9 +84,9 @@ export class World {
     return this.#ofTenant(this.#ends, index);
   }
 
-  /** The latest start in a slot, even if that coroutine has gone. */
-  latestStart(index: number): Start | undefined {
-    return this.#starts[index];
+  /** How many frames ago a slot was last reused: Infinity if never, as far as is known. */
+  sinceReuse(index: number): number {
+    return this.summary.frame - this.#reusedIn[index];
   }
 
   scope(id: Id): Scope | undefined {
@@ -114,7 +116,7 @@ export class World {
     }
     if (record.starts.length) this.roster = {};
     this.#applyChanges(record.changes);
-    for (const start of record.starts) this.#starts[start.index] = start;
+    for (const start of record.starts) this.#addStart(start);
     for (const sample of record.samples) this.#samples[sample.index] = sample;
     for (const end of record.ends) this.#ends[end.index] = end;
     for (const scope of record.scopes) this.#scopes.set(indexOf(scope.id), scope);
@@ -129,6 +131,7 @@ export class World {
     copy.#starts = this.#starts.slice();
     copy.#samples = this.#samples.slice();
     copy.#ends = this.#ends.slice();
+    copy.#reusedIn = this.#reusedIn.slice();
     copy.#scopes = new Map(this.#scopes);
     return copy;
   }
@@ -176,10 +179,17 @@ export class World {
     this.#starts.push(undefined);
     this.#samples.push(undefined);
     this.#ends.push(undefined);
+    this.#reusedIn.push(Number.NEGATIVE_INFINITY);
     if (this.slots * CHANGE_LENGTH <= this.#rows.length) return;
     const rows = new Uint32Array(2 * this.slots * CHANGE_LENGTH);
     rows.set(this.#rows);
     this.#rows = rows;
+  }
+
+  #addStart(start: Start): void {
+    this.#starts[start.index] = start;
+    if (start.generation > 1 && start.frame !== undefined)
+      this.#reusedIn[start.index] = start.frame;
   }
 
   #addWarning(warning: Warning): void {

@@ -2,10 +2,12 @@ import { RAN, STATES } from "../model/records.ts";
 import type { World } from "../model/world.ts";
 import { h } from "./dom.ts";
 import { measure, type Size } from "./measure.ts";
-import { flashOf, lookOf } from "./slot-look.ts";
+import { lookOf } from "./slot-look.ts";
 import type { ViewContext } from "./view.ts";
 
 const LARGEST_CELL = 14;
+/** Briefer than a card's glow, since here it hides the slot's state. */
+const FLASH_FRAMES = 5;
 
 /** Every slot at once, one pixel of a stretched canvas each. The cards are its close-up. */
 export class Overview {
@@ -62,7 +64,7 @@ export class Overview {
     const pixels = new Uint32Array(this.#image.data.buffer).fill(0, world.slots);
     for (let index = 0; index < world.slots; index++) {
       const colors = world.flags(index) & RAN ? ran : still;
-      const flashing = world.generation(index) > 1 && flashOf(world, index) > 0.7;
+      const flashing = world.sinceReuse(index) < FLASH_FRAMES;
       pixels[index] = flashing ? flash : colors[world.state(index)];
     }
     this.#canvas.getContext("2d")?.putImageData(this.#image, 0, 0);

@@ -14,7 +14,5 @@ export function lookOf(state: number, flags: number): State {
 
 /** How brightly a slot glows, from 1 in the frame of its reuse down to 0. */
 export function flashOf(world: World, index: number): number {
-  const start = world.latestStart(index);
-  if (start?.frame === undefined || start.generation === 1) return 0;
-  return Math.max(1 - (world.summary.frame - start.frame) / FLASH_FRAMES, 0);
+  return Math.max(1 - world.sinceReuse(index) / FLASH_FRAMES, 0);
 }
