@@ -1,4 +1,4 @@
-// Runs the tests: all that `npm test` covers, with --full the slow ones instead, or the parts named.
+// Runs the usual tests or, with --full, the slow ones: all of them, or the parts named.
 import { dirname } from "node:path";
 import { checksOf, LINTERS } from "./lint/linters.mjs";
 import { runChecks } from "./toolchain/checks.mjs";

@@ -16,7 +16,7 @@ export async function copyFixture(name, destination = scratchFolder(name)) {
   return destination;
 }
 
-/** Builds one of the CMake projects with the sources of fixtures/c, and returns its build folder. */
+/** Builds a project of fixtures/cmake with the sources of fixtures/c; returns its build folder. */
 export async function buildConsumer(name, define, { emscripten = false } = {}) {
   const source = await copyFixture(`cmake/${name}`, await copyFixture("c"));
   return buildWithCMake({ source, build: join(source, "build"), define, emscripten });
