@@ -102,7 +102,8 @@ static OUT_OF_LINE void yield_through_resumer(void) {
 
 void fw_yield(void) {
     fw_frame *self = fw__here.frame;
-    bool may_wait = caller_is(SITE_BODY) && is_alive(self);
+    // If it has activated another runner, there is no successor.
+    bool may_wait = fw__here.kind == SITE_BODY && is_alive(self);
     fw_frame *next = may_wait ? plain_successor(&fw__here.runner->queue) : NULL;
     if (!next) {
         yield_through_resumer();

@@ -23,41 +23,44 @@
 
 // A context points at: MXCSR and the x87 control word, r15, r14, r13, r12, rbx, rbp, return address.
 enum { CONTEXT_SIZE = 64 };
-#define PUSH(name) "push %" name "\n.cfi_adjust_cfa_offset 8\n.cfi_rel_offset %" name ", 0\n"
-#define POP(name) "pop %" name "\n.cfi_adjust_cfa_offset -8\n.cfi_restore %" name "\n"
+
+// It is written into the red zone, which no signal handler touches. The slow instructions go first.
 #define SAVE \
-    PUSH("rbp") PUSH("rbx") PUSH("r12") PUSH("r13") PUSH("r14") PUSH("r15") \
-    "sub $8, %rsp\n.cfi_adjust_cfa_offset 8\n" \
-    "stmxcsr (%rsp)\n" \
-    "fnstcw 4(%rsp)\n" \
-    "mov %rsp, (%rdi)\n"
+    "stmxcsr -56(%rsp)\n" \
+    "fnstcw -52(%rsp)\n" \
+    "lea -56(%rsp), %r8\n" \
+    "mov %r15, 8(%r8)\n"  "mov %r14, 16(%r8)\n" "mov %r13, 24(%r8)\n" \
+    "mov %r12, 32(%r8)\n" "mov %rbx, 40(%r8)\n" "mov %rbp, 48(%r8)\n" \
+    "mov %r8, (%rdi)\n"
 
 __asm__(
     BEGIN_FUNCTION(fw__context_switch)
+    "mov (%rsi), %eax\n"
+    "movzwl 4(%rsi), %ecx\n"
     SAVE
     // Loading the control words is slow, so it is done only if they differ beyond the sticky flags.
-    "mov (%rsp), %eax\n"
-    "movzwl 4(%rsp), %ecx\n"
-    "mov %rsi, %rsp\n"
-    "xor (%rsp), %eax\n"
-    "and $0xffc0, %eax\n"
-    "xor 4(%rsp), %cx\n"
-    "or %ecx, %eax\n"
+    "xor (%r8), %eax\n"
+    "cmp 4(%r8), %cx\n"
+    "jne 2f\n"
+    "test $0xffc0, %eax\n"
     "jnz 2f\n"
-    ".cfi_remember_state\n"
-    "1: add $8, %rsp\n.cfi_adjust_cfa_offset -8\n"
-    POP("r15") POP("r14") POP("r13") POP("r12") POP("rbx") POP("rbp")
+    "1:\n"
+    "mov 8(%rsi), %r15\n"  "mov 16(%rsi), %r14\n" "mov 24(%rsi), %r13\n"
+    "mov 32(%rsi), %r12\n" "mov 40(%rsi), %rbx\n" "mov 48(%rsi), %rbp\n"
     // A `ret` would be predicted to go back to the stack just left.
-    "pop %rdx\n.cfi_adjust_cfa_offset -8\n.cfi_register %rip, %rdx\n"
+    "mov 56(%rsi), %rdx\n"
+    "lea 64(%rsi), %rsp\n"
+    ".cfi_remember_state\n.cfi_def_cfa_offset 0\n.cfi_register %rip, %rdx\n"
     "jmp *%rdx\n"
     ".cfi_restore_state\n"
-    "2: ldmxcsr (%rsp)\n"
-    "fldcw 4(%rsp)\n"
+    "2: ldmxcsr (%rsi)\n"
+    "fldcw 4(%rsi)\n"
     "jmp 1b\n"
     END_FUNCTION(fw__context_switch)
 
     BEGIN_FUNCTION(fw__save_and_call)
     SAVE
+    "mov %r8, %rsp\n.cfi_adjust_cfa_offset 56\n"
     "mov %rdx, %rdi\n"
     "call *%rsi\n"
     "ud2\n"
