@@ -61,7 +61,7 @@ static void move_first(list_node *from, list_node *to) {
 }
 
 /// A merge sort, since it must not allocate. It recurses to the logarithm of the length.
-void fw__sort_frames(list_node *list) { // NOLINT(misc-no-recursion)
+void fw__sort_frames(list_node *list) {
     if (list->next == list->previous) return;
     list_node halves[2];
     list_init(&halves[0]);

@@ -1,7 +1,7 @@
 /// Usage: bench N CONTENDER...   times the contenders in turns, and prints their samples
 ///        bench N --memory KIND  prints the resident bytes per coroutine
 ///        bench N --scaling      prints the time per coroutine of bulk operations
-#define _POSIX_C_SOURCE 200809L // NOLINT: for clock_gettime
+#define _POSIX_C_SOURCE 200809L // For clock_gettime.
 
 #include "contender.h"
 

@@ -9,7 +9,6 @@
 #define FW_NATIVE_H
 
 // Before any system header: ucontext and anonymous mappings are beyond C11.
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #ifdef __APPLE__
 #define _XOPEN_SOURCE 700
 #define _DARWIN_C_SOURCE
@@ -17,7 +16,6 @@
 #elif !defined(_GNU_SOURCE)
 #define _GNU_SOURCE
 #endif
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 #include "../list.h"
 #include "context.h"

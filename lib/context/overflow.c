@@ -69,7 +69,6 @@ static bool provide_handler_stack(void) {
     if (!(spare.ss_flags & SS_DISABLE)) return true;
     spare = (stack_t){.ss_size = HANDLER_STACK_SIZE};
     spare.ss_sp = mmap(NULL, spare.ss_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
     return spare.ss_sp != MAP_FAILED && sigaltstack(&spare, NULL) == 0;
 }
 

@@ -97,7 +97,7 @@ static guard_kind install_guards(slab_source *source, const slab *mapped) {
 static char *map(size_t size) {
     int flags = MAP_PRIVATE | MAP_ANON | MAP_NORESERVE;
     char *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, flags, -1, 0);
-    if (memory == MAP_FAILED) return NULL; // NOLINT(performance-no-int-to-ptr)
+    if (memory == MAP_FAILED) return NULL;
 #ifdef MADV_NOHUGEPAGE
     // A huge page would make every untouched part of these stacks resident.
     madvise(memory, size, MADV_NOHUGEPAGE);
