@@ -128,8 +128,7 @@ async function runWasmInPage(args) {
   const { default: start } = await import(new URL("bench.mjs", location.href).href);
   /** @type {string[]} */
   const lines = [];
-  const print = (/** @type {string} */ line) => lines.push(line);
-  await new Promise((onExit, onAbort) => start({ arguments: args, print, onExit, onAbort }));
+  await start({ arguments: args, print: (/** @type {string} */ line) => lines.push(line) });
   return lines.join("\n");
 }
 
