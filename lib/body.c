@@ -10,11 +10,11 @@
 #include <stdlib.h>
 
 /// How many turns ahead a stack is fetched. Its frame, which says where it is, goes twice as far.
-enum { LOOKAHEAD = 8, CACHE_LINE = 64 };
+enum { LOOKAHEAD = 8 };
 
 static void switch_to_resumer(fw_step step) {
     fw__here.left_with = step;
-    context_switch(&frame_fiber(fw__here.frame)->suspended, fw__here.resumer);
+    context_switch(&fw__here.frame->suspended, fw__here.resumer);
 }
 
 /// The resumer ends the coroutine, so its cleanups find this stack as it is now.
@@ -46,46 +46,43 @@ fw_status fw_suspend(fw_step step) {
 }
 
 // Unless it is inlined early, gcc takes a function that only prefetches for one with no effect.
-static ALWAYS_INLINE void fetch_ahead(const run_queue *queue, uint32_t cursor) {
-    if (cursor + 2 * LOOKAHEAD >= queue->due_count) return;
-    const char *far = (const char *)queue->due[cursor + 2 * LOOKAHEAD];
-    if (far) {
-        __builtin_prefetch(far + offsetof(fw_frame, phase), 1);
-        __builtin_prefetch(far + offsetof(fw_frame, storage), 1);
-    }
-    fw_frame *near = queue->due[cursor + LOOKAHEAD];
-    if (near && !near->step) {
-        const char *top = frame_fiber(near)->suspended;
-        __builtin_prefetch(top, 1);
-        __builtin_prefetch(top + CACHE_LINE, 1);
-    }
+static ALWAYS_INLINE void fetch_ahead(fw_frame *const *due) {
+    __builtin_prefetch(&due[2 * LOOKAHEAD]->suspended, 1);
+    // For a stackless frame this fetches its step, which does no harm.
+    const char *top = due[LOOKAHEAD]->suspended;
+    __builtin_prefetch(top, 1);
+    __builtin_prefetch(top + CACHE_LINE, 1);
 }
 
 /// The frame that is due next, if all that it needs is a switch to its stack.
 static inline fw_frame *plain_successor(const run_queue *queue) {
-    if (queue->cursor >= queue->handoff_limit) return NULL;
+    if (USUALLY(queue->cursor + 2 * LOOKAHEAD < queue->handoff_limit)) {
+        fetch_ahead(&queue->due[queue->cursor]);
+    } else if (queue->cursor >= queue->handoff_limit) {
+        return NULL;
+    }
     fw_frame *next = queue->due[queue->cursor];
-    return needs_only_a_turn(next) && !next->step ? next : NULL;
+    return RARELY(next->wait) || RARELY(next->held_back || next->stackless) ? NULL : next;
 }
 
 /// Does the dispatcher's work from a body, which makes one switch instead of two.
 static inline void hand_off(run_queue *queue, context *save, fw_frame *next) {
-    fetch_ahead(queue, queue->cursor++);
+    queue->cursor++;
     begin_turn(next);
-    context_switch(save, frame_fiber(next)->suspended);
+    context_switch(save, next->suspended);
 }
 
 static void end_body(void *unused) {
     (void)unused;
     fw_frame *self = fw__here.frame;
-    run_queue *queue = &fw__here.runner->queue;
-    fw_frame *next = plain_successor(queue);
-    if (!CAN_DISCARD_OWN_CONTEXT || !next || !is_alive(self) || !ends_quietly(self)) {
+    fw_runner *runner = fw__here.runner;
+    fw_frame *next = plain_successor(&runner->queue);
+    if (!CAN_DISCARD_OWN_CONTEXT || !next || !is_alive(self) || !ends_quietly(runner, self)) {
         leave_for_good(FW_STEP_DONE);
     }
     // This stack goes back to the pool, where nothing can take it before the switch.
-    fw__end_quietly(self);
-    hand_off(queue, &fw__here.abandoned, next);
+    end_quietly(runner, self);
+    hand_off(&runner->queue, &fw__here.abandoned, next);
 }
 
 void fw__run_body(void) {
@@ -103,16 +100,16 @@ static OUT_OF_LINE void yield_through_resumer(void) {
 void fw_yield(void) {
     fw_frame *self = fw__here.frame;
     // If it has activated another runner, there is no successor.
-    bool may_wait = fw__here.kind == SITE_BODY && is_alive(self);
+    bool may_wait = USUALLY(fw__here.kind == SITE_BODY) && USUALLY(is_alive(self));
     fw_frame *next = may_wait ? plain_successor(&fw__here.runner->queue) : NULL;
-    if (!next) {
+    if (RARELY(!next)) {
         yield_through_resumer();
         return;
     }
     run_queue *queue = &fw__here.runner->queue;
-    self->executing = false;
     queue_for_next_update(queue, self);
-    hand_off(queue, &frame_fiber(self)->suspended, next);
+    self->executing = false;
+    hand_off(queue, &self->suspended, next);
 }
 
 void fw_fail_at(const char *file, int line, int code, const char *format, ...) {

@@ -24,8 +24,9 @@ static bool stop_executing(fw_frame *frame) {
 }
 
 static void end_in_own_turn(fw_frame *frame, fw_status status) {
-    if (status == FW_OK && ends_quietly(frame)) {
-        fw__end_quietly(frame);
+    fw_runner *runner = frame_runner(frame);
+    if (status == FW_OK && ends_quietly(runner, frame)) {
+        end_quietly(runner, frame);
         return;
     }
     if (status == FW_FAILED && !frame->error) {
@@ -56,7 +57,7 @@ static fw_step reconcile(fw_frame *frame, fw_step step) {
 static void follow(fw_runner *runner, fw_frame *frame, fw_step step) {
     step = reconcile(frame, step);
     if (runner->cautious) {
-        if (!frame->step) fw__stack_check(frame_fiber(frame)->stack, frame->name);
+        if (!frame->stackless) fw__stack_check(frame_fiber(frame)->stack, frame->name);
         if (runner->tracers > 0) announce(runner, EVENT_SUSPENDED, frame->handle);
     }
     if (!stop_executing(frame)) return;
@@ -87,7 +88,7 @@ static inline fw_step run_steps(fw_runner *runner, fw_frame **running) {
     fw_step step = frame->step(frame->storage);
     while (step == FW_STEP_YIELD && cursor < queue->handoff_limit) {
         fw_frame *next = queue->due[cursor];
-        if (!is_alive(frame) || frame->wait || !needs_only_a_turn(next) || !next->step) break;
+        if (!is_alive(frame) || frame->wait || !needs_only_a_turn(next) || !next->stackless) break;
         cursor++;
         frame->executing = false;
         queue_for_next_update(queue, frame);
@@ -107,11 +108,11 @@ static ALWAYS_INLINE void resume(fw_runner *runner, fw_frame *frame, fw_status w
     begin_turn(frame);
     fw__here.wait_status = wait_status;
     fw_step step;
-    if (frame->step) {
+    if (frame->stackless) {
         step = run_steps(runner, &frame);
     } else {
         turn_to(runner, frame, SITE_BODY);
-        context_switch(&fw__here.resumer, frame_fiber(frame)->suspended);
+        context_switch(&fw__here.resumer, frame->suspended);
         // Bodies hand off to one another, so a later one may be switching back.
         frame = fw__here.frame;
         step = fw__here.left_with;
@@ -228,7 +229,7 @@ void fw__run_due(fw_runner *runner) {
     run_queue *queue = &runner->queue;
     while (queue->cursor < queue->due_count) {
         fw_frame *frame = queue->due[queue->cursor++];
-        if (!frame) continue;
+        if (frame == QUEUE_GAP) continue;
         if (runner->cautious || !needs_only_a_turn(frame)) {
             visit(runner, frame);
         } else {

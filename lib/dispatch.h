@@ -7,7 +7,7 @@
 
 /// Whether an entry of the due array can simply be run, if its runner is not `cautious`.
 static inline bool needs_only_a_turn(const fw_frame *frame) {
-    return frame && !frame->wait && !frame->held_back;
+    return !frame->wait && !frame->held_back;
 }
 
 static inline void begin_turn(fw_frame *frame) {

@@ -120,15 +120,6 @@ void fw__end(fw_frame *frame, fw_status status) {
     unpin(frame);
 }
 
-void fw__end_quietly(fw_frame *frame) {
-    fw_runner *runner = frame_runner(frame);
-    runner->running--;
-    frame_unlink(frame);
-    slots_free(&runner->slots, frame->handle);
-    frame_release_stack(runner->stacks, frame);
-    frame_free(frame);
-}
-
 void fw__drop_outcome(fw_frame *frame) {
     frame->kept = false;
     if (frame->phase >= PHASE_CONCLUDING) frame_unlink(frame);

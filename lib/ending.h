@@ -9,16 +9,21 @@
 void fw__end(fw_frame *frame, fw_status status);
 
 /// Whether ending a frame that is alive would call nothing and leave nothing behind.
-static inline bool ends_quietly(const fw_frame *frame) {
+static inline bool ends_quietly(const fw_runner *runner, const fw_frame *frame) {
     const fw_frame_type *type = frame->type;
     return !(frame->newest_child || frame->newest_cleanup || frame->newest_allocation ||
              frame->wakers || frame->first_watch || frame->error || frame->wait || frame->kept ||
-             frame->pins || type->final_suspend || type->destroy ||
-             frame_runner(frame)->registrars);
+             frame->pins || type->final_suspend || type->destroy || runner->registrars);
 }
 
 /// The short way to end and destroy such a frame as it returns.
-void fw__end_quietly(fw_frame *frame);
+static ALWAYS_INLINE void end_quietly(fw_runner *runner, fw_frame *frame) {
+    runner->running--;
+    frame_unlink(frame);
+    slots_free(&runner->slots, frame->handle);
+    frame_release_stack(runner->stacks, frame);
+    frame_free(runner, frame);
+}
 
 /// Does whatever it takes for a frame to leave its owner or group, and drops its outcome.
 void fw__dismiss(fw_frame *frame);

@@ -18,16 +18,20 @@ static fw_step resume_by_type(void *storage) {
     return frame->type->resume(frame);
 }
 
-static bool attach_stack(fw_frame *frame, const fw_task *task) {
-    fw_runner *runner = frame_runner(frame);
+/// Returns the frame, or frees it and returns NULL if there is no stack to be had.
+static ALWAYS_INLINE fw_frame *with_stack(fw_runner *runner, fw_frame *frame, const fw_task *task) {
     stack *taken = fw__stack_take(runner->stacks, task->stack_size_);
-    if (!taken) return false;
-    if (!fw__stack_is_guarded(taken)) {
+    if (RARELY(!taken)) {
+        frame_free(runner, frame);
+        return NULL;
+    }
+    if (RARELY(!fw__stack_is_guarded(taken))) {
         runner->checks_stacks = true;
         runner_update_caution(runner);
     }
-    *frame_fiber(frame) = (fiber){context_begin(taken, frame->name), taken, task->body_};
-    return true;
+    *frame_fiber(frame) = (fiber){taken, task->body_};
+    frame->suspended = context_begin(taken, frame->name);
+    return frame;
 }
 
 /// In pieces, since gcc clears anything larger with a string instruction that is slow to start.
@@ -44,7 +48,7 @@ static ALWAYS_INLINE fw_frame *create(fw_group *group, const fw_task *task,
                                       const fw_frame_type *type, fw_step (*step)(void *),
                                       size_t extra_size) {
     fw_runner *runner = group->runner;
-    size_t arguments_size = task->arguments_size_;
+    uint8_t arguments_size = (uint8_t)task->arguments_size_;
     size_t size =
         sizeof(fw_frame) + (step ? 0 : sizeof(fiber)) + pool_round(arguments_size) + extra_size;
     fw_frame *frame = pool_take(&runner->pool, size);
@@ -57,8 +61,9 @@ static ALWAYS_INLINE fw_frame *create(fw_group *group, const fw_task *task,
     frame->user = task->user_;
     frame->group = group;
     frame->step = step;
+    frame->stackless = step != NULL;
     frame->size = (uint32_t)size;
-    frame->arguments_size = (uint8_t)arguments_size;
+    frame->arguments_size = arguments_size;
     unsigned char *arguments = frame_arguments(frame);
     for (size_t at = 0; at < arguments_size; at += POOL_ALIGNMENT) {
         memcpy(arguments + at, task->arguments_ + at, POOL_ALIGNMENT);
@@ -82,16 +87,16 @@ static OUT_OF_LINE fw_frame *create_in_full(fw_group *group, const fw_task *task
     memset(frame_state(frame), 0, blank_size);
     if (name_size > 0)
         frame->name = memcpy(frame_state(frame) + blank_size, task->name_, name_size);
-    return frame;
+    return step ? frame : with_stack(group->runner, frame, task);
 }
 
 fw_frame *fw__frame_create(fw_group *group, const fw_task *task) {
-    bool plain = !task->type_ && !task->step_ && !task->result_size_ && !task->copy_name_;
-    fw_frame *frame =
-        plain ? create(group, task, &fw_default_frame, NULL, 0) : create_in_full(group, task);
-    if (!frame || frame->step || attach_stack(frame, task)) return frame;
-    frame_free(frame);
-    return NULL;
+    if (RARELY(task->type_ || task->step_ || task->result_size_ || task->copy_name_)) {
+        return create_in_full(group, task);
+    }
+    fw_runner *runner = group->runner;
+    fw_frame *frame = create(group, task, &fw_default_frame, NULL, 0);
+    return frame ? with_stack(runner, frame, task) : NULL;
 }
 
 void fw__frame_destroy(fw_frame *frame) {
@@ -102,7 +107,7 @@ void fw__frame_destroy(fw_frame *frame) {
         site_leave(&outer);
     }
     if (frame->error) fw__error_release(frame);
-    frame_free(frame);
+    frame_free(frame_runner(frame), frame);
 }
 
 void fw__frame_store_result(fw_frame *frame, const void *value, size_t size) {
@@ -158,5 +163,5 @@ void *fw_user(fw_handle handle) {
 void *fw_step_state(fw_handle handle) {
     const fw_runner *runner = require_runner(__func__);
     fw_frame *frame = runner ? slots_find(&runner->slots, handle) : NULL;
-    return frame && frame->step ? frame_arguments(frame) : NULL;
+    return frame && frame->stackless ? frame_arguments(frame) : NULL;
 }

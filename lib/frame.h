@@ -64,9 +64,10 @@ struct fw_frame {
     bool warned : 1;     ///< Of the wake limit.
     bool hands_over : 1; ///< It ended in its own turn, so its awaiter runs next.
 
-    // A resume touches only what follows, and the start of `storage`.
-    bool held_back; ///< It or one of its owners is `paused`.
-    uint8_t phase;  ///< A frame_phase.
+    // A resume touches only what follows, and a step the start of `storage` too.
+    FW_ALIGNED_ uint8_t phase; ///< A frame_phase.
+    bool held_back : 1;        ///< It or one of its owners is `paused`.
+    bool stackless : 1;
     uint8_t place;  ///< A frame_place.
     bool executing; ///< Its body, its step or a callback of its wait is in progress.
     uint32_t resumes;
@@ -74,14 +75,16 @@ struct fw_frame {
         uint32_t position; ///< While it is due.
         uint64_t order;    ///< When it was held or, once it has ended, when it did.
     };
-    struct wait_record *wait;     ///< NULL if it waits for nothing but its turn.
-    fw_step (*step)(void *state); ///< NULL if it has a stack.
+    struct wait_record *wait; ///< NULL if it waits for nothing but its turn.
+    union {
+        fw_step (*step)(void *state); ///< If it is stackless.
+        context suspended;            ///< If it is not.
+    };
     FW_ALIGNED_ unsigned char storage[];
 };
 
 typedef struct fiber {
-    FW_ALIGNED_ context suspended;
-    stack *stack; ///< NULL once it has gone back to the pool.
+    FW_ALIGNED_ stack *stack; ///< NULL once it has gone back to the pool.
     void (*body)(void *arguments);
 } fiber;
 
@@ -94,7 +97,7 @@ static inline fiber *frame_fiber(fw_frame *frame) {
 }
 
 static inline unsigned char *frame_arguments(fw_frame *frame) {
-    return frame->step ? frame->storage : frame->storage + sizeof(fiber);
+    return frame->stackless ? frame->storage : frame->storage + sizeof(fiber);
 }
 
 static inline unsigned char *frame_state(fw_frame *frame) {
@@ -139,9 +142,9 @@ fw_frame *fw__frame_create(fw_group *group, const fw_task *task);
 
 /// Gives back the stack, if there is one. Nothing may be running on it.
 static inline void frame_release_stack(stack_pool *stacks, fw_frame *frame) {
-    if (frame->step || !frame_fiber(frame)->stack) return;
+    if (frame->stackless || !frame_fiber(frame)->stack) return;
     fiber *own = frame_fiber(frame);
-    context_discard(own->stack, own->suspended);
+    context_discard(own->stack, frame->suspended);
     fw__stack_give_back(stacks, own->stack);
     own->stack = NULL;
 }

@@ -6,4 +6,11 @@
 #define OUT_OF_LINE __attribute__((noinline))
 #define ALWAYS_INLINE __attribute__((always_inline)) inline
 
+/// These lay a side path out of the way, so that the usual one takes no jump.
+#define USUALLY(condition) __builtin_expect(!!(condition), 1)
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
+
+/// The step between prefetches.
+enum { CACHE_LINE = 64 };
+
 #endif

@@ -62,10 +62,10 @@ static void describe_frame(const fw_runner *runner, fw_frame *frame, fw_slot_inf
     info->holding = frame->holding;
     info->resumes = frame->resumes;
     info->end_order = is_alive(frame) ? 0 : frame->order;
-    if (frame->step || !frame_fiber(frame)->stack) return;
+    if (frame->stackless || !frame_fiber(frame)->stack) return;
     const fiber *own = frame_fiber(frame);
     info->stack_size = fw__stack_size(own->stack);
-    info->stack_used = frame->resumes > 0 ? fw__stack_used(own->stack, own->suspended) : 0;
+    info->stack_used = frame->resumes > 0 ? fw__stack_used(own->stack, frame->suspended) : 0;
 }
 
 bool fw_inspect_slot(const fw_runner *runner, uint32_t index, fw_slot_info *info) {

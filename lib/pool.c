@@ -12,6 +12,12 @@ static char *aligned_beyond(char *address) {
     return address + (POOL_ALIGNMENT - (uintptr_t)address % POOL_ALIGNMENT);
 }
 
+size_t fw__pool_coarse_class(size_t size) {
+    size_t class_index = POOL_FINE_LIMIT / POOL_ALIGNMENT;
+    for (size_t fits = POOL_FINE_LIMIT; fits < size; fits *= 2) class_index++;
+    return class_index;
+}
+
 static size_t class_size(size_t size) {
     if (size <= POOL_FINE_LIMIT) return pool_round(size);
     size_t fits = POOL_FINE_LIMIT;

@@ -3,6 +3,7 @@
 #define FW_POOL_H
 
 #include "checkers.h"
+#include "hints.h"
 
 #include <framewise/core/runner.h>
 
@@ -30,11 +31,11 @@ static inline size_t pool_round(size_t size) {
     return (size + POOL_ALIGNMENT - 1) & ~(size_t)(POOL_ALIGNMENT - 1);
 }
 
+size_t fw__pool_coarse_class(size_t size);
+
 static inline size_t pool_class(size_t size) {
-    if (size <= POOL_FINE_LIMIT) return pool_round(size) / POOL_ALIGNMENT;
-    size_t class_index = POOL_FINE_LIMIT / POOL_ALIGNMENT;
-    for (size_t fits = POOL_FINE_LIMIT; fits < size; fits *= 2) class_index++;
-    return class_index;
+    if (RARELY(size > POOL_FINE_LIMIT)) return fw__pool_coarse_class(size);
+    return pool_round(size) / POOL_ALIGNMENT;
 }
 
 void *fw__pool_take_new(pool *self, size_t size);
@@ -43,22 +44,25 @@ void fw__pool_destroy(pool *self);
 
 /// Returns `size` bytes, at least one, aligned to 16 and not cleared; or NULL.
 static inline void *pool_take(pool *self, size_t size) {
-    pool_block *block = size <= self->limit ? self->free[pool_class(size)] : NULL;
-    if (!block) return fw__pool_take_new(self, size);
+    if (RARELY(size > self->limit)) return fw__pool_take_new(self, size);
+    pool_block **first = &self->free[pool_class(size)];
+    pool_block *block = *first;
+    if (RARELY(!block)) return fw__pool_take_new(self, size);
     ASAN_UNPOISON_MEMORY_REGION(block, size < sizeof *block ? sizeof *block : size);
-    self->free[pool_class(size)] = block->next;
+    *first = block->next;
     return block;
 }
 
 /// `size` is the one that the block was taken with.
 static inline void pool_give_back(pool *self, void *memory, size_t size) {
-    if (size > self->limit) {
+    if (RARELY(size > self->limit)) {
         fw__pool_give_back_large(self, memory, size);
         return;
     }
+    pool_block **first = &self->free[pool_class(size)];
     pool_block *block = memory;
-    block->next = self->free[pool_class(size)];
-    self->free[pool_class(size)] = block;
+    block->next = *first;
+    *first = block;
     ASAN_POISON_MEMORY_REGION(block, pool_round(size));
 }
 

@@ -2,6 +2,9 @@
 
 enum { FIRST_CAPACITY = 64, MAX_CAPACITY = 1 << 28 };
 
+// `suspended` is there to be prefetched.
+const fw_frame fw__queue_gap = {.held_back = true, .stackless = true, .suspended = QUEUE_GAP};
+
 void fw__queue_init(run_queue *queue) {
     *queue = (run_queue){0};
     list_init(&queue->urgent);
@@ -23,7 +26,7 @@ static void close_gaps(run_queue *queue) {
     uint32_t count = queue->next_count;
     queue->next_count = queue->next_gaps = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (queue->next[i]) queue_for_next_update(queue, queue->next[i]);
+        if (queue->next[i] != QUEUE_GAP) queue_for_next_update(queue, queue->next[i]);
     }
 }
 

@@ -7,7 +7,7 @@
 typedef struct run_queue {
     /// Those that wait for a frame or on a predicate, in the order they began to: `due` for this
     /// update and `next` for the one after. They are arrays so that the runner can fetch ahead.
-    /// One that ends leaves a NULL behind.
+    /// One that ends leaves a QUEUE_GAP behind.
     fw_frame **due, **next;
     uint32_t cursor, due_count, next_count;
     /// Below this index of `due`, a coroutine that yields may hand off straight to its successor.
@@ -19,6 +19,10 @@ typedef struct run_queue {
     list_node woken;   ///< These run after all that were due.
     list_node overdue; ///< These run first in the next update.
 } run_queue;
+
+/// It is always held back, so a hand-off needs no separate test for a gap. Nothing writes to it.
+extern const fw_frame fw__queue_gap;
+#define QUEUE_GAP ((fw_frame *)&fw__queue_gap)
 
 void fw__queue_init(run_queue *queue);
 void fw__queue_destroy(run_queue *queue, const fw_allocator *allocator);
@@ -60,10 +64,10 @@ static inline void queue_remove(run_queue *queue, fw_frame *frame) {
     if (frame->place != PLACE_DUE) {
         list_remove(&frame->node);
     } else if (frame->position < queue->next_count && queue->next[frame->position] == frame) {
-        queue->next[frame->position] = NULL;
+        queue->next[frame->position] = QUEUE_GAP;
         queue->next_gaps++;
     } else {
-        queue->due[frame->position] = NULL;
+        queue->due[frame->position] = QUEUE_GAP;
     }
     frame->place = PLACE_NONE;
 }

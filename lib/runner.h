@@ -67,9 +67,9 @@ static inline fw_group *current_group(fw_runner *runner) {
     return frame ? frame_group(frame) : &runner->root;
 }
 
-static inline void frame_free(fw_frame *frame) {
+static inline void frame_free(fw_runner *runner, fw_frame *frame) {
     fw_group *group = frame->group;
-    pool_give_back(&group->runner->pool, frame, frame->size);
+    pool_give_back(&runner->pool, frame, frame->size);
     group_release(group);
 }
 

@@ -114,13 +114,16 @@ static OUT_OF_LINE void launch_in_full(fw_runner *runner, fw_frame *frame, start
     unpin(frame);
 }
 
-void fw__launch(fw_frame *frame, start_kind kind, bool eager) {
-    fw_runner *runner = frame_runner(frame);
+static ALWAYS_INLINE void launch(fw_runner *runner, fw_frame *frame, start_kind kind, bool eager) {
     if (eager || runner->registrars > 0 || frame->type->initial_suspend) {
         launch_in_full(runner, frame, kind, eager);
     } else {
         schedule(runner, frame, kind);
     }
+}
+
+void fw__launch(fw_frame *frame, start_kind kind, bool eager) {
+    launch(frame_runner(frame), frame, kind, eager);
 }
 
 static OUT_OF_LINE void report_refusal(fw_runner *runner, const fw_error *error) {
@@ -146,7 +149,7 @@ static ALWAYS_INLINE void start(fw_group *group, const fw_task *task, start_kind
         return;
     }
     *handle = frame->handle;
-    fw__launch(frame, kind, task->eager_);
+    launch(group->runner, frame, kind, task->eager_);
 }
 
 static bool may_own(const fw_frame *starter, const char *call) {

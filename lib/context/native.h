@@ -29,8 +29,12 @@
 #define END_BACKTRACES_HERE() ((void)0)
 #endif
 
-/// Room for the registers that either processor saves at a switch.
-enum { SAVED_WORDS = 22 };
+/// The bytes that the register back end saves at a switch.
+#ifdef __x86_64__
+enum { CONTEXT_SIZE = 64 };
+#else
+enum { CONTEXT_SIZE = 176 };
+#endif
 
 /// What the sanitizers need to know of a suspended stack.
 typedef struct annotation {
@@ -50,7 +54,7 @@ struct stack {
     char *low; ///< The lowest usable address. The highest is that of this struct.
     struct slab *slab;
 #ifdef BACK_END_REGISTERS
-    uint64_t home_registers[SAVED_WORDS];
+    FW_ALIGNED_ unsigned char home_registers[CONTEXT_SIZE];
 #endif
 #ifdef ANNOTATED_SWITCH
     annotation start;

@@ -36,7 +36,7 @@ void fw__print_overflow(const char *name, size_t stack_size) {
 }
 
 static bool lies_below(fw_frame *frame, uintptr_t address, size_t reach) {
-    if (!frame || frame->step || !frame_fiber(frame)->stack) return false;
+    if (!frame || frame->stackless || !frame_fiber(frame)->stack) return false;
     uintptr_t low = (uintptr_t)frame_fiber(frame)->stack->low;
     return address < low && low - address <= reach;
 }

@@ -22,7 +22,6 @@
 #ifdef __x86_64__
 
 // A context points at: MXCSR and the x87 control word, r15, r14, r13, r12, rbx, rbp, return address.
-enum { CONTEXT_SIZE = 64 };
 
 // It is written into the red zone, which no signal handler touches. The slow instructions go first.
 #define SAVE \
@@ -73,7 +72,6 @@ static void store_float_controls(uint64_t *word) {
 #else
 
 // A context points at: FPCR, a spare word, d8 to d15, x19 to x28, frame pointer, return address.
-enum { CONTEXT_SIZE = 176 };
 #define EACH_PAIR(op) \
     op " d8, d9, [sp, #16]\n"    op " d10, d11, [sp, #32]\n"  op " d12, d13, [sp, #48]\n" \
     op " d14, d15, [sp, #64]\n"  op " x19, x20, [sp, #80]\n"  op " x21, x22, [sp, #96]\n" \
