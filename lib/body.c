@@ -77,9 +77,8 @@ static void end_body(void *unused) {
     fw_frame *self = fw__here.frame;
     fw_runner *runner = fw__here.runner;
     fw_frame *next = plain_successor(&runner->queue);
-    if (!CAN_DISCARD_OWN_CONTEXT || !next || !is_alive(self) || !ends_quietly(runner, self)) {
-        leave_for_good(FW_STEP_DONE);
-    }
+    bool is_plain = next && is_alive(self) && ends_quietly(runner, self);
+    if (!CAN_DISCARD_OWN_CONTEXT || RARELY(!is_plain)) leave_for_good(FW_STEP_DONE);
     // This stack goes back to the pool, where nothing can take it before the switch.
     end_quietly(runner, self);
     hand_off(&runner->queue, &fw__here.abandoned, next);

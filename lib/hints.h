@@ -4,7 +4,13 @@
 
 /// Keeps a side path out of its caller, which then has no registers to save for it.
 #define OUT_OF_LINE __attribute__((noinline))
+
+// In the npm package, size comes first.
+#if defined(__EMSCRIPTEN__) && defined(__OPTIMIZE_SIZE__)
+#define ALWAYS_INLINE inline
+#else
 #define ALWAYS_INLINE __attribute__((always_inline)) inline
+#endif
 
 /// These lay a side path out of the way, so that the usual one takes no jump.
 #define USUALLY(condition) __builtin_expect(!!(condition), 1)

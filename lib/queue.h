@@ -36,7 +36,7 @@ void fw__sort_frames(list_node *list);
 
 /// Makes room for one more beside `running` coroutines, so that waiting never has to allocate.
 static inline bool queue_reserve(run_queue *queue, size_t running, const fw_allocator *allocator) {
-    if (running + queue->next_gaps < queue->capacity) return true;
+    if (USUALLY(running + queue->next_gaps < queue->capacity)) return true;
     return fw__queue_make_room(queue, running, allocator);
 }
 

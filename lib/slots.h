@@ -3,6 +3,8 @@
 #ifndef FW_SLOTS_H
 #define FW_SLOTS_H
 
+#include "hints.h"
+
 #include <framewise/core/frame.h>
 #include <framewise/core/inspect.h>
 
@@ -38,7 +40,7 @@ static inline fw_frame *slots_find(const slot_map *map, fw_handle handle) {
 
 /// Makes sure that `slots_take` has a slot to give. Returns false if there is no memory.
 static inline bool slots_reserve(slot_map *map, const fw_allocator *allocator) {
-    if (map->free_count > 0 || map->count < map->page_count * SLOTS_PER_PAGE) return true;
+    if (USUALLY(map->free_count > 0) || map->count < map->page_count * SLOTS_PER_PAGE) return true;
     return fw__slots_add_page(map, allocator);
 }
 
@@ -46,7 +48,7 @@ static inline bool slots_reserve(slot_map *map, const fw_allocator *allocator) {
 /// comes after others that are.
 static inline fw_handle slots_take(slot_map *map, fw_frame *frame, bool stage) {
     uint32_t index = map->first_free;
-    if (map->free_count > 0) {
+    if (USUALLY(map->free_count > 0)) {
         map->first_free = slots_at(map, index)->next_free;
         map->free_count--;
     } else {
@@ -64,7 +66,7 @@ static inline void slots_free(slot_map *map, fw_handle handle) {
     slot *freed = slots_at(map, index);
     freed->frame = NULL;
     // Retire the slot: a wrapped generation would revive old handles.
-    if (freed->generation == UINT32_MAX) {
+    if (RARELY(freed->generation == UINT32_MAX)) {
         freed->next_free = index;
         map->retired_count++;
         return;

@@ -23,7 +23,7 @@ bool fw__refuses_starts(const fw_group *group) {
 
 static ALWAYS_INLINE fw_frame *create_frame(fw_group *group, const fw_task *task, fw_error *error) {
     fw_runner *runner = group->runner;
-    if (runner->running >= runner->max_coroutines) {
+    if (RARELY(runner->running >= runner->max_coroutines)) {
         fw__error_make(error, FW_ERROR_LIMIT, "cannot start \"%.64s\": max_coroutines is %zu",
                        task->name_, runner->max_coroutines);
         return NULL;
@@ -32,7 +32,7 @@ static ALWAYS_INLINE fw_frame *create_frame(fw_group *group, const fw_task *task
     bool has_room = slots_reserve(&runner->slots, allocator) &&
                     queue_reserve(&runner->queue, runner->running, allocator);
     fw_frame *frame = has_room ? fw__frame_create(group, task) : NULL;
-    if (!frame) {
+    if (RARELY(!frame)) {
         fw__error_make(error, FW_ERROR_NO_MEMORY, "cannot start \"%.64s\": out of memory",
                        task->name_);
     }
@@ -45,7 +45,7 @@ static ALWAYS_INLINE fw_frame *admit(fw_group *group, const fw_task *task, start
     fw_frame *frame = create_frame(group, task, error);
     if (!frame) return NULL;
     frame->handle = slots_take(&runner->slots, frame, runner->updating);
-    frame->kept = kind == START_FORKED;
+    if (kind == START_FORKED) frame->kept = true;
     runner->running++;
     runner->started++;
 
@@ -115,7 +115,7 @@ static OUT_OF_LINE void launch_in_full(fw_runner *runner, fw_frame *frame, start
 }
 
 static ALWAYS_INLINE void launch(fw_runner *runner, fw_frame *frame, start_kind kind, bool eager) {
-    if (eager || runner->registrars > 0 || frame->type->initial_suspend) {
+    if (RARELY(eager || runner->registrars > 0 || frame->type->initial_suspend)) {
         launch_in_full(runner, frame, kind, eager);
     } else {
         schedule(runner, frame, kind);
@@ -162,7 +162,7 @@ static bool may_own(const fw_frame *starter, const char *call) {
     return is_alive(starter);
 }
 
-static fw_handle start_from_caller(fw_runner *runner, const fw_task *task, start_kind kind,
+static ALWAYS_INLINE fw_handle start_from_caller(fw_runner *runner, const fw_task *task, start_kind kind,
                                    const char *call) {
     fw_handle handle = FW_NO_HANDLE;
     if (!runner || !fw__task_is_sound(task, call)) return handle;

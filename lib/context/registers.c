@@ -165,7 +165,7 @@ static OUT_OF_LINE context prepare_and_restart(stack *taken) {
 context fw__context_begin(stack *taken, void (*entry)(void), const char *name) {
     (void)name;
     taken->entry = entry;
-    return taken->home && !taken->valgrind_id ? restart_from_home(taken)
+    return USUALLY(taken->home && !taken->valgrind_id) ? restart_from_home(taken)
                                               : prepare_and_restart(taken);
 }
 

@@ -116,7 +116,7 @@ static OUT_OF_LINE stack *take_any(stack_pool *stacks, size_t size) {
 }
 
 stack *fw__stack_take(stack_pool *stacks, size_t size) {
-    if (size == 0 && stacks->usual.first_idle) return take_idle(stacks, &stacks->usual);
+    if (USUALLY(size == 0 && stacks->usual.first_idle)) return take_idle(stacks, &stacks->usual);
     return take_any(stacks, size);
 }
 
