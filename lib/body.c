@@ -9,8 +9,8 @@
 
 #include <stdlib.h>
 
-/// How many turns ahead a stack is fetched. Its frame, which says where it is, goes twice as far.
-enum { LOOKAHEAD = 8 };
+/// How many turns ahead each is fetched. The frame comes first, as it says where the stack is.
+enum { STACK_LOOKAHEAD = 8, FRAME_LOOKAHEAD = 16 };
 
 static void switch_to_resumer(fw_step step) {
     fw__here.left_with = step;
@@ -47,16 +47,16 @@ fw_status fw_suspend(fw_step step) {
 
 // Unless it is inlined early, gcc takes a function that only prefetches for one with no effect.
 static ALWAYS_INLINE void fetch_ahead(fw_frame *const *due) {
-    __builtin_prefetch(&due[2 * LOOKAHEAD]->suspended, 1);
+    __builtin_prefetch(&due[FRAME_LOOKAHEAD]->suspended, 1);
     // For a stackless frame this fetches its step, which does no harm.
-    const char *top = due[LOOKAHEAD]->suspended;
+    const char *top = due[STACK_LOOKAHEAD]->suspended;
     __builtin_prefetch(top, 1);
     __builtin_prefetch(top + CACHE_LINE, 1);
 }
 
 /// The frame that is due next, if all that it needs is a switch to its stack.
 static inline fw_frame *plain_successor(const run_queue *queue) {
-    if (USUALLY(queue->cursor + 2 * LOOKAHEAD < queue->handoff_limit)) {
+    if (USUALLY(queue->cursor + FRAME_LOOKAHEAD < queue->handoff_limit)) {
         fetch_ahead(&queue->due[queue->cursor]);
     } else if (queue->cursor >= queue->handoff_limit) {
         return NULL;

@@ -162,8 +162,8 @@ static bool may_own(const fw_frame *starter, const char *call) {
     return is_alive(starter);
 }
 
-static ALWAYS_INLINE fw_handle start_from_caller(fw_runner *runner, const fw_task *task, start_kind kind,
-                                   const char *call) {
+static ALWAYS_INLINE fw_handle start_from_caller(fw_runner *runner, const fw_task *task,
+                                                 start_kind kind, const char *call) {
     fw_handle handle = FW_NO_HANDLE;
     if (!runner || !fw__task_is_sound(task, call)) return handle;
     if (kind != START_DETACHED && !may_own(calling_frame(runner), call)) return handle;

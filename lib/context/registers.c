@@ -166,7 +166,7 @@ context fw__context_begin(stack *taken, void (*entry)(void), const char *name) {
     (void)name;
     taken->entry = entry;
     return USUALLY(taken->home && !taken->valgrind_id) ? restart_from_home(taken)
-                                              : prepare_and_restart(taken);
+                                                       : prepare_and_restart(taken);
 }
 
 #endif

@@ -16,6 +16,14 @@
 #define FW_NOEXCEPT_
 #endif
 
+// If gcc knows a task's fields, it stores them one by one and then copies them in wide loads, which
+// stall. So it must not take the template for a constant.
+#if defined(__GNUC__) && !defined(__clang__)
+#define FW_TEMPLATE_ __attribute__((used))
+#else
+#define FW_TEMPLATE_ const
+#endif
+
 // FW_EACH_(item, separator, none, pairs..., ~) applies `item` to each (type, name) pair. The
 // closing ~ is there because C11 does not allow a variadic macro's `...` to be empty.
 #define FW_EACH_(item, separator, none, ...) \
@@ -72,8 +80,10 @@
     fw_task name(FW_PARAMETERS_(__VA_ARGS__)) { \
         name##_arguments_ fw_values_ = { \
             FW_EACH_(FW_VALUE_, FW_COMMA_, FW_FILLER_VALUE_, __VA_ARGS__)}; \
-        fw_task fw_task_ = {{0}, name##_entry_, NULL, NULL, #name, NULL, 0, result_size, \
-                            sizeof fw_values_, false, false}; \
+        static FW_TEMPLATE_ fw_task fw_blank_ = { \
+            {0}, name##_entry_, NULL, NULL, #name, NULL, 0, result_size, sizeof fw_values_, \
+            false, false}; \
+        fw_task fw_task_ = fw_blank_; \
         memcpy(fw_task_.arguments_, &fw_values_, sizeof fw_values_); \
         return fw_task_; \
     } \
