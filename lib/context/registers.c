@@ -27,32 +27,34 @@
 #define SAVE \
     "stmxcsr -56(%rsp)\n" \
     "fnstcw -52(%rsp)\n" \
+    "mov %r15, -48(%rsp)\n" "mov %r14, -40(%rsp)\n" "mov %r13, -32(%rsp)\n" \
+    "mov %r12, -24(%rsp)\n" "mov %rbx, -16(%rsp)\n" "mov %rbp, -8(%rsp)\n" \
     "lea -56(%rsp), %r8\n" \
-    "mov %r15, 8(%r8)\n"  "mov %r14, 16(%r8)\n" "mov %r13, 24(%r8)\n" \
-    "mov %r12, 32(%r8)\n" "mov %rbx, 40(%r8)\n" "mov %rbp, 48(%r8)\n" \
     "mov %r8, (%rdi)\n"
 
 __asm__(
     BEGIN_FUNCTION(fw__context_switch)
-    "mov (%rsi), %eax\n"
-    "movzwl 4(%rsi), %ecx\n"
     SAVE
-    // Loading the control words is slow, so it is done only if they differ beyond the sticky flags.
-    "xor (%r8), %eax\n"
-    "cmp 4(%r8), %cx\n"
-    "jne 2f\n"
-    "test $0xffc0, %eax\n"
-    "jnz 2f\n"
-    "1:\n"
     "mov 8(%rsi), %r15\n"  "mov 16(%rsi), %r14\n" "mov 24(%rsi), %r13\n"
     "mov 32(%rsi), %r12\n" "mov 40(%rsi), %rbx\n" "mov 48(%rsi), %rbp\n"
+    // Loading the control words is slow, so it is done only if they differ beyond the sticky flags.
+    "mov (%rsi), %eax\n"
+    "movzwl 4(%rsi), %ecx\n"
+    "cmp -52(%rsp), %cx\n"
+    "jne 3f\n"
+    "cmp -56(%rsp), %eax\n"
+    "jne 2f\n"
+    "1:\n"
     // A `ret` would be predicted to go back to the stack just left.
     "mov 56(%rsi), %rdx\n"
     "lea 64(%rsi), %rsp\n"
     ".cfi_remember_state\n.cfi_def_cfa_offset 0\n.cfi_register %rip, %rdx\n"
     "jmp *%rdx\n"
     ".cfi_restore_state\n"
-    "2: ldmxcsr (%rsi)\n"
+    "2: xor -56(%rsp), %eax\n"
+    "test $0xffc0, %eax\n"
+    "jz 1b\n"
+    "3: ldmxcsr (%rsi)\n"
     "fldcw 4(%rsi)\n"
     "jmp 1b\n"
     END_FUNCTION(fw__context_switch)

@@ -96,6 +96,26 @@ TEST(each_coroutine_and_the_host_keep_their_own_rounding_mode) {
     }
 }
 
+#ifdef __x86_64__
+#include <xmmintrin.h>
+
+static FW_COROUTINE(rounds_in_sse_alone, (unsigned, mode)) {
+    _MM_SET_ROUNDING_MODE(mode);
+    for (;;) {
+        fw_yield();
+        CHECK_INT(_MM_GET_ROUNDING_MODE(), mode);
+    }
+}
+
+// fesetround changes the x87 control word too, which would hide a miss of the SSE one.
+TEST(a_change_to_the_sse_controls_alone_stays_with_its_coroutine) {
+    fw_start(rounds_in_sse_alone(_MM_ROUND_UP));
+    fw_start(rounds_in_sse_alone(_MM_ROUND_DOWN));
+    update(3);
+    CHECK_INT(_MM_GET_ROUNDING_MODE(), _MM_ROUND_NEAREST);
+}
+#endif
+
 TEST(no_signal_handler_is_installed_unasked) {
     struct sigaction before, after;
     sigaction(SIGSEGV, NULL, &before);
