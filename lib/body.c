@@ -45,19 +45,12 @@ fw_status fw_suspend(fw_step step) {
     return step == FW_STEP_YIELD ? FW_OK : fw__here.wait_status;
 }
 
-// Unless it is inlined early, gcc takes a function that only prefetches for one with no effect.
-static ALWAYS_INLINE void fetch_ahead(fw_frame *const *due) {
-    __builtin_prefetch(&due[FRAME_LOOKAHEAD]->suspended, 1);
-    // For a stackless frame this fetches its step, which does no harm.
-    const char *top = due[STACK_LOOKAHEAD]->suspended;
-    __builtin_prefetch(top, 1);
-    __builtin_prefetch(top + CACHE_LINE, 1);
-}
-
 /// The frame that is due next, if all that it needs is a switch to its stack.
 static inline fw_frame *plain_successor(const run_queue *queue) {
     if (USUALLY(queue->cursor + FRAME_LOOKAHEAD < queue->handoff_limit)) {
-        fetch_ahead(&queue->due[queue->cursor]);
+        fw_frame *const *due = &queue->due[queue->cursor];
+        __builtin_prefetch(&due[FRAME_LOOKAHEAD]->suspended, 1);
+        frame_fetch_stack(due[STACK_LOOKAHEAD], 0, 1);
     } else if (queue->cursor >= queue->handoff_limit) {
         return NULL;
     }
