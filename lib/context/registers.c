@@ -35,6 +35,8 @@
 __asm__(
     BEGIN_FUNCTION(fw__context_switch)
     SAVE
+    ".cfi_offset %rbp, -16\n.cfi_offset %rbx, -24\n.cfi_offset %r12, -32\n"
+    ".cfi_offset %r13, -40\n.cfi_offset %r14, -48\n.cfi_offset %r15, -56\n"
     "mov 8(%rsi), %r15\n"  "mov 16(%rsi), %r14\n" "mov 24(%rsi), %r13\n"
     "mov 32(%rsi), %r12\n" "mov 40(%rsi), %rbx\n" "mov 48(%rsi), %rbp\n"
     // Loading the control words is slow, so it is done only if they differ beyond the sticky flags.
@@ -49,6 +51,8 @@ __asm__(
     "mov 56(%rsi), %rdx\n"
     "lea 64(%rsi), %rsp\n"
     ".cfi_remember_state\n.cfi_def_cfa_offset 0\n.cfi_register %rip, %rdx\n"
+    ".cfi_restore %rbp\n.cfi_restore %rbx\n.cfi_restore %r12\n"
+    ".cfi_restore %r13\n.cfi_restore %r14\n.cfi_restore %r15\n"
     "jmp *%rdx\n"
     ".cfi_restore_state\n"
     "2: xor -56(%rsp), %eax\n"
