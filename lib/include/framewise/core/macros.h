@@ -77,13 +77,13 @@
         memcpy(fw_copy_.bytes, fw_bytes_, sizeof fw_copy_.bytes); \
         run(result, name##_body_(FW_EACH_(FW_UNPACKED_, FW_COMMA_, FW_NOTHING_, __VA_ARGS__))); \
     } \
+    static FW_TEMPLATE_ fw_task name##_blank_ = { \
+        {0}, name##_entry_, NULL, NULL, #name, NULL, 0, result_size, sizeof(name##_arguments_), \
+        false, false}; \
     fw_task name(FW_PARAMETERS_(__VA_ARGS__)) { \
         name##_arguments_ fw_values_ = { \
             FW_EACH_(FW_VALUE_, FW_COMMA_, FW_FILLER_VALUE_, __VA_ARGS__)}; \
-        static FW_TEMPLATE_ fw_task fw_blank_ = { \
-            {0}, name##_entry_, NULL, NULL, #name, NULL, 0, result_size, sizeof fw_values_, \
-            false, false}; \
-        fw_task fw_task_ = fw_blank_; \
+        fw_task fw_task_ = name##_blank_; \
         memcpy(fw_task_.arguments_, &fw_values_, sizeof fw_values_); \
         return fw_task_; \
     } \
