@@ -50,11 +50,13 @@ static inline fw_frame *plain_successor(const run_queue *queue) {
     if (USUALLY(queue->cursor + FRAME_LOOKAHEAD < queue->handoff_limit)) {
         fw_frame *const *due = &queue->due[queue->cursor];
         __builtin_prefetch(&due[FRAME_LOOKAHEAD]->suspended, 1);
-        frame_fetch_stack(due[STACK_LOOKAHEAD], 0, 1);
+        // For a stackless frame this fetches its step, which does no harm.
+        fetch_lines(due[STACK_LOOKAHEAD]->suspended, 0, 1);
     } else if (queue->cursor >= queue->handoff_limit) {
         return NULL;
     }
     fw_frame *next = queue->due[queue->cursor];
+    // `needs_only_a_turn`, written out so that gcc tests both bits at once.
     return RARELY(next->wait) || RARELY(next->held_back || next->stackless) ? NULL : next;
 }
 

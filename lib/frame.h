@@ -137,16 +137,6 @@ static inline void frame_unlink(fw_frame *frame) {
     frame->owner = NULL;
 }
 
-/// Starts to fetch the stack of a frame that will soon run, from `first` to `last` cache lines
-/// above where it left off. For a stackless frame this fetches its step, which does no harm.
-// Unless it is inlined early, gcc takes a function that only prefetches for one with no effect.
-static ALWAYS_INLINE void frame_fetch_stack(const fw_frame *frame, int first, int last) {
-    for (intptr_t line = first; line <= last; line++) {
-        __builtin_prefetch((char *)((uintptr_t)frame->suspended + (uintptr_t)(line * CACHE_LINE)),
-                           1);
-    }
-}
-
 /// Makes the frame of a task, with its stack but in no slot or list. NULL if there is no memory.
 fw_frame *fw__frame_create(fw_group *group, const fw_task *task);
 

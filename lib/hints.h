@@ -2,6 +2,8 @@
 #ifndef FW_HINTS_H
 #define FW_HINTS_H
 
+#include <stdint.h>
+
 /// Keeps a side path out of its caller, which then has no registers to save for it.
 #define OUT_OF_LINE __attribute__((noinline))
 
@@ -16,7 +18,14 @@
 #define USUALLY(condition) __builtin_expect(!!(condition), 1)
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 
-/// The step between prefetches.
-enum { CACHE_LINE = 64 };
+/// Starts to fetch the cache lines from `first` to `last`, counted from that of `address`. Any
+/// address will do, NULL included.
+// Unless it is inlined early, gcc takes a function that only prefetches for one with no effect.
+static ALWAYS_INLINE void fetch_lines(const void *address, int first, int last) {
+    enum { CACHE_LINE = 64 };
+    for (intptr_t line = first; line <= last; line++) {
+        __builtin_prefetch((char *)((uintptr_t)address + (uintptr_t)(line * CACHE_LINE)), 1);
+    }
+}
 
 #endif

@@ -2,7 +2,7 @@
 
 enum { FIRST_CAPACITY = 64, MAX_CAPACITY = 1 << 28 };
 
-// `suspended` is there to be prefetched.
+// `stackless` keeps the overflow handler from looking for a stack. `suspended` is prefetched.
 const fw_frame fw__queue_gap = {.held_back = true, .stackless = true, .suspended = QUEUE_GAP};
 
 void fw__queue_init(run_queue *queue) {

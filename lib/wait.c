@@ -38,7 +38,7 @@ void fw__end_wait(fw_frame *frame) {
 void fw__wake(fw_frame *frame, bool urgent) {
     if (!is_alive(frame) || frame->place != PLACE_NONE) return;
     // It will return from this wait, and then go deeper to set up its next.
-    frame_fetch_stack(frame, -4, 3);
+    fetch_lines(frame->suspended, -4, 3);
     run_queue *queue = &frame_runner(frame)->queue;
     if (urgent) {
         queue_urgent(queue, frame);

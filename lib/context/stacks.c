@@ -95,12 +95,7 @@ static stack *take_idle(stack_pool *stacks, stack_class *class_of) {
     stack *taken = class_of->first_idle;
     class_of->first_idle = taken->next_idle;
     // The next start will read that stack's struct, and write just below it.
-    const char *next = (const char *)taken->next_idle;
-    if (next) {
-        __builtin_prefetch(next - CACHE_LINE, 1);
-        __builtin_prefetch(next, 1);
-        __builtin_prefetch(next + CACHE_LINE, 1);
-    }
+    if (taken->next_idle) fetch_lines(taken->next_idle, -1, 1);
     idle_take(&stacks->idle);
     stacks->in_use++;
     return taken;
