@@ -6,6 +6,7 @@ const { all, call, eager, fork, named, race, spawn, timeout } = framewise;
 
 const MOST_ACTORS = 48;
 const MOST_SCOPES = 6;
+const BUDGET_SECONDS = 2;
 const STATUS_NAMES = { done: "FW_OK", failed: "FW_FAILED", stopped: "FW_STOPPED" };
 const STARTS = /^(START|START_IN|SPAWN|FORK|AWAIT|TRY_AWAIT|TIMEOUT|ALL|RACE)$/;
 const TARGETS = /^(STOP|PAUSE|RESUME|WAKE|PROBE|WAIT_FOR|JOIN|JOIN_ANY)$/;
@@ -81,6 +82,14 @@ const WAITS = {
     framewise.park((wake) => {
       play.actors[self].wake = wake;
     }),
+  TICK(play, { a }, self) {
+    play.actors[self].ticker ??= play.runner.createTicker((1 + (a % 3)) / 8);
+    return play.actors[self].ticker.wait();
+  },
+  BUDGET(play, _, self) {
+    if (play.handle(self).isRunning) play.piecesOfWork++;
+    return play.budget.wait();
+  },
   PHASE: () => framewise.waitForPhase("late"),
   EVENT: (play) => play.event.wait(),
   ACQUIRE: (play) => play.semaphore.acquire(),
@@ -106,6 +115,7 @@ class Play {
   log = "";
   actors = [];
   items = 0;
+  piecesOfWork = 0;
 
   constructor(program) {
     this.program = program;
@@ -217,6 +227,7 @@ class Play {
 
   async run() {
     const runner = await framewise.createRunner({
+      now: () => 1000 * this.piecesOfWork,
       onStarted: (handle, parent) => {
         Object.assign(this.actors[handle.name], { handle, parent: Number(parent?.name ?? -1) });
         this.hook(handle, `started ${handle.name} by ${parent?.name ?? -1}`, "onStarted");
@@ -231,6 +242,7 @@ class Play {
     this.channels = [0, 2].map((capacity) => runner.createChannel({ capacity }));
     this.event = runner.createEvent();
     this.semaphore = runner.createSemaphore(1);
+    this.budget = runner.createBudget(BUDGET_SECONDS);
 
     for (const place of [0, 1]) this.act({ code: "SCOPE_CREATE", actor: 0, place });
     for (const operation of this.program.host) this.perform(-1, operation);

@@ -9,6 +9,8 @@
 typedef struct tenant {
     fw_handle handle;
     fw_waker waker;
+    fw_ticker ticker;
+    bool has_ticker;
     int values[2];
     size_t winner;
     fw_error error;
@@ -21,6 +23,9 @@ static fw_scope scopes[MOST_SCOPES];
 static fw_channel *channels[CHANNELS];
 static fw_event *event;
 static fw_semaphore *semaphore;
+static fw_budget budget;
+static fw_future *future;
+static fw_completer *completer; ///< NULL once it has been used.
 static size_t bytes_in_use;
 
 static fw_task task_of(int actor, bool eager);
@@ -60,6 +65,11 @@ static void ignore(void *user, fw_handle handle) {
     (void)user, (void)handle;
 }
 
+static double now(void *user) {
+    (void)user;
+    return real_time();
+}
+
 static bool test(void *actor) {
     require(actor_of(fw_self()) == *(int *)actor, "a predicate knows its coroutine");
     return on_predicate(*(int *)actor);
@@ -81,6 +91,12 @@ static fw_waker make_waker(tenant *self, request wait) {
     return self->waker;
 }
 
+static fw_ticker *ticker_of(tenant *self, request wait) {
+    if (!self->has_ticker) self->ticker = fw_ticker_make(wait.amount);
+    self->has_ticker = true;
+    return &self->ticker;
+}
+
 /// Each wait that both a body and a step have: its code, its two calls, and their arguments.
 #define WAITS(WITH_STATUS, WITHOUT)                                                             \
     WITHOUT(FRAMES, fw_wait_frames, fw_step_frames, wait.number)                                \
@@ -88,10 +104,12 @@ static fw_waker make_waker(tenant *self, request wait) {
     WITHOUT(UNSCALED, fw_wait_seconds_unscaled, fw_step_seconds_unscaled, wait.amount)          \
     WITHOUT(UNTIL, fw_yield_until, fw_step_until, FW_PREDICATE(test, actor))                    \
     WITHOUT(PARK, fw_park, fw_step_park, make_waker(self, wait), "a wake")                      \
+    WITHOUT(BUDGET, fw_budget_wait, fw_step_budget, &budget)                                    \
     WITHOUT(PHASE, fw_wait_phase, fw_step_phase, FW_PHASE_LATE)                                 \
     WITHOUT(WAIT_FOR, fw_yield_handle, fw_step_handle, targets[0])                              \
     WITH_STATUS(EVENT, fw_event_wait, fw_step_event_wait, event)                                \
     WITH_STATUS(ACQUIRE, fw_semaphore_acquire, fw_step_semaphore_acquire, semaphore)            \
+    WITH_STATUS(FUTURE, fw_future_wait, fw_step_future_wait, future, RESULT)                    \
     WITH_STATUS(SEND, fw_channel_send, fw_step_channel_send, channels[wait.place],              \
                 self->values + 1)                                                               \
     WITH_STATUS(RECEIVE, fw_channel_receive, fw_step_channel_receive, channels[wait.place],     \
@@ -122,6 +140,7 @@ static fw_status wait_in_body(int actor, request wait) {
     double tweened = 0;
     switch (wait.code) {
         WAITS(BODY_WITH_STATUS, BODY_WITHOUT)
+    case TICK: self->values[0] = fw_ticker_wait(ticker_of(self, wait)); return FW_OK;
     case TWEEN: fw_tween_double(&tweened, 1, wait.amount, FW_EASE_LINEAR); return FW_OK;
     case AWAIT: self->values[0] = FW_AWAIT(int, task_of(wait.actor, false)); return FW_OK;
     case FAIL: fw_fail(wait.number, "as scripted");
@@ -134,6 +153,7 @@ static fw_step wait_in_step(int actor, request wait) {
     const fw_handle targets[] = {tenants[wait.actor].handle, tenants[wait.other].handle};
     switch (wait.code) {
         WAITS(STEP, STEP)
+    case TICK: return fw_step_ticker(ticker_of(self, wait), self->values);
     case AWAIT: return fw_step_await(task_of(wait.actor, false), FW_OUT(self->values[0]));
     case FAIL: return fw_step_fail(wait.number, "as scripted");
     case RETURN: return fw_step_return(&wait.number, sizeof wait.number);
@@ -191,6 +211,11 @@ static void check_slots(void) {
     require(info.free + info.running + info.kept == info.slots, "every slot is accounted for");
 }
 
+static void complete(int value) {
+    if (completer) fw_complete(completer, &value);
+    completer = NULL;
+}
+
 static int act(request action) {
     fw_handle target = tenants[action.actor].handle;
     fw_scope scope = scopes[action.place];
@@ -216,6 +241,7 @@ static int act(request action) {
     case CLOSE: fw_channel_close(channels[action.place]); break;
     case FIRE: return (int)fw_event_fire(event);
     case RELEASE: fw_semaphore_release(semaphore); break;
+    case COMPLETE: complete(action.number); break;
     case PROBE:
         return (int)fw_runner_count(runner) * 10 + fw_is_running(target) + fw_is_paused(target);
     case UPDATE: fw_runner_update(runner, action.amount); break;
@@ -249,14 +275,20 @@ static void deallocate(void *user, void *block, size_t size) {
     free(block);
 }
 
+static FW_COROUTINE(waits_for_the_future) {
+    fw_future_wait(future, FW_DISCARD, NULL);
+}
+
 static void create(const program *source) {
     memset(tenants, 0, sizeof tenants);
     // Hooks that start coroutines nest as deep as there are actors, all on one stack.
     runner = fw_runner_create(&(fw_runner_options){.stack_size = (size_t)512 * 1024,
                                                    .allocator = {allocate, deallocate, NULL}});
     scopes[0] = FW_ROOT_SCOPE;
-    // This attaches the timers' hook ahead of ours.
+    future = fw_future_create(sizeof(int), NULL, &completer);
+    // These attach the timers' hook and then the futures', both ahead of ours.
     fw_set_time_scale(1);
+    fw_stop(fw_start(fw_eager(waits_for_the_future())));
     fw_hooks hooks = {
         .started = source->hooks_lifetimes ? started : NULL,
         .finished = source->hooks_lifetimes ? finished : NULL,
@@ -268,6 +300,8 @@ static void create(const program *source) {
     for (size_t i = 0; i < CHANNELS; i++) channels[i] = fw_channel_create(sizeof(int), 2 * i);
     event = fw_event_create();
     semaphore = fw_semaphore_create(1);
+    fw_loop_configure(runner, &(fw_loop_options){.now = now});
+    budget = fw_budget_make(BUDGET_SECONDS);
 }
 
 static void destroy(void) {
@@ -275,6 +309,8 @@ static void destroy(void) {
     for (int i = 0; i < CHANNELS; i++) fw_channel_destroy(channels[i]);
     fw_event_destroy(event);
     fw_semaphore_destroy(semaphore);
+    fw_future_destroy(future);
+    complete(0);
     require(bytes_in_use == 0, "nothing leaks");
     bytes_in_use = 0;
 }

@@ -39,6 +39,9 @@ extern const machine library_machine, reference_machine;
 
 bool is_stackless(int self);
 
+/// The real clock. Only the piece of work before each wait on the budget moves it, by a second.
+double real_time(void);
+
 /// Runs an actor up to its next wait or its end. `previous` is how its last wait went.
 request advance(int self, outcome previous);
 

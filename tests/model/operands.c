@@ -59,6 +59,8 @@ request settle_operands(int self, operation drawn) {
     case TWEEN:
     case UPDATE: settled.amount = drawn.a % 5 / 8.0; break;
     case TIMEOUT: settled.amount = (1 + drawn.b % 5) / 8.0; break;
+    case TICK: settled.amount = (1 + drawn.a % 3) / 8.0; break;
+    case COMPLETE: settled.number = ++item_count; break;
     case PARK: settled.early = drawn.a % 4 == 0 && !playing->generators; break;
     case JOIN_ANY:
     case ALL:

@@ -10,6 +10,7 @@ const machine *on;
 actor actors[MOST_ACTORS];
 int actor_count, scope_count, item_count;
 static transcript *written;
+static int pieces_of_work;
 
 FW_PRINTF_(1) static void say(const char *format, ...) {
     size_t room = sizeof written->log - written->length;
@@ -32,6 +33,10 @@ static void require_of_hooks(bool holds, const char *invariant) {
 
 bool is_stackless(int self) {
     return actors[self].script->stackless;
+}
+
+double real_time(void) {
+    return pieces_of_work;
 }
 
 // Actions
@@ -142,6 +147,7 @@ static request run_to_wait(int self) {
         if (next.code > FORK) {
             // It also gets a child's failure as an exception, which `advance` throws on.
             if (playing->generators && next.code == AWAIT) next.early = true;
+            pieces_of_work += next.code == BUDGET;
             me->tests_left = next.number;
             me->wait = next;
             if (next.code == AWAIT && next.early) next.code = TRY_AWAIT;
@@ -234,7 +240,7 @@ void play(const program *source, const machine *target, transcript *into) {
     written->length = 0;
     written->broken = NULL;
     memset(actors, 0, sizeof actors);
-    actor_count = item_count = 0;
+    actor_count = item_count = pieces_of_work = 0;
     scope_count = 1;
 
     on->create(source);

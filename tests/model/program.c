@@ -27,7 +27,7 @@ static void choose_weights(bool generators) {
         bool is_vital = code == START || code == UPDATE;
         weights[code] = usual_weights[code] * (is_vital ? 2 : factors[draw(8)]);
     }
-    if (generators) weights[DEFER_ON] = 0;
+    if (generators) weights[DEFER_ON] = weights[COMPLETE] = weights[FUTURE] = 0;
 }
 
 static bool suits_callback(operation_code code) {

@@ -13,6 +13,7 @@ enum {
     MOST_ACTORS = 48, ///< Coroutines in one run. Further starts are left out.
     MOST_SCOPES = 6,  ///< Likewise. Scope 0 is the root.
     CHANNELS = 2,     ///< Channel 0 is a rendezvous, and channel 1 holds two items.
+    BUDGET_SECONDS = 2,
     NOBODY = -1,
 };
 
@@ -31,7 +32,7 @@ enum {
     X(SCOPE_SCALE, 2)   /* and the scale in halves */                                      \
     X(TRY_SEND, 4)      /* channel, as for the next two */                                 \
     X(TRY_RECEIVE, 3) X(CLOSE, 1)                                                          \
-    X(FIRE, 3) X(RELEASE, 3)                                                               \
+    X(FIRE, 3) X(RELEASE, 3) X(COMPLETE, 2)                                                \
     X(PROBE, 3)         /* target */                                                       \
     /* Only in a body or a step */                                                         \
     X(SPAWN, 14)        /* script; eager, as for the next */                               \
@@ -42,7 +43,8 @@ enum {
     X(SECONDS, 8) X(UNSCALED, 3) X(TWEEN, 2)                                               \
     X(UNTIL, 6)         /* how many tests come out false */                                \
     X(PARK, 5)          /* whether it is woken beforehand */                               \
-    X(PHASE, 2) X(EVENT, 3) X(ACQUIRE, 4)                                                  \
+    X(TICK, 6)          /* the period, if this makes the caller's ticker */                \
+    X(BUDGET, 5) X(PHASE, 2) X(EVENT, 3) X(ACQUIRE, 4) X(FUTURE, 4)                        \
     X(SEND, 7)          /* channel, as for the next */                                     \
     X(RECEIVE, 7)                                                                          \
     X(WAIT_FOR, 4)      /* target, as for the next */                                      \

@@ -21,7 +21,7 @@ typedef enum queue {
     NO_QUEUE = 0,
 } queue;
 
-/// Where a waiter stands at an event, a semaphore, a channel or a phase.
+/// Where a waiter stands at an event, a semaphore, a future, a channel or a phase.
 typedef enum standing { ASIDE, ASLEEP, PROMISED, SERVED } standing;
 
 typedef struct coroutine {
@@ -45,6 +45,7 @@ typedef struct coroutine {
     int decider, successes;
     double time_left;
     bool timer_runs;
+    double period, tick_left; ///< Of its ticker. The period is 0 until it has one.
     standing standing;
 } coroutine;
 
@@ -60,11 +61,18 @@ typedef struct channel {
     int latest_promise[2]; ///< For its receivers, and for its senders.
 } channel;
 
+typedef enum future_stage { AWAITED, COMPLETED, DELIVERED, COLLECTED } future_stage;
+
 typedef struct world {
     coroutine all[MOST_ACTORS];
     scope scopes[MOST_SCOPES];
     channel channels[CHANNELS];
     int permits, latest_permit_promise, tickets;
+    future_stage future;
+    int future_value, latest_future_promise;
+    bool
+        budget_counts; ///< It has been used since the latest update began, first at `budget_began`.
+    double budget_began;
     int caller; ///< Whose body, step, predicate or cleanup is running.
     bool may_run_eagerly, in_phase, destroying;
 } world;
@@ -118,6 +126,7 @@ void tell_claimant(int actor, int which, fw_status status);
 outcome begin_signal_wait(int actor);
 outcome finish_signal_wait(int actor);
 void step_aside(int actor);
+void deliver_future(void);
 int act_on_signal(request action);
 
 #endif

@@ -120,10 +120,10 @@ void run_queues(void) {
 
 // Time
 
-/// How far the actor's timer moves in an update.
-static double pace(const coroutine *sleeper, double dt) {
-    double moved = sleeper->wait.code == FRAMES ? 1 : dt;
-    bool scales = sleeper->wait.code != FRAMES && sleeper->wait.code != UNSCALED;
+/// How far a timer of this kind moves for the actor in an update.
+static double pace(const coroutine *sleeper, operation_code kind, double dt) {
+    double moved = kind == FRAMES ? 1 : dt;
+    bool scales = kind != FRAMES && kind != UNSCALED;
     for (int at = sleeper->scope; at != NOBODY; at = the.scopes[at].parent) {
         if (the.scopes[at].paused) return 0;
         if (scales) moved *= the.scopes[at].scale;
@@ -131,10 +131,17 @@ static double pace(const coroutine *sleeper, double dt) {
     return moved;
 }
 
+/// When its deadline passed. A tick may be overdue on a clock that stands still: that counts as
+/// now.
+static double passed_at(const coroutine *sleeper) {
+    double rate = pace(sleeper, sleeper->wait.code, 1);
+    return rate > 0 ? sleeper->time_left / rate : 0;
+}
+
 /// Frames before seconds; then by when in the update the deadline passed; timeouts lose ties.
 static bool rings_before(const coroutine *a, const coroutine *b) {
     if ((a->wait.code == FRAMES) != (b->wait.code == FRAMES)) return a->wait.code == FRAMES;
-    double lead = b->time_left / pace(b, 1) - a->time_left / pace(a, 1);
+    double lead = passed_at(b) - passed_at(a);
     if (lead != 0) return lead > 0;
     if ((a->wait.code == TIMEOUT) != (b->wait.code == TIMEOUT)) return b->wait.code == TIMEOUT;
     return a->waiting_since < b->waiting_since;
@@ -154,12 +161,16 @@ void update(double dt) {
     EACH(actor) {
         coroutine *each = &the.all[actor];
         if (each->queue == DUE_NEXT) each->queue = DUE;
-        if (is_alive(actor)) each->time_left -= pace(each, dt);
+        if (!is_alive(actor)) continue;
+        each->time_left -= pace(each, each->wait.code, dt);
+        each->tick_left -= pace(each, TICK, dt);
     }
+    the.budget_counts = false;
     for (int actor; (actor = next_to_ring()) != NOBODY;) {
         the.all[actor].timer_runs = false;
         wake(actor, WOKEN);
     }
+    deliver_future();
     CALL_AS(NOBODY, false, on_before_update());
     EACH(actor) {
         if (the.all[actor].queue == OVERDUE_NEXT) the.all[actor].queue = OVERDUE;

@@ -1,5 +1,5 @@
-// The event, the phase, the semaphore and the channels. A line is those that wait for one thing,
-// and a unit is a permit, an item, or room for one.
+// The event, the phase, the semaphore, the future and the channels. A line is those that wait for
+// one thing, and a unit is a permit, the future's value, an item, or room for one.
 #include "model.h"
 
 #include <limits.h>
@@ -52,6 +52,7 @@ static bool is_channel(line in) {
 }
 
 static bool is_closed(line in) {
+    if (in.code == FUTURE) return the.future == COLLECTED;
     return is_channel(in) && the.channels[in.channel].closed;
 }
 
@@ -64,11 +65,13 @@ static int units(line in) {
     bool is_rendezvous = in.channel == 0;
     if (in.code == SEND) return is_rendezvous || is_closed(in) ? 0 : 2 - buffered;
     if (in.code == RECEIVE) return buffered + (is_rendezvous ? count(opposite(in), ASLEEP) : 0);
+    if (in.code == FUTURE) return the.future == DELIVERED;
     return in.code == ACQUIRE ? the.permits : 0;
 }
 
 /// When the waiter who was last promised a unit had begun to wait.
 static int *latest_promise(line in) {
+    if (in.code == FUTURE) return &the.latest_future_promise;
     if (!is_channel(in)) return &the.latest_permit_promise;
     return &the.channels[in.channel].latest_promise[in.code == SEND];
 }
@@ -78,6 +81,11 @@ static void offer(line in) {
         *latest_promise(in) = the.all[first_asleep(in)].waiting_since;
         rouse(first_asleep(in), PROMISED);
     }
+}
+
+void deliver_future(void) {
+    if (the.future == COMPLETED) the.future = DELIVERED;
+    offer((line){FUTURE, 0});
 }
 
 static outcome take_item(line in) {
@@ -107,6 +115,10 @@ static outcome take(line in, int item, int reserved) {
         return got;
     }
     if (in.code == ACQUIRE) the.permits--;
+    if (in.code == FUTURE) {
+        the.future = COLLECTED;
+        got.value = the.future_value;
+    }
     if (in.code == SEND) put_item(in, item);
     if (in.code == RECEIVE) got = take_item(in);
     if (is_channel(in)) offer(opposite(in));
@@ -123,6 +135,7 @@ static outcome take_or_sleep(int actor, int reserved) {
 }
 
 outcome begin_signal_wait(int actor) {
+    if (the.all[actor].wait.code == FUTURE) deliver_future();
     // A newcomer lets the woken go first.
     return take_or_sleep(actor, count(line_of(actor), PROMISED) > 0 ? INT_MAX : 0);
 }
@@ -176,6 +189,11 @@ int act_on_signal(request action) {
         the.channels[action.place].closed = true;
         offer(senders);
         offer(receivers);
+        return 0;
+    case COMPLETE:
+        if (the.future != AWAITED) return 0;
+        the.future = COMPLETED;
+        the.future_value = action.number;
         return 0;
     case RELEASE:
         the.permits++;

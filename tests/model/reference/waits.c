@@ -104,6 +104,23 @@ static outcome start_timer(coroutine *me, double length) {
     return pending;
 }
 
+static outcome start_tick(coroutine *me) {
+    if (me->period == 0) me->period = me->tick_left = me->wait.amount;
+    return start_timer(me, me->tick_left);
+}
+
+static outcome finish_tick(coroutine *me) {
+    int periods = 0;
+    for (; me->tick_left <= 0; periods++) me->tick_left += me->period;
+    return (outcome){FW_OK, periods, 0};
+}
+
+static bool budget_is_spent(void) {
+    if (!the.budget_counts) the.budget_began = real_time();
+    the.budget_counts = true;
+    return real_time() - the.budget_began >= BUDGET_SECONDS;
+}
+
 static outcome await(coroutine *me) {
     admit(me->wait.actor, AWAIT, me->scope);
     claim(me, 0);
@@ -120,6 +137,8 @@ static outcome set_up(int actor, request wait) {
     case SECONDS:
     case UNSCALED: return wait.amount == 0 ? yield(actor) : start_timer(me, wait.amount);
     case TWEEN: me->time_left = wait.amount; return yield(actor);
+    case TICK: return start_tick(me);
+    case BUDGET: return budget_is_spent() ? yield(actor) : over;
     case PARK:
         if (wait.early) wake(actor, URGENT);
         return pending;
@@ -159,11 +178,13 @@ void tell_claimant(int actor, int which, fw_status status) {
 }
 
 outcome finish_wait(int actor) {
-    const coroutine *me = &the.all[actor];
+    coroutine *me = &the.all[actor];
     bool holds = me->time_left <= 0;
     switch (me->wait.code) {
     case UNTIL: CALL_AS(actor, false, holds = on_predicate(actor)); // fall through
     case TWEEN: return holds || !is_alive(actor) ? over : yield(actor);
+    case TICK: return finish_tick(me);
+    case BUDGET: budget_is_spent(); return over;
     case JOIN:
     case AWAIT:
     case TRY_AWAIT: return collect(me->wait.actor, 0);
