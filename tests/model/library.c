@@ -10,11 +10,11 @@ typedef struct tenant {
     fw_handle handle;
     fw_waker waker;
     fw_ticker ticker;
-    bool has_ticker;
     int values[2];
     size_t winner;
     fw_error error;
     operation_code waited_for;
+    bool has_ticker;
 } tenant;
 
 static fw_runner *runner;
