@@ -91,6 +91,21 @@ static fw_status collect_all(contest *self) {
     return FW_OK;
 }
 
+/// Gives up every outcome but that of `spared`, which may be NULL. Failures among them are
+/// reported.
+static void release_entrants(contest *self, const entrant *spared) {
+    // A waiter that is ending stops its children itself, without recursion however deep they nest.
+    bool owns_entrants = self->kind != FW_CONTEST_JOIN_ANY && fw_is_running(self->waiter);
+    for (size_t i = self->count; i-- > 0;) {
+        entrant *each = &self->entrants[i];
+        if (each == spared) continue;
+        fw_watch_end(each->watch);
+        each->watch = NULL;
+        // This drops an outcome that was not collected.
+        if (owns_entrants) fw_stop(each->handle);
+    }
+}
+
 static fw_status finish_contest(void *state) {
     contest *self = state;
     if (!self->over) {
@@ -99,6 +114,9 @@ static fw_status finish_contest(void *state) {
         return FW_TIMEOUT;
     }
     if (!self->decider) return collect_all(self);
+    // First, since a report may stop the waiter, which would lose a failure that it had collected.
+    release_entrants(self, self->decider);
+    if (!fw_is_running(self->waiter)) return FW_STOPPED;
     if (self->winner) *self->winner = (size_t)(self->decider - self->entrants);
     bool cut_short = self->kind == FW_CONTEST_ALL;
     fw_status status = collect(self->decider);
@@ -110,14 +128,7 @@ static void dispose_contest(void *state) {
     contest *self = state;
     self->over = true;
     fw__timer_cancel(&self->timer);
-    // A waiter that is ending stops its children itself, without recursion however deep they nest.
-    bool owns_entrants = self->kind != FW_CONTEST_JOIN_ANY && fw_is_running(self->waiter);
-    for (size_t i = self->count; i-- > 0;) {
-        const entrant *each = &self->entrants[i];
-        if (each->watch) fw_watch_end(each->watch);
-        // This drops an outcome that was not collected.
-        if (owns_entrants) fw_stop(each->handle);
-    }
+    release_entrants(self, NULL);
 }
 
 static const fw_wait_type contest_type = {

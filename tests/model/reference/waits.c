@@ -79,6 +79,18 @@ static outcome join_any(coroutine *me) {
     return claim(me, 1);
 }
 
+static void release_targets(int actor, int spared) {
+    coroutine *me = &the.all[actor];
+    bool drops_branches = forks_branches(me->wait.code) && is_alive(actor);
+    for (int which = targets_in(me->wait.code) - 1; which >= 0; which--) {
+        if (which == spared) continue;
+        bool claimed = me->claims[which];
+        me->claims[which] = false;
+        if (claimed) let_go(target_of(me, which));
+        if (drops_branches) stop(target_of(me, which));
+    }
+}
+
 static outcome finish_combinator(int actor) {
     coroutine *me = &the.all[actor];
     if (!me->decided) {
@@ -86,7 +98,10 @@ static outcome finish_combinator(int actor) {
         CALL_AS(actor, false, stop_branches(actor));
         return (outcome){FW_TIMEOUT, 0, 0};
     }
-    if (me->decider != NOBODY) return collect(target_of(me, me->decider), me->decider);
+    if (me->decider != NOBODY) {
+        release_targets(actor, me->decider);
+        return is_alive(actor) ? collect(target_of(me, me->decider), me->decider) : over;
+    }
     int first = collect(me->wait.actor, 0).value;
     return (outcome){FW_OK, first + 1000 * collect(me->wait.other, 0).value, 0};
 }
@@ -198,17 +213,9 @@ outcome finish_wait(int actor) {
 
 void end_wait(int actor) {
     coroutine *me = &the.all[actor];
-    request wait = me->wait;
-    bool drops_branches = forks_branches(wait.code) && is_alive(actor);
     me->decided = true;
     me->timer_runs = false;
-    if (is_signal(wait.code)) step_aside(actor);
-    for (int which = targets_in(wait.code) - 1; which >= 0; which--) {
-        int target = which ? wait.other : wait.actor;
-        bool claimed = me->claims[which];
-        me->claims[which] = false;
-        if (claimed) let_go(target);
-        if (drops_branches) stop(target);
-    }
+    if (is_signal(me->wait.code)) step_aside(actor);
+    release_targets(actor, NOBODY);
     me->wait.code = NOTHING;
 }

@@ -178,6 +178,27 @@ TEST(a_losers_cleanup_may_stop_the_caller) {
     CHECK_LOG("other ~other");
 }
 
+static FW_COROUTINE(joins_either, (fw_handle *, pair)) {
+    fw_error error;
+    fw_join_any(pair, 2, NULL, FW_DISCARD, &error);
+    note("never");
+}
+
+static void stop_on_report(void *victim, fw_handle handle, const fw_error *error) {
+    (void)handle, (void)error;
+    fw_stop(*(fw_handle *)victim);
+}
+
+TEST(the_winners_failure_is_reported_if_a_losers_report_stops_the_caller) {
+    fw_handle pair[] = {fw_start(fails_after(1, 7)), fw_start(fails_after(1, 8))};
+    fw_handle joiner = fw_start(joins_either(pair));
+    fw_runner_add_hooks(runner, &(fw_hooks){.unhandled_error = stop_on_report}, &joiner);
+    update(2);
+    CHECK_REPORT(8, "fails_after");
+    CHECK_REPORT(7, "fails_after");
+    CHECK_LOG("");
+}
+
 static FW_COROUTINE(receives, (fw_channel *, channel)) {
     fw_channel_receive(channel, NULL);
 }
