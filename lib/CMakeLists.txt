@@ -1,28 +1,28 @@
 add_library(framewise_core
-  await.c
-  body.c
-  cleanup.c
-  dispatch.c
-  ending.c
-  errors.c
-  extension.c
-  frame.c
-  group.c
-  hooks.c
-  inspect.c
-  pause.c
-  pool.c
-  predicate.c
-  queue.c
-  runner.c
-  site.c
-  slots.c
-  start.c
-  task.c
-  values.c
-  wait.c
-  waker.c
-  watch.c
+  base/pool.c
+  base/slots.c
+  core/await.c
+  core/cleanup.c
+  core/ending.c
+  core/errors.c
+  core/frame.c
+  core/group.c
+  core/hooks.c
+  core/inspect.c
+  core/outcome.c
+  core/overflow.c
+  core/pause.c
+  core/predicate.c
+  core/queue.c
+  core/runner.c
+  core/scheduler.c
+  core/site.c
+  core/start.c
+  core/task.c
+  core/values.c
+  core/wait.c
+  core/waker.c
+  core/watch.c
   # Each back end compiles to nothing unless context/context.h chooses it.
   context/emscripten.c
   context/none.c

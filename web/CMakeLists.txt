@@ -22,4 +22,5 @@ target_link_options(framewise_web PRIVATE
   -Oz -sMALLOC=emmalloc -sINITIAL_HEAP=256KB -Wl,--wrap=emscripten_resize_heap,--wrap=vsnprintf)
 set_source_files_properties(binding/standalone.c PROPERTIES COMPILE_OPTIONS -fno-lto)
 # The loop that resumes generators has to be inlined.
-set_source_files_properties(${PROJECT_SOURCE_DIR}/lib/dispatch.c PROPERTIES COMPILE_OPTIONS -Os)
+set_source_files_properties(${PROJECT_SOURCE_DIR}/lib/core/scheduler.c
+  PROPERTIES COMPILE_OPTIONS -Os)

@@ -3,8 +3,8 @@
 #ifndef FW_CONTEXT_H
 #define FW_CONTEXT_H
 
-#include "../checkers.h"
-#include "../hints.h"
+#include "../base/checkers.h"
+#include "../base/hints.h"
 
 #include <framewise/core/runner.h>
 
@@ -64,10 +64,18 @@ bool fw__stack_is_guarded(const stack *taken);
 /// Ends the process, naming the coroutine, if a stack with no guard has overflowed.
 void fw__stack_check(const stack *taken, const char *name);
 
-/// What every context begins with. The runner supplies it, and it never returns.
-void fw__run_body(void);
+/// Given a faulting address, says whether it is an overflow, and of whose stack. It is called in a
+/// signal handler.
+typedef const stack *overflow_finder(uintptr_t address, const char **name);
 
-/// A context that will call `entry` on the stack. `name` is for messages, and outlasts the context.
+/// Makes an overflow print its coroutine's name. A back end that can tell by itself ignores `find`.
+bool fw__catch_overflows(overflow_finder *find);
+
+/// Whether `address` lies below the stack, by `reach` bytes at most.
+bool fw__stack_overflows_to(const stack *taken, uintptr_t address, size_t reach);
+
+/// A context that will call `entry`, which never returns, on the stack. `name` is for messages, and
+/// outlasts the context.
 context fw__context_begin(stack *taken, void (*entry)(void), const char *name);
 
 /// Stores the running context in `*save` and carries on with `to`.
@@ -76,7 +84,7 @@ void fw__context_switch(context *save, context to);
 #if defined(NATIVE_STACKS) && (WITH_ASAN || WITH_TSAN)
 #define ANNOTATED_SWITCH 1
 #define CAN_DISCARD_OWN_CONTEXT false
-context fw__annotated_begin(stack *taken, const char *name);
+context fw__annotated_begin(stack *taken, void (*entry)(void), const char *name);
 void fw__annotated_switch(context *save, context to);
 void fw__annotated_discard(stack *taken, context suspended);
 #define context_begin fw__annotated_begin
@@ -84,7 +92,7 @@ void fw__annotated_discard(stack *taken, context suspended);
 #define context_discard fw__annotated_discard
 #else
 #define CAN_DISCARD_OWN_CONTEXT true
-#define context_begin(taken, name) fw__context_begin(taken, fw__run_body, name)
+#define context_begin fw__context_begin
 #define context_switch fw__context_switch
 /// Says that a suspended context will never run again.
 #define context_discard(taken, suspended) ((void)0)

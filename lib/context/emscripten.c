@@ -10,7 +10,7 @@
 
 #ifdef BACK_END_FIBERS
 
-#include "../pool.h"
+#include "../base/pool.h"
 #include "idle.h"
 
 #include <emscripten.h>
@@ -100,7 +100,8 @@ EM_JS(void, fw__before_swap, (void *base, void *limit), {
 #endif
 // clang-format on
 
-bool fw_install_overflow_handler(void) {
+bool fw__catch_overflows(overflow_finder *find) {
+    (void)find;
     fw__explain_aborts(&running, &host, offsetof(stack, fiber.asyncify_data), offsetof(stack, size),
                        offsetof(stack, name));
     return true;
@@ -130,7 +131,7 @@ stack_pool *fw__stacks_create(const fw_runner_options *options) {
         .idle = {.bound = options->pooled_stacks},
     };
     // An abort is no signal, and a bare "unreachable" would help nobody.
-    fw_install_overflow_handler();
+    fw__catch_overflows(NULL);
     return stacks;
 }
 
@@ -200,6 +201,11 @@ size_t fw__stack_used(const stack *taken, context suspended) {
 bool fw__stack_is_guarded(const stack *taken) {
     (void)taken;
     return true;
+}
+
+bool fw__stack_overflows_to(const stack *taken, uintptr_t address, size_t reach) {
+    (void)taken, (void)address, (void)reach;
+    return false;
 }
 
 void fw__stack_check(const stack *taken, const char *name) {

@@ -17,7 +17,7 @@
 #define _GNU_SOURCE
 #endif
 
-#include "../list.h"
+#include "../base/list.h"
 #include "context.h"
 
 /// Tells debuggers that nothing called this function.
@@ -42,6 +42,7 @@ typedef struct annotation {
     const void *low;
     size_t size;
     void *fake_stack, *thread_fiber;
+    void (*entry)(void); ///< Of a stack that has yet to begin.
 } annotation;
 
 struct stack {

@@ -36,7 +36,8 @@ stack *fw__stack_take(stack_pool *stacks, size_t size) {
     return NULL;
 }
 
-bool fw_install_overflow_handler(void) {
+bool fw__catch_overflows(overflow_finder *find) {
+    (void)find;
     return false;
 }
 
@@ -48,6 +49,7 @@ void fw__stack_give_back(stack_pool *stacks, stack *taken) { __builtin_trap(); }
 size_t fw__stack_size(const stack *taken) { __builtin_trap(); }
 size_t fw__stack_used(const stack *taken, context suspended) { __builtin_trap(); }
 bool fw__stack_is_guarded(const stack *taken) { __builtin_trap(); }
+bool fw__stack_overflows_to(const stack *taken, uintptr_t address, size_t reach) { __builtin_trap(); }
 void fw__stack_check(const stack *taken, const char *name) { __builtin_trap(); }
 context fw__context_begin(stack *taken, void (*entry)(void), const char *name) { __builtin_trap(); }
 void fw__context_switch(context *save, context to) { __builtin_trap(); }

@@ -1,20 +1,17 @@
-/// Naming the coroutine whose native stack has overflowed.
+/// The signal handler for a native stack that has run into its guard. It runs on a spare stack,
+/// asks the core whose stack that is, and prints the name.
 #include "native.h"
 
 #ifdef NATIVE_STACKS
-
-#include "../runner.h"
 
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum {
-    HANDLER_STACK_SIZE = 64 * 1024,
-    GUARD_REACH = 64 * 1024,
-    STRAY_REACH = 1024 * 1024, ///< How far a huge local might have stepped past its guard.
-};
+enum { HANDLER_STACK_SIZE = 64 * 1024 };
+
+static overflow_finder *find_overflow;
 
 // macOS raises SIGBUS for a guard.
 static struct sigaction former_segv_action, former_bus_action;
@@ -35,28 +32,16 @@ void fw__print_overflow(const char *name, size_t stack_size) {
     print(" bytes; raise it with fw_with_stack or the stack_size option\n");
 }
 
-static bool lies_below(fw_frame *frame, uintptr_t address, size_t reach) {
-    if (!frame || frame->stackless || !frame_fiber(frame)->stack) return false;
-    uintptr_t low = (uintptr_t)frame_fiber(frame)->stack->low;
+bool fw__stack_overflows_to(const stack *taken, uintptr_t address, size_t reach) {
+    uintptr_t low = (uintptr_t)taken->low;
     return address < low && low - address <= reach;
-}
-
-/// The site does not always say whose stack is in use: a cleanup may run on its stopper's, and a
-/// yield names its successor just before the switch.
-static fw_frame *find_culprit(uintptr_t address) {
-    for (const site *caller = &fw__here; caller && caller->runner; caller = caller->outer) {
-        if (lies_below(caller->frame, address, GUARD_REACH)) return caller->frame;
-    }
-    const run_queue *queue = &fw__here.runner->queue;
-    fw_frame *yielder = queue->next_count > 0 ? queue->next[queue->next_count - 1] : NULL;
-    if (lies_below(yielder, address, GUARD_REACH)) return yielder;
-    return lies_below(fw__here.frame, address, STRAY_REACH) ? fw__here.frame : NULL;
 }
 
 static void on_fault(int number, siginfo_t *info, void *interrupted) {
     (void)interrupted;
-    fw_frame *culprit = fw__here.runner ? find_culprit((uintptr_t)info->si_addr) : NULL;
-    if (culprit) fw__print_overflow(culprit->name, fw__stack_size(frame_fiber(culprit)->stack));
+    const char *name = NULL;
+    const stack *full = find_overflow((uintptr_t)info->si_addr, &name);
+    if (full) fw__print_overflow(name, fw__stack_size(full));
     // Returning repeats the fault, for whoever handled it before. A signal that was sent is resent.
     sigaction(number, number == SIGBUS ? &former_bus_action : &former_segv_action, NULL);
     if (info->si_code <= 0) (void)raise(number);
@@ -72,10 +57,11 @@ static bool provide_handler_stack(void) {
     return spare.ss_sp != MAP_FAILED && sigaltstack(&spare, NULL) == 0;
 }
 
-bool fw_install_overflow_handler(void) {
+bool fw__catch_overflows(overflow_finder *find) {
     static atomic_flag installed = ATOMIC_FLAG_INIT;
     if (!provide_handler_stack()) return false;
     if (atomic_flag_test_and_set(&installed)) return true;
+    find_overflow = find;
     struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     sigemptyset(&action.sa_mask);
     return sigaction(SIGSEGV, &action, &former_segv_action) == 0 &&

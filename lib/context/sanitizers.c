@@ -19,12 +19,13 @@ UNSANITIZED static void arrive(void) {
 
 UNSANITIZED static void annotated_entry(void) {
     arrive();
-    fw__run_body();
+    arriving->entry();
 }
 
-context fw__annotated_begin(stack *taken, const char *name) {
+context fw__annotated_begin(stack *taken, void (*entry)(void), const char *name) {
     taken->start = (annotation){
         .inner = fw__context_begin(taken, annotated_entry, name),
+        .entry = entry,
         .low = taken->low,
         .size = (size_t)((char *)taken - taken->low),
     };

@@ -1,8 +1,10 @@
+/// Where native stacks come from. They are mapped several at a time, in slabs, with a gap below
+/// each that is guarded in the best way that the kernel offers. native.h has the layout.
 #include "native.h"
 
 #ifdef NATIVE_STACKS
 
-#include "../pool.h"
+#include "../base/pool.h"
 
 #include <stdatomic.h>
 #include <sys/mman.h>

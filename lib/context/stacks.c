@@ -1,9 +1,10 @@
-/// The pool of native stacks.
+/// The pool of native stacks. It keeps idle ones by size, takes new ones from slabs.c, and returns
+/// the surplus there once per update.
 #include "native.h"
 
 #ifdef NATIVE_STACKS
 
-#include "../pool.h"
+#include "../base/pool.h"
 #include "idle.h"
 
 #include <stdlib.h>

@@ -1,33 +1,34 @@
 add_library(framewise_standard
-  budget.c
-  channel.c
-  clock.c
-  combinators.c
-  contest.c
-  easing.c
-  event.c
-  future.c
-  heap.c
-  loop.c
-  phase.c
-  platform.c
-  scope.c
-  scope_table.c
-  semaphore.c
-  service.c
-  ticker.c
-  time.c
-  trace.c
-  trace_coroutines.c
-  trace_file.c
-  trace_hooks.c
-  trace_json.c
-  trace_notes.c
-  trace_scopes.c
-  trace_sweep.c
-  tween.c
-  waitlist.c
-  words.c)
+  combinators/combinators.c
+  combinators/contest.c
+  loop/budget.c
+  loop/loop.c
+  loop/phase.c
+  signals/channel.c
+  signals/event.c
+  signals/future.c
+  signals/semaphore.c
+  signals/waitlist.c
+  support/heap.c
+  support/platform.c
+  support/service.c
+  support/words.c
+  time/clock.c
+  time/easing.c
+  time/scope.c
+  time/scope_table.c
+  time/ticker.c
+  time/time.c
+  time/tween.c
+  # The recorder uses only public headers, and is linked as part of this layer.
+  ../trace/coroutines.c
+  ../trace/file.c
+  ../trace/hooks.c
+  ../trace/json.c
+  ../trace/notes.c
+  ../trace/recorder.c
+  ../trace/scopes.c
+  ../trace/sweep.c)
 fw_library(standard)
 target_link_libraries(framewise_standard PUBLIC framewise_core)
 

@@ -1,5 +1,6 @@
 // The machine that is Framewise itself.
 #include "machine.h"
+#include "validate.h"
 
 #include <framewise/framewise.h>
 
@@ -29,6 +30,11 @@ static fw_completer *completer; ///< NULL once it has been used.
 static size_t bytes_in_use;
 
 static fw_task task_of(int actor, bool eager);
+
+static void validate(void) {
+    const char *broken = fw__validate(runner);
+    require(!broken, broken);
+}
 
 static int actor_of(fw_handle handle) {
     for (int i = 0; handle.id && i < MOST_ACTORS; i++) {
@@ -164,6 +170,7 @@ static fw_step wait_in_step(int actor, request wait) {
 
 static request carry_on(int actor, fw_status status) {
     tenant *self = &tenants[actor];
+    validate();
     if (!self->handle.id) self->handle = fw_self();
     require(actor_of(fw_self()) == actor, "a body knows its coroutine");
     int value = self->values[0] + (self->waited_for == ALL ? 1000 * self->values[1] : 0);
@@ -185,6 +192,7 @@ static FW_COROUTINE_OF(int, body, (int, actor)) {
 static fw_step step(void *state) {
     int actor = *(int *)state;
     fw_step next = wait_in_step(actor, carry_on(actor, fw_step_status()));
+    validate();
     end_step(actor);
     return next;
 }
@@ -216,7 +224,7 @@ static void complete(int value) {
     completer = NULL;
 }
 
-static int act(request action) {
+static int carry_out(request action) {
     fw_handle target = tenants[action.actor].handle;
     fw_scope scope = scopes[action.place];
     int item = 0;
@@ -250,6 +258,13 @@ static int act(request action) {
     }
     if (action.code >= UPDATE) check_slots();
     return 0;
+}
+
+static int act(request action) {
+    validate();
+    int answer = carry_out(action);
+    validate();
+    return answer;
 }
 
 static void defer(int actor, int tag) {

@@ -5,7 +5,8 @@
 add_library(test_settings INTERFACE)
 target_link_libraries(test_settings INTERFACE framewise::core m)
 # Only for quoted names: some of lib/'s headers, such as wait.h, are named like the system's.
-target_compile_options(test_settings INTERFACE -iquote${PROJECT_SOURCE_DIR}/lib)
+target_compile_options(test_settings INTERFACE 
+  -iquote${PROJECT_SOURCE_DIR}/lib/base -iquote${PROJECT_SOURCE_DIR}/lib/core)
 if(EMSCRIPTEN)
   target_link_options(test_settings INTERFACE -sEXIT_RUNTIME -sNODERAWFS -sSTACK_SIZE=1MB)
   # Emscripten writes CommonJS, which Node would take for modules anywhere below our package.json.

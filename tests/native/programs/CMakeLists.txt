@@ -30,7 +30,7 @@ foreach(level O0 O2)
     DIES "\"diver\".*engine.*--stack-size")
 endforeach()
 
-# A shared library hides the seams of lib/testing.h.
+# A shared library hides the seams of lib/core/testing.h.
 if(BUILD_SHARED_LIBS)
   return()
 endif()

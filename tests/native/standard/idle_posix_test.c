@@ -2,7 +2,7 @@
 // handler counts the pages that an action touches: a few, of the many thousands in use.
 #include "cast.h"
 
-#include "../../../lib/checkers.h"
+#include "checkers.h"
 
 #include <signal.h>
 #include <sys/mman.h>

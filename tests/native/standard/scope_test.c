@@ -1,7 +1,7 @@
 // Scopes as lifetimes.
 #include "cast.h"
 
-#include "../../../lib/standard/scope_table.h"
+#include "../../../lib/standard/time/scope_table.h"
 
 #include <stdlib.h>
 

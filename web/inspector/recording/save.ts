@@ -2,7 +2,7 @@ import type { History } from "../model/history.ts";
 import type { CoroutineEvent, Totals, TraceRecord } from "../model/records.ts";
 import { VERSION } from "./fields.ts";
 
-// The twin of lib/standard/trace_*.c, for a history whose beginning may have been trimmed away.
+// The twin of lib/trace, for a history whose beginning may have been trimmed away.
 
 function event(ph: string, cat: string, name: string, ts: number, rest: object): object {
   return { pid: 1, tid: 1, ph, cat, name, ts, ...rest };

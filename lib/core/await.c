@@ -1,0 +1,190 @@
+#include "await.h"
+
+#include "errors.h"
+#include "outcome.h"
+#include "start.h"
+#include "wait.h"
+
+#include <framewise/core/step.h>
+
+#include <stdio.h>
+
+/// Where an outcome goes.
+typedef struct destination {
+    void *out;
+    size_t size;
+    fw_error *error;
+    bool passes_on; ///< A failure or a stop ends the receiver instead.
+} destination;
+
+typedef struct outcome_wait {
+    fw_watch watch;
+    destination to;
+} outcome_wait;
+
+static void describe(const void *state, char *text, size_t size) {
+    static const char *const verbs[] = {
+        [WATCH_JOINER] = "join", [WATCH_AWAITER] = "child", [WATCH_BYSTANDER] = "end of"};
+    const fw_watch *watch = &((const outcome_wait *)state)->watch;
+    if (!watch->frame) return;
+    (void)snprintf(text, size, "%s `%s`%s", verbs[watch->role], watch->frame->name,
+                   watch->frame->withholding ? ": not released" : "");
+}
+
+static void wake_receiver(void *state, fw_status status) {
+    (void)status;
+    const fw_watch *watch = &((outcome_wait *)state)->watch;
+    fw__wake(wait_of(state)->frame, watch->role == WATCH_AWAITER && watch->frame->hands_over);
+}
+
+static fw_status receive(void *state) {
+    outcome_wait *wait = state;
+    fw_frame *source = wait->watch.frame;
+    if (!source) return FW_OK;
+    if (!wait->to.passes_on)
+        return fw__collect(source, wait->to.out, wait->to.size, wait->to.error);
+
+    fw_error error;
+    fw_status status = fw__collect(source, wait->to.out, wait->to.size, &error);
+    fw_frame *receiver = wait_of(state)->frame;
+    if (status == FW_FAILED && is_alive(receiver)) fw__error_record(receiver, &error);
+    return status;
+}
+
+static void give_up_claim(void *state) {
+    fw__watch_detach(&((outcome_wait *)state)->watch);
+}
+
+static const fw_wait_type outcome_wait_type = {
+    .describe = describe, .finish = receive, .dispose = give_up_claim};
+
+static outcome_wait *begin(watch_role role, const destination *to) {
+    outcome_wait *wait = fw__begin_wait(here()->frame, &outcome_wait_type, sizeof *wait);
+    if (!wait) return NULL;
+    wait->watch.ended = wake_receiver;
+    wait->watch.user = wait;
+    wait->watch.role = role;
+    wait->to = *to;
+    wait_of(wait)->passes_on = to->passes_on;
+    return wait;
+}
+
+/// A child that cannot be started has failed, as far as its awaiter can tell.
+static fw_step fail_to_start(const destination *to, const fw_error *error) {
+    if (to->passes_on) return fw_step_fail_with(error);
+    if (to->error) *to->error = *error;
+    return fw_step_ready(FW_FAILED);
+}
+
+static fw_step await(const fw_task *task, const destination *to, const char *call) {
+    if (!fw__task_is_sound(task, call)) return FW_STEP_REFUSED;
+    if (!fw_task_result_fits(task, to->out, to->size, call)) return FW_STEP_REFUSED;
+    outcome_wait *wait = begin(WATCH_AWAITER, to);
+    if (!wait) return FW_STEP_FAILED;
+    fw_error error;
+    fw_frame *child = fw__admit(here()->frame->group, task, START_AWAITED, &error);
+    if (!child) return fail_to_start(to, &error);
+    fw__watch_attach(&wait->watch, child);
+    fw__launch(child, START_AWAITED, false);
+    return FW_STEP_WAITING;
+}
+
+static fw_step watch(fw_frame *other, watch_role role, const destination *to) {
+    outcome_wait *wait = begin(role, to);
+    if (!wait) return FW_STEP_FAILED;
+    fw__watch_attach(&wait->watch, other);
+    return FW_STEP_WAITING;
+}
+
+static bool is_oneself(const fw_frame *other, const char *call) {
+    if (other != here()->frame || !is_alive(other)) return false;
+    fw_misuse(call, "coroutine \"%.64s\" cannot join or wait for itself", other->name);
+    return true;
+}
+
+/// Joins as far as that takes no waiting. FW_PENDING leaves the rest to the caller.
+static fw_status join_now(fw_frame *other, const destination *to, const char *call) {
+    if (!is_joinable(other)) return FW_STALE;
+    if (is_oneself(other, call)) return FW_MISUSE;
+    if (!fw__frame_result_fits(other, to->out, to->size, call)) return FW_MISUSE;
+    return is_collectable(other) ? fw__collect(other, to->out, to->size, to->error) : FW_PENDING;
+}
+
+static fw_step join(fw_handle handle, const destination *to, const char *call) {
+    fw_frame *other = slots_find(&here()->runner->slots, handle);
+    fw_status status = join_now(other, to, call);
+    if (status == FW_MISUSE) return FW_STEP_REFUSED;
+    return status == FW_PENDING ? watch(other, WATCH_JOINER, to) : fw_step_ready(status);
+}
+
+static fw_step outlast(fw_handle handle, const char *call) {
+    fw_frame *other = find_alive(here()->runner, handle);
+    if (!other) return fw_step_ready(FW_OK);
+    if (is_oneself(other, call)) return FW_STEP_REFUSED;
+    return watch(other, WATCH_BYSTANDER, &(destination){0});
+}
+
+void fw_await(fw_task task) {
+    if (fw_may_wait(__func__))
+        fw_suspend(await(&task, &(destination){.passes_on = true}, __func__));
+}
+
+void *fw_await_into_(fw_task task, void *out, size_t size) {
+    destination to = {out, size, NULL, true};
+    if (fw_may_wait("FW_AWAIT")) fw_suspend(await(&task, &to, "FW_AWAIT"));
+    return out;
+}
+
+fw_status fw_try_await(fw_task task, void *out, size_t size, fw_error *error) {
+    destination to = {out, size, error, false};
+    return fw_may_wait(__func__) ? fw_suspend(await(&task, &to, __func__)) : FW_MISUSE;
+}
+
+fw_status fw_join(fw_handle handle, void *out, size_t size, fw_error *error) {
+    destination to = {out, size, error, false};
+    if (caller_is(SITE_BODY) && fw_may_wait(__func__))
+        return fw_suspend(join(handle, &to, __func__));
+    const fw_runner *runner = require_runner(__func__);
+    if (!runner) return FW_MISUSE;
+    fw_status status = join_now(slots_find(&runner->slots, handle), &to, __func__);
+    bool would_wait = status == FW_PENDING && calling_frame(runner);
+    return would_wait && !fw_may_wait(__func__) ? FW_MISUSE : status;
+}
+
+void fw_yield_handle(fw_handle handle) {
+    if (fw_may_wait(__func__)) fw_suspend(outlast(handle, __func__));
+}
+
+fw_step fw_step_await(fw_task task, void *out, size_t size) {
+    destination to = {out, size, NULL, true};
+    return fw_may_step(__func__) ? await(&task, &to, __func__) : FW_STEP_REFUSED;
+}
+
+fw_step fw_step_try_await(fw_task task, void *out, size_t size, fw_error *error) {
+    destination to = {out, size, error, false};
+    return fw_may_step(__func__) ? await(&task, &to, __func__) : FW_STEP_REFUSED;
+}
+
+fw_step fw_step_join(fw_handle handle, void *out, size_t size, fw_error *error) {
+    destination to = {out, size, error, false};
+    return fw_may_step(__func__) ? join(handle, &to, __func__) : FW_STEP_REFUSED;
+}
+
+fw_step fw_step_handle(fw_handle handle) {
+    return fw_may_step(__func__) ? outlast(handle, __func__) : FW_STEP_REFUSED;
+}
+
+fw_frame *fw__awaited_by(const fw_frame *frame) {
+    const outcome_wait *wait = wait_state(frame, &outcome_wait_type);
+    return wait ? wait->watch.frame : NULL;
+}
+
+fw_frame *fw_frame_child(const fw_frame *frame) {
+    const outcome_wait *wait = wait_state(frame, &outcome_wait_type);
+    return wait && wait->watch.role == WATCH_AWAITER ? wait->watch.frame : NULL;
+}
+
+fw_frame *fw_frame_awaiter(const fw_frame *frame) {
+    const fw_watch *found = fw__find_watch(frame, WATCH_AWAITER);
+    return found ? wait_of(found->user)->frame : NULL;
+}

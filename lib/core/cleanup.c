@@ -1,0 +1,110 @@
+#include "cleanup.h"
+
+#include "wait.h"
+
+#include <framewise/core/coroutine.h>
+
+typedef struct cleanup {
+    struct cleanup *older;
+    void (*function)(void *argument);
+    void *argument;
+} cleanup;
+
+typedef struct allocation {
+    struct allocation *older;
+    size_t size;
+    FW_ALIGNED_ unsigned char bytes[];
+} allocation;
+
+static bool push_cleanup(fw_frame *frame, void (*function)(void *), void *argument) {
+    cleanup *added = pool_take(&frame_runner(frame)->pool, sizeof *added);
+    if (!added) return false;
+    *added = (cleanup){frame->own.newest_cleanup, function, argument};
+    frame->own.newest_cleanup = added;
+    return true;
+}
+
+static cleanup pop_cleanup(fw_frame *frame) {
+    cleanup newest = *frame->own.newest_cleanup;
+    pool_give_back(&frame_runner(frame)->pool, frame->own.newest_cleanup, sizeof newest);
+    frame->own.newest_cleanup = newest.older;
+    return newest;
+}
+
+static void run_cleanup(fw_frame *frame, void (*function)(void *), void *argument) {
+    site outer;
+    site_enter(&outer, frame_runner(frame), frame, SITE_CLEANUP);
+    function(argument);
+    site_leave(&outer);
+}
+
+void fw__run_newest_cleanup(fw_frame *frame) {
+    cleanup newest = pop_cleanup(frame);
+    run_cleanup(frame, newest.function, newest.argument);
+}
+
+/// The calling coroutine, unless its cleanups are behind it.
+static fw_frame *require_open_frame(const char *call) {
+    fw_frame *frame = fw__require_frame(call);
+    if (frame && here()->kind == SITE_CALLBACK && frame->phase >= PHASE_CONCLUDING) {
+        fw__misplaced(call, "its cleanups have run already");
+        return NULL;
+    }
+    return frame;
+}
+
+static bool is_callable(void (*function)(void *), const char *call) {
+    if (!function) fw_misuse(call, "the cleanup is NULL");
+    return function != NULL;
+}
+
+bool fw_defer(void (*function)(void *argument), void *argument) {
+    fw_frame *frame = require_open_frame(__func__);
+    if (!frame || !is_callable(function, __func__)) return false;
+    if (push_cleanup(frame, function, argument)) return true;
+    run_cleanup(frame, function, argument);
+    fw__fail_body_for_memory(__func__);
+    return false;
+}
+
+void fw_defer_pop(bool run) {
+    fw_frame *frame = fw__require_frame(__func__);
+    if (!frame) return;
+    if (!frame->own.newest_cleanup) {
+        // A stop in the middle of the body has run them all.
+        if (is_alive(frame)) fw_misuse(__func__, "coroutine \"%.64s\" has no cleanup", frame->name);
+        return;
+    }
+    cleanup newest = pop_cleanup(frame);
+    if (run) run_cleanup(frame, newest.function, newest.argument);
+}
+
+bool fw_defer_on(fw_handle handle, void (*function)(void *argument), void *argument) {
+    const fw_runner *runner = require_runner(__func__);
+    if (!runner || !is_callable(function, __func__)) return false;
+    fw_frame *frame = find_alive(runner, handle);
+    return frame && push_cleanup(frame, function, argument);
+}
+
+void *fw_alloc(size_t size) {
+    fw_frame *frame = require_open_frame(__func__);
+    if (!frame) return NULL;
+    size_t whole_size = size < SIZE_MAX / 2 ? sizeof(allocation) + size : SIZE_MAX;
+    allocation *added = pool_take(&frame_runner(frame)->pool, whole_size);
+    if (!added) {
+        fw__fail_body_for_memory(__func__);
+        return NULL;
+    }
+    added->older = frame->own.newest_allocation;
+    added->size = whole_size;
+    frame->own.newest_allocation = added;
+    return memset(added->bytes, 0, size);
+}
+
+void fw__free_allocations(fw_frame *frame) {
+    while (frame->own.newest_allocation) {
+        allocation *newest = frame->own.newest_allocation;
+        frame->own.newest_allocation = newest->older;
+        pool_give_back(&frame_runner(frame)->pool, newest, newest->size);
+    }
+}

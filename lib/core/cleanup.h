@@ -1,0 +1,14 @@
+/// What a coroutine leaves for its end: the cleanups of `fw_defer`, and the memory of `fw_alloc`.
+/// Each is a list in the frame, newest first. This file adds to them, and ending.c says when they
+/// are run and given back.
+#ifndef FW_CLEANUP_H
+#define FW_CLEANUP_H
+
+#include "state.h"
+
+/// Removes the newest cleanup and runs it. The frame must be pinned or executing.
+void fw__run_newest_cleanup(fw_frame *frame);
+
+void fw__free_allocations(fw_frame *frame);
+
+#endif

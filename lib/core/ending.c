@@ -1,0 +1,192 @@
+#include "ending.h"
+
+#include "cleanup.h"
+#include "errors.h"
+#include "hooks.h"
+#include "wait.h"
+#include "waker.h"
+#include "watch.h"
+
+#include <framewise/core/coroutine.h>
+
+static bool has_claims(const fw_frame *frame) {
+    return frame->kept || frame->own.first_watch;
+}
+
+/// The frame must be pinned.
+static void report_unless_handled(fw_frame *frame) {
+    if (!frame->own.error || frame->handled) return;
+    frame->handled = true;
+    fw__error_report(frame_runner(frame), frame->handle, frame->own.error);
+}
+
+static void show_error_to_type(fw_frame *frame) {
+    site outer;
+    site_enter(&outer, frame_runner(frame), frame, SITE_CALLBACK);
+    frame->type->unhandled_error(frame, frame->own.error);
+    site_leave(&outer);
+}
+
+/// The frame must be pinned.
+static void begin_ending(fw_frame *frame, fw_status status) {
+    fw_runner *runner = frame_runner(frame);
+    bool never_woken = runner->destroying && fw__is_parked_since_start(frame);
+    frame->phase = PHASE_ENDING;
+    frame->status = (uint8_t)status;
+    runner->running--;
+    queue_remove(&runner->queue, frame);
+    frame->order = ++runner->sequence;
+
+    // While the frame executes, its wait's state may be in use.
+    if (frame->wait && !frame->executing) fw__end_wait(frame);
+    if (status == FW_FAILED && frame->type->unhandled_error) show_error_to_type(frame);
+    if (never_woken) {
+        fw__warn(
+            frame, FW_WARNING_NEVER_WOKEN,
+            "never ran: its frame's initial_suspend chose FW_START_PARKED, and nothing woke it");
+    }
+}
+
+static bool type_withholds_outcome(fw_frame *frame) {
+    site outer;
+    site_enter(&outer, frame_runner(frame), frame, SITE_CALLBACK);
+    // Already withholding, so that the callback itself can release.
+    frame->withholding = true;
+    bool holds = frame->type->final_suspend(frame) == FW_RELEASE_LATER && frame->withholding;
+    site_leave(&outer);
+    return holds;
+}
+
+static void announce_finished(fw_runner *runner, const fw_frame *frame) {
+    announcement event = {
+        .kind = EVENT_FINISHED, .handle = frame->handle, .status = (fw_status)frame->status};
+    fw__post(runner, &event);
+    fw__deliver(runner);
+}
+
+/// The last stage, once children and cleanups are done. The frame must be pinned.
+static void conclude(fw_frame *frame) {
+    fw_runner *runner = frame_runner(frame);
+    frame->phase = PHASE_CONCLUDING;
+    if (!frame->kept) frame_unlink(frame);
+    if (frame->type->final_suspend && frame->status != FW_STOPPED) {
+        frame->withholding = type_withholds_outcome(frame);
+    }
+    // Before `finished`, while the hooks' own tables still know the coroutine. Nothing obliges
+    // anyone to look at a fork with no owner, so its failure does not wait.
+    if (frame->own.error && (frame->kept ? !frame->owner : !fw__has_receiver(frame))) {
+        report_unless_handled(frame);
+    }
+    if (runner->lifetime_hooks > 0) announce_finished(runner, frame);
+    frame->phase = PHASE_ENDED;
+    if (frame->own.first_watch) fw__notify_watches(frame);
+}
+
+/// Takes one step towards ending a frame, and returns the frame to go on with. That one is still
+/// there unless the step has led to the end of the whole tree.
+static fw_frame *advance_ending(fw_frame *frame) {
+    fw_frame *next = frame;
+    fw_frame *child = frame->own.newest_child;
+    pin(frame);
+    if (is_alive(frame)) {
+        begin_ending(frame, FW_STOPPED);
+    } else if (child) {
+        if (child->phase < PHASE_CONCLUDING) next = child;
+        fw__drop_outcome(child);
+    } else if (frame->own.newest_cleanup) {
+        fw__run_newest_cleanup(frame);
+    } else {
+        next = frame->owner;
+        conclude(frame);
+    }
+    unpin(frame);
+    return next;
+}
+
+/// Ends `top`, which must be pinned, and all that it owns. It loops, since owners nest deeply.
+static void finish_ending(fw_frame *top) {
+    fw_frame *frame = top;
+    while (top->phase < PHASE_CONCLUDING) frame = advance_ending(frame);
+}
+
+void fw__end(fw_frame *frame, fw_status status) {
+    pin(frame);
+    begin_ending(frame, status);
+    if (frame->phase == PHASE_ENDING && !frame->own.newest_child && !frame->own.newest_cleanup) {
+        conclude(frame);
+    } else {
+        finish_ending(frame);
+    }
+    unpin(frame);
+}
+
+void fw__drop_outcome(fw_frame *frame) {
+    frame->kept = false;
+    if (frame->phase >= PHASE_CONCLUDING) frame_unlink(frame);
+    if (frame->phase >= PHASE_ENDED) fw__reclaim(frame);
+}
+
+void fw__dismiss(fw_frame *frame) {
+    pin(frame);
+    fw__drop_outcome(frame);
+    finish_ending(frame);
+    unpin(frame);
+}
+
+static void leave_slot(fw_frame *frame) {
+    frame->phase = PHASE_GONE;
+    pin(frame);
+    report_unless_handled(frame);
+    frame->pins--;
+    slots_free(&frame_runner(frame)->slots, frame->handle);
+}
+
+/// A coroutine that was stopped in the middle of a call may since have deferred, or failed.
+static void finish_late_business(fw_frame *frame) {
+    pin(frame);
+    if (frame->wait) fw__end_wait(frame);
+    while (frame->own.newest_cleanup) fw__run_newest_cleanup(frame);
+    if (frame->status != FW_FAILED) report_unless_handled(frame);
+    frame->pins--;
+}
+
+/// Lets the type dispose of what it has stored, and frees the frame.
+static void destroy_frame(fw_frame *frame) {
+    // Never unpinned, so that nothing that `destroy` does can lead back here.
+    pin(frame);
+    if (frame->type->destroy) {
+        site outer;
+        site_enter(&outer, frame_runner(frame), frame, SITE_CALLBACK);
+        frame->type->destroy(frame);
+        site_leave(&outer);
+    }
+    if (frame->own.error) fw__error_release(frame);
+    frame_free(frame_runner(frame), frame);
+}
+
+void fw__reclaim(fw_frame *frame) {
+    if (frame->phase == PHASE_ENDED && !has_claims(frame)) leave_slot(frame);
+    if (frame->executing || frame->pins > 0) return;
+    if (frame->wait || frame->own.newest_cleanup || frame->own.error) finish_late_business(frame);
+    frame_release_stack(frame_runner(frame)->stacks, frame);
+    if (frame->own.newest_allocation) fw__free_allocations(frame);
+    if (frame->own.wakers) fw__free_wakers(frame);
+    if (frame->phase == PHASE_GONE) destroy_frame(frame);
+}
+
+bool fw_runner_stop(fw_runner *runner, fw_handle handle) {
+    fw_frame *frame = slots_find(&runner->slots, handle);
+    if (!frame) return false;
+    if (!is_alive(frame)) {
+        fw__drop_outcome(frame);
+        return false;
+    }
+    frame->kept = false;
+    fw__end(frame, FW_STOPPED);
+    return true;
+}
+
+bool fw_stop(fw_handle handle) {
+    fw_runner *runner = require_runner(__func__);
+    return runner && fw_runner_stop(runner, handle);
+}

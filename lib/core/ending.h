@@ -1,0 +1,65 @@
+/// How a coroutine ends, and when its parts are given back. This file alone moves a frame from one
+/// phase to the next.
+///
+/// Any callback on the way may stop any other coroutine, its own ancestors included. So ending is a
+/// loop whose progress is kept in the frames, where a nested stop can carry it on. A call that
+/// needs a frame to outlast such surprises *pins* it, and the last `unpin` gives it back.
+#ifndef FW_ENDING_H
+#define FW_ENDING_H
+
+#include "tree.h"
+
+/// Ends a frame that is alive: its children, its cleanups, its hooks, then those waiting for it.
+void fw__end(fw_frame *frame, fw_status status);
+
+static inline bool has_belongings(const fw_frame *frame) {
+    uintptr_t words[sizeof frame->own / sizeof(uintptr_t)], any = 0;
+    memcpy(words, &frame->own, sizeof words);
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) any |= words[i];
+    return any != 0;
+}
+
+/// Whether ending a frame that is alive would call nothing and leave nothing behind.
+static inline bool ends_quietly(const fw_runner *runner, const fw_frame *frame) {
+    return !(has_belongings(frame) || frame->wait || frame->kept || frame->ends_in_full ||
+             frame->pins || runner->lifetime_hooks);
+}
+
+/// Gives back the stack, if there is one. Nothing may be running on it.
+static inline void frame_release_stack(stack_pool *stacks, fw_frame *frame) {
+    if (frame->stackless || !frame_fiber(frame)->stack) return;
+    fiber *own = frame_fiber(frame);
+    context_discard(own->stack, frame->suspended);
+    fw__stack_give_back(stacks, own->stack);
+    own->stack = NULL;
+}
+
+/// The short way to end and destroy a frame that `ends_quietly`, as it returns.
+static ALWAYS_INLINE void end_quietly(fw_runner *runner, fw_frame *frame) {
+    runner->running--;
+    frame_unlink(frame);
+    slots_free(&runner->slots, frame->handle);
+    frame_release_stack(runner->stacks, frame);
+    frame_free(runner, frame);
+}
+
+/// Does whatever it takes for a frame to leave its owner or group, and drops its outcome.
+void fw__dismiss(fw_frame *frame);
+
+/// Gives up a fork's own claim on its outcome.
+void fw__drop_outcome(fw_frame *frame);
+
+/// Gives back whatever an ended frame no longer needs, up to the frame itself.
+void fw__reclaim(fw_frame *frame);
+
+/// Keeps the frame's memory, its stack and what `fw_alloc` gave it, however it may end meanwhile.
+static inline void pin(fw_frame *frame) {
+    frame->pins++;
+}
+
+static inline void unpin(fw_frame *frame) {
+    frame->pins--;
+    if (frame->phase >= PHASE_ENDED) fw__reclaim(frame);
+}
+
+#endif

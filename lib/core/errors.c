@@ -1,0 +1,106 @@
+#include "errors.h"
+
+#include "hooks.h"
+
+#include <stdio.h>
+
+#define LINK " <- "
+#define GAP LINK "..."
+
+enum { LONGEST_NAME = 100 };
+
+/// Stands in for an error that there was no memory to keep.
+static const fw_error unrecorded = {
+    .code = FW_ERROR_NO_MEMORY,
+    .message = "out of memory, with none left to record where",
+};
+
+/// The length of the longest start of `text`, `limit` bytes at most, that splits no character.
+static size_t whole_characters(const char *text, size_t limit) {
+    size_t length = strlen(text);
+    if (length <= limit) return length;
+    while (limit > 0 && ((unsigned char)text[limit] & 0xC0) == 0x80) limit--;
+    return limit;
+}
+
+static void write_message(fw_error *error, const char *format, va_list arguments) {
+    // One byte more than fits shows whether the cut would fall inside a character.
+    char text[sizeof error->message + 1];
+    if (vsnprintf(text, sizeof text, format, arguments) < 0) text[0] = '\0';
+    memcpy(error->message, text, whole_characters(text, sizeof error->message - 1));
+}
+
+/// Shortens the chain to `limit` bytes by putting a gap in place of its last names.
+static size_t shorten_chain(char *chain, size_t limit) {
+    const char *gap = strstr(chain, GAP);
+    size_t length = gap ? (size_t)(gap - chain) : strlen(chain);
+    while (length > 0 && length + strlen(GAP) > limit) {
+        do length--;
+        while (length > 0 && strncmp(chain + length, LINK, strlen(LINK)) != 0);
+    }
+    memcpy(chain + length, GAP, sizeof GAP);
+    return length + strlen(GAP);
+}
+
+/// A chain that grows too long keeps its first names and its last.
+static void extend_chain(fw_error *error, const char *name) {
+    error->chain[sizeof error->chain - 1] = '\0';
+    size_t name_length = whole_characters(name, LONGEST_NAME);
+    size_t limit = sizeof error->chain - 1 - strlen(LINK) - name_length;
+    size_t length = strlen(error->chain);
+    if (length > limit) length = shorten_chain(error->chain, limit);
+    (void)snprintf(error->chain + length, sizeof error->chain - length, "%s%.*s",
+                   length > 0 ? LINK : "", (int)name_length, name);
+}
+
+void fw__error_make(fw_error *error, int code, const char *format, ...) {
+    *error = (fw_error){.code = code};
+    va_list arguments;
+    va_start(arguments, format);
+    write_message(error, format, arguments);
+    va_end(arguments);
+}
+
+void fw__error_record(fw_frame *frame, const fw_error *error) {
+    fw_error *copy = pool_take(&frame_runner(frame)->pool, sizeof *copy);
+    if (copy) {
+        *copy = *error;
+        if (!copy->origin.id) copy->origin = frame->handle;
+        extend_chain(copy, frame->name);
+    }
+    if (frame->own.error) fw__error_release(frame);
+    frame->own.error = copy ? copy : &unrecorded;
+    frame->handled = false;
+}
+
+void fw__error_raise(fw_frame *frame, const char *file, int line, int code, const char *format,
+                     va_list arguments) {
+    fw_error error = {.code = code, .line = line, .file = file};
+    write_message(&error, format, arguments);
+    fw__error_record(frame, &error);
+}
+
+void fw__error_no_memory(fw_frame *frame, const char *call) {
+    fw_error error;
+    fw__error_make(&error, FW_ERROR_NO_MEMORY, "out of memory in %s", call);
+    fw__error_record(frame, &error);
+}
+
+void fw__error_release(fw_frame *frame) {
+    if (frame->own.error == &unrecorded) return;
+    pool_give_back(&frame_runner(frame)->pool, (void *)frame->own.error, sizeof(fw_error));
+}
+
+void fw__error_report(fw_runner *runner, fw_handle handle, const fw_error *error) {
+    announcement event = {.kind = EVENT_UNHANDLED_ERROR, .handle = handle, .error = error};
+    fw__post(runner, &event);
+    fw__deliver(runner);
+    if (!event.heard) fw__error_print(error);
+}
+
+void fw__error_print(const fw_error *error) {
+    (void)fprintf(stderr, "framewise: unhandled error %d%s%s: %s", error->code,
+                  error->chain[0] ? " in " : "", error->chain, error->message);
+    if (error->file) (void)fprintf(stderr, " (%s:%d)", error->file, error->line);
+    (void)fprintf(stderr, "\n");
+}

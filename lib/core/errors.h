@@ -1,0 +1,31 @@
+/// Errors. An `fw_error` is a plain value. A frame that fails keeps a copy in the runner's pool,
+/// with its own name added to the chain, until the frame is destroyed. This file makes and copies
+/// them, and tells the hooks or stderr of one; ending.c decides when that is due.
+#ifndef FW_ERRORS_H
+#define FW_ERRORS_H
+
+#include "state.h"
+
+#include <stdarg.h>
+
+/// An error of the library's own, raised at no particular place.
+void fw__error_make(fw_error *error, int code, const char *format, ...) FW_PRINTF_(3);
+
+/// Gives the frame a copy of `error`, with the frame's name added to the chain.
+void fw__error_record(fw_frame *frame, const fw_error *error);
+
+/// Gives the frame a new error.
+void fw__error_raise(fw_frame *frame, const char *file, int line, int code, const char *format,
+                     va_list arguments);
+
+/// Gives the frame an FW_ERROR_NO_MEMORY that names the call.
+void fw__error_no_memory(fw_frame *frame, const char *call);
+
+void fw__error_release(fw_frame *frame);
+
+/// Tells the `unhandled_error` hooks, or stderr.
+void fw__error_report(fw_runner *runner, fw_handle handle, const fw_error *error);
+
+void fw__error_print(const fw_error *error);
+
+#endif

@@ -1,0 +1,68 @@
+#include "frame.h"
+
+#include "site.h"
+
+#include <framewise/core/coroutine.h>
+#include <framewise/core/step.h>
+
+const fw_frame_type fw_default_frame = {.name = "default"};
+
+void fw__frame_store_result(fw_frame *frame, const void *value, size_t size) {
+    if (!is_alive(frame) || size == 0) return;
+    if (runner_stores_result(frame->type)) memcpy(frame_result(frame), value, size);
+    if (!frame->type->return_value) return;
+    site outer;
+    site_enter(&outer, frame_runner(frame), frame, SITE_CALLBACK);
+    frame->type->return_value(frame, value, size);
+    site_leave(&outer);
+}
+
+void fw_store_result_(const void *value, size_t size) {
+    fw__frame_store_result(here()->frame, value, size);
+}
+
+fw_frame *fw_frame_of(fw_handle handle) {
+    const fw_runner *runner = require_runner(__func__);
+    return runner ? slots_find(&runner->slots, handle) : NULL;
+}
+
+fw_handle fw_frame_handle(const fw_frame *frame) {
+    return frame->handle;
+}
+
+const fw_frame_type *fw_frame_type_of(const fw_frame *frame) {
+    return frame->type;
+}
+
+void *fw_frame_state(fw_frame *frame) {
+    return frame_state(frame);
+}
+
+void *fw_frame_arguments(fw_frame *frame) {
+    return frame_arguments(frame);
+}
+
+fw_status fw_frame_status(const fw_frame *frame) {
+    return (fw_status)frame->status;
+}
+
+const void *fw_frame_result(const fw_frame *frame) {
+    bool stored = frame->result_size > 0 && runner_stores_result(frame->type);
+    return stored && frame->status == FW_OK ? frame_result((fw_frame *)frame) : NULL;
+}
+
+const fw_error *fw_frame_error(const fw_frame *frame) {
+    return frame->status == FW_FAILED ? frame->own.error : NULL;
+}
+
+void *fw_user(fw_handle handle) {
+    const fw_runner *runner = require_runner(__func__);
+    const fw_frame *frame = runner ? slots_find(&runner->slots, handle) : NULL;
+    return frame && frame->phase < PHASE_ENDED ? frame->user : NULL;
+}
+
+void *fw_step_state(fw_handle handle) {
+    const fw_runner *runner = require_runner(__func__);
+    fw_frame *frame = runner ? slots_find(&runner->slots, handle) : NULL;
+    return frame && frame->stackless ? frame_arguments(frame) : NULL;
+}

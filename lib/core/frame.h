@@ -1,0 +1,25 @@
+/// What a frame's type decides about its result, and the `fw_frame_` calls by which a type or a
+/// program reads a frame. start.c makes frames and ending.c destroys them.
+#ifndef FW_FRAME_H
+#define FW_FRAME_H
+
+#include "state.h"
+
+static inline const fw_frame_type *task_type(const fw_task *task) {
+    return task->type_ ? task->type_ : &fw_default_frame;
+}
+
+/// Whether the runner keeps the result, or leaves that to the type alone.
+static inline bool runner_stores_result(const fw_frame_type *type) {
+    return !type->return_value || !type->get;
+}
+
+/// The size of what a receiver gets.
+static inline size_t received_size(const fw_frame_type *type, size_t result_size) {
+    return type->get && type->result_size ? type->result_size : result_size;
+}
+
+/// Takes the value that a body or a step returns.
+void fw__frame_store_result(fw_frame *frame, const void *value, size_t size);
+
+#endif

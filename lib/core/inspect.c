@@ -1,0 +1,118 @@
+/// The read-only views of <framewise/core/inspect.h>. They put a frame's phase, place and flags
+/// into the words that a program sees, and change nothing.
+#include "await.h"
+#include "pause.h"
+#include "wait.h"
+
+#include <stdio.h>
+
+const char *fw_slot_state_name(fw_slot_state state) {
+    static const char *const names[] = {
+        [FW_SLOT_FREE] = "free",       [FW_SLOT_STAGED] = "staged",   [FW_SLOT_READY] = "ready",
+        [FW_SLOT_RUNNING] = "running", [FW_SLOT_WAITING] = "waiting", [FW_SLOT_PAUSED] = "paused",
+        [FW_SLOT_KEPT] = "kept",       [FW_SLOT_RETIRED] = "retired",
+    };
+    return (size_t)state < sizeof names / sizeof *names ? names[state] : "unknown";
+}
+
+fw_runner_info fw_inspect_runner(const fw_runner *runner) {
+    const slot_map *slots = &runner->slots;
+    stack_counts stacks = fw__stacks_count(runner->stacks);
+    return (fw_runner_info){
+        .slots = slots->count,
+        .capacity = slots->inserted,
+        .first_free = slots->first_free,
+        .free = slots->free_count,
+        .retired = slots->retired_count,
+        .running = runner->running,
+        .kept = slots->count - slots->free_count - slots->retired_count - runner->running,
+        .started = runner->started,
+        .stacks_in_use = stacks.in_use,
+        .stacks_pooled = stacks.pooled,
+        .stacks_unguarded = stacks.unguarded,
+    };
+}
+
+static bool is_ready(const fw_frame *frame) {
+    if (frame->place == PLACE_WOKEN || frame->place == PLACE_BENCHED_WOKEN) return true;
+    return frame->resumes == 0 && !frame->wait;
+}
+
+static fw_slot_state state_of(const fw_runner *runner, const fw_frame *frame) {
+    if (frame->phase >= PHASE_ENDED) return FW_SLOT_KEPT;
+    if (fw_handle_index(frame->handle) >= runner->slots.inserted) return FW_SLOT_STAGED;
+    if (frame->executing || !is_alive(frame)) return FW_SLOT_RUNNING;
+    if (is_paused(frame)) return FW_SLOT_PAUSED;
+    return is_ready(frame) ? FW_SLOT_READY : FW_SLOT_WAITING;
+}
+
+static fw_handle handle_of(const fw_frame *frame) {
+    return frame ? frame->handle : FW_NO_HANDLE;
+}
+
+static void describe_frame(const fw_runner *runner, fw_frame *frame, fw_slot_info *info) {
+    info->state = state_of(runner, frame);
+    info->handle = frame->handle;
+    info->parent = frame->parent;
+    info->owner = handle_of(frame->owner);
+    info->awaiting = handle_of(fw__awaited_by(frame));
+    info->name = frame->name;
+    info->frame_type = frame->type->name ? frame->type->name : "custom";
+    info->group = frame_group(frame);
+    info->status = (fw_status)frame->status;
+    info->forked = frame->kept;
+    info->holding = frame->withholding;
+    info->resumes = frame->resumes;
+    info->end_order = is_alive(frame) ? 0 : frame->order;
+    if (frame->stackless || !frame_fiber(frame)->stack) return;
+    const fiber *own = frame_fiber(frame);
+    info->stack_size = fw__stack_size(own->stack);
+    info->stack_used = frame->resumes > 0 ? fw__stack_used(own->stack, frame->suspended) : 0;
+}
+
+bool fw_inspect_slot(const fw_runner *runner, uint32_t index, fw_slot_info *info) {
+    if (index >= runner->slots.count) return false;
+    const slot *found = slots_at(&runner->slots, index);
+    *info =
+        (fw_slot_info){.index = index, .generation = found->generation, .next_free = FW_NO_SLOT};
+    if (found->frame) {
+        describe_frame(runner, found->frame, info);
+    } else if (found->next_free == index) {
+        info->state = FW_SLOT_RETIRED;
+    } else {
+        info->next_free = found->next_free;
+    }
+    return true;
+}
+
+bool fw_inspect(const fw_runner *runner, fw_handle handle, fw_slot_info *info) {
+    return slots_find(&runner->slots, handle) &&
+           fw_inspect_slot(runner, fw_handle_index(handle), info);
+}
+
+void fw_inspect_wait(const fw_runner *runner, fw_handle handle, char *text, size_t size) {
+    if (size == 0) return;
+    text[0] = '\0';
+    fw_frame *frame = find_alive(runner, handle);
+    if (!frame || frame->executing) return;
+    if (frame->wait) {
+        site outer;
+        site_enter(&outer, frame_runner(frame), frame, SITE_CALLBACK);
+        frame->wait->type->describe(frame->wait->state, text, size);
+        site_leave(&outer);
+    } else {
+        (void)snprintf(text, size, "%s", frame->resumes > 0 ? "next frame" : "its first turn");
+    }
+}
+
+const fw_error *fw_inspect_error(const fw_runner *runner, fw_handle handle) {
+    const fw_frame *frame = slots_find(&runner->slots, handle);
+    return frame ? fw_frame_error(frame) : NULL;
+}
+
+const void *fw_inspect_result(const fw_runner *runner, fw_handle handle, size_t *size) {
+    const fw_frame *frame = slots_find(&runner->slots, handle);
+    const void *result = frame ? fw_frame_result(frame) : NULL;
+    if (size) *size = result ? frame->result_size : 0;
+    return result;
+}

@@ -1,0 +1,37 @@
+/// Finding the coroutine whose stack has overflowed. The back end catches the fault and knows only
+/// its address; this file looks among the coroutines that may have been running. It runs in a
+/// signal handler, so it only reads.
+#include "site.h"
+
+enum {
+    GUARD_REACH = 64 * 1024,
+    STRAY_REACH = 1024 * 1024, ///< How far a huge local might have stepped past its guard.
+};
+
+static bool overflows_to(fw_frame *frame, uintptr_t address, size_t reach) {
+    if (!frame || frame->stackless || !frame_fiber(frame)->stack) return false;
+    return fw__stack_overflows_to(frame_fiber(frame)->stack, address, reach);
+}
+
+/// The site does not always say whose stack is in use: a cleanup may run on its stopper's, and a
+/// yield names its successor just before the switch.
+static fw_frame *find_culprit(uintptr_t address) {
+    for (const site *caller = here(); caller && caller->runner; caller = caller->outer) {
+        if (overflows_to(caller->frame, address, GUARD_REACH)) return caller->frame;
+    }
+    const run_queue *queue = &here()->runner->queue;
+    fw_frame *yielder = queue->next_count > 0 ? queue->next[queue->next_count - 1] : NULL;
+    if (overflows_to(yielder, address, GUARD_REACH)) return yielder;
+    return overflows_to(here()->frame, address, STRAY_REACH) ? here()->frame : NULL;
+}
+
+static const stack *find_full_stack(uintptr_t address, const char **name) {
+    fw_frame *culprit = here()->runner ? find_culprit(address) : NULL;
+    if (!culprit) return NULL;
+    *name = culprit->name;
+    return frame_fiber(culprit)->stack;
+}
+
+bool fw_install_overflow_handler(void) {
+    return fw__catch_overflows(find_full_stack);
+}

@@ -1,0 +1,20 @@
+/// Pausing a coroutine or a group. A paused frame stays where it is in the run queue, so a pause
+/// touches no queue. Only when its turn comes does the scheduler take it out and *bench* it, and
+/// resuming puts back just the benched.
+#ifndef FW_PAUSE_H
+#define FW_PAUSE_H
+
+#include "site.h"
+
+/// The nearest paused group, from this one outwards, or NULL.
+fw_group *fw__paused_by(fw_group *group);
+
+static inline bool is_paused(const fw_frame *frame) {
+    if (frame->under_pause) return true;
+    return frame_runner(frame)->paused_groups > 0 && fw__paused_by(frame->group);
+}
+
+/// Keeps a paused frame, which is in no list, until it is resumed.
+void fw__bench(fw_frame *frame, bool was_woken);
+
+#endif

@@ -1,0 +1,113 @@
+/// The run queue, which alone decides order, and alone writes a frame's `place`. It also keeps the
+/// limit on hand-offs: a coroutine that merely yields may switch straight to the next one that is
+/// due, until something happens that the scheduler has to look at.
+#ifndef FW_QUEUE_H
+#define FW_QUEUE_H
+
+#include "state.h"
+
+/// It is always under a pause, so a hand-off needs no separate test for a gap. Nothing writes to
+/// it.
+extern const fw_frame fw__queue_gap;
+#define QUEUE_GAP ((fw_frame *)&fw__queue_gap)
+
+void fw__queue_init(run_queue *queue);
+void fw__queue_destroy(run_queue *queue, const fw_allocator *allocator);
+bool fw__queue_make_room(run_queue *queue, size_t running, const fw_allocator *allocator);
+
+/// Makes what was next due.
+void fw__queue_advance(run_queue *queue);
+
+/// Sorts a list of frames by their `order`.
+void fw__sort_frames(list_node *list);
+
+/// Makes room for one more beside `running` coroutines, so that waiting never has to allocate.
+static inline bool queue_reserve(run_queue *queue, size_t running, const fw_allocator *allocator) {
+    if (USUALLY(running + queue->next_gaps < queue->capacity)) return true;
+    return fw__queue_make_room(queue, running, allocator);
+}
+
+// Hand-offs
+
+static inline void queue_allow_handoffs(run_queue *queue) {
+    queue->handoff_limit = queue->due_count;
+}
+
+/// Makes the running coroutine's next yield go back to the scheduler.
+static inline void queue_forbid_handoffs(run_queue *queue) {
+    queue->handoff_limit = 0;
+}
+
+/// Gathers the rare reasons for extra work at each turn into one flag. Call it when one changes.
+static inline void fw__review_short_cuts(fw_runner *runner) {
+    runner->needs_full_turns =
+        runner->turn_hooks > 0 || runner->paused_groups > 0 || runner->checks_stacks;
+    queue_forbid_handoffs(&runner->queue);
+}
+
+// Moving a frame
+
+static inline void queue_for_next_update(run_queue *queue, fw_frame *frame) {
+    uint32_t position = queue->next_count++;
+    queue->next[position] = frame;
+    frame->position = position;
+    frame->place = PLACE_DUE;
+}
+
+static inline void queue_woken(run_queue *queue, fw_frame *frame) {
+    frame->place = PLACE_WOKEN;
+    list_append(&queue->woken, &frame->node);
+}
+
+static inline void queue_urgent(run_queue *queue, fw_frame *frame) {
+    frame->place = PLACE_WOKEN;
+    list_append(&queue->urgent, &frame->node);
+    queue_forbid_handoffs(queue);
+}
+
+static inline void queue_overdue(run_queue *queue, fw_frame *frame) {
+    frame->place = PLACE_OVERDUE;
+    list_append(&queue->overdue, &frame->node);
+}
+
+/// Keeps a paused frame out of the way: on `bench`, or with NULL in no list.
+static inline void queue_bench(list_node *bench, fw_frame *frame, bool was_woken) {
+    frame->place = was_woken ? PLACE_BENCHED_WOKEN : PLACE_BENCHED_DUE;
+    if (bench) {
+        list_append(bench, &frame->node);
+    } else {
+        list_init(&frame->node);
+    }
+}
+
+/// For a frame that has been taken from the front of its array or list, to have its turn.
+static inline void queue_note_taken(fw_frame *frame) {
+    frame->place = PLACE_NONE;
+}
+
+/// Takes a frame from wherever it stands, a bench included.
+static inline void queue_remove(run_queue *queue, fw_frame *frame) {
+    if (frame->place == PLACE_NONE) return;
+    if (frame->place != PLACE_DUE) {
+        list_remove(&frame->node);
+    } else if (frame->position < queue->next_count && queue->next[frame->position] == frame) {
+        queue->next[frame->position] = QUEUE_GAP;
+        queue->next_gaps++;
+    } else {
+        queue->due[frame->position] = QUEUE_GAP;
+    }
+    frame->place = PLACE_NONE;
+}
+
+static inline fw_frame *first_frame(const list_node *list) {
+    return CONTAINER_OF(list->next, fw_frame, node);
+}
+
+/// Removes the first frame of a list that is not empty. The caller then gives it a new place.
+static inline fw_frame *pop_frame(list_node *list) {
+    fw_frame *frame = first_frame(list);
+    list_remove(&frame->node);
+    return frame;
+}
+
+#endif

@@ -1,0 +1,218 @@
+/// The runner itself: making and destroying it, the extensions that live as long as it does, and
+/// the update, which is a short list of calls into the scheduler. Nothing in the core depends on
+/// this file.
+#include "group.h"
+#include "hooks.h"
+#include "scheduler.h"
+#include "testing.h"
+
+#include <framewise/core/coroutine.h>
+
+#include <float.h>
+#include <stdlib.h>
+
+enum { DEFAULT_MAX_WAKES = 100000, DEFAULT_POOLED_STACKS = 1024 };
+
+// Extensions
+
+typedef struct extension {
+    struct extension *older;
+    const void *key;
+    void *data;
+    void (*destroy)(void *data);
+} extension;
+
+static const extension *find_extension(const fw_runner *runner, const void *key) {
+    const extension *found = runner->newest_extension;
+    while (found && found->key != key) found = found->older;
+    return found;
+}
+
+bool fw_runner_add_extension(fw_runner *runner, const void *key, void *data,
+                             void (*destroy)(void *data)) {
+    extension *added = find_extension(runner, key) ? NULL : pool_take(&runner->pool, sizeof *added);
+    if (!added) return false;
+    *added = (extension){runner->newest_extension, key, data, destroy};
+    runner->newest_extension = added;
+    return true;
+}
+
+void *fw_runner_extension(const fw_runner *runner, const void *key) {
+    const extension *found = find_extension(runner, key);
+    return found ? found->data : NULL;
+}
+
+/// Runs each extension's destructor, newest first.
+static void destroy_extensions(fw_runner *runner) {
+    while (runner->newest_extension) {
+        extension newest = *runner->newest_extension;
+        pool_give_back(&runner->pool, runner->newest_extension, sizeof newest);
+        runner->newest_extension = newest.older;
+        if (newest.destroy) newest.destroy(newest.data);
+    }
+}
+
+// Making and destroying
+
+static void *default_allocate(void *user, size_t size) {
+    (void)user;
+    return malloc(size);
+}
+
+static void default_deallocate(void *user, void *block, size_t size) {
+    (void)user, (void)size;
+    free(block);
+}
+
+fw_allocator fw_runner_allocator(const fw_runner *runner) {
+    if (runner) return runner->pool.allocator;
+    return (fw_allocator){.allocate = default_allocate, .deallocate = default_deallocate};
+}
+
+static fw_runner_options with_defaults(const fw_runner_options *given) {
+    fw_runner_options options = given ? *given : (fw_runner_options){0};
+    if (!options.stack_size) options.stack_size = DEFAULT_STACK_SIZE;
+    if (!options.max_coroutines) options.max_coroutines = SIZE_MAX;
+    if (!options.max_wakes) options.max_wakes = DEFAULT_MAX_WAKES;
+    if (!options.pooled_stacks) options.pooled_stacks = DEFAULT_POOLED_STACKS;
+    if (!options.allocator.allocate) options.allocator = fw_runner_allocator(NULL);
+    return options;
+}
+
+fw_runner *fw_runner_create(const fw_runner_options *options) {
+    if (options && !options->allocator.allocate != !options->allocator.deallocate) {
+        fw_misuse(__func__, "an allocator needs both `allocate` and `deallocate`");
+        return NULL;
+    }
+    fw_runner_options settings = with_defaults(options);
+    fw_runner *runner = allocate(&settings.allocator, sizeof *runner);
+    if (!runner) return NULL;
+    *runner = (fw_runner){
+        .max_coroutines = settings.max_coroutines,
+        .max_wakes = settings.max_wakes,
+        .slots = {.first_free = FW_NO_SLOT},
+        .stacks = fw__stacks_create(&settings),
+        // Valgrind cannot see an overrun or a stale pointer inside a pooled block.
+        .pool = {.allocator = settings.allocator, .limit = RUNNING_ON_VALGRIND ? 0 : POOL_LIMIT},
+    };
+    if (!runner->stacks) {
+        deallocate(&settings.allocator, runner, sizeof *runner);
+        return NULL;
+    }
+    fw__queue_init(&runner->queue);
+    fw__group_init(&runner->root, runner, NULL);
+    if (here()->kind == SITE_HOST) fw_runner_activate(runner);
+    return runner;
+}
+
+/// A watch that was never ended would keep its frame from being destroyed.
+static void end_forgotten_watches(fw_runner *runner) {
+    const slot_map *slots = &runner->slots;
+    if (slots->count == slots->free_count + slots->retired_count) return;
+    for (uint32_t index = 0; index < slots->count; index++) {
+        const slot *taken = slots_at(slots, index);
+        while (taken->frame) fw_watch_end(taken->frame->own.first_watch);
+    }
+}
+
+void fw_runner_destroy(fw_runner *runner) {
+    if (!runner || !fw_runner_may_update(runner, __func__)) return;
+    site outer;
+    site_enter(&outer, runner, NULL, SITE_HOOK);
+    runner->destroying = true;
+    fw_group_destroy(&runner->root);
+    destroy_extensions(runner);
+    end_forgotten_watches(runner);
+    fw__remove_all_hooks(runner);
+    site_leave(&outer);
+    fw__forget_runner(runner);
+
+    fw_allocator allocator = runner->pool.allocator;
+    fw__stacks_destroy(runner->stacks);
+    fw__queue_destroy(&runner->queue, &allocator);
+    fw__slots_destroy(&runner->slots, &allocator);
+    fw__pool_destroy(&runner->pool);
+    deallocate(&allocator, runner, sizeof *runner);
+}
+
+// Updating
+
+static void begin_pass(fw_runner *runner, site *outer) {
+    site_enter(outer, runner, NULL, SITE_HOOK);
+    runner->updating = true;
+    runner->pass++;
+}
+
+static void end_pass(fw_runner *runner, const site *outer) {
+    runner->updating = false;
+    site_leave(outer);
+}
+
+void fw_runner_update(fw_runner *runner, double dt) {
+    if (!fw_runner_may_update(runner, __func__)) return;
+    if (!(dt >= 0 && dt <= DBL_MAX)) {
+        fw_misuse(__func__, "dt is %g; it must be finite and not negative", dt);
+        return;
+    }
+    site outer;
+    begin_pass(runner, &outer);
+    runner->frame++;
+    runner->dt = dt;
+    runner->elapsed = fw_sum_add(runner->elapsed, dt);
+    runner->slots.inserted = runner->slots.count;
+    fw__queue_advance(&runner->queue);
+
+    announce(runner, EVENT_BEFORE_UPDATE, FW_NO_HANDLE);
+    fw__run_due(runner);
+    fw__run_woken(runner);
+    announce(runner, EVENT_AFTER_UPDATE, FW_NO_HANDLE);
+    fw__stacks_trim(runner->stacks);
+    end_pass(runner, &outer);
+}
+
+void fw_runner_flush(fw_runner *runner) {
+    if (!fw_runner_may_update(runner, __func__)) return;
+    site outer;
+    begin_pass(runner, &outer);
+    fw__run_woken(runner);
+    end_pass(runner, &outer);
+}
+
+// Asking
+
+size_t fw_runner_count(const fw_runner *runner) {
+    return runner->running;
+}
+
+bool fw_runner_is_running(const fw_runner *runner, fw_handle handle) {
+    return find_alive(runner, handle) != NULL;
+}
+
+bool fw_is_running(fw_handle handle) {
+    const fw_runner *runner = require_runner(__func__);
+    return runner && find_alive(runner, handle);
+}
+
+uint64_t fw_runner_frame(const fw_runner *runner) {
+    return runner->frame;
+}
+
+double fw_runner_dt(const fw_runner *runner) {
+    return runner->dt;
+}
+
+fw_sum fw_runner_elapsed(const fw_runner *runner) {
+    return runner->elapsed;
+}
+
+void fw__test_set_generation(fw_runner *runner, uint32_t free_index, uint32_t generation) {
+    slots_at(&runner->slots, free_index)->generation = generation;
+}
+
+void fw__test_unpooled(fw_runner *runner) {
+    runner->pool.limit = 0;
+}
+
+void fw__test_old_kernel(fw_runner *runner, size_t guards) {
+    fw__stacks_limit_guards(runner->stacks, guards);
+}

@@ -1,0 +1,345 @@
+#include "scheduler.h"
+
+#include "ending.h"
+#include "errors.h"
+#include "hooks.h"
+#include "pause.h"
+#include "wait.h"
+
+#include <framewise/core/wait.h>
+
+// The two ends of a turn
+
+/// Whether an entry of the due array can simply be run, unless its runner `needs_full_turns`.
+static inline bool needs_only_a_turn(const fw_frame *frame) {
+    return !frame->wait && !frame->under_pause;
+}
+
+static inline void begin_turn(fw_frame *frame) {
+    queue_note_taken(frame);
+    frame->executing = true;
+    frame->resumes++;
+    site_pass_to(frame);
+}
+
+static inline void end_turn_by_yielding(run_queue *queue, fw_frame *frame) {
+    queue_for_next_update(queue, frame);
+    frame->executing = false;
+}
+
+/// Opens a stretch in which a callback of the frame's wait runs.
+static void begin_callback(fw_runner *runner, fw_frame *frame) {
+    frame->executing = true;
+    site_turn_to(runner, frame, SITE_CALLBACK);
+}
+
+/// Closes a stretch in which the frame was executing. Returns whether it is still alive.
+static bool stop_executing(fw_frame *frame) {
+    frame->executing = false;
+    site_turn_away();
+    if (is_alive(frame)) return true;
+    if (frame->phase >= PHASE_ENDED) fw__reclaim(frame);
+    return false;
+}
+
+// Doing what a coroutine has asked for
+
+static void end_in_own_turn(fw_frame *frame, fw_status status) {
+    fw_runner *runner = frame_runner(frame);
+    if (status == FW_OK && ends_quietly(runner, frame)) {
+        end_quietly(runner, frame);
+        return;
+    }
+    if (status == FW_FAILED && !frame->own.error) {
+        fw_error error;
+        fw__error_make(&error, 0, "failed without saying why");
+        fw__error_record(frame, &error);
+    }
+    frame->hands_over = true;
+    fw__end(frame, status);
+}
+
+/// Makes a step agree with whether a wait has been set up. What does not is misuse, and a yield.
+static fw_step reconcile(fw_frame *frame, fw_step step) {
+    bool ends = step == FW_STEP_DONE || step == FW_STEP_FAILED || step == FW_STEP_STOPPED;
+    bool sound = step == (frame->wait ? FW_STEP_WAITING : FW_STEP_YIELD);
+    if (ends || sound || !is_alive(frame)) return step;
+    if (step != FW_STEP_REFUSED) {
+        fw_misuse("step",
+                  "coroutine \"%.64s\" must return what its fw_step_ call gave it, or else "
+                  "FW_STEP_YIELD or FW_STEP_DONE",
+                  frame->name);
+    }
+    if (frame->wait) fw__end_wait(frame);
+    return FW_STEP_YIELD;
+}
+
+/// Does what the frame asked for as it stopped running.
+static void follow(fw_runner *runner, fw_frame *frame, fw_step step) {
+    step = reconcile(frame, step);
+    if (runner->needs_full_turns) {
+        if (!frame->stackless) fw__stack_check(frame_fiber(frame)->stack, frame->name);
+        if (runner->turn_hooks > 0) announce(runner, EVENT_SUSPENDED, frame->handle);
+    }
+    if (!stop_executing(frame)) return;
+    switch (step) {
+    case FW_STEP_DONE: end_in_own_turn(frame, FW_OK); break;
+    case FW_STEP_FAILED: end_in_own_turn(frame, FW_FAILED); break;
+    case FW_STEP_STOPPED: end_in_own_turn(frame, FW_STOPPED); break;
+    default:
+        if (!frame->wait || frame->wait->type->polled) queue_for_next_update(&runner->queue, frame);
+    }
+}
+
+// Running a step or a body
+
+/// Steps again for as long as the frame's waits are over at once.
+static fw_step step_while_ready(fw_frame *frame, fw_step step) {
+    while (step == FW_STEP_READY && is_alive(frame) && !frame->wait) {
+        step = frame->step(frame->storage);
+    }
+    return step;
+}
+
+/// Runs a step and, as bodies hand off to one another, the steps after it for as long as each just
+/// yields. `*running` becomes the last of them, whose request is returned.
+static inline fw_step run_steps(fw_runner *runner, fw_frame **running) {
+    run_queue *queue = &runner->queue;
+    fw_frame *frame = *running;
+    uint32_t cursor = queue->cursor;
+    site_turn_to(runner, frame, SITE_STEP);
+    fw_step step = frame->step(frame->storage);
+    while (step == FW_STEP_YIELD && cursor < queue->handoff_limit) {
+        fw_frame *next = queue->due[cursor];
+        if (!is_alive(frame) || frame->wait || !needs_only_a_turn(next) || !next->stackless) break;
+        cursor++;
+        end_turn_by_yielding(queue, frame);
+        frame = next;
+        begin_turn(frame);
+        site_set_wait_status(FW_OK);
+        step = frame->step(frame->storage);
+    }
+    queue->cursor = cursor;
+    *running = frame;
+    return step_while_ready(frame, step);
+}
+
+/// Runs a frame that has no wait left to finish. It is inlined because the first return after a
+/// switch is mispredicted.
+static ALWAYS_INLINE void resume(fw_runner *runner, fw_frame *frame, fw_status wait_status) {
+    begin_turn(frame);
+    site_set_wait_status(wait_status);
+    fw_step step;
+    if (frame->stackless) {
+        step = run_steps(runner, &frame);
+    } else {
+        site_turn_to(runner, frame, SITE_BODY);
+        step = site_switch_to_body(frame);
+        // Bodies hand off to one another, so a later one may be switching back.
+        frame = here()->frame;
+    }
+    if (step == FW_STEP_YIELD && is_alive(frame) && !frame->wait && !runner->needs_full_turns) {
+        end_turn_by_yielding(&runner->queue, frame);
+    } else {
+        follow(runner, frame, step);
+    }
+}
+
+static void resume_traced(fw_runner *runner, fw_frame *frame, fw_status wait_status) {
+    if (runner->turn_hooks > 0) {
+        frame->executing = true;
+        announce(runner, EVENT_RESUMED, frame->handle);
+        if (!is_alive(frame)) {
+            follow(runner, frame, FW_STEP_STOPPED);
+            return;
+        }
+    }
+    resume(runner, frame, wait_status);
+}
+
+// A full turn
+
+/// Asks the frame's wait whether it is over, and if so carries on with the frame.
+static void finish_wait(fw_runner *runner, fw_frame *frame) {
+    const fw_wait_type *type = frame->wait->type;
+    begin_callback(runner, frame);
+    fw_status status = type->finish ? type->finish(frame->wait->state) : FW_OK;
+    bool passes_on = frame->wait->passes_on && (status == FW_FAILED || status == FW_STOPPED);
+    if (status != FW_PENDING) fw__end_wait(frame);
+    if (!stop_executing(frame)) return;
+
+    if (status == FW_PENDING) {
+        if (type->polled) queue_for_next_update(&runner->queue, frame);
+    } else if (passes_on) {
+        end_in_own_turn(frame, status);
+    } else {
+        resume_traced(runner, frame, status);
+    }
+}
+
+static void bench(fw_runner *runner, fw_frame *frame, frame_place came_from) {
+    // One that has been benched before keeps its seniority.
+    if (came_from != PLACE_OVERDUE) frame->order = ++runner->sequence;
+    fw__bench(frame, came_from == PLACE_WOKEN);
+    if (!frame->wait || !frame->wait->type->held) return;
+    begin_callback(runner, frame);
+    frame->wait->type->held(frame->wait->state);
+    stop_executing(frame);
+}
+
+/// Gives a turn to a frame that has just been taken from the run queue.
+static void visit(fw_runner *runner, fw_frame *frame) {
+    frame_place came_from = (frame_place)frame->place;
+    queue_note_taken(frame);
+    if (is_paused(frame)) {
+        bench(runner, frame, came_from);
+    } else if (frame->wait) {
+        finish_wait(runner, frame);
+    } else {
+        resume_traced(runner, frame, FW_OK);
+    }
+}
+
+/// Coroutines that wake each other without end would otherwise keep the update from returning.
+static void carry_over(fw_runner *runner, fw_frame *frame) {
+    queue_for_next_update(&runner->queue, frame);
+    if (frame->warned) return;
+    frame->warned = true;
+    fw__warn(frame, FW_WARNING_WAKE_LIMIT,
+             "was woken more than max_wakes times in one update, and is carried to the next");
+}
+
+static void visit_woken(fw_runner *runner, fw_frame *frame) {
+    if (frame->wakes_pass != runner->pass) {
+        frame->wakes_pass = runner->pass;
+        frame->wakes = 0;
+    }
+    if (frame->wait && frame->wakes++ == runner->max_wakes) {
+        carry_over(runner, frame);
+    } else {
+        visit(runner, frame);
+    }
+}
+
+// Going through the run queue
+
+static void run_urgent(fw_runner *runner) {
+    list_node *urgent = &runner->queue.urgent;
+    queue_forbid_handoffs(&runner->queue);
+    while (!list_is_empty(urgent)) visit_woken(runner, pop_frame(urgent));
+}
+
+static void run_overdue(fw_runner *runner) {
+    if (list_is_empty(&runner->queue.overdue)) return;
+    // Those that are resumed from here on belong to the next update.
+    list_node overdue;
+    list_init(&overdue);
+    list_append_all(&overdue, &runner->queue.overdue);
+    fw__sort_frames(&overdue);
+    run_urgent(runner);
+    while (!list_is_empty(&overdue)) {
+        visit(runner, pop_frame(&overdue));
+        run_urgent(runner);
+    }
+}
+
+void fw__run_due(fw_runner *runner) {
+    run_overdue(runner);
+    run_urgent(runner);
+    run_queue *queue = &runner->queue;
+    while (queue->cursor < queue->due_count) {
+        fw_frame *frame = queue->due[queue->cursor++];
+        if (frame == QUEUE_GAP) continue;
+        if (runner->needs_full_turns || !needs_only_a_turn(frame)) {
+            visit(runner, frame);
+        } else {
+            queue_allow_handoffs(queue);
+            resume(runner, frame, FW_OK);
+        }
+        if (!list_is_empty(&queue->urgent)) run_urgent(runner);
+    }
+}
+
+void fw__run_woken(fw_runner *runner) {
+    list_node *woken = &runner->queue.woken;
+    run_urgent(runner);
+    while (!list_is_empty(woken)) {
+        visit_woken(runner, pop_frame(woken));
+        run_urgent(runner);
+    }
+}
+
+void fw__run_eagerly(fw_frame *frame) {
+    fw_runner *runner = frame_runner(frame);
+    // Its first yield must come back here.
+    queue_forbid_handoffs(&runner->queue);
+    site outer;
+    site_enter(&outer, runner, NULL, SITE_HOOK);
+    resume_traced(runner, frame, FW_OK);
+    site_leave(&outer);
+}
+
+// The hand-off between bodies. These functions run on a coroutine's own stack.
+
+/// How many turns ahead each is fetched. The frame comes first, as it says where the stack is.
+enum { STACK_LOOKAHEAD = 8, FRAME_LOOKAHEAD = 16 };
+
+/// The frame that is due next, if all that it needs is a switch to its stack.
+static inline fw_frame *plain_successor(const run_queue *queue) {
+    if (USUALLY(queue->cursor + FRAME_LOOKAHEAD < queue->handoff_limit)) {
+        fw_frame *const *due = &queue->due[queue->cursor];
+        __builtin_prefetch(&due[FRAME_LOOKAHEAD]->suspended, 1);
+        // For a stackless frame this fetches its step, which does no harm.
+        fetch_lines(due[STACK_LOOKAHEAD]->suspended, 0, 1);
+    } else if (queue->cursor >= queue->handoff_limit) {
+        return NULL;
+    }
+    fw_frame *next = queue->due[queue->cursor];
+    // `needs_only_a_turn`, written out so that gcc tests both bits at once.
+    return RARELY(next->wait) || RARELY(next->under_pause || next->stackless) ? NULL : next;
+}
+
+/// Does the scheduler's work from a body, which makes one switch instead of two.
+static inline void hand_off(run_queue *queue, context *save, fw_frame *next) {
+    queue->cursor++;
+    begin_turn(next);
+    context_switch(save, next->suspended);
+}
+
+static void end_body(void *unused) {
+    (void)unused;
+    fw_frame *self = here()->frame;
+    fw_runner *runner = here()->runner;
+    fw_frame *next = plain_successor(&runner->queue);
+    bool is_plain = next && is_alive(self) && ends_quietly(runner, self);
+    if (!CAN_DISCARD_OWN_CONTEXT || RARELY(!is_plain)) fw__leave_body(FW_STEP_DONE);
+    // This stack goes back to the pool, where nothing can take it before the switch.
+    end_quietly(runner, self);
+    hand_off(&runner->queue, site_abandoned_context(), next);
+}
+
+void fw__run_body(void) {
+    void *arguments = frame_arguments(here()->frame);
+    // One call instruction makes both calls. The second never returns, and so leaves the processor
+    // expecting a return to here, which is just what the next body to finish will make.
+    void (*volatile call)(void *) = frame_fiber(here()->frame)->body;
+    for (;; call = end_body) call(arguments);
+}
+
+static OUT_OF_LINE void yield_through_resumer(void) {
+    if (fw_may_wait("fw_yield")) site_switch_to_resumer(FW_STEP_YIELD);
+}
+
+void fw_yield(void) {
+    fw_frame *self = here()->frame;
+    // If it has activated another runner, there is no successor.
+    bool may_wait = USUALLY(here()->kind == SITE_BODY) && USUALLY(is_alive(self));
+    fw_frame *next = may_wait ? plain_successor(&here()->runner->queue) : NULL;
+    if (RARELY(!next)) {
+        yield_through_resumer();
+        return;
+    }
+    run_queue *queue = &here()->runner->queue;
+    end_turn_by_yielding(queue, self);
+    hand_off(queue, &self->suspended, next);
+}

@@ -1,0 +1,109 @@
+#include "site.h"
+
+#include <framewise/core/coroutine.h>
+
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+FAST_THREAD_LOCAL site fw__here;
+
+void fw__leave_body(fw_step step) {
+    site_switch_to_resumer(step);
+    abort();
+}
+
+typedef void (*misuse_handler)(const char *message);
+
+static _Atomic(misuse_handler) chosen_handler;
+
+void fw_set_misuse_handler(void (*handler)(const char *message)) {
+    atomic_store(&chosen_handler, handler);
+}
+
+void fw_misuse(const char *call, const char *format, ...) {
+    char message[400];
+    size_t length = (size_t)snprintf(message, sizeof message, "%.64s: ", call);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message + length, sizeof message - length, format, arguments);
+    va_end(arguments);
+
+    misuse_handler handler = atomic_load(&chosen_handler);
+    if (!handler) {
+        (void)fprintf(stderr, "framewise: misuse: %s\n", message);
+        abort();
+    }
+    handler(message);
+}
+
+void fw__misplaced(const char *call, const char *rule) {
+    static const char *const places[] = {
+        [SITE_HOST] = "outside a coroutine",
+        [SITE_BODY] = "inside the body of coroutine",
+        [SITE_STEP] = "inside a step of coroutine",
+        [SITE_CLEANUP] = "inside a cleanup of coroutine",
+        [SITE_PREDICATE] = "inside a predicate of coroutine",
+        [SITE_CALLBACK] = "inside a frame callback of coroutine",
+        [SITE_HOOK] = "inside a hook",
+    };
+    const char *place = places[fw__here.kind];
+    if (!fw__here.frame) {
+        fw_misuse(call, "called %s%s; %s", place, fw__here.active ? "" : ", with no active runner",
+                  rule);
+        return;
+    }
+    const char *aside = fw__here.active == fw__here.runner ? "" : ", whose runner is not active";
+    fw_misuse(call, "called %s \"%.64s\"%s; %s", place, fw__here.frame->name, aside, rule);
+}
+
+fw_runner *fw_runner_require(const char *call) {
+    if (!fw__here.active) {
+        fw_misuse(call, "no active runner on this thread; call fw_runner_create or "
+                        "fw_runner_activate first");
+    }
+    return fw__here.active;
+}
+
+fw_frame *fw__require_frame(const char *call) {
+    fw_frame *frame = calling_frame(fw__here.active);
+    if (!frame) fw__misplaced(call, "it acts on the calling coroutine");
+    return frame;
+}
+
+bool fw_runner_may_update(const fw_runner *runner, const char *call) {
+    if (!runner) {
+        fw_misuse(call, "the runner is NULL");
+        return false;
+    }
+    for (const site *caller = &fw__here; caller; caller = caller->outer) {
+        if (caller->runner != runner) continue;
+        fw__misplaced(call, "a runner cannot be run or destroyed from inside one of its own calls");
+        return false;
+    }
+    return true;
+}
+
+fw_runner *fw_runner_activate(fw_runner *runner) {
+    fw_runner *before = fw__here.active;
+    fw__here.active = runner;
+    // The next coroutine must get its turn from the scheduler, which activates its runner again.
+    if (fw__here.runner) queue_forbid_handoffs(&fw__here.runner->queue);
+    return before;
+}
+
+fw_runner *fw_runner_active(void) {
+    return fw__here.active;
+}
+
+void fw__forget_runner(const fw_runner *runner) {
+    for (site *caller = &fw__here; caller; caller = caller->outer) {
+        if (caller->active == runner) caller->active = NULL;
+    }
+}
+
+fw_handle fw_self(void) {
+    const fw_frame *frame = calling_frame(fw__here.active);
+    return frame ? frame->handle : FW_NO_HANDLE;
+}

@@ -1,0 +1,142 @@
+/// The call site: whose code this thread is running, and so what that code may do. The runner
+/// enters a site around everything of a program's that it calls. Other files read the site through
+/// `here`, and change it only through the calls below. Misuse is reported from here too, since most
+/// of it is a call made from the wrong kind of site.
+#ifndef FW_SITE_H
+#define FW_SITE_H
+
+#include "queue.h"
+
+typedef enum site_kind {
+    SITE_HOST, ///< Outside every runner.
+    SITE_BODY,
+    SITE_STEP,
+    SITE_CLEANUP,
+    SITE_PREDICATE,
+    SITE_CALLBACK, ///< Of a frame type or a wait type.
+    SITE_HOOK,
+} site_kind;
+
+typedef struct site {
+    fw_runner *active; ///< Differs from `runner` only after `fw_runner_activate`.
+    fw_runner *runner; ///< The one that made the call.
+    fw_frame *frame;   ///< What `fw_self` names, or NULL.
+    site_kind kind;
+    fw_status wait_status; ///< How the frame's latest wait ended.
+    fw_step left_with;     ///< What a body asked for as it switched to `resumer`.
+    context resumer;
+    context abandoned; ///< Where a body that has ended saves what nobody will read.
+    struct site *outer;
+} site;
+
+// By default a shared library would pay for a call at every use.
+#ifdef __GLIBC__
+#define FAST_THREAD_LOCAL __attribute__((tls_model("initial-exec"))) _Thread_local
+#else
+#define FAST_THREAD_LOCAL _Thread_local
+#endif
+
+extern FAST_THREAD_LOCAL site fw__here;
+
+static inline const site *here(void) {
+    return &fw__here;
+}
+
+// Entering and leaving
+
+/// `outer` keeps the present site until `site_leave`.
+static inline void site_enter(site *outer, fw_runner *runner, fw_frame *frame, site_kind kind) {
+    *outer = fw__here;
+    fw__here.active = fw__here.runner = runner;
+    fw__here.frame = frame;
+    fw__here.kind = kind;
+    fw__here.outer = outer;
+}
+
+static inline void site_leave(const site *outer) {
+    fw__here = *outer;
+}
+
+/// Records `frame` as the running coroutine. An update enters one site and reuses it for every
+/// coroutine, which is cheaper than entering one for each.
+static inline void site_turn_to(fw_runner *runner, fw_frame *frame, site_kind kind) {
+    fw__here.active = runner;
+    fw__here.frame = frame;
+    fw__here.kind = kind;
+}
+
+/// Likewise, for a coroutine of the same kind as the one before it.
+static inline void site_pass_to(fw_frame *frame) {
+    fw__here.frame = frame;
+}
+
+/// Records that the update is between two coroutines.
+static inline void site_turn_away(void) {
+    fw__here.frame = NULL;
+    fw__here.kind = SITE_HOOK;
+}
+
+/// Records that the running callback is about to call its coroutine's predicate.
+static inline void site_begin_predicate(void) {
+    fw__here.kind = SITE_PREDICATE;
+}
+
+/// Leaves the status that the running coroutine's wait is to give.
+static inline void site_set_wait_status(fw_status status) {
+    fw__here.wait_status = status;
+}
+
+// Switching between the scheduler's stack and a body's
+
+/// Runs the site's body until it, or one that it has handed off to, switches back. Returns what
+/// that body asked for.
+static ALWAYS_INLINE fw_step site_switch_to_body(const fw_frame *frame) {
+    context_switch(&fw__here.resumer, frame->suspended);
+    return fw__here.left_with;
+}
+
+static inline void site_switch_to_resumer(fw_step step) {
+    fw__here.left_with = step;
+    context_switch(&fw__here.frame->suspended, fw__here.resumer);
+}
+
+/// The resumer then ends the coroutine, so its cleanups find the body's stack as it is now.
+FW_NORETURN_ void fw__leave_body(fw_step step);
+
+/// Where to save the context of a body that will never run again.
+static inline context *site_abandoned_context(void) {
+    return &fw__here.abandoned;
+}
+
+// Asking who the caller is
+
+/// The coroutine of `runner` that is making this call, or NULL.
+static inline fw_frame *calling_frame(const fw_runner *runner) {
+    return fw__here.runner == runner ? fw__here.frame : NULL;
+}
+
+static inline fw_group *current_group(fw_runner *runner) {
+    const fw_frame *frame = calling_frame(runner);
+    return frame ? frame_group(frame) : &runner->root;
+}
+
+/// Whether the caller is that kind of code, with its own runner active.
+static inline bool caller_is(site_kind kind) {
+    return fw__here.kind == kind && fw__here.active == fw__here.runner;
+}
+
+/// `fw_runner_require`, with the usual case inline.
+static inline fw_runner *require_runner(const char *call) {
+    return fw__here.active ? fw__here.active : fw_runner_require(call);
+}
+
+/// The calling coroutine. If there is none, that is a misuse of `call`, and NULL is returned.
+fw_frame *fw__require_frame(const char *call);
+
+/// Reports a misuse of `call` that reads "called <where>; <rule>".
+void fw__misplaced(const char *call, const char *rule);
+
+/// Makes sure that no site will bring back `runner` as the active one.
+void fw__forget_runner(const fw_runner *runner);
+
+#endif

@@ -1,0 +1,280 @@
+/// Everything that the core remembers: the runner, its run queue, its groups, and a frame for each
+/// coroutine. This file holds the structs and the table of the states that a frame may be in. It
+/// changes nothing itself. Each field that takes part in that table names the one file that writes
+/// it, and validate.c checks a whole runner against the table.
+#ifndef FW_STATE_H
+#define FW_STATE_H
+
+#include "../base/list.h"
+#include "../base/pool.h"
+#include "../base/slots.h"
+#include "../context/context.h"
+
+#include <framewise/core/extend.h>
+#include <framewise/core/frame.h>
+
+/// How far a coroutine is on its way out. A frame only ever moves down this list.
+typedef enum frame_phase {
+    PHASE_ALIVE,
+    PHASE_ENDING,     ///< Its children are being stopped and its cleanups run.
+    PHASE_CONCLUDING, ///< Its `finished` hooks are being called.
+    PHASE_ENDED,      ///< It keeps its slot for as long as somebody has a claim on its outcome.
+    PHASE_GONE,       ///< Its slot is free. The memory stays while a call is still using it.
+} frame_phase;
+
+/// Where in the run queue a frame stands.
+typedef enum frame_place {
+    PLACE_NONE,          ///< It is running, asleep or over.
+    PLACE_DUE,           ///< In one of the two arrays, at `position`.
+    PLACE_WOKEN,         ///< In the woken or the urgent list.
+    PLACE_OVERDUE,       ///< It was benched when due, and has been resumed since.
+    PLACE_BENCHED_DUE,   ///< It was paused when its turn as a due frame came.
+    PLACE_BENCHED_WOKEN, ///< It was paused when its turn as a woken frame came.
+} frame_place;
+
+/// What a frame is waiting for.
+typedef enum frame_waiting {
+    WAITS_FOR_TURN = 1, ///< It has no wait record: it has yielded, or has yet to begin.
+    WAITS_POLLED = 2,   ///< Its wait is asked in each update whether it is over.
+    WAITS_FOR_WAKE = 4, ///< Its wait sleeps until something wakes it.
+    WAITS_ANYHOW = 7,
+} frame_waiting;
+
+/// Every legal state of a frame that no call is working on, which is one that is neither
+/// `executing` nor pinned. While a call is, the frame may be on its way between two rows.
+///
+/// The flags add these rules. Only a frame that is alive may be benched, and only while it is
+/// paused. `withholding` needs a frame that is concluding or has ended, and not by a stop. A frame
+/// that has ended stays in its slot only while it is `kept` or has a watch.
+// clang-format off
+#define LEGAL_STATES(ROW)                                                                        \
+    /*  phase         place                may be waiting for               in words */         \
+    ROW(PHASE_ALIVE,  PLACE_NONE,          WAITS_FOR_WAKE,                  "asleep")            \
+    ROW(PHASE_ALIVE,  PLACE_DUE,           WAITS_ANYHOW,                    "due in an update")  \
+    ROW(PHASE_ALIVE,  PLACE_WOKEN,         WAITS_FOR_TURN | WAITS_FOR_WAKE, "woken, or new")     \
+    ROW(PHASE_ALIVE,  PLACE_BENCHED_DUE,   WAITS_ANYHOW,                    "paused when due")   \
+    ROW(PHASE_ALIVE,  PLACE_BENCHED_WOKEN, WAITS_FOR_TURN | WAITS_FOR_WAKE, "paused when woken") \
+    ROW(PHASE_ALIVE,  PLACE_OVERDUE,       WAITS_ANYHOW,                    "resumed when due")  \
+    ROW(PHASE_ENDING, PLACE_NONE,          WAITS_FOR_TURN,                  "outlasting a child") \
+    ROW(PHASE_ENDED,  PLACE_NONE,          WAITS_FOR_TURN,                  "keeping its outcome")
+// clang-format on
+
+/// All that a frame has to see to as it ends. A frame whose belongings are all NULL may take the
+/// short way out, so anything that would leak there belongs in this struct.
+typedef struct belongings {
+    fw_frame *newest_child;
+    struct cleanup *newest_cleanup;
+    struct allocation *newest_allocation;
+    struct waker_table *wakers;
+    fw_watch *first_watch;
+    const fw_error *error;
+} belongings;
+
+/// One started task, in one block of the runner's pool:
+///
+///     [ fw_frame ][ fiber, if it has a stack ][ arguments ][ type's state ][ result ][ name ]
+struct fw_frame {
+    const fw_frame_type *type;
+    const char *name;
+    void *user;
+    fw_handle handle;
+    fw_handle parent;
+    fw_group *group; ///< Holds a reference.
+
+    /// A frame is among its owner's children or, with no owner, its group's members: newest first.
+    fw_frame *owner;
+    fw_frame *older_sibling;
+    fw_frame **linked_from; ///< The pointer that leads here, or NULL once it has left.
+
+    belongings own;
+    list_node node; ///< In the list that `place` names.
+
+    uint32_t size; ///< Of the whole block.
+    uint32_t result_size;
+    uint32_t wakes, wakes_pass; ///< How often it has been woken, and in which update or flush.
+    uint16_t pins;              ///< Calls in progress that need the frame's memory to stay.
+    uint8_t arguments_size;
+    uint8_t status;        ///< An fw_status.
+    bool kept : 1;         ///< A fork whose outcome has been neither joined nor dropped.
+    bool paused : 1;       ///< `fw_pause` has been called on this very frame.
+    bool handled : 1;      ///< Its error has been received or reported.
+    bool withholding : 1;  ///< It has ended, and its type has yet to release the outcome.
+    bool warned : 1;       ///< Of the wake limit.
+    bool hands_over : 1;   ///< It ended in its own turn, so its awaiter runs next.
+    bool ends_in_full : 1; ///< Something is to be called as it ends, whatever its belongings.
+
+    // A resume touches only what follows, and a step the start of `storage` too.
+    FW_ALIGNED_ uint8_t phase; ///< A frame_phase. Written by ending.c.
+    bool under_pause : 1;      ///< It or one of its owners is `paused`.
+    bool stackless : 1;
+    uint8_t place; ///< A frame_place. Written by queue.h and queue.c.
+    /// Its body, its step or a callback of its wait is in progress. Written by scheduler.c.
+    bool executing;
+    uint32_t resumes;
+    union {
+        uint32_t position; ///< While it is due.
+        uint64_t order;    ///< When it was benched or, once it has ended, when it did.
+    };
+    struct wait_record *wait; ///< NULL if it waits for nothing but its turn. Written by wait.c.
+    union {
+        fw_step (*step)(void *state); ///< If it is stackless.
+        context suspended;            ///< If it is not.
+    };
+    FW_ALIGNED_ unsigned char storage[];
+};
+
+typedef struct fiber {
+    FW_ALIGNED_ stack *stack; ///< NULL once it has gone back to the pool.
+    void (*body)(void *arguments);
+} fiber;
+
+/// Any wait but the plain yield: a type that can finish or undo it, and that type's state.
+typedef struct wait_record {
+    const fw_wait_type *type;
+    fw_frame *frame;
+    size_t size;
+    bool passes_on; ///< If it finishes with FW_FAILED or FW_STOPPED, the frame ends that way.
+    FW_ALIGNED_ unsigned char state[];
+} wait_record;
+
+typedef enum watch_role {
+    WATCH_JOINER,
+    WATCH_AWAITER,
+    WATCH_BYSTANDER, ///< Receives nothing, and is detached as soon as the frame has ended.
+} watch_role;
+
+/// A claim on a frame's outcome.
+struct fw_watch {
+    fw_frame *frame; ///< NULL once detached.
+    list_node node; ///< A ring through all of the frame's watches; those yet to be told come first.
+    void (*ended)(void *user, fw_status status);
+    void *user;
+    watch_role role;
+    bool told;
+};
+
+/// Coroutines that are paused and stopped together. Scopes are made of these.
+struct fw_group {
+    fw_runner *runner;
+    fw_group *parent;   ///< Holds a reference. NULL for the root.
+    list_node children; ///< Oldest first. A destroyed one stays until it is freed.
+    list_node node;     ///< In the parent's `children`.
+    fw_frame *newest_member;
+    list_node bench; ///< Frames whose turn came while this group was paused.
+    void *user;
+    void (*on_destroyed)(void *user);
+
+    /// The nearest paused group, from this one outwards, as of the runner's `pause_changes`.
+    fw_group *paused_by;
+    uint64_t paused_by_as_of;
+
+    size_t references; ///< Its creator, its frames, its children, and walks that stand on it.
+    uint32_t stops;    ///< How many calls are stopping it now.
+    bool paused, destroyed;
+};
+
+/// Those that have a turn coming. A sleeping coroutine is in none of its parts.
+typedef struct run_queue {
+    /// Those that wait for a frame or on a predicate, in the order they began to: `due` for this
+    /// update and `next` for the one after. They are arrays so that the runner can fetch ahead.
+    /// One that ends leaves a QUEUE_GAP behind.
+    fw_frame **due, **next;
+    uint32_t cursor, due_count, next_count;
+    /// Below this index of `due`, a coroutine that yields may hand off straight to its successor.
+    uint32_t handoff_limit;
+    uint32_t next_gaps, capacity;
+
+    list_node urgent;  ///< An awaited child, or its awaiter: these run before anything else.
+    list_node woken;   ///< These run after all that were due.
+    list_node overdue; ///< These run first in the next update.
+} run_queue;
+
+struct fw_runner {
+    run_queue queue;
+    bool needs_full_turns; ///< No turn may take a short cut: see `fw__review_short_cuts`.
+    bool checks_stacks;    ///< It has been given a stack with no guard.
+    bool updating;         ///< In an update or a flush.
+    bool destroying;
+    bool reporting_refusal; ///< The hooks are being told of a start that could not be served.
+    uint32_t group_stops;   ///< Calls of `fw_group_stop` in progress.
+
+    size_t running;
+    size_t max_coroutines;
+    uint32_t max_wakes;
+    uint32_t pass; ///< Counts updates and flushes.
+    uint64_t started;
+    uint64_t sequence; ///< The source of every frame's `order` and every waker's ticket.
+
+    uint64_t frame;
+    double dt;
+    fw_sum elapsed;
+
+    struct hook_set *first_hooks;
+    struct announcement *first_announcement;
+    uint32_t newest_hooks_id;
+    uint32_t turn_hooks;     ///< How many hook sets have `resumed` or `suspended`.
+    uint32_t lifetime_hooks; ///< How many have `started` or `finished`.
+
+    size_t paused_groups;
+    uint64_t pause_changes; ///< Dates each group's `paused_by`.
+    fw_group root;
+
+    struct extension *newest_extension;
+    slot_map slots;
+    stack_pool *stacks;
+    pool pool;
+};
+
+// Reading a frame
+
+static inline bool is_alive(const fw_frame *frame) {
+    return frame->phase == PHASE_ALIVE;
+}
+
+static inline bool is_benched(const fw_frame *frame) {
+    return frame->place >= PLACE_BENCHED_DUE;
+}
+
+static inline fw_runner *frame_runner(const fw_frame *frame) {
+    return frame->group->runner;
+}
+
+/// The coroutine that a handle names, if it has not begun to end.
+static inline fw_frame *find_alive(const fw_runner *runner, fw_handle handle) {
+    fw_frame *frame = slots_find(&runner->slots, handle);
+    return frame && is_alive(frame) ? frame : NULL;
+}
+
+/// A body that runs on after its group was destroyed belongs to the nearest one that was not, so
+/// that what an entity starts as it dies still ends with the level.
+static inline fw_group *frame_group(const fw_frame *frame) {
+    fw_group *group = frame->group;
+    while (group->destroyed) group = group->parent;
+    return group;
+}
+
+/// The next frame in a walk over `top` and all that it owns, owners first. Unless `descend`, the
+/// walk passes over what `frame` owns.
+static inline fw_frame *next_owned(const fw_frame *frame, const fw_frame *top, bool descend) {
+    if (descend && frame->own.newest_child) return frame->own.newest_child;
+    while (frame != top && !frame->older_sibling) frame = frame->owner;
+    return frame == top ? NULL : frame->older_sibling;
+}
+
+static inline fiber *frame_fiber(fw_frame *frame) {
+    return (fiber *)(void *)frame->storage;
+}
+
+static inline unsigned char *frame_arguments(fw_frame *frame) {
+    return frame->stackless ? frame->storage : frame->storage + sizeof(fiber);
+}
+
+static inline unsigned char *frame_state(fw_frame *frame) {
+    return frame_arguments(frame) + pool_round(frame->arguments_size);
+}
+
+static inline unsigned char *frame_result(fw_frame *frame) {
+    return frame_state(frame) + pool_round(frame->type->state_size);
+}
+
+#endif

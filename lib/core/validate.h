@@ -1,0 +1,13 @@
+/// The validator: it checks a whole runner against the table of legal states in state.h, and checks
+/// that the queue, the ownership tree, the slots and the counts agree with one another. It looks at
+/// every frame, so it is for tests, which compile validate.c themselves. The library leaves it out.
+#ifndef FW_VALIDATE_H
+#define FW_VALIDATE_H
+
+#include <framewise/core/base.h>
+
+/// The first rule that does not hold, or NULL. It may be called wherever a program's code can run,
+/// in the middle of an update or a stop too.
+const char *fw__validate(const fw_runner *runner);
+
+#endif

@@ -1,0 +1,165 @@
+#include "wait.h"
+
+#include "errors.h"
+#include "frame.h"
+
+#include <framewise/core/coroutine.h>
+#include <framewise/core/step.h>
+
+#include <stdlib.h>
+
+void *fw__begin_wait(fw_frame *frame, const fw_wait_type *type, size_t size) {
+    size_t whole_size = size < SIZE_MAX / 2 ? sizeof(wait_record) + size : SIZE_MAX;
+    wait_record *wait = pool_take(&frame_runner(frame)->pool, whole_size);
+    if (!wait) {
+        fw__error_no_memory(frame, "a wait");
+        return NULL;
+    }
+    *wait = (wait_record){.type = type, .frame = frame, .size = whole_size};
+    frame->wait = wait;
+    return memset(wait->state, 0, size);
+}
+
+void *fw_wait_begin(const fw_wait_type *type, size_t size) {
+    return fw__begin_wait(here()->frame, type, size);
+}
+
+void fw__end_wait(fw_frame *frame) {
+    fw_runner *runner = frame_runner(frame);
+    wait_record *wait = frame->wait;
+    frame->wait = NULL;
+    queue_remove(&runner->queue, frame);
+    if (wait->type->dispose) {
+        site outer;
+        site_enter(&outer, runner, frame, SITE_CALLBACK);
+        wait->type->dispose(wait->state);
+        site_leave(&outer);
+    }
+    pool_give_back(&runner->pool, wait, wait->size);
+}
+
+void fw__wake(fw_frame *frame, bool urgent) {
+    if (!is_alive(frame) || frame->place != PLACE_NONE) return;
+    // It will return from this wait, and then go deeper to set up its next.
+    fetch_lines(frame->suspended, -4, 3);
+    run_queue *queue = &frame_runner(frame)->queue;
+    if (urgent) {
+        queue_urgent(queue, frame);
+    } else {
+        queue_woken(queue, frame);
+    }
+}
+
+void fw_wait_wake(void *state) {
+    const wait_record *wait = wait_of(state);
+    if (wait->frame->wait == wait && !wait->type->polled) fw__wake(wait->frame, false);
+}
+
+// From a body
+
+bool fw_may_wait(const char *call) {
+    if (!caller_is(SITE_BODY)) {
+        fw__misplaced(call, here()->kind == SITE_STEP
+                                ? "a step cannot wait, but returns one of the fw_step_ waits"
+                                : "only a coroutine's body can wait");
+        return false;
+    }
+    if (!is_alive(here()->frame)) fw__leave_body(FW_STEP_STOPPED);
+    return true;
+}
+
+fw_status fw_suspend(fw_step step) {
+    if (!fw_may_wait(__func__)) return FW_MISUSE;
+    if (step == FW_STEP_REFUSED && !here()->frame->wait) return FW_MISUSE;
+    if (step != FW_STEP_READY) site_switch_to_resumer(step);
+    return step == FW_STEP_YIELD ? FW_OK : here()->wait_status;
+}
+
+void fw_fail_at(const char *file, int line, int code, const char *format, ...) {
+    if (here()->kind != SITE_BODY) {
+        fw__misplaced("fw_fail", "only a body can fail this way; a step returns fw_step_fail");
+        abort();
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    fw__error_raise(here()->frame, file, line, code, format, arguments);
+    va_end(arguments);
+    fw__leave_body(FW_STEP_FAILED);
+}
+
+fw_status fw_pass_on(fw_status status, const fw_error *error) {
+    if (status != FW_FAILED && status != FW_STOPPED) return status;
+    if (!caller_is(SITE_BODY)) {
+        fw__misplaced(__func__, "only a body can end this way; a step returns fw_step_fail_with");
+        return FW_MISUSE;
+    }
+    if (status == FW_FAILED && error) fw__error_record(here()->frame, error);
+    fw__leave_body(status == FW_FAILED ? FW_STEP_FAILED : FW_STEP_STOPPED);
+}
+
+void fw__fail_body_for_memory(const char *call) {
+    if (here()->kind != SITE_BODY) return;
+    fw__error_no_memory(here()->frame, call);
+    fw__leave_body(FW_STEP_FAILED);
+}
+
+// From a step
+
+bool fw_may_step(const char *call) {
+    if (!caller_is(SITE_STEP)) {
+        fw__misplaced(call, "it is for the step of a stackless coroutine");
+        return false;
+    }
+    const fw_frame *frame = here()->frame;
+    if (!is_alive(frame)) return false;
+    if (frame->wait) fw__misplaced(call, "a step sets up one wait at most, and returns its result");
+    return !frame->wait;
+}
+
+/// The calling coroutine, if its body or step is the caller: waits share their code between both.
+static fw_frame *require_body_or_step(const char *call) {
+    if (caller_is(SITE_STEP) || caller_is(SITE_BODY)) return here()->frame;
+    fw__misplaced(call, "it is for the step of a stackless coroutine");
+    return NULL;
+}
+
+fw_step fw_step_ready(fw_status status) {
+    fw_frame *frame = require_body_or_step(__func__);
+    if (!frame) return FW_STEP_REFUSED;
+    if (frame->wait) fw__end_wait(frame);
+    site_set_wait_status(status);
+    return FW_STEP_READY;
+}
+
+fw_status fw_step_status(void) {
+    return require_body_or_step(__func__) ? here()->wait_status : FW_MISUSE;
+}
+
+fw_step fw_step_return(const void *value, size_t size) {
+    if (!fw_may_step(__func__)) return FW_STEP_REFUSED;
+    fw_frame *frame = here()->frame;
+    if (size != frame->result_size) {
+        fw_misuse(__func__, "the result has size %zu, but fw_with_result gave \"%.64s\" size %zu",
+                  size, frame->name, (size_t)frame->result_size);
+        return FW_STEP_REFUSED;
+    }
+    fw__frame_store_result(frame, value, size);
+    return FW_STEP_DONE;
+}
+
+fw_step fw_step_fail_at(const char *file, int line, int code, const char *format, ...) {
+    fw_frame *frame = require_body_or_step("fw_step_fail");
+    if (!frame) return FW_STEP_REFUSED;
+    va_list arguments;
+    va_start(arguments, format);
+    fw__error_raise(frame, file, line, code, format, arguments);
+    va_end(arguments);
+    return FW_STEP_FAILED;
+}
+
+fw_step fw_step_fail_with(const fw_error *error) {
+    fw_frame *frame = require_body_or_step(__func__);
+    if (!frame) return FW_STEP_REFUSED;
+    if (error) fw__error_record(frame, error);
+    return FW_STEP_FAILED;
+}

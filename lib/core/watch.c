@@ -1,0 +1,73 @@
+#include "watch.h"
+
+#include "site.h"
+
+static fw_watch *following(const fw_watch *watch) {
+    return CONTAINER_OF(watch->node.next, fw_watch, node);
+}
+
+void fw__watch_attach(fw_watch *watch, fw_frame *frame) {
+    watch->frame = frame;
+    watch->told = is_collectable(frame);
+    if (frame->own.first_watch) {
+        list_append(&frame->own.first_watch->node, &watch->node);
+    } else {
+        list_init(&watch->node);
+        frame->own.first_watch = watch;
+    }
+}
+
+void fw__watch_unlink(fw_watch *watch) {
+    fw_frame *frame = watch->frame;
+    if (frame->own.first_watch == watch) {
+        frame->own.first_watch = following(watch) == watch ? NULL : following(watch);
+    }
+    list_remove(&watch->node);
+    watch->frame = NULL;
+}
+
+fw_watch *fw__find_watch(const fw_frame *frame, watch_role role) {
+    fw_watch *watch = frame->own.first_watch;
+    while (watch && watch->role != role) {
+        watch = following(watch) == frame->own.first_watch ? NULL : following(watch);
+    }
+    return watch;
+}
+
+bool fw__has_receiver(const fw_frame *frame) {
+    return fw__find_watch(frame, WATCH_AWAITER) || fw__find_watch(frame, WATCH_JOINER);
+}
+
+static void tell(fw_frame *frame, fw_watch *watch) {
+    watch->told = true;
+    if (watch->role == WATCH_BYSTANDER) fw__watch_unlink(watch);
+    if (!watch->ended) return;
+    site outer;
+    site_enter(&outer, frame_runner(frame), NULL, SITE_HOOK);
+    watch->ended(watch->user, (fw_status)frame->status);
+    site_leave(&outer);
+}
+
+/// Their callback only wakes them, so no other watch can end meanwhile.
+static void tell_bystanders(fw_frame *frame) {
+    fw_watch *last = CONTAINER_OF(frame->own.first_watch->node.previous, fw_watch, node);
+    for (fw_watch *watch = frame->own.first_watch; watch;) {
+        fw_watch *next = watch == last ? NULL : following(watch);
+        if (watch->role == WATCH_BYSTANDER) tell(frame, watch);
+        watch = next;
+    }
+}
+
+void fw__notify_watches(fw_frame *frame) {
+    if (frame->withholding) {
+        frame->hands_over = false;
+        tell_bystanders(frame);
+        return;
+    }
+    // A callback may end any watch, so the ring itself keeps the place: it turns by one each time.
+    while (frame->own.first_watch && !frame->own.first_watch->told) {
+        fw_watch *watch = frame->own.first_watch;
+        frame->own.first_watch = following(watch);
+        tell(frame, watch);
+    }
+}

@@ -1,0 +1,33 @@
+/// Watches: how awaiters, joiners and combinators learn that a coroutine has ended. Each frame has
+/// a ring of them, and stays in its slot for as long as the ring is not empty. This file keeps the
+/// ring and tells its members; outcome.c hands them the outcome.
+#ifndef FW_WATCH_H
+#define FW_WATCH_H
+
+#include "state.h"
+
+/// Whether anybody new may receive the frame's outcome.
+static inline bool is_joinable(const fw_frame *frame) {
+    return frame && (is_alive(frame) || frame->kept);
+}
+
+static inline bool is_collectable(const fw_frame *frame) {
+    return frame->phase >= PHASE_ENDED && !frame->withholding;
+}
+
+/// Attaches a watch whose callback and role have been set.
+void fw__watch_attach(fw_watch *watch, fw_frame *frame);
+
+/// Takes a watch out of its ring. The caller sees to a frame that is left with no claim on it.
+void fw__watch_unlink(fw_watch *watch);
+
+/// The first watch in that role, or NULL.
+fw_watch *fw__find_watch(const fw_frame *frame, watch_role role);
+
+bool fw__has_receiver(const fw_frame *frame);
+
+/// Tells the watches of an ended frame, unless it withholds its outcome from them. It must be
+/// pinned.
+void fw__notify_watches(fw_frame *frame);
+
+#endif

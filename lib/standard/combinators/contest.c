@@ -1,0 +1,248 @@
+#include "contest.h"
+
+#include "../support/arm.h"
+#include "../time/scope_table.h"
+
+#include <math.h>
+#include <stdio.h>
+
+typedef struct contest contest;
+
+typedef struct entrant {
+    contest *contest;
+    fw_handle handle;
+    fw_watch *watch; ///< NULL if it was never entered.
+    void *out;
+    size_t size;
+} entrant;
+
+struct contest {
+    fw_contest_kind kind;
+    fw_handle waiter;
+    size_t *winner;
+    fw_error *error;
+
+    bool over;
+    entrant *decider; ///< The one that ended it. NULL if all succeeded, or time ran out.
+    size_t succeeded;
+
+    fw_timer timer;
+    fw_sum began;
+    double seconds;
+
+    size_t count;
+    entrant entrants[];
+};
+
+// Deciding
+
+/// Stops the children that are still running, newest first. Returns whether the waiter survived.
+static bool stop_the_rest(contest *self) {
+    if (self->kind == FW_CONTEST_JOIN_ANY) return true;
+    fw_handle waiter = self->waiter;
+    for (size_t i = self->count; i-- > 0;) {
+        if (fw_is_running(self->entrants[i].handle)) fw_stop(self->entrants[i].handle);
+        // A cleanup may have stopped the waiter, and so disposed of the contest.
+        if (!fw_is_running(waiter)) return false;
+    }
+    return true;
+}
+
+static void entrant_ended(void *user, fw_status status) {
+    entrant *ended = user;
+    contest *self = ended->contest;
+    if (self->over || !fw_is_running(self->waiter)) return;
+    if (self->kind != FW_CONTEST_ALL || status != FW_OK) {
+        self->decider = ended;
+    } else if (++self->succeeded < self->count) {
+        return;
+    }
+    self->over = true;
+    // Here and now: by the waiter's turn, a loser could have run again.
+    if (stop_the_rest(self)) fw_wait_wake(self);
+}
+
+// The wait
+
+static void describe_contest(const void *state, char *text, size_t size) {
+    const contest *self = state;
+    if (self->kind == FW_CONTEST_TIMEOUT) {
+        double passed = fw_sum_difference(fw__clock_read(self->timer.clock)->now, self->began);
+        fw__describe_seconds(text, size, "timeout: ", passed, self->seconds);
+    } else if (self->kind == FW_CONTEST_ALL) {
+        (void)snprintf(text, size, "all: %zu of %zu done", self->succeeded, self->count);
+    } else {
+        const char *what = self->kind == FW_CONTEST_RACE ? "race" : "any";
+        (void)snprintf(text, size, "%s of %zu", what, self->count);
+    }
+}
+
+static fw_status collect(const entrant *from) {
+    // A child that was gone before it could be watched has been stopped inside its start.
+    if (!from->watch) return from->contest->kind == FW_CONTEST_JOIN_ANY ? FW_STALE : FW_STOPPED;
+    return fw_watch_collect(from->watch, from->out, from->size, from->contest->error);
+}
+
+static fw_status collect_all(contest *self) {
+    for (size_t i = 0; i < self->count; i++) {
+        fw_status status = collect(&self->entrants[i]);
+        if (status != FW_OK || !fw_is_running(self->waiter)) return status;
+    }
+    return FW_OK;
+}
+
+/// Gives up every outcome but that of `spared`, which may be NULL. Failures among them are
+/// reported.
+static void release_entrants(contest *self, const entrant *spared) {
+    // A waiter that is ending stops its children itself, without recursion however deep they nest.
+    bool owns_entrants = self->kind != FW_CONTEST_JOIN_ANY && fw_is_running(self->waiter);
+    for (size_t i = self->count; i-- > 0;) {
+        entrant *each = &self->entrants[i];
+        if (each == spared) continue;
+        fw_watch_end(each->watch);
+        each->watch = NULL;
+        // This drops an outcome that was not collected.
+        if (owns_entrants) fw_stop(each->handle);
+    }
+}
+
+static fw_status finish_contest(void *state) {
+    contest *self = state;
+    if (!self->over) {
+        self->over = true;
+        stop_the_rest(self);
+        return FW_TIMEOUT;
+    }
+    if (!self->decider) return collect_all(self);
+    // First, since a report may stop the waiter, which would lose a failure that it had collected.
+    release_entrants(self, self->decider);
+    if (!fw_is_running(self->waiter)) return FW_STOPPED;
+    if (self->winner) *self->winner = (size_t)(self->decider - self->entrants);
+    bool cut_short = self->kind == FW_CONTEST_ALL;
+    fw_status status = collect(self->decider);
+    // A custom frame may swallow its failure, but the other branches have been stopped for it.
+    return cut_short && status == FW_OK ? FW_STOPPED : status;
+}
+
+static void dispose_contest(void *state) {
+    contest *self = state;
+    self->over = true;
+    fw__timer_cancel(&self->timer);
+    release_entrants(self, NULL);
+}
+
+static const fw_wait_type contest_type = {
+    .describe = describe_contest,
+    .finish = finish_contest,
+    .dispose = dispose_contest,
+};
+
+// Setting up
+
+static bool is_sound(const fw_contest_plan *plan) {
+    const char *call = plan->call;
+    if (!require(plan->branches || plan->tasks || plan->handles, call, "the array is NULL") ||
+        !require(!isnan(plan->seconds), call, "the duration is NaN")) {
+        return false;
+    }
+    for (size_t i = 0; plan->branches && i < plan->count; i++) {
+        const fw_branch *branch = &plan->branches[i];
+        if (!fw_task_result_fits(&branch->task, branch->out, branch->size, call)) return false;
+    }
+    for (size_t i = 0; plan->handles && i < plan->count; i++) {
+        if (!require(plan->handles[i].id != fw_self().id, call, "a coroutine cannot join itself") ||
+            !fw_result_fits(plan->handles[i], plan->out, plan->size, call)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// The handle that a join-any need not wait for: the kept outcome that ended first, or else the
+/// first stale one. `count` if there is none.
+static size_t find_settled(const fw_contest_plan *plan) {
+    size_t settled = plan->count;
+    uint64_t earliest = UINT64_MAX;
+    for (size_t i = 0; i < plan->count; i++) {
+        fw_slot_info slot;
+        bool known = fw_inspect(fw_runner_active(), plan->handles[i], &slot);
+        if (known && (slot.state != FW_SLOT_KEPT || slot.holding)) continue;
+        uint64_t order = known && slot.forked ? slot.end_order : UINT64_MAX;
+        if (settled < plan->count && order >= earliest) continue;
+        settled = i;
+        earliest = order;
+    }
+    return settled;
+}
+
+static fw_step join_settled(const fw_contest_plan *plan, size_t index) {
+    fw_watch *watch = NULL;
+    fw_status status = fw_watch_begin(plan->handles[index], NULL, NULL, &watch);
+    if (status == FW_FAILED) return out_of_memory(plan->call);
+    if (plan->winner) *plan->winner = index;
+    if (status == FW_OK) {
+        status = fw_watch_collect(watch, plan->out, plan->size, plan->error);
+        fw_watch_end(watch);
+    }
+    return fw_step_ready(status);
+}
+
+/// Watches an entrant, and notes if it has ended already. Returns false if there is no memory.
+static bool watch(entrant *entered) {
+    fw_status status = fw_watch_begin(entered->handle, entrant_ended, entered, &entered->watch);
+    if (status == FW_FAILED) return false;
+    if (status == FW_OK) status = fw_watch_status(entered->watch);
+    if (status != FW_PENDING) entrant_ended(entered, status);
+    return true;
+}
+
+/// Starts and watches one entrant. Returns FW_STEP_WAITING unless the wait is over.
+static fw_step enter(contest *self, const fw_contest_plan *plan, size_t index) {
+    entrant *entered = &self->entrants[index];
+    if (plan->handles) {
+        *entered = (entrant){self, plan->handles[index], NULL, plan->out, plan->size};
+    } else {
+        fw_branch branch =
+            plan->tasks ? (fw_branch){plan->tasks[index], FW_DISCARD} : plan->branches[index];
+        *entered = (entrant){self, FW_NO_HANDLE, NULL, branch.out, branch.size};
+        fw_status status = fw_try_fork(branch.task, &entered->handle, plan->error);
+        if (status != FW_OK) return fw_step_ready(status);
+    }
+    // An eager task or a hook may have stopped the waiter.
+    if (!fw_is_running(self->waiter)) return FW_STEP_STOPPED;
+    return watch(entered) ? FW_STEP_WAITING : out_of_memory(plan->call);
+}
+
+static void start_timer(contest *self, fw_clock *clock, double seconds) {
+    self->seconds = seconds;
+    self->began = fw__clock_read(clock)->now;
+    fw__timer_start(&self->timer, clock, fw__moment_after(self->began, fmax(seconds, 0)), self);
+    fw__timer_lose_ties(&self->timer);
+}
+
+fw_step fw__contest_arm(const fw_contest_plan *plan) {
+    if (plan->count == 0) return fw_step_ready(plan->kind == FW_CONTEST_ALL ? FW_OK : FW_STALE);
+    if (!is_sound(plan)) return FW_STEP_REFUSED;
+    size_t settled = plan->handles ? find_settled(plan) : plan->count;
+    if (settled < plan->count) return join_settled(plan, settled);
+
+    fw_clock *clock = NULL;
+    if (plan->kind == FW_CONTEST_TIMEOUT) {
+        clock = fw__current_clock(fw_runner_active(), FW_CLOCK_SCALED);
+        if (!clock) return out_of_memory(plan->call);
+    }
+    contest *self = fw_wait_begin(&contest_type, sizeof *self + plan->count * sizeof(entrant));
+    if (!self) return FW_STEP_FAILED;
+    self->kind = plan->kind;
+    self->waiter = fw_self();
+    self->winner = plan->winner;
+    self->error = plan->error;
+    self->count = plan->count;
+    if (clock) start_timer(self, clock, plan->seconds);
+
+    for (size_t i = 0; i < plan->count && !self->over; i++) {
+        fw_step step = enter(self, plan, i);
+        if (step != FW_STEP_WAITING) return step;
+    }
+    return FW_STEP_WAITING;
+}

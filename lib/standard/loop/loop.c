@@ -1,0 +1,103 @@
+/// The built-in main loop. It turns the real clock, or a program's stand-in for it, into updates
+/// and phases, and paces them by sleeping or by the display.
+#include "../support/arm.h"
+#include "../support/platform.h"
+#include "../support/service.h"
+
+#include <framewise/standard/loop.h>
+
+#include <math.h>
+
+#define DEFAULT_FRAME_SECONDS (1.0 / 60)
+#define DEFAULT_MAX_DT 0.1
+#define LONGEST_FRAME_SECONDS 86400
+
+/// When the previous frame began, if there has been one.
+typedef struct stopwatch {
+    bool started;
+    double previous;
+} stopwatch;
+
+typedef struct loop_state {
+    fw_service service;
+    fw_loop_options options;
+    stopwatch watch; ///< That of `fw_run_frame`.
+} loop_state;
+
+static const fw_service_type loop_type = {.size = sizeof(loop_state)};
+
+static fw_loop_options options_of(const fw_runner *runner) {
+    const loop_state *loop = fw_runner_extension(runner, &loop_type);
+    fw_loop_options options = loop ? loop->options : (fw_loop_options){0};
+    if (options.frame_seconds == 0) options.frame_seconds = DEFAULT_FRAME_SECONDS;
+    if (options.max_dt == 0) options.max_dt = DEFAULT_MAX_DT;
+    return options;
+}
+
+bool fw_loop_configure(fw_runner *runner, const fw_loop_options *options) {
+    fw_loop_options chosen = options ? *options : (fw_loop_options){0};
+    if (!require(runner != NULL, __func__, "the runner is NULL") ||
+        !require(chosen.frame_seconds >= 0 && chosen.frame_seconds <= LONGEST_FRAME_SECONDS,
+                 __func__, "frame_seconds must be from zero to a day") ||
+        !require(chosen.max_dt >= 0, __func__, "max_dt is negative or NaN")) {
+        return false;
+    }
+    loop_state *loop = fw__service_obtain(runner, &loop_type);
+    if (!loop) return false;
+    // Readings of two different clocks cannot be subtracted.
+    if (chosen.now != loop->options.now) loop->watch.started = false;
+    loop->options = chosen;
+    return true;
+}
+
+double fw_real_time(const fw_runner *runner) {
+    fw_loop_options options = options_of(runner);
+    return options.now ? options.now(options.user) : fw__platform_now();
+}
+
+static void run_frame_at(fw_runner *runner, stopwatch *watch, double now) {
+    double dt = watch->started && now > watch->previous ? now - watch->previous : 0;
+    *watch = (stopwatch){.started = true, .previous = now};
+    fw_run_phase(runner, FW_PHASE_FIXED);
+    fw_runner_update(runner, fmin(dt, options_of(runner).max_dt));
+    fw_run_phase(runner, FW_PHASE_LATE);
+}
+
+bool fw_run_frame(fw_runner *runner) {
+    if (!fw_runner_may_update(runner, __func__)) return false;
+    loop_state *loop = fw__service_obtain(runner, &loop_type);
+    // With no memory to note the time in, this frame is the first, and so is the next.
+    stopwatch first = {0};
+    run_frame_at(runner, loop ? &loop->watch : &first, fw_real_time(runner));
+    return fw_runner_count(runner) > 0;
+}
+
+/// Sleeps until the next frame is `due`, and moves that on. Frames keep to a grid, so oversleeping
+/// does not lower the rate; a late frame moves the grid, so a stall is not followed by a rush.
+static void sleep_until(const fw_runner *runner, double *due) {
+    fw_loop_options options = options_of(runner);
+    double now = fw_real_time(runner);
+    *due = fmin(fmax(*due, now), now + options.frame_seconds);
+    if (!options.sleep) {
+        fw__platform_sleep(*due - now);
+    } else if (*due > now) {
+        options.sleep(options.user, *due - now);
+    }
+    *due += options.frame_seconds;
+}
+
+/// Waits for the next frame, and returns its time.
+static double await_frame(const fw_runner *runner, double *due) {
+    fw_loop_options options = options_of(runner);
+    double shown_at;
+    if (!options.now && !options.sleep && fw__platform_await_display(&shown_at)) return shown_at;
+    sleep_until(runner, due);
+    return fw_real_time(runner);
+}
+
+void fw_run(fw_runner *runner) {
+    if (!fw_runner_may_update(runner, __func__)) return;
+    stopwatch watch = {0};
+    double due = -HUGE_VAL;
+    while (fw_runner_count(runner) > 0) run_frame_at(runner, &watch, await_frame(runner, &due));
+}

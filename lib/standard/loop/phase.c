@@ -1,0 +1,91 @@
+/// Phases. Each has a queue of waiters, and running it wakes them and flushes the runner.
+#include "../support/arm.h"
+#include "../support/heap.h"
+#include "../support/service.h"
+
+#include <framewise/standard/loop.h>
+
+#include <stdio.h>
+
+typedef struct phase_queue {
+    fw_heap waiters; ///< By age.
+    bool running;
+} phase_queue;
+
+typedef struct phase_table {
+    fw_service service;
+    phase_queue queues[FW_PHASE_COUNT];
+    uint64_t arrivals;
+} phase_table;
+
+static const fw_service_type table_type = {.size = sizeof(phase_table)};
+
+typedef struct phase_wait {
+    fw_heap_entry entry; ///< First, so that an entry is its wait.
+    phase_queue *queue;
+    int phase;
+} phase_wait;
+
+static void describe_phase(const void *state, char *text, size_t size) {
+    int phase = ((const phase_wait *)state)->phase;
+    if (phase == FW_PHASE_FIXED || phase == FW_PHASE_LATE) {
+        (void)snprintf(text, size, "%s phase", phase == FW_PHASE_FIXED ? "fixed" : "late");
+    } else {
+        (void)snprintf(text, size, "phase %d", phase);
+    }
+}
+
+static fw_status finish_phase(void *state) {
+    phase_wait *wait = state;
+    if (wait->queue->running) return FW_OK;
+    // It was paused through the run that woke it, and must not go on at another point of the frame.
+    fw__heap_add(&wait->queue->waiters, &wait->entry);
+    return FW_PENDING;
+}
+
+static void dispose_phase(void *state) {
+    phase_wait *wait = state;
+    fw__heap_remove(&wait->queue->waiters, &wait->entry);
+}
+
+static const fw_wait_type phase_type = {
+    .describe = describe_phase,
+    .finish = finish_phase,
+    .dispose = dispose_phase,
+};
+
+static bool is_phase(int phase, const char *call) {
+    if (phase >= 0 && phase < FW_PHASE_COUNT) return true;
+    fw_misuse(call, "the phase must be from 0 to %d, but is %d", FW_PHASE_COUNT - 1, phase);
+    return false;
+}
+
+static fw_step arm_phase(int phase, const char *call) {
+    if (!is_phase(phase, call)) return FW_STEP_REFUSED;
+    phase_table *table = fw__service_obtain(fw_runner_active(), &table_type);
+    if (!table) return out_of_memory(call);
+    phase_wait *wait = fw_wait_begin(&phase_type, sizeof *wait);
+    if (!wait) return FW_STEP_FAILED;
+    *wait = (phase_wait){{.age = table->arrivals++}, &table->queues[phase], phase};
+    fw__heap_add(&wait->queue->waiters, &wait->entry);
+    return FW_STEP_WAITING;
+}
+
+void fw_wait_phase(int phase) {
+    WAIT(arm_phase(phase, __func__));
+}
+
+fw_step fw_step_phase(int phase) {
+    return STEP(arm_phase(phase, __func__));
+}
+
+void fw_run_phase(fw_runner *runner, int phase) {
+    if (!fw_runner_may_update(runner, __func__) || !is_phase(phase, __func__)) return;
+    phase_table *table = fw_runner_extension(runner, &table_type);
+    phase_queue nobody = {0};
+    phase_queue *queue = table ? &table->queues[phase] : &nobody;
+    while (queue->waiters.top) fw_wait_wake(fw__heap_pop(&queue->waiters));
+    queue->running = true;
+    fw_runner_flush(runner);
+    queue->running = false;
+}

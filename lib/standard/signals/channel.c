@@ -1,0 +1,197 @@
+/// Channels. One is a ring of items and two wait lists: senders wait for room, and receivers for
+/// items. waitlist.c decides whose turn it is, and this file moves the item.
+#include "../support/arm.h"
+#include "../support/service.h"
+#include "waitlist.h"
+
+#include <framewise/standard/signals.h>
+
+#include <string.h>
+
+/// A rendezvous has no room for senders. They sleep with their items, and a receiver takes one
+/// straight from the first of them. Its ring holds only what `fw_channel_try_send` has left.
+struct fw_channel {
+    fw_signal signal;
+    fw_waitlist senders, receivers;
+    size_t item_size, capacity;
+    unsigned char *ring;
+    size_t ring_length, first, count; ///< In items.
+};
+
+// The ring
+
+static void copy_item(const fw_channel *channel, void *to, const void *from) {
+    // A receiver may discard its item, and items of no size have no address.
+    if (to && from) memcpy(to, from, channel->item_size);
+}
+
+static void *item_at(const fw_channel *channel, size_t position) {
+    if (!channel->ring) return NULL;
+    size_t to_the_end = channel->ring_length - channel->first;
+    size_t index = position < to_the_end ? channel->first + position : position - to_the_end;
+    return channel->ring + index * channel->item_size;
+}
+
+static void free_ring(fw_channel *channel) {
+    fw__give_back(channel->signal.allocator, channel->ring,
+                  channel->ring_length * channel->item_size);
+}
+
+static bool resize_ring(fw_channel *channel, size_t length) {
+    unsigned char *ring = NULL;
+    if (channel->item_size > 0 && length > 0) {
+        if (length > PTRDIFF_MAX / channel->item_size) return false;
+        fw_allocator allocator = channel->signal.allocator;
+        ring = allocator.allocate(allocator.user, length * channel->item_size);
+        if (!ring) return false;
+        for (size_t i = 0; i < channel->count; i++) {
+            copy_item(channel, ring + i * channel->item_size, item_at(channel, i));
+        }
+    }
+    free_ring(channel);
+    channel->ring = ring;
+    channel->ring_length = length;
+    channel->first = 0;
+    return true;
+}
+
+// The two wait lists
+
+static size_t count_room(const fw_signal *signal) {
+    const fw_channel *channel = (const fw_channel *)signal;
+    return signal->closed || channel->capacity == 0 ? 0 : channel->capacity - channel->count;
+}
+
+static fw_status put_item(fw_signal *signal, const fw_request *request) {
+    fw_channel *channel = (fw_channel *)signal;
+    copy_item(channel, item_at(channel, channel->count++), request->in);
+    return FW_OK;
+}
+
+static size_t count_items(const fw_signal *signal) {
+    const fw_channel *channel = (const fw_channel *)signal;
+    return channel->count + (channel->capacity == 0 ? channel->senders.asleep_count : 0);
+}
+
+static fw_status take_item(fw_signal *signal, const fw_request *request) {
+    fw_channel *channel = (fw_channel *)signal;
+    if (channel->count > 0) {
+        copy_item(channel, request->out, item_at(channel, 0));
+        if (++channel->first == channel->ring_length) channel->first = 0;
+        channel->count--;
+        return FW_OK;
+    }
+    const fw_request *sender = fw__waitlist_first(&channel->senders);
+    if (!sender) return FW_PENDING;
+    copy_item(channel, request->out, sender->in);
+    fw__waitlist_serve_first(&channel->senders);
+    return FW_OK;
+}
+
+static const fw_waitlist_type senders_type = {"send", count_room, put_item};
+static const fw_waitlist_type receivers_type = {"receive", count_items, take_item};
+
+// The calls
+
+static bool exists(const fw_channel *channel, const char *call) {
+    return require(channel != NULL, call, "the channel is NULL");
+}
+
+static bool may_send(const fw_channel *channel, const void *item, const char *call) {
+    return exists(channel, call) &&
+           require(item || channel->item_size == 0, call, "the item is NULL");
+}
+
+static void release(fw_signal *signal) {
+    free_ring((fw_channel *)signal);
+    fw__signal_free(signal);
+}
+
+fw_channel *fw_channel_create(size_t item_size, size_t capacity) {
+    fw_channel *channel = fw__signal_create("channel", sizeof *channel);
+    if (!channel) return NULL;
+    fw_signal *signal = &channel->signal;
+    signal->release = release;
+    channel->senders =
+        (fw_waitlist){.type = &senders_type, .signal = signal, .opposite = &channel->receivers};
+    channel->receivers =
+        (fw_waitlist){.type = &receivers_type, .signal = signal, .opposite = &channel->senders};
+    channel->item_size = item_size;
+    channel->capacity = capacity;
+    if (resize_ring(channel, capacity)) return channel;
+    release(signal);
+    return NULL;
+}
+
+void fw_channel_close(fw_channel *channel) {
+    if (exists(channel, __func__)) fw__waitlist_close(&channel->senders);
+}
+
+void fw_channel_destroy(fw_channel *channel) {
+    if (!channel) return;
+    channel->count = 0;
+    fw__waitlist_destroy(&channel->senders);
+}
+
+void fw_channel_set_name(fw_channel *channel, const char *name) {
+    if (exists(channel, __func__)) channel->signal.name = fw__label_of(name);
+}
+
+size_t fw_channel_count(const fw_channel *channel) {
+    return exists(channel, __func__) ? channel->count : 0;
+}
+
+static fw_step arm_send(fw_channel *channel, const void *item, const char *call) {
+    if (!may_send(channel, item, call)) return FW_STEP_REFUSED;
+    return fw__waitlist_arm(&channel->senders, (fw_request){.in = item});
+}
+
+static fw_step arm_receive(fw_channel *channel, void *item, const char *call) {
+    if (!exists(channel, call)) return FW_STEP_REFUSED;
+    return fw__waitlist_arm(&channel->receivers, (fw_request){.out = item});
+}
+
+fw_status fw_channel_send(fw_channel *channel, const void *item) {
+    return WAIT(arm_send(channel, item, __func__));
+}
+
+fw_status fw_channel_receive(fw_channel *channel, void *item) {
+    return WAIT(arm_receive(channel, item, __func__));
+}
+
+fw_step fw_step_channel_send(fw_channel *channel, const void *item) {
+    return STEP(arm_send(channel, item, __func__));
+}
+
+fw_step fw_step_channel_receive(fw_channel *channel, void *item) {
+    return STEP(arm_receive(channel, item, __func__));
+}
+
+/// With no sender to sleep beside it, the item waits in the ring for its receiver to run.
+static fw_status leave_for_receiver(fw_channel *channel, const fw_request *request) {
+    fw_waitlist *receivers = &channel->receivers;
+    if (!fw__waitlist_first(receivers)) return FW_PENDING;
+    if (receivers->asleep_count + receivers->woken_count <= count_items(&channel->signal)) {
+        return FW_PENDING;
+    }
+    if (channel->count == channel->ring_length && !resize_ring(channel, channel->count * 2 + 1)) {
+        return FW_FAILED;
+    }
+    put_item(&channel->signal, request);
+    fw__waitlist_offer(receivers);
+    return FW_OK;
+}
+
+fw_status fw_channel_try_send(fw_channel *channel, const void *item) {
+    if (!may_send(channel, item, __func__)) return FW_MISUSE;
+    fw_request request = {.in = item};
+    if (channel->capacity == 0 && !channel->signal.closed) {
+        return leave_for_receiver(channel, &request);
+    }
+    return fw__waitlist_try(&channel->senders, request);
+}
+
+fw_status fw_channel_try_receive(fw_channel *channel, void *item) {
+    if (!exists(channel, __func__)) return FW_MISUSE;
+    return fw__waitlist_try(&channel->receivers, (fw_request){.out = item});
+}

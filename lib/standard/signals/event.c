@@ -1,0 +1,67 @@
+/// Events. One is a wait list that has no units to hand out: a firing serves everybody in it.
+#include "../support/arm.h"
+#include "waitlist.h"
+
+#include <framewise/standard/signals.h>
+
+struct fw_event {
+    fw_signal signal;
+    fw_waitlist waiters;
+};
+
+static const fw_waitlist_type waiters_type = {.verb = NULL};
+
+static bool exists(const fw_event *event, const char *call) {
+    return require(event != NULL, call, "the event is NULL");
+}
+
+fw_event *fw_event_create(void) {
+    fw_event *event = fw__signal_create("event", sizeof *event);
+    if (event) event->waiters = (fw_waitlist){.type = &waiters_type, .signal = &event->signal};
+    return event;
+}
+
+void fw_event_destroy(fw_event *event) {
+    if (event) fw__waitlist_destroy(&event->waiters);
+}
+
+void fw_event_set_name(fw_event *event, const char *name) {
+    if (exists(event, __func__)) event->signal.name = fw__label_of(name);
+}
+
+size_t fw_event_fire(fw_event *event) {
+    if (!exists(event, __func__)) return 0;
+    size_t woken = 0;
+    while (fw__waitlist_serve_first(&event->waiters)) woken++;
+    return woken;
+}
+
+static fw_step arm_event(fw_event *event, const char *call) {
+    if (!exists(event, call)) return FW_STEP_REFUSED;
+    return fw__waitlist_arm(&event->waiters, (fw_request){0});
+}
+
+fw_status fw_event_wait(fw_event *event) {
+    return WAIT(arm_event(event, __func__));
+}
+
+fw_step fw_step_event_wait(fw_event *event) {
+    return STEP(arm_event(event, __func__));
+}
+
+typedef struct listener {
+    fw_event *event;
+    bool waited;
+} listener;
+
+static fw_step step_listener(void *state) {
+    listener *self = state;
+    if (self->waited) return fw_step_status() == FW_OK ? FW_STEP_DONE : FW_STEP_STOPPED;
+    self->waited = true;
+    return arm_event(self->event, "fw_event_task");
+}
+
+fw_task fw_event_task(fw_event *event) {
+    listener state = {.event = event};
+    return fw_named(fw_task_step(step_listener, &state, sizeof state), "event");
+}

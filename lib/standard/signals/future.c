@@ -1,0 +1,252 @@
+/// Futures. The completer may be used on any thread, so it touches nothing of the runner's: it
+/// leaves word in a mailbox, which the runner empties as an update begins. From there on a future
+/// is a wait list with one unit.
+#include "../support/arm.h"
+#include "../support/platform.h"
+#include "../support/service.h"
+#include "waitlist.h"
+
+#include <framewise/standard/future.h>
+
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/// A link in a circular list. Alone, it points to itself.
+typedef struct ring {
+    struct ring *next, *previous;
+} ring;
+
+/// Where other threads leave word for a runner. The platform's lock guards both lists.
+typedef struct mailbox {
+    fw_service service;
+    ring expected, arrived;
+    atomic_bool has_mail; ///< Spares an update the lock when nothing has arrived.
+} mailbox;
+
+/// What the two threads share, under the platform's lock.
+struct fw_completer {
+    ring link;        ///< First, so that a link is its completer.
+    mailbox *mailbox; ///< The one that it is listed in, or NULL.
+    fw_future *future;
+    bool completed; ///< The sending end is done with it...
+    bool abandoned; ///< ...and the receiving end. Whichever is second frees it.
+};
+
+struct fw_future {
+    // For the runner's thread.
+    fw_signal signal;
+    fw_waitlist waiters;
+    bool delivered, collected;
+
+    fw_completer completer;
+    size_t size;
+    void (*drop)(void *value);
+
+    // Written before `completed` is set, and read after.
+    bool failed;
+    fw_error error;
+    max_align_t value[];
+};
+
+static void unlink_ring(ring *link) {
+    link->previous->next = link->next;
+    link->next->previous = link->previous;
+    *link = (ring){link, link};
+}
+
+/// Moves a completer to the end of one of a mailbox's lists, or with two NULLs out of any.
+static void relist(fw_completer *completer, mailbox *box, ring *list) {
+    ring *link = &completer->link;
+    unlink_ring(link);
+    completer->mailbox = box;
+    if (!list) return;
+    *link = (ring){list, list->previous};
+    list->previous->next = link;
+    list->previous = link;
+}
+
+static void free_future(fw_future *future) {
+    if (future->drop && !future->failed && !future->collected) future->drop(future->value);
+    free(future);
+}
+
+// The mailbox
+
+static void deliver(fw_future *future) {
+    future->delivered = true;
+    fw__waitlist_offer(&future->waiters);
+}
+
+static fw_future *take_first(ring *list) {
+    fw__platform_lock();
+    fw_completer *first = list->next == list ? NULL : (fw_completer *)list->next;
+    fw_future *future = first ? first->future : NULL;
+    if (first) relist(first, NULL, NULL);
+    fw__platform_unlock();
+    return future;
+}
+
+static void init_mailbox(void *service) {
+    mailbox *box = service;
+    box->expected = (ring){&box->expected, &box->expected};
+    box->arrived = (ring){&box->arrived, &box->arrived};
+    atomic_init(&box->has_mail, false);
+}
+
+static void deliver_mail(void *service, double dt) {
+    (void)dt;
+    mailbox *box = service;
+    if (!atomic_exchange(&box->has_mail, false)) return;
+    for (fw_future *future; (future = take_first(&box->arrived));) deliver(future);
+}
+
+static void release_mailbox(void *service) {
+    mailbox *box = service;
+    // In this order, because a completer may move from the first list to the second meanwhile.
+    while (take_first(&box->expected)) continue;
+    while (take_first(&box->arrived)) continue;
+}
+
+static const fw_service_type mailbox_type = {
+    .size = sizeof(mailbox),
+    .init = init_mailbox,
+    .before_update = deliver_mail,
+    .release = release_mailbox,
+};
+
+// The sending end
+
+static void complete(fw_completer *completer) {
+    fw__platform_lock();
+    completer->completed = true;
+    bool abandoned = completer->abandoned;
+    mailbox *box = completer->mailbox;
+    if (box) {
+        relist(completer, box, &box->arrived);
+        atomic_store(&box->has_mail, true);
+    }
+    fw__platform_unlock();
+    if (abandoned) free_future(completer->future);
+}
+
+void fw_complete(fw_completer *completer, const void *value) {
+    if (!require(completer != NULL, __func__, "the completer is NULL")) return;
+    fw_future *future = completer->future;
+    if (future->size > 0) {
+        if (!require(value != NULL, __func__, "the value is NULL")) return;
+        memcpy(future->value, value, future->size);
+    }
+    complete(completer);
+}
+
+void fw_complete_with_error(fw_completer *completer, int code, const char *format, ...) {
+    if (!require(completer != NULL, __func__, "the completer is NULL")) return;
+    fw_error *error = &completer->future->error;
+    char message[sizeof error->message + 1];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    fw__copy_text(error->message, sizeof error->message, message);
+    error->code = code;
+    completer->future->failed = true;
+    complete(completer);
+}
+
+// The receiving end
+
+static size_t count_outcomes(const fw_signal *signal) {
+    return ((const fw_future *)signal)->delivered && !signal->closed ? 1 : 0;
+}
+
+static fw_status collect(fw_signal *signal, const fw_request *request) {
+    fw_future *future = (fw_future *)signal;
+    future->collected = signal->closed = true;
+    if (future->failed) {
+        if (request->error) *request->error = future->error;
+        return FW_FAILED;
+    }
+    if (request->out) {
+        memcpy(request->out, future->value, future->size);
+    } else if (future->drop) {
+        future->drop(future->value);
+    }
+    return FW_OK;
+}
+
+static const fw_waitlist_type waiters_type = {NULL, count_outcomes, collect};
+
+static void abandon(fw_signal *signal) {
+    fw_future *future = (fw_future *)signal;
+    fw__platform_lock();
+    future->completer.abandoned = true;
+    bool completed = future->completer.completed;
+    relist(&future->completer, NULL, NULL);
+    fw__platform_unlock();
+    if (completed) free_future(future);
+}
+
+fw_future *fw_future_create(size_t size, void (*drop)(void *value), fw_completer **completer) {
+    if (!require(completer != NULL, __func__, "there is no place for the completer")) return NULL;
+    *completer = NULL;
+    if (size > PTRDIFF_MAX - sizeof(fw_future)) return NULL;
+    fw_future *future = calloc(1, sizeof *future + size);
+    if (!future) return NULL;
+    ring *link = &future->completer.link;
+    future->signal = (fw_signal){.kind = "future", .users = 1, .release = abandon};
+    future->waiters = (fw_waitlist){.type = &waiters_type, .signal = &future->signal};
+    future->completer = (fw_completer){.link = {link, link}, .future = future};
+    future->size = size;
+    future->drop = drop;
+    *completer = &future->completer;
+    return future;
+}
+
+void fw_future_destroy(fw_future *future) {
+    if (future) fw__waitlist_destroy(&future->waiters);
+}
+
+/// Has the future delivered: now if it is complete, or else through the mailbox.
+static void expect(fw_future *future, mailbox *box) {
+    fw__platform_lock();
+    bool completed = future->completer.completed;
+    if (!completed) relist(&future->completer, box, &box->expected);
+    fw__platform_unlock();
+    if (completed) deliver(future);
+}
+
+static fw_step arm_future(fw_future *future, void *out, size_t size, fw_error *error,
+                          const char *call) {
+    if (!require(future != NULL, call, "the future is NULL")) return FW_STEP_REFUSED;
+    if (out && size != future->size) {
+        fw_misuse(call, "the value has %zu bytes, but the destination has %zu", future->size, size);
+        return FW_STEP_REFUSED;
+    }
+    mailbox *box = fw__service_obtain(fw_runner_active(), &mailbox_type);
+    if (!box) return out_of_memory(call);
+    expect(future, box);
+    return fw__waitlist_arm(&future->waiters, (fw_request){.out = out, .error = error});
+}
+
+fw_status fw_future_wait(fw_future *future, void *out, size_t size, fw_error *error) {
+    return WAIT(arm_future(future, out, size, error, __func__));
+}
+
+fw_step fw_step_future_wait(fw_future *future, void *out, size_t size, fw_error *error) {
+    return STEP(arm_future(future, out, size, error, __func__));
+}
+
+static void destroy_taken(void *future) {
+    fw_future_destroy(future);
+}
+
+fw_status fw_future_take(fw_future *future, void *out, size_t size, fw_error *error) {
+    // The cleanup comes first, since in a body that has been stopped the wait never returns.
+    bool deferred = fw_self().id != 0 && fw_defer(destroy_taken, future);
+    fw_status status = WAIT(arm_future(future, out, size, error, __func__));
+    if (deferred) fw_defer_pop(status != FW_MISUSE);
+    return status;
+}

@@ -1,0 +1,82 @@
+/// Semaphores. One is a count of permits, which are the units of its wait list.
+#include "../support/arm.h"
+#include "waitlist.h"
+
+#include <framewise/standard/signals.h>
+
+struct fw_semaphore {
+    fw_signal signal;
+    fw_waitlist waiters;
+    size_t permits;
+};
+
+static size_t count_permits(const fw_signal *signal) {
+    return signal->closed ? 0 : ((const fw_semaphore *)signal)->permits;
+}
+
+static fw_status take_permit(fw_signal *signal, const fw_request *request) {
+    (void)request;
+    ((fw_semaphore *)signal)->permits--;
+    return FW_OK;
+}
+
+static const fw_waitlist_type waiters_type = {"acquire", count_permits, take_permit};
+
+static bool exists(const fw_semaphore *semaphore, const char *call) {
+    return require(semaphore != NULL, call, "the semaphore is NULL");
+}
+
+fw_semaphore *fw_semaphore_create(size_t permits) {
+    fw_semaphore *semaphore = fw__signal_create("semaphore", sizeof *semaphore);
+    if (!semaphore) return NULL;
+    semaphore->waiters = (fw_waitlist){.type = &waiters_type, .signal = &semaphore->signal};
+    semaphore->permits = permits;
+    return semaphore;
+}
+
+void fw_semaphore_destroy(fw_semaphore *semaphore) {
+    if (semaphore) fw__waitlist_destroy(&semaphore->waiters);
+}
+
+void fw_semaphore_set_name(fw_semaphore *semaphore, const char *name) {
+    if (exists(semaphore, __func__)) semaphore->signal.name = fw__label_of(name);
+}
+
+static fw_step arm_acquire(fw_semaphore *semaphore, const char *call) {
+    if (!exists(semaphore, call)) return FW_STEP_REFUSED;
+    return fw__waitlist_arm(&semaphore->waiters, (fw_request){0});
+}
+
+fw_status fw_semaphore_acquire(fw_semaphore *semaphore) {
+    return WAIT(arm_acquire(semaphore, __func__));
+}
+
+fw_step fw_step_semaphore_acquire(fw_semaphore *semaphore) {
+    return STEP(arm_acquire(semaphore, __func__));
+}
+
+fw_status fw_semaphore_try_acquire(fw_semaphore *semaphore) {
+    if (!exists(semaphore, __func__)) return FW_MISUSE;
+    return fw__waitlist_try(&semaphore->waiters, (fw_request){0});
+}
+
+void fw_semaphore_release(fw_semaphore *semaphore) {
+    if (!exists(semaphore, __func__)) return;
+    if (semaphore->permits < SIZE_MAX) semaphore->permits++;
+    fw__waitlist_offer(&semaphore->waiters);
+}
+
+static void let_go(void *held) {
+    fw_semaphore *semaphore = held;
+    fw_semaphore_release(semaphore);
+    fw__signal_leave(&semaphore->signal);
+}
+
+fw_status fw_semaphore_hold(fw_semaphore *semaphore) {
+    fw_status status = WAIT(arm_acquire(semaphore, __func__));
+    if (status == FW_OK) {
+        semaphore->signal.users++;
+        fw_defer(let_go, semaphore);
+    }
+    return status;
+}

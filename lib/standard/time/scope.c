@@ -1,0 +1,130 @@
+/// The public calls on scopes. Each finds the scope's record in scope_table.c, and passes the call
+/// on to its group, to its clocks or to both.
+#include "scope_table.h"
+
+#include <framewise/standard/time.h>
+
+#include <math.h>
+
+static fw_scope_record *record_of(fw_scope scope, const char *call) {
+    fw_runner *runner = fw_runner_require(call);
+    return runner ? fw__scope_obtain(runner, scope) : NULL;
+}
+
+static fw_group *group_of(fw_scope scope, const char *call) {
+    fw_runner *runner = fw_runner_require(call);
+    if (!runner) return NULL;
+    if (scope.id == FW_ROOT_SCOPE.id) return fw_group_root(runner);
+    const fw_scope_record *record = fw__scope_find(runner, scope);
+    return record ? record->group : NULL;
+}
+
+static fw_scope scope_of(const fw_group *group) {
+    const fw_scope_record *record = fw__scope_around(group);
+    return record ? fw__scope_id(record) : FW_ROOT_SCOPE;
+}
+
+fw_scope fw_scope_create(fw_scope parent) {
+    fw_scope_record *around = record_of(parent, __func__);
+    const fw_scope_record *record = around ? fw__scope_add(around) : NULL;
+    return record ? fw__scope_id(record) : FW_NO_SCOPE;
+}
+
+fw_scope fw_scope_current(void) {
+    fw_runner *runner = fw_runner_require(__func__);
+    return runner ? scope_of(fw_group_current(runner)) : FW_NO_SCOPE;
+}
+
+fw_handle fw_scope_start(fw_scope scope, fw_task task) {
+    fw_group *group = group_of(scope, __func__);
+    return group ? fw_group_start(group, task) : FW_NO_HANDLE;
+}
+
+void fw_scope_stop(fw_scope scope) {
+    fw_group *group = group_of(scope, __func__);
+    if (group) fw_group_stop(group);
+}
+
+void fw_scope_destroy(fw_scope scope) {
+    fw_group *group = group_of(scope, __func__);
+    if (group) fw_group_destroy(group);
+}
+
+static void set_rates(fw_scope_record *record) {
+    double rate = record->paused ? 0 : 1;
+    fw__clock_set_rate(&record->clocks[FW_CLOCK_SCALED], rate * record->time_scale);
+    fw__clock_set_rate(&record->clocks[FW_CLOCK_UNSCALED], rate);
+    fw__clock_set_rate(&record->clocks[FW_CLOCK_FRAMES], rate);
+}
+
+static bool set_paused(fw_scope scope, bool paused, const char *call) {
+    fw_scope_record *record = record_of(scope, call);
+    if (!record) return false;
+    record->paused = paused;
+    set_rates(record);
+    fw_group_set_paused(record->group, paused);
+    return true;
+}
+
+bool fw_scope_pause(fw_scope scope) {
+    return set_paused(scope, true, __func__);
+}
+
+bool fw_scope_resume(fw_scope scope) {
+    return set_paused(scope, false, __func__);
+}
+
+static bool set_time_scale(fw_scope scope, double scale, const char *call) {
+    if (!isfinite(scale) || scale < 0) {
+        fw_misuse(call, "the scale must be finite and not negative, but is %g", scale);
+        return false;
+    }
+    fw_scope_record *record = record_of(scope, call);
+    if (!record) return false;
+    record->time_scale = scale;
+    set_rates(record);
+    return true;
+}
+
+bool fw_scope_set_time_scale(fw_scope scope, double scale) {
+    return set_time_scale(scope, scale, __func__);
+}
+
+bool fw_set_time_scale(double scale) {
+    return set_time_scale(FW_ROOT_SCOPE, scale, __func__);
+}
+
+void fw_scope_set_name(fw_scope scope, const char *name) {
+    fw_scope_record *record = record_of(scope, __func__);
+    if (record) record->name = fw__label_of(name);
+}
+
+static fw_scope_info describe(fw_scope_record *record) {
+    const fw_clock *clock = fw__clock_read(&record->clocks[FW_CLOCK_SCALED]);
+    return (fw_scope_info){.parent = record->parent,
+                           .name = record->name.text,
+                           .time = clock->now.whole + clock->now.fraction,
+                           .delta_time = clock->delta,
+                           .time_scale = record->time_scale,
+                           .paused = record->paused};
+}
+
+static fw_scope_info describe_untouched_root(const fw_runner *runner) {
+    fw_sum now = fw_runner_elapsed(runner);
+    return (fw_scope_info){.name = "",
+                           .time = now.whole + now.fraction,
+                           .delta_time = fw_runner_dt(runner),
+                           .time_scale = 1};
+}
+
+bool fw_inspect_scope(const fw_runner *runner, fw_scope scope, fw_scope_info *info) {
+    fw_scope_record *record = fw__scope_find(runner, scope);
+    if (!record && scope.id != FW_ROOT_SCOPE.id) return false;
+    if (info) *info = record ? describe(record) : describe_untouched_root(runner);
+    return true;
+}
+
+fw_scope fw_inspect_scope_of(const fw_runner *runner, fw_handle handle) {
+    fw_slot_info slot;
+    return fw_inspect(runner, handle, &slot) && slot.group ? scope_of(slot.group) : FW_NO_SCOPE;
+}

@@ -1,0 +1,94 @@
+/// Tickers. A tick is a timed wait whose deadline counts on from the one before, and not from now,
+/// so that the beat never drifts.
+#include "../support/arm.h"
+#include "scope_table.h"
+
+#include <framewise/standard/time.h>
+
+#include <limits.h>
+#include <math.h>
+
+fw_ticker fw_ticker_make(double period) {
+    fw_runner *runner = fw_runner_require(__func__);
+    if (!runner) return (fw_ticker){.period_ = 0};
+    if (!isfinite(period) || period <= 0) {
+        fw_misuse(__func__, "the period must be finite and more than zero, but is %g", period);
+        return (fw_ticker){.period_ = 0};
+    }
+    fw_sum now = fw__current_reading(runner, FW_CLOCK_SCALED).now;
+    return (fw_ticker){fw__moment_after(now, period), period, fw_scope_current()};
+}
+
+typedef struct tick_wait {
+    fw_timer timer;
+    fw_ticker *ticker;
+    int *periods;
+} tick_wait;
+
+static void describe_tick(const void *state, char *text, size_t size) {
+    const tick_wait *wait = state;
+    double period = wait->ticker->period_;
+    fw__describe_seconds(text, size, "tick: ", period - fw__timer_remaining(&wait->timer), period);
+}
+
+static fw_status finish_tick(void *state) {
+    const tick_wait *wait = state;
+    fw_ticker *ticker = wait->ticker;
+    double missed = floor((FW_CLOCK_SLACK - fw__timer_remaining(&wait->timer)) / ticker->period_);
+    int periods = 1;
+    if (missed > 0) periods = missed < INT_MAX ? (int)missed + 1 : INT_MAX;
+    // Counting on from the deadline, and not from now, is what keeps the beat.
+    ticker->next_ = fw__moment_after(wait->timer.deadline, periods * ticker->period_);
+    if (wait->periods) *wait->periods = periods;
+    return FW_OK;
+}
+
+static void dispose_tick(void *state) {
+    fw__timer_cancel(&((tick_wait *)state)->timer);
+}
+
+static const fw_wait_type tick_type = {
+    .describe = describe_tick,
+    .finish = finish_tick,
+    .dispose = dispose_tick,
+};
+
+/// A deadline means nothing on another scope's clock, so what is left of the period is carried
+/// over.
+static void move_to_current_scope(fw_ticker *ticker, fw_clock *clock) {
+    fw_scope scope = fw_scope_current();
+    if (scope.id == ticker->scope_.id) return;
+    fw_scope_record *before = fw__scope_find(clock->runner, ticker->scope_);
+    double left = ticker->period_;
+    if (before) {
+        left =
+            fw_sum_difference(ticker->next_, fw__clock_read(&before->clocks[FW_CLOCK_SCALED])->now);
+    }
+    ticker->next_ = fw__moment_after(fw__clock_read(clock)->now, left);
+    ticker->scope_ = scope;
+}
+
+static fw_step arm_tick(fw_ticker *ticker, int *periods, const char *call) {
+    if (!require(ticker && ticker->period_ > 0, call, "the ticker is not from fw_ticker_make")) {
+        return FW_STEP_REFUSED;
+    }
+    fw_clock *clock = fw__current_clock(fw_runner_active(), FW_CLOCK_SCALED);
+    if (!clock) return out_of_memory(call);
+    tick_wait *wait = fw_wait_begin(&tick_type, sizeof *wait);
+    if (!wait) return FW_STEP_FAILED;
+    wait->ticker = ticker;
+    wait->periods = periods;
+    move_to_current_scope(ticker, clock);
+    fw__timer_start(&wait->timer, clock, ticker->next_, wait);
+    return FW_STEP_WAITING;
+}
+
+int fw_ticker_wait(fw_ticker *ticker) {
+    int periods = 0;
+    WAIT(arm_tick(ticker, &periods, __func__));
+    return periods;
+}
+
+fw_step fw_step_ticker(fw_ticker *ticker, int *periods) {
+    return STEP(arm_tick(ticker, periods, __func__));
+}

@@ -1,0 +1,157 @@
+/// Reading the caller's clock, and the plain waits: for seconds, for frames and for a condition.
+/// The first two are a timer on one of the clocks of the caller's scope.
+#include "../support/arm.h"
+#include "scope_table.h"
+
+#include <framewise/standard/time.h>
+
+#include <math.h>
+#include <stdio.h>
+
+static fw_reading read_clock(fw_clock_kind kind, const char *call) {
+    fw_runner *runner = fw_runner_require(call);
+    return runner ? fw__current_reading(runner, kind) : (fw_reading){{0, 0}, 0};
+}
+
+double fw_time(void) {
+    fw_sum now = read_clock(FW_CLOCK_SCALED, __func__).now;
+    return now.whole + now.fraction;
+}
+
+double fw_time_unscaled(void) {
+    fw_sum now = read_clock(FW_CLOCK_UNSCALED, __func__).now;
+    return now.whole + now.fraction;
+}
+
+double fw_delta_time(void) {
+    return read_clock(FW_CLOCK_SCALED, __func__).delta;
+}
+
+double fw_delta_time_unscaled(void) {
+    return read_clock(FW_CLOCK_UNSCALED, __func__).delta;
+}
+
+// Sleeping
+
+typedef struct sleep_wait {
+    fw_timer timer;
+    fw_sum began;
+    double span;
+    fw_clock_kind kind;
+} sleep_wait;
+
+static void describe_sleep(const void *state, char *text, size_t size) {
+    const sleep_wait *wait = state;
+    double passed = fw_sum_difference(fw__clock_read(wait->timer.clock)->now, wait->began);
+    if (wait->kind == FW_CLOCK_FRAMES) {
+        if (passed > wait->span) passed = wait->span;
+        (void)snprintf(text, size, "%.0f of %.0f frames", passed, wait->span);
+    } else {
+        const char *prefix = wait->kind == FW_CLOCK_UNSCALED ? "unscaled: " : "";
+        fw__describe_seconds(text, size, prefix, passed, wait->span);
+    }
+}
+
+static void dispose_sleep(void *state) {
+    fw__timer_cancel(&((sleep_wait *)state)->timer);
+}
+
+static const fw_wait_type sleep_type = {.describe = describe_sleep, .dispose = dispose_sleep};
+
+static fw_step arm_sleep(fw_clock_kind kind, double span, const char *call) {
+    fw_clock *clock = fw__current_clock(fw_runner_active(), kind);
+    if (!clock) return out_of_memory(call);
+    sleep_wait *wait = fw_wait_begin(&sleep_type, sizeof *wait);
+    if (!wait) return FW_STEP_FAILED;
+    wait->began = fw__clock_read(clock)->now;
+    wait->span = span;
+    wait->kind = kind;
+    fw__timer_start(&wait->timer, clock, fw__moment_after(wait->began, span), wait);
+    return FW_STEP_WAITING;
+}
+
+static fw_step arm_seconds(fw_clock_kind kind, double seconds, const char *call) {
+    if (!require(!isnan(seconds), call, "the duration is NaN")) return FW_STEP_REFUSED;
+    return seconds > 0 ? arm_sleep(kind, seconds, call) : FW_STEP_YIELD;
+}
+
+void fw_wait_seconds(double seconds) {
+    WAIT(arm_seconds(FW_CLOCK_SCALED, seconds, __func__));
+}
+
+void fw_wait_seconds_unscaled(double seconds) {
+    WAIT(arm_seconds(FW_CLOCK_UNSCALED, seconds, __func__));
+}
+
+fw_step fw_step_seconds(double seconds) {
+    return STEP(arm_seconds(FW_CLOCK_SCALED, seconds, __func__));
+}
+
+fw_step fw_step_seconds_unscaled(double seconds) {
+    return STEP(arm_seconds(FW_CLOCK_UNSCALED, seconds, __func__));
+}
+
+static fw_step arm_frames(int64_t count, const char *call) {
+    if (!require(count >= 0, call, "the number of frames is negative")) return FW_STEP_REFUSED;
+    if (count == 0) return fw_step_ready(FW_OK);
+    return count == 1 ? FW_STEP_YIELD : arm_sleep(FW_CLOCK_FRAMES, (double)count, call);
+}
+
+void fw_wait_frames(int64_t count) {
+    WAIT(arm_frames(count, __func__));
+}
+
+fw_step fw_step_frames(int64_t count) {
+    return STEP(arm_frames(count, __func__));
+}
+
+typedef struct delay {
+    double seconds;
+    bool waited;
+} delay;
+
+static fw_step step_delay(void *state) {
+    delay *self = state;
+    if (self->waited) return FW_STEP_DONE;
+    self->waited = true;
+    return arm_seconds(FW_CLOCK_SCALED, self->seconds, "fw_delay");
+}
+
+fw_task fw_delay(double seconds) {
+    delay state = {.seconds = seconds};
+    return fw_named(fw_task_step(step_delay, &state, sizeof state), "delay");
+}
+
+// Conditions
+
+typedef struct condition {
+    bool (*test)(void *context);
+    void *context;
+    bool awaited;
+} condition;
+
+static bool is_met(void *state) {
+    const condition *self = state;
+    return self->test(self->context) == self->awaited;
+}
+
+static void wait_for_condition(condition awaited, const char *call) {
+    if (fw_may_wait(call) && require(awaited.test != NULL, call, "the test is NULL")) {
+        fw_yield_until(FW_PREDICATE(is_met, awaited));
+    }
+}
+
+void fw_wait_until(bool (*test)(void *context), void *context) {
+    wait_for_condition((condition){test, context, true}, __func__);
+}
+
+void fw_wait_while(bool (*test)(void *context), void *context) {
+    wait_for_condition((condition){test, context, false}, __func__);
+}
+
+void fw_wait_for(fw_handle handle) {
+    if (fw_may_wait(__func__) &&
+        require(handle.id != fw_self().id, __func__, "a coroutine cannot wait for itself")) {
+        fw_yield_handle(handle);
+    }
+}

@@ -1,0 +1,164 @@
+/// The events that concern one coroutine: its start, samples of its wait, its resumes, its warnings
+/// and its end, with its outcome in words.
+#include "recorder.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { STACK_WARNING_PERCENT = 80, RESULT_BYTES_SHOWN = 16 };
+
+/// Opens an event on the coroutine's own track.
+static void begin_event(fw_trace *trace, const char *phase, const fw_slot_info *slot) {
+    fw__json_event(&trace->json, phase, "coroutine", slot->name, trace->now);
+    fw__json_id(&trace->json, "id", slot->handle.id);
+    fw__json_arguments(&trace->json);
+}
+
+static void write_frame(fw_trace *trace) {
+    // What the first record finds has happened at some unknown earlier time.
+    if (trace->begun) fw__json_count(&trace->json, "frame", fw_runner_frame(trace->runner));
+}
+
+static void write_totals(fw_trace *trace, const fw_slot_info *slot,
+                         const fw_coroutine_note *coroutine) {
+    fw__json_count(&trace->json, "resumes", slot->resumes);
+    fw__json_time(&trace->json, "spent", coroutine->spent);
+    if (slot->stack_size) fw__json_count(&trace->json, "stackUsed", slot->stack_used);
+}
+
+void fw__trace_write_start(fw_trace *trace, const fw_slot_info *slot,
+                           fw_coroutine_note *coroutine) {
+    fw_json *json = &trace->json;
+    fw_scope scope = fw_inspect_scope_of(trace->runner, slot->handle);
+    fw__trace_follow_scope(trace, scope);
+    coroutine->announced = true;
+
+    begin_event(trace, "b", slot);
+    write_frame(trace);
+    fw__json_string(json, "type", slot->frame_type ? slot->frame_type : "");
+    fw__json_id(json, "parent", slot->parent.id);
+    fw__json_id(json, "owner", slot->owner.id);
+    if (scope.id != FW_ROOT_SCOPE.id) fw__json_id(json, "scope", scope.id);
+    if (slot->stack_size) fw__json_count(json, "stackSize", slot->stack_size);
+    fw__json_end_event(json);
+}
+
+void fw__trace_write_sample(fw_trace *trace, const fw_slot_info *slot,
+                            fw_coroutine_note *coroutine) {
+    char wait[128];
+    fw_inspect_wait(trace->runner, slot->handle, wait, sizeof wait);
+    uint32_t digest = fw__trace_digest(slot->resumes, wait);
+    if (digest == coroutine->digest) return;
+    coroutine->digest = digest;
+
+    begin_event(trace, "n", slot);
+    write_totals(trace, slot, coroutine);
+    fw__json_string(&trace->json, "wait", wait);
+    fw__json_end_event(&trace->json);
+}
+
+static void describe_error(const fw_error *error, char *text, size_t size) {
+    size_t used = (size_t)snprintf(text, size, "%s\ncode %d", error->message, error->code);
+    if (error->file) {
+        const char *folder_end = strrchr(error->file, '/');
+        used += (size_t)snprintf(text + used, size - used, ", at %.100s:%d",
+                                 folder_end ? folder_end + 1 : error->file, error->line);
+    }
+    if (*error->chain) (void)snprintf(text + used, size - used, "\nin %s", error->chain);
+}
+
+/// A result's type is not known, so this gives the likelier reading of 4 or 8 bytes.
+static size_t describe_number(const void *result, size_t result_size, char *text, size_t size) {
+    union {
+        int32_t small_integer;
+        int64_t integer;
+        float small_real;
+        double real;
+    } value;
+    if (result_size != 4 && result_size != 8) return 0;
+    memcpy(&value, result, result_size);
+    bool small = result_size == 4;
+    double real = small ? value.small_real : value.real;
+    if (real * real > 1e-18 && real * real < 1e24) {
+        return (size_t)snprintf(text, size, "%g, read as %s\n", real, small ? "float" : "double");
+    }
+    return (size_t)snprintf(text, size, "%" PRId64 ", read as an integer\n",
+                            small ? value.small_integer : value.integer);
+}
+
+static void describe_result(const unsigned char *result, size_t result_size, char *text,
+                            size_t size) {
+    size_t used = describe_number(result, result_size, text, size);
+    used += (size_t)snprintf(text + used, size - used, "%zu-byte value:", result_size);
+    for (size_t i = 0; i < result_size && i < RESULT_BYTES_SHOWN; i++) {
+        used += (size_t)snprintf(text + used, size - used, " %02x", result[i]);
+    }
+    if (result_size > RESULT_BYTES_SHOWN) (void)snprintf(text + used, size - used, " ...");
+}
+
+static void write_outcome(fw_trace *trace, fw_handle handle) {
+    char text[sizeof(fw_error) + 200]; // No description is ever cut short.
+    size_t result_size = 0;
+    const void *result = fw_inspect_result(trace->runner, handle, &result_size);
+    const fw_error *error = fw_inspect_error(trace->runner, handle);
+    if (error) {
+        describe_error(error, text, sizeof text);
+    } else if (result && result_size) {
+        describe_result(result, result_size, text, sizeof text);
+    } else {
+        return;
+    }
+    fw__json_string(&trace->json, "outcome", text);
+}
+
+void fw__trace_write_end(fw_trace *trace, const fw_slot_info *slot, fw_coroutine_note *coroutine) {
+    const char *failure = slot->status == FW_FAILED ? "failed" : "stopped";
+    coroutine->ended = true;
+    begin_event(trace, "e", slot);
+    write_frame(trace);
+    write_totals(trace, slot, coroutine);
+    fw__json_string(&trace->json, "status", slot->status == FW_OK ? "done" : failure);
+    write_outcome(trace, slot->handle);
+    fw__json_end_event(&trace->json);
+}
+
+/// A coroutine that has stopped itself may be gone by the end of its resume.
+static const char *name_of(const fw_trace *trace, fw_handle handle) {
+    fw_slot_info slot;
+    return fw_inspect(trace->runner, handle, &slot) ? slot.name : "(ended)";
+}
+
+void fw__trace_write_resume(fw_trace *trace, fw_handle handle, double began) {
+    fw__json_event(&trace->json, "X", "resume", name_of(trace, handle), began);
+    fw__json_time(&trace->json, "dur", trace->now - began);
+    fw__json_arguments(&trace->json);
+    fw__json_id(&trace->json, "id", handle.id);
+    fw__json_end_event(&trace->json);
+}
+
+void fw__trace_write_warning(fw_trace *trace, fw_handle handle, const char *kind,
+                             const char *message) {
+    if (++trace->tally.warnings > trace->options.detail) {
+        trace->tally.dropped++;
+        return;
+    }
+    fw__json_event(&trace->json, "i", "warning", kind, trace->now);
+    fw__json_arguments(&trace->json);
+    fw__json_id(&trace->json, "id", handle.id);
+    fw__json_string(&trace->json, "coroutine", name_of(trace, handle));
+    fw__json_string(&trace->json, "message", message);
+    fw__json_end_event(&trace->json);
+}
+
+void fw__trace_check_stack(fw_trace *trace, const fw_slot_info *slot,
+                           fw_coroutine_note *coroutine) {
+    if (!slot->stack_size || coroutine->stack_warned) return;
+    if (slot->stack_used < slot->stack_size / 100 * STACK_WARNING_PERCENT) return;
+    coroutine->stack_warned = true;
+    char message[128];
+    (void)snprintf(message, sizeof message,
+                   "It waited with %zu of its %zu bytes in use. Raise them with fw_with_stack.",
+                   slot->stack_used, slot->stack_size);
+    fw__trace_write_warning(trace, slot->handle, "stack", message);
+}

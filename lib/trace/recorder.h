@@ -1,0 +1,142 @@
+/// The trace recorder: what its files share. recorder.c opens and closes a trace.
+///
+/// A recording is a series of records: some events, then a "slots" event that closes them. Hooks
+/// write what they see as it happens. No hook tells of a wake, a pause or a freed slot, so each
+/// record ends with a sweep, which compares the slots with a note of what was last written.
+#ifndef FRAMEWISE_TRACE_INTERNAL_H
+#define FRAMEWISE_TRACE_INTERNAL_H
+
+#include "json.h"
+
+#include <framewise/standard/scope.h>
+#include <framewise/trace.h>
+
+/// A slot as a "slots" event gives it.
+typedef struct fw_slot_row {
+    uint32_t generation;
+    uint32_t link; ///< One more than the next free slot or the awaited one; 0 for none.
+    uint16_t state;
+    uint16_t flags;
+} fw_slot_row;
+
+/// What is known of the coroutine in a slot.
+typedef struct fw_coroutine_note {
+    double spent;        ///< Seconds in its resumes.
+    uint32_t generation; ///< Zero until a coroutine has been seen here.
+    uint32_t digest;     ///< Of its latest sample, so that an equal one is not written again.
+    bool announced;      ///< Its start is in the recording.
+    bool ended;          ///< Its end is in the recording, or has been counted as dropped.
+    bool ran;            ///< It has been resumed since the latest update's record.
+    bool focused;
+    bool stack_warned;
+    bool touched; ///< A hook has told of it since its slot was last swept.
+} fw_coroutine_note;
+
+typedef struct fw_slot_note {
+    fw_slot_row row;
+    fw_coroutine_note coroutine;
+    bool changed; ///< The sweep has found a new `row`, and has yet to write it.
+} fw_slot_note;
+
+typedef struct fw_scope_note {
+    fw_scope scope; ///< FW_NO_SCOPE if none is being followed at this index.
+    uint32_t digest;
+} fw_scope_note;
+
+/// An array that grows to cover any index it is asked for. New items are zeroed.
+typedef struct fw_notes {
+    void *items;
+    size_t count;
+} fw_notes;
+
+/// What has happened since the latest record.
+typedef struct fw_tally {
+    uint32_t starts, resumes, warnings;
+    uint32_t dropped; ///< Coroutines that came and went unlisted.
+} fw_tally;
+
+enum { FW_TRACE_TIMED_DEPTH = 16 };
+
+struct fw_trace {
+    fw_runner *runner; ///< NULL once it has been destroyed.
+    fw_trace *next;    ///< Among the runner's traces.
+    fw_allocator allocator;
+    fw_trace_options options;
+    uint32_t hooks;
+    /// If set, closes what `json` writes to, and fills `error` if any of that writing failed.
+    void (*close_output)(void *user, fw_error *error);
+
+    double origin; ///< The real time at which recording began. Other times count from it.
+    double now;    ///< The latest reading of the clock.
+    double update_began;
+    bool updating;
+    bool just_updated; ///< The latest record was an update's.
+    size_t depth;      ///< Resumes in progress: eager starts nest.
+    double resume_began[FW_TRACE_TIMED_DEPTH];
+
+    fw_notes slots;       ///< Of fw_slot_note, by slot index.
+    fw_notes scopes;      ///< Of fw_scope_note, by scope index.
+    uint32_t next_sample; ///< The slot at which the next update's sampling begins.
+    fw_tally tally;
+    uint64_t record_end; ///< The length of the text up to the end of the latest record.
+    uint64_t dropped_frames;
+    bool begun; ///< The first record has been written.
+    bool full;  ///< It has reached `max_bytes`.
+    bool out_of_memory;
+    fw_json json;
+};
+
+typedef enum fw_record_kind {
+    FW_RECORD_UPDATE,  ///< An update has ended.
+    FW_RECORD_BETWEEN, ///< At any other moment. Nothing is written if nothing has changed.
+    FW_RECORD_LAST,    ///< The runner is being destroyed, and its scopes may be gone already.
+} fw_record_kind;
+
+// notes.c
+
+/// The item at `index`, or NULL if there is no memory, which ends the recording.
+void *fw__trace_note(fw_trace *trace, fw_notes *notes, size_t item_size, uint32_t index);
+void fw__trace_free_notes(fw_trace *trace, fw_notes *notes, size_t item_size);
+
+/// The note on this coroutine, or NULL if its slot has gone to another.
+fw_coroutine_note *fw__trace_coroutine(fw_trace *trace, fw_handle handle);
+
+/// A hash of `number` and `text` that is never zero.
+uint32_t fw__trace_digest(uint32_t number, const char *text);
+
+// hooks.c
+
+extern const fw_hooks fw__trace_hooks;
+
+/// Reads the clock into `trace->now`, and returns it.
+double fw__trace_clock(fw_trace *trace);
+
+static inline bool fw__trace_recording(const fw_trace *trace) {
+    return trace->runner && !trace->full && !trace->out_of_memory && !trace->json.failed;
+}
+
+// coroutines.c
+
+void fw__trace_write_start(fw_trace *trace, const fw_slot_info *slot, fw_coroutine_note *coroutine);
+void fw__trace_write_sample(fw_trace *trace, const fw_slot_info *slot,
+                            fw_coroutine_note *coroutine);
+void fw__trace_write_end(fw_trace *trace, const fw_slot_info *slot, fw_coroutine_note *coroutine);
+void fw__trace_write_resume(fw_trace *trace, fw_handle handle, double began);
+void fw__trace_write_warning(fw_trace *trace, fw_handle handle, const char *kind,
+                             const char *message);
+
+/// Warns, once, of a stack that is nearly full.
+void fw__trace_check_stack(fw_trace *trace, const fw_slot_info *slot, fw_coroutine_note *coroutine);
+
+// scopes.c
+
+/// Has the sweeps describe a scope and those around it, from now until they are destroyed.
+void fw__trace_follow_scope(fw_trace *trace, fw_scope scope);
+void fw__trace_sweep_scopes(fw_trace *trace);
+
+// sweep.c
+
+/// Sweeps, and closes a record.
+void fw__trace_record(fw_trace *trace, fw_record_kind kind);
+
+#endif

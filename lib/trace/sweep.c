@@ -1,0 +1,174 @@
+/// The sweep that closes each record. It compares each slot with the recorder's note of it, and
+/// writes the rows that differ.
+#include "recorder.h"
+
+/// The flags of a row.
+enum { ROW_RAN = 1, ROW_FORKED = 2, ROW_HOLDING = 4 };
+
+/// While updates follow each other, a larger runner is swept in full only one stripe at a time.
+enum { STRIPE_SLOTS = 4096 };
+
+typedef struct sweep {
+    fw_trace *trace;
+    fw_record_kind kind;
+    fw_runner_info runner;
+    bool thorough;   ///< Every slot is looked at.
+    uint32_t stripe; ///< Otherwise, the stripe that is.
+    uint32_t changes;
+    uint32_t samples;
+    uint32_t sampled_up_to; ///< One past the last slot that had its turn.
+} sweep;
+
+static uint64_t text_length(const fw_trace *trace) {
+    return trace->json.written + trace->json.used;
+}
+
+/// Only so many waits are put into words in one record, so the coroutines take turns.
+static bool has_turn(const sweep *pass, uint32_t index) {
+    return index >= pass->trace->next_sample && pass->samples < pass->trace->options.detail;
+}
+
+/// Whether a slot is worth a look. One that is passed over can only have been paused, resumed or
+/// woken, which its stripe's turn will show.
+static bool is_due(const sweep *pass, uint32_t index, const fw_slot_note *note) {
+    unsigned state = note->row.state;
+    if (pass->thorough || note->coroutine.touched || state == FW_SLOT_KEPT) return true;
+    // A start that is refused may leave a new slot behind, and no hook tells of it.
+    if (state == FW_SLOT_FREE) return !note->row.generation || index == pass->runner.first_free;
+    if (pass->kind != FW_RECORD_UPDATE) return false;
+    bool asleep =
+        (state == FW_SLOT_WAITING || state == FW_SLOT_PAUSED) && !(note->row.flags & ROW_RAN);
+    return !asleep || note->coroutine.focused || index / STRIPE_SLOTS == pass->stripe ||
+           has_turn(pass, index);
+}
+
+/// Writes what the hooks have not: a coroutine older than the trace, or part of a flood.
+static void catch_up(fw_trace *trace, const fw_slot_info *slot, fw_coroutine_note *coroutine) {
+    if (coroutine->generation != slot->generation) {
+        *coroutine = (fw_coroutine_note){.generation = slot->generation};
+    }
+    if (coroutine->announced) return;
+    if (coroutine->ended) trace->tally.dropped--;
+    fw__trace_write_start(trace, slot, coroutine);
+    if (slot->state == FW_SLOT_KEPT) fw__trace_write_end(trace, slot, coroutine);
+}
+
+static fw_slot_row sweep_coroutine(sweep *pass, const fw_slot_info *slot, fw_slot_note *note) {
+    fw_coroutine_note *coroutine = &note->coroutine;
+    catch_up(pass->trace, slot, coroutine);
+    if (!coroutine->ended) {
+        fw__trace_check_stack(pass->trace, slot, coroutine);
+        bool turn = has_turn(pass, slot->index);
+        if (turn || coroutine->focused) fw__trace_write_sample(pass->trace, slot, coroutine);
+        if (turn) pass->sampled_up_to = slot->index + 1;
+        pass->samples += turn;
+    }
+
+    bool ran_earlier = note->row.generation == slot->generation && note->row.flags & ROW_RAN;
+    bool ran = coroutine->ran || (ran_earlier && pass->kind != FW_RECORD_UPDATE);
+    coroutine->ran = false;
+    return (fw_slot_row){
+        .link = slot->awaiting.id ? fw_handle_index(slot->awaiting) + 1 : 0,
+        .flags = (uint16_t)((ran ? ROW_RAN : 0) | (slot->forked ? ROW_FORKED : 0) |
+                            (slot->holding ? ROW_HOLDING : 0)),
+    };
+}
+
+static void sweep_slot(sweep *pass, const fw_slot_info *slot, fw_slot_note *note) {
+    fw_slot_row row = {0};
+    if (slot->state == FW_SLOT_FREE) {
+        row.link = slot->next_free + 1;
+    } else if (slot->state != FW_SLOT_RETIRED) {
+        row = sweep_coroutine(pass, slot, note);
+    }
+    row.generation = slot->generation;
+    row.state = (uint16_t)slot->state;
+
+    note->changed = row.generation != note->row.generation || row.state != note->row.state ||
+                    row.flags != note->row.flags || row.link != note->row.link;
+    note->row = row;
+    note->coroutine.touched = false;
+    pass->changes += note->changed;
+}
+
+static void write_update(const sweep *pass) {
+    fw_trace *trace = pass->trace;
+    fw_json *json = &trace->json;
+    uint32_t resumes = trace->tally.resumes, listed = trace->options.detail;
+
+    fw__json_event(json, "X", "update", "update", trace->update_began);
+    fw__json_time(json, "dur", trace->now - trace->update_began);
+    fw__json_arguments(json);
+    fw__json_count(json, "frame", fw_runner_frame(trace->runner));
+    fw__json_time(json, "dt", fw_runner_dt(trace->runner));
+    fw__json_count(json, "resumes", resumes);
+    if (resumes > listed) fw__json_count(json, "resumesDropped", resumes - listed);
+    fw__json_end_event(json);
+
+    fw__json_event(json, "C", "update", "coroutines", trace->now);
+    fw__json_arguments(json);
+    fw__json_count(json, "running", pass->runner.running);
+    fw__json_end_event(json);
+}
+
+static void write_slots(const sweep *pass) {
+    fw_trace *trace = pass->trace;
+    fw_json *json = &trace->json;
+    fw__json_event(json, "i", "slots", "slots", trace->now);
+    fw__json_arguments(json);
+    fw__json_count(json, "frame", fw_runner_frame(trace->runner));
+    fw__json_count(json, "capacity", pass->runner.capacity);
+    fw__json_count(json, "running", pass->runner.running);
+    fw__json_count(json, "firstFree", (uint32_t)(pass->runner.first_free + 1));
+    if (trace->tally.dropped) fw__json_count(json, "dropped", trace->tally.dropped);
+    fw__json_flag(json, "partial", pass->runner.running > trace->options.detail);
+
+    fw__json_array(json, "changes");
+    fw_slot_note *notes = trace->slots.items;
+    for (uint32_t index = 0, left = pass->changes; left; index++) {
+        if (!notes[index].changed) continue;
+        const fw_slot_row *row = &notes[index].row;
+        const uint32_t numbers[] = {index, row->generation, row->state, row->flags, row->link};
+        for (size_t i = 0; i < 5; i++) fw__json_count(json, NULL, numbers[i]);
+        notes[index].changed = false;
+        left--;
+    }
+    fw__json_raw(json, "]");
+    fw__json_end_event(json);
+}
+
+static void sweep_slots(sweep *pass) {
+    fw_trace *trace = pass->trace;
+    uint32_t slots = pass->runner.slots;
+    bool idle = pass->kind != FW_RECORD_UPDATE && !trace->just_updated;
+    pass->thorough = idle || slots <= STRIPE_SLOTS;
+    pass->stripe = (uint32_t)fw_runner_frame(trace->runner) % (slots / STRIPE_SLOTS + 1);
+    if (pass->runner.running <= trace->options.detail) trace->next_sample = 0;
+
+    fw_slot_note *notes = trace->slots.items;
+    for (uint32_t index = 0; index < slots; index++) {
+        fw_slot_info slot;
+        if (is_due(pass, index, &notes[index]) && fw_inspect_slot(trace->runner, index, &slot)) {
+            sweep_slot(pass, &slot, &notes[index]);
+        }
+    }
+    trace->just_updated = pass->kind == FW_RECORD_UPDATE;
+}
+
+void fw__trace_record(fw_trace *trace, fw_record_kind kind) {
+    sweep pass = {.trace = trace, .kind = kind, .runner = fw_inspect_runner(trace->runner)};
+    if (!fw__trace_note(trace, &trace->slots, sizeof(fw_slot_note), pass.runner.slots)) return;
+    sweep_slots(&pass);
+    if (kind != FW_RECORD_LAST) fw__trace_sweep_scopes(trace);
+    if (kind == FW_RECORD_UPDATE) {
+        trace->next_sample = pass.samples == trace->options.detail ? pass.sampled_up_to : 0;
+        write_update(&pass);
+    }
+
+    bool has_events = text_length(trace) > trace->record_end;
+    if (has_events || pass.changes || trace->tally.dropped) write_slots(&pass);
+    trace->tally = (fw_tally){0};
+    trace->record_end = text_length(trace);
+    trace->full = trace->record_end >= trace->options.max_bytes;
+    trace->begun = true;
+}
