@@ -23,6 +23,9 @@ jobs:
       FRAMEWISE_CACHE: /opt/framewise
     steps:
       - uses: actions/checkout@v4
+        with:
+          # tests/released takes each released commit from the history.
+          fetch-depth: 0
       - name: Let git read a checkout that the runner's user owns
         run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: mamba-org/setup-micromamba@v2

@@ -1,0 +1,28 @@
+// The released commits, and those of their tests that need not pass today. A test is named as the
+// check prints it, and is followed by the reason.
+//
+// An `excused` test pinned a wrong result, or a refusal of what now works, so it must fail. A test
+// that is `leftOut` says nothing about a user's program, so it may end either way.
+
+const ABOUT_THE_REPOSITORY = {
+  "compile/core_without_the_standard_layer": "It builds a copy of lib/.",
+  "tests/packaging/cmake.test.mjs > BUILD_TESTING=OFF leaves out the tests and the examples":
+    "It lists the folders of the build tree.",
+  "tests/packaging/npm.test.mjs > the tarball > has a main entry of at most 50 KB gzipped, without the inspector":
+    "Each release sets its own budget.",
+  "tests/packaging/npm.test.mjs > the tarball > holds the built package, its licence and its README, and nothing else":
+    "A later package may hold more.",
+  "tests/wasm/api/types.test.mjs > every declaration has a doc comment": "It is a rule of style.",
+  "tests/wasm/api/types.test.mjs > the reference names every export":
+    "An old reference cannot name a new export.",
+  "tests/wasm/api/types.test.mjs > yield* gives exact types, and mistakes do not compile":
+    "The same types are checked apart, so that one refusal can be excused without the rest.",
+};
+
+export const RELEASES = [
+  {
+    commit: "8f5ad4585b3fd0b451e3ea376cb666b16033899b",
+    excused: {},
+    leftOut: ABOUT_THE_REPOSITORY,
+  },
+];
