@@ -1,18 +1,25 @@
+// All that the package exports. Its folders are layers, and each imports only from those before it:
+// base (values and errors), engine (the WebAssembly instance), coroutines (records, handles and
+// starts), waits and signals (what can be yielded), and runner (`Runner`, `Scope` and all that C
+// calls).
 /// <reference lib="esnext.disposable" preserve="true" />
-export type { Budget } from "./budget.ts";
-export { ClosedError, CoroutineError, StoppedError, TimeoutError } from "./errors.ts";
-export type { Frame, FrameType } from "./frame.ts";
-export type { Handle, Status } from "./handle.ts";
-export type { RunnerOptions, WasmModule } from "./options.ts";
-export { createRunner, type Runner } from "./runner.ts";
-export type { Scope, ScopeOptions } from "./scope.ts";
+
+export { ClosedError, CoroutineError, StoppedError, TimeoutError } from "./base/errors.ts";
+export type { Status } from "./base/outcome.ts";
+export type { Frame, FrameType } from "./coroutines/frame.ts";
+export type { Handle } from "./coroutines/handle.ts";
+export type { Coroutine, ResultOf, Task, Wait, Yieldable } from "./coroutines/wait.ts";
+export type { WasmModule } from "./engine/load.ts";
+export type { RunnerOptions } from "./runner/options.ts";
+export { createRunner, type Runner } from "./runner/runner.ts";
+export type { Scope, ScopeOptions } from "./runner/scope.ts";
+export type { SlotId, SlotSnapshot, SlotState, Snapshot } from "./runner/snapshot.ts";
+export type { Budget } from "./signals/budget.ts";
 export type { Channel, ChannelOptions } from "./signals/channel.ts";
 export type { CoroutineEvent } from "./signals/event.ts";
 export type { Semaphore } from "./signals/semaphore.ts";
 export type { SignalOptions } from "./signals/signal.ts";
-export type { SlotId, SlotSnapshot, SlotState, Snapshot } from "./snapshot.ts";
-export type { Ticker } from "./ticker.ts";
-export type { Coroutine, ResultOf, Task, Wait, Yieldable } from "./wait.ts";
+export type { Ticker } from "./signals/ticker.ts";
 export { call, eager, fork, named, spawn, withFrame } from "./waits/children.ts";
 export { all, type RaceResult, race, timeout } from "./waits/combinators.ts";
 export { waitFor, waitUntil, waitWhile } from "./waits/conditions.ts";

@@ -92,10 +92,10 @@ export interface Exports {
   fw_frame_release(id: bigint): number;
 
   fwjs_find_export(): number;
-  fwjs_parameter_fields(exported: number, index: number): number;
+  fwjs_parameter_fields(cExport: number, index: number): number;
   fwjs_set_argument(index: number, value: number): void;
-  fwjs_prepare_export(exported: number): void;
-  fwjs_result(exported: number, id: bigint): number;
+  fwjs_prepare_export(cExport: number): void;
+  fwjs_result(cExport: number, id: bigint): number;
 
   fw_time(): number;
   fw_time_unscaled(): number;

@@ -1,16 +1,19 @@
-import type { RunnerOptions } from "../options.ts";
-import { describe } from "../values.ts";
-import type { Task } from "../wait.ts";
+// The way into one runner's instance, and the end of its life. `call` counts how deep JavaScript is
+// inside C, because disposal has to wait until C is off the stack. An exception that unwinds C
+// damages the instance for good. Nothing here knows of coroutines beyond their keys.
+import { describe } from "../base/values.ts";
 import { type Exports, NO_KEY } from "./abi.ts";
-import { tellOnError } from "./failures.ts";
 import { allocated, type Instance } from "./instance.ts";
-import type { Tenant } from "./tenant.ts";
-import { Tenants } from "./tenants.ts";
+
+/** The options that C enforces. Zero is the default of each. */
+interface Limits {
+  maxCoroutines?: number;
+  maxWakes?: number;
+  stackSize?: number;
+}
 
 /** What the runner above the engine wants to be told. */
 interface EngineListener {
-  started(): void;
-  finished(tenant: Tenant): void;
   /** The runner in C is about to be destroyed. */
   disposing(): void;
   /** The instance is gone, by disposal or by damage. */
@@ -22,15 +25,12 @@ interface EngineListener {
  * and keeps no reference to it, so that disposal lets its memory be collected.
  */
 export class Engine {
-  readonly tenants = new Tenants();
-  /** The generator functions that C may call, by name. */
-  readonly registered = new Map<string, (...numbers: number[]) => Task>();
   /** The `fw_frame_type` made for each name of a custom frame. */
   readonly frameTypes = new Map<string, number>();
   /** Wakes that are put off until the next update begins. */
   readonly dueWakes: (() => void)[] = [];
-  /** The report that is on its way through C. */
-  readonly reports: (() => void)[] = [];
+  /** The callback of `runAsHook` that is on its way through C. */
+  readonly hookCalls: (() => void)[] = [];
   /** Frees the C side of tickers, channels and the like. */
   readonly garbage = new FinalizationRegistry<(wasm: Exports) => void>((free) => this.call(free));
   /** The `fw_runner`. */
@@ -39,9 +39,6 @@ export class Engine {
   stepping = NO_KEY;
   /** That generator has been stopped in the middle of its step, which must now close it. */
   isInterrupted = false;
-  /** Those that the call under way is to start, the next one last. No key identifies one in C. */
-  starting: Tenant[] = [];
-  endings = 0;
   /** Why the instance cannot be used any more, if a trap has unwound it. */
   damage: Error | undefined;
   listener: EngineListener | undefined;
@@ -51,10 +48,7 @@ export class Engine {
   #depth = 0;
   #isDisposing = false;
 
-  constructor(readonly options: RunnerOptions) {}
-
-  attach(instance: Instance): void {
-    const { maxCoroutines = 0, maxWakes = 0, stackSize = 0 } = this.options;
+  attach(instance: Instance, { maxCoroutines = 0, maxWakes = 0, stackSize = 0 }: Limits): void {
     // Infinity reaches C as 0, which for `maxWakes` would be the default.
     const wakes = Math.min(maxWakes, 2 ** 32 - 1);
     this.pointer = allocated(instance.exports.fwjs_create(maxCoroutines, wakes, stackSize));
@@ -78,15 +72,6 @@ export class Engine {
 
   get wasm(): Exports {
     return this.instance.exports;
-  }
-
-  /** The coroutine whose body, cleanup or predicate is running. */
-  get current(): Tenant | undefined {
-    const id = this.call((wasm) => wasm.fw_self());
-    if (!id) return undefined;
-    const seated = this.tenants.withId(id);
-    // A generator that has stopped itself has lost its slot, but is still running.
-    return seated || !this.isInterrupted ? seated : this.tenants.withKey(this.stepping);
   }
 
   /** The key in a generator's frame. Each step reads one, so this keeps a view of its own. */
@@ -116,24 +101,13 @@ export class Engine {
     }
   }
 
-  /** Runs a user's callback from C, where no exception may pass. */
-  protect<T>(tenant: Tenant | undefined, callback: () => T): T | undefined {
-    try {
-      return callback();
-    } catch (error) {
-      this.report(error, tenant);
-      return undefined;
-    }
-  }
-
-  /** Tells `onError`, as a hook. `chain` names the coroutines that the error has ended. */
-  report(error: unknown, tenant: Tenant | undefined, chain = tenant?.name): void {
-    const tell = () => tellOnError(this.options, error, tenant, chain);
+  /** Runs `callback` as C runs a hook, so that what it starts belongs to no coroutine or scope. */
+  runAsHook(callback: () => void): void {
     if (this.isAlive && this.isBusy) {
-      this.reports.push(tell);
+      this.hookCalls.push(callback);
       this.call((wasm) => wasm.fwjs_report());
     } else {
-      tell();
+      callback();
     }
   }
 

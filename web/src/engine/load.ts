@@ -1,9 +1,13 @@
+// Makes an `Instance`, either of the WebAssembly that is embedded in the package or of a user's own
+// module, which comes wrapped in Emscripten's JavaScript.
 /// <reference path="./wasm-bytes.d.ts" />
 import base64 from "framewise:wasm";
-import type { WasmModule } from "../options.ts";
-import { wrongType } from "../values.ts";
+import { wrongType } from "../base/values.ts";
 import { BINDING_VERSION, type Exports, type Imports } from "./abi.ts";
 import { Instance } from "./instance.ts";
+
+/** The default export of a module that CMake's `framewise_add_wasm_module` has built. */
+export type WasmModule = (settings: object) => Promise<unknown>;
 
 /** What Emscripten's factory resolves to. Each C function is there too, behind an underscore. */
 interface EmscriptenModule {
@@ -73,7 +77,10 @@ function isWasmForbidden(): Promise<boolean> {
   );
 }
 
-/** Makes a fresh instance of the user's module, or else of the built-in one. */
+/**
+ * Makes a fresh instance of the user's module, or else of the built-in one.
+ * @internal
+ */
 export async function load(module: WasmModule | undefined, imports: Imports): Promise<Instance> {
   try {
     return await (module === undefined ? loadBuiltIn(imports) : loadModule(module, imports));

@@ -1,9 +1,11 @@
+// Channels. C keeps the queue and the waiters, but can hold no JavaScript value, so each item stays
+// here under a number, its ticket, and the ticket is sent in its place.
+import { checkNumber, wholeNumbers } from "../base/values.ts";
+import { SimpleWait, type Wait } from "../coroutines/wait.ts";
 import { FAILED, OK, PENDING } from "../engine/abi.ts";
 import type { Engine } from "../engine/engine.ts";
 import { outOfMemory } from "../engine/instance.ts";
-import type { Resource } from "../engine/resource.ts";
-import { checkNumber, wholeNumbers } from "../values.ts";
-import { SimpleWait, type Wait } from "../wait.ts";
+import type { Resource } from "./resource.ts";
 import { createSignal, type SignalOptions } from "./signal.ts";
 
 /** What `runner.createChannel` accepts. */
@@ -50,10 +52,10 @@ export class Channel<T = unknown> {
 
   /** Sends an item, waiting only if it must. Throws a `ClosedError` if the channel is closed. */
   send(item: T): Wait {
-    return new SimpleWait("channel.send", (tenant) => {
+    return new SimpleWait("channel.send", (record) => {
       let ticket = 0;
       return this.#resource.wait(
-        tenant,
+        record,
         (wasm, channel) => {
           ticket = this.#store(item);
           return wasm.fwjs_channel_send(channel, ticket);
@@ -66,11 +68,11 @@ export class Channel<T = unknown> {
 
   /** Receives an item, waiting only if it must. Throws a `ClosedError` once closed and empty. */
   receive(): Wait<T> {
-    return new SimpleWait("channel.receive", (tenant) =>
+    return new SimpleWait("channel.receive", (record) =>
       this.#resource.wait(
-        tenant,
+        record,
         (wasm, channel) => wasm.fwjs_channel_receive(channel),
-        () => this.#take(tenant.engine.wasm.fwjs_number()),
+        () => this.#take(record.engine.wasm.fwjs_number()),
       ),
     );
   }

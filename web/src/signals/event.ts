@@ -1,6 +1,7 @@
+// Events. C keeps and wakes the waiters, and the value that was fired stays in JavaScript.
+import { SimpleWait, type Wait } from "../coroutines/wait.ts";
 import type { Engine } from "../engine/engine.ts";
-import type { Resource } from "../engine/resource.ts";
-import { SimpleWait, type Wait } from "../wait.ts";
+import type { Resource } from "./resource.ts";
 import { createSignal, type SignalOptions } from "./signal.ts";
 
 /** Something that happens, with a value of type `T`. It has no memory of having been fired. */
@@ -16,10 +17,10 @@ export class CoroutineEvent<T = void> {
 
   /** Waits for the next `fire`, and gives its value. Throws a `ClosedError` if closed. */
   wait(): Wait<T> {
-    return new SimpleWait("event.wait", (tenant) => {
+    return new SimpleWait("event.wait", (record) => {
       const firing = this.#nextFiring;
       return this.#resource.wait(
-        tenant,
+        record,
         (wasm, event) => wasm.fw_step_event_wait(event),
         () => firing.value,
       );

@@ -1,8 +1,9 @@
+// Semaphores. C keeps both the permits and the waiters.
+import { checkNumber, wholeNumbers } from "../base/values.ts";
+import { SimpleWait, type Wait } from "../coroutines/wait.ts";
 import { OK } from "../engine/abi.ts";
 import type { Engine } from "../engine/engine.ts";
-import type { Resource } from "../engine/resource.ts";
-import { checkNumber, wholeNumbers } from "../values.ts";
-import { SimpleWait, type Wait } from "../wait.ts";
+import type { Resource } from "./resource.ts";
 import { createSignal, type SignalOptions } from "./signal.ts";
 
 /**
@@ -25,8 +26,8 @@ export class Semaphore {
 
   /** Takes a permit, waiting only if it must. Throws a `ClosedError` if closed. */
   acquire(): Wait {
-    return new SimpleWait("semaphore.acquire", (tenant) =>
-      this.#resource.wait(tenant, (wasm, semaphore) => wasm.fw_step_semaphore_acquire(semaphore)),
+    return new SimpleWait("semaphore.acquire", (record) =>
+      this.#resource.wait(record, (wasm, semaphore) => wasm.fw_step_semaphore_acquire(semaphore)),
     );
   }
 

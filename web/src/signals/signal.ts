@@ -1,7 +1,8 @@
+// Makes the `Resource` of an event, a channel or a semaphore, which all take a name.
+import { checkString, wrongType } from "../base/values.ts";
 import type { Exports } from "../engine/abi.ts";
 import type { Engine } from "../engine/engine.ts";
-import { Resource } from "../engine/resource.ts";
-import { checkString, wrongType } from "../values.ts";
+import { Resource } from "./resource.ts";
 
 /** What an event, a channel and a semaphore all accept. */
 export interface SignalOptions {

@@ -1,9 +1,11 @@
+// The waits that start a child (`call`, `spawn` and `fork`), and the modifiers that give the same
+// task a name, an eager start or a custom frame.
+import { checkString } from "../base/values.ts";
+import type { FrameType } from "../coroutines/frame.ts";
+import type { Handle } from "../coroutines/handle.ts";
+import { Call, start, toCall } from "../coroutines/starting.ts";
+import { SimpleWait, StartingWait, type Task, type Wait } from "../coroutines/wait.ts";
 import type { Exports } from "../engine/abi.ts";
-import { Call, start, toCall } from "../engine/starting.ts";
-import type { FrameType } from "../frame.ts";
-import type { Handle } from "../handle.ts";
-import { checkString } from "../values.ts";
-import { SimpleWait, StartingWait, type Task, type Wait } from "../wait.ts";
 
 /**
  * Runs `fn(...args)` as a child in a slot of its own, next, and waits for it. It gives the child's
@@ -25,9 +27,9 @@ export function call(source: unknown, ...args: unknown[]): Wait<unknown> {
 }
 
 function startChild(name: string, child: Call, how: (wasm: Exports) => void): Wait<Handle> {
-  return new StartingWait(name, ({ engine }) => {
-    const { handle } = start(engine, child, how);
-    return new SimpleWait(name, (tenant) => tenant.proceed(() => handle));
+  return new StartingWait(name, ({ table }) => {
+    const handle = start(table, child, how);
+    return new SimpleWait(name, (record) => record.proceed(() => handle));
   });
 }
 

@@ -1,12 +1,21 @@
+// `all`, `race` and `timeout`. Each item becomes a child coroutine, called a branch, and C waits
+// for the branches. The results stay in the branches' records, where they are read as the wait
+// ends.
+import { StoppedError, TimeoutError } from "../base/errors.ts";
+import { ANY_NUMBER, checkNumber, ignoreRejection, wrongType } from "../base/values.ts";
+import { Handle, handleOf } from "../coroutines/handle.ts";
+import { type CoroutineRecord, receive } from "../coroutines/records.ts";
+import { Call, createRecord, launch, launchAll, prepare } from "../coroutines/starting.ts";
+import {
+  type ResultOf,
+  SimpleWait,
+  StartingWait,
+  type Wait,
+  type Yieldable,
+} from "../coroutines/wait.ts";
 import { FAILED, OK, type Step, TIMEOUT } from "../engine/abi.ts";
 import { receivedError } from "../engine/failures.ts";
 import { allocated } from "../engine/instance.ts";
-import { Call, createTenant, launch, launchAll, prepare, receive } from "../engine/starting.ts";
-import type { Tenant } from "../engine/tenant.ts";
-import { StoppedError, TimeoutError } from "../errors.ts";
-import { Handle } from "../handle.ts";
-import { ANY_NUMBER, checkNumber, ignoreRejection, wrongType } from "../values.ts";
-import { type ResultOf, SimpleWait, StartingWait, type Wait, type Yieldable } from "../wait.ts";
 import { toWait } from "./yielded.ts";
 
 /** What `race` gives. Testing `index` narrows the type of `value`. */
@@ -30,10 +39,10 @@ function checkItems(call: string, items: readonly Yieldable[]): Yieldable[] {
 function combine<T>(
   name: string,
   items: Yieldable[],
-  begin: (tenant: Tenant, items: Yieldable[]) => Step,
+  begin: (record: CoroutineRecord, items: Yieldable[]) => Step,
 ): Wait<T> {
   const over = (branches: Yieldable[]) =>
-    new SimpleWait<T>(name, (tenant) => begin(tenant, branches));
+    new SimpleWait<T>(name, (record) => begin(record, branches));
   if (!items.some((item) => item instanceof StartingWait)) return over(items);
   return new StartingWait(name, (owner) =>
     over(items.map((item) => (item instanceof StartingWait ? item.startFor(owner) : item))),
@@ -41,20 +50,20 @@ function combine<T>(
 }
 
 /** A call is its own branch. Any other wait gets a coroutine that does nothing else. */
-function toBranch(item: Yieldable, tenant: Tenant): Call {
-  const wait = toWait(item, tenant);
+function toBranch(item: Yieldable, record: CoroutineRecord): Call {
+  const wait = toWait(item, record);
   // Through a branch, waiting for oneself would go unnoticed and never end.
-  if (wait instanceof Handle) Handle.awaitedBy(tenant, wait);
+  if (wait instanceof Handle) Handle.awaitedBy(record, wait);
   return wait instanceof Call ? wait : new Call(wait, []);
 }
 
 /** Starts a child for each item, and has C wait for them. */
-function startBranches(tenant: Tenant, items: Yieldable[], how: "fwjs_all" | "fwjs_race") {
-  const { engine } = tenant;
-  const calls = items.map((item) => toBranch(item, tenant));
-  const children = calls.map((call) => createTenant(engine, call));
+function startBranches(record: CoroutineRecord, items: Yieldable[], how: "fwjs_all" | "fwjs_race") {
+  const { engine, table } = record;
+  const calls = items.map((item) => toBranch(item, record));
+  const children = calls.map((call) => createRecord(table, call));
   const branches = allocated(engine.wasm.fwjs_branches_create(calls.length));
-  const step = launchAll(engine, children, (wasm) => {
+  const step = launchAll(table, children, (wasm) => {
     for (const [index, child] of children.entries()) {
       prepare(child, calls[index]);
       wasm.fwjs_branches_set(branches, calls.length, index);
@@ -65,28 +74,32 @@ function startBranches(tenant: Tenant, items: Yieldable[], how: "fwjs_all" | "fw
 }
 
 /** The position of the first to have ended among those that `counts`, or -1. */
-function firstToEnd(tenants: (Tenant | undefined)[], counts: (tenant: Tenant) => boolean): number {
+function firstToEnd(
+  records: (CoroutineRecord | undefined)[],
+  counts: (record: CoroutineRecord) => boolean,
+): number {
   let first = -1;
   let order = Infinity;
-  for (const [index, tenant] of tenants.entries()) {
-    if (!tenant || !counts(tenant) || tenant.endOrder >= order) continue;
+  for (const [index, record] of records.entries()) {
+    if (!record || !counts(record) || record.endOrder >= order) continue;
     first = index;
-    order = tenant.endOrder;
+    order = record.endOrder;
   }
   return first;
 }
 
-function hasFailed(child: Tenant): boolean {
+function hasFailed(child: CoroutineRecord): boolean {
   return child.frame?.handedOver?.failed ?? child.status === "failed";
 }
 
-function finishAll(tenant: Tenant, children: Tenant[], status: number): unknown {
+function finishAll(record: CoroutineRecord, children: CoroutineRecord[], status: number): unknown {
   if (status === OK) return children.map((child) => receive(child, OK));
-  const isCause = status === FAILED ? hasFailed : (child: Tenant) => child.status === "stopped";
+  const isCause =
+    status === FAILED ? hasFailed : (child: CoroutineRecord) => child.status === "stopped";
   const cause = children[firstToEnd(children, isCause)];
   if (cause) return receive(cause, status);
   // A branch could not be started, or its custom frame has swallowed its failure.
-  throw status === FAILED ? receivedError(tenant.engine) : new StoppedError("all was cut short");
+  throw status === FAILED ? receivedError(record.engine) : new StoppedError("all was cut short");
 }
 
 /**
@@ -96,35 +109,35 @@ function finishAll(tenant: Tenant, children: Tenant[], status: number): unknown 
 export function all<const Items extends readonly Yieldable[]>(
   items: Items,
 ): Wait<{ -readonly [Key in keyof Items]: ResultOf<Items[Key]> }> {
-  return combine("all", checkItems("all", items), (tenant, branches) => {
-    const { step, children } = startBranches(tenant, branches, "fwjs_all");
-    tenant.pending = { finish: (status) => finishAll(tenant, children, status) };
+  return combine("all", checkItems("all", items), (record, branches) => {
+    const { step, children } = startBranches(record, branches, "fwjs_all");
+    record.activeWait = { finish: (status) => finishAll(record, children, status) };
     return step;
   });
 }
 
 function expectWinner(
-  tenant: Tenant,
-  runners: Tenant[],
-  winner = () => tenant.engine.wasm.fwjs_winner(),
+  record: CoroutineRecord,
+  runners: CoroutineRecord[],
+  winner = () => record.engine.wasm.fwjs_winner(),
 ): void {
-  tenant.pending = {
+  record.activeWait = {
     finish(status) {
       const index = winner();
-      if (!runners[index]) throw receivedError(tenant.engine);
+      if (!runners[index]) throw receivedError(record.engine);
       return { index, value: receive(runners[index], status) };
     },
   };
 }
 
-function joinAny(tenant: Tenant, targets: Tenant[]): Step {
-  const { instance, wasm } = tenant.engine;
+function joinAny(record: CoroutineRecord, targets: CoroutineRecord[]): Step {
+  const { instance, wasm } = record.engine;
   const ids = allocated(wasm.malloc(8 * targets.length));
   instance.writeIds(
     ids,
     targets.map((target) => target.id),
   );
-  expectWinner(tenant, targets);
+  expectWinner(record, targets);
   return wasm.fwjs_join_any(ids, targets.length);
 }
 
@@ -132,7 +145,10 @@ function joinAny(tenant: Tenant, targets: Tenant[]): Step {
  * A handle's branch hears of its end only after all that is already due in that update. The other
  * branches are held back meanwhile, so that none of them overtakes it.
  */
-function decideAtEndOfHandles(targets: (Tenant | undefined)[], children: Tenant[]): void {
+function decideAtEndOfHandles(
+  targets: (CoroutineRecord | undefined)[],
+  children: CoroutineRecord[],
+): void {
   let isDecided = false;
   for (const [index, target] of targets.entries()) {
     const branch = children[index];
@@ -141,16 +157,16 @@ function decideAtEndOfHandles(targets: (Tenant | undefined)[], children: Tenant[
     const decide = () => {
       if (isDecided) return;
       isDecided = true;
-      for (const child of children) if (child !== branch) child.handle.pause();
+      for (const child of children) if (child !== branch) handleOf(child).pause();
     };
     target.whenEnded(decide);
     branch.whenEnded(() => target.onEnd?.delete(decide));
   }
 }
 
-function beginRace(tenant: Tenant, items: Yieldable[]): Step {
+function beginRace(record: CoroutineRecord, items: Yieldable[]): Step {
   const targets = items.map((item) =>
-    toWait(item, tenant) instanceof Handle ? Handle.awaitedBy(tenant, item as Handle) : undefined,
+    toWait(item, record) instanceof Handle ? Handle.awaitedBy(record, item as Handle) : undefined,
   );
   // C has forgotten most of the coroutines that have ended, and so cannot rank them.
   const ended = firstToEnd(
@@ -158,13 +174,13 @@ function beginRace(tenant: Tenant, items: Yieldable[]): Step {
     (target) => target.status !== "running" && !target.frame?.isHolding,
   );
   if (ended >= 0) {
-    expectWinner(tenant, targets as Tenant[], () => ended);
-    return tenant.engine.wasm.fwjs_join((targets[ended] as Tenant).id);
+    expectWinner(record, targets as CoroutineRecord[], () => ended);
+    return record.engine.wasm.fwjs_join((targets[ended] as CoroutineRecord).id);
   }
-  if (targets.every((target) => target !== undefined)) return joinAny(tenant, targets);
-  const { step, children } = startBranches(tenant, items, "fwjs_race");
+  if (targets.every((target) => target !== undefined)) return joinAny(record, targets);
+  const { step, children } = startBranches(record, items, "fwjs_race");
   decideAtEndOfHandles(targets, children);
-  expectWinner(tenant, children);
+  expectWinner(record, children);
   return step;
 }
 
@@ -187,14 +203,14 @@ export function race<const Items extends readonly Yieldable[]>(
 export function timeout<Item extends Yieldable>(seconds: number, item: Item): Wait<ResultOf<Item>> {
   checkNumber("timeout", seconds, ANY_NUMBER);
   ignoreRejection(item);
-  return combine("timeout", [item], (tenant, [branch]) => {
-    const call = toBranch(branch, tenant);
-    const child = createTenant(tenant.engine, call);
-    tenant.pending = {
+  return combine("timeout", [item], (record, [branch]) => {
+    const call = toBranch(branch, record);
+    const child = createRecord(record.table, call);
+    record.activeWait = {
       finish(status) {
         if (status !== TIMEOUT) return receive(child, status);
         // A handle may have its result before its branch has had the turn to fetch it.
-        const target = branch instanceof Handle && Handle.awaitedBy(tenant, branch);
+        const target = branch instanceof Handle && Handle.awaitedBy(record, branch);
         if (target && target.status === "done" && !target.frame) return target.result();
         throw new TimeoutError(`"${child.name}" timed out after ${seconds} s`);
       },

@@ -1,6 +1,8 @@
-import { Handle } from "../handle.ts";
-import { isAsync, isGenerator, isGeneratorFunction, wrongType } from "../values.ts";
-import { SimpleWait, type Wait } from "../wait.ts";
+// Waits that give nothing back: for a predicate, which C has JavaScript test once per update, and
+// for the end of another coroutine.
+import { isAsync, isGenerator, isGeneratorFunction, wrongType } from "../base/values.ts";
+import { Handle } from "../coroutines/handle.ts";
+import { SimpleWait, type Wait } from "../coroutines/wait.ts";
 
 function holds(predicate: () => unknown): boolean {
   const answer = predicate();
@@ -15,15 +17,15 @@ function predicateWait(name: string, predicate: () => unknown, wanted: boolean):
   if (typeof predicate !== "function" || isAsync(predicate) || isGeneratorFunction(predicate)) {
     throw wrongType(name, "a plain function, such as () => door.isOpen", predicate);
   }
-  return new SimpleWait(name, (tenant) => {
+  return new SimpleWait(name, (record) => {
     let thrown: { error: unknown } | undefined;
-    const pending = {
+    const activeWait = {
       test() {
         try {
           return holds(predicate) === wanted;
         } catch (error) {
           // A predicate that has stopped its own coroutine has nobody left to throw to.
-          if (tenant.pending !== pending) tenant.engine.report(error, tenant);
+          if (record.activeWait !== activeWait) record.report(error);
           else thrown = { error };
           return true;
         }
@@ -32,8 +34,8 @@ function predicateWait(name: string, predicate: () => unknown, wanted: boolean):
         if (thrown) throw thrown.error;
       },
     };
-    tenant.pending = pending;
-    return tenant.engine.wasm.fwjs_until();
+    record.activeWait = activeWait;
+    return record.engine.wasm.fwjs_until();
   });
 }
 
@@ -56,7 +58,7 @@ export function waitWhile(predicate: () => unknown): Wait {
  */
 export function waitFor(handle: Handle): Wait {
   if (!(handle instanceof Handle)) throw wrongType("waitFor", "a coroutine's handle", handle);
-  return new SimpleWait("waitFor", (tenant) =>
-    tenant.engine.wasm.fw_step_handle(Handle.awaitedBy(tenant, handle).id),
+  return new SimpleWait("waitFor", (record) =>
+    record.engine.wasm.fw_step_handle(Handle.awaitedBy(record, handle).id),
   );
 }

@@ -1,28 +1,35 @@
-// Waits that something outside the runner ends: a callback, a promise or a DOM event.
+// Waits that something outside the runner ends: a callback, a promise or a DOM event. All are made
+// of `sleep`, which subscribes, parks the coroutine in C, and unsubscribes however the wait ends.
+import { type Outcome, unwrap } from "../base/outcome.ts";
+import { checkFunction, checkString, wrongType } from "../base/values.ts";
+import type { CoroutineRecord } from "../coroutines/records.ts";
+import { SimpleWait, type Wait } from "../coroutines/wait.ts";
 import { OK, type Step } from "../engine/abi.ts";
 import { receivedError } from "../engine/failures.ts";
-import { type Outcome, type Tenant, unwrap } from "../engine/tenant.ts";
-import { checkFunction, checkString, wrongType } from "../values.ts";
-import { SimpleWait, type Wait } from "../wait.ts";
 
 /** Begins to listen, and may return how to stop. Only the first `settle` counts. */
 type Subscribe = (settle: (outcome: Outcome) => void) => unknown;
 
 /** Puts a coroutine to sleep until it is settled. `onStop` is called if it is stopped first. */
-function sleep(tenant: Tenant, label: string, subscribe: Subscribe, onStop?: () => void): Step {
-  const { engine } = tenant;
+function sleep(
+  record: CoroutineRecord,
+  label: string,
+  subscribe: Subscribe,
+  onStop?: () => void,
+): Step {
+  const { engine } = record;
   let outcome: Outcome | undefined;
   let isAsleep = false;
   const unsubscribe = subscribe((settled) => {
     outcome ??= settled;
-    if (isAsleep) engine.call((wasm) => wasm.fwjs_wake(tenant.id));
+    if (isAsleep) engine.call((wasm) => wasm.fwjs_wake(record.id));
     isAsleep = false;
   });
   const stopListening = () => {
     isAsleep = false;
     if (typeof unsubscribe === "function") unsubscribe();
   };
-  tenant.pending = {
+  record.activeWait = {
     cancel() {
       stopListening();
       onStop?.();
@@ -55,25 +62,25 @@ export function park<T = void>(
 ): Wait<T> {
   checkFunction("park", subscribe);
   checkString("park's label", label);
-  return new SimpleWait("park", (tenant) =>
-    sleep(tenant, label, (settle) => subscribe((value) => settle({ failed: false, value }))),
+  return new SimpleWait("park", (record) =>
+    sleep(record, label, (settle) => subscribe((value) => settle({ failed: false, value }))),
   );
 }
 
 /** @internal */
-export function awaitPromise(tenant: Tenant, promise: unknown, onStop?: () => void): Step {
-  const { engine } = tenant;
+export function awaitPromise(record: CoroutineRecord, promise: unknown, onStop?: () => void): Step {
+  const { engine } = record;
   const subscribe: Subscribe = (settle) => {
     // Woken now, the coroutine would run in a flush or a phase that came before the update.
     const settleInUpdate = (outcome: Outcome) => {
-      if (engine.isAlive && tenant.pending) engine.dueWakes.push(() => settle(outcome));
+      if (engine.isAlive && record.activeWait) engine.dueWakes.push(() => settle(outcome));
     };
     Promise.resolve(promise).then(
       (value) => settleInUpdate({ failed: false, value }),
       (error) => settleInUpdate({ failed: true, error }),
     );
   };
-  return sleep(tenant, "a promise", subscribe, onStop);
+  return sleep(record, "a promise", subscribe, onStop);
 }
 
 /**
@@ -92,9 +99,9 @@ export function waitForPromise<T>(
       begin,
     );
   }
-  return new SimpleWait("waitForPromise", (tenant) => {
+  return new SimpleWait("waitForPromise", (record) => {
     const controller = new AbortController();
-    return awaitPromise(tenant, begin(controller.signal), () => controller.abort());
+    return awaitPromise(record, begin(controller.signal), () => controller.abort());
   });
 }
 
@@ -117,8 +124,8 @@ export function waitForEvent<Target extends EventTarget, Type extends string>(
   if (typeof target?.addEventListener !== "function")
     throw wrongType("waitForEvent", "an EventTarget", target);
   checkString("waitForEvent's type", type);
-  return new SimpleWait("waitForEvent", (tenant) =>
-    sleep(tenant, `a "${type}" event`, (settle) => {
+  return new SimpleWait("waitForEvent", (record) =>
+    sleep(record, `a "${type}" event`, (settle) => {
       const listener = (value: Event) => settle({ failed: false, value });
       target.addEventListener(type, listener);
       return () => target.removeEventListener(type, listener);

@@ -1,5 +1,6 @@
-import { ANY_NUMBER, checkNumber, wholeNumbers, wrongType } from "../values.ts";
-import { SimpleWait, type Wait } from "../wait.ts";
+// Waits for seconds, frames and phases. C does all of the work, so these only check their argument.
+import { ANY_NUMBER, checkNumber, wholeNumbers, wrongType } from "../base/values.ts";
+import { SimpleWait, type Wait } from "../coroutines/wait.ts";
 
 /** A point in the host's frame: one of the two that `play` runs, or a number from 2 to 15. */
 export type Phase = "fixed" | "late" | number;

@@ -1,7 +1,9 @@
+// Tweens. C keeps the time and computes the easing of one value from 0 to 1. In each update
+// JavaScript mixes the user's values by it, without resuming the generator.
+import { attempt, type Outcome, unwrap } from "../base/outcome.ts";
+import { ANY_NUMBER, checkFunction, checkNumber, FINITE, wrongType } from "../base/values.ts";
+import { SimpleWait, type Wait } from "../coroutines/wait.ts";
 import { allocated } from "../engine/instance.ts";
-import { attempt, type Outcome, unwrap } from "../engine/tenant.ts";
-import { ANY_NUMBER, checkFunction, checkNumber, FINITE, wrongType } from "../values.ts";
-import { SimpleWait, type Wait } from "../wait.ts";
 
 // In the order of `fw_easing`.
 const CURVES = [
@@ -43,8 +45,8 @@ function tweenWait(
   const curve = typeof easing === "function" ? 0 : NAMES.indexOf(easing);
   if (curve < 0) throw wrongType(name, 'an easing such as "linear" or "inOutQuad"', easing);
 
-  return new SimpleWait(name, (tenant) => {
-    const { engine } = tenant;
+  return new SimpleWait(name, (record) => {
+    const { engine } = record;
     const apply = prepare();
     const pointer = allocated(engine.wasm.fwjs_tween_create(seconds, curve));
     const free = () => engine.call((wasm) => wasm.free(pointer));
@@ -55,7 +57,7 @@ function tweenWait(
       return apply((from, to) => from + (to - from) * amount);
     };
     let outcome: Outcome;
-    tenant.pending = {
+    record.activeWait = {
       poll() {
         const value = engine.wasm.fwjs_tween_sample(pointer);
         const hasEnded = Number.isNaN(value);

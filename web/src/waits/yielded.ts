@@ -1,6 +1,5 @@
-import { STEP_YIELD } from "../engine/abi.ts";
-import { Call } from "../engine/starting.ts";
-import type { Tenant } from "../engine/tenant.ts";
+// Turns whatever a coroutine has yielded into a `Wait`, or into an error that says what to write
+// instead.
 import {
   describe,
   functionName,
@@ -8,8 +7,11 @@ import {
   isGenerator,
   isGeneratorFunction,
   isThenable,
-} from "../values.ts";
-import { SimpleWait, Wait } from "../wait.ts";
+} from "../base/values.ts";
+import type { CoroutineRecord } from "../coroutines/records.ts";
+import { Call } from "../coroutines/starting.ts";
+import { SimpleWait, Wait } from "../coroutines/wait.ts";
+import { STEP_YIELD } from "../engine/abi.ts";
 import { waitUntil } from "./conditions.ts";
 import { awaitPromise } from "./outside.ts";
 
@@ -29,7 +31,7 @@ function adviceFor(value: unknown): string {
 }
 
 /** The wait that a yielded value stands for. */
-export function toWait(value: unknown, tenant: Tenant): Wait<unknown> {
+export function toWait(value: unknown, record: CoroutineRecord): Wait<unknown> {
   if (value instanceof Wait) return value;
   if (value === undefined || value === null) return new SimpleWait("yield", () => STEP_YIELD);
   if (isGenerator(value)) return new Call(value, []);
@@ -37,6 +39,6 @@ export function toWait(value: unknown, tenant: Tenant): Wait<unknown> {
   if (typeof value === "function" && !isGeneratorFunction(value) && !isAsync(value)) {
     return waitUntil(value as () => unknown);
   }
-  const mistake = `The ${tenant.label} yielded ${describe(value)}`;
+  const mistake = `The ${record.label} yielded ${describe(value)}`;
   throw new TypeError(`${mistake}, which is not something to wait for. ${adviceFor(value)}`);
 }

@@ -1,7 +1,9 @@
-import { STATUS_NAMES } from "./engine/abi.ts";
-import type { Engine } from "./engine/engine.ts";
-import type { Instance } from "./engine/instance.ts";
-import type { Status } from "./handle.ts";
+// `runner.snapshot`: the types of its plain data, and the reading of them from C, in the order of
+// fields that web/binding/fields.c writes.
+import type { Status } from "../base/outcome.ts";
+import { STATUS_NAMES } from "../engine/abi.ts";
+import type { Engine } from "../engine/engine.ts";
+import type { Instance } from "../engine/instance.ts";
 
 // In the order of `fw_slot_state`.
 const STATES = [
@@ -27,15 +29,15 @@ export type SlotState = (typeof STATES)[number];
 export interface SlotId {
   /** Its position among the runner's slots, or among its scopes. */
   index: number;
-  /** Which tenant of that position it is, from 1. */
+  /** Which of those to have had that position it is, from 1. */
   generation: number;
 }
 
-/** One slot. A free or retired one has null or 0 for all that concerns a tenant. */
+/** One slot. A free or retired one has null or 0 for all that concerns a coroutine. */
 export interface SlotSnapshot {
   /** Its position in `slots`. */
   index: number;
-  /** The tenant's generation. For a free slot, that of the next tenant. */
+  /** The coroutine's generation. For a free slot, that of the next to take it. */
   generation: number;
   /** What it is doing. */
   state: SlotState;

@@ -1,55 +1,66 @@
-import { Budget } from "./budget.ts";
-import type { Exports } from "./engine/abi.ts";
-import { failAll } from "./engine/closing.ts";
-import { Engine } from "./engine/engine.ts";
-import { createImports } from "./engine/host.ts";
-import { Inspection } from "./engine/inspection.ts";
-import { load } from "./engine/load.ts";
-import { Player } from "./engine/player.ts";
-import { start, toCall } from "./engine/starting.ts";
-import type { Handle } from "./handle.ts";
-import { checkOptions, type RunnerOptions } from "./options.ts";
+// `createRunner` joins the parts: an engine, a table of records, and the imports by which C reaches
+// them. `Runner` is their public face, and adds the root scope, playback and inspection.
+import { checkFunction, checkNumber, checkString, ZERO_OR_MORE } from "../base/values.ts";
+import { type Handle, handleOrNull } from "../coroutines/handle.ts";
+import { RecordTable } from "../coroutines/records.ts";
+import { start, toCall } from "../coroutines/starting.ts";
+import type { Task } from "../coroutines/wait.ts";
+import type { Exports } from "../engine/abi.ts";
+import { Engine } from "../engine/engine.ts";
+import { load } from "../engine/load.ts";
+import { Budget } from "../signals/budget.ts";
+import { Channel, type ChannelOptions } from "../signals/channel.ts";
+import { CoroutineEvent } from "../signals/event.ts";
+import { Semaphore } from "../signals/semaphore.ts";
+import type { SignalOptions } from "../signals/signal.ts";
+import { Ticker } from "../signals/ticker.ts";
+import { type Phase, phaseNumber } from "../waits/time.ts";
+import { createImports, failAll, type Host } from "./imports.ts";
+import { Inspection } from "./inspection.ts";
+import { checkOptions, type RunnerOptions, tellOnError } from "./options.ts";
+import { Playback } from "./playback.ts";
 import { Scope, type ScopeOptions } from "./scope.ts";
-import { Channel, type ChannelOptions } from "./signals/channel.ts";
-import { CoroutineEvent } from "./signals/event.ts";
-import { Semaphore } from "./signals/semaphore.ts";
-import type { SignalOptions } from "./signals/signal.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
-import { Ticker } from "./ticker.ts";
-import { checkFunction, checkNumber, checkString, ZERO_OR_MORE } from "./values.ts";
-import type { Task } from "./wait.ts";
-import { type Phase, phaseNumber } from "./waits/time.ts";
 
 /** Makes an independent runner, with a WebAssembly instance of its own. */
 export async function createRunner(options: RunnerOptions = {}): Promise<Runner> {
   checkOptions(options);
-  const engine = new Engine(options);
-  engine.attach(await load(options.module, createImports(engine)));
-  return new Runner(engine);
+  const engine = new Engine();
+  const records = new RecordTable(engine, (error, record, chain) =>
+    tellOnError(options, error, record, chain),
+  );
+  const host: Host = { records, options, registered: new Map() };
+  engine.attach(await load(options.module, createImports(host)), options);
+  return new Runner(host);
 }
 
 /** Advances coroutines, by one `update` a frame. See `createRunner`. */
 export class Runner {
+  readonly #host: Host;
   readonly #engine: Engine;
   readonly #root: Scope;
-  readonly #player: Player;
+  readonly #playback: Playback;
   readonly #inspection: Inspection;
   /** Where the clocks stopped, once the runner is disposed of. */
   #final = { frame: 0, time: 0, unscaledTime: 0 };
 
   /** @internal */
-  constructor(engine: Engine) {
-    this.#engine = engine;
-    this.#root = new Scope(engine);
-    this.#player = new Player(
+  constructor(host: Host) {
+    const { records, options } = host;
+    this.#host = host;
+    this.#engine = records.engine;
+    this.#root = new Scope(records);
+    this.#playback = new Playback(
       { hasWork: () => this.count > 0, runFrame: (dt) => this.#playFrame(dt) },
-      engine.options.maxDeltaTime,
+      options.maxDeltaTime,
     );
-    this.#inspection = new Inspection(engine, this.#player);
+    this.#inspection = new Inspection(records, this.#playback);
     Object.defineProperty(this, Symbol.for("framewise.engine"), { value: this.#inspection });
-    engine.listener = {
-      started: () => this.#player.wake(),
-      finished: (tenant) => this.#inspection.noteEnded(tenant),
+    host.listener = {
+      started: () => this.#playback.wake(),
+      finished: (record) => this.#inspection.noteEnded(record),
+    };
+    this.#engine.listener = {
       disposing: () => {
         this.#final = { frame: this.frame, time: this.time, unscaledTime: this.unscaledTime };
       },
@@ -100,7 +111,7 @@ export class Runner {
 
   /** The coroutine whose body, `finally` block or predicate is running. */
   get current(): Handle | null {
-    return this.#engine.current?.handle ?? null;
+    return handleOrNull(this.#host.records.current);
   }
 
   /** The scope of `current`, or else the root scope. */
@@ -111,7 +122,7 @@ export class Runner {
 
   /** Whether `play` is in force, even if there is nothing to run. */
   get isPlaying(): boolean {
-    return this.#player.isPlaying;
+    return this.#playback.isPlaying;
   }
 
   /**
@@ -125,7 +136,7 @@ export class Runner {
   start<T extends number | undefined = number>(name: string, ...args: number[]): Handle<T>;
   start(source: unknown, ...args: unknown[]): Handle {
     const call = toCall("runner.start", source, args);
-    return start(this.#engine, call, (wasm) => wasm.fwjs_start()).handle;
+    return start(this.#host.records, call, (wasm) => wasm.fwjs_start());
   }
 
   /** Lets the C coroutines of the runner's module run `fn`, by `FW_JS_TASK(name, ...)`. */
@@ -133,7 +144,7 @@ export class Runner {
     checkString("register", name);
     checkFunction("register", fn);
     toCall("register", fn);
-    this.#engine.registered.set(name, fn);
+    this.#host.registered.set(name, fn);
   }
 
   /** Runs one frame that took `dt` seconds. */
@@ -164,12 +175,12 @@ export class Runner {
    */
   play(): void {
     this.#engine.refuseIfDamaged();
-    if (this.#engine.isAlive) this.#player.play();
+    if (this.#engine.isAlive) this.#playback.play();
   }
 
   /** Undoes `play`. You can still call `update` yourself. */
   pause(): void {
-    this.#player.pause();
+    this.#playback.pause();
   }
 
   /** Makes a scope inside the root scope. It lasts until it is disposed of. */
@@ -238,7 +249,7 @@ export class Runner {
   }
 
   #playFrame(dt: number): void {
-    this.#engine.protect(undefined, () => {
+    this.#host.records.protect(undefined, () => {
       this.runPhase("fixed");
       this.update(dt);
       this.runPhase("late");
@@ -246,11 +257,11 @@ export class Runner {
   }
 
   #released(): void {
-    const { tenants, damage } = this.#engine;
-    this.#player.pause();
+    const { damage } = this.#engine;
+    this.#playback.pause();
     this.#root.forget();
-    const remaining = tenants.removeAll();
-    if (damage) failAll(remaining, damage);
+    const remaining = this.#host.records.removeAll();
+    if (damage) failAll(this.#host, remaining, damage);
     this.#inspection.noteReleased();
   }
 }

@@ -1,8 +1,10 @@
-import type { Handle, Status } from "./handle.ts";
-import { checkFunction, checkNumber, POSITIVE, wholeNumbers } from "./values.ts";
-
-/** The default export of a module that CMake's `framewise_add_wasm_module` has built. */
-export type WasmModule = (settings: object) => Promise<unknown>;
+// The options of `createRunner`: their type, their checks, and the calling of `onError`, which has
+// to cope with a handler that fails in its turn.
+import type { Status } from "../base/outcome.ts";
+import { checkFunction, checkNumber, POSITIVE, wholeNumbers } from "../base/values.ts";
+import { type Handle, handleOrNull } from "../coroutines/handle.ts";
+import type { CoroutineRecord } from "../coroutines/records.ts";
+import type { WasmModule } from "../engine/load.ts";
 
 /** What `createRunner` accepts. An exception from any of the hooks goes to `onError`. */
 export interface RunnerOptions {
@@ -46,5 +48,33 @@ export function checkOptions(options: RunnerOptions): void {
   }
   if (options.maxDeltaTime !== undefined && options.maxDeltaTime !== Infinity) {
     checkNumber("createRunner's maxDeltaTime", options.maxDeltaTime, POSITIVE);
+  }
+}
+
+/** An `onError` that causes an error each time would otherwise overflow the stack, through C. */
+const MAX_NESTED_REPORTS = 8;
+let nestedReports = 0;
+
+/**
+ * Calls `onError`. The error is printed if there is none, or if that throws in its turn.
+ * @internal
+ */
+export function tellOnError(
+  options: RunnerOptions,
+  error: unknown,
+  record: CoroutineRecord | undefined,
+  chain: string | undefined,
+): void {
+  const print = () =>
+    console.error(`framewise: unhandled error${chain ? ` in ${chain}` : ""}:`, error);
+  try {
+    if (++nestedReports <= MAX_NESTED_REPORTS && options.onError)
+      options.onError(error, handleOrNull(record));
+    else print();
+  } catch (thrown) {
+    print();
+    if (thrown !== error) console.error("framewise: onError threw:", thrown);
+  } finally {
+    nestedReports--;
   }
 }

@@ -1,5 +1,6 @@
-// A generator has one position, so two coroutines cannot share it, not even across runners. It is
-// marked by a private field, which is as invisible as membership of a WeakSet and far cheaper.
+// Refuses to start a generator twice. It has one position, so two coroutines cannot share it, not
+// even across runners. It is marked by a private field, which is as invisible as membership of a
+// WeakSet and far cheaper.
 
 /** Makes the fields of a derived class land on `target`. */
 class Onto {

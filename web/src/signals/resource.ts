@@ -1,8 +1,10 @@
-import { ClosedError } from "../errors.ts";
-import { CLOSED, type Exports, OK, type Step } from "./abi.ts";
-import type { Engine } from "./engine.ts";
-import { allocated, outOfMemory } from "./instance.ts";
-import type { Tenant } from "./tenant.ts";
+// What events, channels, semaphores, tickers and budgets share: an object in C that coroutines wait
+// on, which is freed when it is closed or its JavaScript side is collected.
+import { ClosedError } from "../base/errors.ts";
+import type { CoroutineRecord } from "../coroutines/records.ts";
+import { CLOSED, type Exports, OK, type Step } from "../engine/abi.ts";
+import type { Engine } from "../engine/engine.ts";
+import { allocated, outOfMemory } from "../engine/instance.ts";
 
 type Destructor = "free" | "fw_event_destroy" | "fw_channel_destroy" | "fw_semaphore_destroy";
 
@@ -34,22 +36,22 @@ export class Resource {
     return this.#pointer ? this.engine.call((wasm) => work(wasm, this.#pointer)) : undefined;
   }
 
-  /** Puts `tenant` into a wait on the object, which keeps it from being collected meanwhile. */
+  /** Puts `record` into a wait on the object, which keeps it from being collected meanwhile. */
   wait(
-    tenant: Tenant,
+    record: CoroutineRecord,
     begin: (wasm: Exports, pointer: number) => Step,
     value?: () => unknown,
     undo?: () => void,
   ): Step {
     // In another runner's memory the pointer would mean something else.
-    if (tenant.engine !== this.engine) {
+    if (record.engine !== this.engine) {
       throw new TypeError(
-        `The ${tenant.label} cannot wait for the ${this.label} of another runner`,
+        `The ${record.label} cannot wait for the ${this.label} of another runner`,
       );
     }
     const step = this.use(begin);
     if (step === undefined) throw this.closedError();
-    tenant.pending = {
+    record.activeWait = {
       cancel: undo,
       finish: (status) => {
         if (status === OK) return value?.();

@@ -1,5 +1,9 @@
-import type { Step } from "./engine/abi.ts";
-import type { Tenant } from "./engine/tenant.ts";
+// What a coroutine can yield. A `Wait` is only a description, until `begin` puts a coroutine into
+// it by a call to C. If the wait has a value to give or something to undo, `begin` also leaves an
+// `ActiveWait` in the coroutine's record.
+
+import type { Step } from "../engine/abi.ts";
+import type { CoroutineRecord } from "./records.ts";
 
 /** Anything that a coroutine may yield. */
 export type Yieldable =
@@ -34,7 +38,7 @@ export abstract class Wait<T = void> {
    * `yield`.
    * @internal
    */
-  abstract begin(tenant: Tenant): Step;
+  abstract begin(record: CoroutineRecord): Step;
 
   /** Lets `yield*` take the wait. */
   *[Symbol.iterator](): Generator<Wait<T>, T, unknown> {
@@ -46,7 +50,7 @@ export abstract class Wait<T = void> {
 export class SimpleWait<T> extends Wait<T> {
   constructor(
     readonly name: string,
-    readonly begin: (tenant: Tenant) => Step,
+    readonly begin: (record: CoroutineRecord) => Step,
   ) {
     super();
   }
@@ -60,12 +64,12 @@ export class SimpleWait<T> extends Wait<T> {
 export class StartingWait<T> extends Wait<T> {
   constructor(
     readonly name: string,
-    readonly startFor: (owner: Tenant) => Wait<T>,
+    readonly startFor: (owner: CoroutineRecord) => Wait<T>,
   ) {
     super();
   }
 
-  begin(tenant: Tenant): Step {
-    return this.startFor(tenant).begin(tenant);
+  begin(record: CoroutineRecord): Step {
+    return this.startFor(record).begin(record);
   }
 }

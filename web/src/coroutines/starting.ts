@@ -1,5 +1,7 @@
-// From what a user asks to start to a coroutine in the runner.
-import { CustomFrame, type FrameType } from "../frame.ts";
+// From what a user asks to start to a coroutine in the runner. `toCall` checks the request,
+// `createRecord` makes the generator and its record, `prepare` leaves a task in C, and `launch`
+// makes the call that starts it. C then tells of the start through a hook, which gives the record
+// its slot.
 import {
   describe,
   functionName,
@@ -7,15 +9,15 @@ import {
   isAsync,
   isGenerator,
   isThenable,
-} from "../values.ts";
-import { type Coroutine, Wait } from "../wait.ts";
-import { type Exports, FAILED, type Step } from "./abi.ts";
+} from "../base/values.ts";
+import type { Exports, Step } from "../engine/abi.ts";
+import { findExport } from "../engine/c-coroutines.ts";
 import { claim } from "./claims.ts";
 import { close } from "./closing.ts";
-import type { Engine } from "./engine.ts";
-import { receivedError } from "./failures.ts";
-import { findExport } from "./interop.ts";
-import { Tenant, unwrap } from "./tenant.ts";
+import { CustomFrame, type FrameType } from "./frame.ts";
+import { type Handle, handleOf } from "./handle.ts";
+import { CoroutineRecord, type RecordTable, receive } from "./records.ts";
+import { type Coroutine, Wait } from "./wait.ts";
 
 const ANONYMOUS = "(anonymous)";
 
@@ -39,9 +41,9 @@ export class Call<T = unknown> extends Wait<T> {
     this.name = modifiers.name ?? nameOf(source);
   }
 
-  begin(tenant: Tenant): Step {
-    const child = createTenant(tenant.engine, this);
-    tenant.pending = { finish: (status) => receive(child, status) };
+  begin(record: CoroutineRecord): Step {
+    const child = createRecord(record.table, this);
+    record.activeWait = { finish: (status) => receive(child, status) };
     return launch(child, this, (wasm) => wasm.fwjs_await()) as Step;
   }
 }
@@ -92,80 +94,77 @@ export function toGenerator(body: unknown, name: string): Coroutine<unknown> {
 }
 
 /** Makes the record for a coroutine that is about to start. It throws if the call is at fault. */
-export function createTenant(engine: Engine, call: Call): Tenant {
+export function createRecord(table: RecordTable, call: Call): CoroutineRecord {
+  const { engine } = table;
   const { source, args, name, modifiers } = call;
   if (typeof source === "string") {
-    const tenant = new Tenant(engine, name);
-    if (engine.isAlive) tenant.exported = findExport(engine, source, args);
-    return tenant;
+    const record = new CoroutineRecord(table, name);
+    if (engine.isAlive) record.cExport = findExport(engine, source, args);
+    return record;
   }
   const body = typeof source === "function" ? source(...args) : source;
-  const tenant = new Tenant(engine, name, toGenerator(body, name));
-  if (modifiers.frameType) tenant.frame = new CustomFrame(tenant, modifiers.frameType);
-  return tenant;
+  const record = new CoroutineRecord(table, name, toGenerator(body, name));
+  if (modifiers.frameType) record.frame = new CustomFrame(record, modifiers.frameType);
+  return record;
 }
 
 /** Leaves the `fw_task` in the binding, where the next start, await or branch takes it. */
-export function prepare(tenant: Tenant, call: Call): void {
-  const { instance, tenants } = tenant.engine;
+export function prepare(record: CoroutineRecord, call: Call): void {
+  const { instance } = record.engine;
   const eager = Number(call.modifiers.eager ?? false);
-  instance.writeText(tenant.name);
-  if (tenant.exported) {
+  instance.writeText(record.name);
+  if (record.cExport) {
     for (const [index, value] of call.args.entries()) {
       instance.exports.fwjs_set_argument(index, value as number);
     }
-    instance.exports.fwjs_prepare_export(tenant.exported);
+    instance.exports.fwjs_prepare_export(record.cExport);
   } else {
-    tenants.enrol(tenant);
-    instance.exports.fwjs_prepare_generator(tenant.key, tenant.frame?.typePointer ?? 0, eager);
+    record.table.assignKey(record);
+    instance.exports.fwjs_prepare_generator(record.key, record.frame?.typePointer ?? 0, eager);
   }
 }
 
 /** Ends a coroutine that the runner did not take. */
-function dropIfRefused(tenant: Tenant): void {
-  if (tenant.generation !== 0) return;
-  tenant.engine.tenants.remove(tenant);
-  close(tenant);
-  if (tenant.status === "running") tenant.end("stopped");
+function dropIfRefused(record: CoroutineRecord): void {
+  if (record.generation !== 0) return;
+  record.table.remove(record);
+  close(record);
+  if (record.status === "running") record.end("stopped");
 }
 
-/** Makes the call to C that starts `tenants`, in their order. */
+/** Makes the call to C that starts `records`, in their order. */
 export function launchAll<T>(
-  engine: Engine,
-  tenants: Tenant[],
+  table: RecordTable,
+  records: CoroutineRecord[],
   start: (wasm: Exports) => T,
 ): T | undefined {
-  const outer = engine.starting;
-  engine.starting =
-    tenants.length > 1 ? tenants.filter((tenant) => tenant.exported).reverse() : [...tenants];
+  const outer = table.starting;
+  table.starting =
+    records.length > 1 ? records.filter((record) => record.cExport).reverse() : [...records];
   try {
-    return engine.call(start);
+    return table.engine.call(start);
   } finally {
-    engine.starting = outer;
-    tenants.forEach(dropIfRefused);
+    table.starting = outer;
+    records.forEach(dropIfRefused);
   }
 }
 
 /** Hands one coroutine to C, where `start` takes the prepared task. */
-export function launch<T>(tenant: Tenant, call: Call, start: (wasm: Exports) => T): T | undefined {
-  return launchAll(tenant.engine, [tenant], (wasm) => {
-    prepare(tenant, call);
+export function launch<T>(
+  record: CoroutineRecord,
+  call: Call,
+  start: (wasm: Exports) => T,
+): T | undefined {
+  return launchAll(record.table, [record], (wasm) => {
+    prepare(record, call);
     return start(wasm);
   });
 }
 
 /** Starts a coroutine that nobody awaits. */
-export function start(engine: Engine, call: Call, how: (wasm: Exports) => void): Tenant {
-  engine.refuseIfDamaged();
-  const tenant = createTenant(engine, call);
-  launch(tenant, call, how);
-  return tenant;
-}
-
-/** What a wait that ended with `status` gets from `child`: its result, or an exception. */
-export function receive(child: Tenant, status: number): unknown {
-  const handedOver = child.frame?.takeHandedOver();
-  if (handedOver) return unwrap(handedOver);
-  if (status === FAILED && child.status !== "failed") throw receivedError(child.engine);
-  return child.result();
+export function start(table: RecordTable, call: Call, how: (wasm: Exports) => void): Handle {
+  table.engine.refuseIfDamaged();
+  const record = createRecord(table, call);
+  launch(record, call, how);
+  return handleOf(record);
 }

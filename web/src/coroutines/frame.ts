@@ -1,8 +1,11 @@
-import { FAILED, OK } from "./engine/abi.ts";
-import { allocated } from "./engine/instance.ts";
-import { attempt, type Outcome, type Tenant, unwrap } from "./engine/tenant.ts";
-import type { Handle } from "./handle.ts";
-import { wrongType } from "./values.ts";
+// Custom frames. A user writes a `FrameType`, whose callbacks are given a `Frame`. `CustomFrame`
+// joins the two to the frame in C, and keeps the callbacks' exceptions out of C.
+import { attempt, type Outcome, unwrap } from "../base/outcome.ts";
+import { wrongType } from "../base/values.ts";
+import { FAILED, OK } from "../engine/abi.ts";
+import { allocated } from "../engine/instance.ts";
+import { type Handle, handleOf, handleOrNull } from "./handle.ts";
+import type { CoroutineRecord, FrameCallbacks } from "./records.ts";
 
 /** One started task, as the callbacks of its `FrameType` see it. */
 export interface Frame<T = unknown, State = undefined> {
@@ -52,29 +55,29 @@ export interface FrameType<T = unknown, State = undefined> {
 const START_POLICIES = ["scheduled", "eager", "parked"];
 const FINAL_POLICIES = ["now", "later"];
 
-function createFrame(tenant: Tenant, state: unknown): Frame<unknown, unknown> {
-  const { engine } = tenant;
-  const handleOf = (id = 0n) => engine.tenants.withId(id)?.handle ?? null;
+function createFrame(record: CoroutineRecord, state: unknown): Frame<unknown, unknown> {
+  const { engine, table } = record;
+  const handleWithId = (id = 0n) => handleOrNull(table.withId(id));
   return {
-    handle: tenant.handle,
+    handle: handleOf(record),
     state,
     get awaiter() {
-      return handleOf(engine.call((wasm) => wasm.fwjs_frame_awaiter(tenant.id)));
+      return handleWithId(engine.call((wasm) => wasm.fwjs_frame_awaiter(record.id)));
     },
     get child() {
-      return handleOf(engine.call((wasm) => wasm.fwjs_frame_child(tenant.id)));
+      return handleWithId(engine.call((wasm) => wasm.fwjs_frame_child(record.id)));
     },
     outcome() {
-      if (tenant.outcome) return unwrap(tenant.outcome);
-      if (tenant.status === "running") throw new Error(`The ${tenant.label} has no outcome yet`);
-      return tenant.result();
+      if (record.outcome) return unwrap(record.outcome);
+      if (record.status === "running") throw new Error(`The ${record.label} has no outcome yet`);
+      return record.result();
     },
-    wake: () => Boolean(engine.call((wasm) => wasm.fwjs_frame_wake(tenant.id))),
-    release: () => Boolean(engine.call((wasm) => wasm.fw_frame_release(tenant.id))),
+    wake: () => Boolean(engine.call((wasm) => wasm.fwjs_frame_wake(record.id))),
+    release: () => Boolean(engine.call((wasm) => wasm.fw_frame_release(record.id))),
   };
 }
 
-function typePointerFor({ engine }: Tenant, name: string): number {
+function typePointerFor({ engine }: CoroutineRecord, name: string): number {
   let pointer = engine.frameTypes.get(name);
   if (pointer === undefined && engine.isAlive) {
     engine.instance.writeText(name);
@@ -88,25 +91,22 @@ function typePointerFor({ engine }: Tenant, name: string): number {
  * Passes the callbacks of one C frame on to its `FrameType`.
  * @internal
  */
-export class CustomFrame {
-  /** The `fw_frame_type`. */
+export class CustomFrame implements FrameCallbacks {
   readonly typePointer: number;
-  readonly #tenant: Tenant;
+  readonly #record: CoroutineRecord;
   readonly #type: FrameType<unknown, unknown>;
   readonly #frame: Frame<unknown, unknown>;
-  /** What `get` gave for the receiver that is about to resume. */
   handedOver: Outcome | undefined;
 
-  constructor(tenant: Tenant, type: FrameType<unknown, unknown>) {
-    this.typePointer = typePointerFor(tenant, type.name);
-    this.#tenant = tenant;
+  constructor(record: CoroutineRecord, type: FrameType<unknown, unknown>) {
+    this.typePointer = typePointerFor(record, type.name);
+    this.#record = record;
     this.#type = type;
-    this.#frame = createFrame(tenant, type.createState?.());
+    this.#frame = createFrame(record, type.createState?.());
   }
 
-  /** Whether it has ended, and has yet to release its outcome. */
   get isHolding(): boolean {
-    return this.#tenant.engine.wasm.fwjs_frame_is_holding(this.#tenant.id) !== 0;
+    return this.#record.engine.wasm.fwjs_frame_is_holding(this.#record.id) !== 0;
   }
 
   initialSuspend(): number {
@@ -124,12 +124,6 @@ export class CustomFrame {
     const frame = this.#frame;
     this.handedOver = attempt(() => (this.#type.get ? this.#type.get(frame) : frame.outcome()));
     return this.handedOver.failed ? FAILED : OK;
-  }
-
-  takeHandedOver(): Outcome | undefined {
-    const { handedOver } = this;
-    this.handedOver = undefined;
-    return handedOver;
   }
 
   finalSuspend(): number {
@@ -152,6 +146,6 @@ export class CustomFrame {
   }
 
   #protect<T>(callback: () => T): T | undefined {
-    return this.#tenant.engine.protect(this.#tenant, callback);
+    return this.#record.table.protect(this.#record, callback);
   }
 }

@@ -1,4 +1,5 @@
-// Each class states its own name, which consoles print and minifying would otherwise change.
+// The errors that the package throws into coroutines. Each class states its own name, which
+// consoles print and minifying would otherwise change.
 
 /**
  * What is received from a coroutine that was stopped. Left uncaught in another coroutine, it ends

@@ -1,8 +1,10 @@
-import { FAILED } from "./abi.ts";
-import type { Engine } from "./engine.ts";
-import type { Instance } from "./instance.ts";
-import type { Player } from "./player.ts";
-import type { Tenant } from "./tenant.ts";
+// What the inspector needs of a runner: the probe's exports, word of each update and outcome, and
+// control of the playback's speed.
+import type { CoroutineRecord, RecordTable } from "../coroutines/records.ts";
+import { FAILED } from "../engine/abi.ts";
+import type { Engine } from "../engine/engine.ts";
+import type { Instance } from "../engine/instance.ts";
+import type { Playback } from "./playback.ts";
 
 type Export = (...args: number[]) => number;
 type OutcomeListener = (id: bigint, value: unknown) => void;
@@ -18,16 +20,18 @@ function subscribe<T>(listeners: Set<T>, listener: T): () => void {
  */
 export class Inspection {
   readonly #engine: Engine;
-  readonly #player: Player;
+  readonly #records: RecordTable;
+  readonly #playback: Playback;
   readonly #updateListeners = new Set<() => void>();
   readonly #outcomeListeners = new Set<OutcomeListener>();
   /** Kept a moment longer than the engine keeps it, so that the last records can be collected. */
   #instance: Instance | undefined;
 
-  constructor(engine: Engine, player: Player) {
-    this.#engine = engine;
-    this.#player = player;
-    this.#instance = engine.instance;
+  constructor(records: RecordTable, playback: Playback) {
+    this.#engine = records.engine;
+    this.#records = records;
+    this.#playback = playback;
+    this.#instance = records.engine.instance;
   }
 
   /** The probe's functions, which hold no reference to the instance. Null once that is gone. */
@@ -57,21 +61,21 @@ export class Inspection {
   }
 
   setSpeed(speed: number): void {
-    this.#player.speed = speed;
+    this.#playback.speed = speed;
   }
 
-  noteEnded(tenant: Tenant): void {
-    const { outcome, status } = tenant;
+  noteEnded(record: CoroutineRecord): void {
+    const { outcome, status } = record;
     if (this.#outcomeListeners.size === 0 || !outcome || status === "stopped") return;
     for (const listener of this.#outcomeListeners) {
-      this.#engine.protect(tenant, () =>
-        listener(tenant.id, outcome.failed ? outcome.error : outcome.value),
+      this.#records.protect(record, () =>
+        listener(record.id, outcome.failed ? outcome.error : outcome.value),
       );
     }
   }
 
   noteUpdate(): void {
-    for (const listener of this.#updateListeners) this.#engine.protect(undefined, listener);
+    for (const listener of this.#updateListeners) this.#records.protect(undefined, listener);
   }
 
   noteReleased(): void {

@@ -1,7 +1,8 @@
-import type { Engine } from "./engine/engine.ts";
-import { Resource } from "./engine/resource.ts";
-import { checkNumber, POSITIVE } from "./values.ts";
-import { SimpleWait, type Wait } from "./wait.ts";
+// Tickers. C keeps the time of the next beat, and counts the periods that have passed.
+import { checkNumber, POSITIVE } from "../base/values.ts";
+import { SimpleWait, type Wait } from "../coroutines/wait.ts";
+import type { Engine } from "../engine/engine.ts";
+import { Resource } from "./resource.ts";
 
 /** A beat that never drifts, as a loop of timed waits does. See `runner.createTicker`. */
 export class Ticker {
@@ -20,11 +21,11 @@ export class Ticker {
 
   /** Waits for the next tick, and gives the periods that have passed: several after a long frame. */
   wait(): Wait<number> {
-    return new SimpleWait("ticker.wait", (tenant) =>
+    return new SimpleWait("ticker.wait", (record) =>
       this.#resource.wait(
-        tenant,
+        record,
         (wasm, ticker) => wasm.fwjs_ticker_wait(ticker),
-        () => tenant.engine.wasm.fwjs_number(),
+        () => record.engine.wasm.fwjs_number(),
       ),
     );
   }

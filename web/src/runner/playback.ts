@@ -1,6 +1,9 @@
+// The loop behind `runner.play`. It asks for one animation frame or timer at a time, and for none
+// while the runner is empty.
+
 const TIMER_MILLISECONDS = 1000 / 60;
 
-/** What a player drives. */
+/** What `Playback` drives. */
 interface Playable {
   hasWork(): boolean;
   runFrame(dt: number): void;
@@ -18,7 +21,7 @@ function requestFrame(callback: (milliseconds: number) => void): () => void {
 }
 
 /** Updates a runner from the real clock, for as long as it has something to run. */
-export class Player {
+export class Playback {
   isPlaying = false;
   /** The inspector's slow motion. */
   speed = 1;

@@ -1,10 +1,13 @@
-import { ROOT_SCOPE } from "./engine/abi.ts";
-import type { Engine } from "./engine/engine.ts";
-import { allocated } from "./engine/instance.ts";
-import { start, toCall } from "./engine/starting.ts";
-import type { Handle } from "./handle.ts";
-import { checkNumber, checkSignal, checkString, ZERO_OR_MORE } from "./values.ts";
-import type { Task } from "./wait.ts";
+// Scopes. C keeps their members and clocks. JavaScript keeps a tree of `Scope` objects beside C's,
+// so that each scope has one object, and so that disposal can drop the abort listeners inside it.
+import { checkNumber, checkSignal, checkString, ZERO_OR_MORE } from "../base/values.ts";
+import type { Handle } from "../coroutines/handle.ts";
+import type { RecordTable } from "../coroutines/records.ts";
+import { start, toCall } from "../coroutines/starting.ts";
+import type { Task } from "../coroutines/wait.ts";
+import { ROOT_SCOPE } from "../engine/abi.ts";
+import type { Engine } from "../engine/engine.ts";
+import { allocated } from "../engine/instance.ts";
 
 /** What `createScope` accepts. */
 export interface ScopeOptions {
@@ -22,6 +25,7 @@ const GONE = { time: 0, deltaTime: 0, timeScale: 1, isPaused: false };
  */
 export class Scope {
   readonly #engine: Engine;
+  readonly #records: RecordTable;
   readonly #id: bigint;
   /** The runner's scopes, so that there is one object for each. */
   readonly #known: Map<bigint, Scope>;
@@ -30,8 +34,9 @@ export class Scope {
   #stopListening: (() => void) | undefined;
 
   /** @internal */
-  constructor(engine: Engine, id = ROOT_SCOPE, parent?: Scope) {
-    this.#engine = engine;
+  constructor(records: RecordTable, id = ROOT_SCOPE, parent?: Scope) {
+    this.#engine = records.engine;
+    this.#records = records;
     this.#id = id;
     this.#parent = parent;
     this.#known = parent ? parent.#known : new Map();
@@ -45,7 +50,7 @@ export class Scope {
    * @internal
    */
   find(id: bigint): Scope {
-    return this.#known.get(id) ?? new Scope(this.#engine, id, this);
+    return this.#known.get(id) ?? new Scope(this.#records, id, this);
   }
 
   /**
@@ -102,7 +107,7 @@ export class Scope {
   start<T extends number | undefined = number>(name: string, ...args: number[]): Handle<T>;
   start(source: unknown, ...args: unknown[]): Handle {
     const call = toCall("scope.start", source, args);
-    return start(this.#engine, call, (wasm) => wasm.fwjs_start_in(this.#id)).handle;
+    return start(this.#records, call, (wasm) => wasm.fwjs_start_in(this.#id));
   }
 
   /** Makes a scope inside this one. It lasts until it, or one around it, is disposed of. */
@@ -111,11 +116,11 @@ export class Scope {
     engine.refuseIfDamaged();
     if (name !== undefined) checkString("createScope's name", name);
     if (signal !== undefined) checkSignal("createScope's signal", signal);
-    if (this.isDisposed || signal?.aborted) return new Scope(engine, 0n, this);
+    if (this.isDisposed || signal?.aborted) return new Scope(this.#records, 0n, this);
 
     const id = allocated(engine.call((wasm) => wasm.fw_scope_create(this.#id)) ?? 0n);
     if (name) engine.call((wasm) => wasm.fw_scope_set_name(id, engine.instance.writeText(name)));
-    const scope = new Scope(engine, id, this);
+    const scope = new Scope(this.#records, id, this);
     const dispose = () => scope.dispose();
     signal?.addEventListener("abort", dispose);
     scope.#stopListening = () => signal?.removeEventListener("abort", dispose);

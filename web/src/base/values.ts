@@ -1,4 +1,5 @@
-// Telling values apart, describing them in messages, and refusing the wrong ones.
+// Tells values apart, describes them in messages, and refuses the wrong ones. Every check of a
+// user's argument is made of these, so that all of the messages read alike.
 
 type Members = Partial<Record<PropertyKey, unknown>> | null | undefined;
 

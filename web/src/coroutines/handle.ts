@@ -1,32 +1,31 @@
-import { STATUS_NAMES, type Step } from "./engine/abi.ts";
-import { receive } from "./engine/starting.ts";
-import type { Tenant } from "./engine/tenant.ts";
-import { checkSignal, ignoreRejection } from "./values.ts";
+// The user's view of one coroutine. A `Handle` reads its record and passes commands on to C. It is
+// also a wait, for that coroutine's outcome.
+import type { Status } from "../base/outcome.ts";
+import { checkSignal, ignoreRejection } from "../base/values.ts";
+import { STATUS_NAMES, type Step } from "../engine/abi.ts";
+import { type CoroutineRecord, receive } from "./records.ts";
 import { Wait } from "./wait.ts";
-
-/** How a coroutine stands. A paused one is "running". */
-export type Status = "running" | "done" | "failed" | "stopped";
 
 /**
  * One coroutine, whose result is a `T`. There is one such object for each, so it can key a `Map`,
  * and it stays safe to use after the end. Yield it to receive the coroutine's outcome.
  */
 export class Handle<T = unknown> extends Wait<T> {
-  readonly #tenant: Tenant;
+  readonly #record: CoroutineRecord;
   #result: Promise<T> | undefined;
 
   /** @internal */
-  constructor(tenant: Tenant) {
+  constructor(record: CoroutineRecord) {
     super();
-    this.#tenant = tenant;
+    this.#record = record;
   }
 
   /**
    * The coroutine behind a handle that `waiter` is about to wait for.
    * @internal
    */
-  static awaitedBy(waiter: Tenant, handle: Handle): Tenant {
-    const target = handle.#tenant;
+  static awaitedBy(waiter: CoroutineRecord, handle: Handle): CoroutineRecord {
+    const target = handle.#record;
     if (target === waiter) throw new TypeError(`The ${waiter.label} cannot wait for itself`);
     if (target.engine === waiter.engine) return target;
     throw new TypeError(
@@ -37,27 +36,27 @@ export class Handle<T = unknown> extends Wait<T> {
 
   /** The name of its function, or the one given by `named`. */
   get name(): string {
-    return this.#tenant.name;
+    return this.#record.name;
   }
 
   /** Its slot. */
   get index(): number {
-    return this.#tenant.index;
+    return this.#record.index;
   }
 
-  /** Which of that slot's tenants it is, from 1. It is 0 if the start was refused. */
+  /** Which of the coroutines to have had that slot it is, from 1. It is 0 if the start was refused. */
   get generation(): number {
-    return this.#tenant.generation;
+    return this.#record.generation;
   }
 
   /** The `fw_handle`: the generation in the high 32 bits, and the index in the low. */
   get id(): bigint {
-    return this.#tenant.id;
+    return this.#record.id;
   }
 
   /** "running" until it begins to end, and then how it ended. */
   get status(): Status {
-    const { engine, status, id } = this.#tenant;
+    const { engine, status, id } = this.#record;
     if (status !== "running") return status;
     // C knows first: cleanups run before JavaScript is told of the end.
     return STATUS_NAMES[engine.call((wasm) => wasm.fwjs_status(id)) ?? -1] ?? "failed";
@@ -79,15 +78,15 @@ export class Handle<T = unknown> extends Wait<T> {
    * never causes an unhandled rejection.
    */
   get result(): Promise<T> {
-    const tenant = this.#tenant;
-    tenant.isReceived = true;
+    const record = this.#record;
+    record.isReceived = true;
     this.#result ??= new Promise<void>((resolve) => {
-      if (tenant.status === "running") tenant.whenEnded(resolve);
+      if (record.status === "running") record.whenEnded(resolve);
       else resolve();
     }).then(() => {
       // Being stopped is not an error, so it must not end a process that is not listening yet.
-      if (tenant.status === "stopped") ignoreRejection(this.#result);
-      return tenant.result() as T;
+      if (record.status === "stopped") ignoreRejection(this.#result);
+      return record.result() as T;
     });
     return this.#result;
   }
@@ -123,9 +122,9 @@ export class Handle<T = unknown> extends Wait<T> {
     checkSignal("stopOn", signal);
     const stop = () => this.stop();
     if (signal.aborted) stop();
-    if (this.#tenant.status !== "running") return this;
+    if (this.#record.status !== "running") return this;
     signal.addEventListener("abort", stop);
-    this.#tenant.whenEnded(() => signal.removeEventListener("abort", stop));
+    this.#record.whenEnded(() => signal.removeEventListener("abort", stop));
     return this;
   }
 
@@ -143,13 +142,29 @@ export class Handle<T = unknown> extends Wait<T> {
   }
 
   /** @internal */
-  begin(waiter: Tenant): Step {
+  begin(waiter: CoroutineRecord): Step {
     const target = Handle.awaitedBy(waiter, this);
-    waiter.pending = { finish: (status) => receive(target, status) };
+    waiter.activeWait = { finish: (status) => receive(target, status) };
     return waiter.engine.wasm.fwjs_join(target.id);
   }
 
   #ask(call: "fw_stop" | "fw_pause" | "fw_resume" | "fw_is_paused"): boolean {
-    return Boolean(this.#tenant.engine.call((wasm) => wasm[call](this.id)));
+    return Boolean(this.#record.engine.call((wasm) => wasm[call](this.id)));
   }
+}
+
+/**
+ * The one handle of a coroutine, which is made on first use.
+ * @internal
+ */
+export function handleOf(record: CoroutineRecord): Handle {
+  if (record.cachedHandle instanceof Handle) return record.cachedHandle;
+  const handle = new Handle(record);
+  record.cachedHandle = handle;
+  return handle;
+}
+
+/** @internal */
+export function handleOrNull(record: CoroutineRecord | undefined): Handle | null {
+  return record ? handleOf(record) : null;
 }

@@ -1,7 +1,8 @@
-import type { Engine } from "./engine/engine.ts";
-import { Resource } from "./engine/resource.ts";
-import { checkNumber, ZERO_OR_MORE } from "./values.ts";
-import { SimpleWait, type Wait } from "./wait.ts";
+// Budgets. C measures the time spent, on the clock that the runner's `now` option gives it.
+import { checkNumber, ZERO_OR_MORE } from "../base/values.ts";
+import { SimpleWait, type Wait } from "../coroutines/wait.ts";
+import type { Engine } from "../engine/engine.ts";
+import { Resource } from "./resource.ts";
 
 /**
  * Real time that long work may take in each frame, counted from the frame's first use of the
@@ -28,8 +29,8 @@ export class Budget {
 
   /** Waits for the next update if the budget is spent. Yield it between pieces of work. */
   wait(): Wait {
-    return new SimpleWait("budget.wait", (tenant) =>
-      this.#resource.wait(tenant, (wasm, budget) => wasm.fw_step_budget(budget)),
+    return new SimpleWait("budget.wait", (record) =>
+      this.#resource.wait(record, (wasm, budget) => wasm.fw_step_budget(budget)),
     );
   }
 }

@@ -1,0 +1,222 @@
+// JavaScript's side of a runner's coroutines. C schedules them, but cannot hold a generator, a
+// result or an exception, so each has a `CoroutineRecord` for those. The `RecordTable` finds the
+// record that C means, by slot or by *key*: the small integer that a generator's frame holds, which
+// lasts as long as the frame does, and so may outlast the slot.
+import { StoppedError } from "../base/errors.ts";
+import { type Outcome, type Status, unwrap } from "../base/outcome.ts";
+import { FAILED, idOf, NO_KEY, OK, type Step } from "../engine/abi.ts";
+import type { Engine } from "../engine/engine.ts";
+import { receivedError } from "../engine/failures.ts";
+
+/** The JavaScript half of a wait that is under way. A wait that gives nothing back needs none. */
+export interface ActiveWait {
+  /** Gives the value of the `yield`, or throws what is to be thrown there. */
+  finish(status: number): unknown;
+  /** Called in place of `finish` if the coroutine is stopped. */
+  cancel?(): void;
+  /** For a wait of several steps: called before `finish`, and returns a step to go on waiting. */
+  poll?(): Step | undefined;
+  /** For a predicate: whether the wait is over. */
+  test?(): boolean;
+}
+
+/** A custom frame, as the runner and the waits use it. frame.ts passes these on to the user. */
+export interface FrameCallbacks {
+  /** The `fw_frame_type`. */
+  readonly typePointer: number;
+  /** Whether it has ended, and has yet to release its outcome. */
+  readonly isHolding: boolean;
+  /** What `get` gave for the receiver that is about to resume. `receive` takes it. */
+  handedOver: Outcome | undefined;
+  /** Gives an `fw_start_policy`. */
+  initialSuspend(): number;
+  store(outcome: Outcome): void;
+  /** Sets `handedOver`, and gives its `fw_status`. */
+  get(): number;
+  /** Gives an `fw_final_policy`. */
+  finalSuspend(): number;
+  destroy(): void;
+}
+
+/** What JavaScript knows of one coroutine, of either language. C does all of the scheduling. */
+export class CoroutineRecord {
+  readonly engine: Engine;
+  /** Unset once there is nothing left of it to run. */
+  generator: Generator | undefined;
+  activeWait: ActiveWait | undefined;
+  /** What its frame calls it, if it is a generator. */
+  key = NO_KEY;
+  index = 0;
+  /** Zero until it has a slot. */
+  generation = 0;
+  status: Status = "running";
+  outcome: Outcome | undefined;
+  /** Larger for one that ended later. */
+  endOrder = 0;
+  /** `handle.result` has been asked for, which counts as receiving a failure. */
+  isReceived = false;
+  onEnd: Set<() => void> | undefined;
+  frame: FrameCallbacks | undefined;
+  /** The `fw_js_export_` of a C coroutine that JavaScript has started. */
+  cExport = 0;
+  /** It was started by `fw_js_task`, so C wants its result. */
+  returnsToC = false;
+  /** Its parent, if that is a C coroutine, which may pass on its failure. */
+  parentInC: CoroutineRecord | undefined;
+  /** The exception behind a child's `fw_error`, so that it comes out of C as the same object. */
+  childFailure: { origin: bigint; outcome: Outcome } | undefined;
+  /** Where `handleOf` keeps the one handle of this coroutine, once it has been asked for. */
+  cachedHandle: object | undefined;
+  #id: bigint | undefined;
+
+  constructor(
+    readonly table: RecordTable,
+    readonly name: string,
+    generator?: Generator,
+  ) {
+    this.engine = table.engine;
+    this.generator = generator;
+  }
+
+  get id(): bigint {
+    if (this.generation === 0) return 0n;
+    this.#id ??= idOf(this.index, this.generation);
+    return this.#id;
+  }
+
+  /** How messages refer to it. */
+  get label(): string {
+    return `coroutine "${this.name}"`;
+  }
+
+  /** The result of a coroutine that has ended. If it has none, this throws the reason. */
+  result(): unknown {
+    if (this.status === "stopped") throw new StoppedError(`The ${this.label} was stopped`);
+    return this.outcome && unwrap(this.outcome);
+  }
+
+  /** The step for a wait that is over at once. `finish` gives its value, or throws. */
+  proceed(finish: () => unknown): Step {
+    this.activeWait = { finish };
+    return this.engine.wasm.fw_step_ready(OK);
+  }
+
+  /** Tells `onError` of an exception that this coroutine cannot fail with. */
+  report(error: unknown): void {
+    this.table.report(error, this);
+  }
+
+  /** Calls `listener` when the coroutine ends, which it has not yet. */
+  whenEnded(listener: () => void): void {
+    this.onEnd ??= new Set();
+    this.onEnd.add(listener);
+  }
+
+  end(status: Exclude<Status, "running">): void {
+    this.status = status;
+    this.endOrder = ++this.table.endings;
+    for (const listener of this.onEnd ?? []) listener();
+    this.onEnd = this.parentInC = this.childFailure = undefined;
+  }
+}
+
+/** What a wait that ended with `status` gets from `child`: its result, or an exception. */
+export function receive(child: CoroutineRecord, status: number): unknown {
+  const { frame } = child;
+  if (frame?.handedOver) {
+    const { handedOver } = frame;
+    frame.handedOver = undefined;
+    return unwrap(handedOver);
+  }
+  if (status === FAILED && child.status !== "failed") throw receivedError(child.engine);
+  return child.result();
+}
+
+type ErrorListener = (error: unknown, record?: CoroutineRecord, chain?: string) => void;
+
+/** Finds a runner's coroutines: generators by the key that their frames hold, and all by slot. */
+export class RecordTable {
+  /** By key: each generator whose next step is just `next()`, as it has no wait to finish. */
+  readonly plainGenerators: (Generator | undefined)[] = [];
+  /** Those that the call under way is to start, the next one last. No key identifies one in C. */
+  starting: CoroutineRecord[] = [];
+  /** How many coroutines have ended. */
+  endings = 0;
+  readonly #onError: ErrorListener;
+  readonly #byKey: (CoroutineRecord | undefined)[] = [];
+  readonly #freeKeys: number[] = [];
+  readonly #bySlot: (CoroutineRecord | undefined)[] = [];
+
+  constructor(
+    readonly engine: Engine,
+    onError: ErrorListener,
+  ) {
+    this.#onError = onError;
+  }
+
+  /** The coroutine whose body, cleanup or predicate is running. */
+  get current(): CoroutineRecord | undefined {
+    const { engine } = this;
+    const id = engine.call((wasm) => wasm.fw_self());
+    if (!id) return undefined;
+    const inSlot = this.withId(id);
+    // A generator that has stopped itself has lost its slot, but is still running.
+    return inSlot || !engine.isInterrupted ? inSlot : this.withKey(engine.stepping);
+  }
+
+  /** Gives a generator the key that its frame will hold. */
+  assignKey(record: CoroutineRecord): void {
+    record.key = this.#freeKeys.pop() ?? this.#byKey.length;
+    this.#byKey[record.key] = record;
+    this.plainGenerators[record.key] = record.generator;
+  }
+
+  assignSlot(record: CoroutineRecord, index: number, generation: number): void {
+    record.index = index;
+    record.generation = generation >>> 0;
+    this.#bySlot[index] = record;
+  }
+
+  /** Forgets a generator whose frame is gone, or was never made. */
+  remove(record: CoroutineRecord): void {
+    if (this.#bySlot[record.index] === record) this.#bySlot[record.index] = undefined;
+    if (record.key === NO_KEY) return;
+    this.#byKey[record.key] = this.plainGenerators[record.key] = undefined;
+    this.#freeKeys.push(record.key);
+    record.key = NO_KEY;
+  }
+
+  /** Forgets everyone, and returns them. */
+  removeAll(): CoroutineRecord[] {
+    this.#byKey.length = this.plainGenerators.length = this.#freeKeys.length = 0;
+    return this.#bySlot.splice(0).filter((record) => record !== undefined);
+  }
+
+  withKey(key: number): CoroutineRecord {
+    return this.#byKey[key] as CoroutineRecord;
+  }
+
+  inSlot(index: number): CoroutineRecord | undefined {
+    return this.#bySlot[index];
+  }
+
+  withId(id: bigint): CoroutineRecord | undefined {
+    const record = this.#bySlot[Number(BigInt.asUintN(32, id))];
+    return record?.id === BigInt.asUintN(64, id) ? record : undefined;
+  }
+
+  /** Runs a user's callback from C, where no exception may pass. One is blamed on `record`. */
+  protect<T>(record: CoroutineRecord | undefined, callback: () => T): T | undefined {
+    try {
+      return callback();
+    } catch (error) {
+      this.report(error, record);
+      return undefined;
+    }
+  }
+
+  /** Tells `onError`, as a hook. `chain` names the coroutines that the error has ended. */
+  report(error: unknown, record: CoroutineRecord | undefined, chain = record?.name): void {
+    this.engine.runAsHook(() => this.#onError(error, record, chain));
+  }
+}

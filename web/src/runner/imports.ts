@@ -1,0 +1,179 @@
+// The functions that C calls: a generator's step and cleanup, the callbacks of custom frames, and
+// the runner's hooks, which keep the records in step with C and tell the user. Every exception from
+// a user's callback is caught on this side.
+import type { Outcome, Status } from "../base/outcome.ts";
+import { wrongType } from "../base/values.ts";
+import { close } from "../coroutines/closing.ts";
+import { handleOf, handleOrNull } from "../coroutines/handle.ts";
+import { CoroutineRecord, type FrameCallbacks, type RecordTable } from "../coroutines/records.ts";
+import { toGenerator } from "../coroutines/starting.ts";
+import type { Coroutine, Task } from "../coroutines/wait.ts";
+import { FAILED, type Imports, NO_KEY, OK, STATUS_NAMES } from "../engine/abi.ts";
+import { exportedResult } from "../engine/c-coroutines.ts";
+import { type Failure, readFailure } from "../engine/failures.ts";
+import type { RunnerOptions } from "./options.ts";
+import { resume } from "./stepping.ts";
+
+/** What the imports need of the runner that they serve. */
+export interface Host {
+  readonly records: RecordTable;
+  readonly options: RunnerOptions;
+  /** The generator functions that C may call, by name. */
+  readonly registered: Map<string, (...numbers: number[]) => Task>;
+  /** Set once the `Runner` exists, which is after its instance does. */
+  listener?: { started(): void; finished(record: CoroutineRecord): void };
+}
+
+export function createImports(host: Host): Imports {
+  const { records, options } = host;
+  const { engine } = records;
+  const frameOf = (key: number) => records.withKey(key).frame as FrameCallbacks;
+  return {
+    fwjs_on_resume: (state) => resume(records, state),
+    fwjs_on_test: (key) => records.withKey(key).activeWait?.test?.() ?? true,
+    fwjs_on_cleanup: (key) => cleanUp(records.withKey(key)),
+    fwjs_on_destroy(key) {
+      const record = records.withKey(key);
+      record.frame?.destroy();
+      records.remove(record);
+    },
+    fwjs_on_call: (name, numbers, count) => calledFromC(host, name, numbers, count).key,
+
+    fwjs_on_initial_suspend(key, index, generation) {
+      records.assignSlot(records.withKey(key), index, generation);
+      return frameOf(key).initialSuspend();
+    },
+    fwjs_on_failure: (key, error) =>
+      frameOf(key).store(outcomeOf(records.withKey(key), readFailure(engine, error))),
+    fwjs_on_get: (key) => frameOf(key).get(),
+    fwjs_on_final_suspend: (key) => frameOf(key).finalSuspend(),
+
+    fwjs_on_started(key, index, generation, parentIndex) {
+      const record = key === NO_KEY ? recordOfC(records) : records.withKey(key);
+      records.assignSlot(record, index, generation);
+      started(host, record, parentIndex < 0 ? undefined : records.inSlot(parentIndex));
+    },
+    fwjs_on_finished: (index, status, error) =>
+      finished(host, records.inSlot(index) as CoroutineRecord, status, error),
+    fwjs_on_unhandled: (id, error) => unhandled(records, id, readFailure(engine, error)),
+    fwjs_on_warning(id, pointer) {
+      const record = records.withId(id);
+      const message = engine.instance.readText(pointer).replace("max_wakes", "maxWakes");
+      if (!options.onWarning) console.warn(`framewise: ${message}`);
+      records.protect(record, () => options.onWarning?.(message, handleOrNull(record)));
+    },
+    fwjs_on_misuse: (message) =>
+      records.report(new Error(engine.instance.readText(message)), records.current),
+    fwjs_on_report: () => engine.hookCalls.pop()?.(),
+    fwjs_on_now: () =>
+      (records.protect(undefined, () => options.now?.()) ?? performance.now()) / 1000,
+  };
+}
+
+function cleanUp(record: CoroutineRecord): void {
+  const { engine } = record;
+  if (record.key === engine.stepping) engine.isInterrupted = true;
+  else close(record);
+}
+
+/** The record for a C coroutine that has just started. Its name is in the text buffer. */
+function recordOfC(records: RecordTable): CoroutineRecord {
+  const { starting } = records;
+  const { instance } = records.engine;
+  const name = instance.readText(instance.exports.fwjs_text());
+  const next = starting.at(-1);
+  // Between two branches, a hook may have caused C to start one of its own.
+  if (next?.cExport && next.name.startsWith(name)) return starting.pop() as CoroutineRecord;
+  return new CoroutineRecord(records, name);
+}
+
+function started(host: Host, record: CoroutineRecord, parent: CoroutineRecord | undefined): void {
+  const { records, options } = host;
+  if (parent?.key === NO_KEY) record.parentInC = parent;
+  host.listener?.started();
+  if (!options.onStarted) return;
+  records.protect(record, () => options.onStarted?.(handleOf(record), handleOrNull(parent)));
+}
+
+/** The exception that a failure stands for: the original one, if JavaScript threw it. */
+function outcomeOf(record: CoroutineRecord, failure: Failure): Outcome {
+  const { childFailure } = record;
+  if (childFailure?.origin === failure.origin) record.outcome ??= childFailure.outcome;
+  record.outcome ??= { failed: true, error: failure.toError() };
+  return record.outcome;
+}
+
+function finished(host: Host, record: CoroutineRecord, status: number, error: number): void {
+  const { engine } = record;
+  if (record.generator) cleanUp(record);
+  if (status === OK && record.cExport)
+    record.outcome = exportedResult(engine, record.cExport, record.id);
+  if (status === FAILED) {
+    const failure = readFailure(engine, error);
+    const outcome = outcomeOf(record, failure);
+    if (record.parentInC) record.parentInC.childFailure = { origin: failure.origin, outcome };
+  }
+  const name = STATUS_NAMES[status] as "done" | "failed" | "stopped";
+  record.end(name);
+  host.listener?.finished(record);
+  tellFinished(host, record, name);
+}
+
+function tellFinished(
+  { records, options }: Host,
+  record: CoroutineRecord,
+  status: Exclude<Status, "running">,
+): void {
+  if (!options.onFinished) return;
+  records.protect(record, () => options.onFinished?.(handleOf(record), status));
+}
+
+/** Ends the coroutines of a damaged instance, which C can no longer do. */
+export function failAll(host: Host, remaining: CoroutineRecord[], error: Error): void {
+  for (const record of remaining.reverse()) {
+    if (record.status !== "running") continue;
+    close(record);
+    record.outcome = { failed: true, error };
+    record.end("failed");
+    tellFinished(host, record, "failed");
+  }
+}
+
+function unhandled(records: RecordTable, id: bigint, failure: Failure): void {
+  // No id means a start that could not be served.
+  const record = id ? records.withId(id) : refusedStart(records);
+  if (record?.isReceived) return;
+  const outcome = record && outcomeOf(record, failure);
+  if (!id) record?.end("failed");
+  records.report(outcome?.failed ? outcome.error : failure.toError(), record, failure.chain);
+}
+
+function refusedStart({ starting }: RecordTable): CoroutineRecord | undefined {
+  return starting.at(-1)?.generation === 0 ? starting.pop() : undefined;
+}
+
+function* runRegistered(host: Host, name: string, numbers: number[]): Coroutine<unknown> {
+  const generatorFunction = host.registered.get(name);
+  if (!generatorFunction) {
+    throw new Error(`C called "${name}", which is not registered: call runner.register first`);
+  }
+  const result = yield* toGenerator(generatorFunction(...numbers), name);
+  if (["number", "boolean", "undefined"].includes(typeof result)) return result;
+  throw wrongType(
+    `The result of "${name}", which C called`,
+    "a number, a boolean or nothing",
+    result,
+  );
+}
+
+/** The record for a coroutine that C is starting with `fw_js_task`. */
+function calledFromC(host: Host, name: number, numbers: number, count: number): CoroutineRecord {
+  const { records } = host;
+  const { instance } = records.engine;
+  const text = instance.readText(name);
+  const generator = runRegistered(host, text, [...instance.readNumbers(numbers, count)]);
+  const record = new CoroutineRecord(records, text, generator);
+  record.returnsToC = true;
+  records.assignKey(record);
+  return record;
+}

@@ -1,0 +1,116 @@
+// Runs a generator as the step of a stackless frame. C calls `resume`, which hands the generator
+// the outcome of its last wait, runs it to its next `yield`, and begins the wait that it yields.
+// The generator may be stopped at any point of that, so each part checks `isInterrupted`.
+import { StoppedError } from "../base/errors.ts";
+import { attempt } from "../base/outcome.ts";
+import { describe, ignoreRejection } from "../base/values.ts";
+import { close } from "../coroutines/closing.ts";
+import type { ActiveWait, CoroutineRecord, RecordTable } from "../coroutines/records.ts";
+import { FAILED, NO_KEY, STEP_DONE, STEP_STOPPED, STEP_YIELD, type Step } from "../engine/abi.ts";
+import { toWait } from "../waits/yielded.ts";
+
+/**
+ * One step, for the frame whose state is at `state`. From one plain `yield` to the next is the case
+ * to be fast: it allocates nothing, does not touch the record, and makes no test for truthiness.
+ */
+export function resume(records: RecordTable, state: number): Step {
+  const { engine } = records;
+  const key = engine.readKey(state);
+  const generator = records.plainGenerators[key];
+  let step: Step;
+  engine.stepping = key;
+  try {
+    if (generator === undefined) {
+      step = continueAfterWait(records.withKey(key));
+    } else {
+      const { done, value } = generator.next();
+      if (value === undefined && done === false && engine.isInterrupted === false) {
+        engine.stepping = NO_KEY;
+        return STEP_YIELD;
+      }
+      step = follow(records.withKey(key), done, value);
+    }
+  } catch (error) {
+    step = fail(records.withKey(key), error, false);
+  }
+  return leaveStep(records.withKey(key), step);
+}
+
+function leaveStep(record: CoroutineRecord, step: Step): Step {
+  const { engine } = record;
+  const { isInterrupted } = engine;
+  if (isInterrupted) close(record);
+  engine.refuseIfDamaged();
+  engine.stepping = NO_KEY;
+  engine.isInterrupted = false;
+  record.table.plainGenerators[record.key] = record.activeWait ? undefined : record.generator;
+  return isInterrupted ? STEP_STOPPED : step;
+}
+
+/** Hands the generator the outcome of its wait. */
+function continueAfterWait(record: CoroutineRecord): Step {
+  const activeWait = record.activeWait as ActiveWait;
+  const again = activeWait.poll?.();
+  if (again !== undefined) return again;
+
+  const generator = record.generator as Generator;
+  const status = record.engine.wasm.fw_step_status();
+  record.activeWait = undefined;
+  const outcome = attempt(() => activeWait.finish(status));
+  if (record.engine.isInterrupted) {
+    return outcome.failed ? throwAfterStop(record, outcome.error) : STEP_STOPPED;
+  }
+  try {
+    const { done, value } = outcome.failed
+      ? generator.throw(outcome.error)
+      : generator.next(outcome.value);
+    return follow(record, done, value);
+  } catch (error) {
+    return fail(record, error, status === FAILED && outcome.failed && outcome.error === error);
+  }
+}
+
+/** Acts on what the generator has yielded or returned. */
+function follow(record: CoroutineRecord, done: boolean | undefined, value: unknown): Step {
+  if (record.engine.isInterrupted) {
+    ignoreRejection(value);
+    return STEP_STOPPED;
+  }
+  if (done) return succeed(record, value);
+  if (value === undefined || value === null) return STEP_YIELD;
+  try {
+    return toWait(value, record).begin(record);
+  } catch (error) {
+    if (record.engine.isInterrupted) return throwAfterStop(record, error);
+    return record.proceed(() => {
+      throw error;
+    });
+  }
+}
+
+/** For an exception in the step of a coroutine that has been stopped, and so cannot fail with it. */
+function throwAfterStop(record: CoroutineRecord, error: unknown): Step {
+  record.engine.refuseIfDamaged();
+  if (!(error instanceof StoppedError)) record.report(error);
+  return STEP_STOPPED;
+}
+
+function succeed(record: CoroutineRecord, value: unknown): Step {
+  record.generator = undefined;
+  record.outcome = { failed: false, value };
+  record.frame?.store(record.outcome);
+  return record.returnsToC ? record.engine.wasm.fwjs_return(Number(value)) : STEP_DONE;
+}
+
+/** `isPassedOn`: the error is the one just received, so its chain of names goes on growing. */
+function fail(record: CoroutineRecord, error: unknown, isPassedOn: boolean): Step {
+  const { engine } = record;
+  engine.refuseIfDamaged();
+  record.generator = undefined;
+  if (engine.isInterrupted) return throwAfterStop(record, error);
+  if (error instanceof StoppedError) return STEP_STOPPED;
+  record.outcome = { failed: true, error };
+  if (isPassedOn) return engine.wasm.fwjs_pass_on();
+  engine.instance.writeText(describe(error));
+  return engine.wasm.fwjs_fail();
+}
