@@ -1,6 +1,7 @@
 // Builds the npm package into web/dist, skipping each entry whose sources have not changed.
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { writeBindingTypes } from "./package/binding.mjs";
 import { bundle } from "./package/bundle.mjs";
 import { writeDeclarations } from "./package/declarations.mjs";
 import { exclusively, unlessFresh } from "./package/freshness.mjs";
@@ -46,6 +47,7 @@ function buildInspector() {
 
 await main(() =>
   exclusively(async () => {
+    await writeBindingTypes();
     const indexSources = [...SHARED_SOURCES, ...WASM_SOURCES, "web/src", "web/tsconfig.json"];
     await unlessFresh("index", indexSources, buildIndex, filesOf("index"));
     const inspectorSources = [...SHARED_SOURCES, "web/inspector"];

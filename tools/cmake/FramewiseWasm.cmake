@@ -39,17 +39,51 @@ function(_framewise_add_binding target)
     get_filename_component(binding ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../web/binding ABSOLUTE)
   endif()
 
-  set(sources children.c custom_frame.c fields.c generator.c interop.c probe.c runner.c standard.c)
+  set(sources binding.h host.h
+    children.c custom_frame.c fields.c generator.c interop.c library.c probe.c runner.c standard.c)
   list(TRANSFORM sources PREPEND ${binding}/)
-  target_sources(${target} PRIVATE ${sources})
-  target_include_directories(${target} PRIVATE ${binding}/include)
+  set(derived ${CMAKE_CURRENT_BINARY_DIR}/framewise-binding)
+  _framewise_derive_interface(${derived} ${sources})
 
-  file(STRINGS ${binding}/exports.txt exports)
-  list(JOIN exports , exports)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${binding}/exports.txt)
-  set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${binding}/host.js)
+  target_sources(${target} PRIVATE ${sources} ${derived}/version.c)
+  target_include_directories(${target} PRIVATE ${binding}/include)
+  set_property(TARGET ${target} APPEND PROPERTY
+    LINK_DEPENDS ${derived}/exports.txt ${derived}/imports.js)
   target_link_options(${target} PRIVATE
-    --no-entry --js-library=${binding}/host.js -sEXPORTED_FUNCTIONS=${exports}
+    --no-entry --js-library=${derived}/imports.js -sEXPORTED_FUNCTIONS=@${derived}/exports.txt
     # Stops nest through `finally` blocks, as deep as the JavaScript stack allows.
     -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB)
+endfunction()
+
+# Reads the binding's sources, and writes into `folder` what follows from them: the list of exports,
+# an Emscripten library that takes each import from the settings that createRunner gives to a
+# module's factory, and the version.
+function(_framewise_derive_interface folder)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  set(text "")
+  foreach(source IN LISTS ARGN)
+    file(READ ${source} contents)
+    string(APPEND text "${contents}")
+  endforeach()
+  # The line ends of a checkout must not change the version.
+  string(REPLACE "\r" "" text "${text}")
+
+  _framewise_list_marked(exports EXPORT "${text}" "_\\1\n")
+  file(CONFIGURE OUTPUT ${folder}/exports.txt CONTENT "${exports}")
+
+  _framewise_list_marked(imports IMPORT "${text}" "  \\1: '=Module[\"framewiseHost\"][\"\\1\"]',\n")
+  file(CONFIGURE OUTPUT ${folder}/imports.js CONTENT "addToLibrary({\n${imports}});\n")
+
+  string(SHA256 hash "${text}")
+  string(SUBSTRING ${hash} 0 7 version)
+  file(CONFIGURE OUTPUT ${folder}/version.c
+    CONTENT "int fwjs_version(void);\nint fwjs_version(void) { return 0x${version}; }\n")
+endfunction()
+
+# Sets `result` to a `line` for each function in `text` that has the `mark`. \1 stands for its name.
+function(_framewise_list_marked result mark text line)
+  string(REGEX MATCHALL "\n${mark} [^(]+" declarations "${text}")
+  list(TRANSFORM declarations REPLACE "^.*[ *\n]([A-Za-z0-9_]+)$" "${line}")
+  list(JOIN declarations "" lines)
+  set(${result} "${lines}" PARENT_SCOPE)
 endfunction()

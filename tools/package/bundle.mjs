@@ -1,6 +1,7 @@
 import { deflateSync } from "node:zlib";
 import { build } from "esbuild";
 import { root } from "../toolchain/paths.mjs";
+import { versionOf } from "./binding.mjs";
 import { publish } from "./output.mjs";
 
 /**
@@ -15,8 +16,11 @@ const embed = (wasm) => ({
   setup(plugin) {
     plugin.onResolve({ filter: /^framewise:wasm$/ }, () => ({ path: "wasm", namespace: "embed" }));
     plugin.onLoad({ filter: /./, namespace: "embed" }, () => ({
-      contents: deflateSync(wasm, { level: 9, memLevel: 7 }),
-      loader: "base64",
+      contents: JSON.stringify({
+        base64: deflateSync(wasm, { level: 9, memLevel: 7 }).toString("base64"),
+        version: versionOf(wasm),
+      }),
+      loader: "json",
     }));
   },
 });

@@ -1,15 +1,23 @@
 /// What the parts of the binding share. An instance has one runner, which is always the active one,
 /// and one thread, so values pass to and from JavaScript through static buffers.
-/// web/src/engine/abi.ts declares the exports; those of the library itself are in exports.txt.
+///
+/// The interface with JavaScript is written only in these sources, as the declarations that begin a
+/// line with EXPORT or IMPORT. FramewiseWasm.cmake gives their names to the linker, and
+/// `npm run build` turns them into the types of web/src/engine/binding.ts. They may take and return
+/// numbers, pointers, handles and scopes, but no other struct.
 #ifndef FRAMEWISE_BINDING_BINDING_H
 #define FRAMEWISE_BINDING_BINDING_H
 
 #include "host.h"
 
-#include <emscripten/em_macros.h>
 #include <framewise/js.h>
 
-#define EXPORT EMSCRIPTEN_KEEPALIVE
+/// Begins the definition of a function that JavaScript calls.
+#define EXPORT
+
+/// A hash of the binding's sources, by which the package refuses a module that was built from
+/// others. FramewiseWasm.cmake writes the definition.
+EXPORT int fwjs_version(void);
 
 enum { TEXT_SIZE = 256 };
 

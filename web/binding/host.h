@@ -1,4 +1,4 @@
-/// What the binding imports from JavaScript: see web/src/engine/host.ts. A `key` is the small
+/// What the binding imports from JavaScript: see web/src/runner/imports.ts. A `key` is the small
 /// integer by which JavaScript knows a generator. The frequent calls take a handle as two halves,
 /// since a 64-bit argument would cost a BigInt.
 #ifndef FRAMEWISE_BINDING_HOST_H
@@ -6,38 +6,42 @@
 
 #include <framewise/framewise.h>
 
+/// Begins the declaration of a function that JavaScript provides: see binding.h.
+#define IMPORT
+
 /// Stands for "none" where a key is expected.
 enum { NO_KEY = -1 };
 
 /// Runs a generator to its next wait, which JavaScript sets up. This is the task's step itself, and
 /// reads the key from `state`: a C function in between would add a fifth to the cost of a resume.
-fw_step fwjs_on_resume(void *state);
+IMPORT fw_step fwjs_on_resume(void *state);
 /// Tests the predicate that a generator waits for.
-bool fwjs_on_test(int32_t key);
+IMPORT bool fwjs_on_test(int32_t key);
 /// Runs the `finally` blocks of a generator that has not come to its end.
-void fwjs_on_cleanup(int32_t key);
+IMPORT void fwjs_on_cleanup(int32_t key);
 /// Frees the key.
-void fwjs_on_destroy(int32_t key);
+IMPORT void fwjs_on_destroy(int32_t key);
 /// Makes the generator that `fw_js_task` asks for, and gives its key.
-int32_t fwjs_on_call(const char *name, const double *numbers, size_t count);
+IMPORT int32_t fwjs_on_call(const char *name, const double *numbers, size_t count);
 
 // The callbacks of a custom frame
-fw_start_policy fwjs_on_initial_suspend(int32_t key, uint32_t index, uint32_t generation);
-void fwjs_on_failure(int32_t key, const fw_error *error);
-fw_status fwjs_on_get(int32_t key);
-fw_final_policy fwjs_on_final_suspend(int32_t key);
+IMPORT fw_start_policy fwjs_on_initial_suspend(int32_t key, uint32_t index, uint32_t generation);
+IMPORT void fwjs_on_failure(int32_t key, const fw_error *error);
+IMPORT fw_status fwjs_on_get(int32_t key);
+IMPORT fw_final_policy fwjs_on_final_suspend(int32_t key);
 
 // The runner's hooks. With NO_KEY, the name of the coroutine that has started is in `fwjs_text`.
-void fwjs_on_started(int32_t key, uint32_t index, uint32_t generation, uint32_t parent_index);
-void fwjs_on_finished(uint32_t index, fw_status status, const fw_error *error);
-void fwjs_on_unhandled(fw_handle handle, const fw_error *error);
-void fwjs_on_warning(fw_handle handle, const char *message);
-void fwjs_on_misuse(const char *message);
+IMPORT void fwjs_on_started(int32_t key, uint32_t index, uint32_t generation,
+                            uint32_t parent_index);
+IMPORT void fwjs_on_finished(uint32_t index, fw_status status, const fw_error *error);
+IMPORT void fwjs_on_unhandled(fw_handle handle, const fw_error *error);
+IMPORT void fwjs_on_warning(fw_handle handle, const char *message);
+IMPORT void fwjs_on_misuse(const char *message);
 
 /// Gives `onError` the exception for which JavaScript has called `fwjs_report`.
-void fwjs_on_report(void *unused);
+IMPORT void fwjs_on_report(void *unused);
 
 /// The real clock, in seconds.
-double fwjs_on_now(void);
+IMPORT double fwjs_on_now(void);
 
 #endif

@@ -3,13 +3,6 @@
 
 #include <stdio.h>
 
-/// Raise this and BINDING_VERSION in abi.ts together, whenever an import or an export changes.
-enum { FWJS_VERSION = 1 };
-
-EXPORT int fwjs_version(void) {
-    return FWJS_VERSION;
-}
-
 EXPORT char *fwjs_text(void) {
     static char text[TEXT_SIZE];
     return text;

@@ -10,7 +10,8 @@ import {
   isGenerator,
   isThenable,
 } from "../base/values.ts";
-import type { Exports, Step } from "../engine/abi.ts";
+import type { Step } from "../engine/abi.ts";
+import type { Exports } from "../engine/binding.ts";
 import { findExport } from "../engine/c-coroutines.ts";
 import { claim } from "./claims.ts";
 import { close } from "./closing.ts";

@@ -2,7 +2,8 @@
 // inside C, because disposal has to wait until C is off the stack. An exception that unwinds C
 // damages the instance for good. Nothing here knows of coroutines beyond their keys.
 import { describe } from "../base/values.ts";
-import { type Exports, NO_KEY } from "./abi.ts";
+import { NO_KEY } from "./abi.ts";
+import type { Exports } from "./binding.ts";
 import { allocated, type Instance } from "./instance.ts";
 
 /** The options that C enforces. Zero is the default of each. */

@@ -1,6 +1,7 @@
 // One instance of the WebAssembly: its exports, and the copying of text and numbers in and out of
 // its memory. load.ts makes one, and the `Engine` owns it.
-import { type Exports, TEXT_SIZE } from "./abi.ts";
+import { TEXT_SIZE } from "./abi.ts";
+import type { Exports } from "./binding.ts";
 
 /** One instance of the WebAssembly, and the reading and writing of its memory. */
 export class Instance {

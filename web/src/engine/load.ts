@@ -1,9 +1,9 @@
 // Makes an `Instance`, either of the WebAssembly that is embedded in the package or of a user's own
 // module, which comes wrapped in Emscripten's JavaScript.
 /// <reference path="./wasm-bytes.d.ts" />
-import base64 from "framewise:wasm";
+import { base64, version } from "framewise:wasm";
 import { wrongType } from "../base/values.ts";
-import { BINDING_VERSION, type Exports, type Imports } from "./abi.ts";
+import type { Exports, Imports } from "./binding.ts";
 import { Instance } from "./instance.ts";
 
 /** The default export of a module that CMake's `framewise_add_wasm_module` has built. */
@@ -55,7 +55,7 @@ async function loadModule(factory: WasmModule, imports: Imports): Promise<Instan
   const functions = Object.entries(module ?? {}).filter(([name]) => name.startsWith("_"));
   const exports = Object.fromEntries(functions.map(([name, value]) => [name.slice(1), value]));
   if (!exports.fwjs_version) throw wrongType("createRunner's module", EXPECTED_MODULE, factory);
-  if (exports.fwjs_version() !== BINDING_VERSION) {
+  if (exports.fwjs_version() !== version) {
     throw new Error("The module was built with another version of Framewise: build it again");
   }
   const memory = {

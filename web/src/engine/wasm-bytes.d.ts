@@ -1,5 +1,7 @@
-/** The built-in WebAssembly deflated and in base 64, which tools/build-package.mjs supplies. */
+/** The built-in WebAssembly, which tools/package/bundle.mjs supplies. */
 declare module "framewise:wasm" {
-  const base64: string;
-  export default base64;
+  /** Its bytes, deflated. */
+  export const base64: string;
+  /** What its `fwjs_version` gives, as that of a user's module must. */
+  export const version: number;
 }

@@ -8,7 +8,8 @@ import { handleOf, handleOrNull } from "../coroutines/handle.ts";
 import { CoroutineRecord, type FrameCallbacks, type RecordTable } from "../coroutines/records.ts";
 import { toGenerator } from "../coroutines/starting.ts";
 import type { Coroutine, Task } from "../coroutines/wait.ts";
-import { FAILED, type Imports, NO_KEY, OK, STATUS_NAMES } from "../engine/abi.ts";
+import { FAILED, NO_KEY, OK, STATUS_NAMES } from "../engine/abi.ts";
+import type { Imports } from "../engine/binding.ts";
 import { exportedResult } from "../engine/c-coroutines.ts";
 import { type Failure, readFailure } from "../engine/failures.ts";
 import type { RunnerOptions } from "./options.ts";
@@ -24,13 +25,22 @@ export interface Host {
   listener?: { started(): void; finished(record: CoroutineRecord): void };
 }
 
+/** `T`, if each of its functions names every parameter. TypeScript alone would accept fewer. */
+type WithEveryParameter<T extends Imports> = T & {
+  [Name in keyof Imports]: Parameters<T[Name]> extends Parameters<Imports[Name]> ? unknown : never;
+};
+
+function checked<T extends Imports>(imports: WithEveryParameter<T>): Imports {
+  return imports;
+}
+
 export function createImports(host: Host): Imports {
   const { records, options } = host;
   const { engine } = records;
   const frameOf = (key: number) => records.withKey(key).frame as FrameCallbacks;
-  return {
+  return checked({
     fwjs_on_resume: (state) => resume(records, state),
-    fwjs_on_test: (key) => records.withKey(key).activeWait?.test?.() ?? true,
+    fwjs_on_test: (key) => ((records.withKey(key).activeWait?.test?.() ?? true) ? 1 : 0),
     fwjs_on_cleanup: (key) => cleanUp(records.withKey(key)),
     fwjs_on_destroy(key) {
       const record = records.withKey(key);
@@ -64,10 +74,10 @@ export function createImports(host: Host): Imports {
     },
     fwjs_on_misuse: (message) =>
       records.report(new Error(engine.instance.readText(message)), records.current),
-    fwjs_on_report: () => engine.hookCalls.pop()?.(),
+    fwjs_on_report: (_unused) => engine.hookCalls.pop()?.(),
     fwjs_on_now: () =>
       (records.protect(undefined, () => options.now?.()) ?? performance.now()) / 1000,
-  };
+  } satisfies Imports);
 }
 
 function cleanUp(record: CoroutineRecord): void {

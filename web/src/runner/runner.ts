@@ -5,7 +5,7 @@ import { type Handle, handleOrNull } from "../coroutines/handle.ts";
 import { RecordTable } from "../coroutines/records.ts";
 import { start, toCall } from "../coroutines/starting.ts";
 import type { Task } from "../coroutines/wait.ts";
-import type { Exports } from "../engine/abi.ts";
+import type { Exports } from "../engine/binding.ts";
 import { Engine } from "../engine/engine.ts";
 import { load } from "../engine/load.ts";
 import { Budget } from "../signals/budget.ts";

@@ -2,7 +2,8 @@
 // on, which is freed when it is closed or its JavaScript side is collected.
 import { ClosedError } from "../base/errors.ts";
 import type { CoroutineRecord } from "../coroutines/records.ts";
-import { CLOSED, type Exports, OK, type Step } from "../engine/abi.ts";
+import { CLOSED, OK, type Step } from "../engine/abi.ts";
+import type { Exports } from "../engine/binding.ts";
 import type { Engine } from "../engine/engine.ts";
 import { allocated, outOfMemory } from "../engine/instance.ts";
 

@@ -1,6 +1,6 @@
 // Makes the `Resource` of an event, a channel or a semaphore, which all take a name.
 import { checkString, wrongType } from "../base/values.ts";
-import type { Exports } from "../engine/abi.ts";
+import type { Exports } from "../engine/binding.ts";
 import type { Engine } from "../engine/engine.ts";
 import { Resource } from "./resource.ts";
 

@@ -5,7 +5,7 @@ import type { FrameType } from "../coroutines/frame.ts";
 import type { Handle } from "../coroutines/handle.ts";
 import { Call, start, toCall } from "../coroutines/starting.ts";
 import { SimpleWait, StartingWait, type Task, type Wait } from "../coroutines/wait.ts";
-import type { Exports } from "../engine/abi.ts";
+import type { Exports } from "../engine/binding.ts";
 
 /**
  * Runs `fn(...args)` as a child in a slot of its own, next, and waits for it. It gives the child's

@@ -1,0 +1,61 @@
+// The binding's declarations are read twice, by CMake and by tools/package/binding.mjs, and neither
+// is a C compiler. This compares the TypeScript that comes of them with the built WebAssembly.
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { test } from "node:test";
+import binaryen from "binaryen";
+import { createRunner } from "framewise";
+import { readDeclarations, versionOf } from "../../../tools/package/binding.mjs";
+import { workFolder } from "../../../tools/package/output.mjs";
+
+/** The inspector's probe, which the playground links without the rest, and Emscripten's own. */
+const OUTSIDE_THE_BINDING = /^(fw_probe_|_|emscripten_)/;
+
+const bytes = await readFile(join(workFolder, "wasm/web/framewise.wasm"));
+const wasm = binaryen.readBinary(bytes);
+const declarations = await readDeclarations();
+
+const listOf = (count, at) => Array.from({ length: count }, (_, index) => at(index));
+
+function typeName(type) {
+  if (type === binaryen.none) return "void";
+  return type === binaryen.i64 ? "bigint" : "number";
+}
+
+function builtSignature(name, { params, results }) {
+  return `${name}(${binaryen.expandType(params).map(typeName)}): ${typeName(results)}`;
+}
+
+function declaredSignatures(wanted) {
+  return declarations
+    .filter(({ mark }) => mark === wanted)
+    .map(({ name, parameters, type }) => `${name}(${parameters.map((p) => p.type)}): ${type}`);
+}
+
+test("the WebAssembly exports just what is declared, with the declared types", () => {
+  const built = listOf(wasm.getNumExports(), (index) => wasm.getExportByIndex(index))
+    .map(binaryen.getExportInfo)
+    .filter(
+      ({ kind, name }) => kind === binaryen.ExternalFunction && !OUTSIDE_THE_BINDING.test(name),
+    )
+    .map(({ name, value }) =>
+      builtSignature(name, binaryen.getFunctionInfo(wasm.getFunction(value))),
+    );
+  assert.deepEqual(built.sort(), declaredSignatures("EXPORT").sort());
+});
+
+test("the WebAssembly imports just what is declared, with the declared types", () => {
+  const built = listOf(wasm.getNumFunctions(), (index) => wasm.getFunctionByIndex(index))
+    .map(binaryen.getFunctionInfo)
+    .filter(({ module }) => module === "env")
+    .map((info) => builtSignature(info.base, info));
+  // Only a user's C can reach `fw_js_task`, so the built-in module leaves out what that imports.
+  const declared = declaredSignatures("IMPORT").filter((text) => !text.startsWith("fwjs_on_call("));
+  assert.deepEqual(built.sort(), declared.sort());
+});
+
+test("a module that was built from another binding is refused", async () => {
+  const module = async () => ({ _fwjs_version: () => versionOf(bytes) + 1 });
+  await assert.rejects(createRunner({ module }), /built with another version of Framewise/);
+});
