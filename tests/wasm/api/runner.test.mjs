@@ -1,10 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
 import { call, fork, waitForPhase, waitForSeconds } from "framewise";
 import { capture } from "../../../tools/toolchain/process.mjs";
-import { after, forever, guarded, logged, scenario, settle } from "./support.mjs";
+import { after, collectUntil, forever, guarded, logged, scenario, settle } from "./support.mjs";
 
 /** Puts a virtual display in place of the missing one. */
 function virtualDisplay(t) {
@@ -244,20 +242,6 @@ scenario(
     assert.equal(runner.snapshot().slots.filter(({ name }) => name === "forever").length, 50_000);
   },
 );
-
-setFlagsFromString("--expose-gc");
-const gc = runInNewContext("gc");
-
-/** Collects garbage until `isDone`, and returns whether that came about. */
-async function collectUntil(isDone) {
-  for (let tries = 0; tries < 50; tries++) {
-    await settle();
-    gc();
-    await settle();
-    if (isDone()) return true;
-  }
-  return false;
-}
 
 scenario(
   "a disposed runner's memory is collected, though all that it made is kept",

@@ -100,12 +100,12 @@ scenario("an AbortSignal ends a scope, also one made after the abort", ({ runner
 });
 
 scenario("a signal is let go when its scope, one around it or the runner ends", ({ runner }) => {
-  const { signal } = new AbortController();
-  const listeners = () => getEventListeners(signal, "abort").length;
-  const own = runner.createScope({ signal });
+  const signals = [0, 1, 2].map(() => new AbortController().signal);
+  const listeners = () => signals.flatMap((signal) => getEventListeners(signal, "abort")).length;
+  const own = runner.createScope({ signal: signals[0] });
   const outer = runner.createScope();
-  outer.createScope({ signal });
-  runner.createScope({ signal });
+  outer.createScope({ signal: signals[1] });
+  runner.createScope({ signal: signals[2] });
   const counts = [own, outer, runner].map((each) => {
     each.dispose();
     return listeners();

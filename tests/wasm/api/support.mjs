@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { createRunner } from "framewise";
 
 export const FRAME = 1 / 60;
@@ -103,4 +105,18 @@ export function deferred() {
   const ends = {};
   ends.promise = new Promise((resolve, reject) => Object.assign(ends, { resolve, reject }));
   return ends;
+}
+
+setFlagsFromString("--expose-gc");
+const gc = runInNewContext("gc");
+
+/** Collects garbage until `isDone`, and returns whether that came about. */
+export async function collectUntil(isDone) {
+  for (let tries = 0; tries < 50; tries++) {
+    await settle();
+    gc();
+    await settle();
+    if (isDone()) return true;
+  }
+  return false;
 }

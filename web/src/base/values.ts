@@ -17,11 +17,6 @@ export function isThenable(value: unknown): value is PromiseLike<unknown> {
   return typeof (value as Members)?.then === "function";
 }
 
-/** Keeps a promise that may never be waited for from raising an unhandled rejection. */
-export function ignoreRejection(value: unknown): void {
-  if (value instanceof Promise) value.catch(() => {});
-}
-
 export function isGeneratorFunction(value: unknown): boolean {
   return tagOf(value) === "GeneratorFunction";
 }

@@ -1,7 +1,7 @@
 // Closes the JavaScript side of a stopped coroutine: undoes its wait, and runs its generator's
 // `finally` blocks. What they throw or yield is reported, since nobody is left to receive it.
 import { StoppedError } from "../base/errors.ts";
-import { ignoreRejection } from "../base/values.ts";
+import { ignoreRejection } from "../base/subscriptions.ts";
 import type { CoroutineRecord } from "./records.ts";
 
 /** How often a stopped generator may yield from a `finally` block before it is abandoned. */

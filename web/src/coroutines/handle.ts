@@ -1,7 +1,8 @@
 // The user's view of one coroutine. A `Handle` reads its record and passes commands on to C. It is
 // also a wait, for that coroutine's outcome.
 import type { Status } from "../base/outcome.ts";
-import { checkSignal, ignoreRejection } from "../base/values.ts";
+import { ignoreRejection, listen } from "../base/subscriptions.ts";
+import { checkSignal } from "../base/values.ts";
 import { STATUS_NAMES, type Step } from "../engine/abi.ts";
 import { type CoroutineRecord, receive } from "./records.ts";
 import { Wait } from "./wait.ts";
@@ -123,8 +124,7 @@ export class Handle<T = unknown> extends Wait<T> {
     const stop = () => this.stop();
     if (signal.aborted) stop();
     if (this.#record.status !== "running") return this;
-    signal.addEventListener("abort", stop);
-    this.#record.whenEnded(() => signal.removeEventListener("abort", stop));
+    this.#record.whenEnded(listen(signal, "abort", stop));
     return this;
   }
 

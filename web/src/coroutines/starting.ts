@@ -2,14 +2,8 @@
 // `createRecord` makes the generator and its record, `prepare` leaves a task in C, and `launch`
 // makes the call that starts it. C then tells of the start through a hook, which gives the record
 // its slot.
-import {
-  describe,
-  functionName,
-  ignoreRejection,
-  isAsync,
-  isGenerator,
-  isThenable,
-} from "../base/values.ts";
+import { ignoreRejection } from "../base/subscriptions.ts";
+import { describe, functionName, isAsync, isGenerator, isThenable } from "../base/values.ts";
 import type { Step } from "../engine/abi.ts";
 import type { Exports } from "../engine/binding.ts";
 import { findExport } from "../engine/c-coroutines.ts";

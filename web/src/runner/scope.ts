@@ -1,5 +1,6 @@
 // Scopes. C keeps their members and clocks. JavaScript keeps a tree of `Scope` objects beside C's,
 // so that each scope has one object, and so that disposal can drop the abort listeners inside it.
+import { listen } from "../base/subscriptions.ts";
 import { checkNumber, checkSignal, checkString, ZERO_OR_MORE } from "../base/values.ts";
 import type { Handle } from "../coroutines/handle.ts";
 import type { RecordTable } from "../coroutines/records.ts";
@@ -121,9 +122,7 @@ export class Scope {
     const id = allocated(engine.call((wasm) => wasm.fw_scope_create(this.#id)) ?? 0n);
     if (name) engine.call((wasm) => wasm.fw_scope_set_name(id, engine.instance.writeText(name)));
     const scope = new Scope(this.#records, id, this);
-    const dispose = () => scope.dispose();
-    signal?.addEventListener("abort", dispose);
-    scope.#stopListening = () => signal?.removeEventListener("abort", dispose);
+    if (signal) scope.#stopListening = listen(signal, "abort", () => scope.dispose());
     return scope;
   }
 

@@ -3,7 +3,8 @@
 // The generator may be stopped at any point of that, so each part checks `isInterrupted`.
 import { StoppedError } from "../base/errors.ts";
 import { attempt } from "../base/outcome.ts";
-import { describe, ignoreRejection } from "../base/values.ts";
+import { ignoreRejection } from "../base/subscriptions.ts";
+import { describe } from "../base/values.ts";
 import { close } from "../coroutines/closing.ts";
 import type { ActiveWait, CoroutineRecord, RecordTable } from "../coroutines/records.ts";
 import { FAILED, NO_KEY, STEP_DONE, STEP_STOPPED, STEP_YIELD, type Step } from "../engine/abi.ts";

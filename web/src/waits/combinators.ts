@@ -2,7 +2,8 @@
 // for the branches. The results stay in the branches' records, where they are read as the wait
 // ends.
 import { StoppedError, TimeoutError } from "../base/errors.ts";
-import { ANY_NUMBER, checkNumber, ignoreRejection, wrongType } from "../base/values.ts";
+import { ignoreRejection } from "../base/subscriptions.ts";
+import { ANY_NUMBER, checkNumber, wrongType } from "../base/values.ts";
 import { Handle, handleOf } from "../coroutines/handle.ts";
 import { type CoroutineRecord, receive } from "../coroutines/records.ts";
 import { Call, createRecord, launch, launchAll, prepare } from "../coroutines/starting.ts";

@@ -1,6 +1,7 @@
 // Waits that something outside the runner ends: a callback, a promise or a DOM event. All are made
 // of `sleep`, which subscribes, parks the coroutine in C, and unsubscribes however the wait ends.
 import { type Outcome, unwrap } from "../base/outcome.ts";
+import { listen, whenSettled } from "../base/subscriptions.ts";
 import { checkFunction, checkString, wrongType } from "../base/values.ts";
 import type { CoroutineRecord } from "../coroutines/records.ts";
 import { SimpleWait, type Wait } from "../coroutines/wait.ts";
@@ -70,16 +71,9 @@ export function park<T = void>(
 /** @internal */
 export function awaitPromise(record: CoroutineRecord, promise: unknown, onStop?: () => void): Step {
   const { engine } = record;
-  const subscribe: Subscribe = (settle) => {
-    // Woken now, the coroutine would run in a flush or a phase that came before the update.
-    const settleInUpdate = (outcome: Outcome) => {
-      if (engine.isAlive && record.activeWait) engine.dueWakes.push(() => settle(outcome));
-    };
-    Promise.resolve(promise).then(
-      (value) => settleInUpdate({ failed: false, value }),
-      (error) => settleInUpdate({ failed: true, error }),
-    );
-  };
+  // Woken at once, the coroutine would run in a flush or a phase that came before the update.
+  const subscribe: Subscribe = (settle) =>
+    whenSettled(promise, (outcome) => engine.dueWakes.push(() => settle(outcome)));
   return sleep(record, "a promise", subscribe, onStop);
 }
 
@@ -125,10 +119,8 @@ export function waitForEvent<Target extends EventTarget, Type extends string>(
     throw wrongType("waitForEvent", "an EventTarget", target);
   checkString("waitForEvent's type", type);
   return new SimpleWait("waitForEvent", (record) =>
-    sleep(record, `a "${type}" event`, (settle) => {
-      const listener = (value: Event) => settle({ failed: false, value });
-      target.addEventListener(type, listener);
-      return () => target.removeEventListener(type, listener);
-    }),
+    sleep(record, `a "${type}" event`, (settle) =>
+      listen(target, type, (value) => settle({ failed: false, value })),
+    ),
   );
 }

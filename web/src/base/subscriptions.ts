@@ -1,0 +1,80 @@
+// Listens to promises and event targets on behalf of any number of coroutines, by one subscription
+// each. A promise's handlers cannot be taken off, so one for each wait would pile up for as long as
+// it is pending. An event target searches its listeners at each change, so one for each wait would
+// take quadratic time. Waiters are kept in sets instead, and are called in their order of arrival.
+import { attempt, type Outcome, unwrap } from "./outcome.ts";
+import { isThenable } from "./values.ts";
+
+type Waiter<T> = (value: T) => void;
+
+/** The waiters for one type of event on one target, and the listener that calls them. */
+interface Audience {
+  readonly waiters: Set<Waiter<Event>>;
+  listener(event: Event): void;
+}
+
+const ignored = new WeakSet<Promise<unknown>>();
+const pendingPromises = new WeakMap<PromiseLike<unknown>, Set<Waiter<Outcome>>>();
+const targets = new WeakMap<EventTarget, Map<string, Audience>>();
+
+/** Keeps a promise that may never be waited for from raising an unhandled rejection. */
+export function ignoreRejection(value: unknown): void {
+  if (!(value instanceof Promise) || ignored.has(value)) return;
+  ignored.add(value);
+  value.catch(() => {});
+}
+
+/** Calls waiters as the DOM calls listeners: not one added or removed meanwhile, and despite errors. */
+function callAll<T>(waiters: Set<Waiter<T>>, value: T): void {
+  let failure: Outcome | undefined;
+  for (const waiter of [...waiters]) {
+    const outcome = attempt(() => waiters.has(waiter) && waiter(value));
+    if (outcome.failed) failure ??= outcome;
+  }
+  if (failure) unwrap(failure);
+}
+
+// This and `createAudience` stand apart so that their closures cannot keep the first waiter alive.
+function subscribe(promise: PromiseLike<unknown>): Set<Waiter<Outcome>> {
+  const waiters = new Set<Waiter<Outcome>>();
+  const settle = (outcome: Outcome) => {
+    pendingPromises.delete(promise);
+    callAll(waiters, outcome);
+  };
+  Promise.resolve(promise).then(
+    (value) => settle({ failed: false, value }),
+    (error) => settle({ failed: true, error }),
+  );
+  pendingPromises.set(promise, waiters);
+  return waiters;
+}
+
+function createAudience(): Audience {
+  const waiters = new Set<Waiter<Event>>();
+  return { waiters, listener: (event) => callAll(waiters, event) };
+}
+
+/** Calls `waiter` with what `await value` would give, and returns the way to take that back. */
+export function whenSettled(value: unknown, waiter: Waiter<Outcome>): () => void {
+  const promise = isThenable(value) ? value : Promise.resolve(value);
+  const waiters = pendingPromises.get(promise) ?? subscribe(promise);
+  waiters.add(waiter);
+  return () => waiters.delete(waiter);
+}
+
+/** Calls `waiter` with each such event, and returns the way to end that. */
+export function listen(target: EventTarget, type: string, waiter: Waiter<Event>): () => void {
+  const audiences = targets.get(target) ?? new Map<string, Audience>();
+  const audience = audiences.get(type) ?? createAudience();
+  const { waiters, listener } = audience;
+  waiters.add(waiter);
+  if (waiters.size === 1) {
+    target.addEventListener(type, listener);
+    targets.set(target, audiences.set(type, audience));
+  }
+  return () => {
+    if (!waiters.delete(waiter) || waiters.size > 0) return;
+    audiences.delete(type);
+    target.removeEventListener(type, listener);
+  };
+}
