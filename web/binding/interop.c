@@ -45,23 +45,31 @@ EXPORT const double *fwjs_result(const fw_js_export_ *entry, fw_handle handle) {
 
 // From C to JavaScript
 
+/// The state of a task that `fw_js_task` has made.
 typedef struct call {
-    double numbers[FW_JS_MAX_NUMBERS];
-    const char *name;
+    /// A task has no room for both, and the numbers are not needed once there is a generator.
+    union {
+        double numbers[FW_JS_MAX_NUMBERS];
+        generator made;
+    };
+    const char *name; ///< NULL once the generator has been made.
     size_t count;
 } call;
 
-/// A task has no room for both, and the call is not needed once the generator has been made.
-typedef union call_state {
-    call wanted;
-    generator made;
-} call_state;
-
 static fw_start_policy make_generator(fw_frame *frame) {
-    call_state *state = fw_frame_arguments(frame);
-    int32_t key = fwjs_on_call(state->wanted.name, state->wanted.numbers, state->wanted.count);
-    state->made = (generator){.key = key};
+    call *state = fw_frame_arguments(frame);
+    int32_t key = fwjs_on_call(state->name, state->numbers, state->count);
+    *state = (call){.made = {.key = key}};
     return fwjs_generator_type.initial_suspend(frame);
+}
+
+/// `fw_with_frame` replaces the type whose callback makes the generator. The state then holds no
+/// key, and JavaScript would take the numbers for some other generator's.
+static fw_step resume_if_made(void *state) {
+    if (!((const call *)state)->name) return fwjs_on_resume(state);
+    fw_misuse("fw_with_frame", "a JavaScript task has a frame type of its own: use withFrame in "
+                               "JavaScript, or frame a C coroutine that awaits the task");
+    return FW_STEP_STOPPED;
 }
 
 fw_task fw_js_task(const char *name, const double *numbers, size_t count) {
@@ -75,7 +83,7 @@ fw_task fw_js_task(const char *name, const double *numbers, size_t count) {
     }
     call wanted = {.name = name, .count = count};
     for (size_t i = 0; i < count; i++) wanted.numbers[i] = numbers[i];
-    fw_task task = fw_with_frame(fw_task_step(fwjs_on_resume, &wanted, sizeof wanted), &type);
+    fw_task task = fw_with_frame(fw_task_step(resume_if_made, &wanted, sizeof wanted), &type);
     return fw_named(fw_with_result(task, sizeof(double)), name);
 }
 

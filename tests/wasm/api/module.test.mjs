@@ -238,6 +238,26 @@ function callsFromC(mixed) {
     },
   );
 
+  mixed(
+    "a frame type on a JavaScript task is misuse, and resumes no other generator",
+    async ({ runner, run, log, takeErrors }) => {
+      runner.register("answer", (number) => after(0, number));
+      const bystander = runner.start(logged, log, waitForSeconds(1000));
+      for (const defaultType of [0, 1]) {
+        assert.equal(await run("ask_in_a_frame", defaultType), FW_STOPPED);
+        assert.deepEqual(
+          takeErrors().map(({ error, handle }) => [
+            /fw_with_frame.*JavaScript task/.test(error.message),
+            handle.name,
+          ]),
+          [[true, "answer"]],
+        );
+      }
+      assert.deepEqual([log, bystander.isRunning, runner.count], [[], true, 1]);
+      assert.equal(await run("ask_through_a_framed_child", 7), 7);
+    },
+  );
+
   mixed("stops cross both ways", async ({ runner, run, update, log }) => {
     runner.register("answer", () => guarded(log, "finally"));
     const asker = runner.start("ask", 1);
