@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { call, fork, waitForPhase, waitForSeconds } from "framewise";
 import { capture } from "../../../tools/toolchain/process.mjs";
-import { after, collectUntil, forever, guarded, logged, scenario, settle } from "./support.mjs";
+import { after, collectUntil, forever, guarded, logged, scenario } from "./support.mjs";
 
 /** Puts a virtual display in place of the missing one. */
 function virtualDisplay(t) {

@@ -1,4 +1,4 @@
-// Many waits on one promise, signal or event target, at once or in turn, must cost it no more than one.
+// Many waits on one promise, signal or event target must cost it no more than one wait does.
 import assert from "node:assert/strict";
 import { getEventListeners } from "node:events";
 import {

@@ -24,7 +24,7 @@ export function ignoreRejection(value: unknown): void {
   value.catch(() => {});
 }
 
-/** Calls waiters as the DOM calls listeners: not one added or removed meanwhile, and despite errors. */
+/** As the DOM does, this skips a waiter added or removed meanwhile, and goes on after an error. */
 function callAll<T>(waiters: Set<Waiter<T>>, value: T): void {
   let failure: Outcome | undefined;
   for (const waiter of [...waiters]) {

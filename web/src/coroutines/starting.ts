@@ -103,7 +103,7 @@ export function createRecord(table: RecordTable, call: Call): CoroutineRecord {
   return record;
 }
 
-/** Leaves the `fw_task` in the binding, where the next start, await or branch takes it. */
+/** Inside `launchAll`: leaves the `fw_task` in C, for the next start, await or branch to take. */
 export function prepare(record: CoroutineRecord, call: Call): void {
   const { instance } = record.engine;
   const eager = Number(call.modifiers.eager ?? false);

@@ -18,10 +18,10 @@ function rangeOf(bits: number, isSigned: boolean): Range {
   return wholeNumbers(isSigned ? -limit : 0, limit - 1);
 }
 
-function parametersOf({ instance }: Engine, cExport: number): Parameter[] {
+function parametersOf({ instance, wasm }: Engine, cExport: number): Parameter[] {
   const parameters: Parameter[] = [];
   for (;;) {
-    const fields = instance.exports.fwjs_parameter_fields(cExport, parameters.length);
+    const fields = wasm.fwjs_parameter_fields(cExport, parameters.length);
     if (!fields) return parameters;
     const [name, bits, isSigned] = instance.readNumbers(fields, 3);
     parameters.push({ name: instance.readText(name), range: rangeOf(bits, isSigned !== 0) });

@@ -1,10 +1,16 @@
 // The way into one runner's instance, and the end of its life. `call` counts how deep JavaScript is
 // inside C, because disposal has to wait until C is off the stack. An exception that unwinds C
-// damages the instance for good. Nothing here knows of coroutines beyond their keys.
+// damages the instance for good. That exception may be a stack overflow, after which any call can
+// throw another, so the damage is noted by assignments alone, and the clearing up waits until there
+// is stack for it.
 import { describe } from "../base/values.ts";
 import { NO_KEY } from "./abi.ts";
 import type { Exports } from "./binding.ts";
-import { allocated, type Instance } from "./instance.ts";
+import { allocated, type Crossing, type Instance, wrapEach } from "./instance.ts";
+
+/** Words of stack that clearing up may need: for users' `finally` blocks, and to compile them. */
+const STACK_TO_RELEASE = 12_000;
+const SETTLED = /* @__PURE__ */ Promise.resolve();
 
 /** The options that C enforces. Zero is the default of each. */
 interface Limits {
@@ -17,8 +23,8 @@ interface Limits {
 interface EngineListener {
   /** The runner in C is about to be destroyed. */
   disposing(): void;
-  /** The instance is gone, by disposal or by damage. */
-  released(): void;
+  /** The instance is gone, by disposal or by `damage`. */
+  released(damage: Error | undefined): void;
 }
 
 /**
@@ -40,24 +46,39 @@ export class Engine {
   stepping = NO_KEY;
   /** That generator has been stopped in the middle of its step, which must now close it. */
   isInterrupted = false;
-  /** Why the instance cannot be used any more, if a trap has unwound it. */
-  damage: Error | undefined;
+  /** Whether C may be called: the instance is attached, and neither destroyed nor damaged. */
+  isAlive = false;
   listener: EngineListener | undefined;
 
   #instance: Instance | undefined;
+  #guardedExports: Exports | undefined;
   #words = new Int32Array();
   #depth = 0;
   #isDisposing = false;
+  #isDamaged = false;
+  /** The exception that did the damage. */
+  #trap: unknown;
+  #damage: Error | undefined;
 
   attach(instance: Instance, { maxCoroutines = 0, maxWakes = 0, stackSize = 0 }: Limits): void {
     // Infinity reaches C as 0, which for `maxWakes` would be the default.
     const wakes = Math.min(maxWakes, 2 ** 32 - 1);
     this.pointer = allocated(instance.exports.fwjs_create(maxCoroutines, wakes, stackSize));
     this.#instance = instance;
+    this.#guardedExports = wrapEach(instance.exports, (enter) => this.#guard(enter));
+    this.isAlive = true;
   }
 
-  get isAlive(): boolean {
-    return this.#instance !== undefined && !this.damage;
+  /** Why the instance cannot be used any more, if an exception has unwound it. */
+  get damage(): Error | undefined {
+    if (this.#isDamaged && !this.#damage) {
+      const cause = this.#trap;
+      const reason = this.#instance?.explain?.(cause) ?? describe(cause);
+      this.#damage = new Error(`The runner is damaged and cannot be used again: ${reason}`, {
+        cause,
+      });
+    }
+    return this.#damage;
   }
 
   /** Whether the caller is inside one of the runner's own calls. */
@@ -71,8 +92,10 @@ export class Engine {
     return this.#instance as Instance;
   }
 
+  /** The exports, each of which notes a trap as `call` does, so that no `catch` can hide one. */
   get wasm(): Exports {
-    return this.instance.exports;
+    this.refuseIfDamaged();
+    return this.#guardedExports as Exports;
   }
 
   /** The key in a generator's frame. Each step reads one, so this keeps a view of its own. */
@@ -83,7 +106,9 @@ export class Engine {
   }
 
   refuseIfDamaged(): void {
-    if (this.damage) throw this.damage;
+    if (!this.#isDamaged) return;
+    if (!this.isBusy) this.#leave();
+    throw this.damage;
   }
 
   /**
@@ -91,12 +116,16 @@ export class Engine {
    * an exception is taken to have unwound C, and so to have left the runner in an unknown state.
    */
   call<T>(work: (wasm: Exports) => T): T | undefined {
-    if (!this.isAlive) return undefined;
     this.#depth++;
     try {
-      return work(this.wasm);
+      return this.isAlive ? work((this.#instance as Instance).exports) : undefined;
     } catch (trap) {
-      throw this.#noteDamage(trap);
+      if (!this.#isDamaged) this.#trap = trap;
+      this.#isDamaged = true;
+      this.isAlive = false;
+      // A generator in mid-step may catch the error, but must not return to C as if all were well.
+      this.isInterrupted = true;
+      throw this.damage;
     } finally {
       if (--this.#depth === 0) this.#leave();
     }
@@ -117,38 +146,50 @@ export class Engine {
     if (!this.isBusy) this.#leave();
   }
 
-  #noteDamage(trap: unknown): Error {
-    const reason = this.#instance?.explain?.(trap) ?? describe(trap);
-    this.damage ??= new Error(`The runner is damaged and cannot be used again: ${reason}`, {
-      cause: trap,
-    });
-    // A generator in mid-step may catch the error, but must not return to C as if all were well.
-    this.isInterrupted = true;
-    return this.damage;
+  // This could go through `call`, but a closure for each entry would slow every wait.
+  #guard(enter: Crossing): Crossing {
+    return (...args) => {
+      try {
+        return enter(...args);
+      } catch (trap) {
+        if (!this.#isDamaged) this.#trap = trap;
+        this.#isDamaged = this.isInterrupted = true;
+        this.isAlive = false;
+        throw this.damage;
+      }
+    };
   }
 
-  /** Does what had to wait until C was off the stack. */
+  /** Does what had to wait until C was off the stack. If it cannot, the next `call` tries again. */
   #leave(): void {
-    if (!this.#instance) return;
-    if (this.damage) {
-      this.#release();
-    } else if (this.#isDisposing) {
-      this.#depth++;
+    if (this.isAlive) {
+      if (this.#isDisposing) this.call(this.#destroy);
+    } else if (this.#instance) {
+      // There may be no next call, and a microtask has the whole stack.
+      SETTLED.then(this.#release);
       try {
-        this.listener?.disposing();
-        this.call((wasm) => wasm.fw_runner_destroy(this.pointer));
-      } finally {
-        this.#depth--;
-        this.#release();
+        Math.max(...new Array(STACK_TO_RELEASE));
+      } catch {
+        return;
       }
+      this.#release();
     }
   }
 
-  #release(): void {
-    this.#instance = undefined;
+  readonly #destroy = (wasm: Exports): void => {
+    this.listener?.disposing();
+    wasm.fw_runner_destroy(this.pointer);
+    this.isAlive = false;
+  };
+
+  readonly #release = (): void => {
+    if (!this.#instance) return;
+    // Read first, since only the instance can explain it.
+    const { damage } = this;
+    this.#instance = this.#guardedExports = undefined;
     this.#words = new Int32Array();
     this.stepping = NO_KEY;
     this.dueWakes.length = 0;
-    this.listener?.released();
-  }
+    this.listener?.released(damage);
+  };
 }

@@ -11,8 +11,8 @@ export interface Failure {
   toError(): CoroutineError;
 }
 
-export function readFailure({ instance }: Engine, pointer: number): Failure {
-  const fields = instance.readNumbers(instance.exports.fwjs_error_fields(pointer), 7);
+export function readFailure({ instance, wasm }: Engine, pointer: number): Failure {
+  const fields = instance.readNumbers(wasm.fwjs_error_fields(pointer), 7);
   const [code, line, file, originIndex, originGeneration, message, chain] = fields;
   const written = instance.readText(message);
   // C spells the option its own way.

@@ -1,20 +1,25 @@
 // One instance of the WebAssembly: its exports, and the copying of text and numbers in and out of
 // its memory. load.ts makes one, and the `Engine` owns it.
 import { TEXT_SIZE } from "./abi.ts";
-import type { Exports } from "./binding.ts";
+import type { Exports, Imports } from "./binding.ts";
 
 /** One instance of the WebAssembly, and the reading and writing of its memory. */
 export class Instance {
   readonly #encoder = new TextEncoder();
   readonly #decoder = new TextDecoder();
+  /** The buffer that carries strings in both directions. */
+  readonly textPointer: number;
   #bytes = new Uint8Array();
 
   constructor(
+    /** Unguarded: use `Engine.call` or `Engine.wasm`, which notice a trap. */
     readonly exports: Exports,
     readonly memory: { readonly buffer: ArrayBuffer },
     /** Names the coroutine and the size to raise, if `trap` came from a stack overflow. */
     readonly explain?: (trap: unknown) => string | undefined,
-  ) {}
+  ) {
+    this.textPointer = exports.fwjs_text();
+  }
 
   get #heap() {
     // Growth detaches the buffer, which leaves its views empty.
@@ -38,7 +43,7 @@ export class Instance {
 
   /** Leaves `text` where the next call will look for it, cut short between characters. */
   writeText(text: string): number {
-    const pointer = this.exports.fwjs_text();
+    const pointer = this.textPointer;
     const heap = this.#heap;
     const { written } = this.#encoder.encodeInto(
       text,
@@ -57,4 +62,16 @@ export function outOfMemory(): RangeError {
 export function allocated<T extends number | bigint>(result: T): T {
   if (!result) throw outOfMemory();
   return result;
+}
+
+/** A function that takes control from one language to the other. */
+export type Crossing = (...args: unknown[]) => unknown;
+
+/** A copy of the exports or the imports, with `wrap` put around each function. */
+export function wrapEach<T extends Exports | Imports>(
+  functions: T,
+  wrap: (original: Crossing) => Crossing,
+): T {
+  const entries = Object.entries(functions).map(([name, original]) => [name, wrap(original)]);
+  return Object.fromEntries(entries);
 }

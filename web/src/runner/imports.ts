@@ -11,7 +11,9 @@ import type { Coroutine, Task } from "../coroutines/wait.ts";
 import { FAILED, NO_KEY, OK, STATUS_NAMES } from "../engine/abi.ts";
 import type { Imports } from "../engine/binding.ts";
 import { exportedResult } from "../engine/c-coroutines.ts";
+import type { Engine } from "../engine/engine.ts";
 import { type Failure, readFailure } from "../engine/failures.ts";
+import { wrapEach } from "../engine/instance.ts";
 import type { RunnerOptions } from "./options.ts";
 import { resume } from "./stepping.ts";
 
@@ -30,15 +32,31 @@ type WithEveryParameter<T extends Imports> = T & {
   [Name in keyof Imports]: Parameters<T[Name]> extends Parameters<Imports[Name]> ? unknown : never;
 };
 
-function checked<T extends Imports>(imports: WithEveryParameter<T>): Imports {
-  return imports;
+/** Keeps C from going on in a damaged instance, whose error a user's callback may have caught. */
+function guarded<T extends Imports>(engine: Engine, imports: WithEveryParameter<T>): Imports {
+  const wrapped = wrapEach<Imports>(imports, (original) => (...args) => {
+    const result = original(...args);
+    engine.refuseIfDamaged();
+    return result;
+  });
+  // Every step, start and stop calls these, so they make the check themselves, which is faster.
+  const { fwjs_on_resume, fwjs_on_cleanup, fwjs_on_destroy, fwjs_on_started, fwjs_on_finished } =
+    imports;
+  return {
+    ...wrapped,
+    fwjs_on_resume,
+    fwjs_on_cleanup,
+    fwjs_on_destroy,
+    fwjs_on_started,
+    fwjs_on_finished,
+  };
 }
 
 export function createImports(host: Host): Imports {
   const { records, options } = host;
   const { engine } = records;
   const frameOf = (key: number) => records.withKey(key).frame as FrameCallbacks;
-  return checked({
+  return guarded(engine, {
     fwjs_on_resume: (state) => resume(records, state),
     fwjs_on_test: (key) => ((records.withKey(key).activeWait?.test?.() ?? true) ? 1 : 0),
     fwjs_on_cleanup: (key) => cleanUp(records.withKey(key)),
@@ -46,6 +64,7 @@ export function createImports(host: Host): Imports {
       const record = records.withKey(key);
       record.frame?.destroy();
       records.remove(record);
+      engine.refuseIfDamaged();
     },
     fwjs_on_call: (name, numbers, count) => calledFromC(host, name, numbers, count).key,
 
@@ -62,6 +81,7 @@ export function createImports(host: Host): Imports {
       const record = key === NO_KEY ? recordOfC(records) : records.withKey(key);
       records.assignSlot(record, index, generation);
       started(host, record, parentIndex < 0 ? undefined : records.inSlot(parentIndex));
+      engine.refuseIfDamaged();
     },
     fwjs_on_finished: (index, status, error) =>
       finished(host, records.inSlot(index) as CoroutineRecord, status, error),
@@ -84,13 +104,14 @@ function cleanUp(record: CoroutineRecord): void {
   const { engine } = record;
   if (record.key === engine.stepping) engine.isInterrupted = true;
   else close(record);
+  engine.refuseIfDamaged();
 }
 
 /** The record for a C coroutine that has just started. Its name is in the text buffer. */
 function recordOfC(records: RecordTable): CoroutineRecord {
   const { starting } = records;
   const { instance } = records.engine;
-  const name = instance.readText(instance.exports.fwjs_text());
+  const name = instance.readText(instance.textPointer);
   const next = starting.at(-1);
   // Between two branches, a hook may have caused C to start one of its own.
   if (next?.cExport && next.name.startsWith(name)) return starting.pop() as CoroutineRecord;
@@ -127,6 +148,7 @@ function finished(host: Host, record: CoroutineRecord, status: number, error: nu
   record.end(name);
   host.listener?.finished(record);
   tellFinished(host, record, name);
+  engine.refuseIfDamaged();
 }
 
 function tellFinished(

@@ -64,7 +64,7 @@ export class Runner {
       disposing: () => {
         this.#final = { frame: this.frame, time: this.time, unscaledTime: this.unscaledTime };
       },
-      released: () => this.#released(),
+      released: (damage) => this.#released(damage),
     };
   }
 
@@ -256,8 +256,7 @@ export class Runner {
     });
   }
 
-  #released(): void {
-    const { damage } = this.#engine;
+  #released(damage: Error | undefined): void {
     this.#playback.pause();
     this.#root.forget();
     const remaining = this.#host.records.removeAll();

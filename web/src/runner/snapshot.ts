@@ -3,7 +3,6 @@
 import type { Status } from "../base/outcome.ts";
 import { STATUS_NAMES } from "../engine/abi.ts";
 import type { Engine } from "../engine/engine.ts";
-import type { Instance } from "../engine/instance.ts";
 
 // In the order of `fw_slot_state`.
 const STATES = [
@@ -82,8 +81,8 @@ export interface Snapshot {
 }
 
 /** Reads a slot, and the index of the one after it on the free list. */
-function readSlot(instance: Instance, index: number): [SlotSnapshot, number] {
-  const fields = instance.readNumbers(instance.exports.fwjs_slot_fields(index), 18);
+function readSlot({ instance, wasm }: Engine, index: number): [SlotSnapshot, number] {
+  const fields = instance.readNumbers(wasm.fwjs_slot_fields(index), 18);
   let position = 0;
   const number = () => fields[position++];
   const text = (pointer = number()) => (pointer ? instance.readText(pointer) : null);
@@ -112,15 +111,12 @@ function readSlot(instance: Instance, index: number): [SlotSnapshot, number] {
 export function takeSnapshot(engine: Engine, frame: number, time: number): Snapshot {
   engine.refuseIfDamaged();
   if (!engine.isAlive) return { frame, time, count: 0, capacity: 0, slots: [], freeList: [] };
-  const { instance } = engine;
-  const [length, capacity, count, firstFree] = instance.readNumbers(
-    instance.exports.fwjs_runner_fields(),
-    4,
-  );
+  const { instance, wasm } = engine;
+  const [length, capacity, count, firstFree] = instance.readNumbers(wasm.fwjs_runner_fields(), 4);
   const slots: SlotSnapshot[] = new Array(length);
   const nextFree: number[] = new Array(length);
   for (let index = 0; index < length; index++)
-    [slots[index], nextFree[index]] = readSlot(instance, index);
+    [slots[index], nextFree[index]] = readSlot(engine, index);
   const freeList = [];
   for (let index = firstFree; index !== NO_SLOT; index = nextFree[index]) freeList.push(index);
   return { frame, time, count, capacity, slots, freeList };

@@ -55,7 +55,8 @@ function continueAfterWait(record: CoroutineRecord): Step {
   if (again !== undefined) return again;
 
   const generator = record.generator as Generator;
-  const status = record.engine.wasm.fw_step_status();
+  // Every wait comes through here, and a mere read can leave nothing half done, so it is unguarded.
+  const status = record.engine.instance.exports.fw_step_status();
   record.activeWait = undefined;
   const outcome = attempt(() => activeWait.finish(status));
   if (record.engine.isInterrupted) {

@@ -1,0 +1,16 @@
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+
+const PROGRAM = fileURLToPath(new URL("fixtures/overflow.mjs", import.meta.url));
+/** Only there to end a hang. */
+const timeout = 120_000;
+
+for (const call of ["stop", "nested stop", "start", "update", "dispose"]) {
+  test(`a stack overflow inside ${call} leaves the runner sound, or known to be damaged`, async () => {
+    const { stdout } = await promisify(execFile)(process.execPath, [PROGRAM, call], { timeout });
+    assert.ok(JSON.parse(stdout).damaged > 0, `no overflow was inside the runner: ${stdout}`);
+  });
+}
