@@ -45,7 +45,7 @@ export class Handle<T = unknown> extends Wait<T> {
     return this.#record.index;
   }
 
-  /** Which of the coroutines to have had that slot it is, from 1. It is 0 if the start was refused. */
+  /** Which of that slot's coroutines it is, from 1. It is 0 if the start was refused. */
   get generation(): number {
     return this.#record.generation;
   }

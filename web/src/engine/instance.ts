@@ -10,6 +10,7 @@ export class Instance {
   /** The buffer that carries strings in both directions. */
   readonly textPointer: number;
   #bytes = new Uint8Array();
+  #text = new Uint8Array();
 
   constructor(
     /** Unguarded: use `Engine.call` or `Engine.wasm`, which notice a trap. */
@@ -45,11 +46,9 @@ export class Instance {
   writeText(text: string): number {
     const pointer = this.textPointer;
     const heap = this.#heap;
-    const { written } = this.#encoder.encodeInto(
-      text,
-      heap.subarray(pointer, pointer + TEXT_SIZE - 1),
-    );
-    heap[pointer + written] = 0;
+    // Every start writes a name, so the view is kept until growth empties it.
+    if (this.#text.length === 0) this.#text = heap.subarray(pointer, pointer + TEXT_SIZE - 1);
+    heap[pointer + this.#encoder.encodeInto(text, this.#text).written] = 0;
     return pointer;
   }
 }
