@@ -9,6 +9,7 @@ add_library(framewise_core
   core/group.c
   core/hooks.c
   core/inspect.c
+  core/loans.c
   core/outcome.c
   core/overflow.c
   core/pause.c
@@ -18,6 +19,7 @@ add_library(framewise_core
   core/scheduler.c
   core/site.c
   core/start.c
+  core/stop.c
   core/task.c
   core/values.c
   core/wait.c

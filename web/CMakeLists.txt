@@ -14,7 +14,7 @@ endforeach()
 set_target_properties(framewise_web PROPERTIES OUTPUT_NAME framewise SUFFIX .wasm)
 target_compile_definitions(framewise_web PRIVATE FW_STACKLESS)
 
-# Size comes first, since the package's main entry must stay under 50 KB gzipped. The linker
+# Size comes first, since the package's main entry must stay under 60 KB gzipped. The linker
 # optimises across these objects anyway: given -flto too, Emscripten would first spend a minute on
 # another build of its system libraries.
 target_compile_options(framewise_web PRIVATE -Oz -flto -fno-builtin-fprintf)

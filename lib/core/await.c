@@ -34,6 +34,7 @@ static void describe(const void *state, char *text, size_t size) {
 static void wake_receiver(void *state, fw_status status) {
     (void)status;
     const fw_watch *watch = &((outcome_wait *)state)->watch;
+    wait_of(state)->decided = watch->role != WATCH_BYSTANDER;
     fw__wake(wait_of(state)->frame, watch->role == WATCH_AWAITER && watch->frame->hands_over);
 }
 
@@ -41,13 +42,17 @@ static fw_status receive(void *state) {
     outcome_wait *wait = state;
     fw_frame *source = wait->watch.frame;
     if (!source) return FW_OK;
-    if (!wait->to.passes_on)
-        return fw__collect(source, wait->to.out, wait->to.size, wait->to.error);
+    fw_runner *runner = frame_runner(source);
+    const destination *to = &wait->to;
+    if (!to->passes_on) return fw__collect(source, to->out, to->size, to->error, &runner->handover);
 
     fw_error error;
-    fw_status status = fw__collect(source, wait->to.out, wait->to.size, &error);
+    fw_status status = fw__collect(source, to->out, to->size, &error, &runner->handover);
+    if (status != FW_FAILED) return status;
+    // From here on the failure is the receiver's own, and is reported as such if it is stopped.
     fw_frame *receiver = wait_of(state)->frame;
-    if (status == FW_FAILED && is_alive(receiver)) fw__error_record(receiver, &error);
+    if (is_alive(receiver)) fw__error_record(receiver, &error);
+    fw__complete_handover(runner, &runner->handover, receiver, status);
     return status;
 }
 
@@ -89,7 +94,7 @@ static fw_step await(const fw_task *task, const destination *to, const char *cal
     return FW_STEP_WAITING;
 }
 
-static fw_step watch(fw_frame *other, watch_role role, const destination *to) {
+static fw_step begin_watching(fw_frame *other, watch_role role, const destination *to) {
     outcome_wait *wait = begin(role, to);
     if (!wait) return FW_STEP_FAILED;
     fw__watch_attach(&wait->watch, other);
@@ -107,21 +112,22 @@ static fw_status join_now(fw_frame *other, const destination *to, const char *ca
     if (!is_joinable(other)) return FW_STALE;
     if (is_oneself(other, call)) return FW_MISUSE;
     if (!fw__frame_result_fits(other, to->out, to->size, call)) return FW_MISUSE;
-    return is_collectable(other) ? fw__collect(other, to->out, to->size, to->error) : FW_PENDING;
+    if (!is_collectable(other)) return FW_PENDING;
+    return fw__collect_now(other, to->out, to->size, to->error);
 }
 
 static fw_step join(fw_handle handle, const destination *to, const char *call) {
     fw_frame *other = slots_find(&here()->runner->slots, handle);
     fw_status status = join_now(other, to, call);
     if (status == FW_MISUSE) return FW_STEP_REFUSED;
-    return status == FW_PENDING ? watch(other, WATCH_JOINER, to) : fw_step_ready(status);
+    return status == FW_PENDING ? begin_watching(other, WATCH_JOINER, to) : fw_step_ready(status);
 }
 
 static fw_step outlast(fw_handle handle, const char *call) {
     fw_frame *other = find_alive(here()->runner, handle);
     if (!other) return fw_step_ready(FW_OK);
     if (is_oneself(other, call)) return FW_STEP_REFUSED;
-    return watch(other, WATCH_BYSTANDER, &(destination){0});
+    return begin_watching(other, WATCH_BYSTANDER, &(destination){0});
 }
 
 void fw_await(fw_task task) {
@@ -168,6 +174,17 @@ fw_step fw_step_try_await(fw_task task, void *out, size_t size, fw_error *error)
 fw_step fw_step_join(fw_handle handle, void *out, size_t size, fw_error *error) {
     destination to = {out, size, error, false};
     return fw_may_step(__func__) ? join(handle, &to, __func__) : FW_STEP_REFUSED;
+}
+
+fw_step fw_step_await_watch(fw_watch *watch, void *out, size_t size) {
+    if (!fw_may_step(__func__)) return FW_STEP_REFUSED;
+    fw_frame *other = watch->frame;
+    if (is_oneself(other, __func__) || !fw__frame_result_fits(other, out, size, __func__)) {
+        return FW_STEP_REFUSED;
+    }
+    fw_step step = begin_watching(other, WATCH_JOINER, &(destination){out, size, NULL, true});
+    if (step == FW_STEP_WAITING && is_collectable(other)) fw__wake(here()->frame, true);
+    return step;
 }
 
 fw_step fw_step_handle(fw_handle handle) {

@@ -3,11 +3,10 @@
 #include "cleanup.h"
 #include "errors.h"
 #include "hooks.h"
+#include "loans.h"
 #include "wait.h"
 #include "waker.h"
 #include "watch.h"
-
-#include <framewise/core/coroutine.h>
 
 static bool has_claims(const fw_frame *frame) {
     return frame->kept || frame->own.first_watch;
@@ -27,16 +26,20 @@ static void show_error_to_type(fw_frame *frame) {
     site_leave(&outer);
 }
 
-/// The frame must be pinned.
-static void begin_ending(fw_frame *frame, fw_status status) {
+void fw__stop_counting(fw_frame *frame, fw_status status) {
     fw_runner *runner = frame_runner(frame);
-    bool never_woken = runner->destroying && fw__is_parked_since_start(frame);
     frame->phase = PHASE_ENDING;
     frame->status = (uint8_t)status;
+    frame->receipts = 0;
     runner->running--;
     queue_remove(&runner->queue, frame);
     frame->order = ++runner->sequence;
+}
 
+/// The frame must be pinned.
+static void begin_ending(fw_frame *frame, fw_status status) {
+    bool never_woken = frame_runner(frame)->destroying && fw__is_parked_since_start(frame);
+    fw__stop_counting(frame, status);
     // While the frame executes, its wait's state may be in use.
     if (frame->wait && !frame->executing) fw__end_wait(frame);
     if (status == FW_FAILED && frame->type->unhandled_error) show_error_to_type(frame);
@@ -90,6 +93,9 @@ static fw_frame *advance_ending(fw_frame *frame) {
     pin(frame);
     if (is_alive(frame)) {
         begin_ending(frame, FW_STOPPED);
+    } else if (frame->wait && !frame->executing) {
+        // Its stop was postponed.
+        fw__end_wait(frame);
     } else if (child) {
         if (child->phase < PHASE_CONCLUDING) next = child;
         fw__drop_outcome(child);
@@ -136,7 +142,7 @@ void fw__dismiss(fw_frame *frame) {
 static void leave_slot(fw_frame *frame) {
     frame->phase = PHASE_GONE;
     pin(frame);
-    report_unless_handled(frame);
+    if (frame->receipts == 0) report_unless_handled(frame);
     frame->pins--;
     slots_free(&frame_runner(frame)->slots, frame->handle);
 }
@@ -150,7 +156,21 @@ static void finish_late_business(fw_frame *frame) {
     frame->pins--;
 }
 
-/// Lets the type dispose of what it has stored, and frees the frame.
+/// Frees a destroyed frame, once it is known what became of its outcome.
+static void free_destroyed(fw_frame *frame) {
+    if (RARELY(frame->has_ledger)) fw__close_ledger(frame);
+    if (frame->own.error) {
+        report_unless_handled(frame);
+        fw__error_release(frame);
+    }
+    frame_free(frame_runner(frame), frame);
+}
+
+void fw__drop_receipt(fw_frame *frame) {
+    if (--frame->receipts == 0 && frame->phase == PHASE_DESTROYED) free_destroyed(frame);
+}
+
+/// Lets the type dispose of what it has stored.
 static void destroy_frame(fw_frame *frame) {
     // Never unpinned, so that nothing that `destroy` does can lead back here.
     pin(frame);
@@ -160,8 +180,8 @@ static void destroy_frame(fw_frame *frame) {
         frame->type->destroy(frame);
         site_leave(&outer);
     }
-    if (frame->own.error) fw__error_release(frame);
-    frame_free(frame_runner(frame), frame);
+    frame->phase = PHASE_DESTROYED;
+    if (frame->receipts == 0) free_destroyed(frame);
 }
 
 void fw__reclaim(fw_frame *frame) {
@@ -172,21 +192,4 @@ void fw__reclaim(fw_frame *frame) {
     if (frame->own.newest_allocation) fw__free_allocations(frame);
     if (frame->own.wakers) fw__free_wakers(frame);
     if (frame->phase == PHASE_GONE) destroy_frame(frame);
-}
-
-bool fw_runner_stop(fw_runner *runner, fw_handle handle) {
-    fw_frame *frame = slots_find(&runner->slots, handle);
-    if (!frame) return false;
-    if (!is_alive(frame)) {
-        fw__drop_outcome(frame);
-        return false;
-    }
-    frame->kept = false;
-    fw__end(frame, FW_STOPPED);
-    return true;
-}
-
-bool fw_stop(fw_handle handle) {
-    fw_runner *runner = require_runner(__func__);
-    return runner && fw_runner_stop(runner, handle);
 }

@@ -12,10 +12,17 @@
 /// Ends a frame that is alive: its children, its cleanups, its hooks, then those waiting for it.
 void fw__end(fw_frame *frame, fw_status status);
 
+/// Only the first step of that, which calls nothing: the frame is no longer running, and leaves the
+/// run queue. It must be pinned, and `fw__dismiss` does the rest.
+void fw__stop_counting(fw_frame *frame, fw_status status);
+
 static inline bool has_belongings(const fw_frame *frame) {
-    uintptr_t words[sizeof frame->own / sizeof(uintptr_t)], any = 0;
-    memcpy(words, &frame->own, sizeof words);
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++) any |= words[i];
+    uintptr_t any = 0;
+    for (size_t at = 0; at < sizeof frame->own; at += sizeof any) {
+        uintptr_t word;
+        memcpy(&word, (const char *)&frame->own + at, sizeof word);
+        any |= word;
+    }
     return any != 0;
 }
 
@@ -48,6 +55,9 @@ void fw__dismiss(fw_frame *frame);
 
 /// Gives up a fork's own claim on its outcome.
 void fw__drop_outcome(fw_frame *frame);
+
+/// Counts one of an ended frame's `receipts` less. The frame may be gone afterwards.
+void fw__drop_receipt(fw_frame *frame);
 
 /// Gives back whatever an ended frame no longer needs, up to the frame itself.
 void fw__reclaim(fw_frame *frame);

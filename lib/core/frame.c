@@ -8,9 +8,11 @@
 const fw_frame_type fw_default_frame = {.name = "default"};
 
 void fw__frame_store_result(fw_frame *frame, const void *value, size_t size) {
-    if (!is_alive(frame) || size == 0) return;
-    if (runner_stores_result(frame->type)) memcpy(frame_result(frame), value, size);
-    if (!frame->type->return_value) return;
+    // What a coroutine returns after it has been stopped is kept only in order to be dropped.
+    if (size == 0 || !(is_alive(frame) || frame->has_ledger)) return;
+    if (runner_stores_result(frame->type)) memmove(frame_result(frame), value, size);
+    if (RARELY(frame->has_ledger)) frame_ledger(frame)->has_result = true;
+    if (!frame->type->return_value || !is_alive(frame)) return;
     site outer;
     site_enter(&outer, frame_runner(frame), frame, SITE_CALLBACK);
     frame->type->return_value(frame, value, size);
@@ -32,6 +34,23 @@ fw_handle fw_frame_handle(const fw_frame *frame) {
 
 const fw_frame_type *fw_frame_type_of(const fw_frame *frame) {
     return frame->type;
+}
+
+fw_frame *fw_frame_owner(const fw_frame *frame) {
+    return frame->owner;
+}
+
+bool fw_frame_is_form(const fw_frame *frame) {
+    return frame->is_form;
+}
+
+fw_frame *fw_current_form(void) {
+    fw_frame *frame = calling_frame(here()->active);
+    return frame && frame->is_form ? frame : NULL;
+}
+
+void *fw_form_result(fw_frame *form) {
+    return form->result_size > 0 ? frame_result(form) : NULL;
 }
 
 void *fw_frame_state(fw_frame *frame) {

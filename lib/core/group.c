@@ -1,7 +1,7 @@
 #include "group.h"
 
-#include "ending.h"
 #include "site.h"
+#include "tree.h"
 
 void fw__group_init(fw_group *group, fw_runner *runner, fw_group *parent) {
     *group = (fw_group){.runner = runner, .parent = parent, .references = 1};
@@ -41,63 +41,4 @@ void *fw_group_find(const fw_group *group, void (*destroyed)(void *user)) {
 bool fw__group_is_stopping(const fw_group *group) {
     while (group && group->stops == 0) group = group->parent;
     return group != NULL;
-}
-
-static fw_group *newest_leaf(fw_group *group) {
-    while (!list_is_empty(&group->children)) {
-        group = CONTAINER_OF(group->children.previous, fw_group, node);
-    }
-    return group;
-}
-
-static fw_group *next_in_walk(fw_group *group) {
-    if (group->node.previous == &group->parent->children) return group->parent;
-    return newest_leaf(CONTAINER_OF(group->node.previous, fw_group, node));
-}
-
-/// Visits `top` and the groups inside it: inner ones first, newest first. A visit may destroy any
-/// group, so the walk holds a reference, which keeps its place in the tree.
-static void walk(fw_group *top, void (*visit)(fw_group *group)) {
-    fw_group *group = newest_leaf(top);
-    group_retain(group);
-    while (group != top) {
-        visit(group);
-        fw_group *next = next_in_walk(group);
-        group_retain(next);
-        group_release(group);
-        group = next;
-    }
-    visit(top);
-    group_release(top);
-}
-
-static void stop_members(fw_group *group) {
-    while (group->newest_member) fw__dismiss(group->newest_member);
-}
-
-static void mark_destroyed(fw_group *group) {
-    if (group->destroyed || !group->parent) return;
-    group->destroyed = true;
-    fw_group_set_paused(group, false);
-    if (group->on_destroyed) group->on_destroyed(group->user);
-    group->references--;
-}
-
-static void stop(fw_group *group, bool destroy) {
-    group_retain(group);
-    group->stops++;
-    group->runner->group_stops++;
-    walk(group, stop_members);
-    group->runner->group_stops--;
-    group->stops--;
-    if (destroy) walk(group, mark_destroyed);
-    group_release(group);
-}
-
-void fw_group_stop(fw_group *group) {
-    stop(group, false);
-}
-
-void fw_group_destroy(fw_group *group) {
-    stop(group, true);
 }

@@ -1,6 +1,5 @@
-/// Groups: making one, and stopping or destroying it with all that is inside it. The members end
-/// one by one through ending.c, and their cleanups may destroy any group meanwhile. pause.c pauses
-/// groups.
+/// Groups: making them, and finding one's way in their tree. pause.c pauses them, and stop.c stops
+/// and destroys them.
 #ifndef FW_GROUP_H
 #define FW_GROUP_H
 

@@ -35,6 +35,7 @@ fw_runner_info fw_inspect_runner(const fw_runner *runner) {
 
 static bool is_ready(const fw_frame *frame) {
     if (frame->place == PLACE_WOKEN || frame->place == PLACE_BENCHED_WOKEN) return true;
+    if (frame->place == PLACE_LAST) return true;
     return frame->resumes == 0 && !frame->wait;
 }
 

@@ -1,8 +1,10 @@
 #include "outcome.h"
 
 #include "ending.h"
+#include "errors.h"
 #include "frame.h"
 #include "hooks.h"
+#include "loans.h"
 
 void fw__watch_detach(fw_watch *watch) {
     fw_frame *frame = watch->frame;
@@ -53,17 +55,127 @@ static fw_status get(fw_frame *frame, void *out, size_t size, fw_error *error) {
     return (fw_status)frame->status;
 }
 
-fw_status fw__collect(fw_frame *frame, void *out, size_t size, fw_error *error) {
-    const fw_frame *receiver = here()->frame;
-    bool was_alive = receiver && is_alive(receiver);
+// Receipts
+
+/// Where a result that a receipt stands for has gone.
+typedef enum result_route {
+    ROUTE_NOWHERE,   ///< The collector gave FW_DISCARD.
+    ROUTE_WRITTEN,   ///< To its destination.
+    ROUTE_LATER,     ///< It is written when the receipt is closed, so that a loser writes nothing.
+    ROUTE_FORWARDED, ///< It has become the collecting form's result, and shares that one's fate.
+} result_route;
+
+typedef struct receipt {
+    fw_frame *source;
+    void *out;
+    result_route route;
+    bool leaves_fork; ///< The source is a fork, which stays joinable unless the result is claimed.
+} receipt;
+
+static void close_receipt(void *state, fw_fate fate) {
+    const receipt *self = state;
+    fw_frame *source = self->source;
+    if (fate != FW_FATE_UNCLAIMED) {
+        if (self->route == ROUTE_LATER)
+            memcpy(self->out, frame_result(source), source->result_size);
+        if (self->route != ROUTE_FORWARDED) fate = self->out ? FW_FATE_RECEIVED : FW_FATE_DISCARDED;
+        ledger *book = source->has_ledger ? frame_ledger(source) : NULL;
+        if (book && fate > book->fate) book->fate = fate;
+        // After a discard another receiver may yet want the result, so the ledger stays open.
+        if (book && fate == FW_FATE_RECEIVED) {
+            fw__close_loans(frame_runner(source), &book->newest_loan, fate);
+        }
+        if (self->leaves_fork && source->kept) fw__drop_outcome(source);
+    }
+    fw__drop_receipt(source);
+}
+
+/// The receipt that `collector` would need for the frame's result. It has no source if none is due.
+static receipt plan_receipt(fw_frame *frame, void *out, fw_frame *collector) {
+    receipt plan = {.out = out, .route = out ? ROUTE_WRITTEN : ROUTE_NOWHERE};
+    const fw_frame_type *type = frame->type;
+    if (collector && collector->is_form) {
+        if (out && !type->get) plan.route = ROUTE_LATER;
+        if (out && out == fw_form_result(collector)) plan.route = ROUTE_FORWARDED;
+        // A custom frame's callbacks cannot be undone, and must not run when the receipt is closed.
+        plan.leaves_fork = frame->kept && frame->owner != collector && !type->get && !type->destroy;
+    }
+    const ledger *book = frame->has_ledger ? frame_ledger(frame) : NULL;
+    bool has_stake = book && (book->newest_loan || (book->drop && out));
+    if (has_stake || plan.route == ROUTE_LATER || plan.leaves_fork) plan.source = frame;
+    return plan;
+}
+
+/// Returns false if there is no memory.
+static bool write_receipt(receipt plan, handover *pending) {
+    receipt *written =
+        fw__lend(frame_runner(plan.source), &pending->receipts, close_receipt, sizeof plan);
+    if (!written) return false;
+    *written = plan;
+    plan.source->receipts++;
+    return true;
+}
+
+// Collecting
+
+static void settle_failure(handover *pending, bool is_received) {
+    fw_frame *failed = pending->failed;
+    if (!failed) return;
+    pending->failed = NULL;
+    if (is_received) failed->handled = true;
+    fw__drop_receipt(failed);
+}
+
+static OUT_OF_LINE void note_failure(fw_frame *frame, handover *pending) {
+    settle_failure(pending, true);
+    pending->failed = frame;
+    frame->receipts++;
+}
+
+fw_status fw__collect(fw_frame *frame, void *out, size_t size, fw_error *error, handover *pending) {
+    fw_frame *collector = calling_frame(frame_runner(frame));
+    bool was_alive = collector && is_alive(collector);
+    receipt plan = {0};
+    if (RARELY(frame->has_ledger || (was_alive && collector->is_form)) && frame->status == FW_OK) {
+        plan = plan_receipt(frame, out, was_alive ? collector : NULL);
+        if (plan.source && !write_receipt(plan, pending)) {
+            if (error) fw__error_make(error, FW_ERROR_NO_MEMORY, "out of memory in a wait");
+            return FW_FAILED;
+        }
+    }
     pin(frame);
-    fw_status status = get(frame, out, size, error);
-    // A receiver that `get` has stopped will never look at the error.
-    if (status == FW_FAILED && !(was_alive && !is_alive(receiver))) frame->handled = true;
-    fw__drop_outcome(frame);
+    fw_status status = plan.route == ROUTE_LATER ? FW_OK : get(frame, out, size, error);
+    // A collector that `get` has stopped will never look at the error.
+    if (status == FW_FAILED && !(was_alive && !is_alive(collector))) note_failure(frame, pending);
+    if (!plan.leaves_fork) fw__drop_outcome(frame);
     unpin(frame);
     return status;
 }
+
+void fw__complete_handover(fw_runner *runner, handover *pending, fw_frame *receiver,
+                           fw_status status) {
+    if (status != FW_OK || (receiver && !is_alive(receiver))) {
+        fw__close_loans(runner, &pending->receipts, FW_FATE_UNCLAIMED);
+    } else if (receiver && receiver->is_form) {
+        fw__move_loans(&pending->receipts, &frame_ledger(receiver)->newest_loan);
+    } else {
+        fw__close_loans(runner, &pending->receipts, FW_FATE_RECEIVED);
+    }
+    settle_failure(pending, !receiver || is_alive(receiver));
+}
+
+fw_status fw__collect_now(fw_frame *frame, void *out, size_t size, fw_error *error) {
+    fw_runner *runner = frame_runner(frame);
+    fw_frame *receiver = calling_frame(runner);
+    // A cleanup's coroutine has ended already, but the cleanup itself goes on.
+    if (receiver && !is_alive(receiver)) receiver = NULL;
+    handover pending = {0};
+    fw_status status = fw__collect(frame, out, size, error, &pending);
+    fw__complete_handover(runner, &pending, receiver, status);
+    return status;
+}
+
+// The public calls
 
 static bool size_fits(const char *name, size_t expected, const void *out, size_t size,
                       const char *call) {
@@ -113,7 +225,19 @@ fw_status fw_watch_status(const fw_watch *watch) {
 
 fw_status fw_watch_collect(fw_watch *watch, void *out, size_t size, fw_error *error) {
     if (!fw__frame_result_fits(watch->frame, out, size, __func__)) return FW_MISUSE;
-    return is_collectable(watch->frame) ? fw__collect(watch->frame, out, size, error) : FW_PENDING;
+    if (!is_collectable(watch->frame)) return FW_PENDING;
+    return fw__collect_now(watch->frame, out, size, error);
+}
+
+fw_status fw_watch_hand_over(fw_watch *watch, void *out, size_t size, fw_error *error) {
+    fw_frame *frame = watch->frame;
+    if (!caller_is(SITE_CALLBACK) || !here()->frame->executing || !here()->frame->wait) {
+        fw__misplaced(__func__, "it is for the `finish` callback of a wait");
+        return FW_MISUSE;
+    }
+    if (!fw__frame_result_fits(frame, out, size, __func__)) return FW_MISUSE;
+    if (!is_collectable(frame)) return FW_PENDING;
+    return fw__collect(frame, out, size, error, &frame_runner(frame)->handover);
 }
 
 void fw_watch_end(fw_watch *watch) {

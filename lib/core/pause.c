@@ -2,15 +2,21 @@
 
 #include <framewise/core/coroutine.h>
 
+/// The next group outwards that may be paused. What a group remembers holds until some group is
+/// paused: if the one that it names has been resumed since, the search goes on from there.
+static fw_group *next_candidate(const fw_group *group) {
+    return group->paused_by_as_of == group->runner->pauses ? group->paused_by : group->parent;
+}
+
 fw_group *fw__paused_by(fw_group *group) {
-    uint64_t now = group->runner->pause_changes;
-    fw_group *known = group;
-    while (known && known->paused_by_as_of != now && !known->paused) known = known->parent;
-    fw_group *pauser = !known || known->paused ? known : known->paused_by;
+    fw_group *pauser = group;
+    while (pauser && !pauser->paused) pauser = next_candidate(pauser);
     // Every group on the way learns the answer, so that none is walked over twice.
-    for (; group != known; group = group->parent) {
+    while (group != pauser) {
+        fw_group *next = next_candidate(group);
         group->paused_by = pauser;
-        group->paused_by_as_of = now;
+        group->paused_by_as_of = group->runner->pauses;
+        group = next;
     }
     return pauser;
 }
@@ -18,6 +24,13 @@ fw_group *fw__paused_by(fw_group *group) {
 void fw__bench(fw_frame *frame, bool was_woken) {
     // `fw_resume` finds its frames through their owners, so those need no list.
     queue_bench(frame->under_pause ? NULL : &fw__paused_by(frame->group)->bench, frame, was_woken);
+}
+
+static void tell_wait(fw_runner *runner, fw_frame *frame) {
+    site outer;
+    site_enter(&outer, runner, frame, SITE_CALLBACK);
+    frame->wait->resumed(frame->wait->state);
+    site_leave(&outer);
 }
 
 /// Empties a bench. Each frame goes back to the run queue, unless it is under another pause.
@@ -28,11 +41,14 @@ static void clear_bench(fw_runner *runner, list_node *bench) {
         bool was_woken = frame->place == PLACE_BENCHED_WOKEN;
         if (is_paused(frame)) {
             fw__bench(frame, was_woken);
-        } else if (was_woken) {
+            continue;
+        }
+        if (was_woken) {
             queue_woken(&runner->queue, frame);
         } else {
             queue_overdue(&runner->queue, frame);
         }
+        if (frame->wait && frame->wait->resumed) tell_wait(runner, frame);
     }
 }
 
@@ -41,9 +57,17 @@ void fw_group_set_paused(fw_group *group, bool paused) {
     fw_runner *runner = group->runner;
     group->paused = paused;
     runner->paused_groups = paused ? runner->paused_groups + 1 : runner->paused_groups - 1;
-    runner->pause_changes++;
+    runner->pauses += paused;
     fw__review_short_cuts(runner);
-    if (!paused) clear_bench(runner, &group->bench);
+    if (paused || list_is_empty(&group->bench)) return;
+    // Under an outer pause the bench moves as a whole, or resuming from the inside out would be
+    // quadratic.
+    fw_group *outer = fw__paused_by(group);
+    if (outer) {
+        list_append_all(&outer->bench, &group->bench);
+    } else {
+        clear_bench(runner, &group->bench);
+    }
 }
 
 static bool set_paused(fw_handle handle, bool paused, const char *call) {

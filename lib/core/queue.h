@@ -65,6 +65,11 @@ static inline void queue_urgent(run_queue *queue, fw_frame *frame) {
     queue_forbid_handoffs(queue);
 }
 
+static inline void queue_last(run_queue *queue, fw_frame *frame) {
+    frame->place = PLACE_LAST;
+    list_append(&queue->last, &frame->node);
+}
+
 static inline void queue_overdue(run_queue *queue, fw_frame *frame) {
     frame->place = PLACE_OVERDUE;
     list_append(&queue->overdue, &frame->node);

@@ -100,6 +100,8 @@ fw_runner *fw_runner_create(const fw_runner_options *options) {
         return NULL;
     }
     fw__queue_init(&runner->queue);
+    list_init(&runner->postponed_frames);
+    list_init(&runner->postponed_groups);
     fw__group_init(&runner->root, runner, NULL);
     if (here()->kind == SITE_HOST) fw_runner_activate(runner);
     return runner;

@@ -3,6 +3,7 @@
 #include "ending.h"
 #include "errors.h"
 #include "hooks.h"
+#include "outcome.h"
 #include "pause.h"
 #include "wait.h"
 
@@ -145,10 +146,15 @@ static ALWAYS_INLINE void resume(fw_runner *runner, fw_frame *frame, fw_status w
     }
 }
 
-static void resume_traced(fw_runner *runner, fw_frame *frame, fw_status wait_status) {
-    if (runner->turn_hooks > 0) {
+// A full turn
+
+/// Tells the hooks, gives the frame what its wait has collected, and runs it unless either of those
+/// has stopped it.
+static void resume_in_full(fw_runner *runner, fw_frame *frame, fw_status wait_status) {
+    if (runner->turn_hooks > 0 || !handover_is_empty(&runner->handover)) {
         frame->executing = true;
-        announce(runner, EVENT_RESUMED, frame->handle);
+        if (runner->turn_hooks > 0) announce(runner, EVENT_RESUMED, frame->handle);
+        fw__complete_handover(runner, &runner->handover, frame, wait_status);
         if (!is_alive(frame)) {
             follow(runner, frame, FW_STEP_STOPPED);
             return;
@@ -157,8 +163,6 @@ static void resume_traced(fw_runner *runner, fw_frame *frame, fw_status wait_sta
     resume(runner, frame, wait_status);
 }
 
-// A full turn
-
 /// Asks the frame's wait whether it is over, and if so carries on with the frame.
 static void finish_wait(fw_runner *runner, fw_frame *frame) {
     const fw_wait_type *type = frame->wait->type;
@@ -166,6 +170,10 @@ static void finish_wait(fw_runner *runner, fw_frame *frame) {
     fw_status status = type->finish ? type->finish(frame->wait->state) : FW_OK;
     bool passes_on = frame->wait->passes_on && (status == FW_FAILED || status == FW_STOPPED);
     if (status != FW_PENDING) fw__end_wait(frame);
+    bool resumes = is_alive(frame) && status != FW_PENDING && !passes_on;
+    if (!resumes && RARELY(!handover_is_empty(&runner->handover))) {
+        fw__complete_handover(runner, &runner->handover, frame, status);
+    }
     if (!stop_executing(frame)) return;
 
     if (status == FW_PENDING) {
@@ -173,14 +181,14 @@ static void finish_wait(fw_runner *runner, fw_frame *frame) {
     } else if (passes_on) {
         end_in_own_turn(frame, status);
     } else {
-        resume_traced(runner, frame, status);
+        resume_in_full(runner, frame, status);
     }
 }
 
 static void bench(fw_runner *runner, fw_frame *frame, frame_place came_from) {
     // One that has been benched before keeps its seniority.
     if (came_from != PLACE_OVERDUE) frame->order = ++runner->sequence;
-    fw__bench(frame, came_from == PLACE_WOKEN);
+    fw__bench(frame, came_from == PLACE_WOKEN || came_from == PLACE_LAST);
     if (!frame->wait || !frame->wait->type->held) return;
     begin_callback(runner, frame);
     frame->wait->type->held(frame->wait->state);
@@ -196,7 +204,7 @@ static void visit(fw_runner *runner, fw_frame *frame) {
     } else if (frame->wait) {
         finish_wait(runner, frame);
     } else {
-        resume_traced(runner, frame, FW_OK);
+        resume_in_full(runner, frame, FW_OK);
     }
 }
 
@@ -261,10 +269,10 @@ void fw__run_due(fw_runner *runner) {
 }
 
 void fw__run_woken(fw_runner *runner) {
-    list_node *woken = &runner->queue.woken;
+    list_node *woken = &runner->queue.woken, *last = &runner->queue.last;
     run_urgent(runner);
-    while (!list_is_empty(woken)) {
-        visit_woken(runner, pop_frame(woken));
+    while (!list_is_empty(woken) || !list_is_empty(last)) {
+        visit_woken(runner, pop_frame(list_is_empty(woken) ? last : woken));
         run_urgent(runner);
     }
 }
@@ -275,7 +283,7 @@ void fw__run_eagerly(fw_frame *frame) {
     queue_forbid_handoffs(&runner->queue);
     site outer;
     site_enter(&outer, runner, NULL, SITE_HOOK);
-    resume_traced(runner, frame, FW_OK);
+    resume_in_full(runner, frame, FW_OK);
     site_leave(&outer);
 }
 

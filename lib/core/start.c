@@ -52,7 +52,7 @@ static ALWAYS_INLINE fw_frame *allocate_frame(fw_group *group, const fw_task *ta
                                               const fw_frame_type *type, fw_step (*step)(void *),
                                               size_t extra_size) {
     fw_runner *runner = group->runner;
-    uint8_t arguments_size = (uint8_t)task->arguments_size_;
+    uint8_t arguments_size = task->arguments_size_;
     size_t size =
         sizeof(fw_frame) + (step ? 0 : sizeof(fiber)) + pool_round(arguments_size) + extra_size;
     fw_frame *frame = pool_take(&runner->pool, size);
@@ -76,7 +76,13 @@ static ALWAYS_INLINE fw_frame *allocate_frame(fw_group *group, const fw_task *ta
     return frame;
 }
 
-/// For a task with a type, a result or a copied name.
+static void open_ledger(fw_frame *frame, const fw_task *task) {
+    frame->has_ledger = true;
+    frame->is_form = task->is_form_;
+    *frame_ledger(frame) = (ledger){.drop = task->result_size_ > 0 ? task->drop_ : NULL};
+}
+
+/// For a task with a type, a step, a result or a copied name.
 static OUT_OF_LINE fw_frame *build_in_full(fw_group *group, const fw_task *task) {
     const fw_frame_type *type = task_type(task);
     size_t name_size = task->copy_name_ ? strlen(task->name_) + 1 : 0;
@@ -85,10 +91,14 @@ static OUT_OF_LINE fw_frame *build_in_full(fw_group *group, const fw_task *task)
     if (runner_stores_result(type)) blank_size += task->result_size_;
 
     fw_step (*step)(void *) = type->resume ? resume_by_type : task->step_;
-    fw_frame *frame = allocate_frame(group, task, type, step, blank_size + name_size);
+    bool has_ledger = task->is_form_ || (task->drop_ && task->result_size_ > 0);
+    size_t extra_size = blank_size + name_size;
+    if (has_ledger) extra_size = pool_round(extra_size) + sizeof(ledger);
+    fw_frame *frame = allocate_frame(group, task, type, step, extra_size);
     if (!frame) return NULL;
-    frame->result_size = (uint32_t)task->result_size_;
-    frame->ends_in_full = type->final_suspend || type->destroy;
+    frame->result_size = task->result_size_;
+    if (has_ledger) open_ledger(frame, task);
+    frame->ends_in_full = has_ledger || type->final_suspend || type->destroy;
     memset(frame_state(frame), 0, blank_size);
     if (name_size > 0)
         frame->name = memcpy(frame_state(frame) + blank_size, task->name_, name_size);

@@ -20,6 +20,7 @@ typedef enum frame_phase {
     PHASE_CONCLUDING, ///< Its `finished` hooks are being called.
     PHASE_ENDED,      ///< It keeps its slot for as long as somebody has a claim on its outcome.
     PHASE_GONE,       ///< Its slot is free. The memory stays while a call is still using it.
+    PHASE_DESTROYED,  ///< Its type is done with it. The memory stays while it has `receipts`.
 } frame_phase;
 
 /// Where in the run queue a frame stands.
@@ -27,6 +28,7 @@ typedef enum frame_place {
     PLACE_NONE,          ///< It is running, asleep or over.
     PLACE_DUE,           ///< In one of the two arrays, at `position`.
     PLACE_WOKEN,         ///< In the woken or the urgent list.
+    PLACE_LAST,          ///< It runs once nothing else is left to.
     PLACE_OVERDUE,       ///< It was benched when due, and has been resumed since.
     PLACE_BENCHED_DUE,   ///< It was paused when its turn as a due frame came.
     PLACE_BENCHED_WOKEN, ///< It was paused when its turn as a woken frame came.
@@ -52,6 +54,7 @@ typedef enum frame_waiting {
     ROW(PHASE_ALIVE,  PLACE_NONE,          WAITS_FOR_WAKE,                  "asleep")            \
     ROW(PHASE_ALIVE,  PLACE_DUE,           WAITS_ANYHOW,                    "due in an update")  \
     ROW(PHASE_ALIVE,  PLACE_WOKEN,         WAITS_FOR_TURN | WAITS_FOR_WAKE, "woken, or new")     \
+    ROW(PHASE_ALIVE,  PLACE_LAST,          WAITS_FOR_WAKE,                  "giving way")        \
     ROW(PHASE_ALIVE,  PLACE_BENCHED_DUE,   WAITS_ANYHOW,                    "paused when due")   \
     ROW(PHASE_ALIVE,  PLACE_BENCHED_WOKEN, WAITS_FOR_TURN | WAITS_FOR_WAKE, "paused when woken") \
     ROW(PHASE_ALIVE,  PLACE_OVERDUE,       WAITS_ANYHOW,                    "resumed when due")  \
@@ -72,7 +75,9 @@ typedef struct belongings {
 
 /// One started task, in one block of the runner's pool:
 ///
-///     [ fw_frame ][ fiber, if it has a stack ][ arguments ][ type's state ][ result ][ name ]
+///     [ fw_frame ][ fiber ][ arguments ][ type's state ][ result ][ name ][ ledger ]
+///
+/// Only a frame with a stack has a fiber, and only a task form or a task with a `drop` a ledger.
 struct fw_frame {
     const fw_frame_type *type;
     const char *name;
@@ -87,12 +92,17 @@ struct fw_frame {
     fw_frame **linked_from; ///< The pointer that leads here, or NULL once it has left.
 
     belongings own;
-    list_node node; ///< In the list that `place` names.
+    list_node node; ///< In the list that `place` names, or among the postponed stops.
 
     uint32_t size; ///< Of the whole block.
     uint32_t result_size;
-    uint32_t wakes, wakes_pass; ///< How often it has been woken, and in which update or flush.
-    uint16_t pins;              ///< Calls in progress that need the frame's memory to stay.
+    union {
+        uint32_t wakes; ///< While it is alive: how often it has been woken in `wakes_pass`.
+        uint32_t
+            receipts; ///< After that: how many have its outcome but have yet to resume with it.
+    };
+    uint32_t wakes_pass;
+    uint16_t pins; ///< Calls in progress that need the frame's memory to stay.
     uint8_t arguments_size;
     uint8_t status;        ///< An fw_status.
     bool kept : 1;         ///< A fork whose outcome has been neither joined nor dropped.
@@ -102,6 +112,9 @@ struct fw_frame {
     bool warned : 1;       ///< Of the wake limit.
     bool hands_over : 1;   ///< It ended in its own turn, so its awaiter runs next.
     bool ends_in_full : 1; ///< Something is to be called as it ends, whatever its belongings.
+    bool has_ledger : 1;
+    bool is_form : 1;
+    bool postponed : 1; ///< It has been stopped too deep inside other stops: see stop.c.
 
     // A resume touches only what follows, and a step the start of `storage` too.
     FW_ALIGNED_ uint8_t phase; ///< A frame_phase. Written by ending.c.
@@ -128,12 +141,28 @@ typedef struct fiber {
     void (*body)(void *arguments);
 } fiber;
 
+/// What a frame's result stands for, and so must not vanish with it: see loans.h.
+typedef struct ledger {
+    FW_ALIGNED_ struct loan *newest_loan;
+    void (*drop)(void *result);
+    fw_fate fate; ///< The best that any receiver has done with the result so far.
+    bool has_result;
+} ledger;
+
+/// What the wait that is finishing has collected, until its coroutine resumes or turns out not to.
+typedef struct handover {
+    struct loan *receipts; ///< For results, newest first.
+    fw_frame *failed;      ///< The coroutine whose failure it has collected, or NULL.
+} handover;
+
 /// Any wait but the plain yield: a type that can finish or undo it, and that type's state.
 typedef struct wait_record {
     const fw_wait_type *type;
     fw_frame *frame;
-    size_t size;
+    void (*resumed)(void *state); ///< From `fw_wait_on_resume`, or NULL.
+    uint32_t size;
     bool passes_on; ///< If it finishes with FW_FAILED or FW_STOPPED, the frame ends that way.
+    bool decided;   ///< It has been woken with an outcome that cannot be undone.
     FW_ALIGNED_ unsigned char state[];
 } wait_record;
 
@@ -164,13 +193,16 @@ struct fw_group {
     void *user;
     void (*on_destroyed)(void *user);
 
-    /// The nearest paused group, from this one outwards, as of the runner's `pause_changes`.
+    /// The nearest paused group, from this one outwards, as of the runner's count of `pauses`.
     fw_group *paused_by;
     uint64_t paused_by_as_of;
 
     size_t references; ///< Its creator, its frames, its children, and walks that stand on it.
     uint32_t stops;    ///< How many calls are stopping it now.
     bool paused, destroyed;
+
+    list_node postponed_node; ///< Among the postponed stops, if it is `postponed`.
+    bool postponed, postponed_destroy;
 };
 
 /// Those that have a turn coming. A sleeping coroutine is in none of its parts.
@@ -186,6 +218,7 @@ typedef struct run_queue {
 
     list_node urgent;  ///< An awaited child, or its awaiter: these run before anything else.
     list_node woken;   ///< These run after all that were due.
+    list_node last;    ///< These run after all that are woken.
     list_node overdue; ///< These run first in the next update.
 } run_queue;
 
@@ -197,6 +230,13 @@ struct fw_runner {
     bool destroying;
     bool reporting_refusal; ///< The hooks are being told of a start that could not be served.
     uint32_t group_stops;   ///< Calls of `fw_group_stop` in progress.
+
+    uint32_t stop_depth; ///< Stops in progress, one inside another.
+    list_node postponed_frames, postponed_groups;
+
+    handover handover;
+    struct loan *loans_to_close;
+    bool closing_loans;
 
     size_t running;
     size_t max_coroutines;
@@ -216,7 +256,7 @@ struct fw_runner {
     uint32_t lifetime_hooks; ///< How many have `started` or `finished`.
 
     size_t paused_groups;
-    uint64_t pause_changes; ///< Dates each group's `paused_by`.
+    uint64_t pauses; ///< How often a group has been paused. It dates each group's `paused_by`.
     fw_group root;
 
     struct extension *newest_extension;
@@ -275,6 +315,11 @@ static inline unsigned char *frame_state(fw_frame *frame) {
 
 static inline unsigned char *frame_result(fw_frame *frame) {
     return frame_state(frame) + pool_round(frame->type->state_size);
+}
+
+/// The frame must have one.
+static inline ledger *frame_ledger(fw_frame *frame) {
+    return (ledger *)(void *)((char *)frame + frame->size) - 1;
 }
 
 #endif

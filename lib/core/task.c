@@ -1,7 +1,6 @@
 /// Building tasks. A task is a plain value, so each call here takes one and returns a changed copy.
 /// Nothing is allocated, and nothing runs, until start.c is given the task.
-#include <framewise/core/extend.h>
-#include <framewise/core/frame.h>
+#include "frame.h"
 
 typedef struct plain_call {
     void (*function)(void *user);
@@ -21,7 +20,7 @@ static fw_task with_arguments(fw_task task, const void *arguments, size_t size, 
         return (fw_task){0};
     }
     if (arguments) memcpy(task.arguments_, arguments, size);
-    task.arguments_size_ = (uint32_t)size;
+    task.arguments_size_ = (uint8_t)size;
     return task;
 }
 
@@ -53,9 +52,36 @@ fw_task fw_with_stack(fw_task task, size_t bytes) {
     return task;
 }
 
+/// A drop and a form both work on the result as the runner stores it.
+static fw_task with_stored_result(fw_task task, const char *call) {
+    if ((!task.drop_ && !task.is_form_) || runner_stores_result(task_type(&task))) return task;
+    fw_misuse(call,
+              "the frame type of \"%.64s\" stores the result by itself, so its `destroy` "
+              "must dispose of it",
+              task.name_);
+    task.drop_ = NULL;
+    task.is_form_ = false;
+    return task;
+}
+
 fw_task fw_with_frame(fw_task task, const fw_frame_type *type) {
     task.type_ = type;
-    return task;
+    return with_stored_result(task, __func__);
+}
+
+fw_task fw_with_drop(fw_task task, void (*drop)(void *result)) {
+    task.drop_ = drop;
+    return with_stored_result(task, __func__);
+}
+
+fw_task fw_as_form(fw_task task) {
+    task.is_form_ = !task.body_;
+    if (task.body_) fw_misuse(__func__, "\"%.64s\" has a stack, and a form has none", task.name_);
+    return with_stored_result(task, __func__);
+}
+
+size_t fw_task_result_size(const fw_task *task) {
+    return received_size(task_type(task), task->result_size_);
 }
 
 fw_task fw_with_user(fw_task task, void *user) {
@@ -68,7 +94,8 @@ fw_task fw_with_result(fw_task task, size_t size) {
         fw_misuse(__func__, "the result of \"%.64s\" has its size from its body", task.name_);
         return task;
     }
-    task.result_size_ = size;
+    // A size that does not fit is one that no start can serve.
+    task.result_size_ = size < UINT32_MAX ? (uint32_t)size : UINT32_MAX;
     return task;
 }
 

@@ -43,8 +43,11 @@ static const char *check_state(const fw_frame *frame) {
     REQUIRE(!frame->withholding ||
                 (frame->phase >= PHASE_CONCLUDING && frame->status != FW_STOPPED),
             "only a return or a failure is withheld");
-    REQUIRE(frame->ends_in_full || !(frame->type->final_suspend || frame->type->destroy),
-            "a frame whose type has callbacks for its end does not end quietly");
+    REQUIRE(frame->ends_in_full ||
+                !(frame->has_ledger || frame->type->final_suspend || frame->type->destroy),
+            "a frame with something to call at its end does not end quietly");
+    REQUIRE(!frame->is_form || (frame->has_ledger && frame->stackless), "a form has a ledger");
+    REQUIRE(!frame->postponed || (!is_alive(frame) && !at_rest), "a postponed stop pins its frame");
     if (frame->phase < PHASE_ENDED || !at_rest) return NULL;
 
     REQUIRE(frame->kept || frame->own.first_watch, "an ended frame with no claim leaves its slot");
@@ -146,6 +149,12 @@ const char *fw__validate(const fw_runner *runner) {
     const char *broken;
     census found = {0};
     CHECK(check_slots(runner, &found));
+    REQUIRE(runner->stop_depth > 0 || (list_is_empty(&runner->postponed_frames) &&
+                                       list_is_empty(&runner->postponed_groups)),
+            "no stop is left postponed");
+    REQUIRE(runner->updating || (!runner->handover.receipts && !runner->handover.failed &&
+                                 list_is_empty(&runner->queue.last)),
+            "an update leaves no outcome half handed over, and no timeout giving way");
     REQUIRE(found.running == runner->running, "the count is that of the living frames");
     REQUIRE(found.free_slots == runner->slots.free_count + runner->slots.retired_count,
             "every empty slot is free or retired");

@@ -9,13 +9,13 @@
 #include <stdlib.h>
 
 void *fw__begin_wait(fw_frame *frame, const fw_wait_type *type, size_t size) {
-    size_t whole_size = size < SIZE_MAX / 2 ? sizeof(wait_record) + size : SIZE_MAX;
+    size_t whole_size = size < INT32_MAX ? sizeof(wait_record) + size : SIZE_MAX;
     wait_record *wait = pool_take(&frame_runner(frame)->pool, whole_size);
     if (!wait) {
         fw__error_no_memory(frame, "a wait");
         return NULL;
     }
-    *wait = (wait_record){.type = type, .frame = frame, .size = whole_size};
+    *wait = (wait_record){.type = type, .frame = frame, .size = (uint32_t)whole_size};
     frame->wait = wait;
     return memset(wait->state, 0, size);
 }
@@ -39,10 +39,11 @@ void fw__end_wait(fw_frame *frame) {
 }
 
 void fw__wake(fw_frame *frame, bool urgent) {
-    if (!is_alive(frame) || frame->place != PLACE_NONE) return;
+    if (!is_alive(frame) || (frame->place != PLACE_NONE && frame->place != PLACE_LAST)) return;
     // It will return from this wait, and then go deeper to set up its next.
     fetch_lines(frame->suspended, -4, 3);
     run_queue *queue = &frame_runner(frame)->queue;
+    if (RARELY(frame->place == PLACE_LAST)) queue_remove(queue, frame);
     if (urgent) {
         queue_urgent(queue, frame);
     } else {
@@ -53,6 +54,34 @@ void fw__wake(fw_frame *frame, bool urgent) {
 void fw_wait_wake(void *state) {
     const wait_record *wait = wait_of(state);
     if (wait->frame->wait == wait && !wait->type->polled) fw__wake(wait->frame, false);
+}
+
+void fw_wait_wake_decided(void *state) {
+    wait_of(state)->decided = true;
+    fw_wait_wake(state);
+}
+
+bool fw_has_decided_wait(fw_handle handle) {
+    const fw_runner *runner = require_runner(__func__);
+    const fw_frame *top = runner ? find_alive(runner, handle) : NULL;
+    const fw_frame *frame = top;
+    while (frame && !(frame->wait && frame->wait->decided)) frame = next_owned(frame, top, true);
+    return frame != NULL;
+}
+
+void fw_wait_wake_last(void *state) {
+    const wait_record *wait = wait_of(state);
+    fw_frame *frame = wait->frame;
+    if (frame->wait != wait || wait->type->polled || !is_alive(frame)) return;
+    if (frame->place == PLACE_NONE) queue_last(&frame_runner(frame)->queue, frame);
+}
+
+void fw_wait_on_resume(void *state, void (*resumed)(void *state)) {
+    wait_of(state)->resumed = resumed;
+}
+
+void *fw_frame_wait_state(const fw_frame *frame, const fw_wait_type *type) {
+    return wait_state(frame, type);
 }
 
 // From a body
@@ -136,8 +165,11 @@ fw_status fw_step_status(void) {
 }
 
 fw_step fw_step_return(const void *value, size_t size) {
-    if (!fw_may_step(__func__)) return FW_STEP_REFUSED;
     fw_frame *frame = here()->frame;
+    // A step that has been stopped cannot know, and its result may need dropping.
+    bool was_stopped = caller_is(SITE_STEP) && !is_alive(frame);
+    if (was_stopped && size == frame->result_size) fw__frame_store_result(frame, value, size);
+    if (!fw_may_step(__func__)) return FW_STEP_REFUSED;
     if (size != frame->result_size) {
         fw_misuse(__func__, "the result has size %zu, but fw_with_result gave \"%.64s\" size %zu",
                   size, frame->name, (size_t)frame->result_size);

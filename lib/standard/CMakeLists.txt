@@ -1,12 +1,14 @@
 add_library(framewise_standard
   combinators/combinators.c
   combinators/contest.c
+  combinators/join.c
   loop/budget.c
   loop/loop.c
   loop/phase.c
   signals/channel.c
   signals/event.c
   signals/future.c
+  signals/object.c
   signals/semaphore.c
   signals/waitlist.c
   support/heap.c

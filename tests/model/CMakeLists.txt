@@ -1,5 +1,6 @@
-add_executable(model_test library.c main.c operands.c player.c program.c
-  reference/lifetime.c reference/machine.c reference/schedule.c reference/signals.c reference/waits.c
+add_executable(model_test accounts.c library.c main.c operands.c player.c program.c
+  reference/combinators.c reference/lifetime.c reference/outcomes.c
+  reference/machine.c reference/schedule.c reference/signals.c reference/waits.c
   ${PROJECT_SOURCE_DIR}/lib/core/validate.c)
 target_link_libraries(model_test PRIVATE test_settings framewise::standard)
 

@@ -4,11 +4,16 @@ import * as framewise from "framewise";
 
 const { all, call, eager, fork, named, race, spawn, timeout } = framewise;
 
-const MOST_ACTORS = 48;
+const MOST_ACTORS = 60;
+const OPERANDS = 240;
+const DEEPEST_COMBINATOR = 3;
+const DEEPEST_ACTION = 7;
+const FW_ERROR_TIMEOUT = -1003;
 const MOST_SCOPES = 6;
 const BUDGET_SECONDS = 2;
 const STATUS_NAMES = { done: "FW_OK", failed: "FW_FAILED", stopped: "FW_STOPPED" };
 const STARTS = /^(START|START_IN|SPAWN|FORK|AWAIT|TRY_AWAIT|TIMEOUT|ALL|RACE)$/;
+const COMBINATORS = /^(TIMEOUT|ALL|RACE)$/;
 const TARGETS = /^(STOP|PAUSE|RESUME|WAKE|PROBE|WAIT_FOR|JOIN|JOIN_ANY)$/;
 
 class ScriptedError extends Error {
@@ -25,6 +30,9 @@ function statusOf(error) {
   if (error instanceof framewise.ClosedError) return "FW_CLOSED";
   throw error;
 }
+
+const codeOf = (error) =>
+  error instanceof framewise.TimeoutError ? FW_ERROR_TIMEOUT : (error.code ?? error.stack);
 
 /** Each gives what `library.c` gives. */
 const ACTIONS = {
@@ -107,7 +115,6 @@ const WAITS = {
 
 /** The value and the winner, as `library.c` gives them. */
 function describeResult(result) {
-  if (Array.isArray(result)) return `${result[0] + 1000 * result[1]} 0`;
   return result?.index === undefined ? `${result ?? 0} 0` : `${result.value} ${result.index}`;
 }
 
@@ -116,6 +123,7 @@ class Play {
   actors = [];
   items = 0;
   piecesOfWork = 0;
+  actionDepth = 0;
 
   constructor(program) {
     this.program = program;
@@ -130,7 +138,9 @@ class Play {
   }
 
   task(actor, early = false) {
-    const task = named(call(this.body(actor)), String(actor));
+    const { form } = this.actors[actor];
+    const body = form ? WAITS[form.code](this, form) : this.body(actor);
+    const task = named(call(body), String(actor));
     return early ? eager(task) : task;
   }
 
@@ -151,12 +161,29 @@ class Play {
     return actors.push({ script, parent: -1, child: -1 }) - 1;
   }
 
+  castBranch(self, operand, depth, isFirst) {
+    const branch = this.cast(self, operand);
+    const code = this.program.branchKinds[Math.floor(operand / this.program.scripts.length)];
+    if (branch < 0 || (COMBINATORS.test(code) && depth === DEEPEST_COMBINATOR)) return branch;
+    const operands = [operand * 77 + branch * 31, operand * 53 + branch * 17];
+    const form = this.settle(self, [code, ...operands.map((each) => each % OPERANDS)], depth + 1);
+    const isSure = () => depth === 1 && isFirst && this.handle(form.actor).isRunning;
+    if (form && (code !== "JOIN" || isSure())) this.actors[branch].form = form;
+    return branch;
+  }
+
+  choose(self, code, operand, depth, isFirst) {
+    if (COMBINATORS.test(code)) return this.castBranch(self, operand, depth, isFirst);
+    if (STARTS.test(code)) return this.cast(self, operand);
+    return TARGETS.test(code) ? this.pickTarget(self, operand) : 0;
+  }
+
   /** Settles the operands, or gives nothing if the operation is left out. */
-  settle(self, [code, a, b]) {
+  settle(self, [code, a, b], depth = 1) {
     const request = { code, a, b, actor: 0, other: 0, place: 0, early: b % 4 === 0 };
-    const choose = STARTS.test(code) ? this.cast : this.pickTarget;
-    if (STARTS.test(code) || TARGETS.test(code)) request.actor = choose.call(this, self, a);
-    if (/^(JOIN_ANY|ALL|RACE)$/.test(code)) request.other = choose.call(this, self, b);
+    request.actor = this.choose(self, code, a, depth, true);
+    if (/^(JOIN_ANY|ALL|RACE)$/.test(code))
+      request.other = this.choose(self, code, b, depth, false);
     if (code === "START_IN") request.place = b % this.scopes.length;
     if (code.startsWith("SCOPE_") && a % 12 > 0) {
       request.place = 1 + (Math.floor(b / 4) % (this.scopes.length - 1));
@@ -169,6 +196,8 @@ class Play {
   makesSense(self, { code, actor, other }) {
     if (code === "NOTHING" || actor < 0 || other < 0) return false;
     if (code === "SCOPE_CREATE") return this.scopes.length < MOST_SCOPES;
+    if (code.startsWith("JOIN") && this.actors[actor].form) return false;
+    if (code === "JOIN_ANY" && this.actors[other].form) return false;
     if (code === "WAIT_FOR" || code === "JOIN") return actor !== self;
     if (code !== "JOIN_ANY") return true;
     return [actor, other].every((target) => target !== self && this.handle(target).isRunning);
@@ -181,8 +210,24 @@ class Play {
   }
 
   perform(self, operation) {
+    if (this.actionDepth === DEEPEST_ACTION) return;
     const request = this.settle(self, operation);
+    this.actionDepth++;
     if (request) this.act(request);
+    this.actionDepth--;
+  }
+
+  takeBranch(branch, result) {
+    const { form } = this.actors[branch];
+    if (COMBINATORS.test(form?.code)) this.takeBranches(form, result);
+    else this.say(`${branch} gives ${result ?? 0}`);
+  }
+
+  takeBranches({ code, actor, other }, result) {
+    if (code === "RACE") return this.takeBranch(result.index ? other : actor, result.value);
+    if (code === "TIMEOUT") return this.takeBranch(actor, result);
+    this.takeBranch(actor, result[0]);
+    this.takeBranch(other, result[1]);
   }
 
   *wait(self, request) {
@@ -194,7 +239,9 @@ class Play {
     }
     try {
       const result = yield WAITS[code](this, request, self);
-      this.say(`${self} after ${code}: FW_OK ${describeResult(result)}`);
+      const isCombinator = COMBINATORS.test(code);
+      this.say(`${self} after ${code}: FW_OK ${describeResult(isCombinator ? 0 : result)}`);
+      if (isCombinator) this.takeBranches(request, result);
     } catch (error) {
       this.say(`${self} after ${code}: ${statusOf(error)} ${error.code ?? 0} 0`);
       if (code === "AWAIT") throw error;
@@ -235,7 +282,7 @@ class Play {
       onFinished: (handle, status) =>
         this.hook(handle, `finished ${handle.name} ${STATUS_NAMES[status]}`, "onFinished"),
       onError: (error, handle) =>
-        this.hook(handle, `report ${handle.name} ${error.code ?? error.stack}`, "onReport"),
+        this.hook(handle, `report ${handle.name} ${codeOf(error)}`, "onReport"),
     });
     this.runner = runner;
     this.scopes = [runner.currentScope];

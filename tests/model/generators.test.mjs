@@ -9,6 +9,15 @@ const FIRST_SEED = Number(process.env.MODEL_FIRST_SEED ?? 0);
 const SEEDS = Number(process.env.MODEL_SEEDS ?? 10_000);
 const BATCH = 2000;
 
+/** Shows where a log parts from the model's. */
+function difference({ seed, log }, actual) {
+  const [wanted, got] = [log.split(";"), actual.split(";")];
+  const at = wanted.findIndex((entry, index) => entry !== got[index]);
+  const from = (entries, first, count) => entries.slice(first, first + count).join(";");
+  const both = wanted.slice(Math.max(at - 40, 0), at).join(";");
+  return `seed ${seed}\nboth: ${both}\npackage: ${from(got, at, 8)}\nmodel: ${from(wanted, at, 8)}`;
+}
+
 test("random programs give the reference model's log when played by generators", async () => {
   const build = await buildWithCMake({ build: "build/model", targets: ["model_test"] });
   const lister = join(build, "tests/model/model_test");
@@ -18,9 +27,8 @@ test("random programs give the reference model's log when played by generators",
     const lines = await capture(lister, ["--list", ...range]);
     for (const line of lines.trimEnd().split("\n")) {
       const program = JSON.parse(line);
-      const entries = (log) => [`seed ${program.seed}`, ...log.split(";")];
       const log = await playWithGenerators(program);
-      if (log !== program.log) assert.deepEqual(entries(log), entries(program.log), entries("")[0]);
+      if (log !== program.log) assert.fail(difference(program, log));
       played++;
     }
   }

@@ -7,19 +7,20 @@
 #include <stdlib.h>
 
 /// One actor, and the destinations of its wait.
-typedef struct tenant {
+typedef struct record {
     fw_handle handle;
     fw_waker waker;
     fw_ticker ticker;
     int values[2];
+    int result;            ///< Where its result goes, if it is a branch.
+    fw_branch branches[2]; ///< Those of its latest combinator.
     size_t winner;
     fw_error error;
-    operation_code waited_for;
     bool has_ticker;
-} tenant;
+} record;
 
 static fw_runner *runner;
-static tenant tenants[MOST_ACTORS];
+static record records[MOST_ACTORS];
 static fw_scope scopes[MOST_SCOPES];
 static fw_channel *channels[CHANNELS];
 static fw_event *event;
@@ -38,7 +39,7 @@ static void validate(void) {
 
 static int actor_of(fw_handle handle) {
     for (int i = 0; handle.id && i < MOST_ACTORS; i++) {
-        if (tenants[i].handle.id == handle.id) return i;
+        if (records[i].handle.id == handle.id) return i;
     }
     return NOBODY;
 }
@@ -48,13 +49,14 @@ static int actor_of(fw_handle handle) {
 static void started(void *user, fw_handle handle, fw_handle parent) {
     (void)user;
     require(actor_of(handle) == NOBODY, "no handle is given out twice");
-    ((tenant *)fw_user(handle))->handle = handle;
+    ((record *)fw_user(handle))->handle = handle;
     on_started(actor_of(handle), actor_of(parent));
 }
 
 static void finished(void *user, fw_handle handle, fw_status status) {
     (void)user;
-    on_finished(actor_of(handle), status);
+    const fw_error *error = fw_inspect_error(runner, handle);
+    on_finished(actor_of(handle), status, error ? error->code : 0);
 }
 
 static void unhandled_error(void *user, fw_handle handle, const fw_error *error) {
@@ -82,22 +84,53 @@ static bool test(void *actor) {
 }
 
 static void clean_up(void *tag) {
-    on_cleanup(actor_of(fw_self()), (int)((char *)tag - (char *)tenants));
+    on_cleanup(actor_of(fw_self()), (int)((char *)tag - (char *)records));
 }
 
 static void *tag_pointer(int tag) {
-    return (char *)tenants + tag;
+    return (char *)records + tag;
+}
+
+static fw_status get(fw_frame *frame, void *out, size_t size, fw_error *error) {
+    (void)error;
+    on_get(actor_of(fw_self()));
+    if (out && fw_frame_result(frame)) memcpy(out, fw_frame_result(frame), size);
+    return fw_frame_status(frame);
+}
+
+static void destroy_frame(fw_frame *frame) {
+    on_destroy(actor_of(fw_frame_handle(frame)));
+}
+
+static void drop_result(void *result) {
+    on_drop(*(int *)result);
+}
+
+static void drop_value(void *value) {
+    if (*(int *)value) on_item_left(*(int *)value);
 }
 
 // Waits
 
-static fw_waker make_waker(tenant *self, request wait) {
+static fw_branch branch_of(int actor) {
+    fw_task task = task_of(actor, false);
+    size_t size = fw_task_result_size(&task);
+    return (fw_branch){task, size ? &records[actor].result : NULL, size};
+}
+
+static const fw_branch *branches_of(record *self, request wait) {
+    self->branches[0] = branch_of(wait.actor);
+    if (wait.code != TIMEOUT) self->branches[1] = branch_of(wait.other);
+    return self->branches;
+}
+
+static fw_waker make_waker(record *self, request wait) {
     self->waker = fw_waker_make();
     if (wait.early) fw_wake(self->waker);
     return self->waker;
 }
 
-static fw_ticker *ticker_of(tenant *self, request wait) {
+static fw_ticker *ticker_of(record *self, request wait) {
     if (!self->has_ticker) self->ticker = fw_ticker_make(wait.amount);
     self->has_ticker = true;
     return &self->ticker;
@@ -123,16 +156,12 @@ static fw_ticker *ticker_of(tenant *self, request wait) {
     WITH_STATUS(JOIN, fw_join, fw_step_join, targets[0], RESULT)                                \
     WITH_STATUS(JOIN_ANY, fw_join_any, fw_step_join_any, targets, 2, &self->winner, RESULT)     \
     WITH_STATUS(TRY_AWAIT, fw_try_await, fw_step_try_await, task_of(wait.actor, false), RESULT) \
-    WITH_STATUS(TIMEOUT, fw_timeout, fw_step_timeout, wait.amount, task_of(wait.actor, false),  \
-                RESULT)                                                                         \
-    WITH_STATUS(ALL, fw_all, fw_step_all, BRANCHES(1), &self->error)                            \
-    WITH_STATUS(RACE, fw_race, fw_step_race, BRANCHES(0), &self->winner, &self->error)
+    WITH_STATUS(TIMEOUT, fw_timeout, fw_step_timeout, wait.amount, self->branches->task,        \
+                self->branches->out, self->branches->size, &self->error)                        \
+    WITH_STATUS(ALL, fw_all, fw_step_all, self->branches, 2, &self->error)                      \
+    WITH_STATUS(RACE, fw_race, fw_step_race, self->branches, 2, &self->winner, &self->error)
 
 #define RESULT FW_OUT(self->values[0]), &self->error
-#define BRANCHES(second)                                                             \
-    (const fw_branch[]){{task_of(wait.actor, false), FW_OUT(self->values[0])},       \
-                        {task_of(wait.other, false), FW_OUT(self->values[second])}}, \
-        2
 
 // clang-format off
 #define BODY_WITH_STATUS(code, in_body, in_step, ...) case code: return in_body(__VA_ARGS__);
@@ -141,8 +170,9 @@ static fw_ticker *ticker_of(tenant *self, request wait) {
 // clang-format on
 
 static fw_status wait_in_body(int actor, request wait) {
-    tenant *self = &tenants[actor];
-    const fw_handle targets[] = {tenants[wait.actor].handle, tenants[wait.other].handle};
+    record *self = &records[actor];
+    const fw_handle targets[] = {records[wait.actor].handle, records[wait.other].handle};
+    if (is_combinator(wait.code)) branches_of(self, wait);
     double tweened = 0;
     switch (wait.code) {
         WAITS(BODY_WITH_STATUS, BODY_WITHOUT)
@@ -155,8 +185,9 @@ static fw_status wait_in_body(int actor, request wait) {
 }
 
 static fw_step wait_in_step(int actor, request wait) {
-    tenant *self = &tenants[actor];
-    const fw_handle targets[] = {tenants[wait.actor].handle, tenants[wait.other].handle};
+    record *self = &records[actor];
+    const fw_handle targets[] = {records[wait.actor].handle, records[wait.other].handle};
+    if (is_combinator(wait.code)) branches_of(self, wait);
     switch (wait.code) {
         WAITS(STEP, STEP)
     case TICK: return fw_step_ticker(ticker_of(self, wait), self->values);
@@ -169,14 +200,12 @@ static fw_step wait_in_step(int actor, request wait) {
 }
 
 static request carry_on(int actor, fw_status status) {
-    tenant *self = &tenants[actor];
+    record *self = &records[actor];
     validate();
     if (!self->handle.id) self->handle = fw_self();
     require(actor_of(fw_self()) == actor, "a body knows its coroutine");
-    int value = self->values[0] + (self->waited_for == ALL ? 1000 * self->values[1] : 0);
-    if (status == FW_FAILED) value = self->error.code;
+    int value = status == FW_FAILED ? self->error.code : self->values[0];
     request next = advance(actor, (outcome){status, value, (int)self->winner});
-    self->waited_for = next.code;
     self->values[0] = 0;
     self->values[1] = next.number;
     self->winner = 0;
@@ -197,9 +226,35 @@ static fw_step step(void *state) {
     return next;
 }
 
-static fw_task task_of(int actor, bool eager) {
+static fw_task script_task(int actor) {
+    static const fw_frame_type custom = {.name = "meddler", .get = get, .destroy = destroy_frame};
+    const script *own = script_of(actor);
     fw_task stackless = fw_with_result(fw_task_step(step, &actor, sizeof actor), sizeof(int));
-    fw_task task = fw_with_user(is_stackless(actor) ? stackless : body(actor), &tenants[actor]);
+    fw_task task = own->stackless ? stackless : body(actor);
+    if (own->has_custom_frame) task = fw_with_frame(task, &custom);
+    return own->has_drop ? fw_with_drop(task, drop_result) : task;
+}
+
+static fw_task form_task(record *self, request wait) {
+    self->values[1] = wait.number;
+    switch (wait.code) {
+    case RECEIVE: return fw_channel_receive_task(channels[wait.place]);
+    case SEND: return fw_channel_send_task(channels[wait.place], self->values + 1);
+    case ACQUIRE: return fw_semaphore_acquire_task(semaphore);
+    case FUTURE: return fw_future_task(future);
+    case EVENT: return fw_event_task(event);
+    case JOIN: return fw_join_task(records[wait.actor].handle, sizeof(int));
+    case ALL: return fw_all_branches_task(branches_of(self, wait), 2);
+    case RACE: return fw_race_branches_task(branches_of(self, wait), 2);
+    case TIMEOUT: return fw_timeout_task(wait.amount, &branches_of(self, wait)->task);
+    default: return fw_delay(wait.amount);
+    }
+}
+
+static fw_task task_of(int actor, bool eager) {
+    request form = form_of(actor);
+    fw_task task = form.code == NOTHING ? script_task(actor) : form_task(&records[actor], form);
+    task = fw_with_user(task, &records[actor]);
     return eager ? fw_eager(task) : task;
 }
 
@@ -219,13 +274,20 @@ static void check_slots(void) {
     require(info.free + info.running + info.kept == info.slots, "every slot is accounted for");
 }
 
-static void complete(int value) {
-    if (completer) fw_complete(completer, &value);
+/// Returns whether the completer was still to be used.
+static bool complete(int value, bool fails) {
+    if (!completer) return false;
+    if (fails) {
+        fw_complete_with_error(completer, 300, "as scripted");
+    } else {
+        fw_complete(completer, &value);
+    }
     completer = NULL;
+    return true;
 }
 
 static int carry_out(request action) {
-    fw_handle target = tenants[action.actor].handle;
+    fw_handle target = records[action.actor].handle;
     fw_scope scope = scopes[action.place];
     int item = 0;
     switch (action.code) {
@@ -236,7 +298,7 @@ static int carry_out(request action) {
     case STOP: return fw_stop(target);
     case PAUSE: return fw_pause(target);
     case RESUME: return fw_resume(target);
-    case WAKE: fw_wake(tenants[action.actor].waker); break;
+    case WAKE: fw_wake(records[action.actor].waker); break;
     case DEFER_ON: return fw_defer_on(target, clean_up, tag_pointer(action.number));
     case SCOPE_CREATE: scopes[action.number] = fw_scope_create(scope); break;
     case SCOPE_STOP: fw_scope_stop(scope); break;
@@ -249,7 +311,7 @@ static int carry_out(request action) {
     case CLOSE: fw_channel_close(channels[action.place]); break;
     case FIRE: return (int)fw_event_fire(event);
     case RELEASE: fw_semaphore_release(semaphore); break;
-    case COMPLETE: complete(action.number); break;
+    case COMPLETE: return complete(action.number, action.early);
     case PROBE:
         return (int)fw_runner_count(runner) * 10 + fw_is_running(target) + fw_is_paused(target);
     case UPDATE: fw_runner_update(runner, action.amount); break;
@@ -273,7 +335,11 @@ static void defer(int actor, int tag) {
 }
 
 static bool is_running(int actor) {
-    return fw_is_running(tenants[actor].handle);
+    return fw_is_running(records[actor].handle);
+}
+
+static int result_of(int branch) {
+    return records[branch].result;
 }
 
 // Setting up
@@ -295,12 +361,12 @@ static FW_COROUTINE(waits_for_the_future) {
 }
 
 static void create(const program *source) {
-    memset(tenants, 0, sizeof tenants);
+    memset(records, 0, sizeof records);
     // Hooks that start coroutines nest as deep as there are actors, all on one stack.
     runner = fw_runner_create(&(fw_runner_options){.stack_size = (size_t)512 * 1024,
                                                    .allocator = {allocate, deallocate, NULL}});
     scopes[0] = FW_ROOT_SCOPE;
-    future = fw_future_create(sizeof(int), NULL, &completer);
+    future = fw_future_create(sizeof(int), drop_value, &completer);
     // These attach the timers' hook and then the futures', both ahead of ours.
     fw_set_time_scale(1);
     fw_stop(fw_start(fw_eager(waits_for_the_future())));
@@ -321,13 +387,17 @@ static void create(const program *source) {
 
 static void destroy(void) {
     fw_runner_destroy(runner);
-    for (int i = 0; i < CHANNELS; i++) fw_channel_destroy(channels[i]);
+    for (int i = 0; i < CHANNELS; i++) {
+        for (int item; fw_channel_try_receive(channels[i], &item) == FW_OK;) on_item_left(item);
+        fw_channel_destroy(channels[i]);
+    }
+    while (fw_semaphore_try_acquire(semaphore) == FW_OK) on_permit_left();
     fw_event_destroy(event);
     fw_semaphore_destroy(semaphore);
     fw_future_destroy(future);
-    complete(0);
+    complete(0, false);
     require(bytes_in_use == 0, "nothing leaks");
     bytes_in_use = 0;
 }
 
-const machine library_machine = {create, destroy, act, defer, is_running};
+const machine library_machine = {create, destroy, act, defer, is_running, result_of, true};

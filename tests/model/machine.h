@@ -14,7 +14,7 @@ typedef struct request {
     int place;        ///< A scope or a channel.
     int number;    ///< An item, a result, an error code, a count, a cleanup's tag or a new scope.
     double amount; ///< Seconds, or a scale.
-    bool early;    ///< An eager start, or a wake before the park.
+    bool early;    ///< An eager start, a wake before the park, or a failing future.
 } request;
 
 typedef struct outcome {
@@ -25,19 +25,26 @@ typedef struct outcome {
 
 typedef struct machine {
     void (*create)(const program *source);
+    /// Destroys the runner, and then tells of what is left in the signals.
     void (*destroy)(void);
     /// Carries out an action or a host's operation, and gives what it returns as a number.
     int (*act)(request action);
     /// Gives the calling actor a cleanup.
     void (*defer)(int actor, int tag);
     bool (*is_running)(int actor);
+    /// After a combinator has succeeded: the result of one of the branches that it is made of.
+    int (*result_of)(int branch);
+    bool drops_results;
 } machine;
 
 extern const machine library_machine, reference_machine;
 
 // What a machine calls
 
-bool is_stackless(int self);
+const script *script_of(int self);
+
+/// The one wait of an actor that is a task form. Its code is NOTHING for one that runs a script.
+request form_of(int self);
 
 /// The real clock. Only the piece of work before each wait on the budget moves it, by a second.
 double real_time(void);
@@ -51,9 +58,14 @@ void end_step(int self);
 bool on_predicate(int self);
 void on_cleanup(int self, int tag);
 void on_started(int self, int parent);
-void on_finished(int self, fw_status status);
+void on_finished(int self, fw_status status, int error_code);
 void on_report(int self, int code);
 void on_before_update(void);
+void on_get(int self);
+void on_destroy(int self);
+void on_drop(int result);
+void on_item_left(int item);
+void on_permit_left(void);
 
 /// Records that an invariant does not hold.
 void require(bool holds, const char *invariant);

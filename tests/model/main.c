@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SHOWN = 3, LEAD_IN = 1500, LEAD_OUT = 200 };
+enum { MOST_SHOWN = 3, LEAD_IN = 1200, LEAD_OUT = 200 };
 
 static transcript expected, actual;
 

@@ -30,10 +30,32 @@ bool has_targets(operation_code code) {
            (code >= WAIT_FOR && code <= JOIN_ANY);
 }
 
-request settle_operands(int self, operation drawn) {
-    request settled = {.code = drawn.code};
-    int (*choose)(int, int) = starts_actors(drawn.code) ? cast : pick_target;
-    if (starts_actors(drawn.code) || has_targets(drawn.code)) settled.actor = choose(self, drawn.a);
+static request settle_at(int self, operation drawn, int depth);
+
+/// Casts a script, or a task form whose operands follow from this one. JavaScript remembers
+/// outcomes that C has dropped, so there a join must be the first thing started, on a running
+/// target.
+static int cast_branch(int self, int operand, int depth, bool is_first) {
+    int branch = cast(self, operand);
+    operation_code code = playing->branch_kinds[operand / SCRIPTS];
+    if (branch == NOBODY || (is_combinator(code) && depth == DEEPEST_COMBINATOR)) return branch;
+    operation drawn = {code, (operand * 77 + branch * 31) % OPERANDS,
+                       (operand * 53 + branch * 17) % OPERANDS};
+    request form = settle_at(self, drawn, depth + 1);
+    if (!makes_sense(self, form)) return branch;
+    bool is_sure = depth == 1 && is_first && on->is_running(form.actor);
+    if (code != JOIN || is_sure || !playing->generators) actors[branch].form = form;
+    return branch;
+}
+
+static int choose(int self, operation_code code, int operand, int depth, bool is_first) {
+    if (is_combinator(code)) return cast_branch(self, operand, depth, is_first);
+    if (starts_actors(code)) return cast(self, operand);
+    return has_targets(code) ? pick_target(self, operand) : 0;
+}
+
+static request settle_at(int self, operation drawn, int depth) {
+    request settled = {.code = drawn.code, .actor = choose(self, drawn.code, drawn.a, depth, true)};
     switch (drawn.code) {
     case START:
     case SPAWN:
@@ -60,20 +82,32 @@ request settle_operands(int self, operation drawn) {
     case UPDATE: settled.amount = drawn.a % 5 / 8.0; break;
     case TIMEOUT: settled.amount = (1 + drawn.b % 5) / 8.0; break;
     case TICK: settled.amount = (1 + drawn.a % 3) / 8.0; break;
-    case COMPLETE: settled.number = ++item_count; break;
+    case COMPLETE:
+        settled.number = ++item_count;
+        settled.early = drawn.a % 3 == 0;
+        break;
     case PARK: settled.early = drawn.a % 4 == 0 && !playing->generators; break;
     case JOIN_ANY:
     case ALL:
-    case RACE: settled.other = choose(self, drawn.b); break;
+    case RACE: settled.other = choose(self, drawn.code, drawn.b, depth, false); break;
     case FAIL: settled.number = 200 + self; break;
     default: break;
     }
     return settled;
 }
 
+request settle_operands(int self, operation drawn) {
+    return settle_at(self, drawn, 1);
+}
+
 bool makes_sense(int self, request settled) {
     if (settled.code == NOTHING || settled.actor == NOBODY || settled.other == NOBODY) return false;
     if (settled.code == SCOPE_CREATE) return scope_count < MOST_SCOPES;
+    // A form's result is not an int, and it runs no script that could own a cleanup.
+    bool needs_a_script =
+        settled.code == DEFER_ON || settled.code == JOIN || settled.code == JOIN_ANY;
+    if (needs_a_script && is_form(settled.actor)) return false;
+    if (settled.code == JOIN_ANY && is_form(settled.other)) return false;
     if (settled.code == DEFER_ON) return actors[settled.actor].cleanups_added < MOST_CLEANUPS;
     if (settled.code == WAIT_FOR || settled.code == JOIN) return settled.actor != self;
     if (settled.code != JOIN_ANY) return true;

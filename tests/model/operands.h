@@ -7,8 +7,9 @@
 typedef struct actor {
     const script *script;
     int parent, child, position, tests_left;
-    request wait;
-    bool begun, executing, started, finished, reported, received, has_no_owner;
+    request wait, form;
+    bool begun, executing, started, finished, reported, received, has_no_owner, inherited_a_failure;
+    int finished_at;
     outcome ending;
     int cleanups_added;
     unsigned cleanups_owed; ///< A bit for each tag.
@@ -18,6 +19,10 @@ extern const program *playing;
 extern const machine *on;
 extern actor actors[MOST_ACTORS];
 extern int actor_count, scope_count, item_count;
+
+static inline bool is_form(int self) {
+    return actors[self].form.code != NOTHING;
+}
 
 bool has_targets(operation_code code);
 

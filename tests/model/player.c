@@ -1,6 +1,6 @@
 // generators.mjs is the twin of this file and operands.c, and must log the same words.
 #include "player.h"
-#include "operands.h"
+#include "accounts.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -10,7 +10,7 @@ const machine *on;
 actor actors[MOST_ACTORS];
 int actor_count, scope_count, item_count;
 static transcript *written;
-static int pieces_of_work;
+static int pieces_of_work, finishes, action_depth;
 
 FW_PRINTF_(1) static void say(const char *format, ...) {
     size_t room = sizeof written->log - written->length;
@@ -31,8 +31,12 @@ static void require_of_hooks(bool holds, const char *invariant) {
     require(holds || !playing->hooks_lifetimes, invariant);
 }
 
-bool is_stackless(int self) {
-    return actors[self].script->stackless;
+const script *script_of(int self) {
+    return actors[self].script;
+}
+
+request form_of(int self) {
+    return actors[self].form;
 }
 
 double real_time(void) {
@@ -69,11 +73,15 @@ static void act(int self, request action) {
     int answer = on->act(action);
     if (answer) say("gave %d;", answer);
     check_answer(action, was_running, answer);
+    count_action(action, answer);
 }
 
 static void perform(int self, operation drawn) {
+    if (action_depth == (playing->generators ? DEEPEST_ACTION_IN_JS : DEEPEST_ACTION)) return;
     request action = settle_operands(self, drawn);
+    action_depth++;
     if (makes_sense(self, action)) act(self, action);
+    action_depth--;
 }
 
 // Bodies
@@ -107,23 +115,65 @@ static request leave(int self, operation_code code, int number) {
     return actors[self].wait;
 }
 
-static void note_receipt(request wait, outcome got) {
-    actor *first = &actors[wait.actor];
-    bool has_two = wait.code == JOIN_ANY || wait.code == ALL || wait.code == RACE;
-    bool is_other = wait.code == ALL ? first->ending.value != got.value : got.winner == 1;
-    actor *source = has_two && is_other ? &actors[wait.other] : first;
-    require_of_hooks(source->ending.status == FW_FAILED, "only a failure is received as one");
-    source->received = true;
+/// The actor whose failure has ended a wait, or NULL if the failure is the wait's own.
+static actor *failed_source(request wait, int winner) {
+    if (wait.code < JOIN || wait.code > RACE) return NULL;
+    actor *first = &actors[wait.actor], *second = &actors[wait.other];
+    bool first_failed = first->ending.status == FW_FAILED;
+    if (wait.code == ALL || wait.code == RACE) {
+        winner = second->ending.status == FW_FAILED &&
+                 (!first_failed || second->finished_at < first->finished_at);
+    }
+    actor *source = winner ? second : first;
+    return source->ending.status == FW_FAILED ? source : NULL;
+}
+
+static void take_branches(request combinator, int value);
+
+static void take_branch(int branch, int value) {
+    request form = actors[branch].form;
+    if (is_combinator(form.code)) {
+        take_branches(form, value);
+        return;
+    }
+    bool has_value = form.code == NOTHING || form.code == RECEIVE || form.code >= JOIN;
+    say("%d gives %d;", branch, has_value || form.code == FUTURE ? value : 0);
+    if (form.code == NOTHING) count_result_received(value);
+    count_wait(form, (outcome){FW_OK, value, 0});
+}
+
+/// Goes through all that a combinator has given. `value` is a race's winner, or a timeout's result.
+static void take_branches(request combinator, int value) {
+    if (combinator.code == TIMEOUT) take_branch(combinator.actor, value);
+    for (int i = 0; i < 2 && combinator.code != TIMEOUT; i++) {
+        int branch = i ? combinator.other : combinator.actor;
+        if (combinator.code == ALL || value == i) take_branch(branch, on->result_of(branch));
+    }
+    count_rival_sends(combinator, true);
 }
 
 static outcome take_in(int self, outcome got) {
     request wait = actors[self].wait;
-    if (got.status == FW_FAILED) note_receipt(wait, got);
-    // In JavaScript a handle keeps its outcome for ever.
+    if (got.status == FW_FAILED && wait.code != FUTURE) {
+        actor *source = failed_source(wait, got.winner);
+        require_of_hooks(source, "only a failure is received as one");
+        if (source) source->received = true;
+    }
+    // In JavaScript a handle keeps its outcome for ever, and one error stands for every timeout.
     if (playing->generators && got.status == FW_STALE) got = actors[wait.actor].ending;
-    bool has_value = got.status == FW_OK || got.status == FW_FAILED;
+    if (playing->generators && got.status == FW_FAILED && got.value == FW_ERROR_TIMEOUT) {
+        got.status = FW_TIMEOUT;
+    }
+    bool is_plain = got.status == FW_OK && !is_combinator(wait.code);
     say("%d after %s: %s %d %d;", self, operation_name(wait.code), fw_status_name(got.status),
-        has_value ? got.value : 0, got.status == FW_OK ? got.winner : 0);
+        is_plain || got.status == FW_FAILED ? got.value : 0, is_plain ? got.winner : 0);
+    if (!is_combinator(wait.code)) {
+        count_wait(wait, got);
+    } else if (got.status == FW_OK) {
+        take_branches(wait, wait.code == RACE ? got.winner : on->result_of(wait.actor));
+    } else if (got.status != FW_STOPPED) {
+        count_rival_sends(wait, false);
+    }
     return got;
 }
 
@@ -191,21 +241,25 @@ void on_started(int self, int parent) {
     perform(self, actors[self].script->on_started);
 }
 
-/// A body that `fw_await` fails does not get to say so itself.
+/// A task form, or a body that `fw_await` fails, does not get to say so itself.
 static void note_failure_passed_on(actor *me) {
+    actor *source = failed_source(me->form, 0);
+    if (source) source->received = true;
     if (me->wait.code != AWAIT) return;
     actors[me->wait.actor].received = true;
     me->ending.value = actors[me->wait.actor].ending.value;
 }
 
-void on_finished(int self, fw_status status) {
+void on_finished(int self, fw_status status, int error_code) {
     if (!playing->hooks_lifetimes) return;
     actor *me = &actors[self];
     require(me->started && !me->finished, "each started gets one finished");
     require(!me->cleanups_owed || me->executing, "cleanups precede finished");
     me->finished = true;
+    me->finished_at = ++finishes;
     me->ending.status = status;
-    if (status == FW_FAILED) note_failure_passed_on(me);
+    bool came_too_late = me->form.code == JOIN && error_code == FW_ERROR_STALE;
+    if (status == FW_FAILED && !came_too_late) note_failure_passed_on(me);
     say("finished %d %s;", self, fw_status_name(status));
     perform(self, me->script->on_finished);
 }
@@ -213,8 +267,22 @@ void on_finished(int self, fw_status status) {
 void on_report(int self, int code) {
     require(!actors[self].reported, "no failure is reported twice");
     actors[self].reported = true;
+    // It was stopped between collecting its child's failure and failing with it.
+    actors[self].inherited_a_failure = actors[self].wait.code == AWAIT;
+    if (actors[self].inherited_a_failure) note_failure_passed_on(&actors[self]);
     say("report %d %d;", self, code);
     perform(self, actors[self].script->on_report);
+}
+
+void on_get(int self) {
+    say("get %d;", self);
+    perform(self, actors[self].script->in_get);
+}
+
+void on_destroy(int self) {
+    require(actors[self].finished, "a frame is destroyed after it has finished");
+    say("destroy %d;", self);
+    perform(self, actors[self].script->in_destroy);
 }
 
 void on_before_update(void) {
@@ -226,7 +294,8 @@ void on_before_update(void) {
 static void check_at_the_end(const actor *each) {
     require_of_hooks(each->started == each->finished, "each started gets one finished");
     require(!each->cleanups_owed, "every cleanup runs");
-    bool failed = each->ending.status == FW_FAILED || each->wait.code == FAIL;
+    bool failed =
+        each->ending.status == FW_FAILED || each->wait.code == FAIL || each->inherited_a_failure;
     require_of_hooks(failed == (each->reported || each->received),
                      "each failure is received or reported");
     require_of_hooks(!(each->reported && each->received) || each->has_no_owner,
@@ -240,7 +309,8 @@ void play(const program *source, const machine *target, transcript *into) {
     written->length = 0;
     written->broken = NULL;
     memset(actors, 0, sizeof actors);
-    actor_count = item_count = pieces_of_work = 0;
+    actor_count = item_count = pieces_of_work = finishes = 0;
+    open_accounts();
     scope_count = 1;
 
     on->create(source);
@@ -250,4 +320,5 @@ void play(const program *source, const machine *target, transcript *into) {
     say("destroy;");
     on->destroy();
     for (int i = 0; i < actor_count; i++) check_at_the_end(&actors[i]);
+    close_accounts();
 }

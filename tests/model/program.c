@@ -57,8 +57,8 @@ static operation draw_operation(bool (*suits)(operation_code code)) {
     for (int left = draw(total); left >= 0; left -= suits(drawn.code) ? weights[drawn.code] : 0) {
         drawn.code++;
     }
-    drawn.a = draw(240);
-    drawn.b = draw(240);
+    drawn.a = draw(OPERANDS);
+    drawn.b = draw(OPERANDS);
     return drawn;
 }
 
@@ -81,6 +81,28 @@ static script draw_script(bool generators, int meddling) {
     return drawn;
 }
 
+/// Custom frames and task forms are known by their handles, which only the hooks can tell.
+static void draw_frames(script *to, int meddling) {
+    to->has_drop = draw(2) == 0;
+    to->has_custom_frame = draw(4) == 0;
+    to->in_get = draw_meddling(meddling);
+    to->in_destroy = draw_meddling(2 * meddling);
+    // What matters most is that they stop their receiver, which is mostly the parent.
+    if (draw(4) == 0) *(draw(3) == 0 ? &to->in_get : &to->in_destroy) = (operation){STOP, 1, 0};
+}
+
+static void draw_branch_kinds(program *made) {
+    static const operation_code kinds[] = {RECEIVE, RECEIVE, RECEIVE, SEND,    SEND, SEND,
+                                           ACQUIRE, JOIN,    EVENT,   SECONDS, ALL,  RACE,
+                                           RACE,    TIMEOUT, TIMEOUT, FUTURE};
+    int percent = made->hooks_lifetimes ? 30 * draw(4) : 0;
+    for (int i = 0; i < OPERANDS / SCRIPTS; i++) {
+        if (draw(100) < percent) made->branch_kinds[i] = kinds[draw(made->generators ? 15 : 16)];
+    }
+    // A closed channel stops a C task, but throws into a generator.
+    if (made->generators && percent > 0) weights[CLOSE] = 0;
+}
+
 program make_program(uint32_t seed) {
     // Neighbouring seeds would otherwise begin alike.
     state = seed * UINT64_C(0x9E3779B97F4A7C15);
@@ -90,7 +112,11 @@ program make_program(uint32_t seed) {
     made.hooks_resumes = seed % 10 < 2;
     choose_weights(made.generators);
     int meddling = draw(51);
-    for (int i = 0; i < SCRIPTS; i++) made.scripts[i] = draw_script(made.generators, meddling);
+    draw_branch_kinds(&made);
+    for (int i = 0; i < SCRIPTS; i++) {
+        made.scripts[i] = draw_script(made.generators, meddling);
+        if (made.hooks_lifetimes && !made.generators) draw_frames(&made.scripts[i], meddling);
+    }
     for (int i = 0; i < HOST_LENGTH; i++) {
         made.host[i] = draw_operation(made.generators ? suits_host : suits_host_in_c);
         if (i < 4) made.host[i].code = i % 2 ? START : START_IN;
@@ -125,6 +151,10 @@ void print_program(const program *source, FILE *to) {
     for (int i = 0; i < SCRIPTS; i++) {
         fputs(i ? "," : "", to);
         print_script(&source->scripts[i], to);
+    }
+    fputs("],\"branchKinds\":[", to);
+    for (int i = 0; i < OPERANDS / SCRIPTS; i++) {
+        fprintf(to, "%s\"%s\"", i ? "," : "", names[source->branch_kinds[i]]);
     }
     fputs("],", to);
     print_operations("host", source->host, HOST_LENGTH, to);

@@ -10,15 +10,21 @@ enum {
     SCRIPTS = 8,
     LONGEST_SCRIPT = 10,
     HOST_LENGTH = 40,
-    MOST_ACTORS = 48, ///< Coroutines in one run. Further starts are left out.
+    MOST_ACTORS = 60, ///< Coroutines in one run. Further starts are left out.
     MOST_SCOPES = 6,  ///< Likewise. Scope 0 is the root.
     CHANNELS = 2,     ///< Channel 0 is a rendezvous, and channel 1 holds two items.
     BUDGET_SECONDS = 2,
+    OPERANDS = 240, ///< Each operand is below this.
+    DEEPEST_COMBINATOR = 3,
+    /// Callbacks take no action deeper than this, which keeps stops short of being postponed.
+    DEEPEST_ACTION = 24,
+    DEEPEST_ACTION_IN_JS = 7, ///< The package prints a report that is nested in eight others.
     NOBODY = -1,
 };
 
 /// Each operation, how often it is drawn, and what its operands `a` and `b` mean. A target is the
 /// caller, its parent, the newest coroutine or any other. A time counts eighths of a second.
+/// A branch is a script or, as the program's `branch_kinds` say, a wait as a task form.
 // clang-format off
 #define OPERATIONS(X)                                                                      \
     X(NOTHING, 0)                                                                          \
@@ -32,7 +38,8 @@ enum {
     X(SCOPE_SCALE, 2)   /* and the scale in halves */                                      \
     X(TRY_SEND, 4)      /* channel, as for the next two */                                 \
     X(TRY_RECEIVE, 3) X(CLOSE, 1)                                                          \
-    X(FIRE, 3) X(RELEASE, 3) X(COMPLETE, 2)                                                \
+    X(FIRE, 3) X(RELEASE, 3)                                                               \
+    X(COMPLETE, 2)      /* whether with an error */                                        \
     X(PROBE, 3)         /* target */                                                       \
     /* Only in a body or a step */                                                         \
     X(SPAWN, 14)        /* script; eager, as for the next */                               \
@@ -52,9 +59,9 @@ enum {
     X(JOIN_ANY, 4)      /* target; target */                                               \
     X(AWAIT, 8)         /* script, as for the next */                                      \
     X(TRY_AWAIT, 6)                                                                        \
-    X(TIMEOUT, 4)       /* script; how long */                                             \
-    X(ALL, 4)           /* script; script, as for the next */                              \
-    X(RACE, 4)                                                                             \
+    X(TIMEOUT, 6)       /* branch; how long */                                             \
+    X(ALL, 5)           /* branch; branch, as for the next */                              \
+    X(RACE, 6)                                                                             \
     /* Ends */                                                                             \
     X(FAIL, 10) X(RETURN, 0) X(QUIT, 0)                                                    \
     /* Only for the host */                                                                \
@@ -72,11 +79,12 @@ typedef struct operation {
 
 typedef struct script {
     bool stackless;
+    bool has_custom_frame, has_drop;
     int length;
     operation body[LONGEST_SCRIPT];
     int cleanups; ///< How many it defers as it begins.
     /// The actions that its callbacks take.
-    operation in_cleanup, in_predicate, on_started, on_finished, on_report;
+    operation in_cleanup, in_predicate, on_started, on_finished, on_report, in_get, in_destroy;
 } script;
 
 typedef struct program {
@@ -86,9 +94,15 @@ typedef struct program {
     /// Which hooks are attached. The runner takes short cuts where they are not.
     bool hooks_lifetimes, hooks_resumes;
     script scripts[SCRIPTS];
+    /// The wait that each range of operands makes a branch of, or NOTHING for a script.
+    operation_code branch_kinds[OPERANDS / SCRIPTS];
     operation host[HOST_LENGTH];
     operation before_update;
 } program;
+
+static inline bool is_combinator(operation_code code) {
+    return code >= TIMEOUT && code <= RACE;
+}
 
 program make_program(uint32_t seed);
 const char *operation_name(operation_code code);

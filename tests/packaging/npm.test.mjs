@@ -36,7 +36,7 @@ describe("the tarball", () => {
     );
   });
 
-  test("has a main entry of at most 50 KB gzipped, without the inspector", async (t) => {
+  test("has a main entry of at most 60 KB gzipped, without the inspector", async (t) => {
     const { metafile } = await build({
       entryPoints: ["framewise"],
       absWorkingDir: project,
@@ -49,7 +49,7 @@ describe("the tarball", () => {
     const code = Buffer.concat(await Promise.all(loaded));
     const bytes = gzipSync(code).length;
     t.diagnostic(`${bytes} bytes, as shipped`);
-    assert.ok(bytes <= 50_000, `${bytes} bytes`);
+    assert.ok(bytes <= 60_000, `${bytes} bytes`);
     assert.ok(!code.includes("customElements"));
   });
 

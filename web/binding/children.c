@@ -15,6 +15,10 @@ void fwjs_prepare(fw_task task, bool eager) {
     prepared = fw_named(eager ? fw_eager(task) : task, fwjs_text());
 }
 
+EXPORT void fwjs_prepare_join(fw_handle target) {
+    fwjs_prepare(fw_join_task(target, 0), false);
+}
+
 EXPORT void fwjs_start(void) {
     fw_start(prepared);
 }

@@ -29,9 +29,11 @@ generator *fwjs_generator_of(fw_frame *frame) {
 }
 
 /// `type` is NULL, or from `fwjs_frame_type_create`.
-EXPORT void fwjs_prepare_generator(int32_t key, const fw_frame_type *type, bool eager) {
+EXPORT void fwjs_prepare_generator(int32_t key, const fw_frame_type *type, bool eager,
+                                   bool is_form) {
     fw_task task = fw_task_step(fwjs_on_resume, &(generator){.key = key}, sizeof(generator));
-    fwjs_prepare(fw_with_frame(task, type ? type : &fwjs_generator_type), eager);
+    task = fw_with_frame(task, type ? type : &fwjs_generator_type);
+    fwjs_prepare(is_form ? fw_as_form(task) : task, eager);
 }
 
 EXPORT fw_step fwjs_fail(void) {

@@ -58,11 +58,14 @@ fw_step fw_step_join_any(const fw_handle *handles, size_t count, size_t *winner,
 
 // The forms that take bare tasks, and pass a failure or a stop on
 
+/// The entrants are in whichever array is not NULL.
 typedef struct task_list {
     fw_contest_kind kind;
     const char *call;
     const fw_task *tasks;
     size_t count;
+    const fw_branch *branches;
+    double seconds; ///< Of a timeout.
 } task_list;
 
 typedef struct verdict {
@@ -73,6 +76,7 @@ typedef struct verdict {
 static fw_step arm_tasks(const task_list *list, verdict *result) {
     result->winner = SIZE_MAX;
     return fw__contest_arm(&(fw_contest_plan){list->kind, list->call, .tasks = list->tasks,
+                                              .branches = list->branches, .seconds = list->seconds,
                                               .count = list->count, .winner = &result->winner,
                                               .error = &result->error});
 }
@@ -89,45 +93,76 @@ static int wait_and_pass_on(task_list list) {
 }
 
 void fw_all_or_pass_on_(const fw_task *tasks, size_t count) {
-    wait_and_pass_on((task_list){FW_CONTEST_ALL, "FW_ALL", tasks, count});
+    wait_and_pass_on((task_list){FW_CONTEST_ALL, "FW_ALL", .tasks = tasks, .count = count});
 }
 
 int fw_race_or_pass_on_(const fw_task *tasks, size_t count) {
-    return wait_and_pass_on((task_list){FW_CONTEST_RACE, "FW_RACE", tasks, count});
+    return wait_and_pass_on(
+        (task_list){FW_CONTEST_RACE, "FW_RACE", .tasks = tasks, .count = count});
 }
+
+// The task forms
 
 typedef struct nested_contest {
     bool begun;
     verdict result;
 } nested_contest;
 
+/// A timeout's result is its task's.
+static fw_step arm_nested_timeout(fw_frame *frame, task_list list, verdict *result) {
+    fw_branch only = {*list.tasks, fw_form_result(frame), fw_task_result_size(list.tasks)};
+    list.tasks = NULL;
+    list.branches = &only;
+    return arm_tasks(&list, result);
+}
+
 static fw_step resume_nested(fw_frame *frame) {
     const task_list *list = fw_frame_arguments(frame);
     nested_contest *self = fw_frame_state(frame);
     if (!self->begun) {
         self->begun = true;
+        if (list->kind == FW_CONTEST_TIMEOUT)
+            return arm_nested_timeout(frame, *list, &self->result);
         return arm_tasks(list, &self->result);
     }
     if (fw_step_status() == FW_FAILED) return fw_step_fail_with(&self->result.error);
     if (fw_step_status() == FW_STOPPED) return FW_STEP_STOPPED;
-    if (list->kind == FW_CONTEST_ALL) return FW_STEP_DONE;
+    if (fw_step_status() == FW_TIMEOUT) {
+        return fw_step_fail_at(NULL, 0, FW_ERROR_TIMEOUT, "timed out after %g s", list->seconds);
+    }
+    if (list->kind != FW_CONTEST_RACE) return FW_STEP_DONE;
     int winner = winner_of(&self->result);
     return fw_step_return(&winner, sizeof winner);
 }
 
-static const fw_frame_type nested_type = {
-    .name = "combinator",
-    .state_size = sizeof(nested_contest),
-    .resume = resume_nested,
-};
+static fw_task nested(task_list list, const char *name, size_t result_size) {
+    static const fw_frame_type type = {
+        .name = "combinator", .state_size = sizeof(nested_contest), .resume = resume_nested};
+    fw_task task = fw_named(fw_task_frame(&type, &list, sizeof list), name);
+    return fw_as_form(fw_with_result(task, result_size));
+}
 
 fw_task fw_all_task(const fw_task *tasks, size_t count) {
-    task_list list = {FW_CONTEST_ALL, __func__, tasks, count};
-    return fw_named(fw_task_frame(&nested_type, &list, sizeof list), "all");
+    return nested((task_list){FW_CONTEST_ALL, __func__, .tasks = tasks, .count = count}, "all", 0);
 }
 
 fw_task fw_race_task(const fw_task *tasks, size_t count) {
-    task_list list = {FW_CONTEST_RACE, __func__, tasks, count};
-    fw_task task = fw_named(fw_task_frame(&nested_type, &list, sizeof list), "race");
-    return fw_with_result(task, sizeof(int));
+    task_list list = {FW_CONTEST_RACE, __func__, .tasks = tasks, .count = count};
+    return nested(list, "race", sizeof(int));
+}
+
+fw_task fw_all_branches_task(const fw_branch *branches, size_t count) {
+    task_list list = {FW_CONTEST_ALL, __func__, .count = count, .branches = branches};
+    return nested(list, "all", 0);
+}
+
+fw_task fw_race_branches_task(const fw_branch *branches, size_t count) {
+    task_list list = {FW_CONTEST_RACE, __func__, .count = count, .branches = branches};
+    return nested(list, "race", sizeof(int));
+}
+
+fw_task fw_timeout_task(double seconds, const fw_task *task) {
+    if (!require(task != NULL, __func__, "the task is NULL")) return NO_TASK;
+    task_list list = {FW_CONTEST_TIMEOUT, __func__, task, 1, NULL, seconds};
+    return nested(list, "timeout", fw_task_result_size(task));
 }

@@ -23,7 +23,10 @@ struct contest {
     fw_error *error;
 
     bool over;
-    entrant *decider; ///< The one that ended it. NULL if all succeeded, or time ran out.
+    /// The one that ended it or, if it is not `over`, that it is committed to. NULL if all
+    /// succeeded, or time ran out.
+    entrant *decider;
+    bool gave_way; ///< Its deadline has waited once for an outcome on its way.
     size_t succeeded;
 
     fw_timer timer;
@@ -52,6 +55,7 @@ static void entrant_ended(void *user, fw_status status) {
     entrant *ended = user;
     contest *self = ended->contest;
     if (self->over || !fw_is_running(self->waiter)) return;
+    if (self->decider && self->decider != ended) return;
     if (self->kind != FW_CONTEST_ALL || status != FW_OK) {
         self->decider = ended;
     } else if (++self->succeeded < self->count) {
@@ -59,7 +63,7 @@ static void entrant_ended(void *user, fw_status status) {
     }
     self->over = true;
     // Here and now: by the waiter's turn, a loser could have run again.
-    if (stop_the_rest(self)) fw_wait_wake(self);
+    if (stop_the_rest(self)) fw_wait_wake_decided(self);
 }
 
 // The wait
@@ -80,7 +84,7 @@ static void describe_contest(const void *state, char *text, size_t size) {
 static fw_status collect(const entrant *from) {
     // A child that was gone before it could be watched has been stopped inside its start.
     if (!from->watch) return from->contest->kind == FW_CONTEST_JOIN_ANY ? FW_STALE : FW_STOPPED;
-    return fw_watch_collect(from->watch, from->out, from->size, from->contest->error);
+    return fw_watch_hand_over(from->watch, from->out, from->size, from->contest->error);
 }
 
 static fw_status collect_all(contest *self) {
@@ -106,13 +110,22 @@ static void release_entrants(contest *self, const entrant *spared) {
     }
 }
 
+/// The timer has woken the waiter.
+static fw_status time_out(contest *self) {
+    if (self->decider) return FW_PENDING;
+    if (!self->gave_way && fw_has_decided_wait(self->entrants[0].handle)) {
+        self->gave_way = true;
+        fw_wait_wake_last(self);
+        return FW_PENDING;
+    }
+    self->over = true;
+    stop_the_rest(self);
+    return FW_TIMEOUT;
+}
+
 static fw_status finish_contest(void *state) {
     contest *self = state;
-    if (!self->over) {
-        self->over = true;
-        stop_the_rest(self);
-        return FW_TIMEOUT;
-    }
+    if (!self->over) return time_out(self);
     if (!self->decider) return collect_all(self);
     // First, since a report may stop the waiter, which would lose a failure that it had collected.
     release_entrants(self, self->decider);
@@ -136,6 +149,54 @@ static const fw_wait_type contest_type = {
     .finish = finish_contest,
     .dispose = dispose_contest,
 };
+
+// Winning early
+
+/// The contest that a frame's owner is waiting in, or NULL. The frame need not be an entrant.
+static contest *owners_contest(const fw_frame *frame) {
+    const fw_frame *owner = fw_frame_owner(frame);
+    contest *found = owner ? fw_frame_wait_state(owner, &contest_type) : NULL;
+    return found && found->kind != FW_CONTEST_JOIN_ANY ? found : NULL;
+}
+
+static entrant *find_entrant(contest *self, const fw_frame *frame) {
+    for (size_t i = 0; i < self->count; i++) {
+        if (self->entrants[i].handle.id == fw_frame_handle(frame).id) return &self->entrants[i];
+    }
+    return NULL;
+}
+
+/// Returns whether the frame is now the winner of a race or a timeout.
+static bool commit_to(const fw_frame *frame) {
+    contest *self = owners_contest(frame);
+    if (!self || self->kind == FW_CONTEST_ALL || self->over || self->decider) return false;
+    self->decider = find_entrant(self, frame);
+    if (!self->decider) return false;
+    fw__timer_cancel(&self->timer);
+    for (size_t i = 0; i < self->count; i++) {
+        if (&self->entrants[i] != self->decider) fw_pause(self->entrants[i].handle);
+    }
+    return true;
+}
+
+void fw__contest_commit(fw_frame *form, bool outwards) {
+    while ((commit_to(form) || fw_frame_awaiter(form)) && outwards) {
+        form = fw_frame_owner(form);
+        if (!form || !fw_frame_is_form(form)) return;
+    }
+}
+
+bool fw__contest_is_lost(fw_frame *form) {
+    for (; form; form = fw_frame_owner(form)) {
+        if (fw_frame_status(form) != FW_PENDING) return true;
+        if (!fw_frame_is_form(form)) break;
+        contest *self = owners_contest(form);
+        const entrant *own =
+            self && (self->over || self->decider) ? find_entrant(self, form) : NULL;
+        if (own && own != self->decider) return true;
+    }
+    return false;
+}
 
 // Setting up
 
@@ -176,15 +237,8 @@ static size_t find_settled(const fw_contest_plan *plan) {
 }
 
 static fw_step join_settled(const fw_contest_plan *plan, size_t index) {
-    fw_watch *watch = NULL;
-    fw_status status = fw_watch_begin(plan->handles[index], NULL, NULL, &watch);
-    if (status == FW_FAILED) return out_of_memory(plan->call);
     if (plan->winner) *plan->winner = index;
-    if (status == FW_OK) {
-        status = fw_watch_collect(watch, plan->out, plan->size, plan->error);
-        fw_watch_end(watch);
-    }
-    return fw_step_ready(status);
+    return fw_step_ready(fw_join(plan->handles[index], plan->out, plan->size, plan->error));
 }
 
 /// Watches an entrant, and notes if it has ended already. Returns false if there is no memory.
@@ -240,7 +294,7 @@ fw_step fw__contest_arm(const fw_contest_plan *plan) {
     self->count = plan->count;
     if (clock) start_timer(self, clock, plan->seconds);
 
-    for (size_t i = 0; i < plan->count && !self->over; i++) {
+    for (size_t i = 0; i < plan->count && !self->over && !self->decider; i++) {
         fw_step step = enter(self, plan, i);
         if (step != FW_STEP_WAITING) return step;
     }

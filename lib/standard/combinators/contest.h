@@ -1,5 +1,10 @@
-/// Contests: the one wait behind all, race, timeout and join-any. It watches some coroutines until
-/// one of them, or the last, decides the matter.
+/// Contests: the one wait behind all, race, timeout and join-any. It watches some coroutines, its
+/// *entrants*, until one of them, or the last, decides the matter.
+///
+/// An entrant that is a task form may win before it has ended, when its send is delivered or the
+/// coroutine that it joins ends. The contest is then *committed* to it: the rivals are paused, and
+/// are stopped as usual once the winner has had its turn. Stopping them at once would run their
+/// cleanups in the middle of somebody else's receive.
 #ifndef FRAMEWISE_CONTEST_H
 #define FRAMEWISE_CONTEST_H
 
@@ -31,5 +36,13 @@ typedef struct fw_contest_plan {
 
 /// Checks the plan, starts its tasks and sets up the wait.
 fw_step fw__contest_arm(const fw_contest_plan *plan);
+
+/// Commits the race or timeout directly around a form to it, and if `outwards` those around that
+/// one too, up to an `all` or a coroutine that is no form. The form's runner must be active.
+void fw__contest_commit(fw_frame *form, bool outwards);
+
+/// Whether a contest around the form has been decided against it, so that it is about to be
+/// stopped.
+bool fw__contest_is_lost(fw_frame *form);
 
 #endif

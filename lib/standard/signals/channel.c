@@ -10,12 +10,14 @@
 
 /// A rendezvous has no room for senders. They sleep with their items, and a receiver takes one
 /// straight from the first of them. Its ring holds only what `fw_channel_try_send` has left.
+///
+/// An item that a task form has taken may come back, so the ring keeps room for each of those.
 struct fw_channel {
     fw_signal signal;
     fw_waitlist senders, receivers;
     size_t item_size, capacity;
     unsigned char *ring;
-    size_t ring_length, first, count; ///< In items.
+    size_t ring_length, first, count, lent; ///< In items.
 };
 
 // The ring
@@ -55,11 +57,53 @@ static bool resize_ring(fw_channel *channel, size_t length) {
     return true;
 }
 
+/// Makes room for one more item beside those that are buffered or lent, however full it may get.
+static bool reserve_one_more(fw_channel *channel) {
+    size_t held = channel->count > channel->capacity ? channel->count : channel->capacity;
+    size_t needed = held + channel->lent + 1;
+    // Only what lies beyond the capacity doubles, since the capacity may be large.
+    return needed <= channel->ring_length ||
+           resize_ring(channel, needed + (needed - channel->capacity));
+}
+
+// Loans
+
+typedef struct lent_item {
+    fw_channel *channel;
+    unsigned char item[];
+} lent_item;
+
+static void close_loan(void *state, fw_fate fate) {
+    lent_item *loan = state;
+    fw_channel *channel = loan->channel;
+    channel->lent--;
+    if (fate == FW_FATE_UNCLAIMED && !channel->signal.destroyed) {
+        channel->first = (channel->first > 0 ? channel->first : channel->ring_length) - 1;
+        channel->count++;
+        copy_item(channel, item_at(channel, 0), loan->item);
+        fw__waitlist_offer(&channel->receivers);
+    }
+    fw__signal_leave(&channel->signal);
+}
+
+/// Returns where to keep a copy of the item that the form is about to take, or NULL for no memory.
+static void *begin_loan(fw_channel *channel, fw_frame *form) {
+    if (!reserve_one_more(channel)) return NULL;
+    lent_item *loan = fw_loan_begin(form, close_loan, sizeof *loan + channel->item_size);
+    if (!loan) return NULL;
+    loan->channel = channel;
+    channel->lent++;
+    channel->signal.users++;
+    return loan->item;
+}
+
 // The two wait lists
 
 static size_t count_room(const fw_signal *signal) {
     const fw_channel *channel = (const fw_channel *)signal;
-    return signal->closed || channel->capacity == 0 ? 0 : channel->capacity - channel->count;
+    return signal->closed || channel->count >= channel->capacity
+               ? 0
+               : channel->capacity - channel->count;
 }
 
 static fw_status put_item(fw_signal *signal, const fw_request *request) {
@@ -75,21 +119,25 @@ static size_t count_items(const fw_signal *signal) {
 
 static fw_status take_item(fw_signal *signal, const fw_request *request) {
     fw_channel *channel = (fw_channel *)signal;
-    if (channel->count > 0) {
-        copy_item(channel, request->out, item_at(channel, 0));
+    const fw_request *sender = channel->count > 0 ? NULL : fw__waitlist_first(&channel->senders);
+    if (channel->count == 0 && !sender) return FW_PENDING;
+    void *copy = request->form ? begin_loan(channel, request->form) : NULL;
+    if (request->form && !copy) return FW_FAILED;
+
+    const void *item = sender ? sender->in : item_at(channel, 0);
+    copy_item(channel, request->out, item);
+    copy_item(channel, copy, item);
+    if (sender) {
+        fw__waitlist_serve_first(&channel->senders);
+    } else {
         if (++channel->first == channel->ring_length) channel->first = 0;
         channel->count--;
-        return FW_OK;
     }
-    const fw_request *sender = fw__waitlist_first(&channel->senders);
-    if (!sender) return FW_PENDING;
-    copy_item(channel, request->out, sender->in);
-    fw__waitlist_serve_first(&channel->senders);
     return FW_OK;
 }
 
-static const fw_waitlist_type senders_type = {"send", count_room, put_item};
-static const fw_waitlist_type receivers_type = {"receive", count_items, take_item};
+static const fw_waitlist_type senders_type = {"send", count_room, put_item, true};
+static const fw_waitlist_type receivers_type = {"receive", count_items, take_item, false};
 
 // The calls
 
@@ -171,12 +219,10 @@ fw_step fw_step_channel_receive(fw_channel *channel, void *item) {
 static fw_status leave_for_receiver(fw_channel *channel, const fw_request *request) {
     fw_waitlist *receivers = &channel->receivers;
     if (!fw__waitlist_first(receivers)) return FW_PENDING;
-    if (receivers->asleep_count + receivers->woken_count <= count_items(&channel->signal)) {
+    if (receivers->asleep_count + receivers->called_count <= count_items(&channel->signal)) {
         return FW_PENDING;
     }
-    if (channel->count == channel->ring_length && !resize_ring(channel, channel->count * 2 + 1)) {
-        return FW_FAILED;
-    }
+    if (!reserve_one_more(channel)) return FW_FAILED;
     put_item(&channel->signal, request);
     fw__waitlist_offer(receivers);
     return FW_OK;
@@ -194,4 +240,48 @@ fw_status fw_channel_try_send(fw_channel *channel, const void *item) {
 fw_status fw_channel_try_receive(fw_channel *channel, void *item) {
     if (!exists(channel, __func__)) return FW_MISUSE;
     return fw__waitlist_try(&channel->receivers, (fw_request){.out = item});
+}
+
+// The task forms
+
+static fw_step resume_receive(fw_frame *frame) {
+    fw_signal_task *self = fw_frame_arguments(frame);
+    if (self->begun) return fw__signal_task_end("fw_channel_receive_task");
+    self->begun = true;
+    return fw_step_channel_receive((fw_channel *)self->signal, fw_form_result(frame));
+}
+
+fw_task fw_channel_receive_task(fw_channel *channel) {
+    static const fw_frame_type type = {.name = "receive",
+                                       .initial_suspend = fw__signal_task_enter,
+                                       .destroy = fw__signal_task_leave,
+                                       .resume = resume_receive};
+    if (!exists(channel, __func__)) return NO_TASK;
+    return fw__signal_form(&type, (fw_signal_task){.signal = &channel->signal}, channel->item_size);
+}
+
+static fw_start_policy copy_item_to_send(fw_frame *frame) {
+    fw_signal_task *self = fw_frame_arguments(frame);
+    const fw_channel *channel = (fw_channel *)self->signal;
+    void *copy = fw_alloc(channel->item_size);
+    copy_item(channel, copy, self->item);
+    self->item = copy;
+    return fw__signal_task_enter(frame);
+}
+
+static fw_step resume_send(fw_frame *frame) {
+    fw_signal_task *self = fw_frame_arguments(frame);
+    if (self->begun) return fw__signal_task_end("fw_channel_send_task");
+    self->begun = true;
+    if (!self->item) return out_of_memory("fw_channel_send_task");
+    return fw_step_channel_send((fw_channel *)self->signal, self->item);
+}
+
+fw_task fw_channel_send_task(fw_channel *channel, const void *item) {
+    static const fw_frame_type type = {.name = "send",
+                                       .initial_suspend = copy_item_to_send,
+                                       .destroy = fw__signal_task_leave,
+                                       .resume = resume_send};
+    if (!may_send(channel, item, __func__)) return NO_TASK;
+    return fw__signal_form(&type, (fw_signal_task){.signal = &channel->signal, .item = item}, 0);
 }

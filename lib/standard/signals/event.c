@@ -49,19 +49,18 @@ fw_step fw_step_event_wait(fw_event *event) {
     return STEP(arm_event(event, __func__));
 }
 
-typedef struct listener {
-    fw_event *event;
-    bool waited;
-} listener;
-
 static fw_step step_listener(void *state) {
-    listener *self = state;
-    if (self->waited) return fw_step_status() == FW_OK ? FW_STEP_DONE : FW_STEP_STOPPED;
-    self->waited = true;
-    return arm_event(self->event, "fw_event_task");
+    fw_signal_task *self = state;
+    if (self->begun) return fw__signal_task_end("fw_event_task");
+    self->begun = true;
+    return arm_event((fw_event *)self->signal, "fw_event_task");
 }
 
+// It takes nothing, so it need not be a form. As a step, it can be given another frame type.
 fw_task fw_event_task(fw_event *event) {
-    listener state = {.event = event};
-    return fw_named(fw_task_step(step_listener, &state, sizeof state), "event");
+    static const fw_frame_type type = {
+        .name = "step", .initial_suspend = fw__signal_task_enter, .destroy = fw__signal_task_leave};
+    fw_signal_task state = {.signal = (fw_signal *)event};
+    return fw_named(fw_with_frame(fw_task_step(step_listener, &state, sizeof state), &type),
+                    "event");
 }

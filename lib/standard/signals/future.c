@@ -1,6 +1,7 @@
 /// Futures. The completer may be used on any thread, so it touches nothing of the runner's: it
 /// leaves word in a mailbox, which the runner empties as an update begins. From there on a future
 /// is a wait list with one unit.
+#include "../../base/list.h"
 #include "../support/arm.h"
 #include "../support/platform.h"
 #include "../support/service.h"
@@ -14,25 +15,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-/// A link in a circular list. Alone, it points to itself.
-typedef struct ring {
-    struct ring *next, *previous;
-} ring;
-
 /// Where other threads leave word for a runner. The platform's lock guards both lists.
 typedef struct mailbox {
     fw_service service;
-    ring expected, arrived;
+    list_node expected, arrived;
     atomic_bool has_mail; ///< Spares an update the lock when nothing has arrived.
 } mailbox;
 
 /// What the two threads share, under the platform's lock.
 struct fw_completer {
-    ring link;        ///< First, so that a link is its completer.
+    list_node link;   ///< First, so that a link is its completer.
     mailbox *mailbox; ///< The one that it is listed in, or NULL.
     fw_future *future;
     bool completed; ///< The sending end is done with it...
     bool abandoned; ///< ...and the receiving end. Whichever is second frees it.
+    bool unwanted;  ///< The future has been destroyed, though a waiter may have yet to leave it.
 };
 
 struct fw_future {
@@ -40,6 +37,7 @@ struct fw_future {
     fw_signal signal;
     fw_waitlist waiters;
     bool delivered, collected;
+    bool lent; ///< A task form has the value, which may yet come back.
 
     fw_completer completer;
     size_t size;
@@ -51,21 +49,12 @@ struct fw_future {
     max_align_t value[];
 };
 
-static void unlink_ring(ring *link) {
-    link->previous->next = link->next;
-    link->next->previous = link->previous;
-    *link = (ring){link, link};
-}
-
 /// Moves a completer to the end of one of a mailbox's lists, or with two NULLs out of any.
-static void relist(fw_completer *completer, mailbox *box, ring *list) {
-    ring *link = &completer->link;
-    unlink_ring(link);
+static void relist(fw_completer *completer, mailbox *box, list_node *list) {
+    list_remove(&completer->link);
+    list_init(&completer->link);
     completer->mailbox = box;
-    if (!list) return;
-    *link = (ring){list, list->previous};
-    list->previous->next = link;
-    list->previous = link;
+    if (list) list_append(list, &completer->link);
 }
 
 static void free_future(fw_future *future) {
@@ -80,9 +69,9 @@ static void deliver(fw_future *future) {
     fw__waitlist_offer(&future->waiters);
 }
 
-static fw_future *take_first(ring *list) {
+static fw_future *take_first(list_node *list) {
     fw__platform_lock();
-    fw_completer *first = list->next == list ? NULL : (fw_completer *)list->next;
+    fw_completer *first = list_is_empty(list) ? NULL : (fw_completer *)list->next;
     fw_future *future = first ? first->future : NULL;
     if (first) relist(first, NULL, NULL);
     fw__platform_unlock();
@@ -91,8 +80,8 @@ static fw_future *take_first(ring *list) {
 
 static void init_mailbox(void *service) {
     mailbox *box = service;
-    box->expected = (ring){&box->expected, &box->expected};
-    box->arrived = (ring){&box->arrived, &box->arrived};
+    list_init(&box->expected);
+    list_init(&box->arrived);
     atomic_init(&box->has_mail, false);
 }
 
@@ -156,28 +145,69 @@ void fw_complete_with_error(fw_completer *completer, int code, const char *forma
     complete(completer);
 }
 
+bool fw_completer_is_abandoned(const fw_completer *completer) {
+    if (!require(completer != NULL, __func__, "the completer is NULL")) return true;
+    fw__platform_lock();
+    bool unwanted = completer->unwanted;
+    fw__platform_unlock();
+    return unwanted;
+}
+
 // The receiving end
 
 static size_t count_outcomes(const fw_signal *signal) {
-    return ((const fw_future *)signal)->delivered && !signal->closed ? 1 : 0;
+    const fw_future *future = (const fw_future *)signal;
+    return future->delivered && !future->lent && !signal->closed ? 1 : 0;
+}
+
+static void give_up_value(fw_future *future, bool is_discarded) {
+    future->collected = future->signal.closed = true;
+    if (is_discarded && future->drop) future->drop(future->value);
+}
+
+typedef struct lent_value {
+    fw_future *future;
+    bool is_discarded; ///< The form itself gave no destination.
+} lent_value;
+
+static void close_loan(void *state, fw_fate fate) {
+    const lent_value *loan = state;
+    fw_future *future = loan->future;
+    future->lent = false;
+    if (fate != FW_FATE_UNCLAIMED) {
+        give_up_value(future, loan->is_discarded || fate == FW_FATE_DISCARDED);
+    }
+    fw__waitlist_offer(&future->waiters);
+    fw__signal_leave(&future->signal);
+}
+
+static fw_status fail_with(const fw_request *request, const fw_error *error) {
+    if (request->error) *request->error = *error;
+    return FW_FAILED;
 }
 
 static fw_status collect(fw_signal *signal, const fw_request *request) {
     fw_future *future = (fw_future *)signal;
-    future->collected = signal->closed = true;
     if (future->failed) {
-        if (request->error) *request->error = future->error;
-        return FW_FAILED;
+        give_up_value(future, false);
+        return fail_with(request, &future->error);
     }
-    if (request->out) {
-        memcpy(request->out, future->value, future->size);
-    } else if (future->drop) {
-        future->drop(future->value);
+    if (request->form) {
+        lent_value *loan = fw_loan_begin(request->form, close_loan, sizeof *loan);
+        if (!loan) {
+            return fail_with(request,
+                             &(fw_error){FW_ERROR_NO_MEMORY, .message = "out of memory in a wait"});
+        }
+        *loan = (lent_value){future, !request->out};
+        future->lent = true;
+        signal->users++;
     }
+    if (request->out) memcpy(request->out, future->value, future->size);
+    if (!request->form) give_up_value(future, !request->out);
     return FW_OK;
 }
 
-static const fw_waitlist_type waiters_type = {NULL, count_outcomes, collect};
+static const fw_waitlist_type waiters_type = {NULL, count_outcomes, collect, false};
 
 static void abandon(fw_signal *signal) {
     fw_future *future = (fw_future *)signal;
@@ -195,7 +225,7 @@ fw_future *fw_future_create(size_t size, void (*drop)(void *value), fw_completer
     if (size > PTRDIFF_MAX - sizeof(fw_future)) return NULL;
     fw_future *future = calloc(1, sizeof *future + size);
     if (!future) return NULL;
-    ring *link = &future->completer.link;
+    list_node *link = &future->completer.link;
     future->signal = (fw_signal){.kind = "future", .users = 1, .release = abandon};
     future->waiters = (fw_waitlist){.type = &waiters_type, .signal = &future->signal};
     future->completer = (fw_completer){.link = {link, link}, .future = future};
@@ -206,7 +236,11 @@ fw_future *fw_future_create(size_t size, void (*drop)(void *value), fw_completer
 }
 
 void fw_future_destroy(fw_future *future) {
-    if (future) fw__waitlist_destroy(&future->waiters);
+    if (!future) return;
+    fw__platform_lock();
+    future->completer.unwanted = true;
+    fw__platform_unlock();
+    fw__waitlist_destroy(&future->waiters);
 }
 
 /// Has the future delivered: now if it is complete, or else through the mailbox.
@@ -237,6 +271,28 @@ fw_status fw_future_wait(fw_future *future, void *out, size_t size, fw_error *er
 
 fw_step fw_step_future_wait(fw_future *future, void *out, size_t size, fw_error *error) {
     return STEP(arm_future(future, out, size, error, __func__));
+}
+
+static fw_step resume_waiter(fw_frame *frame) {
+    fw_signal_task *self = fw_frame_arguments(frame);
+    fw_future *future = (fw_future *)self->signal;
+    fw_error *error = fw_frame_state(frame);
+    if (!self->begun) {
+        self->begun = true;
+        return fw_step_future_wait(future, fw_form_result(frame), future->size, error);
+    }
+    return fw_step_status() == FW_FAILED ? fw_step_fail_with(error)
+                                         : fw__signal_task_end("fw_future_task");
+}
+
+fw_task fw_future_task(fw_future *future) {
+    static const fw_frame_type type = {.name = "future",
+                                       .state_size = sizeof(fw_error),
+                                       .initial_suspend = fw__signal_task_enter,
+                                       .destroy = fw__signal_task_leave,
+                                       .resume = resume_waiter};
+    if (!require(future != NULL, __func__, "the future is NULL")) return NO_TASK;
+    return fw__signal_form(&type, (fw_signal_task){.signal = &future->signal}, future->size);
 }
 
 static void destroy_taken(void *future) {

@@ -14,13 +14,25 @@ static size_t count_permits(const fw_signal *signal) {
     return signal->closed ? 0 : ((const fw_semaphore *)signal)->permits;
 }
 
+static void close_loan(void *state, fw_fate fate) {
+    fw_semaphore *semaphore = *(fw_semaphore **)state;
+    if (fate == FW_FATE_UNCLAIMED) fw_semaphore_release(semaphore);
+    fw__signal_leave(&semaphore->signal);
+}
+
 static fw_status take_permit(fw_signal *signal, const fw_request *request) {
-    (void)request;
-    ((fw_semaphore *)signal)->permits--;
+    fw_semaphore *semaphore = (fw_semaphore *)signal;
+    if (request->form) {
+        fw_semaphore **loan = fw_loan_begin(request->form, close_loan, sizeof(fw_semaphore *));
+        if (!loan) return FW_FAILED;
+        *loan = semaphore;
+        signal->users++;
+    }
+    semaphore->permits--;
     return FW_OK;
 }
 
-static const fw_waitlist_type waiters_type = {"acquire", count_permits, take_permit};
+static const fw_waitlist_type waiters_type = {"acquire", count_permits, take_permit, false};
 
 static bool exists(const fw_semaphore *semaphore, const char *call) {
     return require(semaphore != NULL, call, "the semaphore is NULL");
@@ -53,6 +65,22 @@ fw_status fw_semaphore_acquire(fw_semaphore *semaphore) {
 
 fw_step fw_step_semaphore_acquire(fw_semaphore *semaphore) {
     return STEP(arm_acquire(semaphore, __func__));
+}
+
+static fw_step resume_acquire(fw_frame *frame) {
+    fw_signal_task *self = fw_frame_arguments(frame);
+    if (self->begun) return fw__signal_task_end("fw_semaphore_acquire_task");
+    self->begun = true;
+    return fw_step_semaphore_acquire((fw_semaphore *)self->signal);
+}
+
+fw_task fw_semaphore_acquire_task(fw_semaphore *semaphore) {
+    static const fw_frame_type type = {.name = "acquire",
+                                       .initial_suspend = fw__signal_task_enter,
+                                       .destroy = fw__signal_task_leave,
+                                       .resume = resume_acquire};
+    if (!exists(semaphore, __func__)) return NO_TASK;
+    return fw__signal_form(&type, (fw_signal_task){.signal = &semaphore->signal}, 0);
 }
 
 fw_status fw_semaphore_try_acquire(fw_semaphore *semaphore) {

@@ -1,67 +1,13 @@
 #include "waitlist.h"
 
-#include "../support/service.h"
+#include "../combinators/contest.h"
 
 #include <stdio.h>
 
-void *fw__signal_create(const char *kind, size_t size) {
-    fw_allocator allocator = fw_runner_allocator(fw_runner_active());
-    fw_signal *signal = fw__zeroed(allocator, size);
-    if (!signal) return NULL;
-    *signal = (fw_signal){
-        .kind = kind, .users = 1, .release = fw__signal_free, .allocator = allocator, .size = size};
-    return signal;
-}
-
-void fw__signal_free(fw_signal *signal) {
-    fw__give_back(signal->allocator, signal, signal->size);
-}
-
-void fw__signal_leave(fw_signal *signal) {
-    if (--signal->users == 0) signal->release(signal);
-}
-
-/// A runner's destroyed objects that its coroutines may still name. They linger until its next
-/// update.
-typedef struct lingering {
-    fw_service service;
-    fw_signal *first;
-} lingering;
-
-static void clear_lingering(void *service) {
-    lingering *list = service;
-    while (list->first) {
-        fw_signal *signal = list->first;
-        list->first = signal->next_lingering;
-        signal->lingers = false;
-        fw__signal_leave(signal);
-    }
-}
-
-static void clear_before_update(void *service, double dt) {
-    (void)dt;
-    clear_lingering(service);
-}
-
-static const fw_service_type lingering_type = {
-    .size = sizeof(lingering), .before_update = clear_before_update, .release = clear_lingering};
-
-/// Returns false if there is no memory.
-static bool keep_until_next_update(fw_signal *signal, fw_runner *runner) {
-    if (signal->lingers) return true;
-    lingering *list = fw__service_obtain(runner, &lingering_type);
-    if (!list) return false;
-    signal->users++;
-    signal->lingers = true;
-    signal->next_lingering = list->first;
-    list->first = signal;
-    return true;
-}
-
 typedef enum waiter_state {
-    ASIDE,  ///< In no queue, with no claim. One passed over stays so until it is resumed.
-    ASLEEP, ///< In the list's heap.
-    WOKEN,  ///< On its way to a unit that is reserved for it.
+    ASIDE,  ///< In neither heap: it is paused, or has lost its race.
+    ASLEEP, ///< Waiting to be called.
+    CALLED, ///< On its way to a unit, or waiting for an older waiter that is.
     SERVED, ///< On its way, needing nothing more.
 } waiter_state;
 
@@ -76,24 +22,19 @@ typedef struct waiter {
 
 static void set_state(waiter *self, waiter_state state) {
     fw_waitlist *list = self->list;
-    if (self->state == WOKEN) list->woken_count--;
-    if (self->state == ASLEEP) {
-        fw__heap_remove(&list->asleep, &self->entry);
-        list->asleep_count--;
-    }
+    if (self->state == ASLEEP) fw__heap_remove(&list->asleep, &self->entry);
+    if (self->state == CALLED) fw__heap_remove(&list->called, &self->entry);
+    list->asleep_count += (size_t)(state == ASLEEP) - (self->state == ASLEEP);
+    list->called_count += (size_t)(state == CALLED) - (self->state == CALLED);
     self->state = state;
-    if (state == WOKEN) list->woken_count++;
-    if (state == ASLEEP) {
-        fw__heap_add(&list->asleep, &self->entry);
-        list->asleep_count++;
-    }
+    if (state == ASLEEP) fw__heap_add(&list->asleep, &self->entry);
+    if (state == CALLED) fw__heap_add(&list->called, &self->entry);
 }
 
-static void wake_first(fw_waitlist *list, waiter_state state) {
-    waiter *first = (waiter *)list->asleep.top;
-    set_state(first, state);
-    if (state == WOKEN) list->latest_woken = first->entry.age;
-    fw_wait_wake(first);
+// Choosing who goes next
+
+static size_t units(const fw_waitlist *list) {
+    return list->type->units ? list->type->units(list->signal) : 0;
 }
 
 static bool is_paused(const waiter *self) {
@@ -104,27 +45,52 @@ static bool is_paused(const waiter *self) {
     return paused;
 }
 
-const fw_request *fw__waitlist_first(fw_waitlist *list) {
-    // The paused are woken too. The core keeps that wake, so they come back when they are resumed
-    // and cost nothing until then.
-    while (list->asleep.top && is_paused((waiter *)list->asleep.top)) wake_first(list, ASIDE);
-    return list->asleep.top ? &((waiter *)list->asleep.top)->request : NULL;
+/// Whether it is a send that must not be delivered, since a rival has won.
+static bool has_lost(const fw_waitlist *list, const fw_request *request) {
+    return list->type->delivers && request->form && fw__contest_is_lost(request->form);
 }
 
-bool fw__waitlist_serve_first(fw_waitlist *list) {
-    if (!list->asleep.top) return false;
-    wake_first(list, SERVED);
+/// Sets a sleeper aside unless it is free to go on. Returns whether it did.
+static bool pass_over(waiter *sleeper) {
+    bool paused = is_paused(sleeper);
+    if (!paused && !has_lost(sleeper->list, &sleeper->request)) return false;
+    set_state(sleeper, ASIDE);
+    // The core keeps this wake, so the waiter comes back when it is resumed and is free until then.
+    if (paused) fw_wait_wake(sleeper);
     return true;
 }
 
-static size_t units(const fw_waitlist *list) {
-    return list->type->units ? list->type->units(list->signal) : 0;
+const fw_request *fw__waitlist_first(fw_waitlist *list) {
+    while (list->asleep.top && pass_over((waiter *)list->asleep.top)) continue;
+    return list->asleep.top ? &((waiter *)list->asleep.top)->request : NULL;
+}
+
+static void call(waiter *sleeper) {
+    set_state(sleeper, CALLED);
+    fw_wait_wake(sleeper);
 }
 
 void fw__waitlist_offer(fw_waitlist *list) {
-    while ((list->signal->closed || units(list) > list->woken_count) && fw__waitlist_first(list)) {
-        wake_first(list, WOKEN);
+    while ((list->signal->closed || units(list) > list->called_count) && fw__waitlist_first(list)) {
+        call((waiter *)list->asleep.top);
     }
+}
+
+bool fw__waitlist_serve_first(fw_waitlist *list) {
+    waiter *first = (waiter *)list->asleep.top;
+    if (!first) return false;
+    set_state(first, SERVED);
+    if (!list->type->delivers) {
+        fw_wait_wake(first);
+        return true;
+    }
+    fw_wait_wake_decided(first);
+    if (first->request.form) {
+        fw_runner *before = fw_runner_activate(first->runner);
+        fw__contest_commit(first->request.form, true);
+        fw_runner_activate(before);
+    }
+    return true;
 }
 
 void fw__waitlist_close(fw_waitlist *list) {
@@ -139,23 +105,57 @@ void fw__waitlist_destroy(fw_waitlist *list) {
     fw__signal_leave(list->signal);
 }
 
+// Taking
+
 /// Takes a unit if there are more than the `reserved` ones.
 static fw_status take(fw_waitlist *list, const fw_request *request, size_t reserved) {
     if (units(list) <= reserved) {
         return list->signal->closed && units(list) == 0 ? FW_CLOSED : FW_PENDING;
     }
     fw_status status = list->type->take(list->signal, request);
+    if (status == FW_OK && list->type->delivers && request->form) {
+        fw__contest_commit(request->form, true);
+    }
     if (list->opposite) fw__waitlist_offer(list->opposite);
     return status;
 }
 
 fw_status fw__waitlist_try(fw_waitlist *list, fw_request request) {
-    return take(list, &request, list->asleep_count + list->woken_count);
+    return take(list, &request, list->asleep_count + list->called_count);
+}
+
+// The wait
+
+/// The oldest of the called may have been waiting for somebody who has now left their ranks.
+static void wake_oldest_called(fw_waitlist *list) {
+    if (list->called.top) fw_wait_wake(list->called.top);
 }
 
 static void fall_asleep(waiter *self) {
     set_state(self, ASLEEP);
+    wake_oldest_called(self->list);
     if (self->list->opposite) fw__waitlist_offer(self->list->opposite);
+}
+
+static void step_aside(waiter *self) {
+    set_state(self, ASIDE);
+    wake_oldest_called(self->list);
+    fw__waitlist_offer(self->list);
+}
+
+/// Joins the called, with any sleeper who is older. Returns whether one of them is to go first.
+static bool lets_elder_go_first(waiter *self) {
+    fw_waitlist *list = self->list;
+    if (self->state != CALLED) set_state(self, CALLED);
+    for (waiter *elder;
+         (elder = (waiter *)list->asleep.top) && elder->entry.age < self->entry.age;) {
+        if (!pass_over(elder)) call(elder);
+    }
+    // Nothing says when another runner will next be updated.
+    const waiter *oldest = (waiter *)list->called.top;
+    if (oldest == self || oldest->runner != self->runner) return false;
+    wake_oldest_called(list);
+    return true;
 }
 
 static void describe_waiter(const void *state, char *text, size_t size) {
@@ -170,47 +170,56 @@ static void describe_waiter(const void *state, char *text, size_t size) {
 /// object has to be there to answer that with FW_CLOSED.
 static fw_status finish_served(const waiter *self) {
     fw_signal *signal = self->list->signal;
-    return !signal->destroyed || keep_until_next_update(signal, self->runner) ? FW_OK : FW_CLOSED;
+    return !signal->destroyed || fw__signal_linger(signal, self->runner) ? FW_OK : FW_CLOSED;
 }
 
 static fw_status finish_waiter(void *state) {
     waiter *self = state;
     if (self->state == SERVED) return finish_served(self);
-    // One that is back from a pause goes ahead of a later arrival, who then finds nothing and
-    // sleeps again in its own place.
-    bool has_claim = self->state == WOKEN || self->entry.age < self->list->latest_woken;
-    size_t reserved_for_others = has_claim ? 0 : self->list->woken_count;
+    if (has_lost(self->list, &self->request)) {
+        step_aside(self);
+        return FW_PENDING;
+    }
+    if (units(self->list) > 0 && lets_elder_go_first(self)) return FW_PENDING;
     set_state(self, ASIDE);
-    fw_status status = take(self->list, &self->request, reserved_for_others);
+    fw_status status = take(self->list, &self->request, 0);
     if (status == FW_PENDING) fall_asleep(self);
     return status;
 }
 
-static void hold_waiter(void *state) {
+/// It has a turn coming, in which it will take a unit if it may. Until then it holds its place.
+static void unbench_waiter(void *state) {
     waiter *self = state;
-    if (self->state != WOKEN) return;
-    set_state(self, ASIDE);
-    fw__waitlist_offer(self->list);
+    if (self->state == ASIDE) set_state(self, self->list->signal->closed ? CALLED : ASLEEP);
+}
+
+static void bench_waiter(void *state) {
+    waiter *self = state;
+    if (self->state == SERVED) return;
+    step_aside(self);
+    fw_wait_on_resume(self, unbench_waiter);
 }
 
 static void dispose_waiter(void *state) {
     waiter *self = state;
-    set_state(self, ASIDE);
-    fw__waitlist_offer(self->list);
+    step_aside(self);
     fw__signal_leave(self->list->signal);
 }
 
 static const fw_wait_type waiter_type = {
     .describe = describe_waiter,
     .finish = finish_waiter,
-    .held = hold_waiter,
+    .held = bench_waiter,
     .dispose = dispose_waiter,
 };
 
 fw_step fw__waitlist_arm(fw_waitlist *list, fw_request request) {
-    // Even with units to spare, a newcomer lets the woken go first, so that items keep the order of
-    // arrival. The first of them to leave offers it the rest.
-    fw_status status = take(list, &request, list->woken_count > 0 ? SIZE_MAX : 0);
+    request.form = fw_current_form();
+    bool lost = has_lost(list, &request);
+    // Even with units to spare, a newcomer lets those before it go first, so that items keep the
+    // order of arrival. The first of them to leave offers it the rest.
+    bool must_queue = lost || list->asleep_count + list->called_count > 0;
+    fw_status status = take(list, &request, must_queue ? SIZE_MAX : 0);
     if (status != FW_PENDING) return fw_step_ready(status);
 
     waiter *self = fw_wait_begin(&waiter_type, sizeof *self);
@@ -221,6 +230,6 @@ fw_step fw__waitlist_arm(fw_waitlist *list, fw_request request) {
                      .runner = fw_runner_active(),
                      .handle = fw_self()};
     list->signal->users++;
-    fall_asleep(self);
+    if (!lost) fall_asleep(self);
     return FW_STEP_WAITING;
 }

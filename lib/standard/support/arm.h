@@ -8,6 +8,9 @@
 #define WAIT(arm) (fw_may_wait(__func__) ? fw_suspend(arm) : FW_MISUSE)
 #define STEP(arm) (fw_may_step(__func__) ? (arm) : FW_STEP_REFUSED)
 
+/// What a misused call gives in place of a task. No start accepts it.
+#define NO_TASK ((fw_task){0})
+
 /// Whether `condition` holds. If not, that is a misuse of `call`, for the reason given.
 static inline bool require(bool condition, const char *call, const char *reason) {
     if (!condition) fw_misuse(call, "%s", reason);

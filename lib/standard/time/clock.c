@@ -72,6 +72,7 @@ const fw_clock *fw__clock_read(fw_clock *clock) {
 
 void fw__clock_init_source(fw_clock *source, const fw_runner *runner, bool counts_frames) {
     *source = (fw_clock){.runner = runner, .source = source, .counts_frames = counts_frames};
+    list_init(&source->unsettled);
     take_reading(source, fw_runner_frame(runner));
 }
 
@@ -84,6 +85,7 @@ void fw__clock_init(fw_clock *clock, fw_clock *parent) {
                         .parent_origin = now,
                         .rate = 1,
                         .proxy = {.clock = clock}};
+    list_init(&clock->unsettled);
     take_reading(clock, parent->frame);
 }
 
@@ -108,15 +110,23 @@ static void place_proxy(fw_clock *clock) {
     fw__heap_add(&parent->timers, proxy);
 }
 
-/// After a change to a clock's rate or earliest entry: tells as many ancestors as it affects.
-static void place_proxies(fw_clock *clock) {
-    for (; clock->parent; clock = clock->parent) {
-        const fw_heap *above = &clock->parent->timers;
-        bool was_empty = !above->top;
-        fw_sum earliest = was_empty ? (fw_sum){0, 0} : above->top->key;
-        place_proxy(clock);
-        if (was_empty != !above->top) continue;
-        if (was_empty || fw_sum_difference(above->top->key, earliest) == 0) return;
+/// After a change to a clock's rate or earliest entry.
+static void unsettle(fw_clock *clock) {
+    list_node *first_marked = clock->source->unsettled.next;
+    for (; clock->parent && list_is_empty(&clock->unsettled); clock = clock->parent) {
+        list_append(first_marked, &clock->unsettled);
+    }
+}
+
+static void settle(fw_clock *clock) {
+    list_remove(&clock->unsettled);
+    list_init(&clock->unsettled);
+    place_proxy(clock);
+}
+
+static void settle_all(fw_clock *source) {
+    while (!list_is_empty(&source->unsettled)) {
+        settle(CONTAINER_OF(source->unsettled.next, fw_clock, unsettled));
     }
 }
 
@@ -126,12 +136,13 @@ void fw__clock_set_rate(fw_clock *clock, double rate) {
     clock->origin = fw__clock_read(clock)->now;
     clock->parent_origin = clock->parent->now;
     clock->rate = rate;
-    place_proxies(clock);
+    unsettle(clock);
 }
 
 void fw__clock_remove(fw_clock *clock) {
     while (clock->timers.top) fw__heap_pop(&clock->timers);
-    place_proxies(clock);
+    settle(clock);
+    unsettle(clock->parent);
 }
 
 // Timers
@@ -141,7 +152,7 @@ void fw__timer_start(fw_timer *timer, fw_clock *clock, fw_sum deadline, void *wa
     timer->entry.key = fw_sum_add(deadline, -FW_CLOCK_SLACK);
     timer->entry.age = clock->source->timers_started++;
     fw__heap_add(&clock->timers, &timer->entry);
-    if (clock->timers.top == &timer->entry) place_proxies(clock);
+    if (clock->timers.top == &timer->entry) unsettle(clock);
 }
 
 void fw__timer_lose_ties(fw_timer *timer) {
@@ -153,7 +164,7 @@ void fw__timer_cancel(fw_timer *timer) {
     if (!timer->clock) return;
     bool was_first = timer->clock->timers.top == &timer->entry;
     fw__heap_remove(&timer->clock->timers, &timer->entry);
-    if (was_first) place_proxies(timer->clock);
+    if (was_first) unsettle(timer->clock);
 }
 
 double fw__timer_remaining(const fw_timer *timer) {
@@ -189,6 +200,7 @@ static void visit(fw_clock *clock, fw_heap *due, fw_clock **waiting) {
 }
 
 void fw__clock_wake_due(fw_clock *source) {
+    settle_all(source);
     if (!source->timers.top) return;
     fw_heap due = {0};
     fw_clock *waiting = NULL;

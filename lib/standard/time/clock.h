@@ -9,11 +9,13 @@
 ///     level    [timer, proxy, timer]
 ///     enemy    [timer, timer]
 ///
-/// So a change of rate moves one proxy per ancestor and no timer, and an update in which nothing
-/// is due looks at one entry.
+/// So a change of rate moves no timer, and an update in which nothing is due looks at one entry.
+/// A change only marks the clock and its ancestors as *unsettled*. Their proxies are moved before
+/// the next look, once each, however many changes there have been.
 #ifndef FRAMEWISE_CLOCK_H
 #define FRAMEWISE_CLOCK_H
 
+#include "../../base/list.h"
 #include "../support/heap.h"
 
 /// How much too early a deadline counts as reached. It absorbs the rounding in `dt`, so that ten
@@ -45,6 +47,9 @@ struct fw_clock {
 
     fw_heap timers;
     fw_timer proxy;
+    /// For a source, the list of the unsettled clocks below it, each before its parent. For any
+    /// other clock, its place in that list; it is linked to itself while the clock is settled.
+    list_node unsettled;
 
     fw_clock *to_read, *to_visit; ///< Links that let the tree be walked without recursion.
     double stretch;               ///< In a visit: the source's time for each unit of this clock's.

@@ -35,11 +35,10 @@ static fw_status finish_tick(void *state) {
     const tick_wait *wait = state;
     fw_ticker *ticker = wait->ticker;
     double missed = floor((FW_CLOCK_SLACK - fw__timer_remaining(&wait->timer)) / ticker->period_);
-    int periods = 1;
-    if (missed > 0) periods = missed < INT_MAX ? (int)missed + 1 : INT_MAX;
+    double periods = missed > 0 ? missed + 1 : 1;
     // Counting on from the deadline, and not from now, is what keeps the beat.
     ticker->next_ = fw__moment_after(wait->timer.deadline, periods * ticker->period_);
-    if (wait->periods) *wait->periods = periods;
+    if (wait->periods) *wait->periods = periods < INT_MAX ? (int)periods : INT_MAX;
     return FW_OK;
 }
 

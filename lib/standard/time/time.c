@@ -128,6 +128,7 @@ typedef struct condition {
     bool (*test)(void *context);
     void *context;
     bool awaited;
+    bool begun; ///< Of a task.
 } condition;
 
 static bool is_met(void *state) {
@@ -142,11 +143,24 @@ static void wait_for_condition(condition awaited, const char *call) {
 }
 
 void fw_wait_until(bool (*test)(void *context), void *context) {
-    wait_for_condition((condition){test, context, true}, __func__);
+    wait_for_condition((condition){test, context, true, false}, __func__);
 }
 
 void fw_wait_while(bool (*test)(void *context), void *context) {
-    wait_for_condition((condition){test, context, false}, __func__);
+    wait_for_condition((condition){test, context, false, false}, __func__);
+}
+
+static fw_step step_until(void *state) {
+    condition *self = state;
+    if (self->begun) return FW_STEP_DONE;
+    self->begun = true;
+    return fw_step_until(FW_PREDICATE(is_met, *self));
+}
+
+fw_task fw_until_task(bool (*test)(void *context), void *context) {
+    if (!require(test != NULL, __func__, "the test is NULL")) return NO_TASK;
+    condition state = {test, context, true, false};
+    return fw_named(fw_task_step(step_until, &state, sizeof state), "until");
 }
 
 void fw_wait_for(fw_handle handle) {

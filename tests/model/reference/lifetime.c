@@ -1,4 +1,4 @@
-// Starting and ending, and who is left to hear of a failure.
+// Starting and ending.
 #include "model.h"
 
 // Starting
@@ -23,14 +23,30 @@ void admit(int actor, operation_code how, int in_scope) {
         .owner = how == START || how == START_IN ? NOBODY : the.caller,
         .scope = in_scope,
         .kept = how == FORK,
+        .failure_in_hand = NOBODY,
+        .collector = NOBODY,
+        .fork_to_release = NOBODY,
     };
+    if (form_of(actor).code != JOIN) return;
+    const coroutine *target = &the.all[form_of(actor).actor];
+    the.all[actor].watches = target->life == ALIVE || target->kept;
+    if (target->life != ENDED) the.all[actor].watched_at = ++the.tickets;
 }
 
 static void schedule(int actor, operation_code how) {
     enqueue(actor, how == AWAIT ? URGENT : the.all[actor].owner != NOBODY ? WOKEN : DUE_NEXT);
 }
 
-void launch(int actor, operation_code how, bool eager) {
+/// Does something to an actor whose frame must outlast it.
+#define AT_WORK_ON(actor, call) \
+    do {                        \
+        the.all[actor].calls++; \
+        call;                   \
+        the.all[actor].calls--; \
+        let_go(actor);          \
+    } while (0)
+
+static void announce_and_run(int actor, operation_code how, bool eager) {
     eager = eager && the.may_run_eagerly;
     if (!eager) schedule(actor, how);
     int parent =
@@ -43,6 +59,10 @@ void launch(int actor, operation_code how, bool eager) {
         resume(actor, (outcome){FW_OK, 0, 0});
 }
 
+void launch(int actor, operation_code how, bool eager) {
+    AT_WORK_ON(actor, announce_and_run(actor, how, eager));
+}
+
 void start(request action) {
     int in_scope = action.code == START_IN ? action.place : callers_scope();
     bool wants_owner = action.code == SPAWN || action.code == FORK;
@@ -50,57 +70,6 @@ void start(request action) {
     if (!the.scopes[in_scope].exists || is_being_stopped(in_scope)) return;
     admit(action.actor, action.code, in_scope);
     launch(action.actor, action.code, action.early);
-}
-
-// Outcomes
-
-static bool has_claim(int claimant, int which, int on) {
-    const coroutine *each = &the.all[claimant];
-    return each->claims[which] && (which ? each->wait.other : each->wait.actor) == on;
-}
-
-static bool is_claimed(int actor, bool by_a_receiver) {
-    EACH(other) {
-        bool claims = has_claim(other, 0, actor) || has_claim(other, 1, actor);
-        if (claims && (!by_a_receiver || the.all[other].wait.code != WAIT_FOR)) return true;
-    }
-    return false;
-}
-
-static void report_unless_handled(int actor) {
-    coroutine *me = &the.all[actor];
-    if (me->result.status != FW_FAILED || me->handled) return;
-    me->handled = true;
-    CALL_AS(NOBODY, false, on_report(actor, me->result.value));
-}
-
-void let_go(int actor) {
-    const coroutine *me = &the.all[actor];
-    if (me->life == ENDED && !me->kept && !is_claimed(actor, false)) report_unless_handled(actor);
-}
-
-void drop_outcome(int actor) {
-    the.all[actor].kept = false;
-    let_go(actor);
-}
-
-/// Tells the oldest claimant that has yet to hear. Returns whether there was one.
-static bool tell_next_claimant(int actor) {
-    int *oldest = NULL;
-    int claimant = NOBODY;
-    int claim = 0;
-    EACH(other) {
-        for (int which = 0; which < 2; which++) {
-            int *since = &the.all[other].claimed_at[which];
-            if (!has_claim(other, which, actor) || !*since || (oldest && *oldest < *since))
-                continue;
-            oldest = since, claimant = other, claim = which;
-        }
-    }
-    if (!oldest) return false;
-    *oldest = 0;
-    CALL_AS(NOBODY, false, tell_claimant(claimant, claim, the.all[actor].result.status));
-    return true;
 }
 
 // Ending
@@ -122,10 +91,19 @@ static void conclude(int actor) {
     coroutine *me = &the.all[actor];
     me->life = CONCLUDING;
     if (me->kept ? me->owner == NOBODY : !is_claimed(actor, true)) report_unless_handled(actor);
-    CALL_AS(NOBODY, false, on_finished(actor, me->result.status));
+    CALL_AS(NOBODY, false, on_finished(actor, me->result.status, me->result.value));
     me->life = ENDED;
     while (tell_next_claimant(actor)) continue;
-    let_go(actor);
+}
+
+static void stop_watching(int form) {
+    the.all[form].watches = false;
+    let_go(form_of(form).actor);
+}
+
+static void run_cleanup(int actor) {
+    coroutine *me = &the.all[actor];
+    CALL_AS(actor, false, on_cleanup(actor, me->cleanups[--me->cleanup_count]));
 }
 
 static void dismiss(int actor);
@@ -138,27 +116,34 @@ static void finish_ending(int actor) {
         if (child != NOBODY) {
             dismiss(child);
         } else if (me->cleanup_count > 0) {
-            CALL_AS(actor, false, on_cleanup(actor, me->cleanups[--me->cleanup_count]));
+            AT_WORK_ON(actor, run_cleanup(actor));
+        } else if (me->watches) {
+            AT_WORK_ON(actor, stop_watching(actor));
         } else {
-            conclude(actor);
+            AT_WORK_ON(actor, conclude(actor));
         }
     }
 }
 
-void end(int actor, fw_status status, int value) {
+static void see_out(int actor, fw_status status, int value) {
     coroutine *me = &the.all[actor];
     me->life = ENDING;
     me->ended = ++the.tickets;
     me->result = (outcome){status, value, 0};
+    if (status == FW_FAILED) me->error = value;
     me->queue = NO_QUEUE;
-    if (!me->in_turn) end_wait(actor);
+    if (!me->in_turn) AT_WORK_ON(actor, end_wait(actor));
     finish_ending(actor);
+}
+
+void end(int actor, fw_status status, int value) {
+    AT_WORK_ON(actor, see_out(actor, status, value));
 }
 
 static void dismiss(int actor) {
     drop_outcome(actor);
     if (is_alive(actor))
-        end(actor, FW_STOPPED, 0);
+        see_out(actor, FW_STOPPED, 0);
     else
         finish_ending(actor);
 }
@@ -176,7 +161,9 @@ static void stop_members(int top) {
     for (int inner = MOST_SCOPES - 1; inner > top; inner--) {
         if (the.scopes[inner].exists && the.scopes[inner].parent == top) stop_members(inner);
     }
-    for (int actor; (actor = newest_dependant(NOBODY, top)) != NOBODY;) dismiss(actor);
+    for (int actor; (actor = newest_dependant(NOBODY, top)) != NOBODY;) {
+        AT_WORK_ON(actor, dismiss(actor));
+    }
 }
 
 static void remove_scope(int top) {

@@ -12,6 +12,7 @@ static void create(const program *source) {
 static void destroy(void) {
     the.destroying = true;
     stop_scope(0, true);
+    list_leftovers();
 }
 
 static void defer(int actor, int tag) {
@@ -72,4 +73,8 @@ static int act(request action) {
     }
 }
 
-const machine reference_machine = {create, destroy, act, defer, is_alive};
+static int result_of(int branch) {
+    return the.all[branch].result.value;
+}
+
+const machine reference_machine = {create, destroy, act, defer, is_alive, result_of, false};

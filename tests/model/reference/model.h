@@ -8,12 +8,13 @@
 
 typedef enum life { UNBORN, ALIVE, ENDING, CONCLUDING, ENDED } life;
 
-/// Where an actor stands. The first four are run in this order, each by ticket.
+/// Where an actor stands. The first five are run in this order, each by ticket.
 typedef enum queue {
     URGENT = 1,
     OVERDUE,
     DUE,
     WOKEN,
+    LAST,
     OVERDUE_NEXT,
     DUE_NEXT,
     HELD_DUE,
@@ -22,7 +23,7 @@ typedef enum queue {
 } queue;
 
 /// Where a waiter stands at an event, a semaphore, a future, a channel or a phase.
-typedef enum standing { ASIDE, ASLEEP, PROMISED, SERVED } standing;
+typedef enum standing { ASIDE, ASLEEP, CALLED, SERVED } standing;
 
 typedef struct coroutine {
     life life;
@@ -35,13 +36,30 @@ typedef struct coroutine {
     int cleanups[32], cleanup_count;
 
     outcome result;
+    int error; ///< The code of its failure, or of one that it has collected to fail with.
     bool kept, handled, ended_by_itself;
+    int calls;      ///< How many calls are at work on it. Its frame is destroyed only after them.
+    bool destroyed; ///< Its frame has been.
+    int unread_by;  ///< How many have collected its failure, and have yet to resume with it.
+    int failure_in_hand; ///< The actor whose failure it has collected in that way, or NOBODY.
+
+    // Of a task form.
+    bool begun;
+    bool borrows;  ///< It has taken an item, a permit or the future's value.
+    int collector; ///< Who has collected its result, while that may yet be lost; or NOBODY.
+    int collected_at, loan;
+    int fork_to_release; ///< The fork that it has joined, which is kept until its own result is.
+    bool watches;        ///< A join has a claim on its target from its start.
+    int watched_at;
 
     request wait; ///< NOTHING if it has not begun, or has only yielded.
     int waiting_since;
     bool claims[2]; ///< Whether it has a claim on the outcome of `wait.actor`, and of `wait.other`.
     int claimed_at[2];
     bool decided; ///< A combinator's matter is settled: by `decider`, or with -1 by all or by time.
+    bool committed; ///< It will be settled by `decider`, which has yet to end.
+    bool gave_way;
+    bool has_news; ///< It has been woken by an outcome or a delivery.
     int decider, successes;
     double time_left;
     bool timer_runs;
@@ -56,20 +74,20 @@ typedef struct scope {
 } scope;
 
 typedef struct channel {
-    int items[MOST_ACTORS], count;
+    int items[2 * MOST_ACTORS], count;
     bool closed;
-    int latest_promise[2]; ///< For its receivers, and for its senders.
 } channel;
 
-typedef enum future_stage { AWAITED, COMPLETED, DELIVERED, COLLECTED } future_stage;
+typedef enum future_stage { AWAITED, COMPLETED, DELIVERED, LENT, COLLECTED } future_stage;
 
 typedef struct world {
     coroutine all[MOST_ACTORS];
     scope scopes[MOST_SCOPES];
     channel channels[CHANNELS];
-    int permits, latest_permit_promise, tickets;
+    int permits, tickets;
     future_stage future;
-    int future_value, latest_future_promise;
+    int future_value;
+    bool future_fails;
     bool
         budget_counts; ///< It has been used since the latest update began, first at `budget_began`.
     double budget_began;
@@ -97,6 +115,24 @@ static inline bool is_alive(int actor) {
     return the.all[actor].life == ALIVE;
 }
 
+static inline bool is_form(int actor) {
+    return actor != NOBODY && form_of(actor).code != NOTHING;
+}
+
+static inline int target_of(const coroutine *me, int which) {
+    return which ? me->wait.other : me->wait.actor;
+}
+
+static inline int targets_in(operation_code code) {
+    return code == JOIN_ANY || code == ALL || code == RACE ? 2 : 1;
+}
+
+static inline bool is_signal(operation_code code) {
+    return code >= PHASE && code <= RECEIVE;
+}
+
+static const outcome over = {FW_OK, 0, 0}, pending = {FW_PENDING, 0, 0};
+
 // schedule.c
 void enqueue(int actor, queue into);
 void wake(int actor, queue into);
@@ -112,9 +148,25 @@ void launch(int actor, operation_code how, bool eager);
 void start(request action);
 void end(int actor, fw_status status, int value);
 bool stop(int actor);
+void stop_scope(int top, bool destroy);
+
+// outcomes.c
+outcome claim(coroutine *me, int which);
+bool is_claimed(int actor, bool by_a_receiver);
+bool tell_next_claimant(int actor);
+void report_unless_handled(int actor);
 void drop_outcome(int actor);
 void let_go(int actor);
-void stop_scope(int top, bool destroy);
+outcome collect(int receiver, int source, int winner);
+void hand_over(int receiver, fw_status status);
+
+// combinators.c
+outcome fork_branches(int actor);
+void branch_ended(int actor, int which, fw_status status);
+outcome finish_combinator(int actor);
+void release_targets(int actor, int spared);
+void commit(int form, bool outwards);
+bool has_lost(int form);
 
 // waits.c
 outcome begin_wait(int actor, request wait);
@@ -126,6 +178,9 @@ void tell_claimant(int actor, int which, fw_status status);
 outcome begin_signal_wait(int actor);
 outcome finish_signal_wait(int actor);
 void step_aside(int actor);
+void step_back_in(int actor);
+void close_loan(int form, bool is_received);
+void list_leftovers(void);
 void deliver_future(void);
 int act_on_signal(request action);
 

@@ -7,7 +7,8 @@ void enqueue(int actor, queue into) {
 }
 
 void wake(int actor, queue into) {
-    if (is_alive(actor) && the.all[actor].queue == NO_QUEUE) enqueue(actor, into);
+    if (is_alive(actor) && (the.all[actor].queue == NO_QUEUE || the.all[actor].queue == LAST))
+        enqueue(actor, into);
 }
 
 /// The actor with the oldest ticket in either queue, among those that `counts`.
@@ -43,6 +44,7 @@ void release_held(void) {
             enqueue(actor, WOKEN);
         else
             the.all[actor].queue = OVERDUE_NEXT;
+        if (is_signal(the.all[actor].wait.code)) step_back_in(actor);
     }
 }
 
@@ -51,7 +53,7 @@ static void hold(int actor, queue came_from) {
         the.all[actor].queue = HELD_DUE;
     else
         enqueue(actor, came_from == DUE ? HELD_DUE : HELD_WOKEN);
-    if (the.all[actor].standing == PROMISED) step_aside(actor);
+    if (is_signal(the.all[actor].wait.code) && the.all[actor].standing != SERVED) step_aside(actor);
 }
 
 // Turns
@@ -62,7 +64,7 @@ static void end_as_asked(int actor, request last) {
         fw_status status = last.code == RETURN ? FW_OK : last.code == FAIL ? FW_FAILED : FW_STOPPED;
         end(actor, status, last.number);
     } else if (last.code == FAIL) {
-        CALL_AS(NOBODY, false, on_report(actor, last.number));
+        the.all[actor].error = last.number;
     }
 }
 
@@ -72,20 +74,47 @@ static request run(int actor, outcome previous) {
         request next = advance(actor, previous);
         bool waits = next.code < FAIL && is_alive(actor);
         if (waits) previous = begin_wait(actor, next);
-        if (is_stackless(actor)) end_step(actor);
+        if (script_of(actor)->stackless) end_step(actor);
         if (!waits || !is_alive(actor) || previous.status == FW_PENDING) return next;
     }
+}
+
+/// A task form makes its one wait, and ends as that does.
+static request run_form(int actor, outcome got) {
+    request wait = form_of(actor);
+    if (!the.all[actor].begun) got = begin_wait(actor, wait);
+    the.all[actor].begun = true;
+    switch (got.status) {
+    case FW_PENDING: return wait;
+    case FW_OK: return (request){RETURN, .number = wait.code == RACE ? got.winner : got.value};
+    case FW_FAILED: return (request){FAIL, .number = got.value};
+    case FW_TIMEOUT: return (request){FAIL, .number = FW_ERROR_TIMEOUT};
+    default: return (request){.code = QUIT};
+    }
+}
+
+/// One that was stopped in its turn has only now to give up its wait, and to be let go.
+static void end_turn(int actor) {
+    coroutine *me = &the.all[actor];
+    me->in_turn = false;
+    if (is_alive(actor)) return;
+    me->calls++;
+    let_go(actor);
+    end_wait(actor);
+    report_unless_handled(actor);
+    me->calls--;
+    let_go(actor);
 }
 
 void resume(int actor, outcome previous) {
     request last;
     the.all[actor].in_turn = true;
-    CALL_AS(actor, !is_stackless(actor), last = run(actor, previous));
-    the.all[actor].in_turn = false;
-    if (last.code >= FAIL)
-        end_as_asked(actor, last);
-    else if (!is_alive(actor))
-        end_wait(actor);
+    bool has_stack = !is_form(actor) && !script_of(actor)->stackless;
+    CALL_AS(actor, has_stack, last = (is_form(actor) ? run_form : run)(actor, previous));
+    bool was_stopped = !is_alive(actor);
+    the.all[actor].in_turn = was_stopped;
+    if (last.code >= FAIL) end_as_asked(actor, last);
+    if (was_stopped) end_turn(actor);
 }
 
 static void take_turn(int actor) {
@@ -96,11 +125,16 @@ static void take_turn(int actor) {
         hold(actor, came_from);
         return;
     }
-    bool passes_on = me->wait.code == AWAIT;
+    bool passes_on = me->wait.code == AWAIT || (me->wait.code == JOIN && is_form(actor));
     me->in_turn = true;
     outcome got = finish_wait(actor);
-    if (got.status != FW_PENDING || !is_alive(actor)) end_wait(actor);
-    me->in_turn = false;
+    if (passes_on && got.status == FW_FAILED) {
+        if (is_alive(actor)) me->error = got.value;
+        hand_over(actor, got.status);
+    }
+    if (got.status != FW_PENDING) end_wait(actor);
+    hand_over(actor, got.status);
+    end_turn(actor);
     if (got.status == FW_PENDING || !is_alive(actor)) return;
     if (passes_on && got.status != FW_OK) {
         end_as_asked(actor, (request){got.status == FW_FAILED ? FAIL : QUIT, .number = got.value});
@@ -110,7 +144,7 @@ static void take_turn(int actor) {
 }
 
 void run_queues(void) {
-    for (queue from = URGENT; from <= WOKEN; from++) {
+    for (queue from = URGENT; from <= LAST; from++) {
         int actor = oldest(from, from, is_alive);
         if (actor == NOBODY) continue;
         take_turn(actor);

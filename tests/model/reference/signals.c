@@ -24,10 +24,10 @@ static int count(line in, standing how) {
     return found;
 }
 
-static int first_asleep(line in) {
+static int first(line in, standing how) {
     int found = NOBODY;
     EACH(actor) {
-        if (!stands(actor, in, ASLEEP)) continue;
+        if (!stands(actor, in, how)) continue;
         if (found == NOBODY || the.all[actor].waiting_since < the.all[found].waiting_since) {
             found = actor;
         }
@@ -40,10 +40,22 @@ static void rouse(int actor, standing how) {
     wake(actor, WOKEN);
 }
 
-/// Those that it passes over are woken, so that they look again once they are resumed.
+static bool is_lost_send(int actor) {
+    return the.all[actor].wait.code == SEND && has_lost(actor);
+}
+
+/// The paused are woken as they are passed over, so that they look again once they are resumed.
+static bool pass_over(int actor) {
+    if (is_paused(actor))
+        rouse(actor, ASIDE);
+    else if (is_lost_send(actor))
+        the.all[actor].standing = ASIDE;
+    return the.all[actor].standing == ASIDE;
+}
+
 static int first_unpaused(line in) {
     int actor;
-    while ((actor = first_asleep(in)) != NOBODY && is_paused(actor)) rouse(actor, ASIDE);
+    while ((actor = first(in, ASLEEP)) != NOBODY && pass_over(actor)) continue;
     return actor;
 }
 
@@ -63,23 +75,15 @@ static line opposite(line in) {
 static int units(line in) {
     int buffered = the.channels[in.channel].count;
     bool is_rendezvous = in.channel == 0;
-    if (in.code == SEND) return is_rendezvous || is_closed(in) ? 0 : 2 - buffered;
+    if (in.code == SEND) return is_rendezvous || is_closed(in) || buffered > 2 ? 0 : 2 - buffered;
     if (in.code == RECEIVE) return buffered + (is_rendezvous ? count(opposite(in), ASLEEP) : 0);
     if (in.code == FUTURE) return the.future == DELIVERED;
     return in.code == ACQUIRE ? the.permits : 0;
 }
 
-/// When the waiter who was last promised a unit had begun to wait.
-static int *latest_promise(line in) {
-    if (in.code == FUTURE) return &the.latest_future_promise;
-    if (!is_channel(in)) return &the.latest_permit_promise;
-    return &the.channels[in.channel].latest_promise[in.code == SEND];
-}
-
 static void offer(line in) {
-    while ((is_closed(in) || units(in) > count(in, PROMISED)) && first_unpaused(in) != NOBODY) {
-        *latest_promise(in) = the.all[first_asleep(in)].waiting_since;
-        rouse(first_asleep(in), PROMISED);
+    while ((is_closed(in) || units(in) > count(in, CALLED)) && first_unpaused(in) != NOBODY) {
+        rouse(first(in, ASLEEP), CALLED);
     }
 }
 
@@ -99,6 +103,8 @@ static outcome take_item(line in) {
     int sender = first_unpaused(opposite(in));
     if (sender == NOBODY) return (outcome){FW_PENDING, 0, 0};
     rouse(sender, SERVED);
+    the.all[sender].has_news = true;
+    if (is_form(sender)) commit(sender, true);
     return (outcome){FW_OK, the.all[sender].wait.number, 0};
 }
 
@@ -107,70 +113,125 @@ static void put_item(line in, int item) {
     into->items[into->count++] = item;
 }
 
-/// Takes a unit if there are more than `reserved`.
-static outcome take(line in, int item, int reserved) {
-    outcome got = {FW_OK, 0, 0};
+/// Takes a unit for `taker`, which may be NOBODY, if there are more than `reserved`.
+static outcome take(int taker, line in, int item, int reserved) {
+    outcome got = over;
     if (units(in) <= reserved) {
         got.status = is_closed(in) && units(in) == 0 ? FW_CLOSED : FW_PENDING;
         return got;
     }
     if (in.code == ACQUIRE) the.permits--;
     if (in.code == FUTURE) {
-        the.future = COLLECTED;
-        got.value = the.future_value;
+        the.future = is_form(taker) && !the.future_fails ? LENT : COLLECTED;
+        got =
+            the.future_fails ? (outcome){FW_FAILED, 300, 0} : (outcome){FW_OK, the.future_value, 0};
     }
     if (in.code == SEND) put_item(in, item);
     if (in.code == RECEIVE) got = take_item(in);
+    if (is_form(taker) && got.status == FW_OK) {
+        the.all[taker].borrows = in.code != SEND;
+        the.all[taker].loan = got.value;
+        if (in.code == SEND) commit(taker, true);
+    }
     if (is_channel(in)) offer(opposite(in));
     return got;
 }
 
+void close_loan(int form, bool is_received) {
+    line in = {form_of(form).code, form_of(form).place};
+    if (in.code == FUTURE) the.future = is_received ? COLLECTED : DELIVERED;
+    if (is_received && in.code != FUTURE) return;
+    if (in.code == ACQUIRE) the.permits++;
+    if (in.code == RECEIVE) {
+        channel *into = &the.channels[in.channel];
+        for (int i = into->count++; i > 0; i--) into->items[i] = into->items[i - 1];
+        into->items[0] = the.all[form].loan;
+    }
+    offer(in);
+}
+
+static void wake_first_called(line in) {
+    if (first(in, CALLED) != NOBODY) wake(first(in, CALLED), WOKEN);
+}
+
 static outcome take_or_sleep(int actor, int reserved) {
     line in = line_of(actor);
-    outcome got = take(in, the.all[actor].wait.number, reserved);
-    if (got.status != FW_PENDING) return got;
+    the.all[actor].standing = ASIDE;
+    outcome got = take(actor, in, the.all[actor].wait.number, reserved);
+    if (got.status != FW_PENDING || is_lost_send(actor)) return got;
     the.all[actor].standing = ASLEEP;
+    wake_first_called(in);
     if (is_channel(in)) offer(opposite(in));
     return got;
 }
 
 outcome begin_signal_wait(int actor) {
-    if (the.all[actor].wait.code == FUTURE) deliver_future();
-    // A newcomer lets the woken go first.
-    return take_or_sleep(actor, count(line_of(actor), PROMISED) > 0 ? INT_MAX : 0);
+    line in = line_of(actor);
+    the.all[actor].standing = ASIDE;
+    if (in.code == FUTURE) deliver_future();
+    // A newcomer lets those before it go first.
+    bool queues = is_lost_send(actor) || count(in, ASLEEP) + count(in, CALLED) > 0;
+    return take_or_sleep(actor, queues ? INT_MAX : 0);
+}
+
+/// One that was passed over goes ahead of those who came after it.
+static bool lets_elder_go_first(int actor) {
+    line in = line_of(actor);
+    the.all[actor].standing = CALLED;
+    for (int elder; (elder = first(in, ASLEEP)) != NOBODY;) {
+        if (the.all[elder].waiting_since > the.all[actor].waiting_since) break;
+        if (!pass_over(elder)) rouse(elder, CALLED);
+    }
+    if (first(in, CALLED) == actor) return false;
+    wake_first_called(in);
+    return true;
 }
 
 outcome finish_signal_wait(int actor) {
     coroutine *me = &the.all[actor];
     bool missed_its_phase = me->wait.code == PHASE && !the.in_phase;
-    if (me->standing == SERVED && !missed_its_phase) return (outcome){FW_OK, 0, 0};
-    // One that was passed over goes ahead of those who came after it.
-    bool goes_first =
-        me->standing == PROMISED || me->waiting_since < *latest_promise(line_of(actor));
-    int reserved = goes_first ? 0 : count(line_of(actor), PROMISED);
-    me->standing = ASIDE;
-    return take_or_sleep(actor, reserved);
+    if (me->standing == SERVED && !missed_its_phase) return over;
+    if (is_lost_send(actor)) {
+        step_aside(actor);
+        return pending;
+    }
+    if (units(line_of(actor)) > 0 && lets_elder_go_first(actor)) return pending;
+    return take_or_sleep(actor, 0);
 }
 
 void step_aside(int actor) {
     the.all[actor].standing = ASIDE;
+    wake_first_called(line_of(actor));
     offer(line_of(actor));
+}
+
+void step_back_in(int actor) {
+    if (the.all[actor].standing != ASIDE) return;
+    the.all[actor].standing = is_closed(line_of(actor)) ? CALLED : ASLEEP;
+}
+
+void list_leftovers(void) {
+    for (const channel *each = the.channels; each < the.channels + CHANNELS; each++) {
+        for (int i = 0; i < each->count; i++) on_item_left(each->items[i]);
+    }
+    for (int i = 0; i < the.permits; i++) on_permit_left();
+    bool has_value = the.future == COMPLETED || the.future == DELIVERED;
+    if (has_value && !the.future_fails) on_item_left(the.future_value);
 }
 
 static int serve_all(line in) {
     int served = count(in, ASLEEP);
-    for (int i = 0; i < served; i++) rouse(first_asleep(in), SERVED);
+    for (int i = 0; i < served; i++) rouse(first(in, ASLEEP), SERVED);
     return served;
 }
 
 static outcome try_to_take(line in, int item) {
-    return take(in, item, count(in, ASLEEP) + count(in, PROMISED));
+    return take(NOBODY, in, item, count(in, ASLEEP) + count(in, CALLED));
 }
 
 static fw_status leave_for_a_receiver(line receivers, int item) {
     if (first_unpaused(receivers) == NOBODY) return FW_PENDING;
-    if (count(receivers, ASLEEP) + count(receivers, PROMISED) <= units(receivers))
-        return FW_PENDING;
+    if (count(receivers, ASLEEP) + count(receivers, CALLED) <= units(receivers)) return FW_PENDING;
     put_item(receivers, item);
     offer(receivers);
     return FW_OK;
@@ -194,7 +255,8 @@ int act_on_signal(request action) {
         if (the.future != AWAITED) return 0;
         the.future = COMPLETED;
         the.future_value = action.number;
-        return 0;
+        the.future_fails = action.early;
+        return 1;
     case RELEASE:
         the.permits++;
         offer((line){ACQUIRE, 0});

@@ -1,112 +1,39 @@
 // How each wait begins and finishes. FW_PENDING means that the actor waits, or waits on.
 #include "model.h"
 
-static const outcome over = {FW_OK, 0, 0}, pending = {FW_PENDING, 0, 0}, stale = {FW_STALE, 0, 0};
+static const outcome stale = {FW_STALE, 0, 0};
 
-static int target_of(const coroutine *me, int which) {
-    return which ? me->wait.other : me->wait.actor;
+static outcome collect_now(int actor, int source, int winner) {
+    outcome got = collect(actor, source, winner);
+    hand_over(actor, got.status);
+    return got;
 }
 
-static bool is_signal(operation_code code) {
-    return code >= PHASE && code <= RECEIVE;
-}
-
-static bool forks_branches(operation_code code) {
-    return code >= TIMEOUT && code <= RACE;
-}
-
-static int targets_in(operation_code code) {
-    return code == JOIN_ANY || code == ALL || code == RACE ? 2 : 1;
-}
-
-static outcome collect(int source, int winner) {
-    the.all[source].handled = true;
-    drop_outcome(source);
-    return (outcome){the.all[source].result.status, the.all[source].result.value, winner};
-}
-
-static outcome claim(coroutine *me, int which) {
-    me->claims[which] = true;
-    me->claimed_at[which] = ++the.tickets;
-    return pending;
-}
-
-// Combinators
-
-static void stop_branches(int actor) {
-    request wait = the.all[actor].wait;
-    if (wait.code == JOIN_ANY) return;
-    if (targets_in(wait.code) == 2 && is_alive(wait.other)) stop(wait.other);
-    if (is_alive(actor) && is_alive(wait.actor)) stop(wait.actor);
-}
-
-static void branch_ended(int actor, int which, fw_status status) {
+static outcome join_any(int actor) {
     coroutine *me = &the.all[actor];
-    if (me->decided || !is_alive(actor)) return;
-    bool counts_towards_all = me->wait.code == ALL && status == FW_OK;
-    if (counts_towards_all && ++me->successes < 2) return;
-    me->decided = true;
-    me->decider = counts_towards_all ? NOBODY : which;
-    stop_branches(actor);
-    wake(actor, WOKEN);
-}
-
-static outcome fork_branches(int actor) {
-    coroutine *me = &the.all[actor];
-    for (int which = 0; which < targets_in(me->wait.code) && !me->decided; which++) {
-        int branch = target_of(me, which);
-        start((request){FORK, .actor = branch});
-        if (!is_alive(actor)) break;
-        if (is_alive(branch))
-            claim(me, which);
-        else
-            branch_ended(actor, which, FW_STOPPED);
-    }
-    return pending;
-}
-
-static outcome join_any(coroutine *me) {
     const coroutine *first = &the.all[me->wait.actor];
     const coroutine *second = &the.all[me->wait.other];
     bool first_is_kept = first->life == ENDED && first->kept;
     bool second_is_kept = second->life == ENDED && second->kept;
     if (first_is_kept && (!second_is_kept || first->ended <= second->ended)) {
-        return collect(me->wait.actor, 0);
+        return collect_now(actor, me->wait.actor, 0);
     }
-    if (second_is_kept) return collect(me->wait.other, 1);
+    if (second_is_kept) return collect_now(actor, me->wait.other, 1);
     if (first->life != ALIVE || second->life != ALIVE) return stale;
     claim(me, 0);
     return claim(me, 1);
 }
 
-static void release_targets(int actor, int spared) {
+static outcome join(int actor) {
     coroutine *me = &the.all[actor];
-    bool drops_branches = forks_branches(me->wait.code) && is_alive(actor);
-    for (int which = targets_in(me->wait.code) - 1; which >= 0; which--) {
-        if (which == spared) continue;
-        bool claimed = me->claims[which];
-        me->claims[which] = false;
-        if (claimed) let_go(target_of(me, which));
-        if (drops_branches) stop(target_of(me, which));
-    }
+    int target = me->wait.actor;
+    if (is_alive(target)) return claim(me, 0);
+    if (!is_form(actor)) return the.all[target].kept ? collect_now(actor, target, 0) : stale;
+    if (!me->watches) return (outcome){FW_FAILED, FW_ERROR_STALE, 0};
+    me->claims[0] = true;
+    wake(actor, URGENT);
+    return pending;
 }
-
-static outcome finish_combinator(int actor) {
-    coroutine *me = &the.all[actor];
-    if (!me->decided) {
-        me->decided = true;
-        CALL_AS(actor, false, stop_branches(actor));
-        return (outcome){FW_TIMEOUT, 0, 0};
-    }
-    if (me->decider != NOBODY) {
-        release_targets(actor, me->decider);
-        return is_alive(actor) ? collect(target_of(me, me->decider), me->decider) : over;
-    }
-    int first = collect(me->wait.actor, 0).value;
-    return (outcome){FW_OK, first + 1000 * collect(me->wait.other, 0).value, 0};
-}
-
-// Every wait
 
 static outcome yield(int actor) {
     enqueue(actor, DUE_NEXT);
@@ -158,10 +85,8 @@ static outcome set_up(int actor, request wait) {
         if (wait.early) wake(actor, URGENT);
         return pending;
     case WAIT_FOR: return is_alive(wait.actor) ? claim(me, 0) : over;
-    case JOIN:
-        if (is_alive(wait.actor)) return claim(me, 0);
-        return the.all[wait.actor].kept ? collect(wait.actor, 0) : stale;
-    case JOIN_ANY: return join_any(me);
+    case JOIN: return join(actor);
+    case JOIN_ANY: return join_any(actor);
     case AWAIT:
     case TRY_AWAIT: return await(me);
     case TIMEOUT: start_timer(me, wait.amount); return fork_branches(actor);
@@ -175,7 +100,7 @@ outcome begin_wait(int actor, request wait) {
     coroutine *me = &the.all[actor];
     me->wait = wait;
     me->waiting_since = ++the.tickets;
-    me->decided = false;
+    me->decided = me->committed = me->gave_way = false;
     me->successes = 0;
     outcome got = set_up(actor, wait);
     if (got.status != FW_PENDING) me->wait.code = NOTHING;
@@ -186,10 +111,12 @@ void tell_claimant(int actor, int which, fw_status status) {
     coroutine *me = &the.all[actor];
     if (me->wait.code == WAIT_FOR) me->claims[which] = false;
     bool awaits = me->wait.code == AWAIT || me->wait.code == TRY_AWAIT;
-    if (me->wait.code == JOIN_ANY || forks_branches(me->wait.code))
+    if (me->wait.code == JOIN_ANY || is_combinator(me->wait.code)) {
         branch_ended(actor, which, status);
-    else
-        wake(actor, awaits && the.all[me->wait.actor].ended_by_itself ? URGENT : WOKEN);
+        return;
+    }
+    me->has_news = me->wait.code != WAIT_FOR;
+    wake(actor, awaits && the.all[me->wait.actor].ended_by_itself ? URGENT : WOKEN);
 }
 
 outcome finish_wait(int actor) {
@@ -202,7 +129,7 @@ outcome finish_wait(int actor) {
     case BUDGET: budget_is_spent(); return over;
     case JOIN:
     case AWAIT:
-    case TRY_AWAIT: return collect(me->wait.actor, 0);
+    case TRY_AWAIT: return collect(actor, me->wait.actor, 0);
     case JOIN_ANY:
     case TIMEOUT:
     case ALL:
@@ -214,7 +141,7 @@ outcome finish_wait(int actor) {
 void end_wait(int actor) {
     coroutine *me = &the.all[actor];
     me->decided = true;
-    me->timer_runs = false;
+    me->timer_runs = me->has_news = false;
     if (is_signal(me->wait.code)) step_aside(actor);
     release_targets(actor, NOBODY);
     me->wait.code = NOTHING;

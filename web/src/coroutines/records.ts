@@ -57,6 +57,15 @@ export class CoroutineRecord {
   isReceived = false;
   onEnd: Set<() => void> | undefined;
   frame: FrameCallbacks | undefined;
+  /** It is a task form: one library wait, run for a combinator or an await to pass the result on. */
+  isForm = false;
+  /**
+   * For a form: what to do once its result reaches a coroutine that is no form. Until then C may put
+   * the items that it took back into their channels.
+   */
+  whenReceived: (() => void)[] | undefined;
+  /** The coroutine that it waits for, if it is C's `fw_join_task`. */
+  joins: CoroutineRecord | undefined;
   /** The `fw_js_export_` of a C coroutine that JavaScript has started. */
   cExport = 0;
   /** It was started by `fw_js_task`, so C wants its result. */
@@ -101,6 +110,13 @@ export class CoroutineRecord {
     return this.engine.wasm.fw_step_ready(OK);
   }
 
+  /** Calls `action` now or, in a form, once its result has been received. */
+  onceReceived(action: () => void): void {
+    if (!this.isForm) action();
+    else if (this.whenReceived) this.whenReceived.push(action);
+    else this.whenReceived = [action];
+  }
+
   /** Tells `onError` of an exception that this coroutine cannot fail with. */
   report(error: unknown): void {
     this.table.report(error, this);
@@ -122,7 +138,11 @@ export class CoroutineRecord {
 
 /** What a wait that ended with `status` gets from `child`: its result, or an exception. */
 export function receive(child: CoroutineRecord, status: number): unknown {
-  const { frame } = child;
+  const { frame, whenReceived } = child;
+  if (whenReceived && status === OK) {
+    const receiver = child.table.withKey(child.engine.stepping);
+    for (const action of whenReceived) receiver.onceReceived(action);
+  }
   if (frame?.handedOver) {
     const { handedOver } = frame;
     frame.handedOver = undefined;
@@ -142,6 +162,8 @@ export class RecordTable {
   starting: CoroutineRecord[] = [];
   /** How many coroutines have ended. */
   endings = 0;
+  /** The last custom frame to be destroyed. If that has stopped its receiver, C reports it next. */
+  lastDestroyed: CoroutineRecord | undefined;
   readonly #onError: ErrorListener;
   readonly #byKey: (CoroutineRecord | undefined)[] = [];
   readonly #freeKeys: number[] = [];
@@ -188,6 +210,7 @@ export class RecordTable {
 
   /** Forgets everyone, and returns them. */
   removeAll(): CoroutineRecord[] {
+    this.lastDestroyed = undefined;
     this.#byKey.length = this.plainGenerators.length = this.#freeKeys.length = 0;
     return this.#bySlot.splice(0).filter((record) => record !== undefined);
   }

@@ -10,7 +10,7 @@ import { findExport } from "../engine/c-coroutines.ts";
 import { claim } from "./claims.ts";
 import { close } from "./closing.ts";
 import { CustomFrame, type FrameType } from "./frame.ts";
-import { type Handle, handleOf } from "./handle.ts";
+import { Handle, handleOf } from "./handle.ts";
 import { CoroutineRecord, type RecordTable, receive } from "./records.ts";
 import { type Coroutine, Wait } from "./wait.ts";
 
@@ -37,7 +37,7 @@ export class Call<T = unknown> extends Wait<T> {
   }
 
   begin(record: CoroutineRecord): Step {
-    const child = createRecord(record.table, this);
+    const child = createBranch(record, this);
     record.activeWait = { finish: (status) => receive(child, status) };
     return launch(child, this, (wasm) => wasm.fwjs_await()) as Step;
   }
@@ -89,7 +89,7 @@ export function toGenerator(body: unknown, name: string): Coroutine<unknown> {
 }
 
 /** Makes the record for a coroutine that is about to start. It throws if the call is at fault. */
-export function createRecord(table: RecordTable, call: Call): CoroutineRecord {
+function createRecord(table: RecordTable, call: Call, isAwaited = false): CoroutineRecord {
   const { engine } = table;
   const { source, args, name, modifiers } = call;
   if (typeof source === "string") {
@@ -100,6 +100,21 @@ export function createRecord(table: RecordTable, call: Call): CoroutineRecord {
   const body = typeof source === "function" ? source(...args) : source;
   const record = new CoroutineRecord(table, name, toGenerator(body, name));
   if (modifiers.frameType) record.frame = new CustomFrame(record, modifiers.frameType);
+  else record.isForm = isAwaited && body instanceof Wait;
+  return record;
+}
+
+/** `createRecord` for a child whose outcome goes to `waiter`, and to nobody else. */
+export function createBranch(waiter: CoroutineRecord, call: Call): CoroutineRecord {
+  const { source, modifiers } = call;
+  // Through a branch, waiting for oneself would go unnoticed and never end, so this checks it.
+  const target = source instanceof Handle ? Handle.awaitedBy(waiter, source) : undefined;
+  // C has forgotten most of the coroutines that have ended, so a generator fetches their outcomes.
+  if (target?.status !== "running" || modifiers.frameType) {
+    return createRecord(waiter.table, call, true);
+  }
+  const record = new CoroutineRecord(waiter.table, call.name);
+  record.joins = target;
   return record;
 }
 
@@ -113,9 +128,12 @@ export function prepare(record: CoroutineRecord, call: Call): void {
       instance.exports.fwjs_set_argument(index, value as number);
     }
     instance.exports.fwjs_prepare_export(record.cExport);
+  } else if (record.joins) {
+    instance.exports.fwjs_prepare_join(record.joins.id);
   } else {
     record.table.assignKey(record);
-    instance.exports.fwjs_prepare_generator(record.key, record.frame?.typePointer ?? 0, eager);
+    const type = record.frame?.typePointer ?? 0;
+    instance.exports.fwjs_prepare_generator(record.key, type, eager, Number(record.isForm));
   }
 }
 
@@ -135,7 +153,7 @@ export function launchAll<T>(
 ): T | undefined {
   const outer = table.starting;
   table.starting =
-    records.length > 1 ? records.filter((record) => record.cExport).reverse() : [...records];
+    records.length > 1 ? records.filter((record) => !record.generator).reverse() : [...records];
   try {
     return table.engine.call(start);
   } finally {

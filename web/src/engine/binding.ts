@@ -5,6 +5,7 @@
 /** What JavaScript calls. */
 export interface Exports {
   fwjs_version(): number;
+  fwjs_prepare_join(target: bigint): void;
   fwjs_start(): void;
   fwjs_start_in(scope: bigint): void;
   fwjs_spawn(): void;
@@ -30,7 +31,7 @@ export interface Exports {
   fwjs_runner_fields(): number;
   fwjs_slot_fields(index: number): number;
   fwjs_scope_fields(scope: bigint): number;
-  fwjs_prepare_generator(key: number, type: number, eager: number): void;
+  fwjs_prepare_generator(key: number, type: number, eager: number, is_form: number): void;
   fwjs_fail(): number;
   fwjs_number(): number;
   fwjs_until(): number;

@@ -1,11 +1,16 @@
 // The functions that C calls: a generator's step and cleanup, the callbacks of custom frames, and
 // the runner's hooks, which keep the records in step with C and tell the user. Every exception from
 // a user's callback is caught on this side.
-import type { Outcome, Status } from "../base/outcome.ts";
+import { attempt, type Outcome, type Status } from "../base/outcome.ts";
 import { wrongType } from "../base/values.ts";
 import { close } from "../coroutines/closing.ts";
 import { handleOf, handleOrNull } from "../coroutines/handle.ts";
-import { CoroutineRecord, type FrameCallbacks, type RecordTable } from "../coroutines/records.ts";
+import {
+  CoroutineRecord,
+  type FrameCallbacks,
+  type RecordTable,
+  receive,
+} from "../coroutines/records.ts";
 import { toGenerator } from "../coroutines/starting.ts";
 import type { Coroutine, Task } from "../coroutines/wait.ts";
 import { FAILED, NO_KEY, OK, STATUS_NAMES } from "../engine/abi.ts";
@@ -63,6 +68,7 @@ export function createImports(host: Host): Imports {
     fwjs_on_destroy(key) {
       const record = records.withKey(key);
       record.frame?.destroy();
+      if (record.frame && record.status === "failed") records.lastDestroyed = record;
       records.remove(record);
       engine.refuseIfDamaged();
     },
@@ -114,7 +120,8 @@ function recordOfC(records: RecordTable): CoroutineRecord {
   const name = instance.readText(instance.textPointer);
   const next = starting.at(-1);
   // Between two branches, a hook may have caused C to start one of its own.
-  if (next?.cExport && next.name.startsWith(name)) return starting.pop() as CoroutineRecord;
+  if (next && !next.generator && next.name.startsWith(name))
+    return starting.pop() as CoroutineRecord;
   return new CoroutineRecord(records, name);
 }
 
@@ -126,9 +133,15 @@ function started(host: Host, record: CoroutineRecord, parent: CoroutineRecord | 
   records.protect(record, () => options.onStarted?.(handleOf(record), handleOrNull(parent)));
 }
 
+/** Gives a join in C the outcome that its target has left in JavaScript. */
+function takeJoined(record: CoroutineRecord, status: number): void {
+  record.outcome ??= attempt(() => receive(record.joins as CoroutineRecord, status));
+}
+
 /** The exception that a failure stands for: the original one, if JavaScript threw it. */
 function outcomeOf(record: CoroutineRecord, failure: Failure): Outcome {
   const { childFailure } = record;
+  if (record.joins && record.joins.status !== "running") takeJoined(record, FAILED);
   if (childFailure?.origin === failure.origin) record.outcome ??= childFailure.outcome;
   record.outcome ??= { failed: true, error: failure.toError() };
   return record.outcome;
@@ -139,6 +152,7 @@ function finished(host: Host, record: CoroutineRecord, status: number, error: nu
   if (record.generator) cleanUp(record);
   if (status === OK && record.cExport)
     record.outcome = exportedResult(engine, record.cExport, record.id);
+  if (status === OK && record.joins) takeJoined(record, OK);
   if (status === FAILED) {
     const failure = readFailure(engine, error);
     const outcome = outcomeOf(record, failure);
@@ -148,6 +162,8 @@ function finished(host: Host, record: CoroutineRecord, status: number, error: nu
   record.end(name);
   host.listener?.finished(record);
   tellFinished(host, record, name);
+  // Nothing tells of a C frame's destruction, and only a failure can still be asked about.
+  if (record.joins && status !== FAILED) record.table.remove(record);
   engine.refuseIfDamaged();
 }
 
@@ -173,7 +189,8 @@ export function failAll(host: Host, remaining: CoroutineRecord[], error: Error):
 
 function unhandled(records: RecordTable, id: bigint, failure: Failure): void {
   // No id means a start that could not be served.
-  const record = id ? records.withId(id) : refusedStart(records);
+  const destroyed = records.lastDestroyed?.id === id ? records.lastDestroyed : undefined;
+  const record = id ? (records.withId(id) ?? destroyed) : refusedStart(records);
   if (record?.isReceived) return;
   const outcome = record && outcomeOf(record, failure);
   if (!id) record?.end("failed");

@@ -1,6 +1,7 @@
 // Channels. C keeps the queue and the waiters, but can hold no JavaScript value, so each item stays
 // here under a number, its ticket, and the ticket is sent in its place.
 import { checkNumber, wholeNumbers } from "../base/values.ts";
+import type { CoroutineRecord } from "../coroutines/records.ts";
 import { SimpleWait, type Wait } from "../coroutines/wait.ts";
 import { FAILED, OK, PENDING } from "../engine/abi.ts";
 import type { Engine } from "../engine/engine.ts";
@@ -25,6 +26,8 @@ export class Channel<T = unknown> {
   readonly #resource: Resource;
   /** The items stay here, and the channel in C carries their tickets. */
   readonly #items = new Map<number, T>();
+  /** The tickets that task forms have taken. They stay in `#items`, since C may put them back. */
+  readonly #delivered = new Set<number>();
   #lastTicket = 0;
   #isClosed = false;
 
@@ -61,7 +64,7 @@ export class Channel<T = unknown> {
           return wasm.fwjs_channel_send(channel, ticket);
         },
         undefined,
-        () => this.#items.delete(ticket),
+        () => this.#delivered.has(ticket) || this.#items.delete(ticket),
       );
     });
   }
@@ -72,7 +75,7 @@ export class Channel<T = unknown> {
       this.#resource.wait(
         record,
         (wasm, channel) => wasm.fwjs_channel_receive(channel),
-        () => this.#take(record.engine.wasm.fwjs_number()),
+        () => this.#takeFor(record, record.engine.wasm.fwjs_number()),
       ),
     );
   }
@@ -111,9 +114,17 @@ export class Channel<T = unknown> {
     return this.#lastTicket;
   }
 
+  #takeFor(receiver: CoroutineRecord, ticket: number): T {
+    if (!receiver.isForm) return this.#take(ticket);
+    this.#delivered.add(ticket);
+    receiver.onceReceived(() => this.#take(ticket));
+    return this.#items.get(ticket) as T;
+  }
+
   #take(ticket: number): T {
     const item = this.#items.get(ticket) as T;
     this.#items.delete(ticket);
+    this.#delivered.delete(ticket);
     return item;
   }
 }

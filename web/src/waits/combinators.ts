@@ -4,9 +4,9 @@
 import { StoppedError, TimeoutError } from "../base/errors.ts";
 import { ignoreRejection } from "../base/subscriptions.ts";
 import { ANY_NUMBER, checkNumber, wrongType } from "../base/values.ts";
-import { Handle, handleOf } from "../coroutines/handle.ts";
+import { Handle } from "../coroutines/handle.ts";
 import { type CoroutineRecord, receive } from "../coroutines/records.ts";
-import { Call, createRecord, launch, launchAll, prepare } from "../coroutines/starting.ts";
+import { Call, createBranch, launch, launchAll, prepare } from "../coroutines/starting.ts";
 import {
   type ResultOf,
   SimpleWait,
@@ -50,11 +50,9 @@ function combine<T>(
   );
 }
 
-/** A call is its own branch. Any other wait gets a coroutine that does nothing else. */
+/** A call is its own branch. Any other wait becomes a task form, which does nothing else. */
 function toBranch(item: Yieldable, record: CoroutineRecord): Call {
   const wait = toWait(item, record);
-  // Through a branch, waiting for oneself would go unnoticed and never end.
-  if (wait instanceof Handle) Handle.awaitedBy(record, wait);
   return wait instanceof Call ? wait : new Call(wait, []);
 }
 
@@ -62,7 +60,7 @@ function toBranch(item: Yieldable, record: CoroutineRecord): Call {
 function startBranches(record: CoroutineRecord, items: Yieldable[], how: "fwjs_all" | "fwjs_race") {
   const { engine, table } = record;
   const calls = items.map((item) => toBranch(item, record));
-  const children = calls.map((call) => createRecord(table, call));
+  const children = calls.map((call) => createBranch(record, call));
   const branches = allocated(engine.wasm.fwjs_branches_create(calls.length));
   const step = launchAll(table, children, (wasm) => {
     for (const [index, child] of children.entries()) {
@@ -142,29 +140,6 @@ function joinAny(record: CoroutineRecord, targets: CoroutineRecord[]): Step {
   return wasm.fwjs_join_any(ids, targets.length);
 }
 
-/**
- * A handle's branch hears of its end only after all that is already due in that update. The other
- * branches are held back meanwhile, so that none of them overtakes it.
- */
-function decideAtEndOfHandles(
-  targets: (CoroutineRecord | undefined)[],
-  children: CoroutineRecord[],
-): void {
-  let isDecided = false;
-  for (const [index, target] of targets.entries()) {
-    const branch = children[index];
-    // A custom frame decides for itself when its end counts.
-    if (!target || target.frame || branch.status !== "running") continue;
-    const decide = () => {
-      if (isDecided) return;
-      isDecided = true;
-      for (const child of children) if (child !== branch) handleOf(child).pause();
-    };
-    target.whenEnded(decide);
-    branch.whenEnded(() => target.onEnd?.delete(decide));
-  }
-}
-
 function beginRace(record: CoroutineRecord, items: Yieldable[]): Step {
   const targets = items.map((item) =>
     toWait(item, record) instanceof Handle ? Handle.awaitedBy(record, item as Handle) : undefined,
@@ -180,7 +155,6 @@ function beginRace(record: CoroutineRecord, items: Yieldable[]): Step {
   }
   if (targets.every((target) => target !== undefined)) return joinAny(record, targets);
   const { step, children } = startBranches(record, items, "fwjs_race");
-  decideAtEndOfHandles(targets, children);
   expectWinner(record, children);
   return step;
 }
@@ -206,13 +180,10 @@ export function timeout<Item extends Yieldable>(seconds: number, item: Item): Wa
   ignoreRejection(item);
   return combine("timeout", [item], (record, [branch]) => {
     const call = toBranch(branch, record);
-    const child = createRecord(record.table, call);
+    const child = createBranch(record, call);
     record.activeWait = {
       finish(status) {
         if (status !== TIMEOUT) return receive(child, status);
-        // A handle may have its result before its branch has had the turn to fetch it.
-        const target = branch instanceof Handle && Handle.awaitedBy(record, branch);
-        if (target && target.status === "done" && !target.frame) return target.result();
         throw new TimeoutError(`"${child.name}" timed out after ${seconds} s`);
       },
     };

@@ -65,6 +65,8 @@ const char *fw_status_name(fw_status status);
 enum {
     FW_ERROR_NO_MEMORY = -1001, ///< An allocation or a stack mapping failed.
     FW_ERROR_LIMIT = -1002,     ///< A start would have exceeded `max_coroutines`.
+    FW_ERROR_TIMEOUT = -1003,   ///< The time of an `fw_timeout_task` ran out.
+    FW_ERROR_STALE = -1004,     ///< The result that an `fw_join_task` wanted is gone.
 };
 
 /// A failure. It is a plain value that owns nothing.

@@ -1,8 +1,9 @@
-/// What a layer needs to build on the core: extensions, groups, watches and waits of its own.
-/// The standard layer is made from these alone. Most programs need none of them.
+/// What a layer needs to build on the core: extensions, groups, watches, and waits and task forms
+/// of its own. The standard layer is made from these alone. Most programs need none of them.
 #ifndef FRAMEWISE_CORE_EXTEND_H
 #define FRAMEWISE_CORE_EXTEND_H
 
+#include <framewise/core/frame.h>
 #include <framewise/core/runner.h>
 
 FW_BEGIN_API_
@@ -88,8 +89,19 @@ fw_status fw_watch_status(const fw_watch *watch);
 /// Receives the outcome as `fw_join` would.
 fw_status fw_watch_collect(fw_watch *watch, void *out, size_t size, fw_error *error);
 
+/// As `fw_watch_collect`, for the `finish` callback of a wait that is about to give this status.
+/// The outcome counts as received only once the waiter has resumed with it. If it never does, a
+/// failure is reported, a result is dropped and what a task form took goes back.
+fw_status fw_watch_hand_over(fw_watch *watch, void *out, size_t size, fw_error *error);
+
+/// In a step: `fw_step_await` for the watched coroutine, which may have ended already.
+fw_step fw_step_await_watch(fw_watch *watch, void *out, size_t size);
+
 /// Gives up the claim. A failure that has now lost its last receiver is reported.
 void fw_watch_end(fw_watch *watch);
+
+/// The size of what a receiver of the task's result gets.
+size_t fw_task_result_size(const fw_task *task);
 
 /// Whether `out` and `size` suit the result of the task, or of the coroutine if it has an outcome
 /// to come. If not, that is a misuse of `call`.
@@ -128,11 +140,55 @@ void *fw_wait_begin(const fw_wait_type *type, size_t size);
 /// Wakes the coroutine that waits with `state`. Repeated wakes do nothing.
 void fw_wait_wake(void *state);
 
+/// As `fw_wait_wake`, for a wait whose matter has been decided and cannot be undone.
+void fw_wait_wake_decided(void *state);
+
+/// Whether the coroutine, or one that it owns, has yet to resume from such a wait. An await or a
+/// join of a coroutine that has ended is one.
+bool fw_has_decided_wait(fw_handle handle);
+
+/// In `finish`, before giving FW_PENDING: has `finish` called again once nothing else is left to
+/// run in this update. An ordinary wake meanwhile brings that forward.
+void fw_wait_wake_last(void *state);
+
+/// In `held`: has `resumed(state)` called when the pause is over. That may do nothing but wake.
+void fw_wait_on_resume(void *state, void (*resumed)(void *state));
+
+/// The state of the frame's wait if it is of that type, or NULL.
+void *fw_frame_wait_state(const fw_frame *frame, const fw_wait_type *type);
+
 /// The step for a wait that is over at once.
 fw_step fw_step_ready(fw_status status);
 
 /// In a body, after `fw_may_wait`: does what the step says, and returns the status of the wait.
 fw_status fw_suspend(fw_step step);
+
+// Task forms
+
+/// Makes a stackless task a *task form*: one wait as a task, which only passes on what it gets.
+/// Whatever it takes or collects is on loan until its result reaches code that is not a form.
+fw_task fw_as_form(fw_task task);
+
+bool fw_frame_is_form(const fw_frame *frame);
+
+/// The calling coroutine's frame if it is a task form, or NULL.
+fw_frame *fw_current_form(void);
+
+/// Where a form's result is kept, or NULL if it has none. Its wait may write straight to this, and
+/// its step then returns FW_STEP_DONE. A destination anywhere else, given by a form for another
+/// coroutine's result, is written only when the form's own result is received.
+void *fw_form_result(fw_frame *form);
+
+/// What became of a form's result.
+typedef enum fw_fate {
+    FW_FATE_UNCLAIMED = 0, ///< It reached nobody, so what was taken must go back.
+    FW_FATE_DISCARDED,     ///< It reached a receiver that gave `FW_DISCARD`.
+    FW_FATE_RECEIVED,
+} fw_fate;
+
+/// Records that a form is taking something, and returns `size` bytes of state for that; or NULL if
+/// there is no memory. `close` is called once, as a hook is, newest loan first.
+void *fw_loan_begin(fw_frame *form, void (*close)(void *state, fw_fate fate), size_t size);
 
 FW_END_API_
 

@@ -71,6 +71,9 @@ const void *fw_frame_result(const fw_frame *frame);
 /// The error that ended the coroutine, or NULL. Looking does not count as receiving it.
 const fw_error *fw_frame_error(const fw_frame *frame);
 
+/// The frame that this one ends with, or NULL.
+fw_frame *fw_frame_owner(const fw_frame *frame);
+
 /// The frame that started this one with an await and is still waiting for it, or NULL.
 fw_frame *fw_frame_awaiter(const fw_frame *frame);
 

@@ -78,8 +78,8 @@
         run(result, name##_body_(FW_EACH_(FW_UNPACKED_, FW_COMMA_, FW_NOTHING_, __VA_ARGS__))); \
     } \
     static FW_TEMPLATE_ fw_task name##_blank_ = { \
-        {0}, name##_entry_, NULL, NULL, #name, NULL, 0, result_size, sizeof(name##_arguments_), \
-        false, false}; \
+        {0}, name##_entry_, NULL, NULL, #name, NULL, NULL, 0, result_size, \
+        (uint8_t)sizeof(name##_arguments_), false, false, false}; \
     fw_task name(FW_PARAMETERS_(__VA_ARGS__)) { \
         name##_arguments_ fw_values_ = { \
             FW_EACH_(FW_VALUE_, FW_COMMA_, FW_FILLER_VALUE_, __VA_ARGS__)}; \

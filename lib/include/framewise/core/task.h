@@ -33,11 +33,13 @@ typedef struct fw_task {
     const fw_frame_type *type_;
     const char *name_;
     void *user_;
+    void (*drop_)(void *result);
     size_t stack_size_;
-    size_t result_size_;
-    uint32_t arguments_size_;
+    uint32_t result_size_;
+    uint8_t arguments_size_;
     bool copy_name_;
     bool eager_;
+    bool is_form_;
 } fw_task;
 
 /// Defines `fw_task name(arguments)`. The coroutine's body follows in braces:
@@ -76,6 +78,11 @@ fw_task fw_with_user(fw_task task, void *user);
 
 /// Declares the size of the value that a stackless task passes to `fw_step_return`.
 fw_task fw_with_result(fw_task task, size_t size);
+
+/// Has `drop(result)` called once if the task returns a result that no destination receives: when
+/// it loses a race, when a sibling in `fw_all` fails, or for `FW_DISCARD`. It is called as a hook
+/// is. A custom frame that stores its result by itself has `destroy` for this instead.
+fw_task fw_with_drop(fw_task task, void (*drop)(void *result));
 
 /// Makes the task run to its first wait inside the call that starts it. This is ignored when it is
 /// started from a cleanup, hook, predicate or step.

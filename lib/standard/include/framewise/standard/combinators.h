@@ -1,5 +1,6 @@
 /// Waiting for several things at once. Tasks run as children of the caller, in the order given, and
-/// those still running when the matter is decided are stopped there and then.
+/// those still running when the matter is decided are stopped there and then. What a task form,
+/// such as `fw_channel_receive_task`, has taken reaches the caller or goes back.
 #ifndef FRAMEWISE_STANDARD_COMBINATORS_H
 #define FRAMEWISE_STANDARD_COMBINATORS_H
 
@@ -53,10 +54,35 @@ fw_step fw_step_all(const fw_branch *branches, size_t count, fw_error *error);
 fw_status fw_race(const fw_branch *branches, size_t count, size_t *winner, fw_error *error);
 fw_step fw_step_race(const fw_branch *branches, size_t count, size_t *winner, fw_error *error);
 
+/// `fw_all` and `fw_race` as stackless tasks, for nesting with results. The race's own result is
+/// its winner, as an int. The array must last until the task has first run. The destinations are
+/// written only when the task's result is received, and must last until then.
+fw_task fw_all_branches_task(const fw_branch *branches, size_t count);
+fw_task fw_race_branches_task(const fw_branch *branches, size_t count);
+
 /// As `fw_try_await`, but stops the task and gives FW_TIMEOUT if `seconds` pass first.
-/// A timer of the task's that is due at the very same moment wakes before the timeout.
+/// A timer of the task's that is due at the very same moment wakes before the timeout, and an
+/// outcome that is already on its way up to the task is given the rest of the update to arrive.
 fw_status fw_timeout(double seconds, fw_task task, void *out, size_t size, fw_error *error);
 fw_step fw_step_timeout(double seconds, fw_task task, void *out, size_t size, fw_error *error);
+
+/// That as a stackless task, for nesting. It has the result of `*task`, which must last until it
+/// has first run, and fails with FW_ERROR_TIMEOUT.
+fw_task fw_timeout_task(double seconds, const fw_task *task);
+
+/// `fw_timeout_task` for a task that is written in place, inside the wait.
+#ifdef __cplusplus
+#define FW_TIMEOUT_TASK(seconds, ...) \
+    fw_timeout_task(seconds, std::initializer_list<fw_task>{__VA_ARGS__}.begin())
+#else
+#define FW_TIMEOUT_TASK(seconds, ...) fw_timeout_task(seconds, (const fw_task[1]){__VA_ARGS__})
+#endif
+
+/// A join as a stackless task, so that a running coroutine or a fork can be a branch beside tasks.
+/// It ends as that coroutine does, and never stops it. `size` is that of the result, or 0 if the
+/// result is not wanted. If the handle is stale, the task returns at once for 0 and otherwise fails
+/// with FW_ERROR_STALE. The coroutine's end decides a race or a timeout directly around the task.
+fw_task fw_join_task(fw_handle handle, size_t size);
 
 /// Joins whichever coroutine ends first, and leaves the others alone. Of outcomes already kept it
 /// takes the one that ended earliest; failing that, a stale handle wins with FW_STALE. With no

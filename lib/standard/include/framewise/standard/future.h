@@ -24,14 +24,24 @@ void fw_future_destroy(fw_future *future);
 /// Copies the value in. A waiter is woken as the next update begins.
 void fw_complete(fw_completer *completer, const void *value);
 
-/// Gives the waiter FW_FAILED, with this error.
+/// Gives the waiter FW_FAILED, with this error. If nobody ever waits to the end, the error is
+/// dropped with the future and is not reported, since the work was no longer wanted.
 void fw_complete_with_error(fw_completer *completer, int code, const char *format, ...)
     FW_PRINTF_(3);
+
+/// Whether the future has been destroyed, so that the work may be given up. Any thread may ask,
+/// until it uses the completer, which it still must.
+bool fw_completer_is_abandoned(const fw_completer *completer);
 
 /// Waits for the outcome and collects it; it goes to one waiter, and any other gets FW_CLOSED.
 /// With `FW_DISCARD` the value is dropped.
 fw_status fw_future_wait(fw_future *future, void *out, size_t size, fw_error *error);
 fw_step fw_step_future_wait(fw_future *future, void *out, size_t size, fw_error *error);
+
+/// That wait as a stackless task, whose result is the value. Unless the result is received, the
+/// value stays in the future. The task fails with the future's error, and ends as stopped on
+/// FW_CLOSED.
+fw_task fw_future_task(fw_future *future);
 
 /// As `fw_future_wait`, then destroys the future, even if the caller is stopped while it waits.
 fw_status fw_future_take(fw_future *future, void *out, size_t size, fw_error *error);

@@ -5,6 +5,9 @@
 /// waiter loses none. Each object takes its memory from the active runner's allocator, or from
 /// malloc if there is none, and may outlive that runner. `create` gives NULL if there is no memory,
 /// `destroy` ignores NULL, and `set_name` copies up to 31 bytes for inspection.
+///
+/// Each wait is also a stackless task, for races and timeouts. The object must exist when the task
+/// is started; if it is closed or destroyed, the task ends as stopped.
 #ifndef FRAMEWISE_STANDARD_SIGNALS_H
 #define FRAMEWISE_STANDARD_SIGNALS_H
 
@@ -50,6 +53,14 @@ fw_status fw_channel_receive(fw_channel *channel, void *item);
 fw_step fw_step_channel_send(fw_channel *channel, const void *item);
 fw_step fw_step_channel_receive(fw_channel *channel, void *item);
 
+/// The result of a receive task is the item. Unless that result is received, the item goes back to
+/// the front of the channel, even beyond its capacity or after a close.
+fw_task fw_channel_receive_task(fw_channel *channel);
+
+/// The item is copied when the task is started. Its delivery decides every race and timeout
+/// directly around the task, so that no rival send is delivered.
+fw_task fw_channel_send_task(fw_channel *channel, const void *item);
+
 /// These give FW_PENDING instead of waiting, and work outside a coroutine too. A rendezvous accepts
 /// an item if a receiver is waiting, and keeps it for the next one should that receiver be stopped.
 /// That may take memory, and without it gives FW_FAILED.
@@ -65,6 +76,9 @@ void fw_semaphore_set_name(fw_semaphore *semaphore, const char *name);
 
 fw_status fw_semaphore_acquire(fw_semaphore *semaphore);
 fw_step fw_step_semaphore_acquire(fw_semaphore *semaphore);
+
+/// Unless the task's end is received, the permit goes back.
+fw_task fw_semaphore_acquire_task(fw_semaphore *semaphore);
 
 /// Gives FW_PENDING instead of waiting.
 fw_status fw_semaphore_try_acquire(fw_semaphore *semaphore);

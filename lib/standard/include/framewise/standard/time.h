@@ -35,6 +35,9 @@ fw_step fw_step_frames(int64_t count);
 void fw_wait_until(bool (*test)(void *context), void *context);
 void fw_wait_while(bool (*test)(void *context), void *context);
 
+/// `fw_wait_until` as a stackless task, for races and timeouts.
+fw_task fw_until_task(bool (*test)(void *context), void *context);
+
 /// Waits until a coroutine ends, however it ends.
 void fw_wait_for(fw_handle handle);
 

@@ -1,0 +1,60 @@
+#include "loans.h"
+
+#include "site.h"
+
+void *fw__lend(fw_runner *runner, loan **newest, void (*close)(void *, fw_fate), size_t size) {
+    size_t whole_size = size < SIZE_MAX / 2 ? sizeof(loan) + size : SIZE_MAX;
+    loan *added = pool_take(&runner->pool, whole_size);
+    if (!added) return NULL;
+    *added = (loan){.older = *newest, .close = close, .size = whole_size};
+    *newest = added;
+    return added->state;
+}
+
+void *fw_loan_begin(fw_frame *form, void (*close)(void *state, fw_fate fate), size_t size) {
+    if (!form || !form->is_form) {
+        fw_misuse(__func__, "only a task form can have a loan");
+        return NULL;
+    }
+    return fw__lend(frame_runner(form), &frame_ledger(form)->newest_loan, close, size);
+}
+
+void fw__move_loans(loan **from, loan **to) {
+    loan **end = from;
+    while (*end) end = &(*end)->older;
+    *end = *to;
+    *to = *from;
+    *from = NULL;
+}
+
+void fw__close_loans(fw_runner *runner, loan **newest, fw_fate fate) {
+    if (!*newest) return;
+    for (loan *each = *newest; each; each = each->older) each->fate = fate;
+    fw__move_loans(newest, &runner->loans_to_close);
+    // Closing a receipt closes the loans below it. They join the line, so that depth costs no
+    // stack.
+    if (runner->closing_loans) return;
+    runner->closing_loans = true;
+    site outer;
+    site_enter(&outer, runner, NULL, SITE_HOOK);
+    while (runner->loans_to_close) {
+        loan *first = runner->loans_to_close;
+        runner->loans_to_close = first->older;
+        first->close(first->state, first->fate);
+        pool_give_back(&runner->pool, first, first->size);
+    }
+    site_leave(&outer);
+    runner->closing_loans = false;
+}
+
+void fw__close_ledger(fw_frame *frame) {
+    ledger *book = frame_ledger(frame);
+    bool goes_back = book->newest_loan && book->fate == FW_FATE_UNCLAIMED;
+    bool has_result = book->has_result || frame->status == FW_OK;
+    fw__close_loans(frame_runner(frame), &book->newest_loan, book->fate);
+    if (!book->drop || !has_result || goes_back || book->fate == FW_FATE_RECEIVED) return;
+    site outer;
+    site_enter(&outer, frame_runner(frame), NULL, SITE_HOOK);
+    book->drop(frame_result(frame));
+    site_leave(&outer);
+}

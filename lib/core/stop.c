@@ -1,0 +1,159 @@
+/// Stopping a coroutine, or a group with all that is inside it. ending.c ends each frame; this file
+/// says which, and keeps stops from nesting without bound.
+///
+/// A cleanup or a hook may make a stop of its own, whose cleanups may make another, all on one
+/// stack. So the stop at depth DEEPEST_STOP *postpones* those that are made inside it, and carries
+/// them out one after another before it returns.
+#include "ending.h"
+#include "site.h"
+
+#include <framewise/core/coroutine.h>
+
+/// This many fit a coroutine's default stack with room to spare. The guide states the number.
+enum { DEEPEST_STOP = 64 };
+
+// Groups
+
+static fw_group *newest_leaf(fw_group *group) {
+    while (!list_is_empty(&group->children)) {
+        group = CONTAINER_OF(group->children.previous, fw_group, node);
+    }
+    return group;
+}
+
+static fw_group *next_in_walk(fw_group *group) {
+    if (group->node.previous == &group->parent->children) return group->parent;
+    return newest_leaf(CONTAINER_OF(group->node.previous, fw_group, node));
+}
+
+/// Visits `top` and the groups inside it: inner ones first, newest first. A visit may destroy any
+/// group, so the walk holds a reference, which keeps its place in the tree.
+static void walk(fw_group *top, void (*visit)(fw_group *group)) {
+    fw_group *group = newest_leaf(top);
+    group_retain(group);
+    while (group != top) {
+        visit(group);
+        fw_group *next = next_in_walk(group);
+        group_retain(next);
+        group_release(group);
+        group = next;
+    }
+    visit(top);
+    group_release(top);
+}
+
+static void stop_members(fw_group *group) {
+    while (group->newest_member) fw__dismiss(group->newest_member);
+}
+
+static void mark_destroyed(fw_group *group) {
+    if (group->destroyed || !group->parent) return;
+    group->destroyed = true;
+    fw_group_set_paused(group, false);
+    if (group->on_destroyed) group->on_destroyed(group->user);
+    group->references--;
+}
+
+/// Makes the group, and those inside it, refuse starts until `end_stopping`.
+static void begin_stopping(fw_group *group) {
+    group_retain(group);
+    group->stops++;
+    group->runner->group_stops++;
+}
+
+static void end_stopping(fw_group *group, bool destroy) {
+    walk(group, stop_members);
+    group->runner->group_stops--;
+    group->stops--;
+    if (destroy) walk(group, mark_destroyed);
+    group_release(group);
+}
+
+// Postponing
+
+static void postpone_frame(fw_runner *runner, fw_frame *frame) {
+    if (frame->postponed) return;
+    if (is_alive(frame)) fw__stop_counting(frame, FW_STOPPED);
+    frame->postponed = true;
+    pin(frame);
+    list_append(&runner->postponed_frames, &frame->node);
+}
+
+static void postpone_group(fw_group *group, bool destroy) {
+    group->postponed_destroy |= destroy;
+    if (group->postponed) return;
+    group->postponed = true;
+    begin_stopping(group);
+    list_append(&group->runner->postponed_groups, &group->postponed_node);
+}
+
+/// Carries out the oldest postponed stop. Returns whether there was one.
+static bool carry_out_postponed(fw_runner *runner) {
+    if (!list_is_empty(&runner->postponed_frames)) {
+        fw_frame *frame = pop_frame(&runner->postponed_frames);
+        frame->postponed = false;
+        fw__dismiss(frame);
+        unpin(frame);
+        return true;
+    }
+    if (list_is_empty(&runner->postponed_groups)) return false;
+    fw_group *group = CONTAINER_OF(runner->postponed_groups.next, fw_group, postponed_node);
+    list_remove(&group->postponed_node);
+    bool destroy = group->postponed_destroy;
+    group->postponed = group->postponed_destroy = false;
+    end_stopping(group, destroy);
+    return true;
+}
+
+static void leave_stop(fw_runner *runner) {
+    while (RARELY(runner->stop_depth == DEEPEST_STOP) && carry_out_postponed(runner)) continue;
+    runner->stop_depth--;
+}
+
+// The calls
+
+bool fw_runner_stop(fw_runner *runner, fw_handle handle) {
+    fw_frame *frame = slots_find(&runner->slots, handle);
+    if (!frame) return false;
+    bool was_alive = is_alive(frame);
+    // One that is in the middle of ending is left to the call that is ending it.
+    if (frame->phase < PHASE_ENDED) fw__drop_outcome(frame);
+    if (!was_alive && frame->phase < PHASE_ENDED) return false;
+    if (RARELY(runner->stop_depth == DEEPEST_STOP)) {
+        postpone_frame(runner, frame);
+        return was_alive;
+    }
+    runner->stop_depth++;
+    if (was_alive) {
+        fw__end(frame, FW_STOPPED);
+    } else {
+        fw__drop_outcome(frame);
+    }
+    leave_stop(runner);
+    return was_alive;
+}
+
+bool fw_stop(fw_handle handle) {
+    fw_runner *runner = require_runner(__func__);
+    return runner && fw_runner_stop(runner, handle);
+}
+
+static void stop_group(fw_group *group, bool destroy) {
+    fw_runner *runner = group->runner;
+    if (runner->stop_depth == DEEPEST_STOP) {
+        postpone_group(group, destroy);
+        return;
+    }
+    runner->stop_depth++;
+    begin_stopping(group);
+    end_stopping(group, destroy);
+    leave_stop(runner);
+}
+
+void fw_group_stop(fw_group *group) {
+    stop_group(group, false);
+}
+
+void fw_group_destroy(fw_group *group) {
+    stop_group(group, true);
+}
