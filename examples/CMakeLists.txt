@@ -22,6 +22,7 @@ endif()
 
 if(TARGET framewise::standard)
   add_example(low_health.c framewise::framewise "enraged at 40" "fleeing at 10")
+  add_example(select.c framewise::framewise "runs to room 13" "walks to post 2" "dozes off")
   add_example(entity_tags.c framewise::framewise
     "a spark of the goblin" "a spark of the goblin" "a spark of the dragon" "a spark of the dragon"
     "stopped 2 of the goblin's" "2 still run")

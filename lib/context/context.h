@@ -64,9 +64,9 @@ bool fw__stack_is_guarded(const stack *taken);
 /// Ends the process, naming the coroutine, if a stack with no guard has overflowed.
 void fw__stack_check(const stack *taken, const char *name);
 
-/// Given a faulting address, says whether it is an overflow, and of whose stack. It is called in a
-/// signal handler.
-typedef const stack *overflow_finder(uintptr_t address, const char **name);
+/// Given a faulting address, gives the size and the name of the stack that has overflowed, or 0. It
+/// is called in a signal handler.
+typedef size_t overflow_finder(uintptr_t address, const char **name);
 
 /// Makes an overflow print its coroutine's name. A back end that can tell by itself ignores `find`.
 bool fw__catch_overflows(overflow_finder *find);

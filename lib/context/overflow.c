@@ -40,8 +40,8 @@ bool fw__stack_overflows_to(const stack *taken, uintptr_t address, size_t reach)
 static void on_fault(int number, siginfo_t *info, void *interrupted) {
     (void)interrupted;
     const char *name = NULL;
-    const stack *full = find_overflow((uintptr_t)info->si_addr, &name);
-    if (full) fw__print_overflow(name, fw__stack_size(full));
+    size_t size = find_overflow((uintptr_t)info->si_addr, &name);
+    if (size > 0) fw__print_overflow(name, size);
     // Returning repeats the fault, for whoever handled it before. A signal that was sent is resent.
     sigaction(number, number == SIGBUS ? &former_bus_action : &former_segv_action, NULL);
     if (info->si_code <= 0) (void)raise(number);

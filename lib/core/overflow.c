@@ -25,11 +25,11 @@ static fw_frame *find_culprit(uintptr_t address) {
     return overflows_to(here()->frame, address, STRAY_REACH) ? here()->frame : NULL;
 }
 
-static const stack *find_full_stack(uintptr_t address, const char **name) {
+static size_t find_full_stack(uintptr_t address, const char **name) {
     fw_frame *culprit = here()->runner ? find_culprit(address) : NULL;
-    if (!culprit) return NULL;
+    if (!culprit) return 0;
     *name = culprit->name;
-    return frame_fiber(culprit)->stack;
+    return fw__stack_size(frame_fiber(culprit)->stack);
 }
 
 bool fw_install_overflow_handler(void) {

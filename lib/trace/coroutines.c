@@ -1,6 +1,6 @@
 /// The events that concern one coroutine: its start, samples of its wait, its resumes, its warnings
 /// and its end, with its outcome in words.
-#include "recorder.h"
+#include "shared.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /// A trace that goes to a file. It stands apart so that a build with no files can leave stdio out.
-#include "recorder.h"
+#include "shared.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /// The recorder's hooks, which write what they can see as it happens: starts, ends, resumes and
 /// warnings. They also count what is left out of a crowded update.
-#include "recorder.h"
+#include "shared.h"
 
 #include <framewise/standard/loop.h>
 

@@ -1,6 +1,6 @@
 /// The recorder's memory of what it has written, by slot and by scope, so that it writes only what
 /// has changed.
-#include "recorder.h"
+#include "shared.h"
 
 #include <string.h>
 

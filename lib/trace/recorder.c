@@ -1,5 +1,5 @@
-// Opening and closing a trace, which may outlive its runner.
-#include "recorder.h"
+/// Opening and closing a trace, which may outlive its runner.
+#include "shared.h"
 
 #include <framewise/standard/loop.h>
 

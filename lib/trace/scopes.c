@@ -1,5 +1,5 @@
 /// Scopes cannot be listed, so the trace follows those that it has seen a coroutine start in.
-#include "recorder.h"
+#include "shared.h"
 
 void fw__trace_follow_scope(fw_trace *trace, fw_scope scope) {
     fw_scope_info info;

@@ -1,6 +1,6 @@
 /// The sweep that closes each record. It compares each slot with the recorder's note of it, and
 /// writes the rows that differ.
-#include "recorder.h"
+#include "shared.h"
 
 /// The flags of a row.
 enum { ROW_RAN = 1, ROW_FORKED = 2, ROW_HOLDING = 4 };

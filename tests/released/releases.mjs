@@ -19,10 +19,18 @@ const ABOUT_THE_REPOSITORY = {
     "The same types are checked apart, so that one refusal can be excused without the rest.",
 };
 
+const OLD_ORDER =
+  "Its model lets a timeout fire over an outcome that is on its way, and serves resumed waiters " +
+  "out of their order of arrival.";
+
 export const RELEASES = [
   {
     commit: "8f5ad4585b3fd0b451e3ea376cb666b16033899b",
-    excused: {},
+    excused: {
+      "model/10000_programs": OLD_ORDER,
+      "tests/model/generators.test.mjs > random programs give the reference model's log when played by generators":
+        OLD_ORDER,
+    },
     leftOut: ABOUT_THE_REPOSITORY,
   },
 ];

@@ -114,7 +114,11 @@ static void finish_ending(int actor) {
     while (me->life == ENDING) {
         int child = newest_dependant(actor, me->scope);
         if (child != NOBODY) {
-            dismiss(child);
+            if (the.all[child].life >= CONCLUDING) {
+                AT_WORK_ON(actor, drop_outcome(child));
+            } else {
+                dismiss(child);
+            }
         } else if (me->cleanup_count > 0) {
             AT_WORK_ON(actor, run_cleanup(actor));
         } else if (me->watches) {

@@ -222,3 +222,31 @@ static void runs_the_loop(void) {
 TEST(the_loop_ends_even_without_memory) {
     sweep(runs_the_loop);
 }
+
+static FW_COROUTINE(relays_an_item, (fw_channel *, from), (fw_semaphore *, gate), (int *, item)) {
+    fw_branch both[] = {{FW_TIMEOUT_TASK(1, fw_channel_receive_task(from)), item, sizeof *item},
+                        {fw_semaphore_acquire_task(gate), FW_DISCARD},
+                        {fw_join_task(fw_fork(gives(2, 1)), 0), FW_DISCARD}};
+    fw_await(fw_all_branches_task(both, 3));
+    note("%d", *item);
+}
+
+static void composes_waits(void) {
+    fw_channel *channel = fw_channel_create(sizeof(int), 1);
+    fw_semaphore *gate = fw_semaphore_create(1);
+    if (served(channel && gate)) {
+        int item = 0;
+        fw_channel_try_send(channel, &(int){7});
+        fw_start(relays_an_item(channel, gate, &item));
+        run_to_the_end();
+        // Either both were handed over, or both are back.
+        CHECK_INT(fw_channel_count(channel), item == 0);
+        CHECK_STATUS(fw_semaphore_try_acquire(gate), item == 0 ? FW_OK : FW_PENDING);
+    }
+    fw_channel_destroy(channel);
+    fw_semaphore_destroy(gate);
+}
+
+TEST(a_composed_wait_without_memory_fails_and_loses_nothing) {
+    sweep(composes_waits);
+}

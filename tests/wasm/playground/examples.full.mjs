@@ -14,6 +14,7 @@ const EVIDENCE = {
   "race-and-timeout": { log: /Lane \d wins|nobody wins/ },
   "bullet-time": { inspector: /\b1\d\d running/ },
   channels: { inspector: "serve" },
+  select: { log: /took parcel 1 from the top.*took parcel 1 from the bottom.*nothing came/ },
   "custom-frame": { inspector: "kept" },
   swarm: { inspector: /\b(10,00\d|9,9\d\d) running/ },
 };

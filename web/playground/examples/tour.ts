@@ -8,6 +8,7 @@ export const TOUR = [
   { id: "race-and-timeout", title: "Race and timeout" },
   { id: "bullet-time", title: "Scopes and bullet time" },
   { id: "channels", title: "Channels" },
+  { id: "select", title: "Select over two channels" },
   { id: "custom-frame", title: "Custom frame" },
   { id: "swarm", title: "A swarm of 10,000" },
 ];

@@ -3,8 +3,8 @@
 /// A recording is a series of records: some events, then a "slots" event that closes them. Hooks
 /// write what they see as it happens. No hook tells of a wake, a pause or a freed slot, so each
 /// record ends with a sweep, which compares the slots with a note of what was last written.
-#ifndef FRAMEWISE_TRACE_INTERNAL_H
-#define FRAMEWISE_TRACE_INTERNAL_H
+#ifndef FRAMEWISE_TRACE_SHARED_H
+#define FRAMEWISE_TRACE_SHARED_H
 
 #include "json.h"
 
