@@ -32,7 +32,7 @@ bool fw_frame_release(fw_handle handle) {
     return true;
 }
 
-static fw_status get_by_type(fw_frame *frame, void *out, size_t size, fw_error *error) {
+static OUT_OF_LINE fw_status get_by_type(fw_frame *frame, void *out, size_t size, fw_error *error) {
     fw_error seen = frame->status == FW_FAILED ? *frame->own.error : (fw_error){0};
     site outer;
     site_enter(&outer, frame_runner(frame), frame, SITE_CALLBACK);

@@ -148,23 +148,28 @@ static ALWAYS_INLINE void resume(fw_runner *runner, fw_frame *frame, fw_status w
 
 // A full turn
 
-/// Tells the hooks, gives the frame what its wait has collected, and runs it unless either of those
-/// has stopped it.
-static void resume_in_full(fw_runner *runner, fw_frame *frame, fw_status wait_status) {
-    if (runner->turn_hooks > 0 || !handover_is_empty(&runner->handover)) {
-        frame->executing = true;
-        if (runner->turn_hooks > 0) announce(runner, EVENT_RESUMED, frame->handle);
-        fw__complete_handover(runner, &runner->handover, frame, wait_status);
-        if (!is_alive(frame)) {
-            follow(runner, frame, FW_STEP_STOPPED);
-            return;
-        }
-    }
-    resume(runner, frame, wait_status);
+/// Tells the hooks of a turn, and gives the frame what its wait has collected. Returns whether the
+/// frame is still alive after that.
+static OUT_OF_LINE bool prepare_turn(fw_runner *runner, fw_frame *frame, fw_status wait_status) {
+    frame->executing = true;
+    if (runner->turn_hooks > 0) announce(runner, EVENT_RESUMED, frame->handle);
+    fw__complete_handover(runner, &runner->handover, frame, wait_status);
+    if (is_alive(frame)) return true;
+    follow(runner, frame, FW_STEP_STOPPED);
+    return false;
 }
 
-/// Asks the frame's wait whether it is over, and if so carries on with the frame.
-static void finish_wait(fw_runner *runner, fw_frame *frame) {
+static ALWAYS_INLINE void resume_in_full(fw_runner *runner, fw_frame *frame,
+                                         fw_status wait_status) {
+    bool needs_preparing = runner->turn_hooks > 0 || !handover_is_empty(&runner->handover);
+    if (USUALLY(!needs_preparing) || prepare_turn(runner, frame, wait_status)) {
+        resume(runner, frame, wait_status);
+    }
+}
+
+/// Asks the frame's wait whether it is over. Gives the status to resume the frame with, or
+/// FW_PENDING if it is not to be resumed.
+static fw_status finish_wait(fw_runner *runner, fw_frame *frame) {
     const fw_wait_type *type = frame->wait->type;
     begin_callback(runner, frame);
     fw_status status = type->finish ? type->finish(frame->wait->state) : FW_OK;
@@ -174,15 +179,11 @@ static void finish_wait(fw_runner *runner, fw_frame *frame) {
     if (!resumes && RARELY(!handover_is_empty(&runner->handover))) {
         fw__complete_handover(runner, &runner->handover, frame, status);
     }
-    if (!stop_executing(frame)) return;
+    if (!stop_executing(frame)) return FW_PENDING;
 
-    if (status == FW_PENDING) {
-        if (type->polled) queue_for_next_update(&runner->queue, frame);
-    } else if (passes_on) {
-        end_in_own_turn(frame, status);
-    } else {
-        resume_in_full(runner, frame, status);
-    }
+    if (status == FW_PENDING && type->polled) queue_for_next_update(&runner->queue, frame);
+    if (passes_on) end_in_own_turn(frame, status);
+    return resumes ? status : FW_PENDING;
 }
 
 static void bench(fw_runner *runner, fw_frame *frame, frame_place came_from) {
@@ -196,16 +197,15 @@ static void bench(fw_runner *runner, fw_frame *frame, frame_place came_from) {
 }
 
 /// Gives a turn to a frame that has just been taken from the run queue.
-static void visit(fw_runner *runner, fw_frame *frame) {
+static ALWAYS_INLINE void visit(fw_runner *runner, fw_frame *frame) {
     frame_place came_from = (frame_place)frame->place;
     queue_note_taken(frame);
     if (is_paused(frame)) {
         bench(runner, frame, came_from);
-    } else if (frame->wait) {
-        finish_wait(runner, frame);
-    } else {
-        resume_in_full(runner, frame, FW_OK);
+        return;
     }
+    fw_status status = frame->wait ? finish_wait(runner, frame) : FW_OK;
+    if (status != FW_PENDING) resume_in_full(runner, frame, status);
 }
 
 /// Coroutines that wake each other without end would otherwise keep the update from returning.
@@ -217,7 +217,7 @@ static void carry_over(fw_runner *runner, fw_frame *frame) {
              "was woken more than max_wakes times in one update, and is carried to the next");
 }
 
-static void visit_woken(fw_runner *runner, fw_frame *frame) {
+static ALWAYS_INLINE void visit_woken(fw_runner *runner, fw_frame *frame) {
     if (frame->wakes_pass != runner->pass) {
         frame->wakes_pass = runner->pass;
         frame->wakes = 0;

@@ -69,7 +69,8 @@ static ALWAYS_INLINE fw_frame *allocate_frame(fw_group *group, const fw_task *ta
     frame->size = (uint32_t)size;
     frame->arguments_size = arguments_size;
     unsigned char *arguments = frame_arguments(frame);
-    for (size_t at = 0; at < arguments_size; at += POOL_ALIGNMENT) {
+    // With a constant bound gcc unrolls this, instead of making it a string instruction.
+    for (size_t at = 0; at < FW_MAX_ARGUMENTS && at < arguments_size; at += POOL_ALIGNMENT) {
         memcpy(arguments + at, task->arguments_ + at, POOL_ALIGNMENT);
     }
     group_retain(group);

@@ -53,6 +53,15 @@ struct owner {
 FW_COROUTINE(takes_an_owner, (owner, value)) {}
 #endif
 
+#if __has_include(<framewise/standard.h>)
+#include <framewise/standard.h>
+
+FW_COROUTINE(combines) {
+    FW_ALL(fw_race_task(FW_TASKS(takes_none())), FW_TIMEOUT_TASK(1, fw_delay(2)));
+    FW_RACE(takes_none(), takes_none());
+}
+#endif
+
 void start_summing(double *sum);
 
 void start_summing(double *sum) {
