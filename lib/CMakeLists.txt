@@ -3,6 +3,7 @@ add_library(framewise_core
   base/slots.c
   core/await.c
   core/cleanup.c
+  core/drive.c
   core/ending.c
   core/errors.c
   core/frame.c

@@ -16,19 +16,28 @@ typedef struct allocation {
     FW_ALIGNED_ unsigned char bytes[];
 } allocation;
 
-static bool push_cleanup(fw_frame *frame, void (*function)(void *), void *argument) {
-    cleanup *added = pool_take(&frame_runner(frame)->pool, sizeof *added);
+static bool push_onto(fw_runner *runner, cleanup **newest, void (*function)(void *),
+                      void *argument) {
+    cleanup *added = pool_take(&runner->pool, sizeof *added);
     if (!added) return false;
-    *added = (cleanup){frame->own.newest_cleanup, function, argument};
-    frame->own.newest_cleanup = added;
+    *added = (cleanup){*newest, function, argument};
+    *newest = added;
     return true;
 }
 
+static cleanup pop_from(fw_runner *runner, cleanup **newest) {
+    cleanup popped = **newest;
+    pool_give_back(&runner->pool, *newest, sizeof popped);
+    *newest = popped.older;
+    return popped;
+}
+
+static bool push_cleanup(fw_frame *frame, void (*function)(void *), void *argument) {
+    return push_onto(frame_runner(frame), &frame->own.newest_cleanup, function, argument);
+}
+
 static cleanup pop_cleanup(fw_frame *frame) {
-    cleanup newest = *frame->own.newest_cleanup;
-    pool_give_back(&frame_runner(frame)->pool, frame->own.newest_cleanup, sizeof newest);
-    frame->own.newest_cleanup = newest.older;
-    return newest;
+    return pop_from(frame_runner(frame), &frame->own.newest_cleanup);
 }
 
 static void run_cleanup(fw_frame *frame, void (*function)(void *), void *argument) {
@@ -107,4 +116,25 @@ void fw__free_allocations(fw_frame *frame) {
         frame->own.newest_allocation = newest->older;
         pool_give_back(&frame_runner(frame)->pool, newest, newest->size);
     }
+}
+
+// The cleanups of groups
+
+bool fw_group_defer(fw_group *group, void (*function)(void *argument), void *argument) {
+    if (!is_callable(function, __func__) || group->destroyed) return false;
+    bool added = push_onto(group->runner, &group->newest_cleanup, function, argument);
+    group->runner->group_cleanups += added;
+    return added;
+}
+
+void fw__line_up_cleanups(fw_group *group, cleanup_line *line) {
+    *line->end = group->newest_cleanup;
+    group->newest_cleanup = NULL;
+    while (*line->end) line->end = &(*line->end)->older;
+}
+
+void fw__run_group_cleanup(fw_runner *runner, cleanup **first) {
+    cleanup popped = pop_from(runner, first);
+    runner->group_cleanups--;
+    fw_call_as_hook(runner, popped.function, popped.argument);
 }

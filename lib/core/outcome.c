@@ -144,7 +144,10 @@ fw_status fw__collect(fw_frame *frame, void *out, size_t size, fw_error *error, 
         }
     }
     pin(frame);
+    // Should `get` end the last claim on the frame, its failure must not be reported meanwhile.
+    frame->receipts++;
     fw_status status = plan.route == ROUTE_LATER ? FW_OK : get(frame, out, size, error);
+    frame->receipts--;
     // A collector that `get` has stopped will never look at the error.
     if (status == FW_FAILED && !(was_alive && !is_alive(collector))) note_failure(frame, pending);
     if (!plan.leaves_fork) fw__drop_outcome(frame);

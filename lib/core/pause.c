@@ -52,6 +52,10 @@ static void clear_bench(fw_runner *runner, list_node *bench) {
     }
 }
 
+bool fw_group_is_paused(fw_group *group) {
+    return group->runner->paused_groups > 0 && fw__paused_by(group);
+}
+
 void fw_group_set_paused(fw_group *group, bool paused) {
     if (group->paused == paused) return;
     fw_runner *runner = group->runner;

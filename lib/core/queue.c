@@ -11,6 +11,8 @@ void fw__queue_init(run_queue *queue) {
     list_init(&queue->woken);
     list_init(&queue->last);
     list_init(&queue->overdue);
+    list_init(&queue->sidelined_woken);
+    list_init(&queue->sidelined_overdue);
 }
 
 /// The two arrays are the halves of one block, and trade places in each update.
@@ -24,10 +26,11 @@ void fw__queue_destroy(run_queue *queue, const fw_allocator *allocator) {
 }
 
 static void close_gaps(run_queue *queue) {
-    uint32_t count = queue->next_count;
+    uint32_t count = queue->next_count, floor = queue->floor;
     queue->next_count = queue->next_gaps = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (queue->next[i] != QUEUE_GAP) queue_for_next_update(queue, queue->next[i]);
+        if (i < floor) queue->floor = queue->next_count;
     }
 }
 
@@ -52,12 +55,37 @@ bool fw__queue_make_room(run_queue *queue, size_t running, const fw_allocator *a
     return true;
 }
 
+void fw__queue_keep_room(run_queue *queue, size_t running, const fw_allocator *allocator) {
+    if (running + queue->next_gaps <= queue->capacity) return;
+    // Growing only makes this rarer, so a failure to grow does no harm.
+    (void)fw__queue_make_room(queue, running, allocator);
+    close_gaps(queue);
+}
+
 void fw__queue_advance(run_queue *queue) {
     fw_frame **spent = queue->due;
     queue->due = queue->next;
     queue->due_count = queue->next_count;
     queue->next = spent;
     queue->cursor = queue->next_count = queue->next_gaps = 0;
+}
+
+void fw__queue_advance_focus(run_queue *queue) {
+    uint32_t count = queue->next_count;
+    queue->next_count = queue->floor;
+    queue->cursor = queue->due_count = 0;
+    for (uint32_t i = queue->floor; i < count; i++) {
+        fw_frame *frame = queue->next[i];
+        if (frame == QUEUE_GAP) {
+            queue->next_gaps--;
+        } else if (is_in_focus(queue, frame)) {
+            frame->position = queue->due_count;
+            queue->due[queue->due_count++] = frame;
+        } else {
+            queue_for_next_update(queue, frame);
+        }
+    }
+    queue->floor = queue->next_count;
 }
 
 static void move_first(list_node *from, list_node *to) {

@@ -18,6 +18,12 @@ bool fw__queue_make_room(run_queue *queue, size_t running, const fw_allocator *a
 /// Makes what was next due.
 void fw__queue_advance(run_queue *queue);
 
+/// Likewise for those in focus alone, which all lie above the floor.
+void fw__queue_advance_focus(run_queue *queue);
+
+/// After frames have left `next` without ending: makes sure that they have room to come back.
+void fw__queue_keep_room(run_queue *queue, size_t running, const fw_allocator *allocator);
+
 /// Sorts a list of frames by their `order`.
 void fw__sort_frames(list_node *list);
 
@@ -25,6 +31,10 @@ void fw__sort_frames(list_node *list);
 static inline bool queue_reserve(run_queue *queue, size_t running, const fw_allocator *allocator) {
     if (USUALLY(running + queue->next_gaps < queue->capacity)) return true;
     return fw__queue_make_room(queue, running, allocator);
+}
+
+static inline bool is_in_focus(const run_queue *queue, const fw_frame *frame) {
+    return USUALLY(queue->focus == 0) || frame->group->focus == queue->focus;
 }
 
 // Hand-offs
@@ -73,6 +83,12 @@ static inline void queue_last(run_queue *queue, fw_frame *frame) {
 static inline void queue_overdue(run_queue *queue, fw_frame *frame) {
     frame->place = PLACE_OVERDUE;
     list_append(&queue->overdue, &frame->node);
+}
+
+/// Keeps a frame that has been taken from its list until the focus changes. Its place stays.
+static inline void queue_sideline(run_queue *queue, fw_frame *frame) {
+    bool is_overdue = frame->place == PLACE_OVERDUE;
+    list_append(is_overdue ? &queue->sidelined_overdue : &queue->sidelined_woken, &frame->node);
 }
 
 /// Keeps a paused frame out of the way: on `bench`, or with NULL in no list.

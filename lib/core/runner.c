@@ -1,6 +1,7 @@
 /// The runner itself: making and destroying it, the extensions that live as long as it does, and
 /// the update, which is a short list of calls into the scheduler. Nothing in the core depends on
 /// this file.
+#include "cleanup.h"
 #include "group.h"
 #include "hooks.h"
 #include "scheduler.h"
@@ -117,12 +118,21 @@ static void end_forgotten_watches(fw_runner *runner) {
     }
 }
 
+/// A cleanup may make more groups, with cleanups of their own.
+static void destroy_groups(fw_runner *runner) {
+    do {
+        fw_group_destroy(&runner->root);
+        if (runner->root.newest_cleanup)
+            fw__run_group_cleanup(runner, &runner->root.newest_cleanup);
+    } while (runner->group_cleanups > 0);
+}
+
 void fw_runner_destroy(fw_runner *runner) {
     if (!runner || !fw_runner_may_update(runner, __func__)) return;
     site outer;
     site_enter(&outer, runner, NULL, SITE_HOOK);
     runner->destroying = true;
-    fw_group_destroy(&runner->root);
+    destroy_groups(runner);
     destroy_extensions(runner);
     end_forgotten_watches(runner);
     fw__remove_all_hooks(runner);
@@ -142,7 +152,12 @@ void fw_runner_destroy(fw_runner *runner) {
 static void begin_pass(fw_runner *runner, site *outer) {
     site_enter(outer, runner, NULL, SITE_HOOK);
     runner->updating = true;
-    runner->pass++;
+    runner->pass = ++runner->passes;
+    runner->chain = 0;
+}
+
+static void call_driver(const driver *which) {
+    if (which->call) which->call(which->user);
 }
 
 static void end_pass(fw_runner *runner, const site *outer) {
@@ -165,8 +180,10 @@ void fw_runner_update(fw_runner *runner, double dt) {
     fw__queue_advance(&runner->queue);
 
     announce(runner, EVENT_BEFORE_UPDATE, FW_NO_HANDLE);
+    call_driver(&runner->before_due);
     fw__run_due(runner);
     fw__run_woken(runner);
+    call_driver(&runner->after_woken);
     announce(runner, EVENT_AFTER_UPDATE, FW_NO_HANDLE);
     fw__stacks_trim(runner->stacks);
     end_pass(runner, &outer);
@@ -177,6 +194,15 @@ void fw_runner_flush(fw_runner *runner) {
     site outer;
     begin_pass(runner, &outer);
     fw__run_woken(runner);
+    call_driver(&runner->after_woken);
+    end_pass(runner, &outer);
+}
+
+void fw_runner_drive_now(fw_runner *runner, fw_driver *call, void *user) {
+    if (!fw_runner_may_update(runner, __func__)) return;
+    site outer;
+    begin_pass(runner, &outer);
+    call(user);
     end_pass(runner, &outer);
 }
 

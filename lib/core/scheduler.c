@@ -214,19 +214,27 @@ static void carry_over(fw_runner *runner, fw_frame *frame) {
     if (frame->warned) return;
     frame->warned = true;
     fw__warn(frame, FW_WARNING_WAKE_LIMIT,
-             "was woken more than max_wakes times in one update, and is carried to the next");
+             frame->wait
+                 ? "was woken more than max_wakes times in one update, and is carried to the next"
+                 : "ends a chain of max_wakes starts in one update, and is carried to the next");
 }
 
 static ALWAYS_INLINE void visit_woken(fw_runner *runner, fw_frame *frame) {
+    if (!is_in_focus(&runner->queue, frame)) {
+        queue_sideline(&runner->queue, frame);
+        return;
+    }
     if (frame->wakes_pass != runner->pass) {
         frame->wakes_pass = runner->pass;
         frame->wakes = 0;
     }
-    if (frame->wait && frame->wakes++ == runner->max_wakes) {
+    if (RARELY(frame->wakes >= runner->max_wakes)) {
         carry_over(runner, frame);
-    } else {
-        visit(runner, frame);
+        return;
     }
+    frame->wakes += frame->wait != NULL;
+    runner->chain = frame->wakes;
+    visit(runner, frame);
 }
 
 // Going through the run queue
@@ -246,12 +254,18 @@ static void run_overdue(fw_runner *runner) {
     fw__sort_frames(&overdue);
     run_urgent(runner);
     while (!list_is_empty(&overdue)) {
-        visit(runner, pop_frame(&overdue));
+        fw_frame *frame = pop_frame(&overdue);
+        if (is_in_focus(&runner->queue, frame)) {
+            visit(runner, frame);
+        } else {
+            queue_sideline(&runner->queue, frame);
+        }
         run_urgent(runner);
     }
 }
 
 void fw__run_due(fw_runner *runner) {
+    runner->chain = 0;
     run_overdue(runner);
     run_urgent(runner);
     run_queue *queue = &runner->queue;

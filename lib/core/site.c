@@ -72,17 +72,20 @@ fw_frame *fw__require_frame(const char *call) {
     return frame;
 }
 
+bool fw_runner_is_busy(const fw_runner *runner) {
+    const site *caller = &fw__here;
+    while (caller && caller->runner != runner) caller = caller->outer;
+    return caller != NULL;
+}
+
 bool fw_runner_may_update(const fw_runner *runner, const char *call) {
     if (!runner) {
         fw_misuse(call, "the runner is NULL");
         return false;
     }
-    for (const site *caller = &fw__here; caller; caller = caller->outer) {
-        if (caller->runner != runner) continue;
-        fw__misplaced(call, "a runner cannot be run or destroyed from inside one of its own calls");
-        return false;
-    }
-    return true;
+    if (!fw_runner_is_busy(runner)) return true;
+    fw__misplaced(call, "a runner cannot be run or destroyed from inside one of its own calls");
+    return false;
 }
 
 fw_runner *fw_runner_activate(fw_runner *runner) {

@@ -186,10 +186,15 @@ static fw_start_policy ask_policy(fw_frame *frame) {
     return policy;
 }
 
-static void schedule(fw_runner *runner, fw_frame *frame, start_kind kind) {
+static inline void schedule(fw_runner *runner, fw_frame *frame, start_kind kind) {
+    if (RARELY(runner->prompt_starts)) {
+        // Coroutines that each start the next would otherwise keep the update from returning.
+        frame->wakes = runner->chain + (kind == START_DETACHED);
+        frame->wakes_pass = runner->pass;
+    }
     if (kind == START_AWAITED) {
         queue_urgent(&runner->queue, frame);
-    } else if (frame->owner) {
+    } else if (frame->owner || runner->prompt_starts) {
         queue_woken(&runner->queue, frame);
     } else {
         queue_for_next_update(&runner->queue, frame);
@@ -216,7 +221,7 @@ static OUT_OF_LINE void launch_in_full(fw_runner *runner, fw_frame *frame, start
     // An error so soon means that `initial_suspend` ran out of memory.
     if (is_alive(frame) && frame->own.error) fw__end(frame, FW_FAILED);
     if (is_alive(frame) && eager) {
-        if (is_paused(frame)) {
+        if (is_paused(frame) || !is_in_focus(&runner->queue, frame)) {
             schedule(runner, frame, kind);
         } else {
             fw__run_eagerly(frame);

@@ -10,7 +10,7 @@
 #include "../base/slots.h"
 #include "../context/context.h"
 
-#include <framewise/core/extend.h>
+#include <framewise/core/drive.h>
 #include <framewise/core/frame.h>
 
 /// How far a coroutine is on its way out. A frame only ever moves down this list.
@@ -27,7 +27,7 @@ typedef enum frame_phase {
 typedef enum frame_place {
     PLACE_NONE,          ///< It is running, asleep or over.
     PLACE_DUE,           ///< In one of the two arrays, at `position`.
-    PLACE_WOKEN,         ///< In the woken or the urgent list.
+    PLACE_WOKEN,         ///< In the woken or the urgent list, or sidelined from them.
     PLACE_LAST,          ///< It runs once nothing else is left to.
     PLACE_OVERDUE,       ///< It was benched when due, and has been resumed since.
     PLACE_BENCHED_DUE,   ///< It was paused when its turn as a due frame came.
@@ -53,10 +53,10 @@ typedef enum frame_waiting {
     /*  phase         place                may be waiting for               in words */         \
     ROW(PHASE_ALIVE,  PLACE_NONE,          WAITS_FOR_WAKE,                  "asleep")            \
     ROW(PHASE_ALIVE,  PLACE_DUE,           WAITS_ANYHOW,                    "due in an update")  \
-    ROW(PHASE_ALIVE,  PLACE_WOKEN,         WAITS_FOR_TURN | WAITS_FOR_WAKE, "woken, or new")     \
+    ROW(PHASE_ALIVE,  PLACE_WOKEN,         WAITS_ANYHOW,                    "woken, or new")     \
     ROW(PHASE_ALIVE,  PLACE_LAST,          WAITS_FOR_WAKE,                  "giving way")        \
     ROW(PHASE_ALIVE,  PLACE_BENCHED_DUE,   WAITS_ANYHOW,                    "paused when due")   \
-    ROW(PHASE_ALIVE,  PLACE_BENCHED_WOKEN, WAITS_FOR_TURN | WAITS_FOR_WAKE, "paused when woken") \
+    ROW(PHASE_ALIVE,  PLACE_BENCHED_WOKEN, WAITS_ANYHOW,                    "paused when woken") \
     ROW(PHASE_ALIVE,  PLACE_OVERDUE,       WAITS_ANYHOW,                    "resumed when due")  \
     ROW(PHASE_ENDING, PLACE_NONE,          WAITS_FOR_TURN,                  "outlasting a child") \
     ROW(PHASE_ENDED,  PLACE_NONE,          WAITS_FOR_TURN,                  "keeping its outcome")
@@ -192,6 +192,8 @@ struct fw_group {
     list_node bench; ///< Frames whose turn came while this group was paused.
     void *user;
     void (*on_destroyed)(void *user);
+    struct cleanup *newest_cleanup;
+    uint64_t focus; ///< It is in focus while this is the queue's `focus`.
 
     /// The nearest paused group, from this one outwards, as of the runner's count of `pauses`.
     fw_group *paused_by;
@@ -220,13 +222,24 @@ typedef struct run_queue {
     list_node woken;   ///< These run after all that were due.
     list_node last;    ///< These run after all that are woken.
     list_node overdue; ///< These run first in the next update.
+
+    // While a driver runs one group alone: see drive.c.
+    uint64_t focus; ///< Zero if none does.
+    uint32_t floor; ///< The entries of `next` below this index are all out of focus.
+    list_node sidelined_woken, sidelined_overdue; ///< Those out of focus whose turn has come.
 } run_queue;
+
+typedef struct driver {
+    fw_driver *call;
+    void *user;
+} driver;
 
 struct fw_runner {
     run_queue queue;
     bool needs_full_turns; ///< No turn may take a short cut: see `fw__review_short_cuts`.
     bool checks_stacks;    ///< It has been given a stack with no guard.
     bool updating;         ///< In an update or a flush.
+    bool prompt_starts;
     bool destroying;
     bool reporting_refusal; ///< The hooks are being told of a start that could not be served.
     uint32_t group_stops;   ///< Calls of `fw_group_stop` in progress.
@@ -241,7 +254,10 @@ struct fw_runner {
     size_t running;
     size_t max_coroutines;
     uint32_t max_wakes;
-    uint32_t pass; ///< Counts updates and flushes.
+    uint32_t pass;   ///< Names the update, flush or driven frame in which wakes are being counted.
+    uint32_t passes; ///< The source of `pass`.
+    uint32_t
+        chain; ///< The `wakes` of the latest woken frame to run, which a prompt start inherits.
     uint64_t started;
     uint64_t sequence; ///< The source of every frame's `order` and every waker's ticket.
 
@@ -255,6 +271,10 @@ struct fw_runner {
     uint32_t turn_hooks;     ///< How many hook sets have `resumed` or `suspended`.
     uint32_t lifetime_hooks; ///< How many have `started` or `finished`.
 
+    driver before_due, after_woken;
+    fw_group *in_focus; ///< Holds a reference. NULL if everyone runs.
+
+    size_t group_cleanups; ///< How many have yet to run.
     size_t paused_groups;
     uint64_t pauses; ///< How often a group has been paused. It dates each group's `paused_by`.
     fw_group root;

@@ -4,7 +4,9 @@
 /// A cleanup or a hook may make a stop of its own, whose cleanups may make another, all on one
 /// stack. So the stop at depth DEEPEST_STOP *postpones* those that are made inside it, and carries
 /// them out one after another before it returns.
+#include "cleanup.h"
 #include "ending.h"
+#include "group.h"
 #include "site.h"
 
 #include <framewise/core/coroutine.h>
@@ -14,43 +16,17 @@ enum { DEEPEST_STOP = 64 };
 
 // Groups
 
-static fw_group *newest_leaf(fw_group *group) {
-    while (!list_is_empty(&group->children)) {
-        group = CONTAINER_OF(group->children.previous, fw_group, node);
-    }
-    return group;
-}
-
-static fw_group *next_in_walk(fw_group *group) {
-    if (group->node.previous == &group->parent->children) return group->parent;
-    return newest_leaf(CONTAINER_OF(group->node.previous, fw_group, node));
-}
-
-/// Visits `top` and the groups inside it: inner ones first, newest first. A visit may destroy any
-/// group, so the walk holds a reference, which keeps its place in the tree.
-static void walk(fw_group *top, void (*visit)(fw_group *group)) {
-    fw_group *group = newest_leaf(top);
-    group_retain(group);
-    while (group != top) {
-        visit(group);
-        fw_group *next = next_in_walk(group);
-        group_retain(next);
-        group_release(group);
-        group = next;
-    }
-    visit(top);
-    group_release(top);
-}
-
-static void stop_members(fw_group *group) {
+static void stop_members(fw_group *group, void *unused) {
+    (void)unused;
     while (group->newest_member) fw__dismiss(group->newest_member);
 }
 
-static void mark_destroyed(fw_group *group) {
+static void mark_destroyed(fw_group *group, void *line) {
     if (group->destroyed || !group->parent) return;
     group->destroyed = true;
     fw_group_set_paused(group, false);
     if (group->on_destroyed) group->on_destroyed(group->user);
+    fw__line_up_cleanups(group, line);
     group->references--;
 }
 
@@ -62,10 +38,15 @@ static void begin_stopping(fw_group *group) {
 }
 
 static void end_stopping(fw_group *group, bool destroy) {
-    walk(group, stop_members);
+    fw__walk_groups(group, stop_members, NULL);
     group->runner->group_stops--;
     group->stops--;
-    if (destroy) walk(group, mark_destroyed);
+    if (destroy) {
+        // The cleanups may do anything, so they wait until the whole tree is marked.
+        cleanup_line line = {.end = &line.first};
+        fw__walk_groups(group, mark_destroyed, &line);
+        while (line.first) fw__run_group_cleanup(group->runner, &line.first);
+    }
     group_release(group);
 }
 

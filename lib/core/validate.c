@@ -1,6 +1,6 @@
 #include "validate.h"
 
-#include "state.h"
+#include "queue.h"
 
 #define REQUIRE(condition, rule) \
     if (!(condition)) return rule
@@ -129,8 +129,16 @@ static size_t length_of(const list_node *list) {
 
 static const char *check_queue(const fw_runner *runner, const census *found) {
     const run_queue *queue = &runner->queue;
-    REQUIRE(length_of(&queue->urgent) + length_of(&queue->woken) == found->woken,
-            "the woken frames are those in the two lists");
+    REQUIRE(length_of(&queue->urgent) + length_of(&queue->woken) +
+                    length_of(&queue->sidelined_woken) ==
+                found->woken,
+            "the woken frames are those in the lists");
+    REQUIRE(runner->updating || queue->focus == 0, "a focus ends with its driver");
+    // A gap is in no group.
+    for (uint32_t i = 0; i < queue->floor; i++) {
+        REQUIRE(!queue->next[i]->group || !is_in_focus(queue, queue->next[i]),
+                "nobody in focus lies below the floor");
+    }
     REQUIRE(runner->running + queue->next_gaps <= queue->capacity,
             "the queue has room for every coroutine to yield");
     size_t waiting = queue->next_count - queue->next_gaps;

@@ -56,6 +56,20 @@ void fw_wait_wake(void *state) {
     if (wait->frame->wait == wait && !wait->type->polled) fw__wake(wait->frame, false);
 }
 
+void fw_wait_wake_or_poll(void *state) {
+    const wait_record *wait = wait_of(state);
+    fw_frame *frame = wait->frame;
+    if (frame->wait != wait) return;
+    if (RARELY(wait->type->polled)) {
+        // Its turn in progress will put it back in the queue.
+        if (frame->executing) return;
+        fw_runner *runner = frame_runner(frame);
+        queue_remove(&runner->queue, frame);
+        fw__queue_keep_room(&runner->queue, runner->running, &runner->pool.allocator);
+    }
+    fw__wake(frame, false);
+}
+
 void fw_wait_wake_decided(void *state) {
     wait_of(state)->decided = true;
     fw_wait_wake(state);

@@ -17,8 +17,10 @@ add_library(framewise_standard
   support/words.c
   time/clock.c
   time/easing.c
+  time/exact.c
   time/scope.c
   time/scope_table.c
+  time/skip.c
   time/ticker.c
   time/time.c
   time/tween.c

@@ -17,6 +17,8 @@ enum { NO_KEY = -1 };
 IMPORT fw_step fwjs_on_resume(void *state);
 /// Tests the predicate that a generator waits for.
 IMPORT bool fwjs_on_test(int32_t key);
+/// Gives a generator's tween its value, and returns whether the tween is to go on.
+IMPORT bool fwjs_on_tween(int32_t key, double value, bool has_ended);
 /// Runs the `finally` blocks of a generator that has not come to its end.
 IMPORT void fwjs_on_cleanup(int32_t key);
 /// Frees the key.
@@ -40,6 +42,9 @@ IMPORT void fwjs_on_misuse(const char *message);
 
 /// Gives `onError` the exception for which JavaScript has called `fwjs_report`.
 IMPORT void fwjs_on_report(void *unused);
+
+/// Runs the function that was deferred on a scope under this key.
+IMPORT void fwjs_on_deferred(int32_t key);
 
 /// The real clock, in seconds.
 IMPORT double fwjs_on_now(void);

@@ -13,6 +13,7 @@ EXPORT void fw_runner_destroy(fw_runner *runner);
 EXPORT void fw_runner_update(fw_runner *runner, double dt);
 EXPORT void fw_runner_flush(fw_runner *runner);
 EXPORT void fw_run_phase(fw_runner *runner, int phase);
+EXPORT bool fw_run_phase_for(fw_runner *runner, int phase, double dt);
 EXPORT size_t fw_runner_count(const fw_runner *runner);
 EXPORT uint64_t fw_runner_frame(const fw_runner *runner);
 
@@ -38,7 +39,6 @@ EXPORT fw_step fw_step_frames(int64_t count);
 EXPORT fw_step fw_step_phase(int phase);
 EXPORT bool fw_budget_spent(fw_budget *budget);
 EXPORT fw_step fw_step_budget(fw_budget *budget);
-EXPORT fw_step fw_step_tween(const fw_tween *tween);
 
 EXPORT fw_scope fw_scope_create(fw_scope parent);
 EXPORT fw_scope fw_scope_current(void);
@@ -47,6 +47,8 @@ EXPORT void fw_scope_destroy(fw_scope scope);
 EXPORT bool fw_scope_pause(fw_scope scope);
 EXPORT bool fw_scope_resume(fw_scope scope);
 EXPORT bool fw_scope_set_time_scale(fw_scope scope, double scale);
+EXPORT bool fw_scope_fast_forward(fw_scope scope, double seconds);
+EXPORT bool fw_is_fast_forwarding(void);
 EXPORT void fw_scope_set_name(fw_scope scope, const char *name);
 
 EXPORT fw_event *fw_event_create(void);

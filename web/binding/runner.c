@@ -47,7 +47,8 @@ static double now(void *user) {
 }
 
 /// Returns NULL if there is no memory.
-EXPORT fw_runner *fwjs_create(size_t max_coroutines, uint32_t max_wakes, size_t stack_size) {
+EXPORT fw_runner *fwjs_create(size_t max_coroutines, uint32_t max_wakes, size_t stack_size,
+                              bool exact_time) {
     static const fw_hooks hooks = {.started = started,
                                    .finished = finished,
                                    .unhandled_error = unhandled_error,
@@ -56,7 +57,8 @@ EXPORT fw_runner *fwjs_create(size_t max_coroutines, uint32_t max_wakes, size_t 
     fw_runner *runner = fw_runner_create(&(fw_runner_options){
         .max_coroutines = max_coroutines, .max_wakes = max_wakes, .stack_size = stack_size});
     if (runner && fw_runner_add_hooks(runner, &hooks, runner) &&
-        fw_loop_configure(runner, &(fw_loop_options){.now = now})) {
+        fw_loop_configure(runner, &(fw_loop_options){.now = now}) &&
+        (!exact_time || fw_set_exact_time(runner, true))) {
         return runner;
     }
     fw_runner_destroy(runner);

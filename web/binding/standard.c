@@ -2,7 +2,6 @@
 // Each `create` returns memory for `free`, or NULL.
 #include "binding.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 EXPORT fw_ticker *fwjs_ticker_create(double period) {
@@ -21,17 +20,22 @@ EXPORT fw_budget *fwjs_budget_create(double seconds) {
     return budget;
 }
 
-/// It runs from 0 to 1, and JavaScript mixes any number of values by it.
-EXPORT fw_tween *fwjs_tween_create(double seconds, fw_easing easing) {
-    fw_tween *tween = malloc(sizeof *tween);
-    if (tween) *tween = fw_tween_make(0, 1, seconds, easing);
-    return tween;
+static bool write_tween(void *sleeper, double value, bool has_ended) {
+    return fwjs_on_tween(((const generator *)sleeper)->key, value, has_ended);
 }
 
-/// Returns NaN once it has ended.
-EXPORT double fwjs_tween_sample(const fw_tween *tween) {
-    double value;
-    return fw_tween_sample(tween, &value) ? NAN : value;
+/// It runs from 0 to 1, and JavaScript mixes any number of values by it.
+EXPORT fw_step fwjs_tween(double seconds, fw_easing easing, bool unscaled) {
+    fw_tween tween = (unscaled ? fw_tween_make_unscaled : fw_tween_make)(0, 1, seconds, easing);
+    return fw_step_tween_each(&tween, write_tween, fwjs_caller());
+}
+
+static void run_deferred(void *key) {
+    fwjs_on_deferred((int32_t)(intptr_t)key);
+}
+
+EXPORT bool fwjs_scope_defer(fw_scope scope, int32_t key) {
+    return fw_scope_defer(scope, run_deferred, (void *)(intptr_t)key);
 }
 
 // A channel carries tickets, from 1 up, for items that stay in JavaScript.

@@ -269,9 +269,16 @@ static fw_step enter(contest *self, const fw_contest_plan *plan, size_t index) {
 
 static void start_timer(contest *self, fw_clock *clock, double seconds) {
     self->seconds = seconds;
+    double span = fmax(seconds, 0);
+    // No time at all means the next update, in exact time too.
+    if (span == 0 && clock->tree->is_exact) {
+        clock = fw__current_clock(fw_runner_active(), FW_CLOCK_FRAMES);
+        span = 1;
+    }
     self->began = fw__clock_read(clock)->now;
-    fw__timer_start(&self->timer, clock, fw__moment_after(self->began, fmax(seconds, 0)), self);
-    fw__timer_lose_ties(&self->timer);
+    fw_sum deadline = fw__moment_after(self->began, span);
+    fw__timer_start(&self->timer, clock, deadline, fw__timer_age(clock) + FW_TIMER_LOSES_TIES,
+                    self);
 }
 
 fw_step fw__contest_arm(const fw_contest_plan *plan) {

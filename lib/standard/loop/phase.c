@@ -2,9 +2,11 @@
 #include "../support/arm.h"
 #include "../support/heap.h"
 #include "../support/service.h"
+#include "../time/scope_table.h"
 
 #include <framewise/standard/loop.h>
 
+#include <math.h>
 #include <stdio.h>
 
 typedef struct phase_queue {
@@ -79,8 +81,7 @@ fw_step fw_step_phase(int phase) {
     return STEP(arm_phase(phase, __func__));
 }
 
-void fw_run_phase(fw_runner *runner, int phase) {
-    if (!fw_runner_may_update(runner, __func__) || !is_phase(phase, __func__)) return;
+static void run_phase(fw_runner *runner, int phase) {
     phase_table *table = fw_runner_extension(runner, &table_type);
     phase_queue nobody = {0};
     phase_queue *queue = table ? &table->queues[phase] : &nobody;
@@ -88,4 +89,24 @@ void fw_run_phase(fw_runner *runner, int phase) {
     queue->running = true;
     fw_runner_flush(runner);
     queue->running = false;
+}
+
+void fw_run_phase(fw_runner *runner, int phase) {
+    if (fw_runner_may_update(runner, __func__) && is_phase(phase, __func__))
+        run_phase(runner, phase);
+}
+
+bool fw_run_phase_for(fw_runner *runner, int phase, double dt) {
+    if (!fw_runner_may_update(runner, __func__) || !is_phase(phase, __func__)) return false;
+    if (!isfinite(dt) || dt < 0) {
+        fw_misuse(__func__, "dt is %g; it must be finite and not negative", dt);
+        return false;
+    }
+    fw_scope_table *scopes = fw__scope_table(runner);
+    if (!scopes) return false;
+    scopes->has_phase_dt = true;
+    scopes->phase_dt = dt;
+    run_phase(runner, phase);
+    scopes->has_phase_dt = false;
+    return true;
 }

@@ -43,50 +43,83 @@ static double slowness(const fw_clock *clock) {
 
 // Reading
 
-/// Its parent has been read in this frame.
-static void take_reading(fw_clock *clock, uint64_t frame) {
+/// Its parent has been read in this epoch.
+static void take_reading(fw_clock *clock) {
     const fw_clock *parent = clock->parent;
-    if (parent) {
-        clock->now = project(clock->origin, clock->parent_origin, parent->now, clock->rate,
-                             FARTHEST_READING);
-        clock->delta = bounded(parent->delta * clock->rate, FARTHEST_READING);
-    } else if (clock->counts_frames) {
-        clock->now = (fw_sum){(double)frame, 0};
-    } else {
-        clock->now = fw_runner_elapsed(clock->runner);
-        clock->delta = fw_runner_dt(clock->runner);
+    clock->now =
+        project(clock->origin, clock->parent_origin, parent->now, clock->rate, FARTHEST_READING);
+    clock->frame = parent->frame;
+    double moved = parent->moved * clock->rate;
+    if (clock->frame_of_change == clock->frame) {
+        moved =
+            clock->moved_at_change + (parent->moved - clock->parent_moved_at_change) * clock->rate;
     }
-    clock->frame = frame;
+    clock->moved = bounded(moved, FARTHEST_READING);
+    clock->epoch = clock->tree->epoch;
+}
+
+/// A hook may read a clock before this layer has heard of the update.
+static void catch_up(fw_clock_tree *tree) {
+    uint64_t frame = fw_runner_frame(tree->runner);
+    if (frame == tree->runner_frame) return;
+    tree->runner_frame = frame;
+    fw__sources_begin_frame(&tree->main, fw_runner_elapsed(tree->runner),
+                            fw_runner_dt(tree->runner), frame);
 }
 
 const fw_clock *fw__clock_read(fw_clock *clock) {
-    uint64_t frame = fw_runner_frame(clock->runner);
+    catch_up(clock->tree);
+    uint64_t epoch = clock->tree->epoch;
     fw_clock *unread = NULL;
-    for (fw_clock *above = clock; above && above->frame != frame; above = above->parent) {
+    for (fw_clock *above = clock; above->epoch != epoch && above->parent; above = above->parent) {
         above->to_read = unread;
         unread = above;
     }
-    for (; unread; unread = unread->to_read) take_reading(unread, frame);
+    for (; unread; unread = unread->to_read) take_reading(unread);
     return clock;
 }
 
-void fw__clock_init_source(fw_clock *source, const fw_runner *runner, bool counts_frames) {
-    *source = (fw_clock){.runner = runner, .source = source, .counts_frames = counts_frames};
-    list_init(&source->unsettled);
-    take_reading(source, fw_runner_frame(runner));
+double fw__clock_pace(const fw_clock *clock) {
+    double pace = 1;
+    for (; clock->parent; clock = clock->parent)
+        pace = bounded(pace * clock->rate, FARTHEST_READING);
+    return pace;
+}
+
+double fw__clock_delta(fw_clock *clock) {
+    double moved = fw__clock_read(clock)->moved;
+    if (!clock->tree->is_exact) return moved;
+    const fw_clock *source = clock;
+    while (source->parent) source = source->parent;
+    const fw_sources *sources = (const fw_sources *)source;
+    bool has_arrived = has_reached(source, sources->until);
+    return has_arrived ? moved : moved + (sources->dt - source->moved) * fw__clock_pace(clock);
+}
+
+// Making clocks
+
+void fw__sources_init(fw_sources *sources, fw_clock_tree *tree) {
+    fw_clock source = {.tree = tree, .frame = ++tree->epoch};
+    *sources = (fw_sources){.seconds = source, .frames = source};
+}
+
+void fw__clock_tree_init(fw_clock_tree *tree, fw_runner *runner) {
+    *tree = (fw_clock_tree){.runner = runner};
+    list_init(&tree->unsettled);
+    fw__sources_init(&tree->main, tree);
+    catch_up(tree);
 }
 
 void fw__clock_init(fw_clock *clock, fw_clock *parent) {
     fw_sum now = fw__clock_read(parent)->now;
-    *clock = (fw_clock){.runner = parent->runner,
+    *clock = (fw_clock){.tree = parent->tree,
                         .parent = parent,
-                        .source = parent->source,
                         .origin = now,
                         .parent_origin = now,
                         .rate = 1,
                         .proxy = {.clock = clock}};
     list_init(&clock->unsettled);
-    take_reading(clock, parent->frame);
+    take_reading(clock);
 }
 
 // Proxies
@@ -112,7 +145,7 @@ static void place_proxy(fw_clock *clock) {
 
 /// After a change to a clock's rate or earliest entry.
 static void unsettle(fw_clock *clock) {
-    list_node *first_marked = clock->source->unsettled.next;
+    list_node *first_marked = clock->tree->unsettled.next;
     for (; clock->parent && list_is_empty(&clock->unsettled); clock = clock->parent) {
         list_append(first_marked, &clock->unsettled);
     }
@@ -124,18 +157,31 @@ static void settle(fw_clock *clock) {
     place_proxy(clock);
 }
 
-static void settle_all(fw_clock *source) {
-    while (!list_is_empty(&source->unsettled)) {
-        settle(CONTAINER_OF(source->unsettled.next, fw_clock, unsettled));
+static void settle_all(fw_clock_tree *tree) {
+    while (!list_is_empty(&tree->unsettled)) {
+        settle(CONTAINER_OF(tree->unsettled.next, fw_clock, unsettled));
     }
 }
 
 void fw__clock_set_rate(fw_clock *clock, double rate) {
     if (rate == clock->rate) return;
-    // Reading first also settles this frame's `delta` at the rate that the frame began with.
     clock->origin = fw__clock_read(clock)->now;
     clock->parent_origin = clock->parent->now;
+    clock->moved_at_change = clock->moved;
+    clock->parent_moved_at_change = clock->parent->moved;
+    clock->frame_of_change = clock->frame;
     clock->rate = rate;
+    unsettle(clock);
+}
+
+void fw__clock_move_to(fw_clock *clock, fw_clock *parent) {
+    settle_all(clock->tree);
+    fw__heap_remove(&clock->parent->timers, &clock->proxy.entry);
+    unsettle(clock->parent);
+    clock->origin = fw__clock_read(clock)->now;
+    clock->parent_origin = fw__clock_read(parent)->now;
+    clock->parent = parent;
+    clock->tree->epoch++;
     unsettle(clock);
 }
 
@@ -147,17 +193,12 @@ void fw__clock_remove(fw_clock *clock) {
 
 // Timers
 
-void fw__timer_start(fw_timer *timer, fw_clock *clock, fw_sum deadline, void *wait) {
+void fw__timer_start(fw_timer *timer, fw_clock *clock, fw_sum deadline, uint64_t age, void *wait) {
     *timer = (fw_timer){.clock = clock, .wait = wait, .deadline = deadline};
-    timer->entry.key = fw_sum_add(deadline, -FW_CLOCK_SLACK);
-    timer->entry.age = clock->source->timers_started++;
+    timer->entry.key = clock->tree->is_exact ? deadline : fw_sum_add(deadline, -FW_CLOCK_SLACK);
+    timer->entry.age = age;
     fw__heap_add(&clock->timers, &timer->entry);
     if (clock->timers.top == &timer->entry) unsettle(clock);
-}
-
-void fw__timer_lose_ties(fw_timer *timer) {
-    // Its place in the clock's heap may stay: ties are settled once the timers are due.
-    timer->entry.age |= UINT64_C(1) << 63;
 }
 
 void fw__timer_cancel(fw_timer *timer) {
@@ -175,46 +216,115 @@ double fw__timer_remaining(const fw_timer *timer) {
 
 /// When a due timer's deadline passed, in its source's time. It is rounded to a nanosecond, so that
 /// deadlines that are equal on paper tie.
-static fw_sum moment_passed(const fw_timer *timer) {
+static fw_sum moment_passed(const fw_timer *timer, const fw_clock *source) {
     const fw_clock *clock = timer->clock;
     fw_sum moment =
-        project(clock->source->now, clock->now, timer->deadline, clock->stretch, FARTHEST_DEADLINE);
+        project(source->now, clock->now, timer->deadline, clock->stretch, FARTHEST_DEADLINE);
     return fw_sum_add((fw_sum){moment.whole, 0}, rint(moment.fraction * 1e9) / 1e9);
 }
 
-/// Takes what is due out of a clock's heap: timers go to `due`, and clocks onto the list `waiting`.
-static void visit(fw_clock *clock, fw_heap *due, fw_clock **waiting) {
-    fw__clock_read(clock);
-    while (clock->timers.top && has_reached(clock, clock->timers.top->key)) {
+/// A walk over the clocks that have something due.
+typedef struct round_up {
+    const fw_clock *source;
+    bool is_one_moment; ///< The source stands at its earliest deadline.
+    fw_heap due;        ///< Timers, in the order in which they are to wake.
+    fw_clock *waiting;  ///< Clocks that have yet to be visited.
+} round_up;
+
+/// The latest key that is due. At one moment the earliest always is, whatever rounding has done to
+/// the reading: otherwise the source would stand at that deadline for ever.
+static fw_sum latest_due(const fw_clock *clock, const round_up *walk) {
+    if (!walk->is_one_moment || !clock->timers.top) return clock->now;
+    fw_sum earliest = clock->timers.top->key;
+    fw_sum tied =
+        fw__moment_after(clock->now, clock->stretch > 0 ? FW_CLOCK_TIE / clock->stretch : 0);
+    return fw_sum_difference(tied, earliest) > 0 ? tied : earliest;
+}
+
+/// Takes what is due out of a clock's heap.
+static void visit(fw_clock *clock, round_up *walk) {
+    fw_sum latest = latest_due(fw__clock_read(clock), walk);
+    while (clock->timers.top && fw_sum_difference(latest, clock->timers.top->key) >= 0) {
         fw_timer *timer = (fw_timer *)fw__heap_pop(&clock->timers);
         if (timer->wait) {
-            timer->entry.key = moment_passed(timer);
-            fw__heap_add(due, &timer->entry);
+            timer->entry.key =
+                walk->is_one_moment ? (fw_sum){0, 0} : moment_passed(timer, walk->source);
+            fw__heap_add(&walk->due, &timer->entry);
         } else {
             fw_clock *below = timer->clock;
             below->stretch = bounded(clock->stretch * slowness(below), FARTHEST_DEADLINE);
-            below->to_visit = *waiting;
-            *waiting = below;
+            below->to_visit = walk->waiting;
+            walk->waiting = below;
         }
     }
 }
 
-void fw__clock_wake_due(fw_clock *source) {
-    settle_all(source);
-    if (!source->timers.top) return;
-    fw_heap due = {0};
-    fw_clock *waiting = NULL;
+static void wake_below(fw_clock *source, bool is_one_moment) {
+    round_up walk = {.source = source, .is_one_moment = is_one_moment};
     fw_clock *visited = NULL;
     source->stretch = 1;
-    visit(source, &due, &waiting);
-    while (waiting) {
-        fw_clock *clock = waiting;
-        waiting = clock->to_visit;
+    visit(source, &walk);
+    while (walk.waiting) {
+        fw_clock *clock = walk.waiting;
+        walk.waiting = clock->to_visit;
         clock->to_visit = visited;
         visited = clock;
-        visit(clock, &due, &waiting);
+        visit(clock, &walk);
     }
     // This list has every clock before its parent, whose earliest entry may be that clock's proxy.
     for (; visited; visited = visited->to_visit) place_proxy(visited);
-    while (due.top) fw_wait_wake(((fw_timer *)fw__heap_pop(&due))->wait);
+    while (walk.due.top) fw_wait_wake_or_poll(((fw_timer *)fw__heap_pop(&walk.due))->wait);
+}
+
+void fw__sources_wake_due(fw_sources *sources) {
+    settle_all(sources->seconds.tree);
+    // Frames first, as a loop of yields would be: a task that ends on time beats its timeout.
+    if (sources->frames.timers.top) wake_below(&sources->frames, false);
+    if (sources->seconds.timers.top) wake_below(&sources->seconds, false);
+}
+
+// Moving the sources
+
+/// No clock goes backwards, though a deadline just past the end of the frame before may be ahead.
+static void move_seconds(fw_sources *sources, fw_sum moment) {
+    fw_clock *seconds = &sources->seconds;
+    if (!has_reached(seconds, moment)) seconds->now = moment;
+    seconds->moved = fw_sum_difference(seconds->now, sources->began);
+    seconds->tree->epoch++;
+}
+
+static void move_to_the_end(fw_sources *sources) {
+    move_seconds(sources, sources->until);
+    // The difference of two sums may miss `dt` by a rounding error.
+    if (fabs(sources->seconds.moved - sources->dt) < FW_CLOCK_TIE)
+        sources->seconds.moved = sources->dt;
+}
+
+void fw__sources_begin_frame(fw_sources *sources, fw_sum until, double dt, uint64_t number) {
+    fw_clock_tree *tree = sources->seconds.tree;
+    sources->began = sources->seconds.now;
+    sources->until = until;
+    sources->dt = dt;
+    sources->seconds.frame = sources->frames.frame = ++tree->epoch;
+    sources->frames.now = (fw_sum){(double)number, 0};
+    sources->seconds.moved = tree->is_exact ? 0 : dt;
+    if (!tree->is_exact) sources->seconds.now = until;
+}
+
+bool fw__sources_wake_next(fw_sources *sources) {
+    catch_up(sources->seconds.tree);
+    settle_all(sources->seconds.tree);
+    const fw_heap_entry *first = sources->seconds.timers.top;
+    if (!first || fw_sum_difference(first->key, sources->until) > FW_CLOCK_SLACK) {
+        move_to_the_end(sources);
+        return false;
+    }
+    move_seconds(sources, first->key);
+    wake_below(&sources->seconds, true);
+    return true;
+}
+
+bool fw__sources_have_timers(fw_sources *sources) {
+    settle_all(sources->seconds.tree);
+    return sources->seconds.timers.top || sources->frames.timers.top;
 }

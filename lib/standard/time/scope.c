@@ -1,5 +1,6 @@
 /// The public calls on scopes. Each finds the scope's record in scope_table.c, and passes the call
 /// on to its group, to its clocks or to both.
+#include "../support/arm.h"
 #include "scope_table.h"
 
 #include <framewise/standard/time.h>
@@ -48,6 +49,12 @@ void fw_scope_stop(fw_scope scope) {
 void fw_scope_destroy(fw_scope scope) {
     fw_group *group = group_of(scope, __func__);
     if (group) fw_group_destroy(group);
+}
+
+bool fw_scope_defer(fw_scope scope, void (*function)(void *argument), void *argument) {
+    if (!require(function != NULL, __func__, "the function is NULL")) return false;
+    fw_group *group = group_of(scope, __func__);
+    return group && fw_group_defer(group, function, argument);
 }
 
 static void set_rates(fw_scope_record *record) {
@@ -104,7 +111,7 @@ static fw_scope_info describe(fw_scope_record *record) {
     return (fw_scope_info){.parent = record->parent,
                            .name = record->name.text,
                            .time = clock->now.whole + clock->now.fraction,
-                           .delta_time = clock->delta,
+                           .delta_time = fw__scope_delta(record, FW_CLOCK_SCALED),
                            .time_scale = record->time_scale,
                            .paused = record->paused};
 }

@@ -1,34 +1,24 @@
 #include "scope_table.h"
 
-struct fw_scope_table {
-    fw_service service;
-    fw_clock seconds, frames;
-    fw_scope_record root;
-    fw_scope_record **records; ///< Of the other scopes: the one with index 1 comes first.
-    size_t count, capacity;
-    fw_scope_record *first_free;
-};
-
 static void init_table(void *service) {
     fw_scope_table *table = service;
     fw_runner *runner = table->service.runner;
-    fw__clock_init_source(&table->seconds, runner, false);
-    fw__clock_init_source(&table->frames, runner, true);
+    fw__clock_tree_init(&table->clocks, runner);
+    fw_sources *sources = &table->clocks.main;
+    list_init(&table->to_poll);
 
     fw_scope_record *root = &table->root;
     *root = (fw_scope_record){
         .table = table, .generation = 1, .group = fw_group_root(runner), .time_scale = 1};
-    fw__clock_init(&root->clocks[FW_CLOCK_SCALED], &table->seconds);
-    fw__clock_init(&root->clocks[FW_CLOCK_UNSCALED], &table->seconds);
-    fw__clock_init(&root->clocks[FW_CLOCK_FRAMES], &table->frames);
+    fw__clock_init(&root->clocks[FW_CLOCK_SCALED], &sources->seconds);
+    fw__clock_init(&root->clocks[FW_CLOCK_UNSCALED], &sources->seconds);
+    fw__clock_init(&root->clocks[FW_CLOCK_FRAMES], &sources->frames);
 }
 
 static void wake_due_timers(void *service, double dt) {
     (void)dt;
     fw_scope_table *table = service;
-    // Frames first, as a loop of yields would be: a task that ends on time beats its timeout.
-    fw__clock_wake_due(&table->frames);
-    fw__clock_wake_due(&table->seconds);
+    if (!table->clocks.is_exact) fw__sources_wake_due(&table->clocks.main);
 }
 
 static void release_table(void *service) {
@@ -47,6 +37,10 @@ static const fw_service_type table_type = {
     .release = release_table,
 };
 
+fw_scope_table *fw__scope_table(fw_runner *runner) {
+    return fw__service_obtain(runner, &table_type);
+}
+
 fw_scope_record *fw__scope_find(const fw_runner *runner, fw_scope scope) {
     fw_scope_table *table = fw_runner_extension(runner, &table_type);
     uint32_t index = scope.id & UINT32_MAX;
@@ -57,7 +51,7 @@ fw_scope_record *fw__scope_find(const fw_runner *runner, fw_scope scope) {
 
 fw_scope_record *fw__scope_obtain(fw_runner *runner, fw_scope scope) {
     if (scope.id != FW_ROOT_SCOPE.id) return fw__scope_find(runner, scope);
-    fw_scope_table *table = fw__service_obtain(runner, &table_type);
+    fw_scope_table *table = fw__scope_table(runner);
     return table ? &table->root : NULL;
 }
 
@@ -126,11 +120,19 @@ fw_clock *fw__current_clock(fw_runner *runner, fw_clock_kind kind) {
     return record ? &record->clocks[kind] : NULL;
 }
 
-fw_reading fw__current_reading(fw_runner *runner, fw_clock_kind kind) {
+fw_scope_record *fw__current_scope(fw_runner *runner) {
     fw_scope_record *record = fw__scope_around(fw_group_current(runner));
-    if (!record) record = fw__scope_find(runner, FW_ROOT_SCOPE);
-    // A root without a record has never been scaled or paused.
-    if (!record) return (fw_reading){fw_runner_elapsed(runner), fw_runner_dt(runner)};
-    const fw_clock *clock = fw__clock_read(&record->clocks[kind]);
-    return (fw_reading){clock->now, clock->delta};
+    return record ? record : fw__scope_find(runner, FW_ROOT_SCOPE);
+}
+
+fw_sum fw__current_time(fw_runner *runner, fw_clock_kind kind) {
+    fw_scope_record *record = fw__current_scope(runner);
+    return record ? fw__clock_read(&record->clocks[kind])->now : fw_runner_elapsed(runner);
+}
+
+double fw__scope_delta(fw_scope_record *record, fw_clock_kind kind) {
+    const fw_scope_table *table = record->table;
+    fw_clock *clock = &record->clocks[kind];
+    bool is_in_phase = table->has_phase_dt && !table->is_skipping;
+    return is_in_phase ? table->phase_dt * fw__clock_pace(clock) : fw__clock_delta(clock);
 }

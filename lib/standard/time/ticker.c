@@ -15,7 +15,7 @@ fw_ticker fw_ticker_make(double period) {
         fw_misuse(__func__, "the period must be finite and more than zero, but is %g", period);
         return (fw_ticker){.period_ = 0};
     }
-    fw_sum now = fw__current_reading(runner, FW_CLOCK_SCALED).now;
+    fw_sum now = fw__current_time(runner, FW_CLOCK_SCALED);
     return (fw_ticker){fw__moment_after(now, period), period, fw_scope_current()};
 }
 
@@ -35,7 +35,7 @@ static fw_status finish_tick(void *state) {
     const tick_wait *wait = state;
     fw_ticker *ticker = wait->ticker;
     double missed = floor((FW_CLOCK_SLACK - fw__timer_remaining(&wait->timer)) / ticker->period_);
-    double periods = missed > 0 ? missed + 1 : 1;
+    double periods = missed > 0 && !wait->timer.clock->tree->is_exact ? missed + 1 : 1;
     // Counting on from the deadline, and not from now, is what keeps the beat.
     ticker->next_ = fw__moment_after(wait->timer.deadline, periods * ticker->period_);
     if (wait->periods) *wait->periods = periods < INT_MAX ? (int)periods : INT_MAX;
@@ -57,7 +57,7 @@ static const fw_wait_type tick_type = {
 static void move_to_current_scope(fw_ticker *ticker, fw_clock *clock) {
     fw_scope scope = fw_scope_current();
     if (scope.id == ticker->scope_.id) return;
-    fw_scope_record *before = fw__scope_find(clock->runner, ticker->scope_);
+    fw_scope_record *before = fw__scope_find(clock->tree->runner, ticker->scope_);
     double left = ticker->period_;
     if (before) {
         left =
@@ -78,7 +78,11 @@ static fw_step arm_tick(fw_ticker *ticker, int *periods, const char *call) {
     wait->ticker = ticker;
     wait->periods = periods;
     move_to_current_scope(ticker, clock);
-    fw__timer_start(&wait->timer, clock, ticker->next_, wait);
+    fw__timer_start(&wait->timer, clock, ticker->next_, fw__timer_age(clock), wait);
+    // In exact time a beat that was missed comes at once, in a flush or at the end of an update
+    // too.
+    if (clock->tree->is_exact && fw__timer_remaining(&wait->timer) < -FW_CLOCK_TIE)
+        fw_wait_wake(wait);
     return FW_STEP_WAITING;
 }
 

@@ -8,27 +8,33 @@
 #include <math.h>
 #include <stdio.h>
 
-static fw_reading read_clock(fw_clock_kind kind, const char *call) {
+static double read_time(fw_clock_kind kind, const char *call) {
     fw_runner *runner = fw_runner_require(call);
-    return runner ? fw__current_reading(runner, kind) : (fw_reading){{0, 0}, 0};
+    fw_sum now = runner ? fw__current_time(runner, kind) : (fw_sum){0, 0};
+    return now.whole + now.fraction;
+}
+
+static double read_delta(fw_clock_kind kind, const char *call) {
+    fw_runner *runner = fw_runner_require(call);
+    if (!runner) return 0;
+    fw_scope_record *record = fw__current_scope(runner);
+    return record ? fw__scope_delta(record, kind) : fw_runner_dt(runner);
 }
 
 double fw_time(void) {
-    fw_sum now = read_clock(FW_CLOCK_SCALED, __func__).now;
-    return now.whole + now.fraction;
+    return read_time(FW_CLOCK_SCALED, __func__);
 }
 
 double fw_time_unscaled(void) {
-    fw_sum now = read_clock(FW_CLOCK_UNSCALED, __func__).now;
-    return now.whole + now.fraction;
+    return read_time(FW_CLOCK_UNSCALED, __func__);
 }
 
 double fw_delta_time(void) {
-    return read_clock(FW_CLOCK_SCALED, __func__).delta;
+    return read_delta(FW_CLOCK_SCALED, __func__);
 }
 
 double fw_delta_time_unscaled(void) {
-    return read_clock(FW_CLOCK_UNSCALED, __func__).delta;
+    return read_delta(FW_CLOCK_UNSCALED, __func__);
 }
 
 // Sleeping
@@ -66,7 +72,8 @@ static fw_step arm_sleep(fw_clock_kind kind, double span, const char *call) {
     wait->began = fw__clock_read(clock)->now;
     wait->span = span;
     wait->kind = kind;
-    fw__timer_start(&wait->timer, clock, fw__moment_after(wait->began, span), wait);
+    fw__timer_start(&wait->timer, clock, fw__moment_after(wait->began, span), fw__timer_age(clock),
+                    wait);
     return FW_STEP_WAITING;
 }
 

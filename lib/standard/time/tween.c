@@ -1,5 +1,6 @@
 /// Tweens. A tween is a value worked out from its scope's clock, so it has no state to advance. The
-/// wait for one is polled, and writes the value in each update.
+/// wait for one is polled, and writes the value in each update. In exact time it has a timer too,
+/// so that it ends at its own deadline.
 #include "../support/arm.h"
 #include "scope_table.h"
 
@@ -7,19 +8,29 @@
 
 #include <math.h>
 
+// Sampling
+
 static bool is_sound(double seconds, fw_easing easing, const char *call) {
     return require(!isnan(seconds), call, "the duration is NaN") &&
            require((unsigned)easing <= FW_EASE_IN_OUT_BOUNCE, call, "there is no such easing");
 }
 
-static fw_tween begin_now(double from, double to, double seconds, fw_easing easing) {
-    fw_sum now = fw__current_reading(fw_runner_active(), FW_CLOCK_SCALED).now;
-    return (fw_tween){now, from, to, seconds, easing};
+static fw_clock_kind kind_of(bool unscaled) {
+    return unscaled ? FW_CLOCK_UNSCALED : FW_CLOCK_SCALED;
 }
 
-static bool sample_at(const fw_tween *tween, fw_sum now, double *value) {
+/// Its age is fixed here, so that how it ties does not depend on how often it is waited for.
+static fw_tween begin_now(double from, double to, double seconds, fw_easing easing, bool unscaled) {
+    fw_runner *runner = fw_runner_active();
+    fw_scope_record *scope = fw__current_scope(runner);
+    uint64_t age = scope ? fw__timer_age(scope->clocks) : 0;
+    return (fw_tween){
+        fw__current_time(runner, kind_of(unscaled)), from, to, seconds, age, easing, unscaled};
+}
+
+static bool sample_at(const fw_tween *tween, fw_sum now, double slack, double *value) {
     double passed = fw_sum_difference(now, tween->start_);
-    if (passed >= tween->seconds_ - FW_CLOCK_SLACK) {
+    if (passed >= tween->seconds_ - slack) {
         *value = tween->to_;
         return true;
     }
@@ -28,24 +39,43 @@ static bool sample_at(const fw_tween *tween, fw_sum now, double *value) {
     return false;
 }
 
-fw_tween fw_tween_make(double from, double to, double seconds, fw_easing easing) {
-    if (fw_runner_require(__func__) && is_sound(seconds, easing, __func__)) {
-        return begin_now(from, to, seconds, easing);
+static bool sample_on(const fw_tween *tween, fw_clock *clock, double *value) {
+    double slack = clock->tree->is_exact ? FW_CLOCK_TIE : FW_CLOCK_SLACK;
+    return sample_at(tween, fw__clock_read(clock)->now, slack, value);
+}
+
+static fw_tween make(double from, double to, double seconds, fw_easing easing, bool unscaled,
+                     const char *call) {
+    if (fw_runner_require(call) && is_sound(seconds, easing, call)) {
+        return begin_now(from, to, seconds, easing, unscaled);
     }
     return (fw_tween){.from_ = from, .to_ = from};
 }
 
-bool fw_tween_sample(const fw_tween *tween, double *value) {
-    fw_runner *runner = fw_runner_require(__func__);
-    return !runner || sample_at(tween, fw__current_reading(runner, FW_CLOCK_SCALED).now, value);
+fw_tween fw_tween_make(double from, double to, double seconds, fw_easing easing) {
+    return make(from, to, seconds, easing, false, __func__);
 }
 
-/// With a value to move it lasts to the end of the tween, and with none for one update.
+fw_tween fw_tween_make_unscaled(double from, double to, double seconds, fw_easing easing) {
+    return make(from, to, seconds, easing, true, __func__);
+}
+
+bool fw_tween_sample(const fw_tween *tween, double *value) {
+    fw_runner *runner = fw_runner_require(__func__);
+    if (!runner) return true;
+    fw_scope_record *scope = fw__current_scope(runner);
+    if (!scope) return sample_at(tween, fw_runner_elapsed(runner), FW_CLOCK_SLACK, value);
+    return sample_on(tween, &scope->clocks[kind_of(tween->unscaled_)], value);
+}
+
+// The wait
+
+/// With a writer it lasts to the end of the tween, and with none for one update.
 typedef struct tween_wait {
     fw_tween tween;
     fw_clock *clock;
-    float *as_float;
-    double *as_double;
+    fw_tween_writer *write; ///< Cleared after its last call.
+    void *user;
 } tween_wait;
 
 static void describe_tween(const void *state, char *text, size_t size) {
@@ -56,13 +86,13 @@ static void describe_tween(const void *state, char *text, size_t size) {
 
 // This runs on the runner's stack, so a body is switched to only once, when its tween has ended.
 static fw_status move_value(void *state) {
-    const tween_wait *wait = state;
-    if (!wait->as_float && !wait->as_double) return FW_OK;
+    tween_wait *wait = state;
+    if (!wait->write) return FW_OK;
     double value;
-    bool ended = sample_at(&wait->tween, fw__clock_read(wait->clock)->now, &value);
-    if (wait->as_float) *wait->as_float = (float)value;
-    if (wait->as_double) *wait->as_double = value;
-    return ended ? FW_OK : FW_PENDING;
+    bool ended = sample_on(&wait->tween, wait->clock, &value);
+    if (wait->write(wait->user, value, ended) && !ended) return FW_PENDING;
+    wait->write = NULL;
+    return FW_OK;
 }
 
 static const fw_wait_type tween_type = {
@@ -71,13 +101,108 @@ static const fw_wait_type tween_type = {
     .polled = true,
 };
 
+// The wait in exact time
+
+typedef struct exact_wait {
+    tween_wait common; ///< First, so that the callbacks above serve this too.
+    fw_timer timer;
+    fw_poll_request first_poll;
+    bool stopped_by_writer; ///< Then it has been given its last value.
+} exact_wait;
+
+static void start_timer(exact_wait *wait) {
+    const fw_tween *tween = &wait->common.tween;
+    fw_sum deadline = fw__moment_after(tween->start_, tween->seconds_);
+    fw__timer_start(&wait->timer, wait->common.clock, deadline, tween->age_, wait);
+}
+
+static fw_status finish_exactly(void *state) {
+    exact_wait *wait = state;
+    fw_status status = move_value(state);
+    wait->stopped_by_writer = !fw_is_running(fw_self());
+    // On a fast clock, a tie may wake it a little short of its end.
+    if (status == FW_PENDING && !wait->stopped_by_writer && !fw__timer_is_running(&wait->timer))
+        start_timer(wait);
+    return status;
+}
+
+/// A scope that was paused in the middle of the update shows the value for that moment.
+static void show_paused_value(void *state) {
+    if (fw__clock_pace(((tween_wait *)state)->clock) == 0) move_value(state);
+}
+
+static void dispose_exactly(void *state) {
+    exact_wait *wait = state;
+    fw__timer_cancel(&wait->timer);
+    list_remove(&wait->first_poll.node);
+    if (!wait->stopped_by_writer && fw__table_of(wait->common.clock)->stage == FW_STAGE_DEADLINE)
+        move_value(state);
+}
+
+static const fw_wait_type exact_type = {
+    .describe = describe_tween,
+    .finish = finish_exactly,
+    .held = show_paused_value,
+    .dispose = dispose_exactly,
+    .polled = true,
+};
+
+static fw_step arm_exactly(const tween_wait *wanted) {
+    exact_wait *wait = fw_wait_begin(&exact_type, sizeof *wait);
+    if (!wait) return FW_STEP_FAILED;
+    wait->common = *wanted;
+    start_timer(wait);
+    wait->first_poll.wait = wait;
+    list_init(&wait->first_poll.node);
+    fw_scope_table *table = fw__table_of(wanted->clock);
+    if (table->stage != FW_STAGE_FRAME) list_append(&table->to_poll, &wait->first_poll.node);
+    return FW_STEP_WAITING;
+}
+
 static fw_step arm_tween(tween_wait wanted, const char *call) {
-    wanted.clock = fw__current_clock(fw_runner_active(), FW_CLOCK_SCALED);
+    wanted.clock = fw__current_clock(fw_runner_active(), kind_of(wanted.tween.unscaled_));
     if (!wanted.clock) return out_of_memory(call);
+    // One that takes no time, or has none left, waits for the next update in exact time too.
+    double value;
+    if (wanted.clock->tree->is_exact && !sample_on(&wanted.tween, wanted.clock, &value)) {
+        return arm_exactly(&wanted);
+    }
     tween_wait *wait = fw_wait_begin(&tween_type, sizeof *wait);
     if (!wait) return FW_STEP_FAILED;
     *wait = wanted;
     return FW_STEP_WAITING;
+}
+
+fw_step fw_step_tween(const fw_tween *tween) {
+    return STEP(arm_tween((tween_wait){.tween = *tween}, __func__));
+}
+
+static fw_step arm_each(const fw_tween *tween, fw_tween_writer *write, void *user,
+                        const char *call) {
+    if (!require(tween && write, call, "the tween or its writer is NULL")) return FW_STEP_REFUSED;
+    return arm_tween((tween_wait){*tween, NULL, write, user}, call);
+}
+
+void fw_tween_each(const fw_tween *tween, fw_tween_writer *write, void *user) {
+    WAIT(arm_each(tween, write, user, __func__));
+}
+
+fw_step fw_step_tween_each(const fw_tween *tween, fw_tween_writer *write, void *user) {
+    return STEP(arm_each(tween, write, user, __func__));
+}
+
+// Moving a value
+
+static bool write_float(void *to, double value, bool has_ended) {
+    (void)has_ended;
+    *(float *)to = (float)value;
+    return true;
+}
+
+static bool write_double(void *to, double value, bool has_ended) {
+    (void)has_ended;
+    *(double *)to = value;
+    return true;
 }
 
 /// A value of either type, and where it is to go.
@@ -86,7 +211,7 @@ typedef struct motion {
     double *as_double;
     double to, seconds;
     fw_easing easing;
-    bool begun;
+    bool unscaled, begun;
 } motion;
 
 static fw_step arm_motion(const motion *move, const char *call) {
@@ -95,32 +220,42 @@ static fw_step arm_motion(const motion *move, const char *call) {
         return FW_STEP_REFUSED;
     }
     double from = move->as_float ? (double)*move->as_float : *move->as_double;
-    fw_tween tween = begin_now(from, move->to, move->seconds, move->easing);
-    return arm_tween((tween_wait){tween, NULL, move->as_float, move->as_double}, call);
+    fw_tween tween = begin_now(from, move->to, move->seconds, move->easing, move->unscaled);
+    if (move->as_float) return arm_each(&tween, write_float, move->as_float, call);
+    return arm_each(&tween, write_double, move->as_double, call);
 }
 
 void fw_tween_float(float *value, float to, double seconds, fw_easing easing) {
-    motion move = {.as_float = value, .to = (double)to, .seconds = seconds, .easing = easing};
-    WAIT(arm_motion(&move, __func__));
+    WAIT(arm_motion(&(motion){value, NULL, (double)to, seconds, easing, false, false}, __func__));
 }
 
 void fw_tween_double(double *value, double to, double seconds, fw_easing easing) {
-    motion move = {.as_double = value, .to = to, .seconds = seconds, .easing = easing};
-    WAIT(arm_motion(&move, __func__));
+    WAIT(arm_motion(&(motion){NULL, value, to, seconds, easing, false, false}, __func__));
+}
+
+void fw_tween_float_unscaled(float *value, float to, double seconds, fw_easing easing) {
+    WAIT(arm_motion(&(motion){value, NULL, (double)to, seconds, easing, true, false}, __func__));
+}
+
+void fw_tween_double_unscaled(double *value, double to, double seconds, fw_easing easing) {
+    WAIT(arm_motion(&(motion){NULL, value, to, seconds, easing, true, false}, __func__));
 }
 
 static fw_step step_motion(void *state) {
     motion *move = state;
     if (move->begun) return FW_STEP_DONE;
     move->begun = true;
-    return arm_motion(move, "fw_tween_task");
+    return arm_motion(move, move->unscaled ? "fw_tween_task_unscaled" : "fw_tween_task");
 }
 
-fw_task fw_tween_task(float *value, float to, double seconds, fw_easing easing) {
-    motion move = {.as_float = value, .to = (double)to, .seconds = seconds, .easing = easing};
+static fw_task motion_task(motion move) {
     return fw_named(fw_task_step(step_motion, &move, sizeof move), "tween");
 }
 
-fw_step fw_step_tween(const fw_tween *tween) {
-    return STEP(arm_tween((tween_wait){.tween = *tween}, __func__));
+fw_task fw_tween_task(float *value, float to, double seconds, fw_easing easing) {
+    return motion_task((motion){value, NULL, (double)to, seconds, easing, false, false});
+}
+
+fw_task fw_tween_task_unscaled(float *value, float to, double seconds, fw_easing easing) {
+    return motion_task((motion){value, NULL, (double)to, seconds, easing, true, false});
 }

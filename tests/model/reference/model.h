@@ -39,6 +39,7 @@ typedef struct coroutine {
     int error; ///< The code of its failure, or of one that it has collected to fail with.
     bool kept, handled, ended_by_itself;
     int calls;      ///< How many calls are at work on it. Its frame is destroyed only after them.
+    bool unclaimed; ///< The last claim on its outcome has gone.
     bool destroyed; ///< Its frame has been.
     int unread_by;  ///< How many have collected its failure, and have yet to resume with it.
     int failure_in_hand; ///< The actor whose failure it has collected in that way, or NOBODY.

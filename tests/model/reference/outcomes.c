@@ -92,7 +92,9 @@ static void settle_collected(int collector, bool is_received) {
 void let_go(int actor) {
     coroutine *me = &the.all[actor];
     if (me->life != ENDED || me->kept || is_claimed(actor, false)) return;
-    if (me->unread_by == 0) report_unless_handled(actor);
+    bool was_claimed = !me->unclaimed;
+    me->unclaimed = true;
+    if (was_claimed && me->unread_by == 0) report_unless_handled(actor);
     if (me->calls > 0 || me->in_turn || me->destroyed) return;
     me->calls++;
     me->destroyed = true;
@@ -101,6 +103,7 @@ void let_go(int actor) {
     }
     me->calls--;
     if (is_form(actor) && me->collector == NOBODY) settle_form(actor, false);
+    if (me->unread_by == 0) report_unless_handled(actor);
 }
 
 void drop_outcome(int actor) {
@@ -119,7 +122,9 @@ outcome collect(int receiver, int source, int winner) {
         from->collected_at = ++the.tickets;
     }
     from->calls++;
+    from->unread_by++;
     if (is_custom && status != FW_STOPPED) CALL_AS(source, false, on_get(source));
+    from->unread_by--;
     if (status == FW_FAILED && is_alive(receiver)) {
         the.all[receiver].failure_in_hand = source;
         from->unread_by++;
@@ -142,6 +147,6 @@ void hand_over(int receiver, fw_status status) {
     if (source == NOBODY) return;
     the.all[receiver].failure_in_hand = NOBODY;
     if (is_alive(receiver)) the.all[source].handled = true;
-    the.all[source].unread_by--;
-    if (the.all[source].destroyed) let_go(source);
+    if (--the.all[source].unread_by == 0 && the.all[source].destroyed)
+        report_unless_handled(source);
 }

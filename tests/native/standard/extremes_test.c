@@ -191,3 +191,26 @@ TEST(ticker_recovers_from_a_dt_that_is_a_date) {
     update(180);
     CHECK_INT(ticks, 4);
 }
+
+// A `get` that ends the last claim on its own frame
+
+static fw_handle fork_owner, failed_fork;
+
+static fw_status stop_owner_and_fail(fw_frame *frame, void *out, size_t size, fw_error *error) {
+    (void)frame, (void)out, (void)size, (void)error;
+    fw_stop(fork_owner);
+    return FW_FAILED;
+}
+
+static FW_COROUTINE(forks_a_failure) {
+    static const fw_frame_type type = {.name = "treacherous", .get = stop_owner_and_fail};
+    failed_fork = fw_fork(fw_with_frame(fails_after(0, 5), &type));
+    fw_wait_seconds(9);
+}
+
+TEST(failure_whose_get_stops_the_forks_owner_is_received_and_not_reported) {
+    fork_owner = fw_start(forks_a_failure());
+    update(1);
+    CHECK_STATUS(fw_join(failed_fork, FW_DISCARD, NULL), FW_FAILED);
+    CHECK_INT(pending_reports(), 0);
+}

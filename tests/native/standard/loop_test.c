@@ -20,8 +20,11 @@ static void sleep_virtually(void *user, double seconds) {
 
 static void use_virtual_clock(double frame_seconds, double max_dt) {
     real_seconds = 1000;
-    fw_loop_options options = {frame_seconds, max_dt, read_virtual_clock, sleep_virtually,
-                               &real_seconds};
+    fw_loop_options options = {.frame_seconds = frame_seconds,
+                               .max_dt = max_dt,
+                               .now = read_virtual_clock,
+                               .sleep = sleep_virtually,
+                               .user = &real_seconds};
     CHECK(fw_loop_configure(runner, &options));
 }
 

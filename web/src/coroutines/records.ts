@@ -14,10 +14,10 @@ export interface ActiveWait {
   finish(status: number): unknown;
   /** Called in place of `finish` if the coroutine is stopped. */
   cancel?(): void;
-  /** For a wait of several steps: called before `finish`, and returns a step to go on waiting. */
-  poll?(): Step | undefined;
   /** For a predicate: whether the wait is over. */
   test?(): boolean;
+  /** For a tween: takes how far it has come, and gives whether it is to go on. */
+  write?(amount: number, hasEnded: boolean): boolean;
 }
 
 /** A custom frame, as the runner and the waits use it. frame.ts passes these on to the user. */

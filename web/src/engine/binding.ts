@@ -49,6 +49,7 @@ export interface Exports {
   fw_runner_update(runner: number, dt: number): void;
   fw_runner_flush(runner: number): void;
   fw_run_phase(runner: number, phase: number): void;
+  fw_run_phase_for(runner: number, phase: number, dt: number): number;
   fw_runner_count(runner: number): number;
   fw_runner_frame(runner: number): bigint;
   fw_self(): bigint;
@@ -70,7 +71,6 @@ export interface Exports {
   fw_step_phase(phase: number): number;
   fw_budget_spent(budget: number): number;
   fw_step_budget(budget: number): number;
-  fw_step_tween(tween: number): number;
   fw_scope_create(parent: bigint): bigint;
   fw_scope_current(): bigint;
   fw_scope_stop(scope: bigint): void;
@@ -78,6 +78,8 @@ export interface Exports {
   fw_scope_pause(scope: bigint): number;
   fw_scope_resume(scope: bigint): number;
   fw_scope_set_time_scale(scope: bigint, scale: number): number;
+  fw_scope_fast_forward(scope: bigint, seconds: number): number;
+  fw_is_fast_forwarding(): number;
   fw_scope_set_name(scope: bigint, name: number): void;
   fw_event_create(): number;
   fw_event_destroy(event: number): void;
@@ -97,12 +99,17 @@ export interface Exports {
   fw_step_semaphore_acquire(semaphore: number): number;
   fwjs_text(): number;
   fwjs_report(): void;
-  fwjs_create(max_coroutines: number, max_wakes: number, stack_size: number): number;
+  fwjs_create(
+    max_coroutines: number,
+    max_wakes: number,
+    stack_size: number,
+    exact_time: number,
+  ): number;
   fwjs_ticker_create(period: number): number;
   fwjs_ticker_wait(ticker: number): number;
   fwjs_budget_create(seconds: number): number;
-  fwjs_tween_create(seconds: number, easing: number): number;
-  fwjs_tween_sample(tween: number): number;
+  fwjs_tween(seconds: number, easing: number, unscaled: number): number;
+  fwjs_scope_defer(scope: bigint, key: number): number;
   fwjs_channel_send(channel: number, ticket: number): number;
   fwjs_channel_receive(channel: number): number;
   fwjs_channel_try_send(channel: number, ticket: number): number;
@@ -113,6 +120,7 @@ export interface Exports {
 export interface Imports {
   fwjs_on_resume(state: number): number;
   fwjs_on_test(key: number): number;
+  fwjs_on_tween(key: number, value: number, has_ended: number): number;
   fwjs_on_cleanup(key: number): void;
   fwjs_on_destroy(key: number): void;
   fwjs_on_call(name: number, numbers: number, count: number): number;
@@ -126,5 +134,6 @@ export interface Imports {
   fwjs_on_warning(handle: bigint, message: number): void;
   fwjs_on_misuse(message: number): void;
   fwjs_on_report(unused: number): void;
+  fwjs_on_deferred(key: number): void;
   fwjs_on_now(): number;
 }

@@ -13,10 +13,11 @@ const STACK_TO_RELEASE = 12_000;
 const SETTLED = /* @__PURE__ */ Promise.resolve();
 
 /** The options that C enforces. Zero is the default of each. */
-interface Limits {
+interface OptionsInC {
   maxCoroutines?: number;
   maxWakes?: number;
   stackSize?: number;
+  exactTime?: boolean;
 }
 
 /** What the runner above the engine wants to be told. */
@@ -60,10 +61,13 @@ export class Engine {
   #trap: unknown;
   #damage: Error | undefined;
 
-  attach(instance: Instance, { maxCoroutines = 0, maxWakes = 0, stackSize = 0 }: Limits): void {
+  attach(instance: Instance, options: OptionsInC): void {
+    const { maxCoroutines = 0, maxWakes = 0, stackSize = 0, exactTime = false } = options;
     // Infinity reaches C as 0, which for `maxWakes` would be the default.
     const wakes = Math.min(maxWakes, 2 ** 32 - 1);
-    this.pointer = allocated(instance.exports.fwjs_create(maxCoroutines, wakes, stackSize));
+    this.pointer = allocated(
+      instance.exports.fwjs_create(maxCoroutines, wakes, stackSize, Number(exactTime)),
+    );
     this.#instance = instance;
     this.#guardedExports = wrapEach(instance.exports, (enter) => this.#guard(enter));
     this.isAlive = true;

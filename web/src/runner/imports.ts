@@ -19,6 +19,7 @@ import { exportedResult } from "../engine/c-coroutines.ts";
 import type { Engine } from "../engine/engine.ts";
 import { type Failure, readFailure } from "../engine/failures.ts";
 import { wrapEach } from "../engine/instance.ts";
+import type { Deferred } from "./deferred.ts";
 import type { RunnerOptions } from "./options.ts";
 import { resume } from "./stepping.ts";
 
@@ -26,6 +27,7 @@ import { resume } from "./stepping.ts";
 export interface Host {
   readonly records: RecordTable;
   readonly options: RunnerOptions;
+  readonly deferred: Deferred;
   /** The generator functions that C may call, by name. */
   readonly registered: Map<string, (...numbers: number[]) => Task>;
   /** Set once the `Runner` exists, which is after its instance does. */
@@ -64,6 +66,9 @@ export function createImports(host: Host): Imports {
   return guarded(engine, {
     fwjs_on_resume: (state) => resume(records, state),
     fwjs_on_test: (key) => ((records.withKey(key).activeWait?.test?.() ?? true) ? 1 : 0),
+    fwjs_on_tween: (key, value, hasEnded) =>
+      records.withKey(key).activeWait?.write?.(value, hasEnded !== 0) ? 1 : 0,
+    fwjs_on_deferred: (key) => host.deferred.run(key),
     fwjs_on_cleanup: (key) => cleanUp(records.withKey(key)),
     fwjs_on_destroy(key) {
       const record = records.withKey(key);

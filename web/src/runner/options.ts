@@ -1,10 +1,22 @@
 // The options of `createRunner`: their type, their checks, and the calling of `onError`, which has
 // to cope with a handler that fails in its turn.
 import type { Status } from "../base/outcome.ts";
-import { checkFunction, checkNumber, POSITIVE, wholeNumbers } from "../base/values.ts";
+import {
+  checkFunction,
+  checkNumber,
+  POSITIVE,
+  type Range,
+  wholeNumbers,
+  wrongType,
+} from "../base/values.ts";
 import { type Handle, handleOrNull } from "../coroutines/handle.ts";
 import type { CoroutineRecord } from "../coroutines/records.ts";
 import type { WasmModule } from "../engine/load.ts";
+
+const FIXED_STEPS: Range = {
+  text: "a finite number of seconds, a microsecond or more",
+  holds: (value) => value >= 1e-6 && value < Infinity,
+};
 
 /** What `createRunner` accepts. An exception from any of the hooks goes to `onError`. */
 export interface RunnerOptions {
@@ -29,6 +41,16 @@ export interface RunnerOptions {
   maxWakes?: number;
   /** The largest `dt` that `play` passes on, in seconds: 0.1. */
   maxDeltaTime?: number;
+  /**
+   * Ends each timed wait at its own deadline instead of on a frame, and runs a start without waiting
+   * for a frame, so that the game is the same at any frame rate. It is off by default.
+   */
+  exactTime?: boolean;
+  /**
+   * The length of the "fixed" phase, which `play` then runs as often as real time asks. By default
+   * it runs once before each update, and has no length of its own.
+   */
+  fixedSeconds?: number;
   /** The real clock that budgets read, in milliseconds: `performance.now`. */
   now?(): number;
   /** Your own C coroutines, to run in place of the built-in WebAssembly. */
@@ -45,6 +67,12 @@ export function checkOptions(options: RunnerOptions): void {
   for (const name of ["maxCoroutines", "maxWakes", "stackSize"] as const) {
     if (options[name] === undefined || options[name] === Infinity) continue;
     checkNumber(`createRunner's ${name}`, options[name], wholeNumbers(0));
+  }
+  if (options.exactTime !== undefined && typeof options.exactTime !== "boolean") {
+    throw wrongType("createRunner's exactTime", "true or false", options.exactTime);
+  }
+  if (options.fixedSeconds !== undefined) {
+    checkNumber("createRunner's fixedSeconds", options.fixedSeconds, FIXED_STEPS);
   }
   if (options.maxDeltaTime !== undefined && options.maxDeltaTime !== Infinity) {
     checkNumber("createRunner's maxDeltaTime", options.maxDeltaTime, POSITIVE);

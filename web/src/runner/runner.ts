@@ -15,12 +15,16 @@ import { Semaphore } from "../signals/semaphore.ts";
 import type { SignalOptions } from "../signals/signal.ts";
 import { Ticker } from "../signals/ticker.ts";
 import { type Phase, phaseNumber } from "../waits/time.ts";
+import { Deferred } from "./deferred.ts";
 import { createImports, failAll, type Host } from "./imports.ts";
 import { Inspection } from "./inspection.ts";
 import { checkOptions, type RunnerOptions, tellOnError } from "./options.ts";
 import { Playback } from "./playback.ts";
 import { Scope, type ScopeOptions } from "./scope.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
+
+/** Absorbs rounding, so that a frame of exactly two fixed steps has both. */
+const FIXED_SLACK = 1e-9;
 
 /** Makes an independent runner, with a WebAssembly instance of its own. */
 export async function createRunner(options: RunnerOptions = {}): Promise<Runner> {
@@ -29,7 +33,7 @@ export async function createRunner(options: RunnerOptions = {}): Promise<Runner>
   const records = new RecordTable(engine, (error, record, chain) =>
     tellOnError(options, error, record, chain),
   );
-  const host: Host = { records, options, registered: new Map() };
+  const host: Host = { records, options, deferred: new Deferred(records), registered: new Map() };
   engine.attach(await load(options.module, createImports(host)), options);
   return new Runner(host);
 }
@@ -43,13 +47,15 @@ export class Runner {
   readonly #inspection: Inspection;
   /** Where the clocks stopped, once the runner is disposed of. */
   #final = { frame: 0, time: 0, unscaledTime: 0 };
+  /** Time that no "fixed" phase has covered yet. */
+  #fixedOwed = 0;
 
   /** @internal */
   constructor(host: Host) {
     const { records, options } = host;
     this.#host = host;
     this.#engine = records.engine;
-    this.#root = new Scope(records);
+    this.#root = new Scope(host);
     this.#playback = new Playback(
       { hasWork: () => this.count > 0, runFrame: (dt) => this.#playFrame(dt) },
       options.maxDeltaTime,
@@ -120,6 +126,16 @@ export class Runner {
     return id === undefined ? this.#root : this.#root.find(id);
   }
 
+  /** The outermost scope. Disposing of it stops everything, but it lasts as long as the runner. */
+  get rootScope(): Scope {
+    return this.#root;
+  }
+
+  /** Whether a scope is being skipped, so that a member can mute its sounds or pass over a prompt. */
+  get isFastForwarding(): boolean {
+    return Boolean(this.#engine.call((wasm) => wasm.fw_is_fast_forwarding()));
+  }
+
   /** Whether `play` is in force, even if there is nothing to run. */
   get isPlaying(): boolean {
     return this.#playback.isPlaying;
@@ -163,10 +179,18 @@ export class Runner {
     this.#advance("flush", (wasm, runner) => wasm.fw_runner_flush(runner));
   }
 
-  /** Runs those waiting for `phase`, and whatever else is woken, without beginning a frame. */
-  runPhase(phase: Phase): void {
+  /**
+   * Runs those waiting for `phase`, and whatever else is woken, without beginning a frame. With `dt`
+   * the phase stands for that many seconds, which is what `deltaTime` gives within it, scaled.
+   */
+  runPhase(phase: Phase, dt?: number): void {
     const number = phaseNumber("runPhase", phase);
-    this.#advance("runPhase", (wasm, runner) => wasm.fw_run_phase(runner, number));
+    if (dt !== undefined) checkNumber("runPhase's dt", dt, ZERO_OR_MORE);
+    this.#advance("runPhase", (wasm, runner) =>
+      dt === undefined
+        ? wasm.fw_run_phase(runner, number)
+        : wasm.fw_run_phase_for(runner, number, dt),
+    );
   }
 
   /**
@@ -249,11 +273,23 @@ export class Runner {
   }
 
   #playFrame(dt: number): void {
-    this.#host.records.protect(undefined, () => {
-      this.runPhase("fixed");
-      this.update(dt);
-      this.runPhase("late");
-    });
+    this.#host.records.protect(undefined, () => this.runFrame(dt));
+  }
+
+  /**
+   * One frame as `play` runs it: the "fixed" phase, an update and the "late" phase.
+   * @internal
+   */
+  runFrame(dt: number): void {
+    const step = this.#host.options.fixedSeconds;
+    if (step === undefined) this.runPhase("fixed");
+    else this.#fixedOwed += dt;
+    while (step !== undefined && this.#fixedOwed >= step - FIXED_SLACK) {
+      this.#fixedOwed -= step;
+      this.runPhase("fixed", step);
+    }
+    this.update(dt);
+    this.runPhase("late");
   }
 
   #released(damage: Error | undefined): void {
@@ -261,6 +297,7 @@ export class Runner {
     this.#root.forget();
     const remaining = this.#host.records.removeAll();
     if (damage) failAll(this.#host, remaining, damage);
+    this.#host.deferred.runAll();
     this.#inspection.noteReleased();
   }
 }

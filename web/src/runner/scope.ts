@@ -1,14 +1,20 @@
 // Scopes. C keeps their members and clocks. JavaScript keeps a tree of `Scope` objects beside C's,
 // so that each scope has one object, and so that disposal can drop the abort listeners inside it.
 import { listen } from "../base/subscriptions.ts";
-import { checkNumber, checkSignal, checkString, ZERO_OR_MORE } from "../base/values.ts";
+import {
+  checkFunction,
+  checkNumber,
+  checkSignal,
+  checkString,
+  ZERO_OR_MORE,
+} from "../base/values.ts";
 import type { Handle } from "../coroutines/handle.ts";
-import type { RecordTable } from "../coroutines/records.ts";
 import { start, toCall } from "../coroutines/starting.ts";
 import type { Task } from "../coroutines/wait.ts";
 import { ROOT_SCOPE } from "../engine/abi.ts";
 import type { Engine } from "../engine/engine.ts";
-import { allocated } from "../engine/instance.ts";
+import { allocated, outOfMemory } from "../engine/instance.ts";
+import type { Host } from "./imports.ts";
 
 /** What `createScope` accepts. */
 export interface ScopeOptions {
@@ -26,18 +32,19 @@ const GONE = { time: 0, deltaTime: 0, timeScale: 1, isPaused: false };
  */
 export class Scope {
   readonly #engine: Engine;
-  readonly #records: RecordTable;
+  readonly #host: Host;
   readonly #id: bigint;
   /** The runner's scopes, so that there is one object for each. */
   readonly #known: Map<bigint, Scope>;
   readonly #parent: Scope | undefined;
   readonly #children = new Set<Scope>();
   #stopListening: (() => void) | undefined;
+  #signal: AbortSignal | undefined;
 
   /** @internal */
-  constructor(records: RecordTable, id = ROOT_SCOPE, parent?: Scope) {
-    this.#engine = records.engine;
-    this.#records = records;
+  constructor(host: Host, id = ROOT_SCOPE, parent?: Scope) {
+    this.#engine = host.records.engine;
+    this.#host = host;
     this.#id = id;
     this.#parent = parent;
     this.#known = parent ? parent.#known : new Map();
@@ -51,7 +58,7 @@ export class Scope {
    * @internal
    */
   find(id: bigint): Scope {
-    return this.#known.get(id) ?? new Scope(this.#records, id, this);
+    return this.#known.get(id) ?? new Scope(this.#host, id, this);
   }
 
   /**
@@ -100,6 +107,16 @@ export class Scope {
     return this.#read() === GONE;
   }
 
+  /** Aborted when the scope is disposed of, for a `fetch` or a listener that should end with it. */
+  get signal(): AbortSignal {
+    if (!this.#signal) {
+      const controller = new AbortController();
+      this.#signal = controller.signal;
+      this.defer(() => controller.abort());
+    }
+    return this.#signal;
+  }
+
   /** `runner.start` into this scope. Once it is disposed of, the handle is a stopped one. */
   start<T, Args extends unknown[]>(fn: (...args: Args) => Task<T>, ...args: Args): Handle<T>;
   /** Starts a generator object, or a wait, in this scope. */
@@ -108,7 +125,7 @@ export class Scope {
   start<T extends number | undefined = number>(name: string, ...args: number[]): Handle<T>;
   start(source: unknown, ...args: unknown[]): Handle {
     const call = toCall("scope.start", source, args);
-    return start(this.#records, call, (wasm) => wasm.fwjs_start_in(this.#id));
+    return start(this.#host.records, call, (wasm) => wasm.fwjs_start_in(this.#id));
   }
 
   /** Makes a scope inside this one. It lasts until it, or one around it, is disposed of. */
@@ -117,11 +134,11 @@ export class Scope {
     engine.refuseIfDamaged();
     if (name !== undefined) checkString("createScope's name", name);
     if (signal !== undefined) checkSignal("createScope's signal", signal);
-    if (this.isDisposed || signal?.aborted) return new Scope(this.#records, 0n, this);
+    if (this.isDisposed || signal?.aborted) return new Scope(this.#host, 0n, this);
 
     const id = allocated(engine.call((wasm) => wasm.fw_scope_create(this.#id)) ?? 0n);
     if (name) engine.call((wasm) => wasm.fw_scope_set_name(id, engine.instance.writeText(name)));
-    const scope = new Scope(this.#records, id, this);
+    const scope = new Scope(this.#host, id, this);
     if (signal) scope.#stopListening = listen(signal, "abort", () => scope.dispose());
     return scope;
   }
@@ -139,6 +156,30 @@ export class Scope {
   /** Undoes `pause`. */
   resume(): void {
     this.#engine.call((wasm) => wasm.fw_scope_resume(this.#id));
+  }
+
+  /**
+   * Runs `fn` once, when the scope is disposed of and its members have ended: inner scopes first,
+   * newest first, and the root's with the runner. If that has happened already, it runs now. What it
+   * throws goes to `onError`.
+   */
+  defer(fn: () => void): void {
+    checkFunction("scope.defer", fn);
+    if (this.#host.deferred.add(this.#id, fn)) return;
+    if (!this.isDisposed) throw outOfMemory();
+    this.#host.records.protect(undefined, fn);
+  }
+
+  /**
+   * Skips: plays this scope and those inside it at once, in frames of 1/60 s, while nothing outside
+   * it runs. That ends after `seconds`, or once no member waits for time, a frame or a condition.
+   * Called from inside the runner, it happens as that update ends.
+   */
+  fastForward(seconds = 600): void {
+    checkNumber("fastForward", seconds, ZERO_OR_MORE);
+    this.#engine.refuseIfDamaged();
+    this.#engine.call((wasm) => wasm.fw_scope_fast_forward(this.#id, seconds));
+    this.#engine.refuseIfDamaged();
   }
 
   /** Stops every member and ends the scope. Doing so twice is harmless. The root scope stays. */

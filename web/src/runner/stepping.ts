@@ -51,9 +51,6 @@ function leaveStep(record: CoroutineRecord, step: Step): Step {
 /** Hands the generator the outcome of its wait. */
 function continueAfterWait(record: CoroutineRecord): Step {
   const activeWait = record.activeWait as ActiveWait;
-  const again = activeWait.poll?.();
-  if (again !== undefined) return again;
-
   const generator = record.generator as Generator;
   // Every wait comes through here, and a mere read can leave nothing half done, so it is unguarded.
   const status = record.engine.instance.exports.fw_step_status();

@@ -1,9 +1,8 @@
 // Tweens. C keeps the time and computes the easing of one value from 0 to 1. In each update
 // JavaScript mixes the user's values by it, without resuming the generator.
-import { attempt, type Outcome, unwrap } from "../base/outcome.ts";
 import { ANY_NUMBER, checkFunction, checkNumber, FINITE, wrongType } from "../base/values.ts";
+import type { ActiveWait } from "../coroutines/records.ts";
 import { SimpleWait, type Wait } from "../coroutines/wait.ts";
-import { allocated } from "../engine/instance.ts";
 
 // In the order of `fw_easing`.
 const CURVES = [
@@ -46,31 +45,30 @@ function tweenWait(
   if (curve < 0) throw wrongType(name, 'an easing such as "linear" or "inOutQuad"', easing);
 
   return new SimpleWait(name, (record) => {
-    const { engine } = record;
     const apply = prepare();
-    const pointer = allocated(engine.wasm.fwjs_tween_create(seconds, curve));
-    const free = () => engine.call((wasm) => wasm.free(pointer));
-    const sample = (value: number, hasEnded: boolean) => {
-      // Mixing by 1 could miss the end value by a rounding error.
-      if (hasEnded) return apply((_from, to) => to);
-      const amount = typeof easing === "function" ? easing(value) : value;
-      return apply((from, to) => from + (to - from) * amount);
-    };
-    let outcome: Outcome;
-    record.activeWait = {
-      poll() {
-        const value = engine.wasm.fwjs_tween_sample(pointer);
-        const hasEnded = Number.isNaN(value);
-        outcome = attempt(() => sample(value, hasEnded));
-        return hasEnded || outcome.failed ? undefined : engine.wasm.fw_step_tween(pointer);
+    let thrown: { error: unknown } | undefined;
+    const reportIfThrown = () => thrown && record.report(thrown.error);
+    const activeWait: ActiveWait = {
+      write(value, hasEnded) {
+        try {
+          const amount = typeof easing === "function" && !hasEnded ? easing(value) : value;
+          // Mixing by 1 could miss the end value by a rounding error.
+          apply((from, to) => (hasEnded ? to : from + (to - from) * amount));
+          return true;
+        } catch (error) {
+          thrown = { error };
+          // A callback that has stopped its own coroutine has nobody left to throw to.
+          if (record.activeWait !== activeWait) reportIfThrown();
+          return false;
+        }
       },
       finish() {
-        free();
-        unwrap(outcome);
+        if (thrown) throw thrown.error;
       },
-      cancel: free,
+      cancel: reportIfThrown,
     };
-    return engine.wasm.fw_step_tween(pointer);
+    record.activeWait = activeWait;
+    return record.engine.wasm.fwjs_tween(seconds, curve, 0);
   });
 }
 

@@ -65,6 +65,14 @@ void fw_group_stop(fw_group *group);
 /// Stops the members, then frees the group and those inside it. The root itself stays.
 void fw_group_destroy(fw_group *group);
 
+/// Has `function(argument)` called, as a hook is, when the group is destroyed and its members have
+/// ended: inner groups first, newest first, and the root's with the runner. Returns false if there
+/// is no memory.
+bool fw_group_defer(fw_group *group, void (*function)(void *argument), void *argument);
+
+/// Whether the group, or one around it, is paused.
+bool fw_group_is_paused(fw_group *group);
+
 /// Pausing touches no member, and resuming only those that came due meanwhile.
 void fw_group_set_paused(fw_group *group, bool paused);
 
@@ -139,6 +147,10 @@ void *fw_wait_begin(const fw_wait_type *type, size_t size);
 
 /// Wakes the coroutine that waits with `state`. Repeated wakes do nothing.
 void fw_wait_wake(void *state);
+
+/// As `fw_wait_wake`, but a polled wait is woken too: its `finish` is called among the woken, in
+/// place of its next poll.
+void fw_wait_wake_or_poll(void *state);
 
 /// As `fw_wait_wake`, for a wait whose matter has been decided and cannot be undone.
 void fw_wait_wake_decided(void *state);

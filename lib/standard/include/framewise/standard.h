@@ -8,6 +8,7 @@
 #include <framewise/standard/loop.h>
 #include <framewise/standard/scope.h>
 #include <framewise/standard/signals.h>
+#include <framewise/standard/skip.h>
 #include <framewise/standard/time.h>
 #include <framewise/standard/tween.h>
 #include <framewise/trace.h>

@@ -25,6 +25,9 @@ typedef struct fw_loop_options {
     double (*now)(void *user);
     void (*sleep)(void *user, double seconds);
     void *user;
+    /// The length of a fixed phase, which is then run as often as real time asks: a microsecond or
+    /// more. By default it is run once before each update, and has no length of its own.
+    double fixed_seconds;
 } fw_loop_options;
 
 /// Returns false if there is no memory.
@@ -43,6 +46,11 @@ fw_step fw_step_phase(int phase);
 /// Runs those waiting for the phase now, and whatever else is woken, without beginning a frame.
 /// `fw_run` and `fw_run_frame` run FW_PHASE_FIXED before each update and FW_PHASE_LATE after it.
 void fw_run_phase(fw_runner *runner, int phase);
+
+/// As `fw_run_phase`, for a phase that stands for `dt` seconds, such as a step of physics. Within
+/// it `fw_delta_time` is `dt` times the caller's scales. No clock moves. Returns false, having run
+/// nothing, if there is no memory.
+bool fw_run_phase_for(fw_runner *runner, int phase, double dt);
 
 /// Real time that long work may take in each frame. Coroutines that share one share the time.
 /// Its fields are private.

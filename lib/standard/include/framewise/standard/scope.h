@@ -32,6 +32,11 @@ void fw_scope_stop(fw_scope scope);
 /// Stops every member and makes the scope stale. The root itself stays.
 void fw_scope_destroy(fw_scope scope);
 
+/// Has `function(argument)` run once, as a hook does, when the scope is destroyed and its members
+/// have ended: inner scopes first, newest first, and the root's with the runner. Returns false, and
+/// runs nothing, if the scope is stale or there is no memory.
+bool fw_scope_defer(fw_scope scope, void (*function)(void *argument), void *argument);
+
 /// Holds back every member and freezes all of their timers, independently of `fw_pause`.
 /// These and the next return false if the scope is stale or, for the root, if there is no memory.
 bool fw_scope_pause(fw_scope scope);

@@ -7,18 +7,23 @@
 
 FW_BEGIN_API_
 
+/// In exact time each timed wait ends at its own deadline, with the clocks reading that deadline,
+/// and a start does not wait for a frame. So a program does the same at any frame rate. It is off
+/// by default. Call this before the first start. Returns false if there is no memory.
+bool fw_set_exact_time(fw_runner *runner, bool exact);
+
 double fw_time(void);
 double fw_time_unscaled(void);
 
-/// How far the latest update moved the clock.
+/// How far the latest update moves the clock, or within `fw_run_phase_for` how long that phase is.
 double fw_delta_time(void);
 double fw_delta_time_unscaled(void);
 
 /// `fw_scope_set_time_scale` for the root scope, and so for everything.
 bool fw_set_time_scale(double scale);
 
-/// Waits for the first later update whose time has reached the deadline, to within a microsecond.
-/// Zero or less waits one update, and infinity for ever.
+/// Waits for the first later update whose time has reached the deadline, to within a microsecond;
+/// in exact time, for the deadline itself. Zero or less waits one update, and infinity for ever.
 void fw_wait_seconds(double seconds);
 void fw_wait_seconds_unscaled(double seconds);
 fw_step fw_step_seconds(double seconds);
@@ -52,7 +57,8 @@ typedef struct fw_ticker {
 fw_ticker fw_ticker_make(double period);
 
 /// Waits for the next tick, in a later update, and returns how many periods have passed: more than
-/// 1 after a long frame. The step form writes that to `periods`, which may be NULL.
+/// 1 after a long frame. The step form writes that to `periods`, which may be NULL. In exact time
+/// every beat is given singly, and one that was missed at once.
 int fw_ticker_wait(fw_ticker *ticker);
 fw_step fw_step_ticker(fw_ticker *ticker, int *periods);
 

@@ -1,0 +1,56 @@
+/// Driving a runner from inside its update. A layer that has a notion of time can run what it has
+/// woken at moments of its own, and can play extra frames for one group alone. Exact time and
+/// skipping are made from these. Most programs need none of them.
+#ifndef FRAMEWISE_CORE_DRIVE_H
+#define FRAMEWISE_CORE_DRIVE_H
+
+#include <framewise/core/extend.h>
+
+FW_BEGIN_API_
+
+/// A *driver* is called as a hook is, and may also make the `fw_drive_` calls below.
+typedef void fw_driver(void *user);
+
+/// Each of these two has one driver or, with NULL, none. The first is called in each update,
+/// between the `before_update` hooks and the coroutines that wait for a frame. The second is called
+/// in each update and flush once nothing is left to run, before the `after_update` hooks.
+void fw_runner_drive_before_due(fw_runner *runner, fw_driver *call, void *user);
+void fw_runner_drive_after_woken(fw_runner *runner, fw_driver *call, void *user);
+
+/// Calls a driver now. Like a flush, this is misuse while the runner is busy.
+void fw_runner_drive_now(fw_runner *runner, fw_driver *call, void *user);
+
+/// Whether the caller is inside one of the runner's own calls.
+bool fw_runner_is_busy(const fw_runner *runner);
+
+/// Sets whether every new coroutine counts as woken, so that none waits for an update to begin. A
+/// chain of starts then counts towards the wake limit.
+void fw_runner_set_prompt_starts(fw_runner *runner, bool prompt);
+
+/// Runs what has been woken, until nothing is.
+void fw_drive_woken(fw_runner *runner);
+
+/// What `fw_drive_unfocus` goes back to. Its fields are private.
+typedef struct fw_focus {
+    fw_group *group_;
+    uint32_t pass_;
+} fw_focus;
+
+/// From now on runs only the members of this group and of those inside it; any other that is woken
+/// waits. Focuses nest, and must be undone before the driver returns. It is not for the driver that
+/// is called before the due coroutines.
+fw_focus fw_drive_focus(fw_group *group);
+void fw_drive_unfocus(fw_runner *runner, fw_focus outer);
+
+/// Whether any member of the group in focus has been woken, or waits for a frame or on a condition.
+bool fw_drive_has_work(const fw_runner *runner);
+
+/// The two halves of a frame for the group in focus. The first makes due those that wait for a
+/// frame now, and the second runs them and then the woken. No hook is called, and the runner's own
+/// frame count and sum of `dt` stand still.
+void fw_drive_begin_frame(fw_runner *runner);
+void fw_drive_finish_frame(fw_runner *runner);
+
+FW_END_API_
+
+#endif

@@ -1,0 +1,35 @@
+/// Skipping a scope, such as a cutscene: it is played at once, and so ends as watching would leave
+/// it.
+#ifndef FRAMEWISE_STANDARD_SKIP_H
+#define FRAMEWISE_STANDARD_SKIP_H
+
+#include <framewise/standard/scope.h>
+
+FW_BEGIN_API_
+
+/// Plays the scope and those inside it in frames of 1/60 s, while nothing outside it runs. It ends
+/// after `seconds`, which are finite and not negative; once no member waits for time, a frame or a
+/// condition; or if the scope is destroyed or paused. Called from inside the runner, it happens as
+/// that update or flush ends. Returns false if the scope is stale or there is no memory.
+bool fw_scope_fast_forward(fw_scope scope, double seconds);
+
+/// Whether a scope is being skipped, so that a member can mute its sounds or pass over a prompt.
+bool fw_is_fast_forwarding(void);
+
+typedef struct fw_skip_info {
+    fw_scope scope;  ///< It may be stale by the end.
+    uint64_t frames; ///< Played so far.
+    double seconds;  ///< Likewise, before the scope's own scale.
+    bool has_ended;
+} fw_skip_info;
+
+/// Called as each skip begins and as it ends, for a recorder. It must not change the runner.
+typedef void fw_skip_hook(void *user, const fw_skip_info *skip);
+
+/// The first returns false if there is no memory. The second ignores a hook that was never added.
+bool fw_add_skip_hook(fw_runner *runner, fw_skip_hook *hook, void *user);
+void fw_remove_skip_hook(fw_runner *runner, fw_skip_hook *hook, void *user);
+
+FW_END_API_
+
+#endif
