@@ -289,6 +289,8 @@ void fw__run_woken(fw_runner *runner) {
         visit_woken(runner, pop_frame(list_is_empty(woken) ? last : woken));
         run_urgent(runner);
     }
+    // A turn that ends in a plain yield leaves the site as it was, and a driver may come next.
+    site_turn_to(runner, NULL, SITE_HOOK);
 }
 
 void fw__run_eagerly(fw_frame *frame) {
