@@ -127,14 +127,8 @@ bool fw_group_defer(fw_group *group, void (*function)(void *argument), void *arg
     return added;
 }
 
-void fw__line_up_cleanups(fw_group *group, cleanup_line *line) {
-    *line->end = group->newest_cleanup;
-    group->newest_cleanup = NULL;
-    while (*line->end) line->end = &(*line->end)->older;
-}
-
-void fw__run_group_cleanup(fw_runner *runner, cleanup **first) {
-    cleanup popped = pop_from(runner, first);
-    runner->group_cleanups--;
-    fw_call_as_hook(runner, popped.function, popped.argument);
+void fw__run_group_cleanup(fw_group *group) {
+    cleanup newest = pop_from(group->runner, &group->newest_cleanup);
+    group->runner->group_cleanups--;
+    fw_call_as_hook(group->runner, newest.function, newest.argument);
 }

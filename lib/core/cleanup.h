@@ -11,15 +11,7 @@ void fw__run_newest_cleanup(fw_frame *frame);
 
 void fw__free_allocations(fw_frame *frame);
 
-/// The cleanups of several groups, in the order in which they are to run.
-typedef struct cleanup_line {
-    struct cleanup *first, **end;
-} cleanup_line;
-
-/// Moves a group's cleanups to the end of the line.
-void fw__line_up_cleanups(fw_group *group, cleanup_line *line);
-
-/// Removes the first of a list of groups' cleanups, and runs it as a hook.
-void fw__run_group_cleanup(fw_runner *runner, struct cleanup **first);
+/// Runs the newest of a group's cleanups. The group must have one, and be retained.
+void fw__run_group_cleanup(fw_group *group);
 
 #endif

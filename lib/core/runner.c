@@ -122,8 +122,7 @@ static void end_forgotten_watches(fw_runner *runner) {
 static void destroy_groups(fw_runner *runner) {
     do {
         fw_group_destroy(&runner->root);
-        if (runner->root.newest_cleanup)
-            fw__run_group_cleanup(runner, &runner->root.newest_cleanup);
+        if (runner->root.newest_cleanup) fw__run_group_cleanup(&runner->root);
     } while (runner->group_cleanups > 0);
 }
 

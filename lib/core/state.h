@@ -202,6 +202,7 @@ struct fw_group {
     size_t references; ///< Its creator, its frames, its children, and walks that stand on it.
     uint32_t stops;    ///< How many calls are stopping it now.
     bool paused, destroyed;
+    bool cleared; ///< It is destroyed, its cleanups have run, and its creator's reference is gone.
 
     list_node postponed_node; ///< Among the postponed stops, if it is `postponed`.
     bool postponed, postponed_destroy;

@@ -21,13 +21,21 @@ static void stop_members(fw_group *group, void *unused) {
     while (group->newest_member) fw__dismiss(group->newest_member);
 }
 
-static void mark_destroyed(fw_group *group, void *line) {
+static void mark_destroyed(fw_group *group, void *unused) {
+    (void)unused;
     if (group->destroyed || !group->parent) return;
     group->destroyed = true;
     fw_group_set_paused(group, false);
     if (group->on_destroyed) group->on_destroyed(group->user);
-    fw__line_up_cleanups(group, line);
-    group->references--;
+}
+
+/// A cleanup may destroy a group around its own. That walk comes here too, and runs the rest first.
+static void clear_away(fw_group *group, void *unused) {
+    (void)unused;
+    if (!group->destroyed) return;
+    while (group->newest_cleanup) fw__run_group_cleanup(group);
+    if (!group->cleared) group->references--;
+    group->cleared = true;
 }
 
 /// Makes the group, and those inside it, refuse starts until `end_stopping`.
@@ -43,9 +51,8 @@ static void end_stopping(fw_group *group, bool destroy) {
     group->stops--;
     if (destroy) {
         // The cleanups may do anything, so they wait until the whole tree is marked.
-        cleanup_line line = {.end = &line.first};
-        fw__walk_groups(group, mark_destroyed, &line);
-        while (line.first) fw__run_group_cleanup(group->runner, &line.first);
+        fw__walk_groups(group, mark_destroyed, NULL);
+        fw__walk_groups(group, clear_away, NULL);
     }
     group_release(group);
 }

@@ -16,7 +16,8 @@ static void run_deadlines(fw_scope_table *table, fw_sources *sources) {
         fw_poll_request *request = (fw_poll_request *)table->to_poll.next;
         list_remove(&request->node);
         list_init(&request->node);
-        fw_wait_wake_or_poll(request->wait);
+        // One that its timer has woken, and that is paused, must keep its place on the bench.
+        if (fw__timer_is_running(request->timer)) fw_wait_wake_or_poll(request->timer->wait);
     }
 }
 

@@ -57,8 +57,8 @@ struct fw_scope_table {
 /// A polled wait that began before the end of a frame of exact time, and is to be polled at that
 /// end.
 typedef struct fw_poll_request {
-    list_node node; ///< First, so that a node is its request.
-    void *wait;
+    list_node node;        ///< First, so that a node is its request.
+    const fw_timer *timer; ///< The wait's own.
 } fw_poll_request;
 
 /// The runner's table, made now if need be. NULL if there is no memory.

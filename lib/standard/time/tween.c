@@ -152,7 +152,7 @@ static fw_step arm_exactly(const tween_wait *wanted) {
     if (!wait) return FW_STEP_FAILED;
     wait->common = *wanted;
     start_timer(wait);
-    wait->first_poll.wait = wait;
+    wait->first_poll.timer = &wait->timer;
     list_init(&wait->first_poll.node);
     fw_scope_table *table = fw__table_of(wanted->clock);
     if (table->stage != FW_STAGE_FRAME) list_append(&table->to_poll, &wait->first_poll.node);
