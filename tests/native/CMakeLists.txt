@@ -56,6 +56,7 @@ add_layer_tests(core)
 if(TARGET framewise::standard)
   add_layer_tests(standard)
   add_subdirectory(../model ${PROJECT_BINARY_DIR}/tests/model)
+  add_subdirectory(../timing ${PROJECT_BINARY_DIR}/tests/timing)
 endif()
 
 add_subdirectory(programs)

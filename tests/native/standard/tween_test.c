@@ -127,3 +127,39 @@ TEST(a_senseless_tween_is_misuse_and_moves_nothing) {
     fw_ease(FW_EASE_IN_OUT_BOUNCE + 1, 0.5);
     CHECK_MISUSE("fw_ease", "easing");
 }
+
+static FW_COROUTINE(moves_a_menu, (float *, x), (double *, y)) {
+    fw_tween_float_unscaled(x, 4, 2, FW_EASE_LINEAR);
+    fw_tween_double_unscaled(y, 8, 2, FW_EASE_LINEAR);
+    fw_await(fw_tween_task_unscaled(x, 0, 2, FW_EASE_LINEAR));
+}
+
+TEST(an_unscaled_tween_moves_while_time_stands_still) {
+    float x = 0;
+    double y = 0;
+    fw_set_time_scale(0);
+    fw_start(moves_a_menu(&x, &y));
+    for (int frame = 0; frame < 7; frame++) {
+        update_by(1, 1);
+        note("%g,%g", x, y);
+    }
+    CHECK_LOG("0,0 2,0 4,0 4,4 4,8 2,8 0,8");
+}
+
+static bool note_below(void *limit, double value, bool has_ended) {
+    note("%g%s", value, has_ended ? "!" : "");
+    return value < *(double *)limit;
+}
+
+static FW_COROUTINE(writes_each, (double, limit)) {
+    fw_tween tween = fw_tween_make(0, 30, 3, FW_EASE_LINEAR);
+    fw_tween_each(&tween, note_below, &limit);
+    note_frame("done");
+}
+
+TEST(a_writer_is_given_each_value_and_may_end_the_tween_early) {
+    updates_until_end(fw_start(writes_each(99)), 1);
+    CHECK_LOG("10 20 30! done@4");
+    updates_until_end(fw_start(writes_each(15)), 1);
+    CHECK_LOG("10 20 done@7");
+}
