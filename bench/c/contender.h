@@ -19,14 +19,26 @@ typedef struct contender {
 } contender;
 
 /// Each list ends with an entry that has no name.
-extern const contender framewise_contenders[], peer_contenders[];
+extern const contender yield_contenders[], gameplay_contenders[], peer_contenders[], floors[];
 
 enum { PEER_STACK_SIZE = 64 * 1024, BODY_KINDS = 8 };
+
+#define FRAME_SECONDS (1.0 / 60)
+#define TWEEN_SECONDS 60.0
+#define RACE_SECONDS 5.0
+
+/// How many children each awaiter awaits in a frame.
+enum { AWAITS_PER_FRAME = 100 };
 
 /// A fixed sequence of pseudo-random numbers.
 static inline uint32_t next_random(uint64_t *state) {
     *state = *state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
     return (uint32_t)(*state >> 33);
+}
+
+/// From 0.05 to 1.05 seconds.
+static inline double random_seconds(uint64_t *state) {
+    return 0.05 + next_random(state) / 2147483648.0;
 }
 
 /// Runs the modes that are not contests. Returns the exit status.

@@ -27,9 +27,18 @@ double now_ns(void) {
     return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
 }
 
-static const contender *find(const contender *list, const char *name) {
-    while (list->name && strcmp(list->name, name) != 0) list++;
-    return list->name ? list : NULL;
+static const contender *find(const char *name) {
+#ifdef __EMSCRIPTEN__
+    const contender *lists[] = {yield_contenders, peer_contenders};
+#else
+    const contender *lists[] = {yield_contenders, gameplay_contenders, peer_contenders, floors};
+#endif
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+        for (const contender *each = lists[i]; each->name; each++) {
+            if (strcmp(each->name, name) == 0) return each;
+        }
+    }
+    return NULL;
 }
 
 /// Nanoseconds per unit of work.
@@ -49,8 +58,7 @@ static double sample(entrant *one, size_t n) {
 static int hold_contest(size_t n, char **names, int count) {
     static entrant entrants[MOST_CONTENDERS];
     for (int i = 0; i < count; i++) {
-        const contender *how = find(framewise_contenders, names[i]);
-        if (!how) how = find(peer_contenders, names[i]);
+        const contender *how = find(names[i]);
         if (!how) {
             (void)fprintf(stderr, "There is no contender \"%s\".\n", names[i]);
             return EXIT_FAILURE;

@@ -1,5 +1,5 @@
 /// The native peers: bare loops with no handles, results, timers or cancellation.
-#include "contender.h"
+#include "enter.hpp"
 
 #include <boost/context/fiber.hpp>
 #include <lua.hpp>
@@ -7,7 +7,6 @@
 
 #include <array>
 #include <cfenv>
-#include <coroutine>
 #include <cstdlib>
 #include <utility>
 #include <vector>
@@ -135,46 +134,6 @@ struct swapcontext_resume {
     }
 };
 
-struct cpp20_resume {
-    struct coroutine {
-        struct promise_type {
-            coroutine get_return_object() {
-                return {std::coroutine_handle<promise_type>::from_promise(*this)};
-            }
-            std::suspend_always initial_suspend() noexcept {
-                return {};
-            }
-            std::suspend_always final_suspend() noexcept {
-                return {};
-            }
-            void return_void() {}
-            void unhandled_exception() {}
-        };
-        std::coroutine_handle<> handle;
-    };
-
-    static coroutine counter(uint64_t *count) {
-        for (;;) {
-            ++*count;
-            co_await std::suspend_always();
-        }
-    }
-
-    std::vector<std::coroutine_handle<>> handles;
-
-    cpp20_resume(size_t n, uint64_t *count) {
-        for (size_t i = 0; i < n; i++) handles.push_back(counter(count).handle);
-    }
-
-    ~cpp20_resume() {
-        for (auto each : handles) each.destroy();
-    }
-
-    void run() {
-        for (auto each : handles) each.resume();
-    }
-};
-
 /// The loop is in C, which is faster than calling coroutine.resume from Lua.
 struct lua_resume_loop {
     lua_State *lua = luaL_newstate();
@@ -203,15 +162,6 @@ struct lua_resume_loop {
     }
 };
 
-template <typename Peer> void *set_up(size_t n, uint64_t *count) {
-    return new Peer(n, count);
-}
-
-template <typename Peer> constexpr contender enter(const char *name) noexcept {
-    return {name, set_up<Peer>, [](void *state) { static_cast<Peer *>(state)->run(); },
-            [](void *state) { delete static_cast<Peer *>(state); }};
-}
-
 } // namespace
 
 const contender peer_contenders[] = {
@@ -219,7 +169,6 @@ const contender peer_contenders[] = {
     enter<boost_shuffled>("boost-shuffled"),
     enter<boost_lifetime>("boost-lifetime"),
     enter<swapcontext_resume>("swapcontext"),
-    enter<cpp20_resume>("c++20"),
     enter<lua_resume_loop>("lua"),
     {},
 };

@@ -1,41 +1,5 @@
-/// Framewise's own contenders, through its public interface and with every option at its default.
-#include "contender.h"
-
-#include <framewise/framewise.h>
-
-#include <stdlib.h>
-
-enum { SLEEPERS = 100000 };
-
-typedef struct game {
-    fw_runner *runner;
-    size_t n;
-    uint64_t *count;
-} game;
-
-static game *new_game(size_t n, uint64_t *count) {
-    game *made = malloc(sizeof *made);
-    if (!made) abort();
-    made->runner = fw_runner_create(NULL);
-    made->n = n;
-    made->count = count;
-    return made;
-}
-
-static game *game_of(size_t n, uint64_t *count, fw_task task) {
-    game *made = new_game(n, count);
-    for (size_t i = 0; i < n; i++) fw_start(task);
-    return made;
-}
-
-static void update(void *state) {
-    fw_runner_update(((game *)state)->runner, 1.0 / 60);
-}
-
-static void end_game(void *state) {
-    fw_runner_destroy(((game *)state)->runner);
-    free(state);
-}
+/// Framewise's contenders for the plain yield and the short life, through its public interface.
+#include "game.h"
 
 static FW_COROUTINE(counter, (uint64_t *, count)) {
     for (;;) {
@@ -73,6 +37,14 @@ static void *counters_among_sleepers(size_t n, uint64_t *count) {
         if (i % (SLEEPERS / n) == 0) fw_start(counter(count));
         fw_start(sleeper(1e9 + (double)i));
     }
+    return made;
+}
+
+static void *counters_beside_a_pause(size_t n, uint64_t *count) {
+    game *made = counters(n, count);
+    fw_scope paused = fw_scope_create(FW_ROOT_SCOPE);
+    fw_scope_start(paused, counter(count));
+    fw_scope_pause(paused);
     return made;
 }
 
@@ -130,43 +102,14 @@ static void *shuffled_counters(size_t n, uint64_t *count) {
     return made;
 }
 
-static FW_COROUTINE_OF(unsigned, one) {
-    return 1;
-}
-
-static FW_COROUTINE(awaiter, (uint64_t *, count)) {
-    for (;;) {
-        for (int i = 0; i < 100; i++) *count += FW_AWAIT(unsigned, one());
-        fw_yield();
-    }
-}
-
-static void *awaiters(size_t n, uint64_t *count) {
-    return game_of(n, count, awaiter(count));
-}
-
-static FW_COROUTINE(random_sleeper, (uint64_t *, count), (uint64_t, seed)) {
-    for (;;) {
-        fw_wait_seconds(0.001 * (1 + next_random(&seed) % 1000));
-        ++*count;
-    }
-}
-
-static void *random_sleepers(size_t n, uint64_t *count) {
-    game *made = new_game(n, count);
-    for (size_t i = 0; i < n; i++) fw_start(random_sleeper(count, i));
-    return made;
-}
-
-const contender framewise_contenders[] = {
+const contender yield_contenders[] = {
     {"resume", counters, update, end_game},
     {"resume-stackless", stackless_counters, update, end_game},
     {"resume-beside-sleepers", counters_beside_sleepers, update, end_game},
     {"resume-among-sleepers", counters_among_sleepers, update, end_game},
+    {"resume-beside-pause", counters_beside_a_pause, update, end_game},
     {"resume-once-traced", counters_once_traced, update, end_game},
     {"resume-shuffled", shuffled_counters, update, end_game},
     {"lifetime", no_coroutines, start_and_finish, end_game},
-    {"await", awaiters, update, end_game},
-    {"timers", random_sleepers, update, end_game},
     {0},
 };
