@@ -22,7 +22,7 @@ typedef struct outcome_wait {
     destination to;
 } outcome_wait;
 
-static void describe(const void *state, char *text, size_t size) {
+static void describe_outcome_wait(const void *state, char *text, size_t size) {
     static const char *const verbs[] = {
         [WATCH_JOINER] = "join", [WATCH_AWAITER] = "child", [WATCH_BYSTANDER] = "end of"};
     const fw_watch *watch = &((const outcome_wait *)state)->watch;
@@ -61,7 +61,7 @@ static void give_up_claim(void *state) {
 }
 
 static const fw_wait_type outcome_wait_type = {
-    .describe = describe, .finish = receive, .dispose = give_up_claim};
+    .describe = describe_outcome_wait, .finish = receive, .dispose = give_up_claim};
 
 static outcome_wait *begin(watch_role role, const destination *to) {
     outcome_wait *wait = fw__begin_wait(here()->frame, &outcome_wait_type, sizeof *wait);

@@ -39,7 +39,7 @@ static void consume(const fw_predicate *predicate) {
     if (spilled) pool_give_back(&spilled->runner->pool, spilled, sizeof(spill) + predicate->size_);
 }
 
-static void describe(const void *state, char *text, size_t size) {
+static void describe_predicate(const void *state, char *text, size_t size) {
     (void)state;
     (void)snprintf(text, size, "a condition");
 }
@@ -51,9 +51,9 @@ static fw_status run_test(void *state) {
 }
 
 static const fw_wait_type predicate_wait_type = {
-    .describe = describe, .finish = run_test, .polled = true};
+    .describe = describe_predicate, .finish = run_test, .polled = true};
 
-static fw_step begin(const fw_predicate *predicate, const char *call) {
+static fw_step begin_predicate_wait(const fw_predicate *predicate, const char *call) {
     if (!predicate->test_) {
         fw_misuse(call, "the predicate has no function");
         return FW_STEP_REFUSED;
@@ -72,13 +72,14 @@ static fw_step begin(const fw_predicate *predicate, const char *call) {
 void fw_yield_until(fw_predicate predicate) {
     // The predicate is consumed first, since `fw_may_wait` does not return to a stopped body.
     bool waits = caller_is(SITE_BODY) && is_alive(here()->frame);
-    fw_step step = waits ? begin(&predicate, __func__) : FW_STEP_REFUSED;
+    fw_step step = waits ? begin_predicate_wait(&predicate, __func__) : FW_STEP_REFUSED;
     consume(&predicate);
     if (fw_may_wait(__func__)) fw_suspend(step);
 }
 
 fw_step fw_step_until(fw_predicate predicate) {
-    fw_step step = fw_may_step(__func__) ? begin(&predicate, __func__) : FW_STEP_REFUSED;
+    fw_step step =
+        fw_may_step(__func__) ? begin_predicate_wait(&predicate, __func__) : FW_STEP_REFUSED;
     consume(&predicate);
     return step;
 }

@@ -34,7 +34,7 @@ static void close_gaps(run_queue *queue) {
     }
 }
 
-static bool grow(run_queue *queue, const fw_allocator *allocator) {
+static bool grow_queue(run_queue *queue, const fw_allocator *allocator) {
     if (queue->capacity == MAX_CAPACITY) return false;
     uint32_t capacity = queue->capacity ? queue->capacity * 2 : FIRST_CAPACITY;
     fw_frame **block = allocate(allocator, 2 * sizeof(fw_frame *) * capacity);
@@ -50,7 +50,7 @@ static bool grow(run_queue *queue, const fw_allocator *allocator) {
 
 bool fw__queue_make_room(run_queue *queue, size_t running, const fw_allocator *allocator) {
     // Closing a few gaps at every start would be quadratic.
-    if (running >= queue->capacity - queue->capacity / 4) return grow(queue, allocator);
+    if (running >= queue->capacity - queue->capacity / 4) return grow_queue(queue, allocator);
     close_gaps(queue);
     return true;
 }

@@ -79,7 +79,7 @@ fw_waker fw_waker_make(void) {
     return (fw_waker){runner, frame->handle, ticket};
 }
 
-static void describe(const void *state, char *text, size_t size) {
+static void describe_park(const void *state, char *text, size_t size) {
     const char *label = ((const park_wait *)state)->label;
     (void)snprintf(text, size, "%s", label ? label : "a wake");
 }
@@ -92,7 +92,7 @@ static void use_up_waker(void *state) {
     if (table->count == 0) fw__free_wakers(frame);
 }
 
-static const fw_wait_type park_wait_type = {.describe = describe, .dispose = use_up_waker};
+static const fw_wait_type park_wait_type = {.describe = describe_park, .dispose = use_up_waker};
 
 static bool begin_park(fw_frame *frame, uint64_t ticket, const char *label) {
     park_wait *wait = fw__begin_wait(frame, &park_wait_type, sizeof *wait);

@@ -19,19 +19,20 @@ static void describe_failure(fw_error *error, const char *path, int code) {
                    path, strerror(code));
 }
 
-static void note_failure(trace_file *file) {
+static void note_file_failure(trace_file *file) {
     if (!file->failure) file->failure = errno ? errno : EIO;
 }
 
 static bool write_text(void *user, const char *text, size_t size) {
     trace_file *file = user;
-    if (fwrite(text, 1, size, file->stream) != size || fflush(file->stream)) note_failure(file);
+    if (fwrite(text, 1, size, file->stream) != size || fflush(file->stream))
+        note_file_failure(file);
     return !file->failure;
 }
 
 static void close_file(void *user, fw_error *error) {
     trace_file *file = user;
-    if (file->stream && fclose(file->stream)) note_failure(file);
+    if (file->stream && fclose(file->stream)) note_file_failure(file);
     if (file->failure) describe_failure(error, file->path, file->failure);
     file->allocator.deallocate(file->allocator.user, file, sizeof *file);
 }
@@ -52,7 +53,7 @@ fw_trace *fw_trace_open(fw_runner *runner, const char *path, const fw_trace_opti
     *file = (trace_file){.allocator = allocator};
     (void)snprintf(file->path, sizeof file->path, "%s", path);
     file->stream = fopen(path, "wb");
-    if (!file->stream) note_failure(file);
+    if (!file->stream) note_file_failure(file);
 
     fw_trace *trace = file->stream ? fw_trace_stream(runner, write_text, file, options) : NULL;
     if (trace) {

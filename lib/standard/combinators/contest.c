@@ -200,7 +200,7 @@ bool fw__contest_is_lost(fw_frame *form) {
 
 // Setting up
 
-static bool is_sound(const fw_contest_plan *plan) {
+static bool is_sound_plan(const fw_contest_plan *plan) {
     const char *call = plan->call;
     if (!require(plan->branches || plan->tasks || plan->handles, call, "the array is NULL") ||
         !require(!isnan(plan->seconds), call, "the duration is NaN")) {
@@ -283,7 +283,7 @@ static void start_timer(contest *self, fw_clock *clock, double seconds) {
 
 fw_step fw__contest_arm(const fw_contest_plan *plan) {
     if (plan->count == 0) return fw_step_ready(plan->kind == FW_CONTEST_ALL ? FW_OK : FW_STALE);
-    if (!is_sound(plan)) return FW_STEP_REFUSED;
+    if (!is_sound_plan(plan)) return FW_STEP_REFUSED;
     size_t settled = plan->handles ? find_settled(plan) : plan->count;
     if (settled < plan->count) return join_settled(plan, settled);
 

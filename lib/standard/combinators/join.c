@@ -17,7 +17,7 @@ static void target_ended(void *frame, fw_status status) {
     if (fw_frame_status(frame) == FW_PENDING) fw__contest_commit(frame, false);
 }
 
-static bool is_sound(const fw_frame *frame, joiner *self) {
+static bool is_sound_join(const fw_frame *frame, joiner *self) {
     const fw_frame *owner = fw_frame_owner(frame);
     return require(!owner || fw_frame_handle(owner).id != self->target.id, "fw_join_task",
                    "a coroutine cannot join itself") &&
@@ -34,7 +34,7 @@ static void end_watch(void *state) {
 static fw_start_policy begin_watch(fw_frame *frame) {
     joiner *self = fw_frame_arguments(frame);
     self->watching = FW_MISUSE;
-    if (!is_sound(frame, self)) return FW_START_SCHEDULED;
+    if (!is_sound_join(frame, self)) return FW_START_SCHEDULED;
     // The cleanup covers a stop before the first turn.
     self->watching = fw_defer_on(fw_frame_handle(frame), end_watch, self)
                          ? fw_watch_begin(self->target, target_ended, frame, &self->watch)

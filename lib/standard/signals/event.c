@@ -9,15 +9,15 @@ struct fw_event {
     fw_waitlist waiters;
 };
 
-static const fw_waitlist_type waiters_type = {.verb = NULL};
+static const fw_waitlist_type event_waiters = {.verb = NULL};
 
-static bool exists(const fw_event *event, const char *call) {
+static bool event_exists(const fw_event *event, const char *call) {
     return require(event != NULL, call, "the event is NULL");
 }
 
 fw_event *fw_event_create(void) {
     fw_event *event = fw__signal_create("event", sizeof *event);
-    if (event) event->waiters = (fw_waitlist){.type = &waiters_type, .signal = &event->signal};
+    if (event) event->waiters = (fw_waitlist){.type = &event_waiters, .signal = &event->signal};
     return event;
 }
 
@@ -26,18 +26,18 @@ void fw_event_destroy(fw_event *event) {
 }
 
 void fw_event_set_name(fw_event *event, const char *name) {
-    if (exists(event, __func__)) event->signal.name = fw__label_of(name);
+    if (event_exists(event, __func__)) event->signal.name = fw__label_of(name);
 }
 
 size_t fw_event_fire(fw_event *event) {
-    if (!exists(event, __func__)) return 0;
+    if (!event_exists(event, __func__)) return 0;
     size_t woken = 0;
     while (fw__waitlist_serve_first(&event->waiters)) woken++;
     return woken;
 }
 
 static fw_step arm_event(fw_event *event, const char *call) {
-    if (!exists(event, call)) return FW_STEP_REFUSED;
+    if (!event_exists(event, call)) return FW_STEP_REFUSED;
     return fw__waitlist_arm(&event->waiters, (fw_request){0});
 }
 

@@ -10,7 +10,6 @@
 #include <framewise/standard/future.h>
 
 #include <stdarg.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +18,7 @@
 typedef struct mailbox {
     fw_service service;
     list_node expected, arrived;
-    atomic_bool has_mail; ///< Spares an update the lock when nothing has arrived.
+    FW_ATOMIC_(bool) has_mail; ///< Spares an update the lock when nothing has arrived.
 } mailbox;
 
 /// What the two threads share, under the platform's lock.
@@ -46,7 +45,7 @@ struct fw_future {
     // Written before `completed` is set, and read after.
     bool failed;
     fw_error error;
-    max_align_t value[];
+    FW_MAX_ALIGN_ value[];
 };
 
 /// Moves a completer to the end of one of a mailbox's lists, or with two NULLs out of any.
@@ -82,13 +81,15 @@ static void init_mailbox(void *service) {
     mailbox *box = service;
     list_init(&box->expected);
     list_init(&box->arrived);
-    atomic_init(&box->has_mail, false);
+    box->has_mail = false;
 }
 
 static void deliver_mail(void *service, double dt) {
     (void)dt;
     mailbox *box = service;
-    if (!atomic_exchange(&box->has_mail, false)) return;
+    if (!box->has_mail) return;
+    // Cleared first, so that mail that comes from here on is either taken now or noticed later.
+    box->has_mail = false;
     for (fw_future *future; (future = take_first(&box->arrived));) deliver(future);
 }
 
@@ -115,7 +116,7 @@ static void complete(fw_completer *completer) {
     mailbox *box = completer->mailbox;
     if (box) {
         relist(completer, box, &box->arrived);
-        atomic_store(&box->has_mail, true);
+        box->has_mail = true;
     }
     fw__platform_unlock();
     if (abandoned) free_future(completer->future);
@@ -170,7 +171,7 @@ typedef struct lent_value {
     bool is_discarded; ///< The form itself gave no destination.
 } lent_value;
 
-static void close_loan(void *state, fw_fate fate) {
+static void close_value_loan(void *state, fw_fate fate) {
     const lent_value *loan = state;
     fw_future *future = loan->future;
     future->lent = false;
@@ -186,14 +187,14 @@ static fw_status fail_with(const fw_request *request, const fw_error *error) {
     return FW_FAILED;
 }
 
-static fw_status collect(fw_signal *signal, const fw_request *request) {
+static fw_status collect_outcome(fw_signal *signal, const fw_request *request) {
     fw_future *future = (fw_future *)signal;
     if (future->failed) {
         give_up_value(future, false);
         return fail_with(request, &future->error);
     }
     if (request->form) {
-        lent_value *loan = fw_loan_begin(request->form, close_loan, sizeof *loan);
+        lent_value *loan = fw_loan_begin(request->form, close_value_loan, sizeof *loan);
         if (!loan) {
             return fail_with(request,
                              &(fw_error){FW_ERROR_NO_MEMORY, .message = "out of memory in a wait"});
@@ -207,7 +208,7 @@ static fw_status collect(fw_signal *signal, const fw_request *request) {
     return FW_OK;
 }
 
-static const fw_waitlist_type waiters_type = {NULL, count_outcomes, collect, false};
+static const fw_waitlist_type future_waiters = {NULL, count_outcomes, collect_outcome, false};
 
 static void abandon(fw_signal *signal) {
     fw_future *future = (fw_future *)signal;
@@ -227,7 +228,7 @@ fw_future *fw_future_create(size_t size, void (*drop)(void *value), fw_completer
     if (!future) return NULL;
     list_node *link = &future->completer.link;
     future->signal = (fw_signal){.kind = "future", .users = 1, .release = abandon};
-    future->waiters = (fw_waitlist){.type = &waiters_type, .signal = &future->signal};
+    future->waiters = (fw_waitlist){.type = &future_waiters, .signal = &future->signal};
     future->completer = (fw_completer){.link = {link, link}, .future = future};
     future->size = size;
     future->drop = drop;

@@ -14,7 +14,7 @@ static size_t count_permits(const fw_signal *signal) {
     return signal->closed ? 0 : ((const fw_semaphore *)signal)->permits;
 }
 
-static void close_loan(void *state, fw_fate fate) {
+static void close_permit_loan(void *state, fw_fate fate) {
     fw_semaphore *semaphore = *(fw_semaphore **)state;
     if (fate == FW_FATE_UNCLAIMED) fw_semaphore_release(semaphore);
     fw__signal_leave(&semaphore->signal);
@@ -23,7 +23,8 @@ static void close_loan(void *state, fw_fate fate) {
 static fw_status take_permit(fw_signal *signal, const fw_request *request) {
     fw_semaphore *semaphore = (fw_semaphore *)signal;
     if (request->form) {
-        fw_semaphore **loan = fw_loan_begin(request->form, close_loan, sizeof(fw_semaphore *));
+        fw_semaphore **loan =
+            fw_loan_begin(request->form, close_permit_loan, sizeof(fw_semaphore *));
         if (!loan) return FW_FAILED;
         *loan = semaphore;
         signal->users++;
@@ -32,16 +33,16 @@ static fw_status take_permit(fw_signal *signal, const fw_request *request) {
     return FW_OK;
 }
 
-static const fw_waitlist_type waiters_type = {"acquire", count_permits, take_permit, false};
+static const fw_waitlist_type semaphore_waiters = {"acquire", count_permits, take_permit, false};
 
-static bool exists(const fw_semaphore *semaphore, const char *call) {
+static bool semaphore_exists(const fw_semaphore *semaphore, const char *call) {
     return require(semaphore != NULL, call, "the semaphore is NULL");
 }
 
 fw_semaphore *fw_semaphore_create(size_t permits) {
     fw_semaphore *semaphore = fw__signal_create("semaphore", sizeof *semaphore);
     if (!semaphore) return NULL;
-    semaphore->waiters = (fw_waitlist){.type = &waiters_type, .signal = &semaphore->signal};
+    semaphore->waiters = (fw_waitlist){.type = &semaphore_waiters, .signal = &semaphore->signal};
     semaphore->permits = permits;
     return semaphore;
 }
@@ -51,11 +52,11 @@ void fw_semaphore_destroy(fw_semaphore *semaphore) {
 }
 
 void fw_semaphore_set_name(fw_semaphore *semaphore, const char *name) {
-    if (exists(semaphore, __func__)) semaphore->signal.name = fw__label_of(name);
+    if (semaphore_exists(semaphore, __func__)) semaphore->signal.name = fw__label_of(name);
 }
 
 static fw_step arm_acquire(fw_semaphore *semaphore, const char *call) {
-    if (!exists(semaphore, call)) return FW_STEP_REFUSED;
+    if (!semaphore_exists(semaphore, call)) return FW_STEP_REFUSED;
     return fw__waitlist_arm(&semaphore->waiters, (fw_request){0});
 }
 
@@ -79,17 +80,17 @@ fw_task fw_semaphore_acquire_task(fw_semaphore *semaphore) {
                                        .initial_suspend = fw__signal_task_enter,
                                        .destroy = fw__signal_task_leave,
                                        .resume = resume_acquire};
-    if (!exists(semaphore, __func__)) return NO_TASK;
+    if (!semaphore_exists(semaphore, __func__)) return NO_TASK;
     return fw__signal_form(&type, (fw_signal_task){.signal = &semaphore->signal}, 0);
 }
 
 fw_status fw_semaphore_try_acquire(fw_semaphore *semaphore) {
-    if (!exists(semaphore, __func__)) return FW_MISUSE;
+    if (!semaphore_exists(semaphore, __func__)) return FW_MISUSE;
     return fw__waitlist_try(&semaphore->waiters, (fw_request){0});
 }
 
 void fw_semaphore_release(fw_semaphore *semaphore) {
-    if (!exists(semaphore, __func__)) return;
+    if (!semaphore_exists(semaphore, __func__)) return;
     if (semaphore->permits < SIZE_MAX) semaphore->permits++;
     fw__waitlist_offer(&semaphore->waiters);
 }

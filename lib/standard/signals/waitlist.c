@@ -37,7 +37,7 @@ static size_t units(const fw_waitlist *list) {
     return list->type->units ? list->type->units(list->signal) : 0;
 }
 
-static bool is_paused(const waiter *self) {
+static bool is_waiter_paused(const waiter *self) {
     // The object may be signalled while another runner is active, or none.
     fw_runner *before = fw_runner_activate(self->runner);
     bool paused = fw_is_paused(self->handle);
@@ -52,7 +52,7 @@ static bool has_lost(const fw_waitlist *list, const fw_request *request) {
 
 /// Sets a sleeper aside unless it is free to go on. Returns whether it did.
 static bool pass_over(waiter *sleeper) {
-    bool paused = is_paused(sleeper);
+    bool paused = is_waiter_paused(sleeper);
     if (!paused && !has_lost(sleeper->list, &sleeper->request)) return false;
     set_state(sleeper, ASIDE);
     // The core keeps this wake, so the waiter comes back when it is resumed and is free until then.

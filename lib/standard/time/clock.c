@@ -59,7 +59,7 @@ static void take_reading(fw_clock *clock) {
 }
 
 /// A hook may read a clock before this layer has heard of the update.
-static void catch_up(fw_clock_tree *tree) {
+static void catch_up_clocks(fw_clock_tree *tree) {
     uint64_t frame = fw_runner_frame(tree->runner);
     if (frame == tree->runner_frame) return;
     tree->runner_frame = frame;
@@ -68,7 +68,7 @@ static void catch_up(fw_clock_tree *tree) {
 }
 
 const fw_clock *fw__clock_read(fw_clock *clock) {
-    catch_up(clock->tree);
+    catch_up_clocks(clock->tree);
     uint64_t epoch = clock->tree->epoch;
     fw_clock *unread = NULL;
     for (fw_clock *above = clock; above->epoch != epoch && above->parent; above = above->parent) {
@@ -107,7 +107,7 @@ void fw__clock_tree_init(fw_clock_tree *tree, fw_runner *runner) {
     *tree = (fw_clock_tree){.runner = runner};
     list_init(&tree->unsettled);
     fw__sources_init(&tree->main, tree);
-    catch_up(tree);
+    catch_up_clocks(tree);
 }
 
 void fw__clock_init(fw_clock *clock, fw_clock *parent) {
@@ -242,7 +242,7 @@ static fw_sum latest_due(const fw_clock *clock, const round_up *walk) {
 }
 
 /// Takes what is due out of a clock's heap.
-static void visit(fw_clock *clock, round_up *walk) {
+static void visit_clock(fw_clock *clock, round_up *walk) {
     fw_sum latest = latest_due(fw__clock_read(clock), walk);
     while (clock->timers.top && fw_sum_difference(latest, clock->timers.top->key) >= 0) {
         fw_timer *timer = (fw_timer *)fw__heap_pop(&clock->timers);
@@ -263,13 +263,13 @@ static void wake_below(fw_clock *source, bool is_one_moment) {
     round_up walk = {.source = source, .is_one_moment = is_one_moment};
     fw_clock *visited = NULL;
     source->stretch = 1;
-    visit(source, &walk);
+    visit_clock(source, &walk);
     while (walk.waiting) {
         fw_clock *clock = walk.waiting;
         walk.waiting = clock->to_visit;
         clock->to_visit = visited;
         visited = clock;
-        visit(clock, &walk);
+        visit_clock(clock, &walk);
     }
     // This list has every clock before its parent, whose earliest entry may be that clock's proxy.
     for (; visited; visited = visited->to_visit) place_proxy(visited);
@@ -312,7 +312,7 @@ void fw__sources_begin_frame(fw_sources *sources, fw_sum until, double dt, uint6
 }
 
 bool fw__sources_wake_next(fw_sources *sources) {
-    catch_up(sources->seconds.tree);
+    catch_up_clocks(sources->seconds.tree);
     settle_all(sources->seconds.tree);
     const fw_heap_entry *first = sources->seconds.timers.top;
     if (!first || fw_sum_difference(first->key, sources->until) > FW_CLOCK_SLACK) {

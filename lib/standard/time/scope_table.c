@@ -30,7 +30,7 @@ static void release_table(void *service) {
     fw__give_back(allocator, (void *)table->records, table->capacity * sizeof(fw_scope_record *));
 }
 
-static const fw_service_type table_type = {
+static const fw_service_type scope_table_type = {
     .size = sizeof(fw_scope_table),
     .init = init_table,
     .before_update = wake_due_timers,
@@ -38,11 +38,11 @@ static const fw_service_type table_type = {
 };
 
 fw_scope_table *fw__scope_table(fw_runner *runner) {
-    return fw__service_obtain(runner, &table_type);
+    return fw__service_obtain(runner, &scope_table_type);
 }
 
 fw_scope_record *fw__scope_find(const fw_runner *runner, fw_scope scope) {
-    fw_scope_table *table = fw_runner_extension(runner, &table_type);
+    fw_scope_table *table = fw_runner_extension(runner, &scope_table_type);
     uint32_t index = scope.id & UINT32_MAX;
     if (!table || index > table->count) return NULL;
     fw_scope_record *record = index == 0 ? &table->root : table->records[index - 1];

@@ -43,7 +43,7 @@ typedef struct skips {
     observer *first_observer;
 } skips;
 
-static fw_scope_record *record_of(const skips *all, fw_scope scope) {
+static fw_scope_record *skipped_record(const skips *all, fw_scope scope) {
     return fw__scope_find(all->service.runner, scope);
 }
 
@@ -69,11 +69,11 @@ static void tell_observers(const skips *all, const skip *self, bool has_ended) {
 
 /// The record of the skip's scope, unless that has been destroyed or paused.
 static fw_scope_record *playable_record(const skips *all, const skip *self) {
-    fw_scope_record *record = record_of(all, self->scope);
+    fw_scope_record *record = skipped_record(all, self->scope);
     return record && !fw_group_is_paused(record->group) ? record : NULL;
 }
 
-static void begin(skips *all, skip *self) {
+static void begin_skip(skips *all, skip *self) {
     fw_scope_record *record = playable_record(all, self);
     if (!record) {
         give_back(all, self, sizeof *self);
@@ -110,7 +110,7 @@ static void play_frame(const skips *all, skip *self) {
 }
 
 static void end(skips *all, skip *self) {
-    fw_scope_record *record = record_of(all, self->scope);
+    fw_scope_record *record = skipped_record(all, self->scope);
     for (int kind = 0; record && kind < FW_CLOCK_KINDS; kind++) {
         fw__clock_move_to(&record->clocks[kind], self->parents[kind]);
     }
@@ -126,11 +126,13 @@ static void end(skips *all, skip *self) {
 /// The driver. It loops, since skips may nest as deeply as scopes do.
 static void play_waiting(void *service) {
     skips *all = service;
-    while (all->playing || !list_is_empty(&all->waiting)) {
+    for (;;) {
         skip *current = all->playing;
         list_node *waiting = current ? &current->inner : &all->waiting;
         if (!list_is_empty(waiting)) {
-            begin(all, pop_skip(waiting));
+            begin_skip(all, pop_skip(waiting));
+        } else if (!current) {
+            break;
         } else if (goes_on(all, current)) {
             play_frame(all, current);
         } else {
@@ -165,8 +167,9 @@ static const fw_service_type skips_type = {
 // Asking for a skip
 
 static bool lies_within(const skips *all, fw_scope inner, fw_scope outer) {
-    const fw_scope_record *record = record_of(all, inner);
-    while (record && fw__scope_id(record).id != outer.id) record = record_of(all, record->parent);
+    const fw_scope_record *record = skipped_record(all, inner);
+    while (record && fw__scope_id(record).id != outer.id)
+        record = skipped_record(all, record->parent);
     return record != NULL;
 }
 

@@ -110,7 +110,7 @@ typedef struct exact_wait {
     bool stopped_by_writer; ///< Then it has been given its last value.
 } exact_wait;
 
-static void start_timer(exact_wait *wait) {
+static void start_exact_timer(exact_wait *wait) {
     const fw_tween *tween = &wait->common.tween;
     fw_sum deadline = fw__moment_after(tween->start_, tween->seconds_);
     fw__timer_start(&wait->timer, wait->common.clock, deadline, tween->age_, wait);
@@ -122,7 +122,7 @@ static fw_status finish_exactly(void *state) {
     wait->stopped_by_writer = !fw_is_running(fw_self());
     // On a fast clock, a tie may wake it a little short of its end.
     if (status == FW_PENDING && !wait->stopped_by_writer && !fw__timer_is_running(&wait->timer))
-        start_timer(wait);
+        start_exact_timer(wait);
     return status;
 }
 
@@ -151,7 +151,7 @@ static fw_step arm_exactly(const tween_wait *wanted) {
     exact_wait *wait = fw_wait_begin(&exact_type, sizeof *wait);
     if (!wait) return FW_STEP_FAILED;
     wait->common = *wanted;
-    start_timer(wait);
+    start_exact_timer(wait);
     wait->first_poll.wait = wait;
     list_init(&wait->first_poll.node);
     fw_scope_table *table = fw__table_of(wanted->clock);
