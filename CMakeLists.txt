@@ -10,6 +10,7 @@ project(framewise VERSION ${version}
   LANGUAGES C)
 
 option(FW_PORTABLE_SWITCH "Switch stacks with swapcontext on every processor" OFF)
+option(FW_DIRECT_ENTRY "Enter stacks without makecontext with glibc too" OFF)
 option(FW_INSTALL "Include Framewise in `cmake --install`" ${PROJECT_IS_TOP_LEVEL})
 
 # As part of another project, Framewise is built that project's way.
@@ -19,11 +20,22 @@ if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
   endif()
-  add_compile_options(-Wall -Wextra -Wshadow)
-  # Emscripten's own macros are not pedantic C.
-  if(NOT EMSCRIPTEN)
-    add_compile_options(-Wpedantic)
+  if(MSVC)
+    add_compile_options(/W3)
+    add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
+  else()
+    # Emscripten's own macros are not pedantic C.
+    add_compile_options(-Wall -Wextra -Wshadow $<$<NOT:$<BOOL:${EMSCRIPTEN}>>:-Wpedantic>)
   endif()
+  # Windows looks for a DLL beside the program.
+  if(WIN32)
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  endif()
+endif()
+
+# What a program that calls <math.h> links.
+if(NOT WIN32)
+  set(math_library m)
 endif()
 
 include(tools/cmake/FramewiseLibrary.cmake)

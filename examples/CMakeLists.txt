@@ -1,5 +1,8 @@
 # Every example runs as a test.
 
+# A unity build is for the library: the files of an example share names as they please.
+set(CMAKE_UNITY_BUILD OFF)
+
 # Passes if the program prints exactly these lines.
 function(add_example path library)
   get_filename_component(name ${path} NAME_WE)
@@ -15,7 +18,7 @@ add_example(custom_frames/heap_result.c framewise::core
   "showing \"Level 1\"" "nobody took \"Level 2\"")
 add_example(custom_frames/priorities.c framewise::core
   "frame 1: path 1 path 2" "frame 2: path 3 scenery 1" "frame 3: autosave 1 autosave 2")
-if(NOT EMSCRIPTEN)
+if(NOT EMSCRIPTEN AND NOT WIN32)
   add_example(custom_frames/poll_loop.c framewise::core
     "read 'h'" "read 'i'" "the other end has closed")
 endif()
@@ -28,7 +31,7 @@ if(TARGET framewise::standard)
     "stopped 2 of the goblin's" "2 still run")
 endif()
 
-# It loads on a thread, which a plain WebAssembly build does not have.
-if(TARGET framewise::standard AND NOT EMSCRIPTEN)
+# It loads on a POSIX thread, which MSVC and a plain WebAssembly build do not have.
+if(TARGET framewise::standard AND NOT EMSCRIPTEN AND NOT MSVC)
   add_subdirectory(boss_fight)
 endif()

@@ -1,7 +1,8 @@
 find_package(Threads REQUIRED)
 
 add_library(boss_fight_game OBJECT assets.c boss.c bullets.c drone.c game.c)
-target_link_libraries(boss_fight_game PUBLIC framewise::framewise Threads::Threads m)
+target_link_libraries(boss_fight_game PUBLIC framewise::framewise Threads::Threads m
+  $<$<BOOL:${MINGW}>:pthread>)
 
 add_executable(boss_fight headless.c)
 target_link_libraries(boss_fight PRIVATE boss_fight_game)

@@ -25,7 +25,7 @@
 #endif
 
 // Valgrind's requests are a few inert instructions, and link nothing.
-#if !defined(__EMSCRIPTEN__) && __has_include(<valgrind/memcheck.h>)
+#if !defined(__EMSCRIPTEN__) && !defined(_WIN32) && __has_include(<valgrind/memcheck.h>)
 #include <valgrind/memcheck.h>
 #else
 #define RUNNING_ON_VALGRIND 0

@@ -2,21 +2,23 @@
 #ifndef FW_HINTS_H
 #define FW_HINTS_H
 
+#include <framewise/core/compiler.h>
+
 #include <stdint.h>
 
 /// Keeps a side path out of its caller, which then has no registers to save for it.
-#define OUT_OF_LINE __attribute__((noinline))
+#define OUT_OF_LINE FW_NOINLINE_
 
 // In the npm package, size comes first.
 #if defined(__EMSCRIPTEN__) && defined(__OPTIMIZE_SIZE__)
 #define ALWAYS_INLINE inline
 #else
-#define ALWAYS_INLINE __attribute__((always_inline)) inline
+#define ALWAYS_INLINE FW_FORCE_INLINE_
 #endif
 
 /// These lay a side path out of the way, so that the usual one takes no jump.
-#define USUALLY(condition) __builtin_expect(!!(condition), 1)
-#define RARELY(condition) __builtin_expect(!!(condition), 0)
+#define USUALLY(condition) FW_EXPECT_(condition, 1)
+#define RARELY(condition) FW_EXPECT_(condition, 0)
 
 /// Starts to fetch the cache lines from `first` to `last`, counted from that of `address`. Any
 /// address will do, NULL included.
@@ -24,7 +26,7 @@
 static ALWAYS_INLINE void fetch_lines(const void *address, int first, int last) {
     enum { CACHE_LINE = 64 };
     for (intptr_t line = first; line <= last; line++) {
-        __builtin_prefetch((char *)((uintptr_t)address + (uintptr_t)(line * CACHE_LINE)), 1);
+        FW_PREFETCH_((char *)((uintptr_t)address + (uintptr_t)(line * CACHE_LINE)));
     }
 }
 

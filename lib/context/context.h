@@ -5,6 +5,7 @@
 
 #include "../base/checkers.h"
 #include "../base/hints.h"
+#include "exceptions.h"
 
 #include <framewise/core/runner.h>
 
@@ -12,6 +13,11 @@
 #define BACK_END_NONE 1
 #elif defined(__EMSCRIPTEN__)
 #define BACK_END_FIBERS 1
+#elif defined(_WIN32)
+#if !defined(_M_X64) && !defined(__x86_64__)
+#error "On Windows, Framewise needs x64"
+#endif
+#define BACK_END_WINDOWS 1
 #elif defined(__LP64__) && (defined(__x86_64__) || defined(__aarch64__)) && \
     !defined(FW_PORTABLE_SWITCH)
 #define BACK_END_REGISTERS 1
@@ -20,12 +26,19 @@
 #endif
 
 #if defined(BACK_END_REGISTERS) || defined(BACK_END_UCONTEXT)
+#define POSIX_STACKS 1
+#endif
+
+#if defined(POSIX_STACKS) || defined(BACK_END_WINDOWS)
 #define NATIVE_STACKS 1
 enum { DEFAULT_STACK_SIZE = 64 * 1024 };
 #else
 // Ten thousand of these must fit a WebAssembly memory comfortably.
 enum { DEFAULT_STACK_SIZE = 48 * 1024 };
 #endif
+
+/// The forbidden addresses below a mapped stack. They take no memory but their page-table entries.
+enum { STACK_GAP = sizeof(void *) > 4 ? 256 * 1024 : 64 * 1024 };
 
 /// Where a suspended stack carries on. It points into that stack.
 typedef void *context;
@@ -48,6 +61,9 @@ void fw__stacks_trim(stack_pool *stacks);
 
 stack_counts fw__stacks_count(const stack_pool *stacks);
 
+/// Makes a pool that has no stacks yet take them from `supplier`, if this back end can.
+bool fw__stacks_supply(stack_pool *stacks, const fw_allocator *supplier);
+
 /// Behind `fw__test_old_kernel`.
 void fw__stacks_limit_guards(stack_pool *stacks, size_t guards);
 
@@ -64,9 +80,10 @@ bool fw__stack_is_guarded(const stack *taken);
 /// Ends the process, naming the coroutine, if a stack with no guard has overflowed.
 void fw__stack_check(const stack *taken, const char *name);
 
-/// Given a faulting address, gives the size and the name of the stack that has overflowed, or 0. It
-/// is called in a signal handler.
-typedef size_t overflow_finder(uintptr_t address, const char **name);
+/// Given a faulting address, gives the size and the name of the stack that has overflowed to there,
+/// or else 0. The running coroutine is blamed for an address up to `reach` bytes below its stack.
+/// It is called in a signal handler.
+typedef size_t overflow_finder(uintptr_t address, size_t reach, const char **name);
 
 /// Makes an overflow print its coroutine's name. A back end that can tell by itself ignores `find`.
 bool fw__catch_overflows(overflow_finder *find);
@@ -81,21 +98,47 @@ context fw__context_begin(stack *taken, void (*entry)(void), const char *name);
 /// Stores the running context in `*save` and carries on with `to`.
 void fw__context_switch(context *save, context to);
 
-#if defined(NATIVE_STACKS) && (WITH_ASAN || WITH_TSAN)
+#if defined(POSIX_STACKS) && (WITH_ASAN || WITH_TSAN)
 #define ANNOTATED_SWITCH 1
 #define CAN_DISCARD_OWN_CONTEXT false
 context fw__annotated_begin(stack *taken, void (*entry)(void), const char *name);
 void fw__annotated_switch(context *save, context to);
 void fw__annotated_discard(stack *taken, context suspended);
 #define context_begin fw__annotated_begin
-#define context_switch fw__annotated_switch
+#define bare_switch fw__annotated_switch
 #define context_discard fw__annotated_discard
 #else
 #define CAN_DISCARD_OWN_CONTEXT true
 #define context_begin fw__context_begin
-#define context_switch fw__context_switch
+#define bare_switch fw__context_switch
 /// Says that a suspended context will never run again.
 #define context_discard(taken, suspended) ((void)0)
+#endif
+
+#ifdef NATIVE_STACKS
+/// Keeps the thread's C++ exceptions on the stack that is left, until that carries on.
+void fw__switch_with_exceptions(context *save, context to);
+
+static ALWAYS_INLINE void context_switch(context *save, context to) {
+    if (RARELY(may_have_exceptions())) {
+        fw__switch_with_exceptions(save, to);
+    } else {
+        bare_switch(save, to);
+    }
+}
+#else
+#define context_switch bare_switch
+#endif
+
+#ifdef BACK_END_FIBERS
+/// The switch from a resumer to a body, which will switch back to `*save`.
+void fw__context_resume(context *save, context to);
+#define context_resume fw__context_resume
+
+/// Calls `function(argument)` on the unused part of the stack that is suspended at `lender`.
+void fw__context_borrow(context lender, void (*function)(void *), void *argument);
+#else
+#define context_resume context_switch
 #endif
 
 #endif

@@ -11,9 +11,9 @@
 #ifdef BACK_END_FIBERS
 
 #include "../base/pool.h"
+#include "asyncify.h"
 #include "idle.h"
 
-#include <emscripten.h>
 #include <emscripten/fiber.h>
 #include <emscripten/stack.h>
 
@@ -21,6 +21,7 @@ enum {
     SMALLEST_STACK = 8 * 1024,
     COOKIE_SIZE = 16, ///< Emscripten keeps a marker at the low end of every C stack.
     RED_ZONE = 128,   ///< A leaf function may use this much below the stack pointer, unchecked.
+    LENDER_SHARE = 32,
     IDLE_SEARCH = 64, ///< How many idle stacks of other sizes are passed over before allocating.
 };
 
@@ -34,6 +35,7 @@ struct stack {
 
 struct stack_pool {
     fw_allocator allocator;
+    fw_allocator supplier; ///< Of the stacks themselves.
     size_t usual_size;
     size_t in_use;
     stack *first_idle;
@@ -46,63 +48,16 @@ static _Thread_local stack host;
 /// NULL for `host`. It changes on arrival, so a fiber that fails to unwind is still the one named.
 static _Thread_local stack *running;
 
-EM_JS_DEPS(fw__fibers, "$UTF8ToString,$Fibers")
+static _Thread_local bool is_prepared, can_catch;
 
-// clang-format off
-/// Gives the module `framewiseExplain(reason)`, which describes an overflow or returns undefined,
-/// and prints that when the program aborts. Wasm may be unfit to run by then, so it reads memory.
-EM_JS(void, fw__explain_aborts, (stack **running_at, stack *host_at, int data, int size, int name), {
-    if (Module["framewiseExplain"]) return;
-    const word = (address) => HEAPU32[address >>> 2];
-    const isTooDeep = (reason) => /call stack size|too much recursion/.test(reason);
-    const explain = (reason) => {
-        const own = word(running_at);
-        if (own && isTooDeep(reason)) {
-            return 'stack overflow in coroutine "' + UTF8ToString(own + name) + '": its calls ' +
-                "nest deeper than the JavaScript engine allows; optimise the build, or in Node " +
-                "raise --stack-size";
-        }
-        const buffer = (own || host_at) + data;
-        const full = word(buffer) > word(buffer + 4);
-        if (!full && !/stack overflow/i.test(reason)) return undefined;
-        const cause = full ? " (the Asyncify buffer in it is full)" : "";
-        if (!own) return "stack overflow outside any coroutine" + cause + "; raise -sSTACK_SIZE";
-        return 'stack overflow in coroutine "' + UTF8ToString(own + name) + '", whose stack is ' +
-            word(own + size) + " bytes" + cause +
-            "; raise it with fw_with_stack or the stack_size option";
-    };
-    const former = Module["onAbort"];
-    Module["framewiseExplain"] = explain;
-    Module["onAbort"] = (reason) => {
-        const message = explain(reason);
-        if (message) err("framewise: " + message);
-        if (former) former(reason);
-    };
-    // The engine's own limit is an ordinary exception, which would leave the program half alive.
-    const trampoline = Fibers.trampoline;
-    Fibers.trampoline = () => {
-        try {
-            trampoline();
-        } catch (error) {
-            if (!ABORT && isTooDeep(error)) abort(error);
-            throw error;
-        }
-    };
-})
-
-#ifdef FW_SWAP_CALLBACK
-/// Lets a host keep the stack limits of its side modules in step.
-EM_JS(void, fw__before_swap, (void *base, void *limit), {
-    if (Module["framewiseBeforeSwap"]) Module["framewiseBeforeSwap"](base, limit);
-})
-#else
-#define fw__before_swap(base, limit) ((void)0)
-#endif
-// clang-format on
+static double address_for_js(const void *address) {
+    return (double)(uintptr_t)address;
+}
 
 bool fw__catch_overflows(overflow_finder *find) {
     (void)find;
-    fw__explain_aborts(&running, &host, offsetof(stack, fiber.asyncify_data), offsetof(stack, size),
+    fw__explain_aborts(address_for_js((void *)&running), address_for_js(&host),
+                       offsetof(stack, fiber.asyncify_data), offsetof(stack, size),
                        offsetof(stack, name));
     return true;
 }
@@ -127,6 +82,7 @@ stack_pool *fw__stacks_create(const fw_runner_options *options) {
     if (!stacks) return NULL;
     *stacks = (stack_pool){
         .allocator = options->allocator,
+        .supplier = options->allocator,
         .usual_size = served_size(options->stack_size),
         .idle = {.bound = options->pooled_stacks},
     };
@@ -139,7 +95,7 @@ static void release_idle(stack_pool *stacks, size_t count) {
     for (; count > 0; count--) {
         stack *idle = stacks->first_idle;
         stacks->first_idle = idle->next_idle;
-        deallocate(&stacks->allocator, idle, block_size(idle->size));
+        deallocate(&stacks->supplier, idle, block_size(idle->size));
     }
 }
 
@@ -157,6 +113,11 @@ stack_counts fw__stacks_count(const stack_pool *stacks) {
     return (stack_counts){.in_use = stacks->in_use, .pooled = stacks->idle.count};
 }
 
+bool fw__stacks_supply(stack_pool *stacks, const fw_allocator *supplier) {
+    stacks->supplier = *supplier;
+    return true;
+}
+
 void fw__stacks_limit_guards(stack_pool *stacks, size_t guards) {
     (void)stacks, (void)guards;
 }
@@ -172,7 +133,7 @@ stack *fw__stack_take(stack_pool *stacks, size_t size) {
         *link = taken->next_idle;
         idle_take(&stacks->idle);
     } else {
-        taken = size ? allocate(&stacks->allocator, block_size(size)) : NULL;
+        taken = size ? allocate(&stacks->supplier, block_size(size)) : NULL;
         if (!taken) return NULL;
         taken->size = size;
     }
@@ -212,14 +173,15 @@ void fw__stack_check(const stack *taken, const char *name) {
     (void)taken, (void)name;
 }
 
-static void enter(void *taken) {
+static void enter_fiber(void *taken) {
     running = taken;
+    fw__note_new_fiber();
     running->entry();
 }
 
-context fw__context_begin(stack *taken, void (*entry)(void), const char *name) {
-    char *low = low_end(taken);
-    emscripten_fiber_init(&taken->fiber, enter, taken, low, taken->size, low + COOKIE_SIZE, 0);
+static context begin_fiber(stack *taken, char *low, void (*entry)(void), const char *name) {
+    emscripten_fiber_init(&taken->fiber, enter_fiber, taken, low, taken->size, low + COOKIE_SIZE,
+                          0);
     taken->entry = entry;
     size_t length = 0;
     for (; name[length] && length < sizeof taken->name - 1; length++) {
@@ -229,18 +191,72 @@ context fw__context_begin(stack *taken, void (*entry)(void), const char *name) {
     return taken;
 }
 
-void fw__context_switch(context *save, context to) {
+context fw__context_begin(stack *taken, void (*entry)(void), const char *name) {
+    return begin_fiber(taken, low_end(taken), entry, name);
+}
+
+/// For asyncify.h.
+EMSCRIPTEN_KEEPALIVE void fw__swap(emscripten_fiber_t *from, emscripten_fiber_t *to) {
+    emscripten_fiber_swap(from, to);
+}
+
+static ALWAYS_INLINE void switch_fibers(context *save, emscripten_fiber_t *target, bool apart) {
     stack *own = running;
     emscripten_fiber_t *from = own ? &own->fiber : &host.fiber;
-    emscripten_fiber_t *target = to;
     // The buffer given here is a placeholder: the real one is whatever the C stack leaves free now.
     if (!own) emscripten_fiber_init_from_current_context(from, from, 0);
     from->asyncify_data.stack_ptr = (char *)from->stack_limit + COOKIE_SIZE;
     from->asyncify_data.stack_limit = (char *)from->stack_limit + emscripten_stack_get_free();
     *save = from;
+    bool has_exceptions = can_catch && fw__put_exceptions_aside(from);
     fw__before_swap(target->stack_base, target->stack_limit);
-    emscripten_fiber_swap(from, target);
+    if (apart) {
+        __asyncjs__fw_swap_apart(from, target, address_for_js(&from->asyncify_data));
+    } else {
+        emscripten_fiber_swap(from, target);
+    }
     running = own;
+    if (has_exceptions) fw__bring_exceptions_back(from);
+}
+
+void fw__context_switch(context *save, context to) {
+    switch_fibers(save, to, false);
+}
+
+void fw__context_resume(context *save, context to) {
+    if (!is_prepared) can_catch = fw__prepare_asyncify();
+    is_prepared = true;
+    // A fiber swaps plainly if it can, or nested eager starts would fill the engine's own stack.
+    switch_fibers(save, to, !running || !fw__is_called_directly());
+}
+
+/// A fiber that runs one call on another's C stack.
+typedef struct borrower {
+    stack common; ///< First, so that a stack is a borrower.
+    void (*function)(void *argument);
+    void *argument;
+    context caller;
+} borrower;
+
+static void run_borrower(void) {
+    borrower *own = (borrower *)running;
+    own->function(own->argument);
+    context abandoned;
+    fw__context_switch(&abandoned, own->caller);
+}
+
+void fw__context_borrow(context lender, void (*function)(void *), void *argument) {
+    emscripten_fiber_t *suspended = lender;
+    asyncify_data_t *buffer = &suspended->asyncify_data;
+    size_t unused = (size_t)((char *)suspended->stack_ptr - (char *)buffer->stack_ptr);
+    // The lender's buffer keeps some room, which it needs if the call goes to sleep.
+    char *low = (char *)pool_round((uintptr_t)buffer->stack_ptr + unused / LENDER_SHARE);
+    borrower call = {.function = function, .argument = argument};
+    call.common.size = (size_t)((char *)suspended->stack_ptr - low);
+    void *limit = buffer->stack_limit;
+    buffer->stack_limit = low;
+    fw__context_resume(&call.caller, begin_fiber(&call.common, low, run_borrower, ""));
+    buffer->stack_limit = limit;
 }
 
 #endif

@@ -1,21 +1,15 @@
-/// Native stacks, which are mapped in slabs of up to 64:
+/// What the native back ends share: a stack, and the source that the pool in stacks.c takes new
+/// ones from. On Windows that source is windows.c. Elsewhere it is slabs.c, which maps up to 64
+/// stacks at a time:
 ///
-///     low addresses [ guard | stack ... <- top | struct stack | colour ][ guard | ... high
-///     addresses
+///     low [ gap | stack ... <- top | struct stack | colour ][ gap | ... high addresses
 ///
 /// The colour differs from stack to stack, so that their tops do not compete for the same cache
 /// sets.
 #ifndef FW_NATIVE_H
 #define FW_NATIVE_H
 
-// Before any system header: ucontext and anonymous mappings are beyond C11.
-#ifdef __APPLE__
-#define _XOPEN_SOURCE 700
-#define _DARWIN_C_SOURCE
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-#elif !defined(_GNU_SOURCE)
-#define _GNU_SOURCE
-#endif
+#include "../base/system.h"
 
 #include "../base/list.h"
 #include "context.h"
@@ -28,6 +22,21 @@
 #else
 #define END_BACKTRACES_HERE() ((void)0)
 #endif
+
+// musl and Android have no makecontext, and Apple's commits the whole stack.
+#if defined(__APPLE__) || (defined(__linux__) && !defined(__GLIBC__)) || defined(FW_DIRECT_ENTRY)
+#define ENTERS_DIRECTLY 1
+#endif
+
+/// A function that changes stacks, or whose locals must lie on the real one.
+#if defined(POSIX_STACKS) && (WITH_ASAN || WITH_TSAN)
+#define UNSANITIZED __attribute__((no_sanitize("address", "thread")))
+#else
+#define UNSANITIZED
+#endif
+
+/// How much of the gap below a stack with no guard is checked.
+enum { CHECKED_GAP = 4096 };
 
 /// The bytes that the register back end saves at a switch.
 #ifdef __x86_64__
@@ -45,15 +54,26 @@ typedef struct annotation {
     void (*entry)(void); ///< Of a stack that has yet to begin.
 } annotation;
 
+/// What a context points at on Windows.
+typedef struct suspension {
+    void *fiber;
+    stack *begins; ///< The fiber's stack, if this is the context of a tenant that has yet to run.
+} suspension;
+
 struct stack {
     FW_ALIGNED_ stack *next_idle;
     struct stack_class *class_of;
     void (*entry)(void);
     context home; ///< The register back end starts each tenant from here. NULL until it has one.
     bool guarded;
+    bool watched; ///< By a memory checker, which must be told of each new tenant.
     unsigned valgrind_id;
-    char *low; ///< The lowest usable address. The highest is that of this struct.
-    struct slab *slab;
+    char *low; ///< The lowest usable address.
+#ifdef BACK_END_WINDOWS
+    char *high;
+#else
+    struct slab *slab; ///< NULL if the program supplied the memory.
+#endif
 #ifdef BACK_END_REGISTERS
     FW_ALIGNED_ unsigned char home_registers[CONTEXT_SIZE];
 #endif
@@ -61,6 +81,14 @@ struct stack {
     annotation start;
 #endif
 };
+
+static inline char *stack_top(const stack *taken) {
+#ifdef BACK_END_WINDOWS
+    return taken->high;
+#else
+    return (char *)taken;
+#endif
+}
 
 /// The stacks of one size.
 typedef struct stack_class {
@@ -72,22 +100,33 @@ typedef struct stack_class {
 } stack_class;
 
 /// Where stacks come from, and how they are guarded.
-typedef struct slab_source {
+typedef struct stack_source {
     fw_allocator allocator;
-    size_t page_size, guard_size;
+    fw_allocator supplier; ///< All zero unless the program supplies the stacks' memory.
+    size_t page_size;
     bool lacks_guard_pages;  ///< The kernel has no MADV_GUARD_INSTALL.
     size_t protections_left; ///< Lowered by tests only; the real limit is for the whole process.
     size_t unguarded;
     unsigned next_colour;
-} slab_source;
+} stack_source;
 
-void fw__slabs_init(slab_source *source, const fw_allocator *allocator);
+void fw__source_init(stack_source *source, const fw_allocator *allocator);
 
 /// A stack that takes no memory until it is touched, or NULL.
-stack *fw__slabs_take(slab_source *source, stack_class *class_of);
+stack *fw__source_take(stack_source *source, stack_class *class_of);
 
 /// Returns a stack's memory to the system.
-void fw__slabs_release(slab_source *source, stack *idle);
+void fw__source_release(stack_source *source, stack *idle);
+
+/// The same two for a source that has a `supplier`.
+stack *fw__supplied_take(stack_source *source, stack_class *class_of);
+void fw__supplied_release(stack_source *source, stack *idle);
+
+/// Tells the memory checkers that what former tenants did to a `watched` stack is over.
+void fw__stack_forget_tenants(const stack *taken);
+
+/// Writes to stderr, without stdio.
+void fw__print_raw(const char *text);
 
 /// Prints that a coroutine has overflowed its stack. It is safe in a signal handler.
 void fw__print_overflow(const char *name, size_t stack_size);

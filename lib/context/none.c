@@ -4,6 +4,8 @@
 
 #ifdef BACK_END_NONE
 
+#include <stdlib.h>
+
 struct stack_pool {
     char unused;
 };
@@ -27,6 +29,11 @@ stack_counts fw__stacks_count(const stack_pool *stacks) {
     return (stack_counts){0};
 }
 
+bool fw__stacks_supply(stack_pool *stacks, const fw_allocator *supplier) {
+    (void)stacks, (void)supplier;
+    return false;
+}
+
 void fw__stacks_limit_guards(stack_pool *stacks, size_t guards) {
     (void)stacks, (void)guards;
 }
@@ -43,16 +50,16 @@ bool fw__catch_overflows(overflow_finder *find) {
 
 // The rest need a stack, so nothing can reach them.
 // NOLINTBEGIN(misc-unused-parameters)
-#pragma GCC diagnostic ignored "-Wunused-parameter"
+FW_IGNORE_WARNING_("-Wunused-parameter")
 // clang-format off
-void fw__stack_give_back(stack_pool *stacks, stack *taken) { __builtin_trap(); }
-size_t fw__stack_size(const stack *taken) { __builtin_trap(); }
-size_t fw__stack_used(const stack *taken, context suspended) { __builtin_trap(); }
-bool fw__stack_is_guarded(const stack *taken) { __builtin_trap(); }
-bool fw__stack_overflows_to(const stack *taken, uintptr_t address, size_t reach) { __builtin_trap(); }
-void fw__stack_check(const stack *taken, const char *name) { __builtin_trap(); }
-context fw__context_begin(stack *taken, void (*entry)(void), const char *name) { __builtin_trap(); }
-void fw__context_switch(context *save, context to) { __builtin_trap(); }
+void fw__stack_give_back(stack_pool *stacks, stack *taken) { abort(); }
+size_t fw__stack_size(const stack *taken) { abort(); }
+size_t fw__stack_used(const stack *taken, context suspended) { abort(); }
+bool fw__stack_is_guarded(const stack *taken) { abort(); }
+bool fw__stack_overflows_to(const stack *taken, uintptr_t address, size_t reach) { abort(); }
+void fw__stack_check(const stack *taken, const char *name) { abort(); }
+context fw__context_begin(stack *taken, void (*entry)(void), const char *name) { abort(); }
+void fw__context_switch(context *save, context to) { abort(); }
 // clang-format on
 // NOLINTEND(misc-unused-parameters)
 

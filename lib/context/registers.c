@@ -1,11 +1,14 @@
-/// The default back end on x86-64 and AArch64. Each stack is entered once through makecontext.
-/// From then on a switch saves only what a call must preserve, where swapcontext would also ask the
-/// kernel for the signal mask.
+/// The default back end on x86-64 and AArch64. Each stack is entered once through makecontext, or
+/// where that is of no use, by writing its first context by hand. From then on a switch saves only
+/// what a call must preserve, where swapcontext would also ask the kernel for the signal mask.
 #include "native.h"
 
 #ifdef BACK_END_REGISTERS
 
-#include <ucontext.h>
+// The object would claim that it keeps the guarded control stack in step.
+#ifdef __ARM_FEATURE_GCS_DEFAULT
+#error "Compile this file with -mbranch-protection=pac-ret+bti, or define FW_PORTABLE_SWITCH"
+#endif
 
 // clang-format off
 #ifdef __APPLE__
@@ -69,7 +72,17 @@ __asm__(
     "mov %rdx, %rdi\n"
     "call *%rsi\n"
     "ud2\n"
-    END_FUNCTION(fw__save_and_call));
+    END_FUNCTION(fw__save_and_call)
+
+    BEGIN_FUNCTION(fw__first_call)
+    ".cfi_undefined %rip\n"
+    "mov %r12, %rdi\n"
+    "call *%rbx\n"
+    "ud2\n"
+    END_FUNCTION(fw__first_call));
+
+/// Words of a context: the two registers that `fw__first_call` uses, and the return address.
+enum { FUNCTION_WORD = 5, ARGUMENT_WORD = 4, RETURN_WORD = 7 };
 
 static void store_float_controls(uint64_t *word) {
     __asm__ volatile("stmxcsr (%0)\nfnstcw 4(%0)" : : "r"(word) : "memory");
@@ -113,7 +126,16 @@ __asm__(
     "mov x0, x2\n"
     "blr x1\n"
     "brk #0\n"
-    END_FUNCTION(fw__save_and_call));
+    END_FUNCTION(fw__save_and_call)
+
+    BEGIN_FUNCTION(fw__first_call)
+    ".cfi_undefined x30\n"
+    "mov x0, x20\n"
+    "blr x19\n"
+    "brk #0\n"
+    END_FUNCTION(fw__first_call));
+
+enum { FUNCTION_WORD = 10, ARGUMENT_WORD = 11, RETURN_WORD = 21 };
 
 static void store_float_controls(uint64_t *word) {
     __asm__ volatile("mrs %0, fpcr" : "=r"(*word));
@@ -121,6 +143,33 @@ static void store_float_controls(uint64_t *word) {
 
 #endif
 // clang-format on
+
+#ifdef ENTERS_DIRECTLY
+
+/// The bottom frame of every stack, which a switch returns into.
+void fw__first_call(void);
+
+UNSANITIZED static void stack_base(const stack *own) {
+    own->entry();
+    __builtin_trap();
+}
+
+UNSANITIZED static OUT_OF_LINE void make_home(stack *taken) {
+    // An unwinder may look for a return address above the first frame.
+    enum { HEADROOM = 16 };
+    uintptr_t words[CONTEXT_SIZE / sizeof(uintptr_t)] = {
+        [FUNCTION_WORD] = (uintptr_t)stack_base,
+        [ARGUMENT_WORD] = (uintptr_t)taken,
+        [RETURN_WORD] = (uintptr_t)fw__first_call,
+    };
+    memcpy(taken->home_registers, words, CONTEXT_SIZE);
+    memset(stack_top(taken) - HEADROOM, 0, HEADROOM);
+    taken->home = stack_top(taken) - HEADROOM - CONTEXT_SIZE;
+}
+
+#else
+
+#include <ucontext.h>
 
 /// Stores the running context in `*save`, then calls `enter(target)`, which must not return.
 void fw__save_and_call(context *save, int (*enter)(const ucontext_t *), const ucontext_t *target);
@@ -133,7 +182,7 @@ static _Thread_local struct {
 
 /// The bottom frame of every stack. It goes straight back to the stack's maker, and each tenant
 /// then starts from a copy of the registers that this switch has saved.
-static void stack_base(void) {
+UNSANITIZED static void stack_base(void) {
     END_BACKTRACES_HERE();
     stack *own = first_entry.entered;
     fw__context_switch(&own->home, first_entry.maker);
@@ -141,7 +190,7 @@ static void stack_base(void) {
     __builtin_trap();
 }
 
-static OUT_OF_LINE void make_home(stack *taken) {
+UNSANITIZED static OUT_OF_LINE void make_home(stack *taken) {
     ucontext_t start;
     getcontext(&start);
     start.uc_link = NULL;
@@ -153,7 +202,9 @@ static OUT_OF_LINE void make_home(stack *taken) {
     memcpy(taken->home_registers, taken->home, CONTEXT_SIZE);
 }
 
-static context restart_from_home(stack *taken) {
+#endif
+
+UNSANITIZED static context restart_from_home(stack *taken) {
     context home = taken->home;
     memcpy(home, taken->home_registers, CONTEXT_SIZE);
     // A coroutine begins with its starter's rounding mode.
@@ -163,6 +214,7 @@ static context restart_from_home(stack *taken) {
 
 static OUT_OF_LINE context prepare_and_restart(stack *taken) {
     enum { RED_ZONE = 128 };
+    fw__stack_forget_tenants(taken);
     if (!taken->home) make_home(taken);
     (void)VALGRIND_MAKE_MEM_UNDEFINED((char *)taken->home - RED_ZONE, RED_ZONE + CONTEXT_SIZE);
     return restart_from_home(taken);
@@ -171,8 +223,8 @@ static OUT_OF_LINE context prepare_and_restart(stack *taken) {
 context fw__context_begin(stack *taken, void (*entry)(void), const char *name) {
     (void)name;
     taken->entry = entry;
-    return USUALLY(taken->home && !taken->valgrind_id) ? restart_from_home(taken)
-                                                       : prepare_and_restart(taken);
+    return USUALLY(taken->home && !taken->watched) ? restart_from_home(taken)
+                                                   : prepare_and_restart(taken);
 }
 
 #endif

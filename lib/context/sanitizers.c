@@ -8,9 +8,6 @@
 static _Thread_local annotation *leaving;
 static _Thread_local const annotation *arriving;
 
-/// An annotation must lie on the real stack, and TSan must not see a function change stacks.
-#define UNSANITIZED __attribute__((no_sanitize("address", "thread")))
-
 UNSANITIZED static void arrive(void) {
 #if WITH_ASAN
     __sanitizer_finish_switch_fiber(arriving->fake_stack, &leaving->low, &leaving->size);

@@ -2,7 +2,7 @@
 /// each that is guarded in the best way that the kernel offers. native.h has the layout.
 #include "native.h"
 
-#ifdef NATIVE_STACKS
+#ifdef POSIX_STACKS
 
 #include "../base/pool.h"
 
@@ -15,12 +15,11 @@
 #endif
 
 enum {
-    GUARD_SIZE = 16 * 1024, ///< More than a page, so that a large local does not step over it.
     COLOURS = 32,
     COLOUR_SIZE = 64,
     FIRST_SLAB_LENGTH = 4,
     LONGEST_SLAB = 64,
-    LARGEST_SLAB = 8 * 1024 * 1024,
+    LARGEST_SLAB = 32 * 1024 * 1024,
     GUARD_INSTALL = 102, ///< MADV_GUARD_INSTALL, which older headers lack.
     /// Each mprotect guard costs two of the 65,530 mappings that Linux allows a process by default.
     /// The rest are left to the program.
@@ -40,12 +39,10 @@ typedef struct slab {
 
 static atomic_size_t protections;
 
-void fw__slabs_init(slab_source *source, const fw_allocator *allocator) {
-    size_t page_size = (size_t)sysconf(_SC_PAGESIZE);
-    *source = (slab_source){
+void fw__source_init(stack_source *source, const fw_allocator *allocator) {
+    *source = (stack_source){
         .allocator = *allocator,
-        .page_size = page_size,
-        .guard_size = page_size > GUARD_SIZE ? page_size : GUARD_SIZE,
+        .page_size = (size_t)sysconf(_SC_PAGESIZE),
         .protections_left = SIZE_MAX,
     };
 }
@@ -54,12 +51,12 @@ static uint64_t all_vacant(const slab *mapped) {
     return UINT64_MAX >> (LONGEST_SLAB - mapped->length);
 }
 
-static bool install_guard_pages(slab_source *source, const slab *mapped) {
+static bool install_guard_pages(stack_source *source, const slab *mapped) {
 #ifdef __linux__
     // An emulator may say yes to any advice, even to one that does not exist.
     if (source->lacks_guard_pages || madvise(mapped->memory, 0, -1) == 0) return false;
     for (unsigned i = 0; i < mapped->length; i++) {
-        if (madvise(mapped->memory + i * mapped->stride, source->guard_size, GUARD_INSTALL) == 0) {
+        if (madvise(mapped->memory + i * mapped->stride, STACK_GAP, GUARD_INSTALL) == 0) {
             continue;
         }
         source->lacks_guard_pages = i == 0;
@@ -72,18 +69,17 @@ static bool install_guard_pages(slab_source *source, const slab *mapped) {
 #endif
 }
 
-static void give_back_protections(slab_source *source, const slab *mapped) {
+static void give_back_protections(stack_source *source, const slab *mapped) {
     atomic_fetch_sub(&protections, mapped->length);
     source->protections_left += mapped->length;
 }
 
-static bool install_protections(slab_source *source, const slab *mapped) {
+static bool install_protections(stack_source *source, const slab *mapped) {
     if (source->protections_left < mapped->length) return false;
     source->protections_left -= mapped->length;
     bool installed = atomic_fetch_add(&protections, mapped->length) < MOST_PROTECTIONS;
     for (unsigned i = 0; installed && i < mapped->length; i++) {
-        installed =
-            mprotect(mapped->memory + i * mapped->stride, source->guard_size, PROT_NONE) == 0;
+        installed = mprotect(mapped->memory + i * mapped->stride, STACK_GAP, PROT_NONE) == 0;
         // The gaps of an unguarded slab are read, so none may stay protected.
         if (!installed) mprotect(mapped->memory, i * mapped->stride, PROT_READ | PROT_WRITE);
     }
@@ -91,12 +87,12 @@ static bool install_protections(slab_source *source, const slab *mapped) {
     return installed;
 }
 
-static guard_kind install_guards(slab_source *source, const slab *mapped) {
+static guard_kind install_guards(stack_source *source, const slab *mapped) {
     if (install_guard_pages(source, mapped)) return GUARD_PAGES;
     return install_protections(source, mapped) ? GUARD_PROTECTION : GUARD_NONE;
 }
 
-static char *map(size_t size) {
+static char *map_slab(size_t size) {
     int flags = MAP_PRIVATE | MAP_ANON | MAP_NORESERVE;
     char *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, flags, -1, 0);
     if (memory == MAP_FAILED) return NULL;
@@ -107,14 +103,14 @@ static char *map(size_t size) {
     return memory;
 }
 
-static bool add_slab(slab_source *source, stack_class *class_of) {
+static bool add_slab(stack_source *source, stack_class *class_of) {
     // One more page holds the stack's own struct and its colour.
-    size_t stride = source->guard_size + class_of->size + source->page_size;
+    size_t stride = STACK_GAP + class_of->size + source->page_size;
     unsigned length = class_of->next_slab_length ? class_of->next_slab_length : FIRST_SLAB_LENGTH;
     while (length > 1 && stride > LARGEST_SLAB / length) length /= 2;
 
     slab *added = allocate(&source->allocator, sizeof *added);
-    char *memory = added ? map(stride * length) : NULL;
+    char *memory = added ? map_slab(stride * length) : NULL;
     if (!memory) {
         deallocate(&source->allocator, added, sizeof *added);
         return false;
@@ -127,7 +123,7 @@ static bool add_slab(slab_source *source, stack_class *class_of) {
     return true;
 }
 
-stack *fw__slabs_take(slab_source *source, stack_class *class_of) {
+static stack *take_from_slab(stack_source *source, stack_class *class_of) {
     if (list_is_empty(&class_of->slabs_with_room) && !add_slab(source, class_of)) return NULL;
     slab *mapped = CONTAINER_OF(class_of->slabs_with_room.next, slab, node);
     char *place = mapped->memory + (size_t)__builtin_ctzll(mapped->vacant) * mapped->stride;
@@ -139,36 +135,67 @@ stack *fw__slabs_take(slab_source *source, stack_class *class_of) {
     *taken = (stack){
         .class_of = class_of,
         .guarded = mapped->guard != GUARD_NONE,
-        .low = place + source->guard_size,
+        .low = place + STACK_GAP,
         .slab = mapped,
     };
-    taken->valgrind_id = VALGRIND_STACK_REGISTER(taken->low, taken);
-    source->unguarded += !taken->guarded;
     return taken;
 }
 
-static void remove_slab(slab_source *source, slab *mapped) {
+static void remove_slab(stack_source *source, slab *mapped) {
     list_remove(&mapped->node);
     munmap(mapped->memory, mapped->stride * mapped->length);
     if (mapped->guard == GUARD_PROTECTION) give_back_protections(source, mapped);
     deallocate(&source->allocator, mapped, sizeof *mapped);
 }
 
-void fw__slabs_release(slab_source *source, stack *idle) {
+static void release_to_slab(stack_source *source, stack *idle) {
     slab *mapped = idle->slab;
     char *low = idle->low;
-    VALGRIND_STACK_DEREGISTER(idle->valgrind_id);
-    source->unguarded -= !idle->guarded;
     if (!mapped->vacant) list_append(&idle->class_of->slabs_with_room, &mapped->node);
     mapped->vacant |= UINT64_C(1) << ((size_t)(low - mapped->memory) / mapped->stride);
     if (mapped->vacant == all_vacant(mapped)) {
         remove_slab(source, mapped);
         return;
     }
-    size_t size = mapped->stride - source->guard_size;
+    size_t size = mapped->stride - STACK_GAP;
     madvise(low, size, MADV_DONTNEED);
     // The next tenant's colour may put its struct where Valgrind has seen a stack shrink.
     (void)VALGRIND_MAKE_MEM_UNDEFINED(low, size);
+}
+
+// The program may be built with ASan though the library is not.
+#if defined(__ELF__) && !WITH_ASAN
+__attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *address, size_t size);
+#define PROGRAM_UNPOISONS __asan_unpoison_memory_region
+#else
+#define PROGRAM_UNPOISONS NULL
+#endif
+
+static void (*const unpoison)(const volatile void *address, size_t size) = PROGRAM_UNPOISONS;
+
+void fw__stack_forget_tenants(const stack *taken) {
+    if (unpoison) unpoison(taken->low, (size_t)(stack_top(taken) - taken->low));
+}
+
+stack *fw__source_take(stack_source *source, stack_class *class_of) {
+    stack *taken = source->supplier.allocate ? fw__supplied_take(source, class_of)
+                                             : take_from_slab(source, class_of);
+    if (!taken) return NULL;
+    taken->valgrind_id = VALGRIND_STACK_REGISTER(taken->low, taken);
+    taken->watched = taken->valgrind_id || unpoison;
+    source->unguarded += !taken->guarded;
+    return taken;
+}
+
+void fw__source_release(stack_source *source, stack *idle) {
+    VALGRIND_STACK_DEREGISTER(idle->valgrind_id);
+    fw__stack_forget_tenants(idle);
+    source->unguarded -= !idle->guarded;
+    if (idle->slab) {
+        release_to_slab(source, idle);
+    } else {
+        fw__supplied_release(source, idle);
+    }
 }
 
 #endif

@@ -1,5 +1,6 @@
-/// The pool of native stacks. It keeps idle ones by size, takes new ones from slabs.c, and returns
-/// the surplus there once per update.
+/// The pool of native stacks. It keeps idle ones by size, takes new ones from the system's source,
+/// and returns the surplus there once per update. What else is the same on every system is here
+/// too.
 #include "native.h"
 
 #ifdef NATIVE_STACKS
@@ -13,14 +14,13 @@ enum {
     SMALLEST_STACK = 16 * 1024, ///< One call of printf takes about half of this.
     /// Sanitizers make frames several times larger, and report from the stack that they are on.
     SANITIZER_ROOM = WITH_ASAN || WITH_TSAN ? 64 * 1024 : 0,
-    CHECKED_GAP = 4096,
 };
 
 struct stack_pool {
     stack_class usual; ///< Of the default size, and first in the list of classes.
     idle_stacks idle;
     size_t in_use;
-    slab_source source;
+    stack_source source;
 };
 
 /// The size that serves a request, or 0 if none can.
@@ -40,7 +40,7 @@ stack_pool *fw__stacks_create(const fw_runner_options *options) {
     stack_pool *stacks = allocate(&options->allocator, sizeof *stacks);
     if (!stacks) return NULL;
     *stacks = (stack_pool){.idle = {.bound = options->pooled_stacks}};
-    fw__slabs_init(&stacks->source, &options->allocator);
+    fw__source_init(&stacks->source, &options->allocator);
     init_class(&stacks->usual, served_size(stacks, options->stack_size), NULL);
     return stacks;
 }
@@ -50,7 +50,7 @@ static void release_idle(stack_pool *stacks, size_t count) {
         for (; count > 0 && class_of->first_idle; count--) {
             stack *idle = class_of->first_idle;
             class_of->first_idle = idle->next_idle;
-            fw__slabs_release(&stacks->source, idle);
+            fw__source_release(&stacks->source, idle);
         }
     }
 }
@@ -73,6 +73,15 @@ void fw__stacks_trim(stack_pool *stacks) {
 
 stack_counts fw__stacks_count(const stack_pool *stacks) {
     return (stack_counts){stacks->in_use, stacks->idle.count, stacks->source.unguarded};
+}
+
+bool fw__stacks_supply(stack_pool *stacks, const fw_allocator *supplier) {
+    stacks->source.supplier = *supplier;
+#ifdef BACK_END_WINDOWS
+    return false;
+#else
+    return true;
+#endif
 }
 
 void fw__stacks_limit_guards(stack_pool *stacks, size_t guards) {
@@ -106,7 +115,7 @@ static OUT_OF_LINE stack *take_any(stack_pool *stacks, size_t size) {
     stack_class *class_of = size ? class_for(stacks, size) : &stacks->usual;
     if (!class_of || class_of->size == 0) return NULL;
     if (class_of->first_idle) return take_idle(stacks, class_of);
-    stack *taken = fw__slabs_take(&stacks->source, class_of);
+    stack *taken = fw__source_take(&stacks->source, class_of);
     stacks->in_use += taken != NULL;
     return taken;
 }
@@ -128,20 +137,38 @@ size_t fw__stack_size(const stack *taken) {
 }
 
 size_t fw__stack_used(const stack *taken, context suspended) {
-    const char *top = (const char *)taken;
-    return (char *)suspended < top ? (size_t)(top - (char *)suspended) : 0;
+    const char *top = stack_top(taken);
+    bool is_inside = (char *)suspended >= taken->low && (char *)suspended < top;
+    return is_inside ? (size_t)(top - (char *)suspended) : 0;
 }
 
 bool fw__stack_is_guarded(const stack *taken) {
     return taken->guarded;
 }
 
+void fw__print_overflow(const char *name, size_t stack_size) {
+    char digits[24] = {0};
+    char *first = digits + sizeof digits - 1;
+    for (; stack_size > 0; stack_size /= 10) *--first = (char)('0' + stack_size % 10);
+    fw__print_raw("framewise: stack overflow in coroutine \"");
+    fw__print_raw(name);
+    fw__print_raw("\", whose stack is ");
+    fw__print_raw(first);
+    fw__print_raw(" bytes; raise it with fw_with_stack or the stack_size option\n");
+}
+
 void fw__stack_check(const stack *taken, const char *name) {
     // Where the guard would be lies a gap that nothing writes to, and that costs nothing to read.
-    static const char untouched[CHECKED_GAP];
+    static const char untouched[CHECKED_GAP] = {0};
     if (taken->guarded || memcmp(taken->low - CHECKED_GAP, untouched, CHECKED_GAP) == 0) return;
     fw__print_overflow(name, fw__stack_size(taken));
     abort();
+}
+
+void fw__switch_with_exceptions(context *save, context to) {
+    thread_exceptions own = fw__take_exceptions();
+    bare_switch(save, to);
+    fw__restore_exceptions(own);
 }
 
 #endif

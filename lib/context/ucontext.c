@@ -5,16 +5,21 @@
 
 #include <ucontext.h>
 
+#ifdef __APPLE__
+FW_IGNORE_WARNING_("-Wdeprecated-declarations")
+#endif
+
 /// The bottom frame of every stack. makecontext can pass only ints, so a pointer comes in halves.
-static void stack_base(unsigned high, unsigned low) {
+UNSANITIZED static void stack_base(unsigned high, unsigned low) {
     END_BACKTRACES_HERE();
     const stack *own = (const stack *)(uintptr_t)((uint64_t)high << 32 | low);
     own->entry();
     __builtin_trap();
 }
 
-context fw__context_begin(stack *taken, void (*entry)(void), const char *name) {
+UNSANITIZED context fw__context_begin(stack *taken, void (*entry)(void), const char *name) {
     (void)name;
+    if (taken->watched) fw__stack_forget_tenants(taken);
     ucontext_t *start = (ucontext_t *)(void *)taken - 1;
     (void)VALGRIND_MAKE_MEM_UNDEFINED(taken->low, (size_t)((char *)taken - taken->low));
     getcontext(start);
@@ -27,7 +32,7 @@ context fw__context_begin(stack *taken, void (*entry)(void), const char *name) {
     return start;
 }
 
-void fw__context_switch(context *save, context to) {
+UNSANITIZED void fw__context_switch(context *save, context to) {
     ucontext_t here;
     // ASan clears its record of whatever stack this names as it switches back.
     here.uc_stack = (stack_t){0};

@@ -41,10 +41,7 @@ static cleanup pop_cleanup(fw_frame *frame) {
 }
 
 static void run_cleanup(fw_frame *frame, void (*function)(void *), void *argument) {
-    site outer;
-    site_enter(&outer, frame_runner(frame), frame, SITE_CLEANUP);
-    function(argument);
-    site_leave(&outer);
+    site_call(frame_runner(frame), frame, SITE_CLEANUP, function, argument);
 }
 
 void fw__run_newest_cleanup(fw_frame *frame) {

@@ -19,11 +19,13 @@ static void report_unless_handled(fw_frame *frame) {
     fw__error_report(frame_runner(frame), frame->handle, frame->own.error);
 }
 
-static void show_error_to_type(fw_frame *frame) {
-    site outer;
-    site_enter(&outer, frame_runner(frame), frame, SITE_CALLBACK);
+static void call_unhandled_error(void *failed) {
+    fw_frame *frame = failed;
     frame->type->unhandled_error(frame, frame->own.error);
-    site_leave(&outer);
+}
+
+static void show_error_to_type(fw_frame *frame) {
+    site_call(frame_runner(frame), frame, SITE_CALLBACK, call_unhandled_error, frame);
 }
 
 void fw__stop_counting(fw_frame *frame, fw_status status) {
@@ -50,14 +52,16 @@ static void begin_ending(fw_frame *frame, fw_status status) {
     }
 }
 
+static void call_final_suspend(void *answer) {
+    *(fw_final_policy *)answer = here()->frame->type->final_suspend(here()->frame);
+}
+
 static bool type_withholds_outcome(fw_frame *frame) {
-    site outer;
-    site_enter(&outer, frame_runner(frame), frame, SITE_CALLBACK);
     // Already withholding, so that the callback itself can release.
     frame->withholding = true;
-    bool holds = frame->type->final_suspend(frame) == FW_RELEASE_LATER && frame->withholding;
-    site_leave(&outer);
-    return holds;
+    fw_final_policy policy = FW_RELEASE_NOW;
+    site_call(frame_runner(frame), frame, SITE_CALLBACK, call_final_suspend, &policy);
+    return policy == FW_RELEASE_LATER && frame->withholding;
 }
 
 static void announce_finished(fw_runner *runner, const fw_frame *frame) {
@@ -170,15 +174,17 @@ void fw__drop_receipt(fw_frame *frame) {
     if (--frame->receipts == 0 && frame->phase == PHASE_DESTROYED) free_destroyed(frame);
 }
 
+static void call_destroy(void *ended) {
+    fw_frame *frame = ended;
+    frame->type->destroy(frame);
+}
+
 /// Lets the type dispose of what it has stored.
 static void destroy_frame(fw_frame *frame) {
     // Never unpinned, so that nothing that `destroy` does can lead back here.
     pin(frame);
     if (frame->type->destroy) {
-        site outer;
-        site_enter(&outer, frame_runner(frame), frame, SITE_CALLBACK);
-        frame->type->destroy(frame);
-        site_leave(&outer);
+        site_call(frame_runner(frame), frame, SITE_CALLBACK, call_destroy, frame);
     }
     frame->phase = PHASE_DESTROYED;
     if (frame->receipts == 0) free_destroyed(frame);

@@ -7,16 +7,24 @@
 
 const fw_frame_type fw_default_frame = {.name = "default"};
 
+typedef struct returned_value {
+    const void *value;
+    size_t size;
+} returned_value;
+
+static void call_return_value(void *argument) {
+    const returned_value *returned = argument;
+    here()->frame->type->return_value(here()->frame, returned->value, returned->size);
+}
+
 void fw__frame_store_result(fw_frame *frame, const void *value, size_t size) {
     // What a coroutine returns after it has been stopped is kept only in order to be dropped.
     if (size == 0 || !(is_alive(frame) || frame->has_ledger)) return;
     if (runner_stores_result(frame->type)) memmove(frame_result(frame), value, size);
     if (RARELY(frame->has_ledger)) frame_ledger(frame)->has_result = true;
     if (!frame->type->return_value || !is_alive(frame)) return;
-    site outer;
-    site_enter(&outer, frame_runner(frame), frame, SITE_CALLBACK);
-    frame->type->return_value(frame, value, size);
-    site_leave(&outer);
+    returned_value returned = {value, size};
+    site_call(frame_runner(frame), frame, SITE_CALLBACK, call_return_value, &returned);
 }
 
 void fw_store_result_(const void *value, size_t size) {

@@ -83,9 +83,8 @@ static const hook_set *next_to_tell(const fw_runner *runner, const announcement 
     return set && set->id <= event->last_to_tell ? set : NULL;
 }
 
-void fw__deliver(fw_runner *runner) {
-    site outer;
-    site_enter(&outer, runner, NULL, SITE_HOOK);
+static void deliver_announcements(void *owner) {
+    fw_runner *runner = owner;
     while (runner->first_announcement) {
         announcement *event = runner->first_announcement;
         const hook_set *set = next_to_tell(runner, event);
@@ -97,14 +96,14 @@ void fw__deliver(fw_runner *runner) {
         site_turn_to(runner, NULL, SITE_HOOK);
         tell(runner, set, event);
     }
-    site_leave(&outer);
+}
+
+void fw__deliver(fw_runner *runner) {
+    site_call(runner, NULL, SITE_HOOK, deliver_announcements, runner);
 }
 
 void fw_call_as_hook(fw_runner *runner, void (*callback)(void *user), void *user) {
-    site outer;
-    site_enter(&outer, runner, NULL, SITE_HOOK);
-    callback(user);
-    site_leave(&outer);
+    site_call(runner, NULL, SITE_HOOK, callback, user);
 }
 
 void fw__warn(fw_frame *frame, fw_warning warning, const char *what) {

@@ -91,16 +91,25 @@ bool fw_inspect(const fw_runner *runner, fw_handle handle, fw_slot_info *info) {
            fw_inspect_slot(runner, fw_handle_index(handle), info);
 }
 
+typedef struct wait_description {
+    char *text;
+    size_t size;
+} wait_description;
+
+static void call_describe(void *argument) {
+    const wait_description *wanted = argument;
+    const wait_record *wait = here()->frame->wait;
+    wait->type->describe(wait->state, wanted->text, wanted->size);
+}
+
 void fw_inspect_wait(const fw_runner *runner, fw_handle handle, char *text, size_t size) {
     if (size == 0) return;
     text[0] = '\0';
     fw_frame *frame = find_alive(runner, handle);
     if (!frame || frame->executing) return;
     if (frame->wait) {
-        site outer;
-        site_enter(&outer, frame_runner(frame), frame, SITE_CALLBACK);
-        frame->wait->type->describe(frame->wait->state, text, size);
-        site_leave(&outer);
+        wait_description wanted = {text, size};
+        site_call(frame_runner(frame), frame, SITE_CALLBACK, call_describe, &wanted);
     } else {
         (void)snprintf(text, size, "%s", frame->resumes > 0 ? "next frame" : "its first turn");
     }

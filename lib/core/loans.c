@@ -27,6 +27,16 @@ void fw__move_loans(loan **from, loan **to) {
     *from = NULL;
 }
 
+static void close_loans_in_line(void *owner) {
+    fw_runner *runner = owner;
+    while (runner->loans_to_close) {
+        loan *first = runner->loans_to_close;
+        runner->loans_to_close = first->older;
+        first->close(first->state, first->fate);
+        pool_give_back(&runner->pool, first, first->size);
+    }
+}
+
 void fw__close_loans(fw_runner *runner, loan **newest, fw_fate fate) {
     if (!*newest) return;
     for (loan *each = *newest; each; each = each->older) each->fate = fate;
@@ -35,15 +45,7 @@ void fw__close_loans(fw_runner *runner, loan **newest, fw_fate fate) {
     // stack.
     if (runner->closing_loans) return;
     runner->closing_loans = true;
-    site outer;
-    site_enter(&outer, runner, NULL, SITE_HOOK);
-    while (runner->loans_to_close) {
-        loan *first = runner->loans_to_close;
-        runner->loans_to_close = first->older;
-        first->close(first->state, first->fate);
-        pool_give_back(&runner->pool, first, first->size);
-    }
-    site_leave(&outer);
+    site_call(runner, NULL, SITE_HOOK, close_loans_in_line, runner);
     runner->closing_loans = false;
 }
 
@@ -53,8 +55,5 @@ void fw__close_ledger(fw_frame *frame) {
     bool has_result = book->has_result || frame->status == FW_OK;
     fw__close_loans(frame_runner(frame), &book->newest_loan, book->fate);
     if (!book->drop || !has_result || goes_back || book->fate == FW_FATE_RECEIVED) return;
-    site outer;
-    site_enter(&outer, frame_runner(frame), NULL, SITE_HOOK);
-    book->drop(frame_result(frame));
-    site_leave(&outer);
+    site_call(frame_runner(frame), NULL, SITE_HOOK, book->drop, frame_result(frame));
 }

@@ -32,17 +32,26 @@ bool fw_frame_release(fw_handle handle) {
     return true;
 }
 
+typedef struct get_call {
+    void *out;
+    size_t size;
+    fw_error *error;
+    fw_status status;
+} get_call;
+
+static void call_get(void *argument) {
+    get_call *call = argument;
+    call->status = here()->frame->type->get(here()->frame, call->out, call->size, call->error);
+    if (call->status != FW_PENDING) return;
+    fw__misplaced("get", "it cannot give FW_PENDING; final_suspend is what holds receivers back");
+    call->status = FW_MISUSE;
+}
+
 static OUT_OF_LINE fw_status get_by_type(fw_frame *frame, void *out, size_t size, fw_error *error) {
     fw_error seen = frame->status == FW_FAILED ? *frame->own.error : (fw_error){0};
-    site outer;
-    site_enter(&outer, frame_runner(frame), frame, SITE_CALLBACK);
-    fw_status status = frame->type->get(frame, out, size, &seen);
-    if (status == FW_PENDING) {
-        fw__misplaced("get",
-                      "it cannot give FW_PENDING; final_suspend is what holds receivers back");
-        status = FW_MISUSE;
-    }
-    site_leave(&outer);
+    get_call call = {out, size, &seen, FW_OK};
+    site_call(frame_runner(frame), frame, SITE_CALLBACK, call_get, &call);
+    fw_status status = call.status;
     if (status == FW_FAILED && error) *error = seen;
     return status;
 }

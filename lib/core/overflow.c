@@ -3,11 +3,6 @@
 /// signal handler, so it only reads.
 #include "site.h"
 
-enum {
-    GUARD_REACH = 64 * 1024,
-    STRAY_REACH = 1024 * 1024, ///< How far a huge local might have stepped past its guard.
-};
-
 static bool overflows_to(fw_frame *frame, uintptr_t address, size_t reach) {
     if (!frame || frame->stackless || !frame_fiber(frame)->stack) return false;
     return fw__stack_overflows_to(frame_fiber(frame)->stack, address, reach);
@@ -15,18 +10,18 @@ static bool overflows_to(fw_frame *frame, uintptr_t address, size_t reach) {
 
 /// The site does not always say whose stack is in use: a cleanup may run on its stopper's, and a
 /// yield names its successor just before the switch.
-static fw_frame *find_culprit(uintptr_t address) {
+static fw_frame *find_culprit(uintptr_t address, size_t reach) {
     for (const site *caller = here(); caller && caller->runner; caller = caller->outer) {
-        if (overflows_to(caller->frame, address, GUARD_REACH)) return caller->frame;
+        if (overflows_to(caller->frame, address, STACK_GAP)) return caller->frame;
     }
     const run_queue *queue = &here()->runner->queue;
     fw_frame *yielder = queue->next_count > 0 ? queue->next[queue->next_count - 1] : NULL;
-    if (overflows_to(yielder, address, GUARD_REACH)) return yielder;
-    return overflows_to(here()->frame, address, STRAY_REACH) ? here()->frame : NULL;
+    if (overflows_to(yielder, address, STACK_GAP)) return yielder;
+    return overflows_to(here()->frame, address, reach) ? here()->frame : NULL;
 }
 
-static size_t find_full_stack(uintptr_t address, const char **name) {
-    fw_frame *culprit = here()->runner ? find_culprit(address) : NULL;
+static size_t find_full_stack(uintptr_t address, size_t reach, const char **name) {
+    fw_frame *culprit = here()->runner ? find_culprit(address, reach) : NULL;
     if (!culprit) return 0;
     *name = culprit->name;
     return fw__stack_size(frame_fiber(culprit)->stack);

@@ -27,10 +27,7 @@ void fw__bench(fw_frame *frame, bool was_woken) {
 }
 
 static void tell_wait(fw_runner *runner, fw_frame *frame) {
-    site outer;
-    site_enter(&outer, runner, frame, SITE_CALLBACK);
-    frame->wait->resumed(frame->wait->state);
-    site_leave(&outer);
+    site_call(runner, frame, SITE_CALLBACK, frame->wait->resumed, frame->wait->state);
 }
 
 /// Empties a bench. Each frame goes back to the run queue, unless it is under another pause.
@@ -74,7 +71,7 @@ void fw_group_set_paused(fw_group *group, bool paused) {
     }
 }
 
-static bool set_paused(fw_handle handle, bool paused, const char *call) {
+static bool set_frame_paused(fw_handle handle, bool paused, const char *call) {
     fw_runner *runner = require_runner(call);
     fw_frame *top = runner ? find_alive(runner, handle) : NULL;
     if (!top) return false;
@@ -97,11 +94,11 @@ static bool set_paused(fw_handle handle, bool paused, const char *call) {
 }
 
 bool fw_pause(fw_handle handle) {
-    return set_paused(handle, true, __func__);
+    return set_frame_paused(handle, true, __func__);
 }
 
 bool fw_resume(fw_handle handle) {
-    return set_paused(handle, false, __func__);
+    return set_frame_paused(handle, false, __func__);
 }
 
 bool fw_is_paused(fw_handle handle) {

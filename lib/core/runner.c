@@ -108,6 +108,17 @@ fw_runner *fw_runner_create(const fw_runner_options *options) {
     return runner;
 }
 
+bool fw_runner_set_stack_allocator(fw_runner *runner, fw_allocator allocator) {
+    if (!runner || !allocator.allocate || !allocator.deallocate) {
+        fw_misuse(__func__, "it needs a runner, and both `allocate` and `deallocate`");
+        return false;
+    }
+    stack_counts stacks = fw__stacks_count(runner->stacks);
+    if (stacks.in_use + stacks.pooled == 0) return fw__stacks_supply(runner->stacks, &allocator);
+    fw_misuse(__func__, "the runner has stacks already; call it before the first start");
+    return false;
+}
+
 /// A watch that was never ended would keep its frame from being destroyed.
 static void end_forgotten_watches(fw_runner *runner) {
     const slot_map *slots = &runner->slots;
@@ -127,16 +138,18 @@ static void destroy_groups(fw_runner *runner) {
     } while (runner->group_cleanups > 0);
 }
 
-void fw_runner_destroy(fw_runner *runner) {
-    if (!runner || !fw_runner_may_update(runner, __func__)) return;
-    site outer;
-    site_enter(&outer, runner, NULL, SITE_HOOK);
+static void end_everything(void *destroyed) {
+    fw_runner *runner = destroyed;
     runner->destroying = true;
     destroy_groups(runner);
     destroy_extensions(runner);
     end_forgotten_watches(runner);
     fw__remove_all_hooks(runner);
-    site_leave(&outer);
+}
+
+void fw_runner_destroy(fw_runner *runner) {
+    if (!runner || !fw_runner_may_update(runner, __func__)) return;
+    site_call(runner, NULL, SITE_HOOK, end_everything, runner);
     fw__forget_runner(runner);
 
     fw_allocator allocator = runner->pool.allocator;
@@ -157,7 +170,7 @@ static void begin_pass(fw_runner *runner, site *outer) {
 }
 
 static void call_driver(const driver *which) {
-    if (which->call) which->call(which->user);
+    if (which->call) call_noexcept(which->call, which->user);
 }
 
 static void end_pass(fw_runner *runner, const site *outer) {
@@ -202,7 +215,7 @@ void fw_runner_drive_now(fw_runner *runner, fw_driver *call, void *user) {
     if (!fw_runner_may_update(runner, __func__)) return;
     site outer;
     begin_pass(runner, &outer);
-    call(user);
+    call_noexcept(call, user);
     end_pass(runner, &outer);
 }
 

@@ -264,7 +264,8 @@ static void run_overdue(fw_runner *runner) {
     }
 }
 
-void fw__run_due(fw_runner *runner) {
+static void run_due(void *updated) {
+    fw_runner *runner = updated;
     runner->chain = 0;
     run_overdue(runner);
     run_urgent(runner);
@@ -282,7 +283,12 @@ void fw__run_due(fw_runner *runner) {
     }
 }
 
-void fw__run_woken(fw_runner *runner) {
+void fw__run_due(fw_runner *runner) {
+    call_noexcept(run_due, runner);
+}
+
+static void run_woken(void *updated) {
+    fw_runner *runner = updated;
     list_node *woken = &runner->queue.woken, *last = &runner->queue.last;
     run_urgent(runner);
     while (!list_is_empty(woken) || !list_is_empty(last)) {
@@ -293,14 +299,19 @@ void fw__run_woken(fw_runner *runner) {
     site_turn_to(runner, NULL, SITE_HOOK);
 }
 
+void fw__run_woken(fw_runner *runner) {
+    call_noexcept(run_woken, runner);
+}
+
+static void give_first_turn(void *frame) {
+    resume_in_full(frame_runner(frame), frame, FW_OK);
+}
+
 void fw__run_eagerly(fw_frame *frame) {
     fw_runner *runner = frame_runner(frame);
     // Its first yield must come back here.
     queue_forbid_handoffs(&runner->queue);
-    site outer;
-    site_enter(&outer, runner, NULL, SITE_HOOK);
-    resume_in_full(runner, frame, FW_OK);
-    site_leave(&outer);
+    site_call(runner, NULL, SITE_HOOK, give_first_turn, frame);
 }
 
 // The hand-off between bodies. These functions run on a coroutine's own stack.
@@ -312,7 +323,7 @@ enum { STACK_LOOKAHEAD = 8, FRAME_LOOKAHEAD = 16 };
 static inline fw_frame *plain_successor(const run_queue *queue) {
     if (USUALLY(queue->cursor + FRAME_LOOKAHEAD < queue->handoff_limit)) {
         fw_frame *const *due = &queue->due[queue->cursor];
-        __builtin_prefetch(&due[FRAME_LOOKAHEAD]->suspended, 1);
+        FW_PREFETCH_(&due[FRAME_LOOKAHEAD]->suspended);
         // For a stackless frame this fetches its step, which does no harm.
         fetch_lines(due[STACK_LOOKAHEAD]->suspended, 0, 1);
     } else if (queue->cursor >= queue->handoff_limit) {

@@ -3,11 +3,10 @@
 #include <framewise/core/coroutine.h>
 
 #include <stdarg.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-FAST_THREAD_LOCAL site fw__here;
+FW_THREAD_LOCAL_ site fw__here;
 
 void fw__leave_body(fw_step step) {
     site_switch_to_resumer(step);
@@ -16,10 +15,10 @@ void fw__leave_body(fw_step step) {
 
 typedef void (*misuse_handler)(const char *message);
 
-static _Atomic(misuse_handler) chosen_handler;
+static FW_ATOMIC_(misuse_handler) chosen_handler;
 
 void fw_set_misuse_handler(void (*handler)(const char *message)) {
-    atomic_store(&chosen_handler, handler);
+    chosen_handler = handler;
 }
 
 void fw_misuse(const char *call, const char *format, ...) {
@@ -30,7 +29,7 @@ void fw_misuse(const char *call, const char *format, ...) {
     (void)vsnprintf(message + length, sizeof message - length, format, arguments);
     va_end(arguments);
 
-    misuse_handler handler = atomic_load(&chosen_handler);
+    misuse_handler handler = chosen_handler;
     if (!handler) {
         (void)fprintf(stderr, "framewise: misuse: %s\n", message);
         abort();
@@ -47,6 +46,7 @@ void fw__misplaced(const char *call, const char *rule) {
         [SITE_PREDICATE] = "inside a predicate of coroutine",
         [SITE_CALLBACK] = "inside a frame callback of coroutine",
         [SITE_HOOK] = "inside a hook",
+        [SITE_HOST_CALL] = "inside fw_call_on_host_stack in coroutine",
     };
     const char *place = places[fw__here.kind];
     if (!fw__here.frame) {

@@ -15,6 +15,7 @@ typedef enum site_kind {
     SITE_PREDICATE,
     SITE_CALLBACK, ///< Of a frame type or a wait type.
     SITE_HOOK,
+    SITE_HOST_CALL, ///< In `fw_call_on_host_stack`.
 } site_kind;
 
 typedef struct site {
@@ -29,14 +30,7 @@ typedef struct site {
     struct site *outer;
 } site;
 
-// By default a shared library would pay for a call at every use.
-#ifdef __GLIBC__
-#define FAST_THREAD_LOCAL __attribute__((tls_model("initial-exec"))) _Thread_local
-#else
-#define FAST_THREAD_LOCAL _Thread_local
-#endif
-
-extern FAST_THREAD_LOCAL site fw__here;
+extern FW_THREAD_LOCAL_ site fw__here;
 
 static inline const site *here(void) {
     return &fw__here;
@@ -55,6 +49,16 @@ static inline void site_enter(site *outer, fw_runner *runner, fw_frame *frame, s
 
 static inline void site_leave(const site *outer) {
     fw__here = *outer;
+}
+
+/// Calls `function(argument)` in a site of its own. Whatever leads to a program's code goes through
+/// here, or through `call_noexcept`, so that a C++ exception cannot unwind the runner.
+static inline void site_call(fw_runner *runner, fw_frame *frame, site_kind kind,
+                             void (*function)(void *argument), void *argument) {
+    site outer;
+    site_enter(&outer, runner, frame, kind);
+    call_noexcept(function, argument);
+    site_leave(&outer);
 }
 
 /// Records `frame` as the running coroutine. An update enters one site and reuses it for every
@@ -88,10 +92,19 @@ static inline void site_set_wait_status(fw_status status) {
 
 // Switching between the scheduler's stack and a body's
 
+/// What a body leaves with when it wants a call made on the thread's own stack.
+#define STEP_HOST_CALL ((fw_step)(FW_STEP_REFUSED + 1))
+
+/// Makes that call, and any more, until a body switches back for another reason.
+void fw__serve_host_calls(void);
+
 /// Runs the site's body until it, or one that it has handed off to, switches back. Returns what
 /// that body asked for.
 static ALWAYS_INLINE fw_step site_switch_to_body(const fw_frame *frame) {
-    context_switch(&fw__here.resumer, frame->suspended);
+    context_resume(&fw__here.resumer, frame->suspended);
+    if (RARELY(fw__here.left_with == STEP_HOST_CALL)) fw__serve_host_calls();
+    // After a plain yield the site still names the body, and only this says that it has left.
+    fw__here.resumer = NULL;
     return fw__here.left_with;
 }
 

@@ -175,14 +175,18 @@ fw_frame *fw__admit(fw_group *group, const fw_task *task, start_kind kind, fw_er
 
 // Launching it
 
-static fw_start_policy ask_policy(fw_frame *frame) {
-    site outer;
-    site_enter(&outer, frame_runner(frame), frame, SITE_CALLBACK);
-    fw_start_policy policy = frame->type->initial_suspend(frame);
-    if (policy == FW_START_PARKED && is_alive(frame) && !fw__park_at_start(frame)) {
-        policy = FW_START_SCHEDULED;
+static void call_initial_suspend(void *answer) {
+    fw_frame *frame = here()->frame;
+    fw_start_policy *policy = answer;
+    *policy = frame->type->initial_suspend(frame);
+    if (*policy == FW_START_PARKED && is_alive(frame) && !fw__park_at_start(frame)) {
+        *policy = FW_START_SCHEDULED;
     }
-    site_leave(&outer);
+}
+
+static fw_start_policy ask_policy(fw_frame *frame) {
+    fw_start_policy policy = FW_START_SCHEDULED;
+    site_call(frame_runner(frame), frame, SITE_CALLBACK, call_initial_suspend, &policy);
     return policy;
 }
 

@@ -30,10 +30,7 @@ void fw__end_wait(fw_frame *frame) {
     frame->wait = NULL;
     queue_remove(&runner->queue, frame);
     if (wait->type->dispose) {
-        site outer;
-        site_enter(&outer, runner, frame, SITE_CALLBACK);
-        wait->type->dispose(wait->state);
-        site_leave(&outer);
+        site_call(runner, frame, SITE_CALLBACK, wait->type->dispose, wait->state);
     }
     pool_give_back(&runner->pool, wait, wait->size);
 }

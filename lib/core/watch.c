@@ -38,14 +38,22 @@ bool fw__has_receiver(const fw_frame *frame) {
     return fw__find_watch(frame, WATCH_AWAITER) || fw__find_watch(frame, WATCH_JOINER);
 }
 
-static void tell(fw_frame *frame, fw_watch *watch) {
+typedef struct watch_news {
+    const fw_watch *watch;
+    fw_status status;
+} watch_news;
+
+static void call_ended(void *told) {
+    const fw_watch *watch = ((watch_news *)told)->watch;
+    watch->ended(watch->user, ((watch_news *)told)->status);
+}
+
+static void tell_watch(fw_frame *frame, fw_watch *watch) {
     watch->told = true;
     if (watch->role == WATCH_BYSTANDER) fw__watch_unlink(watch);
     if (!watch->ended) return;
-    site outer;
-    site_enter(&outer, frame_runner(frame), NULL, SITE_HOOK);
-    watch->ended(watch->user, (fw_status)frame->status);
-    site_leave(&outer);
+    watch_news news = {watch, (fw_status)frame->status};
+    site_call(frame_runner(frame), NULL, SITE_HOOK, call_ended, &news);
 }
 
 /// Their callback only wakes them, so no other watch can end meanwhile.
@@ -53,7 +61,7 @@ static void tell_bystanders(fw_frame *frame) {
     fw_watch *last = CONTAINER_OF(frame->own.first_watch->node.previous, fw_watch, node);
     for (fw_watch *watch = frame->own.first_watch; watch;) {
         fw_watch *next = watch == last ? NULL : following(watch);
-        if (watch->role == WATCH_BYSTANDER) tell(frame, watch);
+        if (watch->role == WATCH_BYSTANDER) tell_watch(frame, watch);
         watch = next;
     }
 }
@@ -68,6 +76,6 @@ void fw__notify_watches(fw_frame *frame) {
     while (frame->own.first_watch && !frame->own.first_watch->told) {
         fw_watch *watch = frame->own.first_watch;
         frame->own.first_watch = following(watch);
-        tell(frame, watch);
+        tell_watch(frame, watch);
     }
 }

@@ -36,8 +36,11 @@ add_library(framewise_standard
 fw_library(standard)
 target_link_libraries(framewise_standard PUBLIC framewise_core)
 
-# In Emscripten both are part of libc, and -pthread would ask for shared memory.
-if(NOT EMSCRIPTEN)
+# It chooses what the system's headers declare, so it cannot follow other files in a unity build.
+set_source_files_properties(support/platform.c PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# Windows has neither. In Emscripten both are part of libc, and -pthread would ask for shared memory.
+if(NOT EMSCRIPTEN AND NOT WIN32)
   find_package(Threads REQUIRED)
   target_link_libraries(framewise_standard PRIVATE m Threads::Threads)
 endif()

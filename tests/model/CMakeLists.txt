@@ -4,5 +4,6 @@ add_executable(model_test accounts.c library.c main.c operands.c player.c progra
   ${PROJECT_SOURCE_DIR}/lib/core/validate.c)
 target_link_libraries(model_test PRIVATE test_settings framewise::standard)
 
-add_test(NAME model/10000_programs COMMAND model_test 0 10000)
-set_tests_properties(model/10000_programs PROPERTIES TIMEOUT 900)
+set(FW_MODEL_SEEDS 10000 CACHE STRING "How many random programs the model test plays")
+add_test(NAME model/${FW_MODEL_SEEDS}_programs COMMAND model_test 0 ${FW_MODEL_SEEDS})
+set_tests_properties(model/${FW_MODEL_SEEDS}_programs PROPERTIES TIMEOUT 900)

@@ -1,16 +1,30 @@
 # The C tests. Each layer is one program, because a WebAssembly link is slow, and each of its files
 # is one CTest entry. A file named *_posix_test.c needs threads, signals or processes, and is left
-# out of WebAssembly builds.
+# out for WebAssembly and Windows. One named *_windows_test.c is for Windows alone.
+
+# Each file of the tests has its own helpers, under the same few names.
+set(CMAKE_UNITY_BUILD OFF)
 
 add_library(test_settings INTERFACE)
-target_link_libraries(test_settings INTERFACE framewise::core m)
+target_link_libraries(test_settings INTERFACE framewise::core ${math_library})
+target_include_directories(test_settings INTERFACE harness)
 # Only for quoted names: some of lib/'s headers, such as wait.h, are named like the system's.
-target_compile_options(test_settings INTERFACE 
-  -iquote${PROJECT_SOURCE_DIR}/lib/base -iquote${PROJECT_SOURCE_DIR}/lib/core)
+if(MSVC)
+  target_include_directories(test_settings INTERFACE ../../lib/base ../../lib/core)
+else()
+  target_compile_options(test_settings INTERFACE
+    -iquote${CMAKE_CURRENT_SOURCE_DIR}/../../lib/base -iquote${CMAKE_CURRENT_SOURCE_DIR}/../../lib/core)
+endif()
+# The host's stack has room for the tests of fw_call_on_host_stack.
 if(EMSCRIPTEN)
-  target_link_options(test_settings INTERFACE -sEXIT_RUNTIME -sNODERAWFS -sSTACK_SIZE=1MB)
+  target_link_options(test_settings INTERFACE -sEXIT_RUNTIME -sNODERAWFS -sSTACK_SIZE=2MB)
   # Emscripten writes CommonJS, which Node would take for modules anywhere below our package.json.
   file(WRITE ${PROJECT_BINARY_DIR}/package.json "{ \"type\": \"commonjs\" }\n")
+elseif(WIN32)
+  target_link_options(test_settings INTERFACE $<IF:$<BOOL:${MSVC}>,/STACK:8388608,LINKER:--stack=8388608>)
+  if(NOT MSVC)
+    target_link_libraries(test_settings INTERFACE pthread)
+  endif()
 else()
   find_package(Threads REQUIRED)
   target_link_libraries(test_settings INTERFACE Threads::Threads)
@@ -19,7 +33,6 @@ endif()
 
 add_library(test_harness OBJECT
   harness/checks.c harness/fixture.c harness/main.c harness/memory.c harness/sweep.c harness/system.c)
-target_include_directories(test_harness PUBLIC harness)
 target_link_libraries(test_harness PUBLIC test_settings)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT BUILD_SHARED_LIBS)
   target_compile_definitions(test_harness PUBLIC WRAP_SYSTEM_MEMORY)
@@ -28,8 +41,16 @@ endif()
 
 function(add_layer_tests layer)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.c)
-  if(EMSCRIPTEN)
+  if(EMSCRIPTEN OR WIN32)
     list(FILTER sources EXCLUDE REGEX "_posix(_test)?\\.c$")
+  endif()
+  if(EMSCRIPTEN)
+    list(FILTER sources EXCLUDE REGEX "/rounding_test\\.c$")
+  endif()
+  if(NOT WIN32)
+    list(FILTER sources EXCLUDE REGEX "_windows_test\\.c$")
+  elseif(MINGW AND layer STREQUAL "standard")
+    list(APPEND sources standard/future_posix_test.c) # MinGW has the threads that it needs.
   endif()
   # A shared library hides what its private headers declare.
   foreach(source IN LISTS sources)
@@ -58,9 +79,18 @@ if(TARGET framewise::standard)
   add_subdirectory(../model ${PROJECT_BINARY_DIR}/tests/model)
 endif()
 
+# The project itself needs no C++ compiler. Emscripten would first spend minutes on its C++ library.
+include(CheckLanguage)
+if(NOT EMSCRIPTEN AND (CMAKE_CXX_COMPILER OR NOT CMAKE_CROSSCOMPILING))
+  check_language(CXX)
+  if(CMAKE_CXX_COMPILER)
+    enable_language(CXX)
+  endif()
+endif()
+
 add_subdirectory(programs)
 
 # These give the same answer in every kind of build, so they run in the plainest one only.
-if(NOT CMAKE_CROSSCOMPILING AND NOT FW_PORTABLE_SWITCH AND NOT CMAKE_C_FLAGS MATCHES "sanitize|coverage")
+if(NOT CMAKE_CROSSCOMPILING AND NOT MSVC AND NOT FW_PORTABLE_SWITCH AND NOT CMAKE_C_FLAGS MATCHES "sanitize|coverage")
   add_subdirectory(compile)
 endif()

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { readdir, readFile } from "node:fs/promises";
+import { readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { before, describe, test } from "node:test";
 import { configureWithCMake } from "../../tools/toolchain/cmake.mjs";
 import { root } from "../../tools/toolchain/paths.mjs";
-import { installLibrary, scratchFolder } from "../support/outside.mjs";
+import { freshClone, installLibrary, scratchFolder } from "../support/outside.mjs";
 import { buildConsumer, GAME_OUTPUT, outputOf, version } from "./consumers.mjs";
 
 async function testsIn(build) {
@@ -34,6 +34,18 @@ test("BUILD_TESTING=OFF leaves out the tests and the examples", async () => {
   );
 });
 
+test("a project that asks for version 0.1 accepts a later release", async () => {
+  const source = await freshClone();
+  await writeFile(join(source, "package.json"), '{ "version": "2.3.0" }');
+  const define = { BUILD_TESTING: "OFF" };
+  const build = await configureWithCMake({ source, build: join(source, "build"), define });
+  const script = join(build, "ask.cmake");
+  const ask = `include(framewise-config-version.cmake)\nmessage(STATUS \${PACKAGE_VERSION_COMPATIBLE})`;
+  await writeFile(script, ask);
+  const wanted = ["-DPACKAGE_FIND_VERSION=0.1", "-DPACKAGE_FIND_VERSION_MAJOR=0"];
+  assert.equal(await outputOf("cmake", [...wanted, "-P", script], { cwd: build }), "-- TRUE\n");
+});
+
 describe("as a subdirectory", () => {
   let build;
   before(async () => {
@@ -48,10 +60,12 @@ describe("as a subdirectory", () => {
     assert.deepEqual(await testsIn(build), ["game"]);
   });
 
-  test("it gives the parent include paths and no other flag", async () => {
+  test("it gives the parent include paths, stack probes and no other flag", async () => {
     const commands = JSON.parse(await readFile(join(build, "compile_commands.json"), "utf8"));
     const { command } = commands.find(({ file }) => file.endsWith("game.c"));
-    assert.deepEqual(command.match(/ -(D|O|W|f|g|m|std)\S*/g), null);
+    const flags = command.match(/ -(D|O|W|f|g|m|std)\S*/g) ?? [];
+    // Apple's compiler probes unasked.
+    assert.deepEqual(flags, process.platform === "darwin" ? [] : [" -fstack-clash-protection"]);
   });
 
   test("it stays out of the parent's installation", async () => {

@@ -44,6 +44,10 @@ describe("pkg-config", () => {
     assert.deepEqual(await pkgConfig("static", "--modversion"), [version.split("-")[0]]);
   });
 
+  test("gives the flag that keeps a large local from stepping over a guard", async () => {
+    assert.ok((await pkgConfig("static", "--cflags")).includes("-fstack-clash-protection"));
+  });
+
   for (const kind of ["static", "shared"]) {
     for (const [compiler, ...language] of COMPILERS) {
       test(`links ${compiler} ${language[1]} to the ${kind} library, with no warning`, async () => {

@@ -27,6 +27,8 @@ export const RELEASES = [
   {
     commit: "8f5ad4585b3fd0b451e3ea376cb666b16033899b",
     excused: {
+      "tests/packaging/cmake.test.mjs > as a subdirectory > it gives the parent include paths and no other flag":
+        "Without -fstack-clash-protection, a large local overwrote another coroutine's stack.",
       "model/10000_programs": OLD_ORDER,
       "tests/model/generators.test.mjs > random programs give the reference model's log when played by generators":
         OLD_ORDER,

@@ -21,7 +21,8 @@ endif()
 
 # find_package
 
-write_basic_package_version_file(framewise-config-version.cmake COMPATIBILITY SameMinorVersion)
+# A program keeps compiling against later releases, though it may have to be compiled again.
+write_basic_package_version_file(framewise-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT framewise-targets NAMESPACE framewise:: DESTINATION ${package_directory})
 install(FILES
   ${CMAKE_CURRENT_LIST_DIR}/framewise-config.cmake
@@ -38,12 +39,17 @@ list(REVERSE libraries)
 list(TRANSFORM libraries PREPEND -l OUTPUT_VARIABLE pc_libs)
 if(EMSCRIPTEN)
   get_target_property(needs framewise_core INTERFACE_LINK_OPTIONS)
-else()
+elseif(NOT WIN32)
   set(needs -lm -pthread)
 endif()
 # These are not in Libs.private, so that linking the default, static, build needs no --static.
 list(APPEND pc_libs ${needs})
 list(JOIN pc_libs " " pc_libs)
+
+get_property(pc_cflags TARGET framewise_core PROPERTY FW_PROBE_FLAG)
+if(WIN32 AND BUILD_SHARED_LIBS)
+  set(pc_cflags -DFW_DLL)
+endif()
 
 configure_file(${CMAKE_CURRENT_LIST_DIR}/framewise.pc.in framewise.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/framewise.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -16,4 +16,50 @@ function(fw_library layer)
     VERSION ${PROJECT_VERSION}
     # Structs are passed by value, so a minor release may change the binary interface.
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  if(WIN32 AND BUILD_SHARED_LIBS)
+    _fw_export_declared(${target} ${CMAKE_CURRENT_SOURCE_DIR}/include)
+  endif()
+endfunction()
+
+# Makes a DLL export just what the headers in `folder` declare. They are clang-formatted, so each
+# such declaration begins a line.
+function(_fw_export_declared target folder)
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${folder}/*.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+  set(exports "EXPORTS\n")
+  foreach(header IN LISTS headers)
+    file(READ ${header} text)
+    string(REPLACE ";" "!" text "${text}")
+    string(REGEX MATCHALL "\n[A-Za-z][A-Za-z0-9_ *]*[ *]fw_[a-z0-9_]+[(!]" declarations "${text}")
+    list(FILTER declarations EXCLUDE REGEX "^\n(static|typedef|struct) ")
+    list(TRANSFORM declarations REPLACE "^.*[ *](fw_[a-z0-9_]+)[(]$" "  \\1\n")
+    list(TRANSFORM declarations REPLACE "^.*[ *](fw_[a-z0-9_]+)!$" "  \\1 DATA\n")
+    string(APPEND exports ${declarations})
+  endforeach()
+  file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${target}.def CONTENT "${exports}")
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${target}.def)
+endfunction()
+
+# Makes the users of `target` touch each page of a large local in turn, so that none steps over the
+# guard of a stack. Apple's and Windows's compilers always do. A user's compiler need not be ours,
+# and an older clang warns of the flag.
+function(fw_probe_stacks target)
+  if(APPLE)
+    return()
+  endif()
+  set(first_clang 18)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64|i.86)$")
+    set(first_clang 11)
+  endif()
+  foreach(language IN ITEMS C CXX)
+    set(is_new "$<VERSION_GREATER_EQUAL:$<${language}_COMPILER_VERSION>,${first_clang}>")
+    set(is_clang "$<AND:$<COMPILE_LANG_AND_ID:${language},Clang>,${is_new}>")
+    target_compile_options(${target} INTERFACE
+      "$<$<OR:$<COMPILE_LANG_AND_ID:${language},GNU>,${is_clang}>:-fstack-clash-protection>")
+  endforeach()
+  # For pkg-config, which can only suppose that the compiler is ours.
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU" OR
+      (CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL first_clang))
+    set_property(TARGET ${target} PROPERTY FW_PROBE_FLAG -fstack-clash-protection)
+  endif()
 endfunction()

@@ -76,8 +76,17 @@ function(_framewise_derive_interface folder)
 
   string(SHA256 hash "${text}")
   string(SUBSTRING ${hash} 0 7 version)
-  file(CONFIGURE OUTPUT ${folder}/version.c
-    CONTENT "int fwjs_version(void);\nint fwjs_version(void) { return 0x${version}; }\n")
+  # It is compiled with the module's own flags, so it also refuses those that the package cannot load.
+  file(CONFIGURE OUTPUT ${folder}/version.c CONTENT "\
+#if defined(__EMSCRIPTEN_PTHREADS__) || defined(__EMSCRIPTEN_SHARED_MEMORY__)
+#error \"framewise_add_wasm_module does not support -pthread or shared memory\"
+#endif
+#ifdef __wasm64__
+#error \"framewise_add_wasm_module does not support MEMORY64\"
+#endif
+int fwjs_version(void);
+int fwjs_version(void) { return 0x${version}; }
+")
 endfunction()
 
 # Sets `result` to a `line` for each function in `text` that has the `mark`. \1 stands for its name.

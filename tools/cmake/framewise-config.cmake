@@ -1,6 +1,6 @@
 # Read by find_package(framewise).
 include(CMakeFindDependencyMacro)
-if(NOT EMSCRIPTEN)
+if(NOT EMSCRIPTEN AND NOT WIN32)
   find_dependency(Threads)
 endif()
 

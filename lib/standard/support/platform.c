@@ -1,22 +1,57 @@
-// Strict C11 hides clock_gettime and nanosleep.
-#ifndef _POSIX_C_SOURCE
-#define _POSIX_C_SOURCE 200809L
-#endif
+/// platform.h for Windows, for POSIX systems and for Emscripten, which shares POSIX's clock and
+/// lock.
+#include "../../base/system.h"
 
 #include "platform.h"
+
+#ifdef _WIN32
+
+#include <windows.h>
+
+static SRWLOCK process_lock = SRWLOCK_INIT;
+
+void fw__platform_lock(void) {
+    AcquireSRWLockExclusive(&process_lock);
+}
+
+void fw__platform_unlock(void) {
+    ReleaseSRWLockExclusive(&process_lock);
+}
+
+double fw__platform_now(void) {
+    LARGE_INTEGER ticks, per_second;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&per_second);
+    return (double)ticks.QuadPart / (double)per_second.QuadPart;
+}
+
+// Sleep alone counts in ticks of about 16 ms, which is a whole frame.
+void fw__platform_sleep(double seconds) {
+    enum { HIGH_RESOLUTION = 2 }; // CREATE_WAITABLE_TIMER_HIGH_RESOLUTION, which old headers lack.
+    HANDLE timer = CreateWaitableTimerExW(NULL, NULL, HIGH_RESOLUTION, TIMER_ALL_ACCESS);
+    LARGE_INTEGER from_now = {.QuadPart = -(LONGLONG)(seconds * 1e7)};
+    if (timer && SetWaitableTimer(timer, &from_now, 0, NULL, NULL, FALSE)) {
+        WaitForSingleObject(timer, INFINITE);
+    } else {
+        Sleep((DWORD)(seconds * 1000 + 0.5));
+    }
+    if (timer) CloseHandle(timer);
+}
+
+#else
 
 #include <errno.h>
 #include <pthread.h>
 #include <time.h>
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t process_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void fw__platform_lock(void) {
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&process_lock);
 }
 
 void fw__platform_unlock(void) {
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&process_lock);
 }
 
 double fw__platform_now(void) {
@@ -24,6 +59,8 @@ double fw__platform_now(void) {
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
+
+#endif
 
 #ifdef __EMSCRIPTEN__
 
@@ -56,11 +93,13 @@ bool fw__platform_await_display(double *seconds) {
 
 #else
 
+#ifndef _WIN32
 void fw__platform_sleep(double seconds) {
     time_t whole = (time_t)seconds;
     struct timespec left = {.tv_sec = whole, .tv_nsec = (long)((seconds - (double)whole) * 1e9)};
     while (nanosleep(&left, &left) != 0 && errno == EINTR) continue;
 }
+#endif
 
 bool fw__platform_await_display(double *seconds) {
     *seconds = 0;

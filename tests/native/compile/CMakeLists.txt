@@ -15,15 +15,15 @@ endfunction()
 set(languages c11)
 set(c11 ${CMAKE_C_COMPILER} -x c -std=c11 ${flags})
 
-# The project itself needs no C++ compiler.
-include(CheckLanguage)
-check_language(CXX)
-if(CMAKE_CXX_COMPILER)
-  enable_language(CXX)
+if(CMAKE_CXX_COMPILER_LOADED)
   list(APPEND languages cpp17)
   set(cpp17 ${CMAKE_CXX_COMPILER} -x c++ -std=c++17 ${flags})
   add_refusal(cpp17_refuses_a_destructor "takes_an_owner must be trivially copyable"
     ${cpp17} -DREFUSE_A_DESTRUCTOR)
+  foreach(macro IN ITEMS FW_OUT FW_PREDICATE FW_AWAIT)
+    add_refusal(cpp17_refuses_a_string_in_${macro} "copies this value as bytes"
+      ${cpp17} -DREFUSE_A_STRING_IN_${macro})
+  endforeach()
 
   add_executable(destructors destructors.cpp)
   target_compile_features(destructors PRIVATE cxx_std_17)

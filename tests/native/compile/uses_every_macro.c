@@ -62,6 +62,24 @@ FW_COROUTINE(combines) {
 }
 #endif
 
+#ifdef __cplusplus
+#include <string>
+#include <utility>
+
+FW_COROUTINE(copies_as_bytes) {
+    std::pair<int, int> pairs[2];
+    fw_join(FW_NO_HANDLE, FW_OUT(pairs), NULL);
+    std::string text;
+#if defined(REFUSE_A_STRING_IN_FW_OUT)
+    fw_join(FW_NO_HANDLE, FW_OUT(text), NULL);
+#elif defined(REFUSE_A_STRING_IN_FW_PREDICATE)
+    fw_yield_until(FW_PREDICATE(is_zero, text));
+#elif defined(REFUSE_A_STRING_IN_FW_AWAIT)
+    text = FW_AWAIT(std::string, takes_none());
+#endif
+}
+#endif
+
 void start_summing(double *sum);
 
 void start_summing(double *sum) {

@@ -1,9 +1,8 @@
-// What only native stacks have: guards, rounding modes, signals and threads.
+// What only native stacks have: guards, signals and threads.
 #include "actors.h"
 #include "checkers.h"
 #include "testing.h"
 
-#include <fenv.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/mman.h>
@@ -64,55 +63,23 @@ TEST(stacks_with_and_without_guards_keep_one_order) {
     CHECK_LOG("a b c d e f a b c d e f");
 }
 
-static double a_tenth(void) {
-    volatile double ten = 10;
-    volatile double result = 1 / ten;
-    return result;
+#ifdef __linux__
+static FW_COROUTINE(leaves_its_address, (uintptr_t *, address)) {
+    *address = (uintptr_t)ON_THE_STACK(16);
+    yield_for_ever();
 }
 
-static FW_COROUTINE(rounds, (int, mode)) {
-    CHECK_INT(fegetround(), FE_TONEAREST);
-    fesetround(mode);
-    double expected = a_tenth();
-    for (;;) {
-        fw_yield();
-        CHECK_INT(fegetround(), mode);
-        CHECK_NEAR(a_tenth(), expected, 0);
-    }
-}
-
-TEST(each_coroutine_and_the_host_keep_their_own_rounding_mode) {
-    double nearest = a_tenth();
-    // The second round is on pooled stacks, whose former tenants changed the mode.
-    for (int round = 0; round < 2; round++) {
-        fw_start(fw_eager(rounds(FE_DOWNWARD)));
-        fw_start(fw_eager(rounds(FE_UPWARD)));
-        fw_start(rounds(FE_TOWARDZERO));
-        fw_start(rounds(FE_TONEAREST));
-        update(3);
-        CHECK_INT(fegetround(), FE_TONEAREST);
-        CHECK_NEAR(a_tenth(), nearest, 0);
-        fw_group_stop(fw_group_root(runner));
-    }
-}
-
-#ifdef __x86_64__
-#include <xmmintrin.h>
-
-static FW_COROUTINE(rounds_in_sse_alone, (unsigned, mode)) {
-    _MM_SET_ROUNDING_MODE(mode);
-    for (;;) {
-        fw_yield();
-        CHECK_INT(_MM_GET_ROUNDING_MODE(), mode);
-    }
-}
-
-// fesetround changes the x87 control word too, which would hide a miss of the SSE one.
-TEST(a_change_to_the_sse_controls_alone_stays_with_its_coroutine) {
-    fw_start(rounds_in_sse_alone(_MM_ROUND_UP));
-    fw_start(rounds_in_sse_alone(_MM_ROUND_DOWN));
-    update(3);
-    CHECK_INT(_MM_GET_ROUNDING_MODE(), _MM_ROUND_NEAREST);
+TEST(neither_the_gap_nor_the_unused_part_of_a_stack_is_resident) {
+    enum { STACK = 1024 * 1024, SPAN = STACK + 192 * 1024, SMALLEST_PAGE = 4096 };
+    uintptr_t address = 0;
+    fw_start(fw_eager(fw_with_stack(leaves_its_address(&address), STACK)));
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    unsigned char pages[SPAN / SMALLEST_PAGE] = {0};
+    CHECK_INT(mincore((void *)(address / page * page - SPAN), SPAN, pages), 0);
+    size_t resident = 0;
+    for (size_t i = 0; i < SPAN / page; i++) resident += pages[i] & 1;
+    // Resolving a symbol or reporting to a checker may take a few pages.
+    CHECK(resident <= 4);
 }
 #endif
 

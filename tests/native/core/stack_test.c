@@ -2,7 +2,7 @@
 #include "actors.h"
 
 static FW_COROUTINE(fills_its_stack, (size_t, bytes)) {
-    volatile char *block = __builtin_alloca(bytes);
+    volatile char *block = ON_THE_STACK(bytes);
     for (size_t i = 0; i < bytes; i += 64) block[i] = 7;
     fw_yield();
     note("%d", block[0]);
@@ -34,7 +34,7 @@ static FW_COROUTINE(leaves_a_buffer_behind, (int, seed)) {
     char buffer[100 + 1];
     char *volatile escaped = memset(buffer, seed, sizeof buffer);
     if (seed % 2) fw_await(leaves_a_buffer_behind(0));
-    volatile char *more = __builtin_alloca((size_t)seed % 500 + 1);
+    volatile char *more = ON_THE_STACK((size_t)seed % 500 + 1);
     more[0] = escaped[100];
     yield_for_ever();
 }
@@ -107,4 +107,66 @@ TEST(integer_and_floating_point_registers_survive_switches) {
     CHECK_NEAR(juggle(9, update_once), juggle(9, do_nothing), 0);
     update(1);
     CHECK_INT(fw_runner_count(runner), 0);
+}
+
+enum { ARENA_STACKS = 3, ARENA_STRIDE = 160 * 1024 };
+
+/// A program's own memory for stacks. It is dirty, and its blocks are aligned to 8 only.
+static struct {
+    FW_ALIGNED_ char bytes[ARENA_STACKS * ARENA_STRIDE];
+    size_t sizes[ARENA_STACKS]; ///< Zero for a block that is free.
+} arena;
+
+static void *take_from_arena(void *user, size_t size) {
+    CHECK(user == &arena && size < ARENA_STRIDE - 8);
+    for (size_t i = 0; i < ARENA_STACKS; i++) {
+        if (arena.sizes[i]) continue;
+        arena.sizes[i] = size;
+        return memset(arena.bytes + i * ARENA_STRIDE + 8, 0xA5, size);
+    }
+    return NULL;
+}
+
+static void give_to_arena(void *user, void *block, size_t size) {
+    size_t index = (size_t)((char *)block - (char *)user) / ARENA_STRIDE;
+    CHECK(block == arena.bytes + index * ARENA_STRIDE + 8);
+    CHECK_INT(size, arena.sizes[index]);
+    arena.sizes[index] = 0;
+}
+
+static const fw_allocator arena_allocator = {take_from_arena, give_to_arena, &arena};
+
+static FW_COROUTINE(says_where_it_runs) {
+    uintptr_t local = (uintptr_t)ON_THE_STACK(16);
+    fw_yield();
+    note("%s", local - (uintptr_t)arena.bytes < sizeof arena.bytes ? "arena" : "elsewhere");
+}
+
+TEST(a_program_can_supply_the_memory_for_stacks) {
+    bool supplies = fw_runner_set_stack_allocator(runner, arena_allocator);
+    for (int i = 0; i < ARENA_STACKS; i++) fw_start(says_where_it_runs());
+#ifdef _WIN32
+    CHECK(!supplies);
+    update(2);
+    CHECK_LOG("elsewhere elsewhere elsewhere");
+#else
+    CHECK(supplies);
+    CHECK_INT(mapped_bytes(), 0);
+    CHECK_INT(fw_start(says_where_it_runs()).id, 0);
+    CHECK_REPORT(FW_ERROR_NO_MEMORY, NULL);
+    update(2);
+    CHECK_LOG("arena arena arena");
+#endif
+    fw_start(checks_its_alignment());
+    update(1);
+    destroy_runner();
+    for (int i = 0; i < ARENA_STACKS; i++) CHECK_INT(arena.sizes[i], 0);
+}
+
+TEST(a_stack_allocator_must_be_whole_and_come_before_the_first_stack) {
+    CHECK(!fw_runner_set_stack_allocator(runner, (fw_allocator){take_from_arena, NULL, NULL}));
+    CHECK_MISUSE("fw_runner_set_stack_allocator", "both");
+    fw_start(gives(1, 1));
+    CHECK(!fw_runner_set_stack_allocator(runner, arena_allocator));
+    CHECK_MISUSE("fw_runner_set_stack_allocator", "before the first start");
 }

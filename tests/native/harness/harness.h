@@ -3,12 +3,14 @@
 #ifndef FRAMEWISE_TESTS_HARNESS_H
 #define FRAMEWISE_TESTS_HARNESS_H
 
+#include "portable.h"
+
 #include <framewise/core.h>
 
 /// Defines a test; its body follows in braces.
 #define TEST(name)                                                        \
     static void name(void);                                               \
-    __attribute__((constructor)) static void name##_register(void) {      \
+    BEFORE_MAIN(name##_register) {                                        \
         static test_case entry = {#name, __FILE__, __LINE__, name, NULL}; \
         register_test(&entry);                                            \
     }                                                                     \

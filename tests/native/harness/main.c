@@ -6,7 +6,7 @@
 
 #ifdef __EMSCRIPTEN__
 #include <emscripten.h>
-// What main returns is lost once fibers have been swapped, and after a sleep `exit` is an error.
+// Emscripten loses what main returns once it has slept, and `exit` is then an error.
 EM_JS(void, leave, (int code), { process.exit(code); })
 #else
 #define leave exit
@@ -33,8 +33,8 @@ void skip(const char *reason) {
 }
 
 static bool is_named(const test_case *test, const char *name) {
-    const char *slash = strrchr(test->file, '/');
-    const char *file = slash ? slash + 1 : test->file;
+    const char *file = test->file;
+    while (strpbrk(file, "/\\")) file = strpbrk(file, "/\\") + 1;
     size_t length = strlen(name);
     bool is_its_file = strncmp(file, name, length) == 0 && file[length] == '.';
     return is_its_file || strcmp(test->name, name) == 0;

@@ -8,7 +8,8 @@ enum { JUNK = 0xA5 };
 
 typedef union header {
     size_t size;
-    max_align_t alignment;
+    FW_MAX_ALIGN_ alignment;
+    char on_any_compiler[16];
 } header;
 
 memory_counts memory;
@@ -53,9 +54,9 @@ static void deallocate(void *user, void *pointer, size_t size) {
     if (block->size != size) fail(HERE, "%zu bytes were given back as %zu", block->size, size);
     memory.blocks--;
     memory.bytes -= block->size;
-    memset(pointer, JUNK, block->size);
-    // Otherwise the compiler drops the fill, as a store that nothing may read.
-    __asm__ volatile("" : : "r"(pointer) : "memory");
+    // Through a pointer, or the compiler drops the fill as a store that nothing may read.
+    static void *(*volatile fill)(void *, int, size_t) = memset;
+    fill(pointer, JUNK, block->size);
     free(block);
 }
 

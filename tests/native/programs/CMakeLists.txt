@@ -1,10 +1,12 @@
 # Tests that watch a whole process, because it may die.
 
 function(add_program name source)
-  add_executable(${name} ${source})
+  add_executable(${name} ${source} $<$<BOOL:${WIN32}>:crash_filter.c>)
   target_link_libraries(${name} PRIVATE test_settings)
   target_compile_options(${name} PRIVATE ${ARGN})
-  target_link_options(${name} PRIVATE ${ARGN})
+  if(NOT MSVC)
+    target_link_options(${name} PRIVATE ${ARGN})
+  endif()
 endfunction()
 
 # expect(<program> <argument>... [LIVES pattern] [DIES pattern] [NEVER pattern]): see expect.cmake.
@@ -21,7 +23,12 @@ endfunction()
 # In WebAssembly the engine's own call stack may run out first.
 set(names_diver "\"diver\".*( (65536|49152) bytes.*fw_with_stack|engine.*--stack-size)")
 foreach(level O0 O2)
-  add_program(deep_${level} deep.c -${level})
+  set(flag -${level})
+  # MSVC's levels clash with the checks of its debug builds.
+  if(MSVC)
+    set(flag "")
+  endif()
+  add_program(deep_${level} deep.c ${flag})
   expect(deep_${level} 10 0 LIVES "from 10 calls.*from 10 calls")
   expect(deep_${level} 100 0 LIVES "from 100 calls.*from 100 calls")
   expect(deep_${level} 5000 0 LIVES "from 5000 calls.*from 5000 calls" DIES ${names_diver})
@@ -29,6 +36,37 @@ foreach(level O0 O2)
   expect(deep_${level} 5000 1000000 LIVES "from 5000 calls.*from 5000 calls"
     DIES "\"diver\".*engine.*--stack-size")
 endforeach()
+
+if(CMAKE_CXX_COMPILER_LOADED AND NOT CMAKE_C_FLAGS MATCHES "sanitize|coverage")
+  add_program(exceptions exceptions.cpp)
+  target_compile_features(exceptions PRIVATE cxx_std_17)
+  expect(exceptions handlers LIVES "^all is well")
+  expect(exceptions stack_after_catching LIVES "^all is well")
+  foreach(thrower IN ITEMS predicate step cleanup hook drop initial_suspend return_value get
+      unhandled_error final_suspend destroy)
+    expect(exceptions throws_from ${thrower} DIES "^throwing terminated" NEVER "caught")
+  endforeach()
+endif()
+
+if(EMSCRIPTEN)
+  add_program(web_host web_host.c)
+  expect(web_host status DIES "^step step .at exit.ended with 7$")
+  expect(web_host export LIVES "^step 41 step 42 .at exit")
+  expect(web_host nested LIVES "^step 41 outer step 42 outer .at exit")
+  expect(web_host sleep LIVES "^inner 5 outer 5 step host inner 5 outer 5 step host .at exit")
+  expect(web_host sleep_on_host_stack LIVES "^inner 5 outer step host .at exit")
+  expect(web_host eager_chain LIVES "^3000 deep .at exit")
+elseif(NOT WIN32 AND NOT CMAKE_C_FLAGS MATCHES "sanitize")
+  add_program(faults faults.c)
+  foreach(case IN ITEMS recovered displaced)
+    expect(faults ${case} DIES "^recovered.recovered.[^\n]*\"glutton\"[^\n]*.not ours")
+  endforeach()
+  # It is built as by someone who has left our flags out.
+  if(NOT APPLE)
+    set_source_files_properties(faults.c PROPERTIES COMPILE_OPTIONS -fno-stack-clash-protection)
+  endif()
+  expect(faults large_local DIES "\"glutton\".* 65536 bytes" NEVER "went on")
+endif()
 
 # A shared library hides the seams of lib/core/testing.h.
 if(BUILD_SHARED_LIBS)
@@ -46,13 +84,23 @@ expect(mishaps unhandled_error LIVES "no map.*load <- level|load <- level.*no ma
   NEVER "no map.*no map")
 expect(mishaps warning LIVES "spins" NEVER "spins.*spins")
 
+# An older clang cannot probe the stack on every processor.
+get_target_property(probes framewise::core FW_PROBE_FLAG)
+if((probes OR APPLE OR EMSCRIPTEN OR WIN32) AND NOT CMAKE_C_FLAGS MATCHES "sanitize")
+  expect(mishaps huge_local DIES "overflow in coroutine \"glutton\"" NEVER "wrote|went on")
+endif()
+
 if(NOT EMSCRIPTEN)
   expect(mishaps overflow_unasked DIES "ended with" NEVER "glutton|went on")
+endif()
+
+if(NOT EMSCRIPTEN AND NOT WIN32)
   expect(mishaps overflow_on_an_old_kernel ${names_glutton})
   expect(mishaps other_fault DIES "ended with 7" NEVER "overflow")
   # Under a sanitizer stacks are larger than asked for, so a slight overflow is none.
   if(NOT CMAKE_C_FLAGS MATCHES "sanitize")
     expect(mishaps overflow_among_40000 ${names_glutton})
     expect(mishaps overflow_with_no_guard ${names_glutton})
+    expect(mishaps overflow_of_a_supplied_stack ${names_glutton})
   endif()
 endif()

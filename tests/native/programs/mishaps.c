@@ -1,4 +1,5 @@
 // What can only be seen from outside the process: mishaps <name> ends it or writes to stderr.
+#include "portable.h"
 #include "testing.h"
 
 #include <framewise/core.h>
@@ -27,7 +28,7 @@ static size_t (*volatile burn_more)(size_t bytes) = burn;
 
 static size_t burn(size_t bytes) {
     // Unlike an array, this stays on the real stack under ASan.
-    volatile char *block = __builtin_alloca(256);
+    volatile char *block = ON_THE_STACK(256);
     for (int i = 0; i < 256; i++) block[i] = 1;
     return bytes > 256 ? burn_more(bytes - 256) + (size_t)block[0] : 0;
 }
@@ -105,6 +106,41 @@ static void other_fault(void) {
     run(writes_to((char *)"read-only"));
 }
 
+static void fill_a_huge_local(void) {
+    volatile char huge[1536 * 1024];
+    for (size_t i = 0; i < 64; i++) huge[i] = 1;
+    printf("wrote %d\n", huge[0]);
+}
+
+static FW_COROUTINE(has_a_huge_local) {
+    void (*volatile call)(void) = fill_a_huge_local;
+    call();
+    puts("went on");
+}
+
+/// Its local is wider than any gap, and it writes only to the far end.
+static void huge_local(void) {
+    fw_install_overflow_handler();
+    start_idlers(20);
+    run(fw_named(has_a_huge_local(), "glutton"));
+}
+
+static void *allocate_stack(void *user, size_t size) {
+    // Room below, so that the overflow damages nothing before it is found.
+    char *block = malloc(2 * size);
+    return block ? block + size : user;
+}
+
+static void deallocate_stack(void *user, void *block, size_t size) {
+    (void)user;
+    free((char *)block - size);
+}
+
+static void overflow_of_a_supplied_stack(void) {
+    fw_runner_set_stack_allocator(runner, (fw_allocator){allocate_stack, deallocate_stack, NULL});
+    run(glutton(SLIGHTLY_TOO_MUCH));
+}
+
 static void misuse(void) {
     fw_yield();
 }
@@ -163,6 +199,18 @@ static void overrun_after_reuse(bool in_alloc) {
     run(overruns(in_alloc));
 }
 
+static FW_COROUTINE(fills_a_local) {
+    volatile char local[2048];
+    for (size_t i = 0; i < sizeof local; i++) local[i] = 1;
+    (void)local[0];
+}
+
+/// The second coroutine's local covers the red zones that the first has left behind.
+static void reuse_by_another(void) {
+    fw_stop(fw_start(fw_eager(overruns(false))));
+    run(fills_a_local());
+}
+
 static void stack_overrun(void) {
     overrun_after_reuse(false);
 }
@@ -171,9 +219,15 @@ static void alloc_overrun(void) {
     overrun_after_reuse(true);
 }
 
+#ifdef SIGTRAP
+#define BREAK_INTO_DEBUGGER() raise(SIGTRAP)
+#else
+#define BREAK_INTO_DEBUGGER() abort()
+#endif
+
 static FW_COROUTINE(traps) {
     fw_yield();
-    raise(SIGTRAP);
+    BREAK_INTO_DEBUGGER();
     fw_yield();
 }
 
@@ -196,12 +250,15 @@ static const struct {
     MISHAP(overflow_among_40000),
     MISHAP(overflow_on_an_old_kernel),
     MISHAP(overflow_with_no_guard),
+    MISHAP(overflow_of_a_supplied_stack),
+    MISHAP(huge_local),
     MISHAP(other_fault),
     MISHAP(misuse),
     MISHAP(misuse_with_the_default_restored),
     MISHAP(misused_fail),
     MISHAP(unhandled_error),
     MISHAP(warning),
+    MISHAP(reuse_by_another),
     MISHAP(stack_overrun),
     MISHAP(alloc_overrun),
     MISHAP(breakpoint),

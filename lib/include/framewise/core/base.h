@@ -3,26 +3,11 @@
 #ifndef FRAMEWISE_CORE_BASE_H
 #define FRAMEWISE_CORE_BASE_H
 
+#include <framewise/core/cpp.h>
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-// clang-format off
-#ifdef __cplusplus
-#define FW_BEGIN_API_ extern "C" { _Pragma("GCC visibility push(default)")
-#define FW_END_API_ _Pragma("GCC visibility pop") }
-#define FW_LITERAL_(type, ...) (type{__VA_ARGS__})
-#define FW_ALIGNED_ alignas(16)
-#else
-#define FW_BEGIN_API_ _Pragma("GCC visibility push(default)")
-#define FW_END_API_ _Pragma("GCC visibility pop")
-#define FW_LITERAL_(type, ...) ((type){__VA_ARGS__})
-#define FW_ALIGNED_ _Alignas(16)
-#endif
-// clang-format on
-
-#define FW_NORETURN_ __attribute__((__noreturn__))
-#define FW_PRINTF_(position) __attribute__((__format__(__printf__, position, (position) + 1)))
 
 FW_BEGIN_API_
 
@@ -80,7 +65,7 @@ typedef struct fw_error {
 } fw_error;
 
 /// Names a destination and its size, as two arguments.
-#define FW_OUT(variable) &(variable), sizeof(variable)
+#define FW_OUT(variable) &(variable), FW_SIZE_OF_(variable)
 /// Takes the place of `FW_OUT` when the result is not wanted.
 #define FW_DISCARD NULL, 0
 
@@ -89,7 +74,8 @@ typedef struct fw_error {
 void fw_set_misuse_handler(void (*handler)(const char *message));
 
 /// Makes a stack overflow print the coroutine's name and stack size before the process dies.
-/// Call it on each thread that updates a runner. Returns whether the handler is in place.
+/// Call it on each thread that updates a runner. Every fault still reaches the handler that was
+/// there before. Returns whether the handler is in place.
 bool fw_install_overflow_handler(void);
 
 FW_END_API_

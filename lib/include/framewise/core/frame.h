@@ -49,7 +49,7 @@ struct fw_frame_type {
 };
 
 /// The type of a task that names no other: every callback at its default.
-extern const fw_frame_type fw_default_frame;
+extern const FW_DATA_ fw_frame_type fw_default_frame;
 
 /// The frame of a coroutine of the active runner, or NULL once nobody has its outcome to collect.
 fw_frame *fw_frame_of(fw_handle handle);

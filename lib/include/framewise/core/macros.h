@@ -2,28 +2,11 @@
 #ifndef FRAMEWISE_CORE_MACROS_H
 #define FRAMEWISE_CORE_MACROS_H
 
+#include <framewise/core/cpp.h>
+
 #include <string.h>
 
 // clang-format off
-#ifdef __cplusplus
-#include <type_traits>
-#define FW_ASSERT_(condition, text) static_assert(condition, text)
-#define FW_COPYABLE_(type) std::is_trivially_copyable<type>::value
-#define FW_NOEXCEPT_ noexcept
-#else
-#define FW_ASSERT_(condition, text) _Static_assert(condition, text)
-#define FW_COPYABLE_(type) 1
-#define FW_NOEXCEPT_
-#endif
-
-// If gcc knows a task's fields, it stores them one by one and then copies them in wide loads, which
-// stall. So it must not take the template for a constant.
-#if defined(__GNUC__) && !defined(__clang__)
-#define FW_TEMPLATE_ __attribute__((used))
-#else
-#define FW_TEMPLATE_ const
-#endif
-
 // FW_EACH_(item, separator, none, pairs..., ~) applies `item` to each (type, name) pair. The
 // closing ~ is there because C11 does not allow a variadic macro's `...` to be empty.
 #define FW_EACH_(item, separator, none, ...) \
@@ -65,6 +48,8 @@
     typedef struct { \
         FW_EACH_(FW_FIELD_, FW_NOTHING_, FW_FILLER_FIELD_, __VA_ARGS__) \
     } name##_arguments_; \
+    FW_ASSERT_(FW_MAY_HAVE_STACKS_, "a coroutine with a stack needs Asyncify, which cannot be " \
+               "used with -fwasm-exceptions: compile with -fexceptions instead"); \
     FW_ASSERT_(sizeof(name##_arguments_) <= FW_MAX_ARGUMENTS, \
                "the arguments of " #name " exceed 64 bytes: pass a pointer instead"); \
     FW_ASSERT_(FW_COPYABLE_(name##_arguments_), \

@@ -33,6 +33,10 @@ typedef struct fw_runner_options {
 /// this thread's active one, unless it is created inside a coroutine.
 fw_runner *fw_runner_create(const fw_runner_options *options);
 
+/// Makes the runner take its stacks from `allocator`, one block each, in place of the system. Call
+/// it before the first start. Returns false on Windows, where only the system can make a stack.
+bool fw_runner_set_stack_allocator(fw_runner *runner, fw_allocator allocator);
+
 /// Stops every coroutine, cleanups included, and frees the runner. NULL is ignored.
 void fw_runner_destroy(fw_runner *runner);
 

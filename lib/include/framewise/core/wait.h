@@ -43,7 +43,7 @@ typedef struct fw_predicate {
 } fw_predicate;
 
 /// A predicate that calls `test` with a copy of the variable `captured`.
-#define FW_PREDICATE(test, captured) fw_predicate_make(test, &(captured), sizeof(captured))
+#define FW_PREDICATE(test, captured) fw_predicate_make(test, &(captured), FW_SIZE_OF_(captured))
 fw_predicate fw_predicate_make(bool (*test)(void *state), const void *state, size_t size);
 
 /// Waits until the predicate holds. It is tested once per update, from the next one.
@@ -75,7 +75,7 @@ FW_END_API_
 #ifdef __cplusplus
 template <typename T> T fw_await_value_(const fw_task &task) {
     union {
-        unsigned char bytes[sizeof(T)];
+        unsigned char bytes[fw_size_of_bytes_<T>()];
         T value;
     } result = {{0}};
     fw_await_into_(task, result.bytes, sizeof(T));

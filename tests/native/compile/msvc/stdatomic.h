@@ -1,0 +1,1 @@
+#error "MSVC has no <stdatomic.h> that works without a further flag"

@@ -1,0 +1,1 @@
+#error "MSVC has no <unistd.h>"

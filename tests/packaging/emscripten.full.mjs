@@ -1,0 +1,108 @@
+// Emscripten programs with flags and frame loops that the C suites do not have.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { after, before, describe, test } from "node:test";
+import { buildWithCMake } from "../../tools/toolchain/cmake.mjs";
+import { findEmscripten } from "../../tools/toolchain/emscripten.mjs";
+import { root } from "../../tools/toolchain/paths.mjs";
+import { attempt, capture } from "../../tools/toolchain/process.mjs";
+import { launchChromium, openPage, serveFolder } from "../support/browser.mjs";
+import { installLibrary, scratchFolder } from "../support/outside.mjs";
+import { copyFixture } from "./consumers.mjs";
+
+const { env } = await findEmscripten();
+const prefix = await installLibrary("wasm");
+const PKG_CONFIG_PATH = join(prefix, "lib/pkgconfig");
+const flags = await capture("pkg-config", ["--cflags", "--libs", "framewise"], {
+  env: { ...env, PKG_CONFIG_PATH },
+});
+
+const compile = (cwd, compiler, ...args) =>
+  capture(compiler, [...args, ...flags.trim().split(/\s+/)], { cwd, env });
+
+describe("in Chromium, a game runs on to its end", () => {
+  let browser;
+  let server;
+  before(async () => {
+    const folder = await copyFixture("loops");
+    await compile(folder, "emcc", "-O2", "loops.c", "-o", "loops.js");
+    [browser, server] = await Promise.all([launchChromium(), serveFolder(folder)]);
+  });
+  after(() => Promise.all([browser?.close(), server?.close()]));
+
+  for (const [loop, fragment] of [
+    ["emscripten_request_animation_frame_loop", "animation"],
+    ["emscripten_set_main_loop", "main"],
+    ["emscripten_set_main_loop that never returns", "infinite"],
+    ["emscripten_set_main_loop, with a body that sleeps", "main-sleep"],
+  ]) {
+    test(`under ${loop}`, async () => {
+      const { page, errors } = await openPage(browser, `${server.url}#${fragment}`);
+      await page.waitForFunction(() => globalThis.told.includes("end"));
+      const told = await page.evaluate(() => globalThis.told.join(" "));
+      assert.deepEqual([told, errors], [`${"step frame ".repeat(4)}step end`, []]);
+    });
+  }
+});
+
+const programs = join(root, "tests/native/programs");
+const run = (cwd, ...args) => attempt(process.execPath, ["a.out.js", ...args], { cwd });
+
+describe("with -fexceptions", () => {
+  const cwd = scratchFolder("exceptions");
+  const harness = `-I${join(root, "tests/native/harness")}`;
+  const source = join(programs, "exceptions.cpp");
+  before(() => compile(cwd, "em++", "-O1", "-fexceptions", "-sEXIT_RUNTIME", harness, source));
+
+  for (const [behaviour, name] of [
+    ["each coroutine keeps its own exceptions", "handlers"],
+    ["catching after a wait loses no stack", "stack_after_catching"],
+  ]) {
+    test(behaviour, async () => {
+      assert.deepEqual(await run(cwd, name), { code: 0, stdout: "all is well\n", stderr: "" });
+    });
+  }
+
+  for (const callback of ["predicate", "cleanup", "get"]) {
+    test(`an exception from ${callback} terminates`, async () => {
+      assert.equal((await run(cwd, "throws_from", callback)).stdout, "throwing terminated\n");
+    });
+  }
+});
+
+test("a runtime that never exits, with assertions, keeps results and lets bodies sleep", async () => {
+  const cwd = scratchFolder("no-exit");
+  await compile(cwd, "emcc", "-sASSERTIONS", join(programs, "web_host.c"));
+  assert.equal((await run(cwd, "status")).code, 7);
+  const { code, stdout } = await run(cwd, "sleep");
+  assert.deepEqual([code, stdout], [0, `${"inner 5 outer 5 step host ".repeat(2)}\n`]);
+});
+
+describe("what cannot work is refused by name", () => {
+  test("-fwasm-exceptions", () => {
+    const game = join(root, "tests/packaging/fixtures/c/game.c");
+    const compiling = compile(root, "em++", "-fsyntax-only", "-fwasm-exceptions", "-xc++", game);
+    return assert.rejects(compiling, /cannot be used with -fwasm-exceptions/);
+  });
+
+  for (const [flag, name] of [
+    ["-pthread", /does not support -pthread/],
+    ["-sMEMORY64", /does not support MEMORY64/],
+  ]) {
+    test(`${flag} in framewise_add_wasm_module`, () => {
+      const building = buildWithCMake({
+        source: "examples/wasm_module",
+        build: scratchFolder("module"),
+        // With the flag, CMake's trial program would have Emscripten build another libc.
+        define: {
+          framewise_DIR: join(prefix, "lib/cmake/framewise"),
+          CMAKE_BUILD_TYPE: "Debug",
+          CMAKE_C_FLAGS_DEBUG: flag,
+          CMAKE_TRY_COMPILE_TARGET_TYPE: "STATIC_LIBRARY",
+        },
+        emscripten: true,
+      });
+      return assert.rejects(building, name);
+    });
+  }
+});
