@@ -1,12 +1,13 @@
 // Makes all that the site needs besides its own sources. src/generated.d.ts describes the modules.
 import { join } from "node:path";
+import { writeTwoFiles } from "../../../tools/package/amalgamate.mjs";
 import { unlessFresh } from "../../../tools/package/freshness.mjs";
 import { step } from "../../../tools/toolchain/progress.mjs";
 import type { ApiEntry } from "../src/editor/completion.ts";
 import { readHeaders } from "./c-api.ts";
 import { COMPILER_PACKAGES, packCompiler, writeCompilerManifest } from "./compiler.ts";
 import { precompileExamples } from "./examples.ts";
-import { emit, GENERATED } from "./files.ts";
+import { emit, GENERATED, inCheckout } from "./files.ts";
 import { readJsApi } from "./js-api.ts";
 import { writeLicences } from "./licences.ts";
 import { buildRuntime, listSymbols, RUNTIME_SOURCES } from "./runtime.ts";
@@ -67,4 +68,5 @@ export async function generate(): Promise<void> {
   );
   await writeApi("js-api.js", await readJsApi());
   await writeLicences();
+  await writeTwoFiles(inCheckout(GENERATED, "public"));
 }
