@@ -19,7 +19,8 @@ target_compile_definitions(framewise_web PRIVATE FW_STACKLESS)
 # another build of its system libraries.
 target_compile_options(framewise_web PRIVATE -Oz -flto -fno-builtin-fprintf)
 target_link_options(framewise_web PRIVATE
-  -Oz -sMALLOC=emmalloc -sINITIAL_HEAP=256KB -Wl,--wrap=emscripten_resize_heap,--wrap=vsnprintf)
+  -Oz -sMALLOC=emmalloc -sINITIAL_HEAP=256KB
+  -Wl,--wrap=emscripten_resize_heap,--wrap=emscripten_errf,--wrap=vsnprintf)
 set_source_files_properties(binding/standalone.c PROPERTIES COMPILE_OPTIONS -fno-lto)
 # The loop that resumes generators has to be inlined.
 set_source_files_properties(${PROJECT_SOURCE_DIR}/lib/core/scheduler.c

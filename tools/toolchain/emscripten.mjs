@@ -78,7 +78,16 @@ async function fromConda() {
 /** @param {string} directory */
 async function installEmsdk(directory) {
   try {
-    await capture("git", ["clone", "--depth", "1", EMSDK_REPOSITORY, directory]);
+    // The newest emsdk needs a later Python than Xcode has.
+    await capture("git", [
+      "clone",
+      "--depth",
+      "1",
+      "--branch",
+      VERSION,
+      EMSDK_REPOSITORY,
+      directory,
+    ]);
     await capture(join(directory, "emsdk"), ["install", VERSION], { cwd: directory });
     await capture(join(directory, "emsdk"), ["activate", VERSION], { cwd: directory });
   } catch (error) {

@@ -45,6 +45,11 @@ int __wrap_emscripten_resize_heap(size_t size) {
            __builtin_wasm_memory_grow(0, needed) != (size_t)-1;
 }
 
+/// A later emmalloc reports through this, and libc's would bring in stdio with a second `stderr`.
+void __wrap_emscripten_errf(const char *format, ...) {
+    (void)format;
+}
+
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 // Nothing reaches the rest: the binding gives the runner a clock and takes all of its reports, and
