@@ -22,25 +22,43 @@ jobs:
     env:
       FRAMEWISE_CACHE: /opt/framewise
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           # tests/released takes each released commit from the history.
           fetch-depth: 0
       - name: Let git read a checkout that the runner's user owns
         run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
-      - uses: actions/cache@v4
+      - uses: actions/cache@v6
         with:
           path: ${{ env.FRAMEWISE_CACHE }}
           key: toolchain-${{ hashFiles('tools/toolchain/**') }}
       - run: .ci/run
       - run: npm run build:site
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         if: github.event_name == 'push'
         with:
           path: web/playground/dist
+
+  # The C library on the systems that .ci/run can only imitate. Publishing does not wait for these.
+  c-library:
+    name: ${{ matrix.name }}
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { name: MSVC, os: windows-latest, shared: "OFF" }
+          - { name: MSVC as DLLs, os: windows-latest, shared: "ON" }
+          - { name: macOS, os: macos-latest, shared: "OFF" }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v7
+      - run: cmake -B build -DBUILD_SHARED_LIBS=${{ matrix.shared }}
+      - run: cmake --build build --config Release --parallel
+      - run: ctest --test-dir build --build-config Release --output-on-failure --no-tests=error
 
   # Needs Settings > Pages > Source to be "GitHub Actions".
   publish:
@@ -55,4 +73,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -24,20 +24,25 @@ export function requireProgram(name, debianPackages) {
  * Builds the C tests in build/check-<name>, optimised and with debugging information.
  * @param {string} name
  * @param {Record<string, string>} define
+ * @param {{ source?: string, everything?: boolean }} [options] `everything` adds the examples and
+ *   the other programs.
  */
-export async function buildTests(name, define) {
+export async function buildTests(name, define, { source, everything } = {}) {
+  const suites = ["core_tests", "standard_tests", "model_test", "mishaps", "deep_O0", "deep_O2"];
+  const usual = everything ? "." : "^(core|standard|model|mishaps|deep_O.)/";
   const directory = await buildWithCMake({
     build: `build/check-${name}`,
     define: { CMAKE_BUILD_TYPE: "RelWithDebInfo", ...define },
-    targets: ["core_tests", "standard_tests", "model_test", "mishaps", "deep_O0", "deep_O2"],
+    source,
+    targets: everything ? undefined : suites,
   });
   return {
     directory,
     /** @param {keyof typeof PROGRAMS} which */
     program: (which) => join(directory, PROGRAMS[which]),
     /** @param {NodeJS.ProcessEnv} [env] */
-    async ctest(env, pattern = "^(core|standard|model|mishaps|deep_O.)/") {
-      const tests = ["-R", pattern, "--no-tests=error"];
+    async ctest(env, pattern = usual) {
+      const tests = ["-R", pattern, "-E", "^compile/", "--no-tests=error"];
       const args = ["--test-dir", directory, "-j", String(jobs), "--output-on-failure", ...tests];
       const output = await capture("ctest", args, { env: { ...process.env, ...env } });
       console.error(`  ${name}: ${output.match(/\d+% tests passed.*/)?.[0]}`);

@@ -1,7 +1,9 @@
 // The C tests under each checker. A checker that could stay silent for the wrong reason is also
 // shown a real fault.
+import { join } from "node:path";
 import { attempt, capture, ToolError } from "../toolchain/process.mjs";
 import { buildTests, requireProgram } from "./builds.mjs";
+import { buildMusl } from "./platforms.mjs";
 
 const HANG_MS = 15 * 60_000;
 
@@ -31,6 +33,19 @@ export async function checkAddresses() {
     await requireCaught([mishaps, "stack_overrun"], /stack-buffer-overflow.*overruns/s, env);
     await requireCaught([mishaps, "alloc_overrun"], /(overflow|poison) on address.*overruns/s, env);
   }
+}
+
+/** A program with ASan and a library without: reused stacks give no false report. */
+export async function checkMixedAddresses() {
+  const { directory } = await buildFortified(false);
+  const mishaps = join(directory, "mishaps-with-asan");
+  const includes = ["lib/include", "tests/native/harness"].map((folder) => `-I${folder}`);
+  await capture("cc", [
+    ...["-g", "-fsanitize=address", "-iquote", "lib/core", ...includes, "-o", mishaps],
+    ...["tests/native/programs/mishaps.c", join(directory, "lib/libframewise_core.a")],
+  ]);
+  await capture(mishaps, ["reuse_by_another"]);
+  await requireCaught([mishaps, "stack_overrun"], /stack-buffer-overflow.*overruns/s);
 }
 
 /** TSan, on the tests that have threads: a runner on each, and futures completed across them. */
@@ -65,12 +80,12 @@ export async function checkValgrind() {
   );
 }
 
-/** A backtrace from a new stack and from a reused one, on either switch, ends at the entry. */
+/** A backtrace from a new stack and from a reused one, on each switch and entry, ends at the entry. */
 export async function checkBacktraces() {
   const gdb = requireProgram("gdb", "gdb");
   const commands = ["run", "backtrace", "continue", "backtrace"].flatMap((line) => ["-ex", line]);
-  for (const portable of [false, true]) {
-    const mishaps = (await buildFortified(portable)).program("mishaps");
+  for (const build of [() => buildFortified(false), () => buildFortified(true), buildMusl]) {
+    const mishaps = (await build()).program("mishaps");
     const args = ["-nx", "-batch", ...commands, "--args", mishaps, "breakpoint"];
     const { stdout, stderr } = await attempt(gdb, args, { timeout: HANG_MS });
     const traces = stdout.match(/(^#\d+ .*\n)+/gm) ?? [];
@@ -84,17 +99,4 @@ export async function checkBacktraces() {
       throw new ToolError(`A backtrace in ${mishaps} does not end cleanly:\n${stdout}${stderr}`);
     }
   }
-}
-
-export async function checkAArch64() {
-  const packages = "gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user";
-  const build = await buildTests("aarch64", {
-    CMAKE_SYSTEM_NAME: "Linux",
-    CMAKE_SYSTEM_PROCESSOR: "aarch64",
-    CMAKE_C_COMPILER: requireProgram("aarch64-linux-gnu-gcc", packages),
-    CMAKE_CROSSCOMPILING_EMULATOR: requireProgram("qemu-aarch64", packages),
-    // So that the emulator needs no path to the other processor's libc.
-    CMAKE_EXE_LINKER_FLAGS: "-static",
-  });
-  await build.ctest();
 }
