@@ -2,25 +2,13 @@
 
 #include "errors.h"
 #include "outcome.h"
+#include "scheduler.h"
 #include "start.h"
 #include "wait.h"
 
 #include <framewise/core/step.h>
 
 #include <stdio.h>
-
-/// Where an outcome goes.
-typedef struct destination {
-    void *out;
-    size_t size;
-    fw_error *error;
-    bool passes_on; ///< A failure or a stop ends the receiver instead.
-} destination;
-
-typedef struct outcome_wait {
-    fw_watch watch;
-    destination to;
-} outcome_wait;
 
 static void describe_outcome_wait(const void *state, char *text, size_t size) {
     static const char *const verbs[] = {
@@ -63,8 +51,8 @@ static void give_up_claim(void *state) {
 static const fw_wait_type outcome_wait_type = {
     .describe = describe_outcome_wait, .finish = receive, .dispose = give_up_claim};
 
-static outcome_wait *begin(watch_role role, const destination *to) {
-    outcome_wait *wait = fw__begin_wait(here()->frame, &outcome_wait_type, sizeof *wait);
+static ALWAYS_INLINE outcome_wait *begin(watch_role role, const destination *to) {
+    outcome_wait *wait = begin_wait(here()->frame, &outcome_wait_type, sizeof *wait);
     if (!wait) return NULL;
     wait->watch.ended = wake_receiver;
     wait->watch.user = wait;
@@ -81,23 +69,23 @@ static fw_step fail_to_start(const destination *to, const fw_error *error) {
     return fw_step_ready(FW_FAILED);
 }
 
-static fw_step await(const fw_task *task, const destination *to, const char *call) {
-    if (!fw__task_is_sound(task, call)) return FW_STEP_REFUSED;
-    if (!fw_task_result_fits(task, to->out, to->size, call)) return FW_STEP_REFUSED;
+static ALWAYS_INLINE fw_step await(const fw_task *task, const destination *to, const char *call) {
+    if (!task_is_sound(task, call)) return FW_STEP_REFUSED;
+    if (!task_result_fits(task, to->out, to->size, call)) return FW_STEP_REFUSED;
     outcome_wait *wait = begin(WATCH_AWAITER, to);
     if (!wait) return FW_STEP_FAILED;
     fw_error error;
-    fw_frame *child = fw__admit(here()->frame->group, task, START_AWAITED, &error);
+    fw_frame *child = fw__admit_awaited(task, &error);
     if (!child) return fail_to_start(to, &error);
-    fw__watch_attach(&wait->watch, child);
-    fw__launch(child, START_AWAITED, false);
+    watch_attach(&wait->watch, child);
+    fw__launch_awaited(child);
     return FW_STEP_WAITING;
 }
 
 static fw_step begin_watching(fw_frame *other, watch_role role, const destination *to) {
     outcome_wait *wait = begin(role, to);
     if (!wait) return FW_STEP_FAILED;
-    fw__watch_attach(&wait->watch, other);
+    watch_attach(&wait->watch, other);
     return FW_STEP_WAITING;
 }
 
@@ -130,54 +118,61 @@ static fw_step outlast(fw_handle handle, const char *call) {
     return begin_watching(other, WATCH_BYSTANDER, &(destination){0});
 }
 
+static fw_status await_in_body(const fw_task *task, void *out, size_t size, fw_error *error,
+                               bool passes_on, const char *call) {
+    if (!may_wait(call)) return FW_MISUSE;
+    fw_step step = await(task, &(destination){out, size, error, passes_on}, call);
+    return USUALLY(step == FW_STEP_WAITING) ? fw__suspend_for_child() : fw_suspend(step);
+}
+
 void fw_await(fw_task task) {
-    if (fw_may_wait(__func__))
-        fw_suspend(await(&task, &(destination){.passes_on = true}, __func__));
+    await_in_body(&task, FW_DISCARD, NULL, true, __func__);
 }
 
 void *fw_await_into_(fw_task task, void *out, size_t size) {
-    destination to = {out, size, NULL, true};
-    if (fw_may_wait("FW_AWAIT")) fw_suspend(await(&task, &to, "FW_AWAIT"));
+    await_in_body(&task, out, size, NULL, true, "FW_AWAIT");
     return out;
 }
 
 fw_status fw_try_await(fw_task task, void *out, size_t size, fw_error *error) {
-    destination to = {out, size, error, false};
-    return fw_may_wait(__func__) ? fw_suspend(await(&task, &to, __func__)) : FW_MISUSE;
+    return await_in_body(&task, out, size, error, false, __func__);
 }
 
 fw_status fw_join(fw_handle handle, void *out, size_t size, fw_error *error) {
     destination to = {out, size, error, false};
-    if (caller_is(SITE_BODY) && fw_may_wait(__func__))
-        return fw_suspend(join(handle, &to, __func__));
+    if (caller_is(SITE_BODY) && may_wait(__func__)) return fw_suspend(join(handle, &to, __func__));
     const fw_runner *runner = require_runner(__func__);
     if (!runner) return FW_MISUSE;
     fw_status status = join_now(slots_find(&runner->slots, handle), &to, __func__);
     bool would_wait = status == FW_PENDING && calling_frame(runner);
-    return would_wait && !fw_may_wait(__func__) ? FW_MISUSE : status;
+    return would_wait && !may_wait(__func__) ? FW_MISUSE : status;
 }
 
 void fw_yield_handle(fw_handle handle) {
-    if (fw_may_wait(__func__)) fw_suspend(outlast(handle, __func__));
+    if (may_wait(__func__)) fw_suspend(outlast(handle, __func__));
+}
+
+static fw_step await_in_step(const fw_task *task, void *out, size_t size, fw_error *error,
+                             bool passes_on, const char *call) {
+    if (!may_step(call)) return FW_STEP_REFUSED;
+    return await(task, &(destination){out, size, error, passes_on}, call);
 }
 
 fw_step fw_step_await(fw_task task, void *out, size_t size) {
-    destination to = {out, size, NULL, true};
-    return fw_may_step(__func__) ? await(&task, &to, __func__) : FW_STEP_REFUSED;
+    return await_in_step(&task, out, size, NULL, true, __func__);
 }
 
 fw_step fw_step_try_await(fw_task task, void *out, size_t size, fw_error *error) {
-    destination to = {out, size, error, false};
-    return fw_may_step(__func__) ? await(&task, &to, __func__) : FW_STEP_REFUSED;
+    return await_in_step(&task, out, size, error, false, __func__);
 }
 
 fw_step fw_step_join(fw_handle handle, void *out, size_t size, fw_error *error) {
     destination to = {out, size, error, false};
-    return fw_may_step(__func__) ? join(handle, &to, __func__) : FW_STEP_REFUSED;
+    return may_step(__func__) ? join(handle, &to, __func__) : FW_STEP_REFUSED;
 }
 
 fw_step fw_step_await_watch(fw_watch *watch, void *out, size_t size) {
-    if (!fw_may_step(__func__)) return FW_STEP_REFUSED;
+    if (!may_step(__func__)) return FW_STEP_REFUSED;
     fw_frame *other = watch->frame;
     if (is_oneself(other, __func__) || !fw__frame_result_fits(other, out, size, __func__)) {
         return FW_STEP_REFUSED;
@@ -188,7 +183,7 @@ fw_step fw_step_await_watch(fw_watch *watch, void *out, size_t size) {
 }
 
 fw_step fw_step_handle(fw_handle handle) {
-    return fw_may_step(__func__) ? outlast(handle, __func__) : FW_STEP_REFUSED;
+    return may_step(__func__) ? outlast(handle, __func__) : FW_STEP_REFUSED;
 }
 
 fw_frame *fw__awaited_by(const fw_frame *frame) {

@@ -9,6 +9,10 @@
 #include "site.h"
 #include "tree.h"
 
+void fw_runner_drive_before_hooks(fw_runner *runner, fw_driver *call, void *user) {
+    runner->before_hooks = (driver){call, user};
+}
+
 void fw_runner_drive_before_due(fw_runner *runner, fw_driver *call, void *user) {
     runner->before_due = (driver){call, user};
 }
@@ -21,10 +25,8 @@ void fw_runner_set_prompt_starts(fw_runner *runner, bool prompt) {
     runner->prompt_starts = prompt;
 }
 
-/// A driver has the site that the update itself entered, which nothing else of a program's has.
 static bool is_driver(const fw_runner *runner, const char *call) {
-    bool holds = runner->updating && here()->runner == runner && here()->outer->runner != runner &&
-                 here()->kind == SITE_HOOK;
+    bool holds = site_is_the_schedulers(runner) && here()->kind == SITE_HOOK;
     if (!holds) fw__misplaced(call, "it is for a driver");
     return holds;
 }

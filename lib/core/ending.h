@@ -16,20 +16,26 @@ void fw__end(fw_frame *frame, fw_status status);
 /// run queue. It must be pinned, and `fw__dismiss` does the rest.
 void fw__stop_counting(fw_frame *frame, fw_status status);
 
+/// Its watches aside.
 static inline bool has_belongings(const fw_frame *frame) {
     uintptr_t any = 0;
     for (size_t at = 0; at < sizeof frame->own; at += sizeof any) {
         uintptr_t word;
         memcpy(&word, (const char *)&frame->own + at, sizeof word);
-        any |= word;
+        if (at != offsetof(belongings, first_watch)) any |= word;
     }
     return any != 0;
 }
 
-/// Whether ending a frame that is alive would call nothing and leave nothing behind.
-static inline bool ends_quietly(const fw_runner *runner, const fw_frame *frame) {
+/// Whether ending a frame that is alive would call nothing and leave nothing behind, but for its
+/// watches.
+static inline bool only_watches_mind_the_end(const fw_runner *runner, const fw_frame *frame) {
     return !(has_belongings(frame) || frame->wait || frame->kept || frame->ends_in_full ||
              frame->pins || runner->lifetime_hooks);
+}
+
+static inline bool ends_quietly(const fw_runner *runner, const fw_frame *frame) {
+    return !frame->own.first_watch && only_watches_mind_the_end(runner, frame);
 }
 
 /// Gives back the stack, if there is one. Nothing may be running on it.

@@ -20,7 +20,7 @@ static void call_return_value(void *argument) {
 void fw__frame_store_result(fw_frame *frame, const void *value, size_t size) {
     // What a coroutine returns after it has been stopped is kept only in order to be dropped.
     if (size == 0 || !(is_alive(frame) || frame->has_ledger)) return;
-    if (runner_stores_result(frame->type)) memmove(frame_result(frame), value, size);
+    if (runner_stores_result(frame->type)) copy_result(frame_result(frame), value, size);
     if (RARELY(frame->has_ledger)) frame_ledger(frame)->has_result = true;
     if (!frame->type->return_value || !is_alive(frame)) return;
     returned_value returned = {value, size};

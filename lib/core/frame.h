@@ -5,6 +5,8 @@
 
 #include "state.h"
 
+#include <string.h>
+
 static inline const fw_frame_type *task_type(const fw_task *task) {
     return task->type_ ? task->type_ : &fw_default_frame;
 }
@@ -17,6 +19,17 @@ static inline bool runner_stores_result(const fw_frame_type *type) {
 /// The size of what a receiver gets.
 static inline size_t received_size(const fw_frame_type *type, size_t result_size) {
     return type->get && type->result_size ? type->result_size : result_size;
+}
+
+/// `memmove`, with no call for the usual sizes.
+static inline void copy_result(void *to, const void *from, size_t size) {
+    if (size == sizeof(uint32_t)) {
+        memmove(to, from, sizeof(uint32_t));
+    } else if (size == sizeof(uint64_t)) {
+        memmove(to, from, sizeof(uint64_t));
+    } else {
+        memmove(to, from, size);
+    }
 }
 
 /// Takes the value that a body or a step returns.

@@ -15,24 +15,15 @@ static FW_THREAD_LOCAL_ host_call *requested_call;
 
 static void make_host_call(void *request) {
     const host_call *call = request;
-    site_call(fw__here.runner, fw__here.frame, SITE_HOST_CALL, call->function, call->argument);
+    site_call(here()->runner, here()->frame, SITE_HOST_CALL, call->function, call->argument);
 }
 
 void fw__serve_host_calls(void) {
-    while (fw__here.left_with == STEP_HOST_CALL) {
+    while (here()->left_with == STEP_HOST_CALL) {
         host_call *call = requested_call;
         make_host_call(call);
         context_switch(call->host, call->caller);
     }
-}
-
-/// Where the thread's own stack is suspended. The caller is a body.
-static context *host_context(void) {
-    site *outermost = &fw__here;
-    for (site *each = outermost; each && each->kind != SITE_HOST_CALL; each = each->outer) {
-        if (each->kind == SITE_BODY && each->resumer) outermost = each;
-    }
-    return &outermost->resumer;
 }
 
 static void call_from_body(host_call *call) {
@@ -40,8 +31,7 @@ static void call_from_body(host_call *call) {
     fw__context_borrow(*call->host, make_host_call, call);
 #else
     requested_call = call;
-    fw__here.left_with = STEP_HOST_CALL;
-    context_switch(&call->caller, *call->host);
+    site_ask_for_host_call(&call->caller, *call->host);
     requested_call = NULL;
 #endif
 }
@@ -49,8 +39,8 @@ static void call_from_body(host_call *call) {
 void fw_call_on_host_stack(void (*function)(void *argument), void *argument) {
     if (!function) {
         fw_misuse(__func__, "the function is NULL");
-    } else if (fw__here.kind == SITE_BODY) {
-        call_from_body(&(host_call){function, argument, host_context(), NULL});
+    } else if (here()->kind == SITE_BODY) {
+        call_from_body(&(host_call){function, argument, site_host_context(), NULL});
     } else {
         function(argument);
     }

@@ -1,8 +1,5 @@
 #include "outcome.h"
 
-#include "ending.h"
-#include "errors.h"
-#include "frame.h"
 #include "hooks.h"
 #include "loans.h"
 
@@ -59,7 +56,7 @@ static OUT_OF_LINE fw_status get_by_type(fw_frame *frame, void *out, size_t size
 static fw_status get(fw_frame *frame, void *out, size_t size, fw_error *error) {
     if (frame->status == FW_STOPPED) return FW_STOPPED;
     if (frame->type->get) return get_by_type(frame, out, size, error);
-    if (frame->status == FW_OK && out) memcpy(out, frame_result(frame), size);
+    if (frame->status == FW_OK && out) copy_result(out, frame_result(frame), size);
     if (frame->status == FW_FAILED && error) *error = *frame->own.error;
     return (fw_status)frame->status;
 }
@@ -227,7 +224,7 @@ fw_status fw_watch_begin(fw_handle handle, void (*ended)(void *user, fw_status s
     *watch = pool_take(&runner->pool, sizeof(fw_watch));
     if (!*watch) return FW_FAILED;
     **watch = (fw_watch){.ended = ended, .user = user, .role = WATCH_JOINER};
-    fw__watch_attach(*watch, frame);
+    watch_attach(*watch, frame);
     return FW_OK;
 }
 

@@ -7,7 +7,24 @@
 #ifndef FW_OUTCOME_H
 #define FW_OUTCOME_H
 
+#include "ending.h"
+#include "frame.h"
+#include "wait.h"
 #include "watch.h"
+
+/// Where an outcome goes.
+typedef struct destination {
+    void *out;
+    size_t size;
+    fw_error *error;
+    bool passes_on; ///< A failure or a stop ends the receiver instead.
+} destination;
+
+/// The state of an await, a join or a wait for an end.
+typedef struct outcome_wait {
+    fw_watch watch; ///< First, so that an awaiter's watch is its wait.
+    destination to;
+} outcome_wait;
 
 /// Gives up the claim, if the watch still has one. The frame may be gone afterwards.
 void fw__watch_detach(fw_watch *watch);
@@ -30,5 +47,34 @@ fw_status fw__collect_now(fw_frame *frame, void *out, size_t size, fw_error *err
 
 /// As `fw_result_fits`.
 bool fw__frame_result_fits(const fw_frame *frame, const void *out, size_t size, const char *call);
+
+/// `fw_task_result_fits`, with the usual case inline.
+static inline bool task_result_fits(const fw_task *task, const void *out, size_t size,
+                                    const char *call) {
+    bool fits = size == (out ? received_size(task_type(task), task->result_size_) : 0);
+    return USUALLY(fits) || fw_task_result_fits(task, out, size, call);
+}
+
+// The short way for a child to return. It leaves things as `fw__end`, and then the awaiter's
+// `fw__collect`, would. So the awaiter must be the very next to run.
+
+/// The awaiter of a frame that is alive, if nothing but that watch keeps the frame from ending
+/// quietly and no receipt is due. Otherwise NULL.
+static ALWAYS_INLINE fw_frame *sole_receiver(const fw_runner *runner, const fw_frame *frame) {
+    const fw_watch *watch = frame->own.first_watch;
+    if (!watch || watch->role != WATCH_AWAITER || watch->node.next != &watch->node) return NULL;
+    fw_frame *awaiter = frame->owner;
+    bool is_plain =
+        only_watches_mind_the_end(runner, frame) && !frame->type->get && !awaiter->is_form;
+    return is_plain ? awaiter : NULL;
+}
+
+/// Ends a frame that has a `sole_receiver`, whose wait is then over.
+static ALWAYS_INLINE void return_quietly(fw_runner *runner, fw_frame *frame) {
+    const outcome_wait *wait = (const outcome_wait *)frame->own.first_watch;
+    if (wait->to.out) copy_result(wait->to.out, frame_result(frame), wait->to.size);
+    drop_wait(runner, wait_of(wait));
+    end_quietly(runner, frame);
+}
 
 #endif

@@ -9,7 +9,7 @@ static bool overflows_to(fw_frame *frame, uintptr_t address, size_t reach) {
 }
 
 /// The site does not always say whose stack is in use: a cleanup may run on its stopper's, and a
-/// yield names its successor just before the switch.
+/// yield or an await names its successor just before the switch.
 static fw_frame *find_culprit(uintptr_t address, size_t reach) {
     for (const site *caller = here(); caller && caller->runner; caller = caller->outer) {
         if (overflows_to(caller->frame, address, STACK_GAP)) return caller->frame;
@@ -17,6 +17,8 @@ static fw_frame *find_culprit(uintptr_t address, size_t reach) {
     const run_queue *queue = &here()->runner->queue;
     fw_frame *yielder = queue->next_count > 0 ? queue->next[queue->next_count - 1] : NULL;
     if (overflows_to(yielder, address, STACK_GAP)) return yielder;
+    fw_frame *awaiter = here()->frame ? here()->frame->owner : NULL;
+    if (overflows_to(awaiter, address, STACK_GAP)) return awaiter;
     return overflows_to(here()->frame, address, reach) ? here()->frame : NULL;
 }
 

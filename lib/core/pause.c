@@ -59,7 +59,7 @@ void fw_group_set_paused(fw_group *group, bool paused) {
     group->paused = paused;
     runner->paused_groups = paused ? runner->paused_groups + 1 : runner->paused_groups - 1;
     runner->pauses += paused;
-    fw__review_short_cuts(runner);
+    if (paused) check_due_frames_for_pauses(runner);
     if (paused || list_is_empty(&group->bench)) return;
     // Under an outer pause the bench moves as a whole, or resuming from the inside out would be
     // quadratic.

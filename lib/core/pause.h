@@ -17,4 +17,12 @@ static inline bool is_paused(const fw_frame *frame) {
 /// Keeps a paused frame, which is in no list, until it is resumed.
 void fw__bench(fw_frame *frame, bool was_woken);
 
+/// Queues a frame for the next update that has not just been found free of pauses.
+static inline void queue_unchecked(fw_runner *runner, fw_frame *frame) {
+    queue_for_next_update(&runner->queue, frame);
+    if (RARELY(runner->paused_groups > 0) && fw__paused_by(frame->group)) {
+        check_due_frames_for_pauses(runner);
+    }
+}
+
 #endif

@@ -6,11 +6,6 @@
 
 #include <stdio.h>
 
-typedef struct predicate_wait {
-    bool (*test)(void *state);
-    FW_ALIGNED_ unsigned char state[];
-} predicate_wait;
-
 /// State that does not fit inline, on its way to the wait.
 typedef struct spill {
     fw_runner *runner;
@@ -44,14 +39,7 @@ static void describe_predicate(const void *state, char *text, size_t size) {
     (void)snprintf(text, size, "a condition");
 }
 
-static fw_status run_test(void *state) {
-    predicate_wait *wait = state;
-    site_begin_predicate();
-    return wait->test(wait->state) ? FW_OK : FW_PENDING;
-}
-
-static const fw_wait_type predicate_wait_type = {
-    .describe = describe_predicate, .finish = run_test, .polled = true};
+static const fw_wait_type predicate_wait_type = {.describe = describe_predicate, .polled = true};
 
 static fw_step begin_predicate_wait(const fw_predicate *predicate, const char *call) {
     if (!predicate->test_) {
@@ -62,10 +50,10 @@ static fw_step begin_predicate_wait(const fw_predicate *predicate, const char *c
     if (!spilled && predicate->size_ > FW_PREDICATE_INLINE) {
         return fw_step_fail_at(NULL, 0, FW_ERROR_NO_MEMORY, "out of memory in FW_PREDICATE");
     }
-    predicate_wait *wait = fw_wait_begin(&predicate_wait_type, sizeof *wait + predicate->size_);
-    if (!wait) return FW_STEP_FAILED;
-    wait->test = predicate->test_;
-    memcpy(wait->state, spilled ? spilled->state : predicate->inline_, predicate->size_);
+    void *state = fw_wait_begin(&predicate_wait_type, predicate->size_);
+    if (!state) return FW_STEP_FAILED;
+    memcpy(state, spilled ? spilled->state : predicate->inline_, predicate->size_);
+    fw_wait_set_test(state, predicate->test_, state);
     return FW_STEP_WAITING;
 }
 

@@ -50,9 +50,20 @@ static inline void queue_forbid_handoffs(run_queue *queue) {
 
 /// Gathers the rare reasons for extra work at each turn into one flag. Call it when one changes.
 static inline void fw__review_short_cuts(fw_runner *runner) {
-    runner->needs_full_turns =
-        runner->turn_hooks > 0 || runner->paused_groups > 0 || runner->checks_stacks;
+    runner->needs_full_turns = runner->turn_hooks > 0 || runner->pause_checks > 0;
     queue_forbid_handoffs(&runner->queue);
+}
+
+/// Says that a frame in either array may now be in a paused group. By the end of the next update it
+/// has been benched, so a pause that lasts costs the other coroutines nothing.
+static inline void check_due_frames_for_pauses(fw_runner *runner) {
+    runner->pause_checks = 2;
+    fw__review_short_cuts(runner);
+}
+
+/// Call it as each update begins.
+static inline void count_down_pause_checks(fw_runner *runner) {
+    if (runner->pause_checks > 0 && --runner->pause_checks == 0) fw__review_short_cuts(runner);
 }
 
 // Moving a frame

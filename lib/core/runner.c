@@ -164,6 +164,7 @@ void fw_runner_destroy(fw_runner *runner) {
 static void begin_pass(fw_runner *runner, site *outer) {
     site_enter(outer, runner, NULL, SITE_HOOK);
     runner->updating = true;
+    runner->site_around_pass = outer;
     runner->pass = ++runner->passes;
     runner->chain = 0;
 }
@@ -190,7 +191,9 @@ void fw_runner_update(fw_runner *runner, double dt) {
     runner->elapsed = fw_sum_add(runner->elapsed, dt);
     runner->slots.inserted = runner->slots.count;
     fw__queue_advance(&runner->queue);
+    count_down_pause_checks(runner);
 
+    call_driver(&runner->before_hooks);
     announce(runner, EVENT_BEFORE_UPDATE, FW_NO_HANDLE);
     call_driver(&runner->before_due);
     fw__run_due(runner);

@@ -13,7 +13,21 @@
 
 /// Whether an entry of the due array can simply be run, unless its runner `needs_full_turns`.
 static inline bool needs_only_a_turn(const fw_frame *frame) {
-    return !frame->wait && !frame->under_pause;
+    return !frame->wait && !frame->under_pause && !frame->unguarded;
+}
+
+/// Likewise, whether it can simply be asked if its wait is over.
+static inline bool needs_only_a_test(const fw_frame *frame) {
+    return frame->wait && frame->wait->test && !frame->under_pause;
+}
+
+/// How often the frame has been woken in this update, flush or driven frame.
+static inline uint32_t count_of_wakes(const fw_runner *runner, fw_frame *frame) {
+    if (frame->wakes_pass != runner->pass) {
+        frame->wakes_pass = runner->pass;
+        frame->wakes = 0;
+    }
+    return frame->wakes;
 }
 
 static inline void begin_turn(fw_frame *frame) {
@@ -45,12 +59,33 @@ static bool stop_executing(fw_frame *frame) {
 
 // Doing what a coroutine has asked for
 
-static void end_in_own_turn(fw_frame *frame, fw_status status) {
-    fw_runner *runner = frame_runner(frame);
-    if (status == FW_OK && ends_quietly(runner, frame)) {
+/// The awaiter of a frame that has returned, if the two can take the short way. That needs the
+/// awaiter's turn to come next, with nothing between: no pause, no hook and no wake limit.
+static ALWAYS_INLINE fw_frame *awaiter_to_return_to(const fw_runner *runner,
+                                                    const fw_frame *frame) {
+    fw_frame *awaiter = sole_receiver(runner, frame);
+    bool is_next = awaiter && list_is_empty(&runner->queue.urgent) && !runner->needs_full_turns &&
+                   is_alive(awaiter) && awaiter->place == PLACE_NONE && !awaiter->under_pause &&
+                   count_of_wakes(runner, awaiter) + 1 < runner->max_wakes;
+    return is_next ? awaiter : NULL;
+}
+
+/// Returns whether the frame could end by either short way.
+static bool return_the_short_way(fw_runner *runner, fw_frame *frame) {
+    if (ends_quietly(runner, frame)) {
         end_quietly(runner, frame);
-        return;
+        return true;
     }
+    fw_frame *awaiter = awaiter_to_return_to(runner, frame);
+    if (!awaiter) return false;
+    return_quietly(runner, frame);
+    awaiter->wakes++;
+    queue_urgent(&runner->queue, awaiter);
+    return true;
+}
+
+static void end_in_own_turn(fw_frame *frame, fw_status status) {
+    if (status == FW_OK && return_the_short_way(frame_runner(frame), frame)) return;
     if (status == FW_FAILED && !frame->own.error) {
         fw_error error;
         fw__error_make(&error, 0, "failed without saying why");
@@ -78,10 +113,8 @@ static fw_step reconcile(fw_frame *frame, fw_step step) {
 /// Does what the frame asked for as it stopped running.
 static void follow(fw_runner *runner, fw_frame *frame, fw_step step) {
     step = reconcile(frame, step);
-    if (runner->needs_full_turns) {
-        if (!frame->stackless) fw__stack_check(frame_fiber(frame)->stack, frame->name);
-        if (runner->turn_hooks > 0) announce(runner, EVENT_SUSPENDED, frame->handle);
-    }
+    if (RARELY(frame->unguarded)) fw__stack_check(frame_fiber(frame)->stack, frame->name);
+    if (RARELY(runner->turn_hooks > 0)) announce(runner, EVENT_SUSPENDED, frame->handle);
     if (!stop_executing(frame)) return;
     switch (step) {
     case FW_STEP_DONE: end_in_own_turn(frame, FW_OK); break;
@@ -139,7 +172,8 @@ static ALWAYS_INLINE void resume(fw_runner *runner, fw_frame *frame, fw_status w
         // Bodies hand off to one another, so a later one may be switching back.
         frame = here()->frame;
     }
-    if (step == FW_STEP_YIELD && is_alive(frame) && !frame->wait && !runner->needs_full_turns) {
+    if (step == FW_STEP_YIELD && is_alive(frame) && needs_only_a_turn(frame) &&
+        !runner->needs_full_turns) {
         end_turn_by_yielding(&runner->queue, frame);
     } else {
         follow(runner, frame, step);
@@ -161,20 +195,34 @@ static OUT_OF_LINE bool prepare_turn(fw_runner *runner, fw_frame *frame, fw_stat
 
 static ALWAYS_INLINE void resume_in_full(fw_runner *runner, fw_frame *frame,
                                          fw_status wait_status) {
+    // It must come back here, to have its stack checked.
+    if (RARELY(frame->unguarded)) queue_forbid_handoffs(&runner->queue);
     bool needs_preparing = runner->turn_hooks > 0 || !handover_is_empty(&runner->handover);
     if (USUALLY(!needs_preparing) || prepare_turn(runner, frame, wait_status)) {
         resume(runner, frame, wait_status);
     }
 }
 
-/// Asks the frame's wait whether it is over. Gives the status to resume the frame with, or
-/// FW_PENDING if it is not to be resumed.
-static fw_status finish_wait(fw_runner *runner, fw_frame *frame) {
+/// Whether the test of the frame's wait holds. The site must be that of a predicate.
+static inline bool passes_test(fw_frame *frame) {
+    queue_note_taken(frame);
+    frame->executing = true;
+    site_pass_to(frame);
+    return frame->wait->test(frame->wait->argument);
+}
+
+/// Asks the frame's wait whether it is over, unless it has failed its test. Gives the status to
+/// resume the frame with, or FW_PENDING if it is not to be resumed.
+static fw_status finish_wait(fw_runner *runner, fw_frame *frame, bool has_passed) {
     const fw_wait_type *type = frame->wait->type;
     begin_callback(runner, frame);
-    fw_status status = type->finish ? type->finish(frame->wait->state) : FW_OK;
+    fw_status status = has_passed ? FW_OK : FW_PENDING;
+    if (has_passed && type->finish) status = type->finish(frame->wait->state);
     bool passes_on = frame->wait->passes_on && (status == FW_FAILED || status == FW_STOPPED);
-    if (status != FW_PENDING) fw__end_wait(frame);
+    if (status != FW_PENDING) {
+        begin_callback(runner, frame);
+        end_wait_in_callback(runner, frame);
+    }
     bool resumes = is_alive(frame) && status != FW_PENDING && !passes_on;
     if (!resumes && RARELY(!handover_is_empty(&runner->handover))) {
         fw__complete_handover(runner, &runner->handover, frame, status);
@@ -204,13 +252,37 @@ static ALWAYS_INLINE void visit(fw_runner *runner, fw_frame *frame) {
         bench(runner, frame, came_from);
         return;
     }
-    fw_status status = frame->wait ? finish_wait(runner, frame) : FW_OK;
+    fw_status status = FW_OK;
+    if (frame->wait) {
+        if (frame->wait->test) site_turn_to(runner, frame, SITE_PREDICATE);
+        status = finish_wait(runner, frame, !frame->wait->test || passes_test(frame));
+    }
+    if (status != FW_PENDING) resume_in_full(runner, frame, status);
+}
+
+/// Tests a due frame's wait and, as bodies hand off to one another, those after it for as long as
+/// each just goes on waiting.
+static void run_tests(fw_runner *runner, fw_frame *frame) {
+    run_queue *queue = &runner->queue;
+    uint32_t cursor = queue->cursor;
+    site_turn_to(runner, frame, SITE_PREDICATE);
+    bool has_passed = passes_test(frame);
+    while (USUALLY(!has_passed && is_alive(frame) && cursor < queue->handoff_limit)) {
+        fw_frame *next = queue->due[cursor];
+        if (RARELY(!needs_only_a_test(next))) break;
+        cursor++;
+        end_turn_by_yielding(queue, frame);
+        frame = next;
+        has_passed = passes_test(frame);
+    }
+    queue->cursor = cursor;
+    fw_status status = finish_wait(runner, frame, has_passed);
     if (status != FW_PENDING) resume_in_full(runner, frame, status);
 }
 
 /// Coroutines that wake each other without end would otherwise keep the update from returning.
 static void carry_over(fw_runner *runner, fw_frame *frame) {
-    queue_for_next_update(&runner->queue, frame);
+    queue_unchecked(runner, frame);
     if (frame->warned) return;
     frame->warned = true;
     fw__warn(frame, FW_WARNING_WAKE_LIMIT,
@@ -224,11 +296,7 @@ static ALWAYS_INLINE void visit_woken(fw_runner *runner, fw_frame *frame) {
         queue_sideline(&runner->queue, frame);
         return;
     }
-    if (frame->wakes_pass != runner->pass) {
-        frame->wakes_pass = runner->pass;
-        frame->wakes = 0;
-    }
-    if (RARELY(frame->wakes >= runner->max_wakes)) {
+    if (RARELY(count_of_wakes(runner, frame) >= runner->max_wakes)) {
         carry_over(runner, frame);
         return;
     }
@@ -273,11 +341,14 @@ static void run_due(void *updated) {
     while (queue->cursor < queue->due_count) {
         fw_frame *frame = queue->due[queue->cursor++];
         if (frame == QUEUE_GAP) continue;
-        if (runner->needs_full_turns || !needs_only_a_turn(frame)) {
-            visit(runner, frame);
-        } else {
+        if (!runner->needs_full_turns && needs_only_a_turn(frame)) {
             queue_allow_handoffs(queue);
             resume(runner, frame, FW_OK);
+        } else if (!runner->needs_full_turns && needs_only_a_test(frame)) {
+            queue_allow_handoffs(queue);
+            run_tests(runner, frame);
+        } else {
+            visit(runner, frame);
         }
         if (!list_is_empty(&queue->urgent)) run_urgent(runner);
     }
@@ -330,8 +401,10 @@ static inline fw_frame *plain_successor(const run_queue *queue) {
         return NULL;
     }
     fw_frame *next = queue->due[queue->cursor];
-    // `needs_only_a_turn`, written out so that gcc tests both bits at once.
-    return RARELY(next->wait) || RARELY(next->under_pause || next->stackless) ? NULL : next;
+    // `needs_only_a_turn`, written out so that gcc tests the bits at once.
+    bool is_unusual =
+        RARELY(next->wait) || RARELY(next->under_pause || next->unguarded || next->stackless);
+    return is_unusual ? NULL : next;
 }
 
 /// Does the scheduler's work from a body, which makes one switch instead of two.
@@ -341,14 +414,53 @@ static inline void hand_off(run_queue *queue, context *save, fw_frame *next) {
     context_switch(save, next->suspended);
 }
 
+/// Whether a body can switch straight to its child or its awaiter, once that has no wait.
+static inline bool may_cut_to(const fw_frame *self, const fw_frame *next) {
+    return !self->unguarded && !next->under_pause && !next->unguarded && !next->stackless;
+}
+
+/// Does what `run_urgent` would for that frame, which is in no queue.
+static inline void cut_to(fw_runner *runner, context *save, fw_frame *next) {
+    runner->chain = next->wakes;
+    begin_turn(next);
+    site_set_wait_status(FW_OK);
+    context_switch(save, next->suspended);
+}
+
+fw_status fw__suspend_for_child(void) {
+    fw_frame *self = here()->frame;
+    fw_runner *runner = here()->runner;
+    list_node *urgent = &runner->queue.urgent;
+    // One that runs eagerly goes back to its starter. Hooks may have done anything.
+    bool is_plain = site_is_the_schedulers(runner) && !runner->needs_full_turns && is_alive(self) &&
+                    self->own.newest_child && urgent->next == &self->own.newest_child->node;
+    fw_frame *child = self->own.newest_child;
+    if (RARELY(!is_plain || child->wait || !may_cut_to(self, child) ||
+               count_of_wakes(runner, child) >= runner->max_wakes)) {
+        return fw_suspend(FW_STEP_WAITING);
+    }
+    self->executing = false;
+    cut_to(runner, &self->suspended, pop_frame(urgent));
+    return here()->wait_status;
+}
+
+// The stack of a body that ends by a short way goes back to the pool, where nothing can take it
+// before the switch.
 static void end_body(void *unused) {
     (void)unused;
     fw_frame *self = here()->frame;
     fw_runner *runner = here()->runner;
+    if (!CAN_DISCARD_OWN_CONTEXT || RARELY(!is_alive(self))) fw__leave_body(FW_STEP_DONE);
+    if (self->own.first_watch) {
+        fw_frame *awaiter = awaiter_to_return_to(runner, self);
+        if (!awaiter || !may_cut_to(self, awaiter) || !caller_is(SITE_BODY))
+            fw__leave_body(FW_STEP_DONE);
+        return_quietly(runner, self);
+        awaiter->wakes++;
+        cut_to(runner, site_abandoned_context(), awaiter);
+    }
     fw_frame *next = plain_successor(&runner->queue);
-    bool is_plain = next && is_alive(self) && ends_quietly(runner, self);
-    if (!CAN_DISCARD_OWN_CONTEXT || RARELY(!is_plain)) fw__leave_body(FW_STEP_DONE);
-    // This stack goes back to the pool, where nothing can take it before the switch.
+    if (RARELY(!next || !ends_quietly(runner, self))) fw__leave_body(FW_STEP_DONE);
     end_quietly(runner, self);
     hand_off(&runner->queue, site_abandoned_context(), next);
 }

@@ -23,8 +23,8 @@ typedef struct site {
     fw_runner *runner; ///< The one that made the call.
     fw_frame *frame;   ///< What `fw_self` names, or NULL.
     site_kind kind;
-    fw_status wait_status; ///< How the frame's latest wait ended.
     fw_step left_with;     ///< What a body asked for as it switched to `resumer`.
+    fw_status wait_status; ///< How the frame's latest wait ended.
     context resumer;
     context abandoned; ///< Where a body that has ended saves what nobody will read.
     struct site *outer;
@@ -38,9 +38,21 @@ static inline const site *here(void) {
 
 // Entering and leaving
 
+/// Field by field, since a wide load would stall on the narrow stores that have just written them.
+/// `left_with` and `abandoned` mean nothing beyond one switch.
+static inline void site_copy(site *to, const site *from) {
+    to->active = from->active;
+    to->runner = from->runner;
+    to->frame = from->frame;
+    to->kind = from->kind;
+    to->resumer = from->resumer;
+    to->wait_status = from->wait_status;
+    to->outer = from->outer;
+}
+
 /// `outer` keeps the present site until `site_leave`.
 static inline void site_enter(site *outer, fw_runner *runner, fw_frame *frame, site_kind kind) {
-    *outer = fw__here;
+    site_copy(outer, &fw__here);
     fw__here.active = fw__here.runner = runner;
     fw__here.frame = frame;
     fw__here.kind = kind;
@@ -48,7 +60,7 @@ static inline void site_enter(site *outer, fw_runner *runner, fw_frame *frame, s
 }
 
 static inline void site_leave(const site *outer) {
-    fw__here = *outer;
+    site_copy(&fw__here, outer);
 }
 
 /// Calls `function(argument)` in a site of its own. Whatever leads to a program's code goes through
@@ -80,11 +92,6 @@ static inline void site_turn_away(void) {
     fw__here.kind = SITE_HOOK;
 }
 
-/// Records that the running callback is about to call its coroutine's predicate.
-static inline void site_begin_predicate(void) {
-    fw__here.kind = SITE_PREDICATE;
-}
-
 /// Leaves the status that the running coroutine's wait is to give.
 static inline void site_set_wait_status(fw_status status) {
     fw__here.wait_status = status;
@@ -97,6 +104,20 @@ static inline void site_set_wait_status(fw_status status) {
 
 /// Makes that call, and any more, until a body switches back for another reason.
 void fw__serve_host_calls(void);
+
+/// Where the thread's own stack is suspended. The caller is a body.
+static inline context *site_host_context(void) {
+    site *outermost = &fw__here;
+    for (site *each = outermost; each && each->kind != SITE_HOST_CALL; each = each->outer) {
+        if (each->kind == SITE_BODY && each->resumer) outermost = each;
+    }
+    return &outermost->resumer;
+}
+
+static inline void site_ask_for_host_call(context *save, context host) {
+    fw__here.left_with = STEP_HOST_CALL;
+    context_switch(save, host);
+}
 
 /// Runs the site's body until it, or one that it has handed off to, switches back. Returns what
 /// that body asked for.
@@ -136,6 +157,11 @@ static inline fw_group *current_group(fw_runner *runner) {
 /// Whether the caller is that kind of code, with its own runner active.
 static inline bool caller_is(site_kind kind) {
     return fw__here.kind == kind && fw__here.active == fw__here.runner;
+}
+
+/// Whether this is the site that the runner's update or flush entered, and not one inside it.
+static inline bool site_is_the_schedulers(const fw_runner *runner) {
+    return runner->updating && fw__here.outer == runner->site_around_pass;
 }
 
 /// `fw_runner_require`, with the usual case inline.

@@ -11,6 +11,8 @@
 
 #include <framewise/core/coroutine.h>
 
+typedef enum start_kind { START_DETACHED, START_SPAWNED, START_FORKED, START_AWAITED } start_kind;
+
 // Building the frame
 
 /// Far beyond any real need, and small enough that a frame's parts add up within 32 bits.
@@ -29,10 +31,7 @@ static ALWAYS_INLINE fw_frame *with_stack(fw_runner *runner, fw_frame *frame, co
         frame_free(runner, frame);
         return NULL;
     }
-    if (RARELY(!fw__stack_is_guarded(taken))) {
-        runner->checks_stacks = true;
-        fw__review_short_cuts(runner);
-    }
+    if (RARELY(!fw__stack_is_guarded(taken))) frame->unguarded = true;
     *frame_fiber(frame) = (fiber){taken, task->body_};
     frame->suspended = context_begin(taken, fw__run_body, frame->name);
     return frame;
@@ -83,7 +82,7 @@ static void open_ledger(fw_frame *frame, const fw_task *task) {
     *frame_ledger(frame) = (ledger){.drop = task->result_size_ > 0 ? task->drop_ : NULL};
 }
 
-/// For a task with a type, a step, a result or a copied name.
+/// For a task with a type, a step, a drop, a large result or a copied name.
 static OUT_OF_LINE fw_frame *build_in_full(fw_group *group, const fw_task *task) {
     const fw_frame_type *type = task_type(task);
     size_t name_size = task->copy_name_ ? strlen(task->name_) + 1 : 0;
@@ -100,7 +99,7 @@ static OUT_OF_LINE fw_frame *build_in_full(fw_group *group, const fw_task *task)
     frame->result_size = task->result_size_;
     if (has_ledger) open_ledger(frame, task);
     frame->ends_in_full = has_ledger || type->final_suspend || type->destroy;
-    memset(frame_state(frame), 0, blank_size);
+    if (blank_size > 0) memset(frame_state(frame), 0, blank_size);
     if (name_size > 0)
         frame->name = memcpy(frame_state(frame) + blank_size, task->name_, name_size);
     return step ? frame : with_stack(group->runner, frame, task);
@@ -108,21 +107,19 @@ static OUT_OF_LINE fw_frame *build_in_full(fw_group *group, const fw_task *task)
 
 /// Makes the frame of a task, with its stack but in no slot or list. NULL if there is no memory.
 static ALWAYS_INLINE fw_frame *build_frame(fw_group *group, const fw_task *task) {
-    if (RARELY(task->type_ || task->step_ || task->result_size_ || task->copy_name_)) {
+    if (RARELY(task->type_ || task->step_ || task->drop_ || task->copy_name_ ||
+               task->result_size_ >= LARGEST_PART)) {
         return build_in_full(group, task);
     }
     fw_runner *runner = group->runner;
-    fw_frame *frame = allocate_frame(group, task, &fw_default_frame, NULL, 0);
-    return frame ? with_stack(runner, frame, task) : NULL;
+    fw_frame *frame = allocate_frame(group, task, &fw_default_frame, NULL, task->result_size_);
+    if (!frame) return NULL;
+    // A body writes its result before anything reads it, so that needs no clearing.
+    frame->result_size = task->result_size_;
+    return with_stack(runner, frame, task);
 }
 
 // Admitting it
-
-bool fw__task_is_sound(const fw_task *task, const char *call) {
-    if (task->body_ || task->step_ || task_type(task)->resume) return true;
-    fw_misuse(call, "the task has no body, step or `resume` callback to run");
-    return false;
-}
 
 /// Whether the group, or its whole runner, is being stopped.
 static bool refuses_starts(const fw_group *group) {
@@ -169,10 +166,6 @@ static ALWAYS_INLINE fw_frame *admit(fw_group *group, const fw_task *task, start
     return frame;
 }
 
-fw_frame *fw__admit(fw_group *group, const fw_task *task, start_kind kind, fw_error *error) {
-    return admit(group, task, kind, error);
-}
-
 // Launching it
 
 static void call_initial_suspend(void *answer) {
@@ -201,7 +194,7 @@ static inline void schedule(fw_runner *runner, fw_frame *frame, start_kind kind)
     } else if (frame->owner || runner->prompt_starts) {
         queue_woken(&runner->queue, frame);
     } else {
-        queue_for_next_update(&runner->queue, frame);
+        queue_unchecked(runner, frame);
     }
 }
 
@@ -242,8 +235,12 @@ static ALWAYS_INLINE void launch(fw_runner *runner, fw_frame *frame, start_kind 
     }
 }
 
-void fw__launch(fw_frame *frame, start_kind kind, bool eager) {
-    launch(frame_runner(frame), frame, kind, eager);
+fw_frame *fw__admit_awaited(const fw_task *task, fw_error *error) {
+    return admit(here()->frame->group, task, START_AWAITED, error);
+}
+
+void fw__launch_awaited(fw_frame *frame) {
+    launch(frame_runner(frame), frame, START_AWAITED, false);
 }
 
 // The ways to start
@@ -287,7 +284,7 @@ static bool may_own(const fw_frame *starter, const char *call) {
 static ALWAYS_INLINE fw_handle start_from_caller(fw_runner *runner, const fw_task *task,
                                                  start_kind kind, const char *call) {
     fw_handle handle = FW_NO_HANDLE;
-    if (!runner || !fw__task_is_sound(task, call)) return handle;
+    if (!runner || !task_is_sound(task, call)) return handle;
     if (kind != START_DETACHED && !may_own(calling_frame(runner), call)) return handle;
     start(current_group(runner), task, kind, &handle);
     return handle;
@@ -308,14 +305,14 @@ fw_handle fw_fork(fw_task task) {
 fw_status fw_try_fork(fw_task task, fw_handle *handle, fw_error *error) {
     *handle = FW_NO_HANDLE;
     fw_runner *runner = require_runner(__func__);
-    if (!runner || !fw__task_is_sound(&task, __func__)) return FW_MISUSE;
+    if (!runner || !task_is_sound(&task, __func__)) return FW_MISUSE;
     fw_group *group = current_group(runner);
     if (!may_own(calling_frame(runner), __func__) || refuses_starts(group)) return FW_STOPPED;
     fw_error unwanted;
-    fw_frame *frame = fw__admit(group, &task, START_FORKED, error ? error : &unwanted);
+    fw_frame *frame = admit(group, &task, START_FORKED, error ? error : &unwanted);
     if (!frame) return FW_FAILED;
     *handle = frame->handle;
-    fw__launch(frame, START_FORKED, task.eager_);
+    launch(runner, frame, START_FORKED, task.eager_);
     return FW_OK;
 }
 
@@ -326,13 +323,13 @@ fw_handle fw_runner_start(fw_runner *runner, fw_task task) {
 
 fw_handle fw_group_start(fw_group *group, fw_task task) {
     fw_handle handle = FW_NO_HANDLE;
-    if (fw__task_is_sound(&task, __func__)) start(group, &task, START_DETACHED, &handle);
+    if (task_is_sound(&task, __func__)) start(group, &task, START_DETACHED, &handle);
     return handle;
 }
 
 void fw_restart(fw_handle *handle, fw_task task) {
     fw_runner *runner = require_runner(__func__);
-    if (!runner || !fw__task_is_sound(&task, __func__)) return;
+    if (!runner || !task_is_sound(&task, __func__)) return;
     fw_runner_stop(runner, *handle);
     start(current_group(runner), &task, START_DETACHED, handle);
 }

@@ -4,17 +4,20 @@
 #ifndef FW_START_H
 #define FW_START_H
 
-#include "state.h"
-
-typedef enum start_kind { START_DETACHED, START_SPAWNED, START_FORKED, START_AWAITED } start_kind;
+#include "frame.h"
 
 /// Whether the task has something to run. If not, that is a misuse of `call`.
-bool fw__task_is_sound(const fw_task *task, const char *call);
+static inline bool task_is_sound(const fw_task *task, const char *call) {
+    if (USUALLY(task->body_ || task->step_ || task_type(task)->resume)) return true;
+    fw_misuse(call, "the task has no body, step or `resume` callback to run");
+    return false;
+}
 
-/// Gives a task its frame, slot and owner. If it cannot, it fills in `error` and returns NULL.
-fw_frame *fw__admit(fw_group *group, const fw_task *task, start_kind kind, fw_error *error);
+/// Gives a child that the caller is to await its frame, slot and owner. If it cannot, it fills in
+/// `error` and returns NULL.
+fw_frame *fw__admit_awaited(const fw_task *task, fw_error *error);
 
-/// Consults the frame's type, tells the hooks, and queues or runs it. It may be gone afterwards.
-void fw__launch(fw_frame *frame, start_kind kind, bool eager);
+/// Consults that child's type, tells the hooks, and queues it. It may be gone afterwards.
+void fw__launch_awaited(fw_frame *frame);
 
 #endif

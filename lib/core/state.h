@@ -120,7 +120,8 @@ struct fw_frame {
     FW_ALIGNED_ uint8_t phase; ///< A frame_phase. Written by ending.c.
     bool under_pause : 1;      ///< It or one of its owners is `paused`.
     bool stackless : 1;
-    uint8_t place; ///< A frame_place. Written by queue.h and queue.c.
+    bool unguarded : 1; ///< Its stack has no guard, and is checked after each turn.
+    uint8_t place;      ///< A frame_place. Written by queue.h and queue.c.
     /// Its body, its step or a callback of its wait is in progress. Written by scheduler.c.
     bool executing;
     uint32_t resumes;
@@ -163,6 +164,8 @@ typedef struct wait_record {
     uint32_t size;
     bool passes_on; ///< If it finishes with FW_FAILED or FW_STOPPED, the frame ends that way.
     bool decided;   ///< It has been woken with an outcome that cannot be undone.
+    bool (*test)(void *argument); ///< From `fw_wait_set_test`, or NULL.
+    void *argument;
     FW_ALIGNED_ unsigned char state[];
 } wait_record;
 
@@ -238,12 +241,14 @@ typedef struct driver {
 struct fw_runner {
     run_queue queue;
     bool needs_full_turns; ///< No turn may take a short cut: see `fw__review_short_cuts`.
-    bool checks_stacks;    ///< It has been given a stack with no guard.
+    uint8_t pause_checks;  ///< For how many more updates a due frame may be in a paused group.
     bool updating;         ///< In an update or a flush.
     bool prompt_starts;
     bool destroying;
     bool reporting_refusal; ///< The hooks are being told of a start that could not be served.
     uint32_t group_stops;   ///< Calls of `fw_group_stop` in progress.
+
+    const struct site *site_around_pass; ///< While `updating`: the site that was left for that.
 
     uint32_t stop_depth; ///< Stops in progress, one inside another.
     list_node postponed_frames, postponed_groups;
@@ -272,7 +277,7 @@ struct fw_runner {
     uint32_t turn_hooks;     ///< How many hook sets have `resumed` or `suspended`.
     uint32_t lifetime_hooks; ///< How many have `started` or `finished`.
 
-    driver before_due, after_woken;
+    driver before_hooks, before_due, after_woken;
     fw_group *in_focus; ///< Holds a reference. NULL if everyone runs.
 
     size_t group_cleanups; ///< How many have yet to run.

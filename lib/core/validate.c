@@ -26,10 +26,10 @@ static bool is_in_the_table(const fw_frame *frame) {
 }
 
 /// Worked out afresh, since the answer that groups remember is one of the things being checked.
-static bool is_really_paused(const fw_frame *frame) {
+static bool is_in_paused_group(const fw_frame *frame) {
     const fw_group *group = frame->group;
     while (group && !group->paused) group = group->parent;
-    return frame->under_pause || group;
+    return group != NULL;
 }
 
 static const char *check_state(const fw_frame *frame) {
@@ -37,7 +37,13 @@ static const char *check_state(const fw_frame *frame) {
     REQUIRE(!at_rest || is_in_the_table(frame), "a frame at rest is in a legal state");
     REQUIRE(is_alive(frame) == (frame->status == FW_PENDING), "only an ending gives a status");
     REQUIRE(is_alive(frame) || frame->place == PLACE_NONE, "only a living frame is queued");
-    REQUIRE(!is_benched(frame) || is_really_paused(frame), "only a paused frame is benched");
+    REQUIRE(!is_benched(frame) || frame->under_pause || is_in_paused_group(frame),
+            "only a paused frame is benched");
+    REQUIRE(frame->place != PLACE_DUE || frame_runner(frame)->pause_checks > 0 ||
+                !is_in_paused_group(frame),
+            "no short cut runs a frame whose group is paused");
+    REQUIRE(!frame->wait || !frame->wait->test || frame->wait->type->polled,
+            "only a polled wait has a test");
     REQUIRE(!frame->wait || frame->wait->frame == frame, "a wait knows its frame");
     REQUIRE(frame->status != FW_FAILED || frame->own.error, "a failure has its error");
     REQUIRE(!frame->withholding ||
@@ -144,8 +150,7 @@ static const char *check_queue(const fw_runner *runner, const census *found) {
     size_t waiting = queue->next_count - queue->next_gaps;
     REQUIRE(runner->updating ? waiting <= found->due : waiting == found->due,
             "the due frames are those in the arrays");
-    REQUIRE(runner->needs_full_turns ==
-                (runner->turn_hooks > 0 || runner->paused_groups > 0 || runner->checks_stacks),
+    REQUIRE(runner->needs_full_turns == (runner->turn_hooks > 0 || runner->pause_checks > 0),
             "short cuts are taken exactly when nothing forbids them");
     REQUIRE(queue->handoff_limit == 0 ||
                 (!runner->needs_full_turns && list_is_empty(&queue->urgent)),

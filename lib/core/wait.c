@@ -1,6 +1,5 @@
 #include "wait.h"
 
-#include "errors.h"
 #include "frame.h"
 
 #include <framewise/core/coroutine.h>
@@ -8,20 +7,8 @@
 
 #include <stdlib.h>
 
-void *fw__begin_wait(fw_frame *frame, const fw_wait_type *type, size_t size) {
-    size_t whole_size = size < INT32_MAX ? sizeof(wait_record) + size : SIZE_MAX;
-    wait_record *wait = pool_take(&frame_runner(frame)->pool, whole_size);
-    if (!wait) {
-        fw__error_no_memory(frame, "a wait");
-        return NULL;
-    }
-    *wait = (wait_record){.type = type, .frame = frame, .size = (uint32_t)whole_size};
-    frame->wait = wait;
-    return memset(wait->state, 0, size);
-}
-
 void *fw_wait_begin(const fw_wait_type *type, size_t size) {
-    return fw__begin_wait(here()->frame, type, size);
+    return begin_wait(here()->frame, type, size);
 }
 
 void fw__end_wait(fw_frame *frame) {
@@ -87,6 +74,11 @@ void fw_wait_wake_last(void *state) {
     if (frame->place == PLACE_NONE) queue_last(&frame_runner(frame)->queue, frame);
 }
 
+void fw_wait_set_test(void *state, bool (*test)(void *argument), void *argument) {
+    wait_of(state)->test = test;
+    wait_of(state)->argument = argument;
+}
+
 void fw_wait_on_resume(void *state, void (*resumed)(void *state)) {
     wait_of(state)->resumed = resumed;
 }
@@ -109,7 +101,7 @@ bool fw_may_wait(const char *call) {
 }
 
 fw_status fw_suspend(fw_step step) {
-    if (!fw_may_wait(__func__)) return FW_MISUSE;
+    if (!may_wait(__func__)) return FW_MISUSE;
     if (step == FW_STEP_REFUSED && !here()->frame->wait) return FW_MISUSE;
     if (step != FW_STEP_READY) site_switch_to_resumer(step);
     return step == FW_STEP_YIELD ? FW_OK : here()->wait_status;

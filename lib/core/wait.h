@@ -5,6 +5,7 @@
 #ifndef FW_WAIT_H
 #define FW_WAIT_H
 
+#include "errors.h"
 #include "site.h"
 
 static inline wait_record *wait_of(const void *state) {
@@ -17,10 +18,45 @@ static inline void *wait_state(const fw_frame *frame, const fw_wait_type *type) 
 }
 
 /// `fw_wait_begin` for any frame that has no wait.
-void *fw__begin_wait(fw_frame *frame, const fw_wait_type *type, size_t size);
+static ALWAYS_INLINE void *begin_wait(fw_frame *frame, const fw_wait_type *type, size_t size) {
+    size_t whole_size = size < INT32_MAX ? sizeof(wait_record) + size : SIZE_MAX;
+    wait_record *wait = pool_take(&frame_runner(frame)->pool, whole_size);
+    if (RARELY(!wait)) {
+        fw__error_no_memory(frame, "a wait");
+        return NULL;
+    }
+    *wait = (wait_record){.type = type, .frame = frame, .size = (uint32_t)whole_size};
+    frame->wait = wait;
+    return memset(wait->state, 0, size);
+}
 
 /// Disposes of the frame's wait, and of any wake that it has had.
 void fw__end_wait(fw_frame *frame);
+
+/// Likewise from the scheduler, which is in a callback of that wait already.
+static inline void end_wait_in_callback(fw_runner *runner, fw_frame *frame) {
+    wait_record *wait = frame->wait;
+    frame->wait = NULL;
+    queue_remove(&runner->queue, frame);
+    if (wait->type->dispose) wait->type->dispose(wait->state);
+    pool_give_back(&runner->pool, wait, wait->size);
+}
+
+/// Frees a wait that has nothing left to dispose of. Its frame must be in no queue.
+static inline void drop_wait(fw_runner *runner, wait_record *wait) {
+    wait->frame->wait = NULL;
+    pool_give_back(&runner->pool, wait, wait->size);
+}
+
+/// `fw_may_wait` and `fw_may_step`, with the usual case inline.
+static inline bool may_wait(const char *call) {
+    return USUALLY(caller_is(SITE_BODY) && is_alive(here()->frame)) || fw_may_wait(call);
+}
+
+static inline bool may_step(const char *call) {
+    const fw_frame *frame = here()->frame;
+    return USUALLY(caller_is(SITE_STEP) && is_alive(frame) && !frame->wait) || fw_may_step(call);
+}
 
 /// Wakes a frame that sleeps in a wait. One that is `urgent` runs before anything else.
 void fw__wake(fw_frame *frame, bool urgent);

@@ -95,7 +95,7 @@ static void use_up_waker(void *state) {
 static const fw_wait_type park_wait_type = {.describe = describe_park, .dispose = use_up_waker};
 
 static bool begin_park(fw_frame *frame, uint64_t ticket, const char *label) {
-    park_wait *wait = fw__begin_wait(frame, &park_wait_type, sizeof *wait);
+    park_wait *wait = begin_wait(frame, &park_wait_type, sizeof *wait);
     if (wait) *wait = (park_wait){ticket, label};
     return wait != NULL;
 }

@@ -6,17 +6,6 @@ static fw_watch *following(const fw_watch *watch) {
     return CONTAINER_OF(watch->node.next, fw_watch, node);
 }
 
-void fw__watch_attach(fw_watch *watch, fw_frame *frame) {
-    watch->frame = frame;
-    watch->told = is_collectable(frame);
-    if (frame->own.first_watch) {
-        list_append(&frame->own.first_watch->node, &watch->node);
-    } else {
-        list_init(&watch->node);
-        frame->own.first_watch = watch;
-    }
-}
-
 void fw__watch_unlink(fw_watch *watch) {
     fw_frame *frame = watch->frame;
     if (frame->own.first_watch == watch) {

@@ -16,7 +16,16 @@ static inline bool is_collectable(const fw_frame *frame) {
 }
 
 /// Attaches a watch whose callback and role have been set.
-void fw__watch_attach(fw_watch *watch, fw_frame *frame);
+static inline void watch_attach(fw_watch *watch, fw_frame *frame) {
+    watch->frame = frame;
+    watch->told = is_collectable(frame);
+    if (frame->own.first_watch) {
+        list_append(&frame->own.first_watch->node, &watch->node);
+    } else {
+        list_init(&watch->node);
+        frame->own.first_watch = watch;
+    }
+}
 
 /// Takes a watch out of its ring. The caller sees to a frame that is left with no claim on it.
 void fw__watch_unlink(fw_watch *watch);

@@ -23,6 +23,7 @@ add_library(framewise_standard
   time/skip.c
   time/ticker.c
   time/time.c
+  time/timer_queue.c
   time/tween.c
   # The recorder uses only public headers, and is linked as part of this layer.
   ../trace/coroutines.c

@@ -138,7 +138,7 @@ static fw_step resume_nested(fw_frame *frame) {
 static fw_task nested(task_list list, const char *name, size_t result_size) {
     static const fw_frame_type type = {
         .name = "combinator", .state_size = sizeof(nested_contest), .resume = resume_nested};
-    fw_task task = fw_named(fw_task_frame(&type, &list, sizeof list), name);
+    fw_task task = with_literal_name(fw_task_frame(&type, &list, sizeof list), name);
     return fw_as_form(fw_with_result(task, result_size));
 }
 

@@ -267,7 +267,7 @@ static fw_step enter(contest *self, const fw_contest_plan *plan, size_t index) {
     return watch(entered) ? FW_STEP_WAITING : out_of_memory(plan->call);
 }
 
-static void start_timer(contest *self, fw_clock *clock, double seconds) {
+static bool start_timer(contest *self, fw_clock *clock, double seconds) {
     self->seconds = seconds;
     double span = fmax(seconds, 0);
     // No time at all means the next update, in exact time too.
@@ -277,8 +277,8 @@ static void start_timer(contest *self, fw_clock *clock, double seconds) {
     }
     self->began = fw__clock_read(clock)->now;
     fw_sum deadline = fw__moment_after(self->began, span);
-    fw__timer_start(&self->timer, clock, deadline, fw__timer_age(clock) + FW_TIMER_LOSES_TIES,
-                    self);
+    return fw__timer_start(&self->timer, clock, deadline,
+                           fw__timer_age(clock) + FW_TIMER_LOSES_TIES, self);
 }
 
 fw_step fw__contest_arm(const fw_contest_plan *plan) {
@@ -299,7 +299,7 @@ fw_step fw__contest_arm(const fw_contest_plan *plan) {
     self->winner = plan->winner;
     self->error = plan->error;
     self->count = plan->count;
-    if (clock) start_timer(self, clock, plan->seconds);
+    if (clock && !start_timer(self, clock, plan->seconds)) return out_of_memory(plan->call);
 
     for (size_t i = 0; i < plan->count && !self->over && !self->decider; i++) {
         fw_step step = enter(self, plan, i);

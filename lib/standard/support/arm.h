@@ -17,6 +17,12 @@ static inline bool require(bool condition, const char *call, const char *reason)
     return condition;
 }
 
+/// `fw_named`, for a string literal, which a start need not copy.
+static inline fw_task with_literal_name(fw_task task, const char *name) {
+    task.name_ = name;
+    return task;
+}
+
 /// The step for a wait that could not be set up.
 static inline fw_step out_of_memory(const char *call) {
     return fw_step_fail(FW_ERROR_NO_MEMORY, "%s: out of memory", call);

@@ -1,10 +1,5 @@
 #include "heap.h"
 
-static bool precedes(const fw_heap_entry *a, const fw_heap_entry *b) {
-    double lead = fw_sum_difference(b->key, a->key);
-    return lead != 0 ? lead > 0 : a->age < b->age;
-}
-
 static void adopt(fw_heap_entry *parent, fw_heap_entry *child) {
     child->previous = parent;
     child->next = parent->child;
@@ -17,7 +12,7 @@ static fw_heap_entry *meld(fw_heap_entry *a, fw_heap_entry *b) {
     if (!a || !b) return a ? a : b;
     // An index in place of a branch, which no processor could predict.
     fw_heap_entry *pair[] = {a, b};
-    bool first = precedes(b, a);
+    bool first = fw__heap_precedes(b, a);
     adopt(pair[first], pair[!first]);
     return pair[first];
 }
@@ -47,7 +42,7 @@ static fw_heap_entry *meld_siblings(fw_heap_entry *siblings) {
 
 void fw__heap_add(fw_heap *heap, fw_heap_entry *entry) {
     // Entries mostly arrive in order. They then form a chain, from which each is taken in one step.
-    if (heap->latest && precedes(heap->latest, entry)) {
+    if (heap->latest && fw__heap_precedes(heap->latest, entry)) {
         adopt(heap->latest, entry);
     } else {
         heap->top = meld(heap->top, entry);

@@ -19,6 +19,11 @@ typedef struct fw_heap {
     fw_heap_entry *latest; ///< The one added last, or NULL if that has been removed.
 } fw_heap;
 
+static inline bool fw__heap_precedes(const fw_heap_entry *a, const fw_heap_entry *b) {
+    double lead = fw_sum_difference(b->key, a->key);
+    return lead != 0 ? lead > 0 : a->age < b->age;
+}
+
 void fw__heap_add(fw_heap *heap, fw_heap_entry *entry);
 
 /// Takes out an entry that is in this heap. One that is in no heap is ignored.

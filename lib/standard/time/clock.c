@@ -20,6 +20,9 @@ fw_sum fw__moment_after(fw_sum moment, double span) {
 /// `base + (to - from) * factor`, as precise after years as after seconds.
 static fw_sum project(fw_sum base, fw_sum from, fw_sum to, double factor, double bound) {
     double span = to.whole - from.whole;
+    if (factor == 1 && fabs(span) <= FLT_MAX) {
+        return fw_sum_add((fw_sum){base.whole + span, base.fraction}, to.fraction - from.fraction);
+    }
     if (fabs(span) > FLT_MAX || factor > FLT_MAX) {
         return fw_sum_add(base, bounded(fw_sum_difference(to, from) * factor, bound));
     }
@@ -58,17 +61,7 @@ static void take_reading(fw_clock *clock) {
     clock->epoch = clock->tree->epoch;
 }
 
-/// A hook may read a clock before this layer has heard of the update.
-static void catch_up_clocks(fw_clock_tree *tree) {
-    uint64_t frame = fw_runner_frame(tree->runner);
-    if (frame == tree->runner_frame) return;
-    tree->runner_frame = frame;
-    fw__sources_begin_frame(&tree->main, fw_runner_elapsed(tree->runner),
-                            fw_runner_dt(tree->runner), frame);
-}
-
-const fw_clock *fw__clock_read(fw_clock *clock) {
-    catch_up_clocks(clock->tree);
+void fw__clock_take_readings(fw_clock *clock) {
     uint64_t epoch = clock->tree->epoch;
     fw_clock *unread = NULL;
     for (fw_clock *above = clock; above->epoch != epoch && above->parent; above = above->parent) {
@@ -76,7 +69,6 @@ const fw_clock *fw__clock_read(fw_clock *clock) {
         unread = above;
     }
     for (; unread; unread = unread->to_read) take_reading(unread);
-    return clock;
 }
 
 double fw__clock_pace(const fw_clock *clock) {
@@ -101,23 +93,41 @@ double fw__clock_delta(fw_clock *clock) {
 void fw__sources_init(fw_sources *sources, fw_clock_tree *tree) {
     fw_clock source = {.tree = tree, .frame = ++tree->epoch};
     *sources = (fw_sources){.seconds = source, .frames = source};
+    fw__timers_init(&sources->seconds.timers);
+    fw__timers_init(&sources->frames.timers);
+}
+
+/// This comes before every hook, since any of them may read a clock.
+static void follow_the_runner(void *clocks) {
+    fw_clock_tree *tree = clocks;
+    fw__sources_begin_frame(&tree->main, fw_runner_elapsed(tree->runner),
+                            fw_runner_dt(tree->runner), fw_runner_frame(tree->runner));
 }
 
 void fw__clock_tree_init(fw_clock_tree *tree, fw_runner *runner) {
     *tree = (fw_clock_tree){.runner = runner};
     list_init(&tree->unsettled);
     fw__sources_init(&tree->main, tree);
-    catch_up_clocks(tree);
+    follow_the_runner(tree);
+    fw_runner_drive_before_hooks(runner, follow_the_runner, tree);
+}
+
+bool fw__clock_reserve(fw_clock *parent) {
+    return fw__timers_reserve(&parent->timers, parent->tree->runner);
 }
 
 void fw__clock_init(fw_clock *clock, fw_clock *parent) {
     fw_sum now = fw__clock_read(parent)->now;
     *clock = (fw_clock){.tree = parent->tree,
                         .parent = parent,
+                        .home = parent,
                         .origin = now,
                         .parent_origin = now,
                         .rate = 1,
-                        .proxy = {.clock = clock}};
+                        .proxy = {.clock = clock},
+                        .timers = clock->timers};
+    if (!clock->timers.cells) fw__timers_init(&clock->timers);
+    parent->timers.promised++;
     list_init(&clock->unsettled);
     take_reading(clock);
 }
@@ -128,8 +138,8 @@ void fw__clock_init(fw_clock *clock, fw_clock *parent) {
 static void place_proxy(fw_clock *clock) {
     fw_clock *parent = clock->parent;
     fw_heap_entry *proxy = &clock->proxy.entry;
-    const fw_heap_entry *first = clock->timers.top;
-    fw__heap_remove(&parent->timers, proxy);
+    const fw_heap_entry *first = (fw_heap_entry *)fw__timers_first(&clock->timers);
+    fw__timers_remove(&parent->timers, &clock->proxy);
     if (!first) return;
     fw__clock_read(clock);
     if (has_reached(clock, first->key)) {
@@ -140,7 +150,7 @@ static void place_proxy(fw_clock *clock) {
     } else {
         return;
     }
-    fw__heap_add(&parent->timers, proxy);
+    fw__timers_add(&parent->timers, &clock->proxy);
 }
 
 /// After a change to a clock's rate or earliest entry.
@@ -176,7 +186,7 @@ void fw__clock_set_rate(fw_clock *clock, double rate) {
 
 void fw__clock_move_to(fw_clock *clock, fw_clock *parent) {
     settle_all(clock->tree);
-    fw__heap_remove(&clock->parent->timers, &clock->proxy.entry);
+    fw__timers_remove(&clock->parent->timers, &clock->proxy);
     unsettle(clock->parent);
     clock->origin = fw__clock_read(clock)->now;
     clock->parent_origin = fw__clock_read(parent)->now;
@@ -186,26 +196,29 @@ void fw__clock_move_to(fw_clock *clock, fw_clock *parent) {
 }
 
 void fw__clock_remove(fw_clock *clock) {
-    while (clock->timers.top) fw__heap_pop(&clock->timers);
+    while (clock->timers.count > 0) {
+        fw__timers_remove(&clock->timers, fw__timers_first(&clock->timers));
+    }
+    clock->home->timers.promised--;
     settle(clock);
     unsettle(clock->parent);
 }
 
 // Timers
 
-void fw__timer_start(fw_timer *timer, fw_clock *clock, fw_sum deadline, uint64_t age, void *wait) {
-    *timer = (fw_timer){.clock = clock, .wait = wait, .deadline = deadline};
-    timer->entry.key = clock->tree->is_exact ? deadline : fw_sum_add(deadline, -FW_CLOCK_SLACK);
-    timer->entry.age = age;
-    fw__heap_add(&clock->timers, &timer->entry);
-    if (clock->timers.top == &timer->entry) unsettle(clock);
+bool fw__timer_start(fw_timer *timer, fw_clock *clock, fw_sum deadline, uint64_t age, void *wait) {
+    if (!fw__clock_reserve(clock)) return false;
+    fw_sum key = clock->tree->is_exact ? deadline : fw_sum_add(deadline, -FW_CLOCK_SLACK);
+    *timer = (fw_timer){{.key = key, .age = age}, 0, clock, wait, deadline};
+    fw__timers_add(&clock->timers, timer);
+    if (timer->cell == 1) unsettle(clock);
+    return true;
 }
 
 void fw__timer_cancel(fw_timer *timer) {
-    if (!timer->clock) return;
-    bool was_first = timer->clock->timers.top == &timer->entry;
-    fw__heap_remove(&timer->clock->timers, &timer->entry);
-    if (was_first) unsettle(timer->clock);
+    if (!fw__timer_is_queued(timer)) return;
+    if (timer->cell == 1) unsettle(timer->clock);
+    fw__timers_remove(&timer->clock->timers, timer);
 }
 
 double fw__timer_remaining(const fw_timer *timer) {
@@ -234,18 +247,19 @@ typedef struct round_up {
 /// The latest key that is due. At one moment the earliest always is, whatever rounding has done to
 /// the reading: otherwise the source would stand at that deadline for ever.
 static fw_sum latest_due(const fw_clock *clock, const round_up *walk) {
-    if (!walk->is_one_moment || !clock->timers.top) return clock->now;
-    fw_sum earliest = clock->timers.top->key;
+    if (!walk->is_one_moment || clock->timers.count == 0) return clock->now;
+    fw_sum earliest = fw__timers_first(&clock->timers)->entry.key;
     fw_sum tied =
         fw__moment_after(clock->now, clock->stretch > 0 ? FW_CLOCK_TIE / clock->stretch : 0);
     return fw_sum_difference(tied, earliest) > 0 ? tied : earliest;
 }
 
-/// Takes what is due out of a clock's heap.
+/// Takes what is due out of a clock's queue.
 static void visit_clock(fw_clock *clock, round_up *walk) {
     fw_sum latest = latest_due(fw__clock_read(clock), walk);
-    while (clock->timers.top && fw_sum_difference(latest, clock->timers.top->key) >= 0) {
-        fw_timer *timer = (fw_timer *)fw__heap_pop(&clock->timers);
+    for (fw_timer *timer; (timer = fw__timers_first(&clock->timers)) &&
+                          fw_sum_difference(latest, timer->entry.key) >= 0;) {
+        fw__timers_remove(&clock->timers, timer);
         if (timer->wait) {
             timer->entry.key =
                 walk->is_one_moment ? (fw_sum){0, 0} : moment_passed(timer, walk->source);
@@ -279,8 +293,8 @@ static void wake_below(fw_clock *source, bool is_one_moment) {
 void fw__sources_wake_due(fw_sources *sources) {
     settle_all(sources->seconds.tree);
     // Frames first, as a loop of yields would be: a task that ends on time beats its timeout.
-    if (sources->frames.timers.top) wake_below(&sources->frames, false);
-    if (sources->seconds.timers.top) wake_below(&sources->seconds, false);
+    if (sources->frames.timers.count > 0) wake_below(&sources->frames, false);
+    if (sources->seconds.timers.count > 0) wake_below(&sources->seconds, false);
 }
 
 // Moving the sources
@@ -312,9 +326,8 @@ void fw__sources_begin_frame(fw_sources *sources, fw_sum until, double dt, uint6
 }
 
 bool fw__sources_wake_next(fw_sources *sources) {
-    catch_up_clocks(sources->seconds.tree);
     settle_all(sources->seconds.tree);
-    const fw_heap_entry *first = sources->seconds.timers.top;
+    const fw_heap_entry *first = (fw_heap_entry *)fw__timers_first(&sources->seconds.timers);
     if (!first || fw_sum_difference(first->key, sources->until) > FW_CLOCK_SLACK) {
         move_to_the_end(sources);
         return false;
@@ -326,5 +339,5 @@ bool fw__sources_wake_next(fw_sources *sources) {
 
 bool fw__sources_have_timers(fw_sources *sources) {
     settle_all(sources->seconds.tree);
-    return sources->seconds.timers.top || sources->frames.timers.top;
+    return sources->seconds.timers.count > 0 || sources->frames.timers.count > 0;
 }

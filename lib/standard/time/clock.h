@@ -2,8 +2,8 @@
 ///
 /// Clocks form a tree. One at the top, a *source*, shows the runner's seconds or frames; any other
 /// runs at some rate against its parent, and is worked out only when somebody reads it. A clock
-/// keeps its timers in a heap, by its own time, and stands in its parent's heap with a single proxy
-/// for the earliest of them:
+/// keeps its timers in a queue, by its own time, and stands in its parent's queue with a single
+/// proxy for the earliest of them:
 ///
 ///     source   [proxy]
 ///     level    [timer, proxy, timer]
@@ -18,8 +18,9 @@
 #ifndef FRAMEWISE_CLOCK_H
 #define FRAMEWISE_CLOCK_H
 
+#include "../../base/hints.h"
 #include "../../base/list.h"
-#include "../support/heap.h"
+#include "timer_queue.h"
 
 /// How much too early a deadline counts as reached. It absorbs the rounding in `dt`, so that ten
 /// updates of 0.1 make a second.
@@ -31,21 +32,8 @@
 typedef struct fw_clock fw_clock;
 typedef struct fw_clock_tree fw_clock_tree;
 
-/// An entry in a clock's heap: a timer, or the proxy of a clock below.
-typedef struct fw_timer {
-    fw_heap_entry entry; ///< First, so that an entry is its timer. The key is when it is due.
-    fw_clock *clock;     ///< The clock that a timer runs on, or that a proxy stands for.
-    void *wait;          ///< The state of the wait that a timer wakes. NULL for a proxy.
-    fw_sum deadline;
-} fw_timer;
-
 struct fw_clock {
     fw_clock_tree *tree;
-    fw_clock *parent; ///< NULL for a source.
-
-    /// It showed `origin` when its parent showed `parent_origin`, and has run at `rate` since.
-    fw_sum origin, parent_origin;
-    double rate;
 
     /// The latest reading, which holds while the tree's `epoch` is this one.
     uint64_t epoch;
@@ -53,16 +41,24 @@ struct fw_clock {
     uint64_t frame; ///< Names the frame that its source is in.
     double moved;   ///< How far that frame has moved it so far.
 
+    fw_clock *parent; ///< NULL for a source.
+    fw_clock *home;   ///< Its parent, except during a skip.
+
+    /// It showed `origin` when its parent showed `parent_origin`, and has run at `rate` since.
+    fw_sum origin, parent_origin;
+    double rate;
+
     /// How far it and its parent had moved when its rate last changed, and in which frame that was.
     double moved_at_change, parent_moved_at_change;
     uint64_t frame_of_change;
 
-    fw_heap timers;
     fw_timer proxy;
     list_node unsettled; ///< In the tree's list. It is linked to itself while it is settled.
 
     fw_clock *to_read, *to_visit; ///< Links that let the tree be walked without recursion.
     double stretch;               ///< In a visit: the source's time for each unit of this clock's.
+
+    fw_timer_queue timers; ///< Last, as it keeps its room when the clock is used again.
 };
 
 /// The two sources that a scope's clocks hang from, and the frame that they are in.
@@ -75,8 +71,7 @@ typedef struct fw_sources {
 /// What all the clocks of one runner share.
 struct fw_clock_tree {
     fw_runner *runner;
-    uint64_t runner_frame; ///< The update that `main` has caught up with.
-    uint64_t epoch;        ///< Rises whenever any source moves.
+    uint64_t epoch; ///< Rises whenever any source moves.
     uint64_t timers_started;
     list_node unsettled; ///< Each clock comes before its parent.
     bool is_exact;
@@ -105,11 +100,20 @@ bool fw__sources_have_timers(fw_sources *sources);
 
 // Clocks
 
-/// Makes a clock that shows its parent's time and runs at the same rate.
+/// Makes room in a clock for one more below it. Returns false if there is no memory.
+bool fw__clock_reserve(fw_clock *parent);
+
+/// Makes a clock that shows its parent's time and runs at the same rate. `clock` is all zero, or
+/// has been removed.
 void fw__clock_init(fw_clock *clock, fw_clock *parent);
 
+void fw__clock_take_readings(fw_clock *clock);
+
 /// Brings `now` and `moved` up to date, and returns the clock.
-const fw_clock *fw__clock_read(fw_clock *clock);
+static inline const fw_clock *fw__clock_read(fw_clock *clock) {
+    if (RARELY(clock->epoch != clock->tree->epoch)) fw__clock_take_readings(clock);
+    return clock;
+}
 
 /// How fast the clock runs against its source.
 double fw__clock_pace(const fw_clock *clock);
@@ -139,13 +143,8 @@ static inline uint64_t fw__timer_age(fw_clock *clock) {
 #define FW_TIMER_LOSES_TIES (UINT64_C(1) << 63)
 
 /// Has `wait` woken once `clock` has reached `deadline`: in the first later update or, in exact
-/// time, at that moment.
-void fw__timer_start(fw_timer *timer, fw_clock *clock, fw_sum deadline, uint64_t age, void *wait);
-
-/// Whether a timer that has been started has yet to wake its wait.
-static inline bool fw__timer_is_running(const fw_timer *timer) {
-    return timer->entry.previous || timer->clock->timers.top == &timer->entry;
-}
+/// time, at that moment. Returns false if there is no memory.
+bool fw__timer_start(fw_timer *timer, fw_clock *clock, fw_sum deadline, uint64_t age, void *wait);
 
 /// Ignores a timer that has woken its wait, or that is all zero.
 void fw__timer_cancel(fw_timer *timer);

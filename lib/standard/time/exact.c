@@ -17,7 +17,7 @@ static void run_deadlines(fw_scope_table *table, fw_sources *sources) {
         list_remove(&request->node);
         list_init(&request->node);
         // One that its timer has woken, and that is paused, must keep its place on the bench.
-        if (fw__timer_is_running(request->timer)) fw_wait_wake_or_poll(request->timer->wait);
+        if (fw__timer_is_queued(request->timer)) fw_wait_wake_or_poll(request->timer->wait);
     }
 }
 
@@ -39,8 +39,6 @@ bool fw_set_exact_time(fw_runner *runner, bool exact) {
     }
     fw_scope_table *table = fw__scope_table(runner);
     if (!table) return false;
-    // The updates so far have passed in the kind of time that they began in.
-    fw__clock_read(&table->clocks.main.seconds);
     table->clocks.is_exact = exact;
     fw_runner_set_prompt_starts(runner, exact);
     fw_runner_drive_before_due(runner, exact ? drive_update : NULL, table);

@@ -21,10 +21,18 @@ static void wake_due_timers(void *service, double dt) {
     if (!table->clocks.is_exact) fw__sources_wake_due(&table->clocks.main);
 }
 
+static void free_timers(fw_scope_record *record) {
+    for (int kind = 0; kind < FW_CLOCK_KINDS; kind++) {
+        fw__timers_free(&record->clocks[kind].timers, record->table->service.runner);
+    }
+}
+
 static void release_table(void *service) {
     fw_scope_table *table = service;
     fw_allocator allocator = fw_runner_allocator(table->service.runner);
+    free_timers(&table->root);
     for (size_t i = 0; i < table->count; i++) {
+        free_timers(table->records[i]);
         fw__give_back(allocator, table->records[i], sizeof(fw_scope_record));
     }
     fw__give_back(allocator, (void *)table->records, table->capacity * sizeof(fw_scope_record *));
@@ -95,6 +103,9 @@ static void group_destroyed(void *user) {
 fw_scope_record *fw__scope_add(fw_scope_record *parent) {
     fw_scope_table *table = parent->table;
     if (!table->first_free && !add_free_record(table)) return NULL;
+    for (int kind = 0; kind < FW_CLOCK_KINDS; kind++) {
+        if (!fw__clock_reserve(&parent->clocks[kind])) return NULL;
+    }
     fw_scope_record *record = table->first_free;
     record->group = fw_group_create(parent->group, record, group_destroyed);
     if (!record->group) return NULL;

@@ -78,7 +78,9 @@ static fw_step arm_tick(fw_ticker *ticker, int *periods, const char *call) {
     wait->ticker = ticker;
     wait->periods = periods;
     move_to_current_scope(ticker, clock);
-    fw__timer_start(&wait->timer, clock, ticker->next_, fw__timer_age(clock), wait);
+    if (!fw__timer_start(&wait->timer, clock, ticker->next_, fw__timer_age(clock), wait)) {
+        return out_of_memory(call);
+    }
     // In exact time a beat that was missed comes at once, in a flush or at the end of an update
     // too.
     if (clock->tree->is_exact && fw__timer_remaining(&wait->timer) < -FW_CLOCK_TIE)

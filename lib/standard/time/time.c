@@ -72,9 +72,9 @@ static fw_step arm_sleep(fw_clock_kind kind, double span, const char *call) {
     wait->began = fw__clock_read(clock)->now;
     wait->span = span;
     wait->kind = kind;
-    fw__timer_start(&wait->timer, clock, fw__moment_after(wait->began, span), fw__timer_age(clock),
-                    wait);
-    return FW_STEP_WAITING;
+    fw_sum deadline = fw__moment_after(wait->began, span);
+    bool started = fw__timer_start(&wait->timer, clock, deadline, fw__timer_age(clock), wait);
+    return started ? FW_STEP_WAITING : out_of_memory(call);
 }
 
 static fw_step arm_seconds(fw_clock_kind kind, double seconds, const char *call) {
@@ -126,7 +126,7 @@ static fw_step step_delay(void *state) {
 
 fw_task fw_delay(double seconds) {
     delay state = {.seconds = seconds};
-    return fw_named(fw_task_step(step_delay, &state, sizeof state), "delay");
+    return with_literal_name(fw_task_step(step_delay, &state, sizeof state), "delay");
 }
 
 // Conditions
@@ -134,40 +134,53 @@ fw_task fw_delay(double seconds) {
 typedef struct condition {
     bool (*test)(void *context);
     void *context;
-    bool awaited;
     bool begun; ///< Of a task.
 } condition;
 
-static bool is_met(void *state) {
-    const condition *self = state;
-    return self->test(self->context) == self->awaited;
+static void describe_condition(const void *state, char *text, size_t size) {
+    (void)state;
+    (void)snprintf(text, size, "a condition");
 }
 
-static void wait_for_condition(condition awaited, const char *call) {
-    if (fw_may_wait(call) && require(awaited.test != NULL, call, "the test is NULL")) {
-        fw_yield_until(FW_PREDICATE(is_met, awaited));
+static bool is_not_met(void *state) {
+    const condition *self = state;
+    return !self->test(self->context);
+}
+
+/// Waits until the test gives `awaited`.
+static fw_step arm_condition(condition wanted, bool awaited, const char *call) {
+    static const fw_wait_type type = {.describe = describe_condition, .polled = true};
+    if (!require(wanted.test != NULL, call, "the test is NULL")) return FW_STEP_REFUSED;
+    condition *wait = fw_wait_begin(&type, awaited ? 0 : sizeof *wait);
+    if (!wait) return FW_STEP_FAILED;
+    if (awaited) {
+        fw_wait_set_test(wait, wanted.test, wanted.context);
+    } else {
+        *wait = wanted;
+        fw_wait_set_test(wait, is_not_met, wait);
     }
+    return FW_STEP_WAITING;
 }
 
 void fw_wait_until(bool (*test)(void *context), void *context) {
-    wait_for_condition((condition){test, context, true, false}, __func__);
+    WAIT(arm_condition((condition){test, context, false}, true, __func__));
 }
 
 void fw_wait_while(bool (*test)(void *context), void *context) {
-    wait_for_condition((condition){test, context, false, false}, __func__);
+    WAIT(arm_condition((condition){test, context, false}, false, __func__));
 }
 
 static fw_step step_until(void *state) {
     condition *self = state;
     if (self->begun) return FW_STEP_DONE;
     self->begun = true;
-    return fw_step_until(FW_PREDICATE(is_met, *self));
+    return arm_condition(*self, true, "fw_until_task");
 }
 
 fw_task fw_until_task(bool (*test)(void *context), void *context) {
     if (!require(test != NULL, __func__, "the test is NULL")) return NO_TASK;
-    condition state = {test, context, true, false};
-    return fw_named(fw_task_step(step_until, &state, sizeof state), "until");
+    condition state = {test, context, false};
+    return with_literal_name(fw_task_step(step_until, &state, sizeof state), "until");
 }
 
 void fw_wait_for(fw_handle handle) {

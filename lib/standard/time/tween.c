@@ -28,18 +28,19 @@ static fw_tween begin_now(double from, double to, double seconds, fw_easing easi
         fw__current_time(runner, kind_of(unscaled)), from, to, seconds, age, easing, unscaled};
 }
 
-static bool sample_at(const fw_tween *tween, fw_sum now, double slack, double *value) {
+static inline bool sample_at(const fw_tween *tween, fw_sum now, double slack, double *value) {
     double passed = fw_sum_difference(now, tween->start_);
     if (passed >= tween->seconds_ - slack) {
         *value = tween->to_;
         return true;
     }
-    double eased = fw_ease(tween->easing_, passed / tween->seconds_);
+    double eased = passed / tween->seconds_;
+    if (tween->easing_ != FW_EASE_LINEAR || eased < 0) eased = fw_ease(tween->easing_, eased);
     *value = tween->from_ + (tween->to_ - tween->from_) * eased;
     return false;
 }
 
-static bool sample_on(const fw_tween *tween, fw_clock *clock, double *value) {
+static inline bool sample_on(const fw_tween *tween, fw_clock *clock, double *value) {
     double slack = clock->tree->is_exact ? FW_CLOCK_TIE : FW_CLOCK_SLACK;
     return sample_at(tween, fw__clock_read(clock)->now, slack, value);
 }
@@ -95,6 +96,27 @@ static fw_status move_value(void *state) {
     return FW_OK;
 }
 
+static bool write_float(void *to, double value, bool has_ended) {
+    (void)has_ended;
+    *(float *)to = (float)value;
+    return true;
+}
+
+static bool write_double(void *to, double value, bool has_ended) {
+    (void)has_ended;
+    *(double *)to = value;
+    return true;
+}
+
+/// The commonest tween has a test, which is faster. Writing its last value twice does no harm.
+static bool move_float(void *state) {
+    tween_wait *wait = state;
+    double value;
+    bool ended = sample_on(&wait->tween, wait->clock, &value);
+    write_float(wait->user, value, ended);
+    return ended;
+}
+
 static const fw_wait_type tween_type = {
     .describe = describe_tween,
     .finish = move_value,
@@ -110,18 +132,19 @@ typedef struct exact_wait {
     bool stopped_by_writer; ///< Then it has been given its last value.
 } exact_wait;
 
-static void start_exact_timer(exact_wait *wait) {
+static bool start_exact_timer(exact_wait *wait) {
     const fw_tween *tween = &wait->common.tween;
     fw_sum deadline = fw__moment_after(tween->start_, tween->seconds_);
-    fw__timer_start(&wait->timer, wait->common.clock, deadline, tween->age_, wait);
+    return fw__timer_start(&wait->timer, wait->common.clock, deadline, tween->age_, wait);
 }
 
 static fw_status finish_exactly(void *state) {
     exact_wait *wait = state;
     fw_status status = move_value(state);
     wait->stopped_by_writer = !fw_is_running(fw_self());
-    // On a fast clock, a tie may wake it a little short of its end.
-    if (status == FW_PENDING && !wait->stopped_by_writer && !fw__timer_is_running(&wait->timer))
+    // On a fast clock, a tie may wake it a little short of its end. Should there be no memory
+    // for the timer, a poll ends it.
+    if (status == FW_PENDING && !wait->stopped_by_writer && !fw__timer_is_queued(&wait->timer))
         start_exact_timer(wait);
     return status;
 }
@@ -147,13 +170,16 @@ static const fw_wait_type exact_type = {
     .polled = true,
 };
 
-static fw_step arm_exactly(const tween_wait *wanted) {
+static fw_step arm_exactly(const tween_wait *wanted, const char *call) {
     exact_wait *wait = fw_wait_begin(&exact_type, sizeof *wait);
     if (!wait) return FW_STEP_FAILED;
     wait->common = *wanted;
-    start_exact_timer(wait);
     wait->first_poll.timer = &wait->timer;
     list_init(&wait->first_poll.node);
+    if (!start_exact_timer(wait)) {
+        wait->common.write = NULL;
+        return out_of_memory(call);
+    }
     fw_scope_table *table = fw__table_of(wanted->clock);
     if (table->stage != FW_STAGE_FRAME) list_append(&table->to_poll, &wait->first_poll.node);
     return FW_STEP_WAITING;
@@ -165,11 +191,12 @@ static fw_step arm_tween(tween_wait wanted, const char *call) {
     // One that takes no time, or has none left, waits for the next update in exact time too.
     double value;
     if (wanted.clock->tree->is_exact && !sample_on(&wanted.tween, wanted.clock, &value)) {
-        return arm_exactly(&wanted);
+        return arm_exactly(&wanted, call);
     }
     tween_wait *wait = fw_wait_begin(&tween_type, sizeof *wait);
     if (!wait) return FW_STEP_FAILED;
     *wait = wanted;
+    if (wanted.write == write_float) fw_wait_set_test(wait, move_float, wait);
     return FW_STEP_WAITING;
 }
 
@@ -192,18 +219,6 @@ fw_step fw_step_tween_each(const fw_tween *tween, fw_tween_writer *write, void *
 }
 
 // Moving a value
-
-static bool write_float(void *to, double value, bool has_ended) {
-    (void)has_ended;
-    *(float *)to = (float)value;
-    return true;
-}
-
-static bool write_double(void *to, double value, bool has_ended) {
-    (void)has_ended;
-    *(double *)to = value;
-    return true;
-}
 
 /// A value of either type, and where it is to go.
 typedef struct motion {
@@ -249,7 +264,7 @@ static fw_step step_motion(void *state) {
 }
 
 static fw_task motion_task(motion move) {
-    return fw_named(fw_task_step(step_motion, &move, sizeof move), "tween");
+    return with_literal_name(fw_task_step(step_motion, &move, sizeof move), "tween");
 }
 
 fw_task fw_tween_task(float *value, float to, double seconds, fw_easing easing) {

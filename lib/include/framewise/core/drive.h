@@ -11,9 +11,11 @@ FW_BEGIN_API_
 /// A *driver* is called as a hook is, and may also make the `fw_drive_` calls below.
 typedef void fw_driver(void *user);
 
-/// Each of these two has one driver or, with NULL, none. The first is called in each update,
-/// between the `before_update` hooks and the coroutines that wait for a frame. The second is called
+/// Each of these three has one driver or, with NULL, none; the standard layer uses them all. The
+/// first is called as each update begins, and may only take note of that. The second is called
+/// between the `before_update` hooks and the coroutines that wait for a frame. The third is called
 /// in each update and flush once nothing is left to run, before the `after_update` hooks.
+void fw_runner_drive_before_hooks(fw_runner *runner, fw_driver *call, void *user);
 void fw_runner_drive_before_due(fw_runner *runner, fw_driver *call, void *user);
 void fw_runner_drive_after_woken(fw_runner *runner, fw_driver *call, void *user);
 

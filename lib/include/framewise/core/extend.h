@@ -145,6 +145,10 @@ bool fw_may_step(const char *call);
 /// there is no memory, and goes with FW_STEP_FAILED.
 void *fw_wait_begin(const fw_wait_type *type, size_t size);
 
+/// Gives a polled wait a test, which the runner can ask much faster than `finish`. Each poll calls
+/// `test(argument)` as it calls a predicate, and `finish` only if that returns true.
+void fw_wait_set_test(void *state, bool (*test)(void *argument), void *argument);
+
 /// Wakes the coroutine that waits with `state`. Repeated wakes do nothing.
 void fw_wait_wake(void *state);
 

@@ -1,0 +1,61 @@
+/// The timers of one clock, in the order of their deadlines. It is a four-way heap in an array,
+/// whose cells carry a rounded deadline so that ordering them seldom touches a timer. A timer that
+/// has the same deadline as the one added just before it takes no cell, but follows that one in a
+/// *run*. So a crowd that waits for the same time in the same update costs nothing to order.
+#ifndef FRAMEWISE_TIMER_QUEUE_H
+#define FRAMEWISE_TIMER_QUEUE_H
+
+#include "../support/heap.h"
+
+/// A timer, or the proxy of a clock below.
+typedef struct fw_timer {
+    /// First, so that an entry is its timer. The key is when it is due. `next` and `previous` link
+    /// its run.
+    fw_heap_entry entry;
+    uint32_t cell;          ///< From 1, if it heads a run. Otherwise 0.
+    struct fw_clock *clock; ///< The clock that a timer runs on, or that a proxy stands for.
+    void *wait;             ///< The state of the wait that a timer wakes. NULL for a proxy.
+    fw_sum deadline;
+} fw_timer;
+
+typedef struct fw_timer_cell {
+    double rounded_key;
+    fw_timer *timer;
+} fw_timer_cell;
+
+enum { FW_INLINE_TIMERS = 4 };
+
+/// It must stay at one address.
+typedef struct fw_timer_queue {
+    fw_timer_cell *cells;
+    uint32_t count, capacity;
+    uint32_t promised; ///< Cells that are kept for the proxies, whose adding must not fail.
+    fw_timer *latest;  ///< The one added last, or NULL if that has been removed.
+    fw_timer_cell inline_cells[FW_INLINE_TIMERS];
+} fw_timer_queue;
+
+void fw__timers_init(fw_timer_queue *queue);
+void fw__timers_free(fw_timer_queue *queue, const fw_runner *owner);
+bool fw__timers_grow(fw_timer_queue *queue, const fw_runner *owner);
+
+/// Makes room for one more, beside those that are promised. Returns false if there is no memory.
+static inline bool fw__timers_reserve(fw_timer_queue *queue, const fw_runner *owner) {
+    return queue->count + queue->promised < queue->capacity || fw__timers_grow(queue, owner);
+}
+
+/// There must be room.
+void fw__timers_add(fw_timer_queue *queue, fw_timer *timer);
+
+/// Takes out a timer that is in this queue. One that is in no queue is ignored.
+void fw__timers_remove(fw_timer_queue *queue, fw_timer *timer);
+
+/// The earliest, or NULL.
+static inline fw_timer *fw__timers_first(const fw_timer_queue *queue) {
+    return queue->count > 0 ? queue->cells[0].timer : NULL;
+}
+
+static inline bool fw__timer_is_queued(const fw_timer *timer) {
+    return timer->cell || timer->entry.previous;
+}
+
+#endif
