@@ -11,7 +11,7 @@
 
 typedef struct phase_queue {
     fw_heap waiters; ///< By age.
-    bool running;
+    bool running, has_run;
 } phase_queue;
 
 typedef struct phase_table {
@@ -29,11 +29,14 @@ typedef struct phase_wait {
 } phase_wait;
 
 static void describe_phase(const void *state, char *text, size_t size) {
-    int phase = ((const phase_wait *)state)->phase;
+    const phase_wait *wait = state;
+    int phase = wait->phase;
+    // A loop that only updates would leave it waiting for ever.
+    const char *note = wait->queue->has_run ? "" : ", which has never been run";
     if (phase == FW_PHASE_FIXED || phase == FW_PHASE_LATE) {
-        (void)snprintf(text, size, "%s phase", phase == FW_PHASE_FIXED ? "fixed" : "late");
+        (void)snprintf(text, size, "%s phase%s", phase == FW_PHASE_FIXED ? "fixed" : "late", note);
     } else {
-        (void)snprintf(text, size, "phase %d", phase);
+        (void)snprintf(text, size, "phase %d%s", phase, note);
     }
 }
 
@@ -82,11 +85,11 @@ fw_step fw_step_phase(int phase) {
 }
 
 static void run_phase(fw_runner *runner, int phase) {
-    phase_table *table = fw_runner_extension(runner, &table_type);
+    phase_table *table = fw__service_obtain(runner, &table_type);
     phase_queue nobody = {0};
     phase_queue *queue = table ? &table->queues[phase] : &nobody;
     while (queue->waiters.top) fw_wait_wake(fw__heap_pop(&queue->waiters));
-    queue->running = true;
+    queue->running = queue->has_run = true;
     fw_runner_flush(runner);
     queue->running = false;
 }

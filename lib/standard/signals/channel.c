@@ -57,13 +57,18 @@ static bool resize_ring(fw_channel *channel, size_t length) {
     return true;
 }
 
+/// The room that the ring has from the start. An unlimited channel gets its room as it fills.
+static size_t fixed_room(const fw_channel *channel) {
+    return channel->capacity == SIZE_MAX ? 0 : channel->capacity;
+}
+
 /// Makes room for one more item beside those that are buffered or lent, however full it may get.
 static bool reserve_one_more(fw_channel *channel) {
-    size_t held = channel->count > channel->capacity ? channel->count : channel->capacity;
+    size_t room = fixed_room(channel);
+    size_t held = channel->count > room ? channel->count : room;
     size_t needed = held + channel->lent + 1;
     // Only what lies beyond the capacity doubles, since the capacity may be large.
-    return needed <= channel->ring_length ||
-           resize_ring(channel, needed + (needed - channel->capacity));
+    return needed <= channel->ring_length || resize_ring(channel, needed + (needed - room));
 }
 
 // Loans
@@ -108,6 +113,7 @@ static size_t count_room(const fw_signal *signal) {
 
 static fw_status put_item(fw_signal *signal, const fw_request *request) {
     fw_channel *channel = (fw_channel *)signal;
+    if (channel->capacity == SIZE_MAX && !reserve_one_more(channel)) return FW_FAILED;
     copy_item(channel, item_at(channel, channel->count++), request->in);
     return FW_OK;
 }
@@ -166,7 +172,7 @@ fw_channel *fw_channel_create(size_t item_size, size_t capacity) {
         (fw_waitlist){.type = &receivers_type, .signal = signal, .opposite = &channel->senders};
     channel->item_size = item_size;
     channel->capacity = capacity;
-    if (resize_ring(channel, capacity)) return channel;
+    if (resize_ring(channel, fixed_room(channel))) return channel;
     release(signal);
     return NULL;
 }

@@ -125,7 +125,7 @@ TEST(a_phase_runs_its_waiters_once_each_in_order_without_a_frame) {
     CHECK_LOG("a b a b");
     CHECK_INT(fw_runner_frame(runner), 2);
     CHECK_TEXT(wait_words(fixed), "fixed phase");
-    CHECK_TEXT(wait_words(other), "phase 7");
+    CHECK_TEXT(wait_words(other), "phase 7, which has never been run");
 }
 
 static fw_step step_late(void *unused) {

@@ -36,6 +36,7 @@ fw_task fw_event_task(fw_event *event);
 typedef struct fw_channel fw_channel;
 
 /// With a `capacity` of 0 the channel is a rendezvous: a send waits until its item is received.
+/// With SIZE_MAX it grows as it fills, so a send never waits, and may fail for lack of memory.
 fw_channel *fw_channel_create(size_t item_size, size_t capacity);
 void fw_channel_destroy(fw_channel *channel);
 void fw_channel_set_name(fw_channel *channel, const char *name);
