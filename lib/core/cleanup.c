@@ -8,6 +8,7 @@ typedef struct cleanup {
     struct cleanup *older;
     void (*function)(void *argument);
     void *argument;
+    bool is_teardown;
 } cleanup;
 
 typedef struct allocation {
@@ -20,7 +21,7 @@ static bool push_onto(fw_runner *runner, cleanup **newest, void (*function)(void
                       void *argument) {
     cleanup *added = pool_take(&runner->pool, sizeof *added);
     if (!added) return false;
-    *added = (cleanup){*newest, function, argument};
+    *added = (cleanup){*newest, function, argument, false};
     *newest = added;
     return true;
 }
@@ -42,6 +43,14 @@ static cleanup pop_cleanup(fw_frame *frame) {
 
 static void run_cleanup(fw_frame *frame, void (*function)(void *), void *argument) {
     site_call(frame_runner(frame), frame, SITE_CLEANUP, function, argument);
+}
+
+static bool has_plain_cleanup(const fw_frame *frame) {
+    return frame->own.newest_cleanup && !frame->own.newest_cleanup->is_teardown;
+}
+
+bool fw__may_run_cleanup(const fw_frame *frame) {
+    return frame->executing ? has_plain_cleanup(frame) : frame->own.newest_cleanup != NULL;
 }
 
 void fw__run_newest_cleanup(fw_frame *frame) {
@@ -76,7 +85,7 @@ bool fw_defer(void (*function)(void *argument), void *argument) {
 void fw_defer_pop(bool run) {
     fw_frame *frame = fw__require_frame(__func__);
     if (!frame) return;
-    if (!frame->own.newest_cleanup) {
+    if (!has_plain_cleanup(frame)) {
         // A stop in the middle of the body has run them all.
         if (is_alive(frame)) fw_misuse(__func__, "coroutine \"%.64s\" has no cleanup", frame->name);
         return;
@@ -90,6 +99,16 @@ bool fw_defer_on(fw_handle handle, void (*function)(void *argument), void *argum
     if (!runner || !is_callable(function, __func__)) return false;
     fw_frame *frame = find_alive(runner, handle);
     return frame && push_cleanup(frame, function, argument);
+}
+
+bool fw_defer_teardown(void (*function)(void *argument), void *argument) {
+    fw_frame *frame = require_open_frame(__func__);
+    if (!frame || !is_callable(function, __func__)) return false;
+    cleanup **oldest = &frame->own.newest_cleanup;
+    while (*oldest) oldest = &(*oldest)->older;
+    if (!push_onto(frame_runner(frame), oldest, function, argument)) return false;
+    (*oldest)->is_teardown = true;
+    return true;
 }
 
 void *fw_alloc(size_t size) {

@@ -6,6 +6,9 @@
 
 #include "state.h"
 
+/// Whether there is a cleanup to run now. A teardown waits while the frame is executing.
+bool fw__may_run_cleanup(const fw_frame *frame);
+
 /// Removes the newest cleanup and runs it. The frame must be pinned or executing.
 void fw__run_newest_cleanup(fw_frame *frame);
 

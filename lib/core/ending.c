@@ -103,7 +103,7 @@ static fw_frame *advance_ending(fw_frame *frame) {
     } else if (child) {
         if (child->phase < PHASE_CONCLUDING) next = child;
         fw__drop_outcome(child);
-    } else if (frame->own.newest_cleanup) {
+    } else if (fw__may_run_cleanup(frame)) {
         fw__run_newest_cleanup(frame);
     } else {
         next = frame->owner;

@@ -44,6 +44,10 @@ const fw_frame_type *fw_frame_type_of(const fw_frame *frame) {
     return frame->type;
 }
 
+void fw_frame_set_name(fw_frame *frame, const char *name) {
+    frame->name = name;
+}
+
 fw_frame *fw_frame_owner(const fw_frame *frame) {
     return frame->owner;
 }

@@ -146,6 +146,13 @@ static void end_everything(void *destroyed) {
     fw__remove_all_hooks(runner);
 }
 
+static void free_if_unused(fw_runner *runner) {
+    if (!runner->destroyed || runner->blocks_out > 0) return;
+    fw_allocator allocator = runner->pool.allocator;
+    fw__pool_destroy(&runner->pool);
+    deallocate(&allocator, runner, sizeof *runner);
+}
+
 void fw_runner_destroy(fw_runner *runner) {
     if (!runner || !fw_runner_may_update(runner, __func__)) return;
     site_call(runner, NULL, SITE_HOOK, end_everything, runner);
@@ -155,8 +162,26 @@ void fw_runner_destroy(fw_runner *runner) {
     fw__stacks_destroy(runner->stacks);
     fw__queue_destroy(&runner->queue, &allocator);
     fw__slots_destroy(&runner->slots, &allocator);
-    fw__pool_destroy(&runner->pool);
-    deallocate(&allocator, runner, sizeof *runner);
+    runner->destroyed = true;
+    free_if_unused(runner);
+}
+
+bool fw_runner_is_destroyed(const fw_runner *runner) {
+    return runner->destroyed;
+}
+
+// Blocks for others
+
+void *fw_runner_take_block(fw_runner *runner, size_t size) {
+    void *block = pool_take(&runner->pool, size);
+    runner->blocks_out += block != NULL;
+    return block;
+}
+
+void fw_runner_give_block_back(fw_runner *runner, void *block, size_t size) {
+    pool_give_back(&runner->pool, block, size);
+    runner->blocks_out--;
+    free_if_unused(runner);
 }
 
 // Updating

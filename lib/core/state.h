@@ -244,7 +244,7 @@ struct fw_runner {
     uint8_t pause_checks;  ///< For how many more updates a due frame may be in a paused group.
     bool updating;         ///< In an update or a flush.
     bool prompt_starts;
-    bool destroying;
+    bool destroying, destroyed;
     bool reporting_refusal; ///< The hooks are being told of a start that could not be served.
     uint32_t group_stops;   ///< Calls of `fw_group_stop` in progress.
 
@@ -288,6 +288,7 @@ struct fw_runner {
     struct extension *newest_extension;
     slot_map slots;
     stack_pool *stacks;
+    size_t blocks_out; ///< Of `fw_runner_take_block`. They keep this struct and the pool.
     pool pool;
 };
 

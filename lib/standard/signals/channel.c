@@ -18,6 +18,7 @@ struct fw_channel {
     size_t item_size, capacity;
     unsigned char *ring;
     size_t ring_length, first, count, lent; ///< In items.
+    void (*accepted)(const void *item);
 };
 
 // The ring
@@ -115,6 +116,7 @@ static fw_status put_item(fw_signal *signal, const fw_request *request) {
     fw_channel *channel = (fw_channel *)signal;
     if (channel->capacity == SIZE_MAX && !reserve_one_more(channel)) return FW_FAILED;
     copy_item(channel, item_at(channel, channel->count++), request->in);
+    if (channel->accepted) channel->accepted(request->in);
     return FW_OK;
 }
 
@@ -134,6 +136,7 @@ static fw_status take_item(fw_signal *signal, const fw_request *request) {
     copy_item(channel, request->out, item);
     copy_item(channel, copy, item);
     if (sender) {
+        if (channel->accepted) channel->accepted(item);
         fw__waitlist_serve_first(&channel->senders);
     } else {
         if (++channel->first == channel->ring_length) channel->first = 0;
@@ -189,6 +192,10 @@ void fw_channel_destroy(fw_channel *channel) {
 
 void fw_channel_set_name(fw_channel *channel, const char *name) {
     if (exists(channel, __func__)) channel->signal.name = fw__label_of(name);
+}
+
+void fw_channel_on_accept(fw_channel *channel, void (*accepted)(const void *item)) {
+    if (exists(channel, __func__)) channel->accepted = accepted;
 }
 
 size_t fw_channel_count(const fw_channel *channel) {

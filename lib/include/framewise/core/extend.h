@@ -34,6 +34,26 @@ bool fw_runner_add_extension(fw_runner *runner, const void *key, void *data,
 /// What is stored under `key`, or NULL.
 void *fw_runner_extension(const fw_runner *runner, const void *key);
 
+// Coroutines of another language, such as C++, which keep their locals outside the frame
+
+/// `size` bytes, at least one, from the runner's pool: aligned to 16 and not cleared; or NULL. A
+/// block may outlive the runner, whose address and allocator then stay in use until it is given
+/// back.
+void *fw_runner_take_block(fw_runner *runner, size_t size);
+void fw_runner_give_block_back(fw_runner *runner, void *block, size_t size);
+
+/// For the holder of a block: whether `fw_runner_destroy` has been and gone.
+bool fw_runner_is_destroyed(const fw_runner *runner);
+
+/// Gives the calling coroutine a cleanup that frees what its code is using. It runs after all the
+/// others, and `fw_defer_pop` never removes it. If the coroutine is stopped while its step or a
+/// callback of its wait is in progress, it runs when that is over. With no memory, nothing is run
+/// and false is returned.
+bool fw_defer_teardown(void (*function)(void *argument), void *argument);
+
+/// Names a coroutine, from its `initial_suspend`. The text is not copied.
+void fw_frame_set_name(fw_frame *frame, const char *name);
+
 // Groups
 
 /// Coroutines that are paused and stopped together. Groups nest, and whatever a member starts

@@ -44,6 +44,11 @@ void fw_channel_set_name(fw_channel *channel, const char *name);
 /// Refuses further sends, waiting ones too. Receivers get what is buffered, then FW_CLOSED.
 void fw_channel_close(fw_channel *channel);
 
+/// For items that own something: has `accepted(item)` called as each passes from its sender to the
+/// channel or to a receiver, which a sender that is stopped would never learn. It must not call the
+/// runner or the channel.
+void fw_channel_on_accept(fw_channel *channel, void (*accepted)(const void *item));
+
 /// How many items are buffered.
 size_t fw_channel_count(const fw_channel *channel);
 
