@@ -33,15 +33,17 @@ async function buildWasm() {
 async function buildIndex() {
   const wasm = await step("Compiling the runner to WebAssembly", buildWasm);
   await step("Bundling framewise", async () => {
-    await bundle("index", "web/src/index.ts", wasm);
-    await writeDeclarations("index", "web/src/index.ts", "web/tsconfig.json");
+    const entries = { index: "web/src/index.ts", testing: "web/src/testing.ts" };
+    await bundle("index", entries.index, wasm);
+    await bundle("testing", entries.testing);
+    await writeDeclarations(entries, "web/tsconfig.json");
   });
 }
 
 function buildInspector() {
   return step("Bundling framewise/inspector", async () => {
     await bundle("inspector", "web/inspector/index.ts");
-    await writeDeclarations("inspector", "web/inspector/index.ts", "web/inspector/tsconfig.json");
+    await writeDeclarations({ inspector: "web/inspector/index.ts" }, "web/inspector/tsconfig.json");
   });
 }
 
@@ -49,7 +51,7 @@ await main(() =>
   exclusively(async () => {
     await writeBindingTypes();
     const indexSources = [...SHARED_SOURCES, ...WASM_SOURCES, "web/src", "web/tsconfig.json"];
-    await unlessFresh("index", indexSources, buildIndex, filesOf("index"));
+    await unlessFresh("index", indexSources, buildIndex, ["index", "testing"].flatMap(filesOf));
     const inspectorSources = [...SHARED_SOURCES, "web/inspector"];
     await unlessFresh("inspector", inspectorSources, buildInspector, filesOf("inspector"));
   }),

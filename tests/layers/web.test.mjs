@@ -9,7 +9,7 @@ import { findCycle, findForbidden } from "./graph.mjs";
 
 const SOURCES = "web/src";
 
-/** The other folders that each may import from. "." is the top, which holds the entry. */
+/** The other folders that each may import from. "." is the top, which holds the entries. */
 const LAYERS = new Map([
   ["base", []],
   ["engine", ["base"]],
@@ -49,9 +49,12 @@ test("every folder is a layer, and the layers form no cycle", () => {
   assert.equal(findCycle(LAYERS), undefined);
 });
 
-test("the imports that were found are of every file but the entry, and of nothing else", () => {
+test("the imports that were found are of every file but the entries, and of nothing else", () => {
   const modules = [...sources.keys()].filter((path) => !path.endsWith(".d.ts"));
-  assert.deepEqual(new Set(["index.ts", ...[...sources.values()].flat()]), new Set(modules));
+  assert.deepEqual(
+    new Set(["index.ts", "testing.ts", ...[...sources.values()].flat()]),
+    new Set(modules),
+  );
 });
 
 test("each folder imports only from the layers below it", () => {

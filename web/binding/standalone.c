@@ -9,8 +9,8 @@
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the toolchain's names
 
 // libc's versions of these come with 7 KB of tables.
-__attribute__((import_module("Math"), import_name("cos"))) double js_cos(double x);
-__attribute__((import_module("Math"), import_name("pow"))) double js_pow(double x, double y);
+__attribute__((import_module("libc"), import_name("cos"))) double js_cos(double x);
+__attribute__((import_module("libc"), import_name("pow"))) double js_pow(double x, double y);
 
 double cos(double x) {
     return js_cos(x);
@@ -20,11 +20,12 @@ double exp2(double x) {
     return js_pow(2, x);
 }
 
-int __small_vsnprintf(char *text, size_t size, const char *format, va_list arguments);
+/// web/src/engine/printf.ts, which is a fraction of the size of libc's.
+__attribute__((import_module("libc"), import_name("vsnprintf"))) int
+js_vsnprintf(char *text, size_t size, const char *format, va_list arguments);
 
-/// Nothing prints a long double.
 int __wrap_vsnprintf(char *text, size_t size, const char *format, va_list arguments) {
-    return __small_vsnprintf(text, size, format, arguments);
+    return js_vsnprintf(text, size, format, arguments);
 }
 
 /// libc's is made for long texts, and the runner searches only short ones.

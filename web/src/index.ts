@@ -8,7 +8,14 @@ export { ClosedError, CoroutineError, StoppedError, TimeoutError } from "./base/
 export type { Status } from "./base/outcome.ts";
 export type { Frame, FrameType } from "./coroutines/frame.ts";
 export type { Handle } from "./coroutines/handle.ts";
-export type { Coroutine, ResultOf, Task, Wait, Yieldable } from "./coroutines/wait.ts";
+export type {
+  Coroutine,
+  ResultOf,
+  Task,
+  TaskFunction,
+  Wait,
+  Yieldable,
+} from "./coroutines/wait.ts";
 export type { WasmModule } from "./engine/load.ts";
 export type { RunnerOptions } from "./runner/options.ts";
 export { createRunner, type Runner } from "./runner/runner.ts";
@@ -17,6 +24,7 @@ export type { SlotId, SlotSnapshot, SlotState, Snapshot } from "./runner/snapsho
 export type { Budget } from "./signals/budget.ts";
 export type { Channel, ChannelOptions } from "./signals/channel.ts";
 export type { CoroutineEvent } from "./signals/event.ts";
+export { type ListenOptions, listen } from "./signals/listen.ts";
 export type { Semaphore } from "./signals/semaphore.ts";
 export type { SignalOptions } from "./signals/signal.ts";
 export type { Ticker } from "./signals/ticker.ts";
@@ -31,4 +39,5 @@ export {
   waitForSeconds,
   waitForSecondsUnscaled,
 } from "./waits/time.ts";
-export { type Easing, tween, tweenValue } from "./waits/tween.ts";
+export { type Easing, type TweenOptions, tween, tweenValue } from "./waits/tween.ts";
+export type { TweenTo } from "./waits/tween-types.ts";

@@ -5,7 +5,7 @@ import { after, failAfter, forever, logged, scenario, thrownBy } from "./support
 
 function drain(channel) {
   const items = [];
-  for (let next; (next = channel.tryReceive()); ) items.push(next.value);
+  for (let next = channel.tryReceive(); next; next = channel.tryReceive()) items.push(next.value);
   return items;
 }
 

@@ -186,6 +186,17 @@ function callsFromC(mixed) {
     assert.deepEqual([await run("ask", 21), await run("ask_from_cpp", 4)], [42, 8]);
   });
 
+  mixed("C awaits a registered method, which keeps its `this`", async ({ runner, run }) => {
+    const oracle = {
+      bonus: 100,
+      *answer(number) {
+        return number + this.bonus;
+      },
+    };
+    runner.register("answer", [oracle, oracle.answer]);
+    assert.equal(await run("ask", 21), 121);
+  });
+
   mixed(
     "an exception comes out of C as the same object",
     async ({ runner, run, update, takeErrors }) => {

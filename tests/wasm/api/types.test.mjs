@@ -1,24 +1,33 @@
 import assert from "node:assert/strict";
 import { readdir, readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
 import * as framewise from "framewise";
+import * as testing from "framewise/testing";
 import { root } from "../../../tools/toolchain/paths.mjs";
 import { attempt } from "../../../tools/toolchain/process.mjs";
 
-test("yield* gives exact types, and mistakes do not compile", async () => {
-  const tsc = [
-    "node_modules/typescript/bin/tsc",
-    "--project",
-    "tests/wasm/api/types/package.tsconfig.json",
-  ];
-  assert.deepEqual(await attempt(process.execPath, tsc), { code: 0, stdout: "", stderr: "" });
-});
+const require = createRequire(import.meta.url);
+/** TypeScript 5 is here already, as a part of arethetypeswrong. */
+const COMPILERS = { 5: createRequire(require.resolve("@arethetypeswrong/core")), 7: require };
+
+for (const [major, from] of Object.entries(COMPILERS)) {
+  test(`under TypeScript ${major} types are exact, and mistakes do not compile`, async () => {
+    const manifest = from.resolve("typescript/package.json");
+    assert.ok(from(manifest).version.startsWith(`${major}.`));
+    const project = "tests/wasm/api/types/package.tsconfig.json";
+    const tsc = [join(manifest, "../bin/tsc"), "--project", project];
+    assert.deepEqual(await attempt(process.execPath, tsc), { code: 0, stdout: "", stderr: "" });
+  });
+}
 
 test("the reference names every export", async () => {
   const reference = await readFile(join(root, "docs/js-reference.md"), "utf8");
   assert.deepEqual(
-    Object.keys(framewise).filter((name) => !new RegExp(`\`${name}\\b`).test(reference)),
+    Object.keys({ ...framewise, ...testing }).filter(
+      (name) => !new RegExp(`\`${name}\\b`).test(reference),
+    ),
     [],
   );
 });
@@ -28,8 +37,9 @@ test("every declaration has a doc comment", async () => {
   const files = (await readdir(folder, { recursive: true })).filter((name) =>
     name.endsWith(".d.ts"),
   );
+  // What is matched by `infer` or `Subscribe` is a pattern in a type, and no member.
   const declaration =
-    /^(export (?!\{)| {4}(?!#private|set |readonly name =|.*\[Key in |\}|\/\*\*)\S)/;
+    /^(export (?!\{)| {4}(?!.*(infer \w+|: Subscribe;)|#private|set |readonly name =|.*\[Key in |\}|\/\*\*)\S)/;
   const bare = [];
   for (const file of files) {
     const lines = (await readFile(join(folder, file), "utf8")).split("\n");

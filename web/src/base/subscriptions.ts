@@ -1,21 +1,29 @@
-// Listens to promises and event targets on behalf of any number of coroutines, by one subscription
+// Listens to promises and event sources on behalf of any number of coroutines, by one subscription
 // each. A promise's handlers cannot be taken off, so one for each wait would pile up for as long as
 // it is pending. An event target searches its listeners at each change, so one for each wait would
 // take quadratic time. Waiters are kept in sets instead, and are called in their order of arrival.
+
+import type { EventSource } from "./event-types.ts";
 import { attempt, type Outcome, unwrap } from "./outcome.ts";
-import { isThenable } from "./values.ts";
+import { isThenable, wrongType } from "./values.ts";
 
 type Waiter<T> = (value: T) => void;
 
-/** The waiters for one type of event on one target, and the listener that calls them. */
+/** The waiters for one type of event on one source, and the listener that calls them. */
 interface Audience {
-  readonly waiters: Set<Waiter<Event>>;
-  listener(event: Event): void;
+  readonly waiters: Set<Waiter<unknown>>;
+  listener(event: unknown): void;
 }
+
+/** An `EventSource`, as it is called. It has the first two, or else the last two. */
+type Methods = Record<
+  "addEventListener" | "removeEventListener" | "on" | "off",
+  (type: string, listener: Waiter<unknown>) => void
+>;
 
 const ignored = new WeakSet<Promise<unknown>>();
 const pendingPromises = new WeakMap<PromiseLike<unknown>, Set<Waiter<Outcome>>>();
-const targets = new WeakMap<EventTarget, Map<string, Audience>>();
+const sources = new WeakMap<EventSource, Map<string, Audience>>();
 
 /** Keeps a promise that may never be waited for from raising an unhandled rejection. */
 export function ignoreRejection(value: unknown): void {
@@ -50,7 +58,7 @@ function subscribe(promise: PromiseLike<unknown>): Set<Waiter<Outcome>> {
 }
 
 function createAudience(): Audience {
-  const waiters = new Set<Waiter<Event>>();
+  const waiters = new Set<Waiter<unknown>>();
   return { waiters, listener: (event) => callAll(waiters, event) };
 }
 
@@ -62,19 +70,35 @@ export function whenSettled(value: unknown, waiter: Waiter<Outcome>): () => void
   return () => waiters.delete(waiter);
 }
 
+const isTarget = (source: EventSource) =>
+  typeof (source as Methods | undefined)?.addEventListener === "function";
+
+export function checkEventSource(call: string, source: EventSource): void {
+  const emitter = source as Methods | undefined;
+  if (isTarget(source) || (typeof emitter?.on === "function" && typeof emitter.off === "function"))
+    return;
+  throw wrongType(call, "an EventTarget, or an emitter with on and off", source);
+}
+
 /** Calls `waiter` with each such event, and returns the way to end that. */
-export function listen(target: EventTarget, type: string, waiter: Waiter<Event>): () => void {
-  const audiences = targets.get(target) ?? new Map<string, Audience>();
+export function onEvent(source: EventSource, type: string, waiter: Waiter<unknown>): () => void {
+  const methods = source as Methods;
+  const isEmitter = !isTarget(source);
+  const audiences = sources.get(source) ?? new Map<string, Audience>();
   const audience = audiences.get(type) ?? createAudience();
   const { waiters, listener } = audience;
+  const unsubscribe = () => methods[isEmitter ? "off" : "removeEventListener"](type, listener);
+  // An emitter's `removeAllListeners` may have dropped the listener, so each newcomer renews it.
+  const isRenewed = waiters.size > 0 && "removeAllListeners" in source;
+  if (isRenewed) unsubscribe();
   waiters.add(waiter);
-  if (waiters.size === 1) {
-    target.addEventListener(type, listener);
-    targets.set(target, audiences.set(type, audience));
+  if (waiters.size === 1 || isRenewed) {
+    methods[isEmitter ? "on" : "addEventListener"](type, listener);
+    sources.set(source, audiences.set(type, audience));
   }
   return () => {
     if (!waiters.delete(waiter) || waiters.size > 0) return;
     audiences.delete(type);
-    target.removeEventListener(type, listener);
+    unsubscribe();
   };
 }

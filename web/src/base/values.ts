@@ -7,6 +7,11 @@ const LONGEST_TEXT = 60;
 
 const tagOf = (value: unknown) => (value as Members)?.[Symbol.toStringTag];
 
+/** Whether it can have properties of its own, as a function can too. */
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return Object(value) === value;
+}
+
 /** By shape, so that generators from a transpiler or from another realm count too. */
 export function isGenerator(value: unknown): value is Generator {
   const members = value as Members;
@@ -21,6 +26,16 @@ export function isGeneratorFunction(value: unknown): boolean {
   return tagOf(value) === "GeneratorFunction";
 }
 
+/** Whether it has the form `[object, method]`. */
+export function isMethod(value: unknown): value is [object, (...args: never[]) => unknown] {
+  return (
+    Array.isArray(value) &&
+    value.length === 2 &&
+    isObject(value[0]) &&
+    typeof value[1] === "function"
+  );
+}
+
 /** An `async function`, an `async function*`, or what the latter returns. */
 export function isAsync(value: unknown): boolean {
   const tag = tagOf(value);
@@ -29,7 +44,9 @@ export function isAsync(value: unknown): boolean {
 
 /** A function's name as it was written, without what `bind` puts before it. */
 export function functionName(value: unknown): string {
-  return typeof value === "function" ? value.name.replace(/^(bound )+/, "") : "";
+  const name = typeof value === "function" && value.name;
+  if (typeof name !== "string") return "";
+  return name.startsWith("bound ") ? name.replace(/^(bound )+/, "") : name;
 }
 
 function shortened(text: string): string {
@@ -67,6 +84,18 @@ export function checkFunction(call: string, value: unknown): void {
 
 export function checkString(call: string, value: unknown): void {
   if (typeof value !== "string") throw wrongType(call, "a string", value);
+}
+
+export function checkBoolean(call: string, value: unknown): void {
+  if (typeof value !== "boolean") throw wrongType(call, "true or false", value);
+}
+
+/** Refuses what is no object of options, and a misspelt option, which would do nothing. */
+export function checkOptionNames(call: string, options: unknown, names: string[]): void {
+  if (typeof options !== "object" || !options) throw wrongType(call, "options", options);
+  for (const name in options) {
+    if (!names.includes(name)) throw wrongType(call, `an option among ${names.join(", ")}`, name);
+  }
 }
 
 export function checkSignal(call: string, value: unknown): void {

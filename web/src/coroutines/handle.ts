@@ -1,7 +1,7 @@
 // The user's view of one coroutine. A `Handle` reads its record and passes commands on to C. It is
 // also a wait, for that coroutine's outcome.
 import type { Status } from "../base/outcome.ts";
-import { ignoreRejection, listen } from "../base/subscriptions.ts";
+import { ignoreRejection, onEvent } from "../base/subscriptions.ts";
 import { checkSignal } from "../base/values.ts";
 import { STATUS_NAMES, type Step } from "../engine/abi.ts";
 import { type CoroutineRecord, receive } from "./records.ts";
@@ -33,6 +33,11 @@ export class Handle<T = unknown> extends Wait<T> {
       `The ${waiter.label} cannot wait for "${target.name}", which belongs to another runner. ` +
         "Yield handle.result instead.",
     );
+  }
+
+  /** @internal */
+  override get [Symbol.toStringTag](): string {
+    return "Handle";
   }
 
   /** The name of its function, or the one given by `named`. */
@@ -124,7 +129,7 @@ export class Handle<T = unknown> extends Wait<T> {
     const stop = () => this.stop();
     if (signal.aborted) stop();
     if (this.#record.status !== "running") return this;
-    this.#record.whenEnded(listen(signal, "abort", stop));
+    this.#record.whenEnded(onEvent(signal, "abort", stop));
     return this;
   }
 

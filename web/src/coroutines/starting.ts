@@ -3,7 +3,15 @@
 // makes the call that starts it. C then tells of the start through a hook, which gives the record
 // its slot.
 import { ignoreRejection } from "../base/subscriptions.ts";
-import { describe, functionName, isAsync, isGenerator, isThenable } from "../base/values.ts";
+import {
+  describe,
+  functionName,
+  isAsync,
+  isGenerator,
+  isMethod,
+  isThenable,
+  wrongType,
+} from "../base/values.ts";
 import type { Step } from "../engine/abi.ts";
 import type { Exports } from "../engine/binding.ts";
 import { findExport } from "../engine/c-coroutines.ts";
@@ -22,18 +30,24 @@ interface Modifiers {
   readonly frameType?: FrameType<unknown, unknown>;
 }
 
+const NO_MODIFIERS: Modifiers = {};
+
 /** JavaScript's `fw_task`: a call that has not been made. Yielded, it is awaited as a child. */
 export class Call<T = unknown> extends Wait<T> {
   readonly name: string;
 
-  /** `source` is a function, a generator, a wait, or the name of a C coroutine. */
+  /**
+   * `source` is a function, a generator, a wait, or the name of a C coroutine. With `object` it is a
+   * method of that.
+   */
   constructor(
     readonly source: unknown,
     readonly args: readonly unknown[],
-    readonly modifiers: Modifiers = {},
+    readonly modifiers = NO_MODIFIERS,
+    readonly object?: object,
   ) {
     super();
-    this.name = modifiers.name ?? nameOf(source);
+    this.name = modifiers.name ?? prefixFor(object) + nameOf(source);
   }
 
   begin(record: CoroutineRecord): Step {
@@ -49,6 +63,13 @@ function nameOf(source: unknown): string {
   return functionName(source) || ANONYMOUS;
 }
 
+/** What goes before a method's name: "Enemy." for an enemy or its class, nothing for a literal. */
+function prefixFor(object: object | undefined): string {
+  if (object === undefined) return "";
+  const name = functionName(typeof object === "function" ? object : object.constructor);
+  return name && name !== "Object" ? `${name}.` : "";
+}
+
 function notStartable(subject: string, value: unknown): TypeError {
   const what = `${subject} ${describe(value)}`;
   if (!isAsync(value) && !isThenable(value)) {
@@ -58,8 +79,17 @@ function notStartable(subject: string, value: unknown): TypeError {
   return new TypeError(`${what}${why}. Write function* for async function, and yield for await.`);
 }
 
+function toMethodCall<T>(caller: string, pair: unknown[], args: readonly unknown[]): Call<T> {
+  if (!isMethod(pair)) {
+    throw wrongType(caller, "an object and its method, such as [this, this.live]", pair);
+  }
+  if (isAsync(pair[1])) throw notStartable(`${caller} cannot start`, pair[1]);
+  return new Call(pair[1], args, NO_MODIFIERS, pair[0]);
+}
+
 /** Checks the arguments of any of the ways to start. */
 export function toCall<T>(caller: string, source: unknown, args: readonly unknown[] = []): Call<T> {
+  if (Array.isArray(source)) return toMethodCall(caller, source, args);
   const takesArguments = typeof source === "function" || typeof source === "string";
   if (takesArguments ? isAsync(source) : !(source instanceof Wait || isGenerator(source))) {
     throw notStartable(`${caller} cannot start`, source);
@@ -97,7 +127,7 @@ function createRecord(table: RecordTable, call: Call, isAwaited = false): Corout
     if (engine.isAlive) record.cExport = findExport(engine, source, args);
     return record;
   }
-  const body = typeof source === "function" ? source(...args) : source;
+  const body = typeof source === "function" ? source.apply(call.object, args) : source;
   const record = new CoroutineRecord(table, name, toGenerator(body, name));
   if (modifiers.frameType) record.frame = new CustomFrame(record, modifiers.frameType);
   else record.isForm = isAwaited && body instanceof Wait;

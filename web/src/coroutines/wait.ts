@@ -15,6 +15,11 @@ export interface Coroutine<T = void> extends Generator<Yieldable, T, unknown> {}
 /** What can be started as a coroutine: a generator object, or any wait, such as a `call`. */
 export type Task<T = unknown> = Coroutine<T> | Wait<T>;
 
+/** A generator function, or an object and one of its generator methods: `[this, this.live]`. */
+export type TaskFunction<T = unknown, Args extends unknown[] = [], This = unknown> =
+  | ((...args: Args) => Task<T>)
+  | readonly [object: This, method: (this: NoInfer<This>, ...args: Args) => Task<T>];
+
 /** What a coroutine gets back from yielding a `Y`. */
 export type ResultOf<Y> =
   Y extends Wait<infer T>
@@ -40,6 +45,15 @@ export abstract class Wait<T = void> {
    */
   abstract begin(record: CoroutineRecord): Step;
 
+  /**
+   * Vue puts no proxy around an object that has a tag, and private fields cannot be read through
+   * one. So each class that users hold has a tag.
+   * @internal
+   */
+  get [Symbol.toStringTag](): string {
+    return "Wait";
+  }
+
   /** Lets `yield*` take the wait. */
   *[Symbol.iterator](): Generator<Wait<T>, T, unknown> {
     return (yield this) as T;
@@ -57,8 +71,9 @@ export class SimpleWait<T> extends Wait<T> {
 }
 
 /**
- * A wait that starts children for the coroutine that yields it: a spawn, a fork, or a combinator
- * with one among its items. `startFor` starts them, and gives what is left to wait for.
+ * A wait that starts something to last as long as the coroutine that yields it: a spawn, a fork, a
+ * `listen`, or a combinator with one among its items. `startFor` starts it, and gives what is left to
+ * wait for.
  * @internal
  */
 export class StartingWait<T> extends Wait<T> {

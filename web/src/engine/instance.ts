@@ -2,15 +2,13 @@
 // its memory. load.ts makes one, and the `Engine` owns it.
 import { TEXT_SIZE } from "./abi.ts";
 import type { Exports, Imports } from "./binding.ts";
+import { readUtf8, writeUtf8 } from "./text.ts";
 
 /** One instance of the WebAssembly, and the reading and writing of its memory. */
 export class Instance {
-  readonly #encoder = new TextEncoder();
-  readonly #decoder = new TextDecoder();
   /** The buffer that carries strings in both directions. */
   readonly textPointer: number;
   #bytes = new Uint8Array();
-  #text = new Uint8Array();
 
   constructor(
     /** Unguarded: use `Engine.call` or `Engine.wasm`, which notice a trap. */
@@ -38,18 +36,13 @@ export class Instance {
   }
 
   readText(pointer: number): string {
-    const heap = this.#heap;
-    return this.#decoder.decode(heap.subarray(pointer, heap.indexOf(0, pointer)));
+    return readUtf8(this.#heap, pointer);
   }
 
   /** Leaves `text` where the next call will look for it, cut short between characters. */
   writeText(text: string): number {
-    const pointer = this.textPointer;
-    const heap = this.#heap;
-    // Every start writes a name, so the view is kept until growth empties it.
-    if (this.#text.length === 0) this.#text = heap.subarray(pointer, pointer + TEXT_SIZE - 1);
-    heap[pointer + this.#encoder.encodeInto(text, this.#text).written] = 0;
-    return pointer;
+    writeUtf8(this.#heap, this.textPointer, TEXT_SIZE, text);
+    return this.textPointer;
   }
 }
 

@@ -1,10 +1,12 @@
 // Makes an `Instance`, either of the WebAssembly that is embedded in the package or of a user's own
 // module, which comes wrapped in Emscripten's JavaScript.
 /// <reference path="./wasm-bytes.d.ts" />
-import { base64, version } from "framewise:wasm";
+import { bytesByRank, locals, main, version } from "framewise:wasm";
 import { wrongType } from "../base/values.ts";
 import type { Exports, Imports } from "./binding.ts";
 import { Instance } from "./instance.ts";
+import { unpack } from "./packing.ts";
+import { vsnprintf } from "./printf.ts";
 
 /** The default export of a module that CMake's `framewise_add_wasm_module` has built. */
 export type WasmModule = (settings: object) => Promise<unknown>;
@@ -19,33 +21,26 @@ const EXPECTED_MODULE = "the default export of a module built by framewise_add_w
 /** The smallest valid module: the magic number and the version. */
 const EMPTY_MODULE = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 
+/** How browsers name a content security policy when they refuse. */
+const POLICY = /CSP|Content.Security.Policy|unsafe-eval/i;
+
 let builtIn: Promise<WebAssembly.Module> | undefined;
 
-async function compileBuiltIn(): Promise<WebAssembly.Module> {
-  const { readable, writable } = new DecompressionStream("deflate");
-  const writer = writable.getWriter();
-  writer.write(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));
-  writer.close();
-  // Not through a Response: under Node, touching that loads a library that adds a global.
-  const reader = readable.getReader();
-  let bytes = new Uint8Array();
-  for (let read = await reader.read(); !read.done; read = await reader.read()) {
-    const longer = new Uint8Array(bytes.length + read.value.length);
-    longer.set(bytes);
-    longer.set(read.value, bytes.length);
-    bytes = longer;
-  }
-  return WebAssembly.compile(bytes);
-}
-
 async function loadBuiltIn(imports: Imports): Promise<Instance> {
-  builtIn ??= compileBuiltIn();
+  builtIn ??= WebAssembly.compile(unpack(main, locals, bytesByRank));
   const { exports } = await WebAssembly.instantiate(await builtIn, {
     env: { ...imports },
-    Math: { cos: Math.cos, pow: Math.pow },
+    // What web/binding/standalone.c has in place of parts of libc.
+    libc: {
+      cos: Math.cos,
+      pow: Math.pow,
+      vsnprintf: (text: number, size: number, pattern: number, list: number): number =>
+        vsnprintf(new Uint8Array(memory.buffer), text, size, pattern, list),
+    },
   });
+  const memory = exports.memory as WebAssembly.Memory;
   (exports._initialize as () => void)();
-  return new Instance(exports as unknown as Exports, exports.memory as WebAssembly.Memory);
+  return new Instance(exports as unknown as Exports, memory);
 }
 
 async function loadModule(factory: WasmModule, imports: Imports): Promise<Instance> {
@@ -69,12 +64,16 @@ async function loadModule(factory: WasmModule, imports: Imports): Promise<Instan
   return new Instance(exports as Exports, memory, explain);
 }
 
-/** Browsers word the refusal differently, but all of them refuse even an empty module. */
-function isWasmForbidden(): Promise<boolean> {
-  return WebAssembly.compile(new Uint8Array(EMPTY_MODULE)).then(
-    () => false,
-    () => true,
-  );
+/** Why this host compiles no WebAssembly, if it refuses even an empty module. */
+async function whyForbidden(): Promise<string | undefined> {
+  try {
+    await WebAssembly.compile(new Uint8Array(EMPTY_MODULE));
+    return undefined;
+  } catch (refusal) {
+    return POLICY.test(String(refusal))
+      ? "add 'wasm-unsafe-eval' to script-src in the Content-Security-Policy"
+      : `this host compiles none at run time, as is so of Cloudflare Workers (${refusal})`;
+  }
 }
 
 /**
@@ -85,11 +84,8 @@ export async function load(module: WasmModule | undefined, imports: Imports): Pr
   try {
     return await (module === undefined ? loadBuiltIn(imports) : loadModule(module, imports));
   } catch (cause) {
-    if (!(await isWasmForbidden())) throw cause;
-    throw new Error(
-      "Framewise may not compile WebAssembly here: " +
-        "add 'wasm-unsafe-eval' to script-src in the Content-Security-Policy",
-      { cause },
-    );
+    const reason = await whyForbidden();
+    if (!reason) throw cause;
+    throw new Error(`Framewise may not compile WebAssembly here: ${reason}`, { cause });
   }
 }

@@ -39,6 +39,16 @@ type WithEveryParameter<T extends Imports> = T & {
   [Name in keyof Imports]: Parameters<T[Name]> extends Parameters<Imports[Name]> ? unknown : never;
 };
 
+/** Every step, start, stop or tween calls these, so they check for damage themselves, for speed. */
+const FREQUENT = [
+  "fwjs_on_resume",
+  "fwjs_on_tween",
+  "fwjs_on_cleanup",
+  "fwjs_on_destroy",
+  "fwjs_on_started",
+  "fwjs_on_finished",
+] as const;
+
 /** Keeps C from going on in a damaged instance, whose error a user's callback may have caught. */
 function guarded<T extends Imports>(engine: Engine, imports: WithEveryParameter<T>): Imports {
   const wrapped = wrapEach<Imports>(imports, (original) => (...args) => {
@@ -46,17 +56,8 @@ function guarded<T extends Imports>(engine: Engine, imports: WithEveryParameter<
     engine.refuseIfDamaged();
     return result;
   });
-  // Every step, start and stop calls these, so they make the check themselves, which is faster.
-  const { fwjs_on_resume, fwjs_on_cleanup, fwjs_on_destroy, fwjs_on_started, fwjs_on_finished } =
-    imports;
-  return {
-    ...wrapped,
-    fwjs_on_resume,
-    fwjs_on_cleanup,
-    fwjs_on_destroy,
-    fwjs_on_started,
-    fwjs_on_finished,
-  };
+  for (const name of FREQUENT) Object.assign(wrapped, { [name]: imports[name] });
+  return wrapped;
 }
 
 export function createImports(host: Host): Imports {
@@ -66,8 +67,11 @@ export function createImports(host: Host): Imports {
   return guarded(engine, {
     fwjs_on_resume: (state) => resume(records, state),
     fwjs_on_test: (key) => ((records.withKey(key).activeWait?.test?.() ?? true) ? 1 : 0),
-    fwjs_on_tween: (key, value, hasEnded) =>
-      records.withKey(key).activeWait?.write?.(value, hasEnded !== 0) ? 1 : 0,
+    fwjs_on_tween(key, value, hasEnded) {
+      const goesOn = records.withKey(key).activeWait?.write?.(value, hasEnded !== 0);
+      engine.refuseIfDamaged();
+      return goesOn ? 1 : 0;
+    },
     fwjs_on_deferred: (key) => host.deferred.run(key),
     fwjs_on_cleanup: (key) => cleanUp(records.withKey(key)),
     fwjs_on_destroy(key) {

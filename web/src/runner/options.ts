@@ -2,12 +2,12 @@
 // to cope with a handler that fails in its turn.
 import type { Status } from "../base/outcome.ts";
 import {
+  checkBoolean,
   checkFunction,
   checkNumber,
   POSITIVE,
   type Range,
   wholeNumbers,
-  wrongType,
 } from "../base/values.ts";
 import { type Handle, handleOrNull } from "../coroutines/handle.ts";
 import type { CoroutineRecord } from "../coroutines/records.ts";
@@ -68,9 +68,7 @@ export function checkOptions(options: RunnerOptions): void {
     if (options[name] === undefined || options[name] === Infinity) continue;
     checkNumber(`createRunner's ${name}`, options[name], wholeNumbers(0));
   }
-  if (options.exactTime !== undefined && typeof options.exactTime !== "boolean") {
-    throw wrongType("createRunner's exactTime", "true or false", options.exactTime);
-  }
+  if (options.exactTime !== undefined) checkBoolean("createRunner's exactTime", options.exactTime);
   if (options.fixedSeconds !== undefined) {
     checkNumber("createRunner's fixedSeconds", options.fixedSeconds, FIXED_STEPS);
   }

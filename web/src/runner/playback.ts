@@ -9,15 +9,24 @@ interface Playable {
   runFrame(dt: number): void;
 }
 
+function requestTimer(callback: (milliseconds: number) => void): () => void {
+  const timer = setTimeout(() => callback(performance.now()), TIMER_MILLISECONDS);
+  return () => clearTimeout(timer);
+}
+
 /** Asks for one frame, and returns the way to take that back. */
 function requestFrame(callback: (milliseconds: number) => void): () => void {
   // Looked up each time, since a host may install its own after this module has loaded.
-  if (typeof globalThis.requestAnimationFrame === "function") {
-    const request = globalThis.requestAnimationFrame(callback);
-    return () => globalThis.cancelAnimationFrame?.(request);
-  }
-  const timer = setTimeout(() => callback(performance.now()), TIMER_MILLISECONDS);
-  return () => clearTimeout(timer);
+  if (typeof globalThis.requestAnimationFrame !== "function") return requestTimer(callback);
+  let hasReturned = false;
+  let cancelTimer: (() => void) | undefined;
+  // A test's stand-in may give no time. It may also call back at once, which as a loop would hang.
+  const request = globalThis.requestAnimationFrame((time) => {
+    if (hasReturned) callback(Number.isFinite(time) ? time : performance.now());
+    else cancelTimer = requestTimer(callback);
+  });
+  hasReturned = true;
+  return cancelTimer ?? (() => globalThis.cancelAnimationFrame?.(request));
 }
 
 /** Updates a runner from the real clock, for as long as it has something to run. */

@@ -4,7 +4,7 @@ import { checkFunction, checkNumber, checkString, ZERO_OR_MORE } from "../base/v
 import { type Handle, handleOrNull } from "../coroutines/handle.ts";
 import { RecordTable } from "../coroutines/records.ts";
 import { start, toCall } from "../coroutines/starting.ts";
-import type { Task } from "../coroutines/wait.ts";
+import type { Task, TaskFunction } from "../coroutines/wait.ts";
 import type { Exports } from "../engine/binding.ts";
 import { Engine } from "../engine/engine.ts";
 import { load } from "../engine/load.ts";
@@ -18,8 +18,9 @@ import { type Phase, phaseNumber } from "../waits/time.ts";
 import { Deferred } from "./deferred.ts";
 import { createImports, failAll, type Host } from "./imports.ts";
 import { Inspection } from "./inspection.ts";
-import { checkOptions, type RunnerOptions, tellOnError } from "./options.ts";
+import { checkOptions, type RunnerOptions } from "./options.ts";
 import { Playback } from "./playback.ts";
+import { Reports } from "./reports.ts";
 import { Scope, type ScopeOptions } from "./scope.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
 
@@ -30,17 +31,17 @@ const FIXED_SLACK = 1e-9;
 export async function createRunner(options: RunnerOptions = {}): Promise<Runner> {
   checkOptions(options);
   const engine = new Engine();
-  const records = new RecordTable(engine, (error, record, chain) =>
-    tellOnError(options, error, record, chain),
-  );
+  const reports = new Reports(options);
+  const records = new RecordTable(engine, (...report) => reports.tell(...report));
   const host: Host = { records, options, deferred: new Deferred(records), registered: new Map() };
   engine.attach(await load(options.module, createImports(host)), options);
-  return new Runner(host);
+  return new Runner(host, reports);
 }
 
 /** Advances coroutines, by one `update` a frame. See `createRunner`. */
 export class Runner {
   readonly #host: Host;
+  readonly #reports: Reports;
   readonly #engine: Engine;
   readonly #root: Scope;
   readonly #playback: Playback;
@@ -51,9 +52,10 @@ export class Runner {
   #fixedOwed = 0;
 
   /** @internal */
-  constructor(host: Host) {
+  constructor(host: Host, reports: Reports) {
     const { records, options } = host;
     this.#host = host;
+    this.#reports = reports;
     this.#engine = records.engine;
     this.#root = new Scope(host);
     this.#playback = new Playback(
@@ -72,6 +74,19 @@ export class Runner {
       },
       released: (damage) => this.#released(damage),
     };
+  }
+
+  /** @internal */
+  get [Symbol.toStringTag](): string {
+    return "Runner";
+  }
+
+  /**
+   * For `framewise/testing`.
+   * @internal
+   */
+  get reports(): Reports {
+    return this.#reports;
   }
 
   /** How many coroutines have not ended. */
@@ -144,8 +159,12 @@ export class Runner {
   /**
    * Starts `fn(...args)` as a coroutine with the function's name. It first runs in the next update
    * to begin. Started from inside another, it joins that one's scope but does not end with it.
+   * For a method, `fn` is `[object, method]`.
    */
-  start<T, Args extends unknown[]>(fn: (...args: Args) => Task<T>, ...args: Args): Handle<T>;
+  start<T, Args extends unknown[], This = unknown>(
+    fn: TaskFunction<T, Args, This>,
+    ...args: Args
+  ): Handle<T>;
   /** Starts a generator object, or a wait such as a tween. */
   start<T>(task: Task<T>): Handle<T>;
   /** Starts a C coroutine of the runner's module. */
@@ -156,11 +175,11 @@ export class Runner {
   }
 
   /** Lets the C coroutines of the runner's module run `fn`, by `FW_JS_TASK(name, ...)`. */
-  register(name: string, fn: (...args: number[]) => Task<unknown>): void {
+  register<This = unknown>(name: string, fn: TaskFunction<unknown, number[], This>): void {
     checkString("register", name);
-    checkFunction("register", fn);
-    toCall("register", fn);
-    this.#host.registered.set(name, fn);
+    if (!Array.isArray(fn)) checkFunction("register", fn);
+    const { source, object } = toCall("register", fn);
+    this.#host.registered.set(name, (source as () => Task).bind(object));
   }
 
   /** Runs one frame that took `dt` seconds. */

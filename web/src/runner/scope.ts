@@ -1,6 +1,6 @@
 // Scopes. C keeps their members and clocks. JavaScript keeps a tree of `Scope` objects beside C's,
 // so that each scope has one object, and so that disposal can drop the abort listeners inside it.
-import { listen } from "../base/subscriptions.ts";
+import { onEvent } from "../base/subscriptions.ts";
 import {
   checkFunction,
   checkNumber,
@@ -10,7 +10,7 @@ import {
 } from "../base/values.ts";
 import type { Handle } from "../coroutines/handle.ts";
 import { start, toCall } from "../coroutines/starting.ts";
-import type { Task } from "../coroutines/wait.ts";
+import type { Task, TaskFunction } from "../coroutines/wait.ts";
 import { ROOT_SCOPE } from "../engine/abi.ts";
 import type { Engine } from "../engine/engine.ts";
 import { allocated, outOfMemory } from "../engine/instance.ts";
@@ -77,6 +77,11 @@ export class Scope {
     if (this.#parent) this.#parent.#children.delete(this);
   }
 
+  /** @internal */
+  get [Symbol.toStringTag](): string {
+    return "Scope";
+  }
+
   /** Seconds on its clock, which began at its parent's time. */
   get time(): number {
     return this.#read().time;
@@ -118,7 +123,10 @@ export class Scope {
   }
 
   /** `runner.start` into this scope. Once it is disposed of, the handle is a stopped one. */
-  start<T, Args extends unknown[]>(fn: (...args: Args) => Task<T>, ...args: Args): Handle<T>;
+  start<T, Args extends unknown[], This = unknown>(
+    fn: TaskFunction<T, Args, This>,
+    ...args: Args
+  ): Handle<T>;
   /** Starts a generator object, or a wait, in this scope. */
   start<T>(task: Task<T>): Handle<T>;
   /** Starts a C coroutine of the runner's module in this scope. */
@@ -139,7 +147,7 @@ export class Scope {
     const id = allocated(engine.call((wasm) => wasm.fw_scope_create(this.#id)) ?? 0n);
     if (name) engine.call((wasm) => wasm.fw_scope_set_name(id, engine.instance.writeText(name)));
     const scope = new Scope(this.#host, id, this);
-    if (signal) scope.#stopListening = listen(signal, "abort", () => scope.dispose());
+    if (signal) scope.#stopListening = onEvent(signal, "abort", () => scope.dispose());
     return scope;
   }
 

@@ -22,6 +22,11 @@ export class Budget {
     );
   }
 
+  /** @internal */
+  get [Symbol.toStringTag](): string {
+    return "Budget";
+  }
+
   /** Whether this frame's time is used up. */
   get isSpent(): boolean {
     return this.#resource.use((wasm, budget) => wasm.fw_budget_spent(budget)) !== 0;

@@ -11,11 +11,16 @@ import { createSignal, type SignalOptions } from "./signal.ts";
 
 /** What `runner.createChannel` accepts. */
 export interface ChannelOptions extends SignalOptions {
-  /** How many items it buffers. With 0, the default, a send waits until its item is received. */
+  /**
+   * How many items it buffers. With 0, the default, a send waits until its item is received. With
+   * `Infinity` a send never waits.
+   */
   capacity?: number;
 }
 
 const TICKET_BYTES = 4;
+/** The capacity of a channel in C that has no limit. */
+const SIZE_MAX = 2 ** 32 - 1;
 const MAX_TICKET = 2 ** 31 - 1;
 
 /**
@@ -33,14 +38,18 @@ export class Channel<T = unknown> {
 
   /** @internal */
   constructor(engine: Engine, options: ChannelOptions) {
-    const capacity = checkNumber(
-      "createChannel's capacity",
-      options.capacity ?? 0,
-      wholeNumbers(0),
-    );
+    const capacity =
+      options.capacity === Infinity
+        ? SIZE_MAX
+        : checkNumber("createChannel's capacity", options.capacity ?? 0, wholeNumbers(0));
     this.#resource = createSignal(engine, "channel", options, (wasm) =>
       wasm.fw_channel_create(TICKET_BYTES, capacity),
     );
+  }
+
+  /** @internal */
+  get [Symbol.toStringTag](): string {
+    return "Channel";
   }
 
   /** How many items are buffered. */

@@ -15,6 +15,11 @@ export class CoroutineEvent<T = void> {
     this.#resource = createSignal(engine, "event", options, (wasm) => wasm.fw_event_create());
   }
 
+  /** @internal */
+  get [Symbol.toStringTag](): string {
+    return "CoroutineEvent";
+  }
+
   /** Waits for the next `fire`, and gives its value. Throws a `ClosedError` if closed. */
   wait(): Wait<T> {
     return new SimpleWait("event.wait", (record) => {

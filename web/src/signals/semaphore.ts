@@ -24,6 +24,11 @@ export class Semaphore {
     );
   }
 
+  /** @internal */
+  get [Symbol.toStringTag](): string {
+    return "Semaphore";
+  }
+
   /** Takes a permit, waiting only if it must. Throws a `ClosedError` if closed. */
   acquire(): Wait {
     return new SimpleWait("semaphore.acquire", (record) =>

@@ -19,6 +19,11 @@ export class Ticker {
     );
   }
 
+  /** @internal */
+  get [Symbol.toStringTag](): string {
+    return "Ticker";
+  }
+
   /** Waits for the next tick, and gives the periods that have passed: several after a long frame. */
   wait(): Wait<number> {
     return new SimpleWait("ticker.wait", (record) =>

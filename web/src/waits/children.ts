@@ -4,15 +4,21 @@ import { checkString } from "../base/values.ts";
 import type { FrameType } from "../coroutines/frame.ts";
 import type { Handle } from "../coroutines/handle.ts";
 import { Call, start, toCall } from "../coroutines/starting.ts";
-import { SimpleWait, StartingWait, type Task, type Wait } from "../coroutines/wait.ts";
+import {
+  SimpleWait,
+  StartingWait,
+  type Task,
+  type TaskFunction,
+  type Wait,
+} from "../coroutines/wait.ts";
 import type { Exports } from "../engine/binding.ts";
 
 /**
  * Runs `fn(...args)` as a child in a slot of its own, next, and waits for it. It gives the child's
  * result or throws its error. The child is stopped if the caller is.
  */
-export function call<T, Args extends unknown[]>(
-  fn: (...args: Args) => Task<T>,
+export function call<T, Args extends unknown[], This = unknown>(
+  fn: TaskFunction<T, Args, This>,
   ...args: Args
 ): Wait<T>;
 /** Runs a generator object, or a wait, as a child. */
@@ -37,8 +43,8 @@ function startChild(name: string, child: Call, how: (wasm: Exports) => void): Wa
  * Starts `fn(...args)` as a child that is stopped when the caller ends, and gives its handle
  * at once. It first runs later in this update. A failure that nobody is waiting for is reported.
  */
-export function spawn<T, Args extends unknown[]>(
-  fn: (...args: Args) => Task<T>,
+export function spawn<T, Args extends unknown[], This = unknown>(
+  fn: TaskFunction<T, Args, This>,
   ...args: Args
 ): Wait<Handle<T>>;
 /** Spawns a generator object, or a wait. */
@@ -56,8 +62,8 @@ export function spawn(source: unknown, ...args: unknown[]): Wait<Handle> {
  * As `spawn`, for a child whose handle will be yielded later. Its outcome is kept in its slot until
  * then, and a failure is reported only if the caller ends without having received it.
  */
-export function fork<T, Args extends unknown[]>(
-  fn: (...args: Args) => Task<T>,
+export function fork<T, Args extends unknown[], This = unknown>(
+  fn: TaskFunction<T, Args, This>,
   ...args: Args
 ): Wait<Handle<T>>;
 /** Forks a generator object, or a wait. */
@@ -72,8 +78,8 @@ export function fork(source: unknown, ...args: unknown[]): Wait<Handle> {
 }
 
 function modified<T>(caller: string, task: Task<T>, changes: Call["modifiers"]): Call<T> {
-  const { source, args, modifiers } = toCall(caller, task);
-  return new Call(source, args, { ...modifiers, ...changes });
+  const { source, args, modifiers, object } = toCall(caller, task);
+  return new Call(source, args, { ...modifiers, ...changes }, object);
 }
 
 /** The same task, under a name for messages and inspection. */

@@ -1,7 +1,9 @@
-// Waits that something outside the runner ends: a callback, a promise or a DOM event. All are made
+// Waits that something outside the runner ends: a callback, a promise or an event. All are made
 // of `sleep`, which subscribes, parks the coroutine in C, and unsubscribes however the wait ends.
+
+import type { EventName, EventOf, EventSource, StatedSource } from "../base/event-types.ts";
 import { type Outcome, unwrap } from "../base/outcome.ts";
-import { listen, whenSettled } from "../base/subscriptions.ts";
+import { checkEventSource, onEvent, whenSettled } from "../base/subscriptions.ts";
 import { checkFunction, checkString, wrongType } from "../base/values.ts";
 import type { CoroutineRecord } from "../coroutines/records.ts";
 import { SimpleWait, type Wait } from "../coroutines/wait.ts";
@@ -99,28 +101,32 @@ export function waitForPromise<T>(
   });
 }
 
-/** The type of a target's event, read from its `onclick` or the like. */
-type EventOf<Target, Type extends string> = Target extends {
-  [Key in `on${Type}`]: ((event: infer E) => unknown) | null;
-}
-  ? E
-  : Event;
-
 /**
- * Waits for the next DOM event of that type, and gives it. The listener is removed as the wait
- * ends, also by a stop. The coroutine resumes after the event's dispatch, in the next update or
- * flush, so it is too late by then for `preventDefault`.
+ * Waits for the next event of that type, from an `EventTarget` or an emitter, and gives it. The
+ * listener is removed as the wait ends, also by a stop. The coroutine resumes after the event's
+ * dispatch, in the next update or flush, so it is too late by then for `preventDefault`, and it
+ * misses the events in between: `listen` keeps them all.
  */
 export function waitForEvent<Target extends EventTarget, Type extends string>(
   target: Target,
   type: Type,
-): Wait<EventOf<Target, Type>> {
-  if (typeof target?.addEventListener !== "function")
-    throw wrongType("waitForEvent", "an EventTarget", target);
+): Wait<EventOf<Target, Type>>;
+/** Waits for an emitter's event, and gives its first argument. */
+export function waitForEvent<Source extends EventSource, Type extends EventName<Source>>(
+  source: Source,
+  type: Type,
+): Wait<EventOf<Source, Type>>;
+/** For a source that does not declare its events: `waitForEvent<Hit>(source, "hit")`. */
+export function waitForEvent<T = never>(
+  source: StatedSource<NoInfer<T>>,
+  type: string,
+): Wait<NoInfer<T>>;
+export function waitForEvent(source: EventSource, type: string): Wait<unknown> {
+  checkEventSource("waitForEvent", source);
   checkString("waitForEvent's type", type);
   return new SimpleWait("waitForEvent", (record) =>
     sleep(record, `a "${type}" event`, (settle) =>
-      listen(target, type, (value) => settle({ failed: false, value })),
+      onEvent(source, type, (value) => settle({ failed: false, value })),
     ),
   );
 }

@@ -6,6 +6,7 @@ import {
   isAsync,
   isGenerator,
   isGeneratorFunction,
+  isMethod,
   isThenable,
 } from "../base/values.ts";
 import type { CoroutineRecord } from "../coroutines/records.ts";
@@ -26,6 +27,7 @@ function adviceFor(value: unknown): string {
   if (typeof value === "number")
     return `Write yield waitForSeconds(${value}) or yield waitForFrames(${value}).`;
   if (typeof value === "boolean") return "To wait for a condition, write yield () => condition.";
+  if (isMethod(value)) return "To run a method, write yield call([object, method]).";
   if (Array.isArray(value)) return "Write yield all([...]) or yield race([...]).";
   return "Yield nothing, a generator, a handle, a predicate, a promise or a wait.";
 }

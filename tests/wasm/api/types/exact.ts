@@ -1,5 +1,4 @@
-// Compiled against the built package, and never run. `same` fails to compile unless its argument has
-// exactly the type given.
+// Compiled against the built package, and never run.
 import {
   all,
   type Coroutine,
@@ -22,13 +21,7 @@ import {
   waitUntil,
   withFrame,
 } from "framewise";
-
-type Equal<A, B> =
-  (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
-declare function same<Expected>(): <Actual>(
-  value: Actual,
-  ...proof: Equal<Expected, Actual> extends true ? [] : [never]
-) => void;
+import { same } from "./same.js";
 
 declare const runner: Runner;
 declare const button: HTMLButtonElement;

@@ -1,0 +1,44 @@
+// The types of a tween's end values. Nothing here runs.
+
+/** A colour as a tween's end value: "#rrggbb" or "#rgb". */
+export type HexColor = `#${string}`;
+
+type AnyFunction = (...args: never[]) => unknown;
+
+/** What a property that holds a `Value` can be moved to. */
+type EndFor<Value> = 0 extends 1 & Value
+  ? number | HexColor | object
+  : [Value] extends [number]
+    ? number | HexColor
+    : [Value] extends [string]
+      ? HexColor
+      : [Value] extends [number | string]
+        ? number | HexColor
+        : [Value] extends [object]
+          ? object & TweenTo<Value>
+          : never;
+
+/** End values for some of the numbers and colours of a `Target`, and of the objects in it. */
+export type TweenTo<Target> = {
+  readonly [Key in keyof Target as Key extends symbol
+    ? never
+    : 0 extends 1 & Target[Key]
+      ? Key
+      : Target[Key] extends AnyFunction
+        ? never
+        : Key]?: EndFor<Target[Key]>;
+};
+
+/**
+ * What a target must have, to be moved to `To`. This is `TweenTo` the other way round, which
+ * TypeScript can check when all that it knows of the target is a constraint, as with `this`.
+ */
+export type TargetFor<To> = object & {
+  [Key in keyof To]-?: NonNullable<To[Key]> extends number
+    ? number
+    : NonNullable<To[Key]> extends HexColor
+      ? number | string
+      : NonNullable<To[Key]> extends AnyFunction | string | boolean | bigint | symbol
+        ? never
+        : TargetFor<NonNullable<To[Key]>>;
+};
