@@ -1,10 +1,10 @@
 find_package(Threads REQUIRED)
 
-add_library(boss_fight_game OBJECT assets.c boss.c bullets.c drone.c game.c)
+add_library(boss_fight_game OBJECT assets.c boss.c bullets.c cutscene.c drone.c game.c motion.c)
 target_link_libraries(boss_fight_game PUBLIC framewise::framewise Threads::Threads m
   $<$<BOOL:${MINGW}>:pthread>)
 
-add_executable(boss_fight headless.c)
+add_executable(boss_fight headless.c replays.c)
 target_link_libraries(boss_fight PRIVATE boss_fight_game)
 add_test(NAME examples/boss_fight COMMAND boss_fight)
 

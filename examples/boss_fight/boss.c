@@ -7,33 +7,33 @@
 
 static FW_COROUTINE(fan) {
     for (int volley = 0; volley < 3; volley++) {
-        float aim = angle_to_player(world.boss.at);
+        point at = where(&world.boss.path);
+        float aim = angle_to_player(at);
         for (int i = -4; i <= 4; i++) {
-            bullet_fire(world.enemies, BULLET_AIMED, world.boss.at, aim + (float)i * 0.16F, 220);
+            bullet_fire(world.enemies, BULLET_AIMED, at, aim + (float)i * 0.16F, 220);
         }
         fw_wait_seconds(0.25);
     }
 }
 
 static FW_COROUTINE(summon) {
+    point at = where(&world.boss.path);
     for (int side = -1; side <= 1; side += 2) {
-        drone_launch((point){world.boss.at.x + (float)side * 180, world.boss.at.y});
+        drone_launch((point){at.x + (float)side * 180, at.y});
     }
     fw_await(fan());
 }
 
 static FW_COROUTINE(bloom) {
     enum { RINGS = 100, PETALS = BLOOM_BULLETS / RINGS };
-    fw_ticker beat = fw_ticker_make(0.02);
-    for (int ring = 0; ring < RINGS;) {
-        // A long frame covers several beats, and every one of them gets its ring.
-        for (int due = fw_ticker_wait(&beat); due > 0 && ring < RINGS; due--, ring++) {
-            for (int i = 0; i < PETALS; i++) {
-                float turn = 2 * PI * (float)i / PETALS;
-                float speed = 95 + 40 * cosf(7 * turn);
-                bullet_fire(world.enemies, BULLET_PETAL, world.boss.at, turn + (float)ring * 0.008F,
-                            speed);
-            }
+    point at = where(&world.boss.path);
+    for (int ring = 0; ring < RINGS; ring++) {
+        // Even when one frame covers several rings, each sets out at its own moment.
+        fw_wait_seconds(0.02);
+        for (int i = 0; i < PETALS; i++) {
+            float turn = 2 * PI * (float)i / PETALS;
+            float speed = 95 + 40 * cosf(7 * turn);
+            bullet_fire(world.enemies, BULLET_PETAL, at, turn + (float)ring * 0.008F, speed);
         }
     }
     fw_wait_seconds(6);
@@ -62,18 +62,13 @@ static FW_COROUTINE(repeat, (fw_task *, attack)) {
 
 static FW_COROUTINE(strafe) {
     for (;;) {
-        fw_tween_float(&world.boss.at.x, FIELD_WIDTH * 0.65F, 3, FW_EASE_IN_OUT_SINE);
-        fw_tween_float(&world.boss.at.x, FIELD_WIDTH * 0.35F, 3, FW_EASE_IN_OUT_SINE);
+        move(&world.boss.path, (point){FIELD_WIDTH * 0.65F, 130}, 3, FW_EASE_IN_OUT_SINE);
+        move(&world.boss.path, (point){FIELD_WIDTH * 0.35F, 130}, 3, FW_EASE_IN_OUT_SINE);
     }
 }
 
 static FW_COROUTINE(health_falls_to, (int, health)) {
     while (world.boss.health > health) fw_event_wait(world.boss.hurt);
-}
-
-static FW_COROUTINE(fly_to, (float, x), (float, y)) {
-    FW_ALL(fw_tween_task(&world.boss.at.x, x, 1, FW_EASE_IN_OUT_CUBIC),
-           fw_tween_task(&world.boss.at.y, y, 1, FW_EASE_OUT_BACK));
 }
 
 static void fight_phase(int phase, fw_task attack, fw_task movement) {
@@ -83,12 +78,11 @@ static void fight_phase(int phase, fw_task attack, fw_task movement) {
 }
 
 FW_COROUTINE(boss_fight) {
-    fw_await(fly_to(FIELD_WIDTH * 0.5F, 130));
     fight_phase(1, fan(), strafe());
     fight_phase(2, summon(), strafe());
 
     fw_scope_start(world.level, music_preload());
-    fw_await(fly_to(FIELD_WIDTH * 0.5F, FIELD_HEIGHT * 0.47F));
+    move(&world.boss.path, (point){FIELD_WIDTH * 0.5F, FIELD_HEIGHT * 0.47F}, 1, FW_EASE_OUT_BACK);
     fight_phase(3, bloom(), fw_delay(HUGE_VAL));
 
     fw_tween_float(&world.boss.size, 0, 0.8, FW_EASE_IN_BACK);

@@ -35,7 +35,8 @@ static void draw_bullets(SDL_Renderer *renderer) {
     static SDL_FPoint petals[MAX_BULLETS];
     int petal_count = 0;
     for (const bullet *each = world.bullets; each < world.bullets + MAX_BULLETS; each++) {
-        point at = each->at;
+        if (each->kind == BULLET_NONE) continue;
+        point at = where(&each->path);
         if (each->kind == BULLET_PETAL) petals[petal_count++] = (SDL_FPoint){at.x, at.y};
         if (each->kind == BULLET_AIMED) disc(renderer, AMBER, at, 4);
         if (each->kind == BULLET_SHOT) box(renderer, CYAN, (SDL_FRect){at.x - 1, at.y - 6, 2, 12});
@@ -46,24 +47,33 @@ static void draw_bullets(SDL_Renderer *renderer) {
 
 static void draw_enemies(SDL_Renderer *renderer) {
     for (const drone *each = world.drones; each; each = each->next) {
-        disc(renderer, AMBER, each->at, DRONE_RADIUS);
-        disc(renderer, NIGHT, each->at, DRONE_RADIUS * 0.5F);
+        disc(renderer, AMBER, where(&each->path), DRONE_RADIUS);
+        disc(renderer, NIGHT, where(&each->path), DRONE_RADIUS * 0.5F);
     }
+    point at = where(&world.boss.path);
     float radius = BOSS_RADIUS * world.boss.size;
-    disc(renderer, world.boss.stunned ? SLATE : ROSE, world.boss.at, radius);
-    disc(renderer, NIGHT, world.boss.at, radius * 0.7F);
-    disc(renderer, WHITE, world.boss.at, radius * (0.2F + 0.5F * world.boss.charge));
+    disc(renderer, world.boss.stunned ? SLATE : ROSE, at, radius);
+    disc(renderer, NIGHT, at, radius * 0.7F);
+    disc(renderer, WHITE, at, radius * (0.2F + 0.5F * world.boss.charge));
 }
 
 /// One bar for each phase.
 static void draw_health(SDL_Renderer *renderer) {
     const float width = 200;
+    float health = (float)world.boss.health * world.opening.gauge;
     for (int i = 0; i < 3; i++) {
         SDL_FRect bar = {(FIELD_WIDTH - 3 * width - 16) / 2 + (float)i * (width + 8), 16, width, 6};
         box(renderer, SLATE, bar);
-        bar.w *= fminf((float)world.boss.health * 3 / BOSS_HEALTH - (float)i, 1);
+        bar.w *= fminf(health * 3 / BOSS_HEALTH - (float)i, 1);
         if (bar.w > 0) box(renderer, ROSE, bar);
     }
+}
+
+static void draw_letterbox(SDL_Renderer *renderer) {
+    const SDL_Color black = {0, 0, 0, 255};
+    float height = 36 * world.opening.bars;
+    box(renderer, black, (SDL_FRect){0, 0, FIELD_WIDTH, height});
+    box(renderer, black, (SDL_FRect){0, FIELD_HEIGHT - height, FIELD_WIDTH, height});
 }
 
 static void draw_menu(SDL_Renderer *renderer) {
@@ -87,8 +97,9 @@ void draw_game(SDL_Renderer *renderer) {
     SDL_RenderClear(renderer);
     draw_bullets(renderer);
     draw_enemies(renderer);
-    disc(renderer, CYAN, world.player.at, PLAYER_RADIUS * 2);
-    disc(renderer, WHITE, world.player.at, PLAYER_RADIUS);
+    disc(renderer, CYAN, where(&world.player.path), PLAYER_RADIUS * 2);
+    disc(renderer, WHITE, where(&world.player.path), PLAYER_RADIUS);
+    draw_letterbox(renderer);
     draw_health(renderer);
     if (world.menu.shade > 0) draw_menu(renderer);
 }

@@ -8,32 +8,26 @@ static void free_drone(void *self) {
     drone **link = &world.drones;
     while (*link != self) link = &(*link)->next;
     *link = (*link)->next;
+    fw_event_destroy(((drone *)self)->shot);
     free(self);
 }
 
 static FW_COROUTINE(chase, (drone *, self)) {
-    for (;; fw_yield()) {
-        float angle = angle_to_player(self->at);
-        float reach = 110 * (float)fw_delta_time();
-        self->at.x += cosf(angle) * reach;
-        self->at.y += sinf(angle) * reach;
+    const float reach = 110 * (float)BEAT;
+    for (;;) {
+        point at = where(&self->path);
+        float angle = angle_to_player(at);
+        point to = {at.x + cosf(angle) * reach, at.y + sinf(angle) * reach};
+        move(&self->path, to, BEAT, FW_EASE_LINEAR);
     }
-}
-
-static bool is_shot(void *self) {
-    return ((drone *)self)->shot;
-}
-
-static FW_COROUTINE(lives, (drone *, self)) {
-    fw_wait_until(is_shot, self);
 }
 
 static FW_COROUTINE(drone_brain, (drone *, self)) {
     fw_spawn(chase(self));
-    bool fuse_burnt = fw_timeout(2.5, lives(self), FW_DISCARD, NULL) == FW_TIMEOUT;
+    bool fuse_burnt = fw_timeout(2.5, fw_event_task(self->shot), FW_DISCARD, NULL) == FW_TIMEOUT;
     for (int i = 0; fuse_burnt && i < 16; i++) {
         // The blast must outlast the drone, so it goes into the scope around the drone's.
-        bullet_fire(world.enemies, BULLET_AIMED, self->at, (float)i * PI / 8, 160);
+        bullet_fire(world.enemies, BULLET_AIMED, where(&self->path), (float)i * PI / 8, 160);
     }
     // This stops `chase`, then this coroutine, whose cleanup frees `self`.
     fw_scope_destroy(self->scope);
@@ -42,11 +36,14 @@ static FW_COROUTINE(drone_brain, (drone *, self)) {
 void drone_launch(point at) {
     drone *self = malloc(sizeof *self);
     if (!self) return;
-    *self = (drone){.scope = fw_scope_create(world.enemies), .at = at, .next = world.drones};
+    *self = (drone){.scope = fw_scope_create(world.enemies),
+                    .path.to = at,
+                    .shot = fw_event_create(),
+                    .next = world.drones};
     world.drones = self;
     // Added from outside, since the level may be unloaded before the brain has ever run.
     fw_handle brain = fw_scope_start(self->scope, drone_brain(self));
-    if (fw_defer_on(brain, free_drone, self)) return;
+    if (self->shot && fw_defer_on(brain, free_drone, self)) return;
     fw_scope_destroy(self->scope);
     free_drone(self);
 }

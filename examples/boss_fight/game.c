@@ -8,7 +8,8 @@
 game world;
 
 float angle_to_player(point from) {
-    return atan2f(world.player.at.y - from.y, world.player.at.x - from.x);
+    point player = where(&world.player.path);
+    return atan2f(player.y - from.y, player.x - from.x);
 }
 
 static float clamp(float value, float low, float high) {
@@ -16,10 +17,12 @@ static float clamp(float value, float low, float high) {
 }
 
 static FW_COROUTINE(player_moves) {
-    for (point *at = &world.player.at;; fw_yield()) {
-        float reach = 300 * (float)fw_delta_time();
-        at->x = clamp(at->x + world.player.steering.x * reach, 0, FIELD_WIDTH);
-        at->y = clamp(at->y + world.player.steering.y * reach, 0, FIELD_HEIGHT);
+    const float reach = 300 * (float)BEAT;
+    for (;;) {
+        point at = where(&world.player.path);
+        point to = {clamp(at.x + world.player.steering.x * reach, 0, FIELD_WIDTH),
+                    clamp(at.y + world.player.steering.y * reach, 0, FIELD_HEIGHT)};
+        move(&world.player.path, to, BEAT, FW_EASE_LINEAR);
     }
 }
 
@@ -27,12 +30,20 @@ static FW_COROUTINE(player_shoots) {
     fw_ticker trigger = fw_ticker_make(0.1);
     for (;;) {
         fw_ticker_wait(&trigger);
-        bullet_fire(world.level, BULLET_SHOT, world.player.at, -PI / 2, 700);
+        bullet_fire(world.level, BULLET_SHOT, where(&world.player.path), -PI / 2, 700);
     }
 }
 
-void game_autopilot(void) {
-    world.player.steering.x = clamp((world.boss.at.x - world.player.at.x) / 10, -1, 1);
+static FW_COROUTINE(autopilot) {
+    fw_wait_for(world.opening.playing);
+    for (;; fw_wait_seconds(BEAT)) {
+        float gap = where(&world.boss.path).x - where(&world.player.path).x;
+        world.player.steering.x = clamp(gap / 10, -1, 1);
+    }
+}
+
+void game_begin_autopilot(void) {
+    fw_scope_start(world.level, autopilot());
 }
 
 void game_parry(void) {
@@ -45,7 +56,7 @@ static FW_COROUTINE(bullet_time) {
     fw_scope_set_time_scale(world.enemies, world.enemy_speed);
     fw_wait_seconds(2);
     fw_tween recovery = fw_tween_make(SLOW_MOTION, 1, 0.5, FW_EASE_IN_QUAD);
-    for (bool over = false; !over; fw_yield()) {
+    for (bool over = false; !over; fw_wait_seconds(BEAT)) {
         over = fw_tween_sample(&recovery, &world.enemy_speed);
         fw_scope_set_time_scale(world.enemies, world.enemy_speed);
     }
@@ -76,15 +87,37 @@ void game_toggle_menu(void) {
     }
 }
 
+static FW_COROUTINE(level_script) {
+    fw_wait_for(world.opening.playing);
+    fw_scope_destroy(world.cutscene);
+    fw_start(player_moves());
+    fw_start(player_shoots());
+    fw_start(bullets_hit());
+    fw_scope_start(world.enemies, boss_fight());
+}
+
+fw_runner *game_create_runner(void) {
+    // A handle from an earlier runner would name some other coroutine in this one.
+    world.bullet_time = world.menu.animation = FW_NO_HANDLE;
+    world.runner = fw_runner_create(NULL);
+    if (world.runner && fw_set_exact_time(world.runner, true)) return world.runner;
+    fw_runner_destroy(world.runner);
+    return NULL;
+}
+
 void game_load_level(void) {
     world.level = fw_scope_create(FW_ROOT_SCOPE);
+    world.cutscene = fw_scope_create(world.level);
     world.enemies = fw_scope_create(world.level);
     fw_scope_set_name(world.level, "level");
+    fw_scope_set_name(world.cutscene, "cutscene");
     fw_scope_set_name(world.enemies, "enemies");
     world.enemy_speed = 1;
-    world.player.at = (point){FIELD_WIDTH * 0.5F, FIELD_HEIGHT - 50};
+    world.opening.bars = world.opening.gauge = 0;
+    world.player.path = (motion){.to = {FIELD_WIDTH * 0.2F, FIELD_HEIGHT + 50}};
+    world.player.steering = (point){0, 0};
     world.player.hits_taken = 0;
-    world.boss.at = (point){FIELD_WIDTH * 0.5F, -BOSS_RADIUS};
+    world.boss.path = (motion){.to = {FIELD_WIDTH * 0.5F, -BOSS_RADIUS}};
     world.boss.health = BOSS_HEALTH;
     world.boss.phase = 0;
     world.boss.size = 1;
@@ -92,9 +125,8 @@ void game_load_level(void) {
     world.boss.parried = fw_event_create();
     bullets_reset();
 
-    fw_scope_start(world.level, player_moves());
-    fw_scope_start(world.level, player_shoots());
-    fw_scope_start(world.enemies, boss_fight());
+    world.opening.playing = fw_scope_start(world.cutscene, opening());
+    fw_scope_start(world.level, level_script());
 }
 
 void game_unload_level(void) {

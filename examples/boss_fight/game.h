@@ -2,8 +2,12 @@
 ///
 ///     root          the pause menu, which goes on moving
 ///     `- level      the player and the asset being loaded; paused by the menu
-///        `- enemies the boss and its bullets; slowed by bullet time
+///        |- cutscene  the opening; a key skips it
+///        `- enemies   the boss and its bullets; slowed by bullet time
 ///           `- drone, drone, ...
+///
+/// The fight is the same at any frame rate. The runner is in exact time, and no rule waits for a
+/// frame or reads the delta time: places follow from the clock, and hits are judged on a beat.
 #ifndef GAME_H
 #define GAME_H
 
@@ -24,6 +28,18 @@ typedef struct point {
     float x, y;
 } point;
 
+/// How often the player and the drones steer, and hits are judged.
+#define BEAT (1.0 / 60)
+
+/// A move from one point to another. It gives a place for any moment, so the rules can ask on their
+/// beat and the picture on its frame.
+typedef struct motion {
+    point from, to;
+    double began, seconds;
+    fw_easing easing;
+    fw_scope scope; ///< Whose clock it follows. Without one, it stands at `to`.
+} motion;
+
 typedef enum bullet_kind {
     BULLET_NONE,
     BULLET_SHOT, ///< The player's.
@@ -33,30 +49,32 @@ typedef enum bullet_kind {
 
 typedef struct bullet {
     bullet_kind kind;
-    point at, velocity;
+    motion path;
+    fw_handle flight;
     struct bullet *next_free;
 } bullet;
 
 typedef struct drone {
     fw_scope scope;
-    point at;
-    bool shot;
+    motion path;
+    fw_event *shot;
     struct drone *next;
 } drone;
 
 typedef struct game {
-    fw_scope level, enemies;
+    fw_runner *runner;
+    fw_scope level, cutscene, enemies;
     /// What the loading thread does to read an asset. It may block for as long as it likes.
     void (*read_disk)(void);
 
     struct {
-        point at;
+        motion path;
         point steering; ///< Set by the host: -1 to 1 on each axis.
         int hits_taken;
     } player;
 
     struct {
-        point at;
+        motion path;
         int health;
         int phase;    ///< 1 to 3 while it fights.
         float charge; ///< 0 to 1 as it winds up an attack.
@@ -64,6 +82,12 @@ typedef struct game {
         bool stunned;
         fw_event *hurt, *parried;
     } boss;
+
+    struct {
+        float bars;  ///< 1 while the picture is letterboxed.
+        float gauge; ///< 0 to 1 as the boss's health is revealed.
+        fw_handle playing;
+    } opening;
 
     drone *drones;
 
@@ -86,23 +110,42 @@ extern game world;
 
 // For the host
 
+/// Makes the game's runner, or returns NULL if there is no memory.
+fw_runner *game_create_runner(void);
+
 void game_load_level(void);
 void game_unload_level(void);
 void game_toggle_menu(void);
 void game_begin_bullet_time(void);
 
+/// Does nothing once the opening is over.
+void game_skip_cutscene(void);
+
 /// Interrupts the boss if it is winding up an attack.
 void game_parry(void);
 
-/// Steers the player as a fair marksman would.
-void game_autopilot(void);
+/// Steers the player as a fair marksman would, until the level ends.
+void game_begin_autopilot(void);
+
+/// Where something is now.
+point where(const motion *path);
 
 // Between the parts of the game
 
+/// A motion that begins now, by the clock of `scope`.
+motion motion_make(fw_scope scope, point from, point to, double seconds, fw_easing easing);
+
+/// Sets out for `to` from wherever `path` has got to, and waits until it is there.
+void move(motion *path, point to, double seconds, fw_easing easing);
+
+fw_task opening(void);
 fw_task boss_fight(void);
 void drone_launch(point at);
 
 void bullets_reset(void);
+
+/// Judges on each beat what the bullets have hit.
+fw_task bullets_hit(void);
 
 /// The bullet flies by the clock of `scope`, and ends with it.
 void bullet_fire(fw_scope scope, bullet_kind kind, point from, float angle, float speed);

@@ -1,5 +1,6 @@
 // Plays the fight on a virtual clock, with no window, and checks each thing that it shows.
 #include "game.h"
+#include "replays.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -21,10 +22,7 @@ static void expect(bool holds, const char *what) {
 }
 
 static void play(int frames) {
-    for (int i = 0; i < frames; i++) {
-        game_autopilot();
-        fw_runner_update(runner, 1.0 / 60);
-    }
+    for (int i = 0; i < frames; i++) fw_runner_update(runner, 1.0 / 60);
 }
 
 /// Plays until the condition holds, which it must within a minute.
@@ -41,12 +39,25 @@ static const bullet *find_bullet(bullet_kind kind) {
     return NULL;
 }
 
+static float distance(point a, point b) {
+    return hypotf(a.x - b.x, a.y - b.y);
+}
+
 /// How fast a bullet flies in the next frame, as a share of its full speed.
 static float pace_of(const bullet *flying) {
-    point from = flying->at;
+    const motion *path = &flying->path;
+    point from = where(path);
     play(1);
-    float distance = hypotf(flying->at.x - from.x, flying->at.y - from.y);
-    return distance * 60 / hypotf(flying->velocity.x, flying->velocity.y);
+    return distance(from, where(path)) * 60 * (float)path->seconds / distance(path->from, path->to);
+}
+
+static void skip_the_opening(void) {
+    play(30);
+    expect(world.opening.bars == 1 && world.boss.phase == 0, "the opening has begun");
+    game_skip_cutscene();
+    expect(world.opening.bars == 0 && world.opening.gauge == 1 && world.boss.size == 1 &&
+               where(&world.player.path).x == where(&world.boss.path).x && world.boss.phase == 1,
+           "a key skips it: everyone is on their mark, and the fight is on");
 }
 
 static void interrupt_an_attack(void) {
@@ -89,6 +100,8 @@ static void unload(void) {
 static void leave_while_loading(void) {
     pthread_mutex_lock(&disk);
     game_load_level();
+    game_begin_autopilot();
+    skip_the_opening();
     interrupt_an_attack();
     slow_down_and_pause();
     outlive_a_drone();
@@ -102,6 +115,7 @@ static void leave_while_loading(void) {
 
 static void win(void) {
     game_load_level();
+    game_begin_autopilot();
     PLAY_UNTIL(world.boss.phase == 3, "a second try reaches phase 3");
     expect(assets_settle() == 1, "this time the music arrives");
     PLAY_UNTIL(world.boss.size == 0, "the boss falls");
@@ -111,10 +125,11 @@ static void win(void) {
 }
 
 int main(void) {
-    runner = fw_runner_create(NULL);
+    runner = game_create_runner();
+    if (!runner) return EXIT_FAILURE;
     world.read_disk = read_disk;
     leave_while_loading();
     win();
     fw_runner_destroy(runner);
-    return EXIT_SUCCESS;
+    return replays_agree() ? EXIT_SUCCESS : EXIT_FAILURE;
 }

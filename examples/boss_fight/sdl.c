@@ -15,6 +15,7 @@ static void read_slow_disk(void) {
 
 static void press(SDL_Keycode key) {
     switch (key) {
+    case SDLK_RETURN: game_skip_cutscene(); break;
     case SDLK_SPACE: game_parry(); break;
     case SDLK_b: game_begin_bullet_time(); break;
     case SDLK_ESCAPE: game_toggle_menu(); break;
@@ -44,7 +45,8 @@ static void show_title(SDL_Window *window) {
         title, sizeof title,
         "Hits taken: %d | Arrows: move | Space: parry | B: bullet time | Esc: pause | R: restart",
         world.player.hits_taken);
-    if (strcmp(title, SDL_GetWindowTitle(window)) != 0) SDL_SetWindowTitle(window, title);
+    const char *shown = fw_is_running(world.opening.playing) ? "Enter: skip" : title;
+    if (strcmp(shown, SDL_GetWindowTitle(window)) != 0) SDL_SetWindowTitle(window, shown);
 }
 
 static void play(fw_runner *runner, SDL_Window *window, SDL_Renderer *renderer) {
@@ -57,8 +59,9 @@ static void play(fw_runner *runner, SDL_Window *window, SDL_Renderer *renderer) 
 }
 
 static bool take_picture(fw_runner *runner, SDL_Renderer *renderer, const char *path) {
+    game_begin_autopilot();
+    game_skip_cutscene();
     for (int left = 3600; left > 0 && world.bullet_count < BLOOM_BULLETS; left--) {
-        game_autopilot();
         fw_runner_update(runner, 1.0 / 60);
     }
     draw_game(renderer);
@@ -74,7 +77,11 @@ static bool take_picture(fw_runner *runner, SDL_Renderer *renderer, const char *
 }
 
 static bool run(SDL_Window *window, SDL_Renderer *renderer, const char *picture_path) {
-    fw_runner *runner = fw_runner_create(NULL);
+    fw_runner *runner = game_create_runner();
+    if (!runner) {
+        SDL_OutOfMemory();
+        return false;
+    }
     world.read_disk = read_slow_disk;
     game_load_level();
     bool succeeded = true;

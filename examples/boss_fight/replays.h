@@ -1,0 +1,10 @@
+#ifndef REPLAYS_H
+#define REPLAYS_H
+
+#include <stdbool.h>
+
+/// Plays the whole fight at several frame rates, prints how each went, and returns whether they
+/// were the same fight.
+bool replays_agree(void);
+
+#endif
