@@ -118,6 +118,7 @@ void fw__trace_write_end(fw_trace *trace, const fw_slot_info *slot, fw_coroutine
     begin_event(trace, "e", slot);
     write_frame(trace);
     write_totals(trace, slot, coroutine);
+    if (coroutine->runs > 1) fw__json_count(&trace->json, "runs", coroutine->runs);
     fw__json_string(&trace->json, "status", slot->status == FW_OK ? "done" : failure);
     write_outcome(trace, slot->handle);
     fw__json_end_event(&trace->json);

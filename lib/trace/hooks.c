@@ -77,7 +77,8 @@ static void on_suspended(void *user, fw_handle handle) {
 
     fw_coroutine_note *coroutine = fw__trace_coroutine(trace, handle);
     if (coroutine) {
-        coroutine->ran = coroutine->touched = true;
+        coroutine->touched = true;
+        coroutine->runs++;
         coroutine->spent += now - began;
     }
     if (trace->tally.resumes++ < trace->options.detail)

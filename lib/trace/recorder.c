@@ -46,7 +46,9 @@ static void free_trace(fw_trace *trace) {
         while (*link != trace) link = &(*link)->next;
         *link = trace->next;
         fw_runner_remove_hooks(trace->runner, trace->hooks);
+        fw_remove_skip_hook(trace->runner, fw__trace_on_skip, trace);
     }
+    fw__trace_free_notes(trace, &trace->skips, sizeof(fw_skip_note));
     fw__trace_free_notes(trace, &trace->slots, sizeof(fw_slot_note));
     fw__trace_free_notes(trace, &trace->scopes, sizeof(fw_scope_note));
     trace->allocator.deallocate(trace->allocator.user, trace, sizeof *trace);
@@ -83,9 +85,10 @@ fw_trace *fw_trace_stream(fw_runner *runner,
     list->first = trace;
 
     trace->hooks = fw_runner_add_hooks(runner, &fw__trace_hooks, trace);
+    bool hooked = trace->hooks && fw_add_skip_hook(runner, fw__trace_on_skip, trace);
     fw__json_raw(&trace->json, header);
-    if (trace->hooks) fw__trace_record(trace, FW_RECORD_BETWEEN);
-    if (trace->hooks && !trace->out_of_memory) return trace;
+    if (hooked) fw__trace_record(trace, FW_RECORD_BETWEEN);
+    if (hooked && !trace->out_of_memory) return trace;
     free_trace(trace);
     return NULL;
 }

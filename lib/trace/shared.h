@@ -8,15 +8,15 @@
 
 #include "json.h"
 
-#include <framewise/standard/scope.h>
+#include <framewise/standard/skip.h>
 #include <framewise/trace.h>
 
 /// A slot as a "slots" event gives it.
 typedef struct fw_slot_row {
     uint32_t generation;
     uint32_t link; ///< One more than the next free slot or the awaited one; 0 for none.
-    uint16_t state;
-    uint16_t flags;
+    uint32_t state;
+    uint32_t flags;
 } fw_slot_row;
 
 /// What is known of the coroutine in a slot.
@@ -24,9 +24,9 @@ typedef struct fw_coroutine_note {
     double spent;        ///< Seconds in its resumes.
     uint32_t generation; ///< Zero until a coroutine has been seen here.
     uint32_t digest;     ///< Of its latest sample, so that an equal one is not written again.
+    uint32_t runs;       ///< Its resumes since the latest update's record.
     bool announced;      ///< Its start is in the recording.
     bool ended;          ///< Its end is in the recording, or has been counted as dropped.
-    bool ran;            ///< It has been resumed since the latest update's record.
     bool focused;
     bool stack_warned;
     bool touched; ///< A hook has told of it since its slot was last swept.
@@ -42,6 +42,12 @@ typedef struct fw_scope_note {
     fw_scope scope; ///< FW_NO_SCOPE if none is being followed at this index.
     uint32_t digest;
 } fw_scope_note;
+
+/// A skip in progress. Its scope may be gone by the end, so the name is copied.
+typedef struct fw_skip_note {
+    double began;
+    char name[40];
+} fw_skip_note;
 
 /// An array that grows to cover any index it is asked for. New items are zeroed.
 typedef struct fw_notes {
@@ -74,6 +80,8 @@ struct fw_trace {
     size_t depth;      ///< Resumes in progress: eager starts nest.
     double resume_began[FW_TRACE_TIMED_DEPTH];
 
+    fw_notes skips;       ///< Of fw_skip_note, outermost first.
+    uint32_t skip_depth;  ///< How many of those are in progress.
     fw_notes slots;       ///< Of fw_slot_note, by slot index.
     fw_notes scopes;      ///< Of fw_scope_note, by scope index.
     uint32_t next_sample; ///< The slot at which the next update's sampling begins.
@@ -133,6 +141,9 @@ void fw__trace_check_stack(fw_trace *trace, const fw_slot_info *slot, fw_corouti
 /// Has the sweeps describe a scope and those around it, from now until they are destroyed.
 void fw__trace_follow_scope(fw_trace *trace, fw_scope scope);
 void fw__trace_sweep_scopes(fw_trace *trace);
+
+/// The skip hook, whose `user` is the trace.
+void fw__trace_on_skip(void *user, const fw_skip_info *skip);
 
 // sweep.c
 

@@ -2,8 +2,8 @@
 /// writes the rows that differ.
 #include "shared.h"
 
-/// The flags of a row.
-enum { ROW_RAN = 1, ROW_FORKED = 2, ROW_HOLDING = 4 };
+/// The flags of a row. Above them is the count of its resumes after the first.
+enum { ROW_RAN = 1, ROW_FORKED = 2, ROW_HOLDING = 4, ROW_RAN_AGAIN = 256 };
 
 /// While updates follow each other, a larger runner is swept in full only one stripe at a time.
 enum { STRIPE_SLOTS = 4096 };
@@ -53,6 +53,22 @@ static void catch_up(fw_trace *trace, const fw_slot_info *slot, fw_coroutine_not
     if (slot->state == FW_SLOT_KEPT) fw__trace_write_end(trace, slot, coroutine);
 }
 
+static uint32_t flags_for_runs(uint32_t runs) {
+    const uint32_t most = UINT32_MAX / ROW_RAN_AGAIN;
+    return runs ? ROW_RAN | (runs - 1 < most ? runs - 1 : most) * ROW_RAN_AGAIN : 0;
+}
+
+/// Runs count towards the next update. Until there is one, a row keeps those of the latest.
+static uint32_t take_runs(const sweep *pass, const fw_slot_info *slot, fw_slot_note *note) {
+    uint32_t runs = note->coroutine.runs;
+    if (pass->kind == FW_RECORD_UPDATE) {
+        note->coroutine.runs = 0;
+    } else if (!runs && note->row.generation == slot->generation) {
+        return note->row.flags & ~(uint32_t)(ROW_FORKED | ROW_HOLDING);
+    }
+    return flags_for_runs(runs);
+}
+
 static fw_slot_row sweep_coroutine(sweep *pass, const fw_slot_info *slot, fw_slot_note *note) {
     fw_coroutine_note *coroutine = &note->coroutine;
     catch_up(pass->trace, slot, coroutine);
@@ -64,13 +80,10 @@ static fw_slot_row sweep_coroutine(sweep *pass, const fw_slot_info *slot, fw_slo
         pass->samples += turn;
     }
 
-    bool ran_earlier = note->row.generation == slot->generation && note->row.flags & ROW_RAN;
-    bool ran = coroutine->ran || (ran_earlier && pass->kind != FW_RECORD_UPDATE);
-    coroutine->ran = false;
     return (fw_slot_row){
         .link = slot->awaiting.id ? fw_handle_index(slot->awaiting) + 1 : 0,
-        .flags = (uint16_t)((ran ? ROW_RAN : 0) | (slot->forked ? ROW_FORKED : 0) |
-                            (slot->holding ? ROW_HOLDING : 0)),
+        .flags = take_runs(pass, slot, note) | (slot->forked ? ROW_FORKED : 0) |
+                 (slot->holding ? ROW_HOLDING : 0),
     };
 }
 
@@ -82,7 +95,7 @@ static void sweep_slot(sweep *pass, const fw_slot_info *slot, fw_slot_note *note
         row = sweep_coroutine(pass, slot, note);
     }
     row.generation = slot->generation;
-    row.state = (uint16_t)slot->state;
+    row.state = (uint32_t)slot->state;
 
     note->changed = row.generation != note->row.generation || row.state != note->row.state ||
                     row.flags != note->row.flags || row.link != note->row.link;

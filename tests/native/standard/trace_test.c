@@ -162,6 +162,56 @@ TEST(a_scope_is_described_whenever_it_changes) {
     CHECK_CONTAINS(text, "\"timeScale\":0.250,\"paused\":true");
 }
 
+static FW_COROUTINE(typewriter, (int, letters)) {
+    for (int i = 0; i < letters; i++) fw_wait_seconds(0.1);
+}
+
+TEST(several_resumes_in_one_update_are_counted_however_few_are_listed) {
+    fw_set_exact_time(runner, true);
+    fw_trace *trace = record((fw_trace_options){.detail = 2});
+    fw_start(typewriter(100));
+    fw_start(typewriter(3));
+    fw_runner_update(runner, 1);
+    fw_trace_flush(trace);
+    CHECK_CONTAINS(text, "\"changes\":[0,1,4,2561,0,"); // It ran, and ten times more.
+    CHECK_CONTAINS(text, "\"runs\":4,\"status\":\"done\"");
+    forget_text();
+    fw_runner_update(runner, 0.1);
+    finish(trace);
+    CHECK_CONTAINS(text, "\"changes\":[0,1,4,1,0]");
+}
+
+static FW_COROUTINE(skips_and_leaves, (fw_scope, inner)) {
+    fw_scope_fast_forward(inner, 600);
+    fw_wait_seconds(0.5);
+    now += 0.001;
+    fw_scope_destroy(fw_scope_current());
+}
+
+TEST(skips_are_marked_even_when_nested_and_destroyed_midway) {
+    fw_trace *trace = record((fw_trace_options){0});
+    fw_scope outer = fw_scope_create(FW_ROOT_SCOPE);
+    fw_scope inner = fw_scope_create(outer);
+    fw_scope_set_name(outer, "intro");
+    fw_scope_set_name(inner, "speech");
+    fw_scope_start(inner, typewriter(10));
+    fw_scope_start(outer, skips_and_leaves(inner));
+    fw_scope_fast_forward(outer, 600);
+    finish(trace);
+    CHECK_INT(occurrences("\"cat\":\"skip\""), 2);
+    CHECK_CONTAINS(text, "\"name\":\"speech\",\"ts\":0,\"dur\":0,\"args\":{\"id\":\"0x100000002\","
+                         "\"frames\":60,\"played\":1000000}");
+    CHECK_CONTAINS(text, "\"name\":\"intro\",\"ts\":0,\"dur\":1000,");
+}
+
+TEST(a_closed_trace_hears_of_no_skip) {
+    finish(record((fw_trace_options){0}));
+    forget_text();
+    fw_start(typewriter(1));
+    fw_scope_fast_forward(FW_ROOT_SCOPE, 1);
+    CHECK_TEXT(text, "");
+}
+
 TEST(a_flood_of_short_coroutines_is_counted_as_dropped_but_survivors_are_listed) {
     fw_trace *trace = record((fw_trace_options){.detail = 2});
     for (int i = 0; i < 100; i++) fw_start(fw_task_step(step_once, NULL, 0));

@@ -163,6 +163,43 @@ test("a band of the timeline leads to a coroutine that is long gone, and its out
   await shows(details(page), /^roll #0 g2 failed Error RangeError: off the table/);
 });
 
+test("a skip is marked, and several runs in one update show, live and once saved", async (t) => {
+  const page = await open(t);
+  await page.evaluate(async () => {
+    await attach({ exactTime: true });
+    const cutscene = runner.createScope({ name: "intro" });
+    const handle = cutscene.start(function* typewriter() {
+      for (;;) yield fw.waitForSeconds(0.1);
+    });
+    update(30);
+    runner.start(function* skipper() {
+      cutscene.fastForward(2);
+    });
+    update();
+    inspector.select(handle.id);
+  });
+  const skipSigns = () =>
+    page.locator(".timeline canvas").evaluate((canvas) => {
+      const { data } = canvas.getContext("2d").getImageData(0, 18, canvas.width, 1);
+      return data.join().includes("221,118,8,255");
+    });
+  for (const mode of ["Live", "Recording"]) {
+    await shows(page.locator(".position"), [`Frame 31 ${mode}`]);
+    await openTab(page, "Slots");
+    await cards(page).first().click();
+    await shows(cards(page).first(), ["#0 g1 typewriter ran 20×"]);
+    await shows(details(page), /This frame ran 20 times Skipped 2.00 s in frame 31/);
+    await shows(page.locator(".status"), /intro skipped 2.00 s in frame 31/);
+    await openTab(page, "Tree");
+    await shows(page.getByRole("treeitem"), /intro scope skipped 2.00 s.*typewriter #0 g1 ran 20×/);
+    await openTab(page, "Timeline");
+    await eventually(async () => assert.ok(await skipSigns()));
+    await page.evaluate(() => inspector.open(inspector.save()));
+  }
+  await press(page, "Previous frame");
+  await shows(page.locator(".status"), /^(?!.*skipped)/);
+});
+
 test("the decoder takes a pasted handle apart, and follows it as it goes stale", async (t) => {
   const page = await open(t);
   await page.evaluate(startBossFight);

@@ -57,6 +57,23 @@ static FW_COROUTINE(subject) {
   assert.match(await site.page.locator(".cm-selected-wait").innerText(), /FW_ALL/);
 });
 
+test("the inspector marks a skip, and counts the runs in it", async () => {
+  await site.run(
+    cProgram(`static FW_COROUTINE(speech) { for (;;) fw_wait_seconds(0.5); }
+static FW_COROUTINE(subject) {
+    fw_scope intro = fw_scope_create(FW_ROOT_SCOPE);
+    fw_scope_set_name(intro, "intro");
+    fw_scope_start(intro, speech());
+    fw_scope_fast_forward(intro, 2);
+    fw_yield();
+    fw_scope_destroy(intro);
+}`),
+  );
+  await site.inspector.getByText("intro skipped 2.00 s in frame 1").waitFor();
+  await site.inspector.getByRole("slider", { name: "Frame" }).fill("1");
+  await site.inspector.getByText("staged, 4×").waitFor();
+});
+
 test("completion offers the headers' names, with their comments", async () => {
   await site.type("");
   await site.page.keyboard.type("fw_wait_fra");

@@ -3,6 +3,7 @@ import {
   CHANGE_LENGTH,
   type DroppedFrames,
   type End,
+  type Skip,
   type Start,
   type TraceRecord,
 } from "./records.ts";
@@ -12,8 +13,9 @@ import { World } from "./world.ts";
 export const HISTORY_LIMITS = { records: 600, events: 300_000 };
 
 /** Twenty numbers of a record's changes take about as much room as one event. */
-function weigh({ starts, samples, ends, resumes, scopes, warnings, changes }: TraceRecord): number {
-  const lists = [starts, samples, ends, resumes, scopes, warnings];
+function weigh(record: TraceRecord): number {
+  const { starts, samples, ends, resumes, scopes, skips, warnings, changes } = record;
+  const lists = [starts, samples, ends, resumes, scopes, skips, warnings];
   return lists.reduce((sum, list) => sum + list.length, Math.ceil(changes.length / 20));
 }
 
@@ -82,6 +84,12 @@ export class History {
       this.#view.apply(this.records[this.#applied++]);
     }
     return this.#view;
+  }
+
+  /** Oldest first. */
+  get skips(): Skip[] {
+    const inBase = [...this.base.skips.values()].filter(({ frame }) => frame === this.firstFrame);
+    return inBase.concat(this.records.flatMap((record) => record.skips));
   }
 
   /** As much as the history still has of how a coroutine started and ended. */

@@ -24,6 +24,12 @@ export const RETIRED = STATES.indexOf("retired");
 export const RAN = 1;
 export const FORKED = 2;
 export const HOLDING = 4;
+const RAN_AGAIN = 256;
+
+/** How often a slot's coroutine ran in the frame, as its flags give it. */
+export function runsIn(flags: number): number {
+  return flags & RAN ? 1 + Math.floor(flags / RAN_AGAIN) : 0;
+}
 
 /** A change is this many numbers: index, generation, state, flags and link. */
 export const CHANGE_LENGTH = 5;
@@ -64,6 +70,8 @@ export const STATUSES = ["done", "failed", "stopped"] as const;
 
 export interface End extends Totals {
   frame?: number;
+  /** How often it ran in its last frame, if more than once. */
+  runs?: number;
   status: (typeof STATUSES)[number];
   /** Its result or error, in words. */
   outcome?: string;
@@ -82,6 +90,19 @@ export interface Scope {
   parent?: Id;
   timeScale: number;
   paused: boolean;
+}
+
+/** A scope that was played at once. */
+export interface Skip {
+  id: Id;
+  name: string;
+  time: number;
+  duration: number;
+  /** The runner's frame, which stands still meanwhile. */
+  frame: number;
+  /** How many frames of its own it played, and how long those would have taken to watch. */
+  frames: number;
+  played: number;
 }
 
 export interface Warning {
@@ -119,6 +140,7 @@ export interface Events {
   ends: End[];
   resumes: Resume[];
   scopes: Scope[];
+  skips: Skip[];
   warnings: Warning[];
   /** Absent for what happened between two updates. */
   update?: Update;
@@ -140,5 +162,5 @@ export interface DroppedFrames {
 }
 
 export function noEvents(): Events {
-  return { starts: [], samples: [], ends: [], resumes: [], scopes: [], warnings: [] };
+  return { starts: [], samples: [], ends: [], resumes: [], scopes: [], skips: [], warnings: [] };
 }

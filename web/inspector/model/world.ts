@@ -6,8 +6,10 @@ import {
   noEvents,
   RETIRED,
   type Resume,
+  ROOT_SCOPE,
   type Sample,
   type Scope,
+  type Skip,
   STATES,
   type Start,
   type Summary,
@@ -33,6 +35,8 @@ export class World {
   growth?: { frame: number; from: number };
   /** The latest of each kind for each coroutine name, oldest first. */
   warnings = new Map<string, Warning>();
+  /** The latest for each scope index, oldest first. */
+  skips = new Map<number, Skip>();
 
   /** Each slot's latest change. */
   #rows = new Uint32Array(0);
@@ -94,6 +98,19 @@ export class World {
     return scope?.id === id ? scope : undefined;
   }
 
+  /** The scope and those around it, from the inside out. */
+  scopesAround(id: Id): Set<Id> {
+    const found = new Set([id]);
+    for (const inner of found) found.add(this.scope(inner)?.parent ?? ROOT_SCOPE);
+    return found;
+  }
+
+  /** The latest skip of that very scope. */
+  skipOf(id: Id): Skip | undefined {
+    const skip = this.skips.get(indexOf(id));
+    return skip?.id === id ? skip : undefined;
+  }
+
   /** The first slots of the free list, in the order in which starts will take them. */
   freeList(limit: number): number[] {
     const list: number[] = [];
@@ -120,6 +137,7 @@ export class World {
     for (const sample of record.samples) this.#samples[sample.index] = sample;
     for (const end of record.ends) this.#ends[end.index] = end;
     for (const scope of record.scopes) this.#scopes.set(indexOf(scope.id), scope);
+    for (const skip of record.skips) this.#addSkip(skip);
     for (const warning of record.warnings) this.#addWarning(warning);
   }
 
@@ -127,6 +145,7 @@ export class World {
     const copy = Object.assign(new World(), this);
     copy.counts = [...this.counts];
     copy.warnings = new Map(this.warnings);
+    copy.skips = new Map(this.skips);
     copy.#rows = this.#rows.slice();
     copy.#starts = this.#starts.slice();
     copy.#samples = this.#samples.slice();
@@ -151,6 +170,7 @@ export class World {
       samples: ofTenants(this.#samples),
       ends: ofTenants(this.#ends),
       scopes: [...this.#scopes.values()],
+      skips: [...this.skips.values()],
       warnings: [...this.warnings.values()],
     };
   }
@@ -190,6 +210,11 @@ export class World {
     this.#starts[start.index] = start;
     if (start.generation > 1 && start.frame !== undefined)
       this.#reusedIn[start.index] = start.frame;
+  }
+
+  #addSkip(skip: Skip): void {
+    this.skips.delete(indexOf(skip.id));
+    this.skips.set(indexOf(skip.id), skip);
   }
 
   #addWarning(warning: Warning): void {

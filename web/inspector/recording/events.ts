@@ -5,6 +5,7 @@ import {
   type Resume,
   type Sample,
   type Scope,
+  type Skip,
   STATUSES,
   type Start,
   type Summary,
@@ -61,6 +62,7 @@ export function readEnd(event: Fields, args: Fields): End {
   if (!status) throw new BadField(`"status" should be one of ${STATUSES.join(", ")}`);
   return Object.assign(readTotals(event, args), {
     frame: optional(count, args, "frame"),
+    runs: optional(count, args, "runs"),
     status,
     outcome: optional(text, args, "outcome"),
   });
@@ -82,6 +84,15 @@ export function readScope(event: Fields, args: Fields): Scope {
     parent: optional(id, args, "parent"),
     timeScale: amount(args, "timeScale"),
     paused: args.paused === true,
+  };
+}
+
+export function readSkip(event: Fields, args: Fields): Skip {
+  return {
+    ...readResume(event, args),
+    frame: optional(count, args, "frame") ?? RECORD_FRAME,
+    frames: count(args, "frames"),
+    played: amount(args, "played"),
   };
 }
 

@@ -45,7 +45,7 @@ export class RecordReader {
 
   /** Other events are for other viewers, or were added by other tools, and are passed over. */
   #add(event: Fields): void {
-    const { starts, samples, ends, resumes, scopes, warnings } = this.#pending;
+    const { starts, samples, ends, resumes, scopes, skips, warnings } = this.#pending;
     const { cat, ph } = event;
     const args = () => object(event, "args");
     if (cat === "coroutine" && ph === "b") starts.push(read.readStart(event, args()));
@@ -53,6 +53,7 @@ export class RecordReader {
     else if (cat === "coroutine" && ph === "e") ends.push(read.readEnd(event, args()));
     else if (cat === "resume") resumes.push(read.readResume(event, args()));
     else if (cat === "scope") scopes.push(read.readScope(event, args()));
+    else if (cat === "skip") skips.push(read.readSkip(event, args()));
     else if (cat === "warning") warnings.push(read.readWarning(event, args()));
     else if (cat === "update" && ph === "X") this.#pending.update = read.readUpdate(event, args());
     else if (cat === "dropped") this.#addDroppedFrames(args());
@@ -78,7 +79,7 @@ export class RecordReader {
     for (const events of [record.starts, record.samples, record.ends]) {
       for (const { index } of events) this.#checkSlot(index);
     }
-    for (const undated of [...record.samples, ...record.warnings]) {
+    for (const undated of [...record.samples, ...record.skips, ...record.warnings]) {
       if (undated.frame === read.RECORD_FRAME) undated.frame = frame;
     }
     this.#frame = frame;

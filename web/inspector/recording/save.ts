@@ -29,14 +29,17 @@ function* coroutineEvents(record: TraceRecord): Generator<object> {
     yield onTrack("n", sample, { frame, ...totals(sample), wait: sample.wait });
   }
   for (const end of record.ends) {
-    const { frame, status, outcome } = end;
-    yield onTrack("e", end, { frame, ...totals(end), status, outcome });
+    const { frame, runs, status, outcome } = end;
+    yield onTrack("e", end, { frame, ...totals(end), runs, status, outcome });
   }
 }
 
 function* runnerEvents(record: TraceRecord): Generator<object> {
   const { time, ...summary } = record.summary;
   for (const { name, ...args } of record.scopes) yield event("i", "scope", name, time, { args });
+  for (const { name, time: began, duration, ...args } of record.skips) {
+    yield event("X", "skip", name, began, { dur: duration, args });
+  }
   for (const { kind, ...args } of record.warnings)
     yield event("i", "warning", kind, time, { args });
   if (record.update) {

@@ -80,7 +80,7 @@ export const layout = /* css */ `
   white-space: nowrap;
 }
 .status .running { color: var(--text); font-weight: 600; }
-.status .dropped { overflow: hidden; text-overflow: ellipsis; }
+.status :is(.dropped, .skipped) { overflow: hidden; text-overflow: ellipsis; }
 .status .update { margin-left: auto; }
 
 @container (width < 680px) {

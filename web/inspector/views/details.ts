@@ -1,10 +1,17 @@
 import { type Id, indexOf, labelOf } from "../model/handle.ts";
-import { RAN, ROOT_SCOPE, STATES } from "../model/records.ts";
+import { ROOT_SCOPE, runsIn, STATES } from "../model/records.ts";
 import { type Subject, subjectOf } from "../model/subject.ts";
 import type { World } from "../model/world.ts";
 import type { Session } from "../session.ts";
 import { button, h, setAttribute, setText, show, showText, span } from "./dom.ts";
-import { formatBytes, formatCount, formatName, formatTime, scopeName } from "./format.ts";
+import {
+  formatBytes,
+  formatCount,
+  formatName,
+  formatSkip,
+  formatTime,
+  scopeName,
+} from "./format.ts";
 import { HandleLink } from "./handle-link.ts";
 import type { Scene, View, ViewContext } from "./view.ts";
 
@@ -24,10 +31,24 @@ function stackUse({ start, sample, end }: Subject): string | undefined {
 }
 
 function turnInFrame({ start, end }: Subject, world: World): string | undefined {
-  if (!start || end) return undefined;
-  if (!(world.flags(start.index) & RAN)) return "did not run";
+  if (!start || (end && end.frame !== world.summary.frame)) return undefined;
+  const runs = end ? (end.runs ?? 0) : runsIn(world.flags(start.index));
+  if (runs > 1) return `ran ${formatCount(runs)} times`;
+  if (end) return undefined;
+  if (!runs) return "did not run";
   const turn = world.resumes.findIndex(({ id }) => id === start.id) + 1;
   return turn ? `resume ${turn} of ${formatCount(world.update?.resumes ?? turn)}` : "ran";
+}
+
+/** The latest skip, in the coroutine's lifetime, of its scope or one around it. */
+function latestSkip({ start, end }: Subject, world: World): string | undefined {
+  if (!start) return undefined;
+  const around = world.scopesAround(start.scope ?? ROOT_SCOPE);
+  const skip = [...world.skips.values()].findLast(
+    ({ id, time, duration }) =>
+      around.has(id) && start.time <= time + duration && (!end || end.time >= time),
+  );
+  return skip && formatSkip(skip);
 }
 
 const FACTS: Record<string, Fact> = {
@@ -36,6 +57,7 @@ const FACTS: Record<string, Fact> = {
   Result: ({ end }) => (end?.status === "done" ? (end.outcome ?? "none") : undefined),
   Error: ({ end }) => (end?.status === "failed" ? end.outcome : undefined),
   "This frame": turnInFrame,
+  Skipped: latestSkip,
   Resumes: ({ sample, end = sample }) => end && formatCount(end.resumes),
   "Time spent": ({ sample, end = sample }) => end && formatTime(end.spent),
   Stack: stackUse,

@@ -1,5 +1,5 @@
 import { type Id, indexOf } from "../model/handle.ts";
-import { ROOT_SCOPE } from "../model/records.ts";
+import { ROOT_SCOPE, type Skip } from "../model/records.ts";
 import type { World } from "../model/world.ts";
 
 const integers = new Intl.NumberFormat("en");
@@ -27,6 +27,17 @@ export function formatName(name: string | undefined): string {
   return name || "(unnamed)";
 }
 
-export function scopeName(world: World, id: Id): string {
-  return world.scope(id)?.name || (id === ROOT_SCOPE ? "Root scope" : `Scope ${indexOf(id)}`);
+/** "ran", or such as "ran 3×". */
+export function formatRuns(runs: number): string {
+  return runs > 1 ? `ran ${formatCount(runs)}×` : "ran";
+}
+
+/** Such as "6.00 s in frame 12". */
+export function formatSkip({ played, frame }: Skip): string {
+  return `${(played / 1e6).toFixed(2)} s in frame ${formatCount(frame)}`;
+}
+
+/** A scope that may be gone goes by the name that it had. */
+export function scopeName(world: World, id: Id, name = world.scope(id)?.name): string {
+  return name || (id === ROOT_SCOPE ? "Root scope" : `Scope ${indexOf(id)}`);
 }

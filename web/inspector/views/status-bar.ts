@@ -1,6 +1,6 @@
 import { FREE, KEPT, STATES } from "../model/records.ts";
 import { h, showText, span } from "./dom.ts";
-import { counted, formatCount, formatTime } from "./format.ts";
+import { counted, formatCount, formatSkip, formatTime, scopeName } from "./format.ts";
 import type { Scene, View } from "./view.ts";
 
 const STAGED = STATES.indexOf("staged");
@@ -15,6 +15,7 @@ const FIGURES: [string, (scene: Scene) => string | undefined][] = [
   ["free", ({ world }) => `${formatCount(world.counts[FREE])} free`],
   ["capacity", capacity],
   ["staged", ({ world }) => unlessZero(world.counts[STAGED], "staged")],
+  ["skipped", skipped],
   ["dropped", dropped],
   ["update", ({ world: { update } }) => update && `update ${formatTime(update.duration)}`],
 ];
@@ -24,6 +25,11 @@ function capacity({ world: { summary, growth } }: Scene): string {
   return growth
     ? `${slots}, up from ${formatCount(growth.from)} in frame ${formatCount(growth.frame)}`
     : slots;
+}
+
+function skipped({ world }: Scene): string | undefined {
+  const skip = [...world.skips.values()].at(-1);
+  return skip && `${scopeName(world, skip.id, skip.name)} skipped ${formatSkip(skip)}`;
 }
 
 function dropped({ world, history: { droppedFrames } }: Scene): string | undefined {

@@ -1,4 +1,5 @@
 import type { Band, Lane } from "../model/lanes.ts";
+import { runsIn } from "../model/records.ts";
 import { formatCount, formatName } from "./format.ts";
 import type { Palette } from "./palette.ts";
 import { lookOf } from "./slot-look.ts";
@@ -51,6 +52,16 @@ export class TimelinePainter {
     }
   }
 
+  /** A fast-forward sign on the ruler, over a dashed line through the lanes. */
+  skip(frame: number, height: number): void {
+    const { pen, palette, window } = this;
+    if (frame < window.from || frame >= window.past) return;
+    const x = this.#x(frame + 0.5);
+    pen.fillStyle = palette.color("staged");
+    for (let y = RULER_HEIGHT; y < height; y += 6) pen.fillRect(x, y, 1, 3);
+    for (const left of [x - 5, x]) pen.fill(new Path2D(`M${left} ${RULER_HEIGHT - 8}l6 4-6 4Z`));
+  }
+
   cursor(frame: number, height: number): void {
     this.pen.fillStyle = this.palette.color("text");
     this.pen.fillRect(this.#x(frame + 1) - 1, 0, 1, height);
@@ -94,11 +105,16 @@ export class TimelinePainter {
     if (selected) pen.strokeRect(left + 0.5, top - 0.5, width - 1, height + 1);
   }
 
-  /** A strip along the band's foot shows when it ran, and when it did anything but wait. */
+  /**
+   * A strip along the band's foot shows when it ran, and when it did anything but wait. It is twice
+   * as high where it ran more than once.
+   */
   #phases({ phases, to }: Band, top: number): void {
     for (const [i, { frame, state, flags }] of phases.entries()) {
       const look = lookOf(state, flags);
-      if (look !== "waiting") this.#fill(look, frame, phases[i + 1]?.frame ?? to, top, 3);
+      const rise = runsIn(flags) > 1 ? 3 : 0;
+      if (look === "waiting") continue;
+      this.#fill(look, frame, phases[i + 1]?.frame ?? to, top - rise, 3 + rise);
     }
   }
 }

@@ -71,6 +71,7 @@ export class Timeline implements View {
       painter.lane(lane, RULER_HEIGHT + index * LANE_HEIGHT - rows.scrollTop, generation);
     }
     painter.ruler(size.width);
+    for (const { frame } of history.skips) painter.skip(frame, size.height);
     painter.cursor(world.summary.frame, size.height);
   }
 

@@ -1,9 +1,9 @@
 import { idOf, labelOf } from "../model/handle.ts";
-import { ROOT_SCOPE, STATES } from "../model/records.ts";
+import { ROOT_SCOPE, runsIn, STATES } from "../model/records.ts";
 import type { ScopeNode, TreeRow } from "../model/tree.ts";
 import type { World } from "../model/world.ts";
 import { h, setAttribute, setText, span } from "./dom.ts";
-import { counted, formatName, scopeName } from "./format.ts";
+import { counted, formatName, formatRuns, formatSkip, scopeName } from "./format.ts";
 import { lookOf } from "./slot-look.ts";
 
 /** Deeper rows are indented no further, or a long await chain would leave the panel. */
@@ -48,12 +48,19 @@ export class TreeRowView {
     setAttribute(this.element, "data-look", lookOf(world.state(index), world.flags(index)));
     setText(this.#name, world.isOccupied(index) ? formatName(world.tenant(index)?.name) : "");
     setText(this.#label, labelOf(idOf(index, world.generation(index))));
-    setText(this.#activity, activityOf(world, index));
+    const runs = runsIn(world.flags(index));
+    const repeats = runs > 1 ? `${formatRuns(runs)} · ` : "";
+    setText(this.#activity, repeats + activityOf(world, index));
   }
 
   #drawScope(world: World, { id, members }: ScopeNode): void {
     const { paused = false, timeScale = 1 } = world.scope(id) ?? {};
-    const notes = [paused && "paused", timeScale !== 1 && `time × ${timeScale}`];
+    const skip = world.skipOf(id);
+    const notes = [
+      paused && "paused",
+      timeScale !== 1 && `time × ${timeScale}`,
+      skip && `skipped ${formatSkip(skip)}`,
+    ];
     setAttribute(this.element, "data-look", "scope");
     setText(this.#name, scopeName(world, id));
     setText(this.#label, id !== ROOT_SCOPE && world.scope(id)?.name ? "scope" : "");

@@ -31,5 +31,6 @@ export function chaos(runner, random) {
   const start = () => handles.push(pick([runner, ...scopes]).start(task(0)));
   const toHandle = () => handles.at(-1 - random(5))?.[pick(["stop", "pause", "resume"])]();
   const toScope = () => pick(scopes)[pick(["stop", "pause", "resume", "resume"])]();
-  return () => pick([start, start, start, toHandle, toScope])();
+  const skip = () => pick(scopes).fastForward(0.05);
+  return () => pick([start, start, start, start, toHandle, toScope, skip])();
 }
