@@ -12,6 +12,7 @@ add_library(framewise_core
   core/host_call.c
   core/inspect.c
   core/loans.c
+  core/notes.c
   core/outcome.c
   core/overflow.c
   core/pause.c

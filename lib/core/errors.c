@@ -1,6 +1,7 @@
 #include "errors.h"
 
 #include "hooks.h"
+#include "notes.h"
 
 #include <stdio.h>
 
@@ -53,6 +54,22 @@ static void extend_chain(fw_error *error, const char *name) {
                    length > 0 ? LINK : "", (int)name_length, name);
 }
 
+/// Adds the frame's name and, if a noted wait gave it the error, that wait's place.
+static void add_link(fw_error *error, const fw_frame *frame) {
+    const wait_note *note = fw__note_of_failure(frame, error);
+    if (!note) {
+        extend_chain(error, frame->name);
+        return;
+    }
+    // The chain has no room for folders.
+    const char *file = note->file + strlen(note->file);
+    while (file > note->file && file[-1] != '/' && file[-1] != '\\') file--;
+    char link[LONGEST_NAME + 1];
+    (void)snprintf(link, sizeof link, "%.*s (%.*s:%d)", (int)whole_characters(frame->name, 50),
+                   frame->name, (int)whole_characters(file, 35), file, note->line);
+    extend_chain(error, link);
+}
+
 void fw__error_make(fw_error *error, int code, const char *format, ...) {
     *error = (fw_error){.code = code};
     va_list arguments;
@@ -66,7 +83,7 @@ void fw__error_record(fw_frame *frame, const fw_error *error) {
     if (copy) {
         *copy = *error;
         if (!copy->origin.id) copy->origin = frame->handle;
-        extend_chain(copy, frame->name);
+        add_link(copy, frame);
     }
     if (frame->own.error) fw__error_release(frame);
     frame->own.error = copy ? copy : &unrecorded;

@@ -1,6 +1,7 @@
 /// The read-only views of <framewise/core/inspect.h>. They put a frame's phase, place and flags
 /// into the words that a program sees, and change nothing.
 #include "await.h"
+#include "notes.h"
 #include "pause.h"
 #include "wait.h"
 
@@ -115,6 +116,37 @@ void fw_inspect_wait(const fw_runner *runner, fw_handle handle, char *text, size
     }
 }
 
+static void time_wait(const fw_runner *runner, wait_start began, fw_wait_info *info) {
+    wait_start now = wait_start_now(runner);
+    info->is_timed = true;
+    info->updates = now.update - began.update;
+    info->seconds = now.seconds - began.seconds;
+}
+
+fw_wait_info fw_inspect_waiting(const fw_runner *runner, fw_handle handle) {
+    fw_wait_info info = {0};
+    const fw_frame *frame = slots_find(&runner->slots, handle);
+    if (!frame) return info;
+    const wait_note *note = frame->executing ? NULL : fw__note_of_wait(frame);
+    if (note) info = (fw_wait_info){.file = note->file, .line = note->line};
+    if (!is_alive(frame)) return info;
+    info.paused_itself = frame->paused;
+    info.paused_group = runner->paused_groups > 0 ? fw__paused_by(frame->group) : NULL;
+    if (note) {
+        time_wait(runner, note->began, &info);
+    } else if (frame->wait && !frame->executing) {
+        time_wait(runner, frame->wait->began, &info);
+    }
+    return info;
+}
+
+fw_handle fw_inspect_pauser(const fw_runner *runner, fw_handle handle) {
+    const fw_frame *frame = find_alive(runner, handle);
+    if (!frame || !frame->under_pause) return FW_NO_HANDLE;
+    while (frame && !frame->paused) frame = frame->owner;
+    return handle_of(frame);
+}
+
 const fw_error *fw_inspect_error(const fw_runner *runner, fw_handle handle) {
     const fw_frame *frame = slots_find(&runner->slots, handle);
     return frame ? fw_frame_error(frame) : NULL;
@@ -125,4 +157,51 @@ const void *fw_inspect_result(const fw_runner *runner, fw_handle handle, size_t 
     const void *result = frame ? fw_frame_result(frame) : NULL;
     if (size) *size = result ? frame->result_size : 0;
     return result;
+}
+
+// The tree. Both walks are loops, since owners and groups nest deeply.
+
+static const fw_frame *oldest_sibling(const fw_frame *frame) {
+    while (frame->older_sibling) frame = frame->older_sibling;
+    return frame;
+}
+
+static const fw_frame *newer_sibling(const fw_frame *frame, const fw_group *group) {
+    const fw_frame *newest = frame->owner ? frame->owner->own.newest_child : group->newest_member;
+    return frame == newest ? NULL : CONTAINER_OF(frame->linked_from, fw_frame, older_sibling);
+}
+
+static void visit_members(fw_group *group, size_t depth, fw_tree_visitor *visit, void *user) {
+    const fw_frame *frame = group->newest_member ? oldest_sibling(group->newest_member) : NULL;
+    while (frame) {
+        visit(user, group, frame->handle, depth);
+        if (frame->own.newest_child) {
+            frame = oldest_sibling(frame->own.newest_child);
+            depth++;
+            continue;
+        }
+        for (; frame->owner && !newer_sibling(frame, group); depth--) frame = frame->owner;
+        frame = newer_sibling(frame, group);
+    }
+}
+
+static fw_group *next_group(const fw_group *group, size_t *depth) {
+    if (!list_is_empty(&group->children)) {
+        ++*depth;
+        return CONTAINER_OF(group->children.next, fw_group, node);
+    }
+    for (; group->parent; group = group->parent, --*depth) {
+        if (group->node.next == &group->parent->children) continue;
+        return CONTAINER_OF(group->node.next, fw_group, node);
+    }
+    return NULL;
+}
+
+void fw_inspect_tree(const fw_runner *runner, fw_tree_visitor *visit, void *user) {
+    size_t depth = 0;
+    for (fw_group *group = (fw_group *)&runner->root; group; group = next_group(group, &depth)) {
+        // A destroyed group stays in the tree while a call is using it.
+        if (!group->destroyed) visit(user, group, FW_NO_HANDLE, depth);
+        visit_members(group, depth + 1, visit, user);
+    }
 }

@@ -2,6 +2,7 @@
 
 #include "hooks.h"
 #include "loans.h"
+#include "notes.h"
 
 void fw__watch_detach(fw_watch *watch) {
     fw_frame *frame = watch->frame;
@@ -154,6 +155,7 @@ fw_status fw__collect(fw_frame *frame, void *out, size_t size, fw_error *error, 
     frame->receipts++;
     fw_status status = plan.route == ROUTE_LATER ? FW_OK : get(frame, out, size, error);
     frame->receipts--;
+    if (status == FW_FAILED && error) fw__note_failure(collector, frame, error);
     // A collector that `get` has stopped will never look at the error.
     if (status == FW_FAILED && !(was_alive && !is_alive(collector))) note_failure(frame, pending);
     if (!plan.leaves_fork) fw__drop_outcome(frame);

@@ -4,6 +4,7 @@
 #include "cleanup.h"
 #include "group.h"
 #include "hooks.h"
+#include "notes.h"
 #include "scheduler.h"
 #include "testing.h"
 
@@ -162,6 +163,7 @@ void fw_runner_destroy(fw_runner *runner) {
     fw__stacks_destroy(runner->stacks);
     fw__queue_destroy(&runner->queue, &allocator);
     fw__slots_destroy(&runner->slots, &allocator);
+    fw__free_notes(runner);
     runner->destroyed = true;
     free_if_unused(runner);
 }

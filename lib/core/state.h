@@ -156,6 +156,12 @@ typedef struct handover {
     fw_frame *failed;      ///< The coroutine whose failure it has collected, or NULL.
 } handover;
 
+/// When a wait began, for inspection.
+typedef struct wait_start {
+    uint64_t update;
+    double seconds;
+} wait_start;
+
 /// Any wait but the plain yield: a type that can finish or undo it, and that type's state.
 typedef struct wait_record {
     const fw_wait_type *type;
@@ -166,6 +172,7 @@ typedef struct wait_record {
     bool decided;   ///< It has been woken with an outcome that cannot be undone.
     bool (*test)(void *argument); ///< From `fw_wait_set_test`, or NULL.
     void *argument;
+    wait_start began;
     FW_ALIGNED_ unsigned char state[];
 } wait_record;
 
@@ -286,11 +293,17 @@ struct fw_runner {
     fw_group root;
 
     struct extension *newest_extension;
+    struct wait_note *notes; ///< By slot: see notes.h.
+    size_t note_count;
     slot_map slots;
     stack_pool *stacks;
     size_t blocks_out; ///< Of `fw_runner_take_block`. They keep this struct and the pool.
     pool pool;
 };
+
+static inline wait_start wait_start_now(const fw_runner *runner) {
+    return (wait_start){runner->frame, runner->elapsed.whole + runner->elapsed.fraction};
+}
 
 // Reading a frame
 

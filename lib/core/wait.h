@@ -26,6 +26,7 @@ static ALWAYS_INLINE void *begin_wait(fw_frame *frame, const fw_wait_type *type,
         return NULL;
     }
     *wait = (wait_record){.type = type, .frame = frame, .size = (uint32_t)whole_size};
+    wait->began = wait_start_now(frame_runner(frame));
     frame->wait = wait;
     return memset(wait->state, 0, size);
 }

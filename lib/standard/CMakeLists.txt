@@ -2,6 +2,8 @@ add_library(framewise_standard
   combinators/combinators.c
   combinators/contest.c
   combinators/join.c
+  debug/deadlock.c
+  debug/dump.c
   loop/budget.c
   loop/loop.c
   loop/phase.c

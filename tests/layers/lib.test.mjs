@@ -21,7 +21,8 @@ const LAYERS = new Map([
   ["standard/loop", [...BELOW_STANDARD, "standard/time"]],
   ["standard/combinators", [...BELOW_STANDARD, "standard/time"]],
   ["standard/signals", [...BELOW_STANDARD, "standard/combinators"]],
-  ["trace", ["base", "core", "standard/time", "standard/loop"]],
+  ["standard/debug", [...BELOW_STANDARD, "standard/time", "standard/combinators"]],
+  ["trace", ["standard/debug", "base", "core", "standard/time", "standard/loop"]],
 ]);
 
 /** What only one module may write. */

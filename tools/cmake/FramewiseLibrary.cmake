@@ -7,6 +7,7 @@ function(fw_library layer)
 
   target_include_directories(${target} PUBLIC
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  target_compile_definitions(${target} PRIVATE FW_OWN_SOURCE_)
   # Were it PUBLIC, a parent project that enables only C++ would fail to configure.
   target_compile_features(${target} PRIVATE c_std_11)
   set_target_properties(${target} PROPERTIES

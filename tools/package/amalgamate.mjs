@@ -31,7 +31,7 @@ const outputs = () => [
     name: "framewise.c",
     opens: ["lib/base/system.h"],
     // One file's parameter may be named like another's static function.
-    text: '\n#include "framewise.h"\n\nFW_IGNORE_WARNING_("-Wshadow")\n',
+    text: '\n#define FW_OWN_SOURCE_\n#include "framewise.h"\n\nFW_IGNORE_WARNING_("-Wshadow")\n',
     parts: sources(),
   },
 ];

@@ -150,6 +150,13 @@ static const fw_wait_type contest_type = {
     .dispose = dispose_contest,
 };
 
+bool fw__contest_needs(const fw_frame *frame, size_t index, fw_handle *needed) {
+    const contest *self = fw_frame_wait_state(frame, &contest_type);
+    if (!self || self->kind != FW_CONTEST_ALL || self->over || index >= self->count) return false;
+    *needed = self->entrants[index].handle;
+    return true;
+}
+
 // Winning early
 
 /// The contest that a frame's owner is waiting in, or NULL. The frame need not be an entrant.

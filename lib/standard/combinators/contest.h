@@ -45,4 +45,7 @@ void fw__contest_commit(fw_frame *form, bool outwards);
 /// stopped.
 bool fw__contest_is_lost(fw_frame *form);
 
+/// Whether the frame is waiting in an `all` that has an entrant of that index. If so, gives it.
+bool fw__contest_needs(const fw_frame *frame, size_t index, fw_handle *needed);
+
 #endif

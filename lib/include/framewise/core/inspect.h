@@ -73,6 +73,34 @@ bool fw_inspect(const fw_runner *runner, fw_handle handle, fw_slot_info *info);
 /// The text is empty if it is not waiting.
 void fw_inspect_wait(const fw_runner *runner, fw_handle handle, char *text, size_t size);
 
+/// More about a coroutine's wait than `fw_inspect_wait` puts into words.
+typedef struct fw_wait_info {
+    const char *file; ///< With `line`, where it waits. NULL unless this very wait was noted.
+    int line;
+    /// Whether the next two are known: not for a plain yield or a first turn, unless it was noted.
+    bool is_timed;
+    uint64_t updates; ///< How many have begun since the wait did.
+    double seconds;   ///< The sum of their `dt`, whatever has been paused or scaled.
+
+    bool paused_itself;     ///< By `fw_pause` on this very coroutine.
+    fw_group *paused_group; ///< The nearest paused group, from its own outwards, or NULL.
+} fw_wait_info;
+
+/// All zero for a stale handle. One that is running has no wait. One that ended in a noted wait
+/// keeps its file and line, up to its `finished` hook and while it is kept.
+fw_wait_info fw_inspect_waiting(const fw_runner *runner, fw_handle handle);
+
+/// The coroutine whose `fw_pause` holds this one: itself, or else the nearest such owner; or
+/// FW_NO_HANDLE. It takes time in proportion to the owners in between.
+fw_handle fw_inspect_pauser(const fw_runner *runner, fw_handle handle);
+
+/// Is given a group, with FW_NO_HANDLE, or a coroutine in it. It must not change the runner.
+typedef void fw_tree_visitor(void *user, fw_group *group, fw_handle handle, size_t depth);
+
+/// Visits the root group at depth 0, and beneath each group its members and then its groups.
+/// Beneath each coroutine come those that it owns, unjoined forks included. The oldest come first.
+void fw_inspect_tree(const fw_runner *runner, fw_tree_visitor *visit, void *user);
+
 /// The error of a failed coroutine, in its `finished` hook or while it is kept; otherwise NULL.
 const fw_error *fw_inspect_error(const fw_runner *runner, fw_handle handle);
 

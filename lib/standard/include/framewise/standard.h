@@ -4,7 +4,9 @@
 #define FRAMEWISE_STANDARD_H
 
 #include <framewise/standard/combinators.h>
+#include <framewise/standard/dump.h>
 #include <framewise/standard/future.h>
+#include <framewise/standard/lines.h>
 #include <framewise/standard/loop.h>
 #include <framewise/standard/scope.h>
 #include <framewise/standard/signals.h>

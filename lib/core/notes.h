@@ -1,0 +1,30 @@
+/// Where each coroutine waits, as its program has noted. The notes lie in a table by slot, which is
+/// made for the first of them, so a program that notes nothing pays nothing. Nobody clears a note.
+/// It names its coroutine and that one's turn, and so lapses by itself when either is over.
+#ifndef FW_NOTES_H
+#define FW_NOTES_H
+
+#include "state.h"
+
+typedef struct wait_note {
+    fw_handle handle;
+    const char *file;
+    int line;
+    uint32_t turn; ///< The frame's `resumes` when the note was made.
+    bool withdrawn;
+    wait_start began;
+    fw_handle failure; ///< The origin of the failure that this wait has received, if any.
+} wait_note;
+
+/// The note of the wait that the frame is in, or was in when it ended; or NULL.
+const wait_note *fw__note_of_wait(const fw_frame *frame);
+
+/// Says that a wait of `receiver`, which may be NULL, has been given the failure of `source`.
+void fw__note_failure(const fw_frame *receiver, const fw_frame *source, fw_error *error);
+
+/// The note of the wait that gave the frame this failure, or NULL.
+const wait_note *fw__note_of_failure(const fw_frame *frame, const fw_error *error);
+
+void fw__free_notes(fw_runner *runner);
+
+#endif

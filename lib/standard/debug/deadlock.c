@@ -1,0 +1,79 @@
+/// Finding the coroutines that wait for each other's end. It is a depth-first search along "cannot
+/// go on before that one has ended", with its path in an array, since awaits nest deeply.
+#include "../combinators/contest.h"
+#include "../support/service.h"
+
+#include <framewise/standard/dump.h>
+
+/// What the search knows of one slot.
+typedef struct search_mark {
+    bool reached;
+    uint32_t depth;  ///< Its place on the path, counted from 1, or 0 while it is not on it.
+    size_t followed; ///< How many of those that it needs have been looked at.
+} search_mark;
+
+typedef struct cycle_search {
+    const fw_runner *runner;
+    fw_deadlock_visitor *visit;
+    void *user;
+    search_mark *marks;
+    fw_handle *path;
+    uint32_t length;
+    uint32_t reported; ///< A cycle that began this low on the path would overlap an earlier one.
+} cycle_search;
+
+/// Gives the next coroutine whose end this one needs. Returns false if there are no more.
+static bool next_needed(const cycle_search *search, fw_handle waiter, fw_handle *needed) {
+    size_t index = search->marks[fw_handle_index(waiter)].followed++;
+    fw_slot_info slot;
+    if (!fw_inspect(search->runner, waiter, &slot)) return false;
+    if (!slot.awaiting.id) return fw__contest_needs(fw_frame_of(waiter), index, needed);
+    *needed = slot.awaiting;
+    return index == 0;
+}
+
+static void reach(cycle_search *search, fw_handle handle) {
+    if (!fw_runner_is_running(search->runner, handle)) return;
+    search_mark *mark = &search->marks[fw_handle_index(handle)];
+    if (!mark->reached) {
+        search->path[search->length++] = handle;
+        *mark = (search_mark){.reached = true, .depth = search->length};
+    } else if (mark->depth > search->reported) {
+        uint32_t first = mark->depth - 1;
+        search->visit(search->user, &search->path[first], search->length - first);
+        search->reported = search->length;
+    }
+}
+
+static void search_from(cycle_search *search, fw_handle start) {
+    reach(search, start);
+    while (search->length > 0) {
+        fw_handle last = search->path[search->length - 1], needed;
+        if (next_needed(search, last, &needed)) {
+            reach(search, needed);
+            continue;
+        }
+        search->marks[fw_handle_index(last)].depth = 0;
+        if (search->reported == search->length--) search->reported--;
+    }
+}
+
+bool fw_inspect_deadlocks(const fw_runner *runner, fw_deadlock_visitor *visit, void *user) {
+    uint32_t slots = fw_inspect_runner(runner).slots;
+    if (slots == 0) return true;
+    fw_allocator allocator = fw_runner_allocator(runner);
+    size_t size = slots * (sizeof(fw_handle) + sizeof(search_mark));
+    fw_handle *path = fw__zeroed(allocator, size);
+    if (!path) return false;
+
+    cycle_search search = {runner, visit, user, (void *)(path + slots), path, 0, 0};
+    // `fw_frame_of` asks the active runner.
+    fw_runner *before = fw_runner_activate((fw_runner *)runner);
+    fw_slot_info slot;
+    for (uint32_t index = 0; fw_inspect_slot(runner, index, &slot); index++) {
+        search_from(&search, slot.handle);
+    }
+    fw_runner_activate(before);
+    fw__give_back(allocator, path, size);
+    return true;
+}
