@@ -29,6 +29,8 @@ export const RELEASES = [
     excused: {
       "tests/packaging/cmake.test.mjs > as a subdirectory > it gives the parent include paths and no other flag":
         "Without -fstack-clash-protection, a large local overwrote another coroutine's stack.",
+      "standard/loop_test/a_phase_runs_its_waiters_once_each_in_order_without_a_frame":
+        "Inspection now says of a phase that has never been run that this is so.",
       "model/10000_programs": OLD_ORDER,
       "tests/model/generators.test.mjs > random programs give the reference model's log when played by generators":
         OLD_ORDER,
