@@ -24,7 +24,7 @@ static void call_unhandled_error(void *failed) {
     frame->type->unhandled_error(frame, frame->own.error);
 }
 
-static void show_error_to_type(fw_frame *frame) {
+static OUT_OF_LINE void show_error_to_type(fw_frame *frame) {
     site_call(frame_runner(frame), frame, SITE_CALLBACK, call_unhandled_error, frame);
 }
 
@@ -56,7 +56,7 @@ static void call_final_suspend(void *answer) {
     *(fw_final_policy *)answer = here()->frame->type->final_suspend(here()->frame);
 }
 
-static bool type_withholds_outcome(fw_frame *frame) {
+static OUT_OF_LINE bool type_withholds_outcome(fw_frame *frame) {
     // Already withholding, so that the callback itself can release.
     frame->withholding = true;
     fw_final_policy policy = FW_RELEASE_NOW;
@@ -64,7 +64,7 @@ static bool type_withholds_outcome(fw_frame *frame) {
     return policy == FW_RELEASE_LATER && frame->withholding;
 }
 
-static void announce_finished(fw_runner *runner, const fw_frame *frame) {
+static OUT_OF_LINE void announce_finished(fw_runner *runner, const fw_frame *frame) {
     announcement event = {
         .kind = EVENT_FINISHED, .handle = frame->handle, .status = (fw_status)frame->status};
     fw__post(runner, &event);
@@ -72,7 +72,7 @@ static void announce_finished(fw_runner *runner, const fw_frame *frame) {
 }
 
 /// The last stage, once children and cleanups are done. The frame must be pinned.
-static void conclude(fw_frame *frame) {
+static ALWAYS_INLINE void conclude(fw_frame *frame) {
     fw_runner *runner = frame_runner(frame);
     frame->phase = PHASE_CONCLUDING;
     if (!frame->kept) frame_unlink(frame);
@@ -114,7 +114,7 @@ static fw_frame *advance_ending(fw_frame *frame) {
 }
 
 /// Ends `top`, which must be pinned, and all that it owns. It loops, since owners nest deeply.
-static void finish_ending(fw_frame *top) {
+static OUT_OF_LINE void finish_ending(fw_frame *top) {
     fw_frame *frame = top;
     while (top->phase < PHASE_CONCLUDING) frame = advance_ending(frame);
 }
@@ -152,7 +152,7 @@ static void leave_slot(fw_frame *frame) {
 }
 
 /// A coroutine that was stopped in the middle of a call may since have deferred, or failed.
-static void finish_late_business(fw_frame *frame) {
+static OUT_OF_LINE void finish_late_business(fw_frame *frame) {
     pin(frame);
     if (frame->wait) fw__end_wait(frame);
     while (frame->own.newest_cleanup) fw__run_newest_cleanup(frame);
@@ -161,7 +161,7 @@ static void finish_late_business(fw_frame *frame) {
 }
 
 /// Frees a destroyed frame, once it is known what became of its outcome.
-static void free_destroyed(fw_frame *frame) {
+static inline void free_destroyed(fw_frame *frame) {
     if (RARELY(frame->has_ledger)) fw__close_ledger(frame);
     if (frame->own.error) {
         report_unless_handled(frame);
@@ -190,12 +190,27 @@ static void destroy_frame(fw_frame *frame) {
     if (frame->receipts == 0) free_destroyed(frame);
 }
 
-void fw__reclaim(fw_frame *frame) {
-    if (frame->phase == PHASE_ENDED && !has_claims(frame)) leave_slot(frame);
-    if (frame->executing || frame->pins > 0) return;
-    if (frame->wait || frame->own.newest_cleanup || frame->own.error) finish_late_business(frame);
+/// For a frame that no call is using.
+static OUT_OF_LINE void give_back_parts(fw_frame *frame) {
+    if (RARELY(frame->wait || has_belongings(frame))) {
+        if (frame->wait || frame->own.newest_cleanup || frame->own.error)
+            finish_late_business(frame);
+        if (frame->own.newest_allocation) fw__free_allocations(frame);
+        if (frame->own.wakers) fw__free_wakers(frame);
+    }
     frame_release_stack(frame_runner(frame)->stacks, frame);
-    if (frame->own.newest_allocation) fw__free_allocations(frame);
-    if (frame->own.wakers) fw__free_wakers(frame);
     if (frame->phase == PHASE_GONE) destroy_frame(frame);
+}
+
+static OUT_OF_LINE void leave_slot_and_reclaim(fw_frame *frame) {
+    leave_slot(frame);
+    if (!frame->executing && frame->pins == 0) give_back_parts(frame);
+}
+
+void fw__reclaim(fw_frame *frame) {
+    if (frame->phase == PHASE_ENDED && !has_claims(frame)) {
+        leave_slot_and_reclaim(frame);
+    } else if (!frame->executing && frame->pins == 0) {
+        give_back_parts(frame);
+    }
 }

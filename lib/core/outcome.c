@@ -8,7 +8,7 @@ void fw__watch_detach(fw_watch *watch) {
     if (!frame) return;
     fw__watch_unlink(watch);
     pin(frame);
-    if (frame->withholding && frame->phase == PHASE_ENDED) {
+    if (RARELY(frame->withholding) && frame->phase == PHASE_ENDED) {
         fw__warn(
             frame, FW_WARNING_NEVER_RELEASED,
             "never released its awaiter: final_suspend chose FW_RELEASE_LATER, and the awaiter "
@@ -226,6 +226,10 @@ fw_status fw_watch_begin(fw_handle handle, void (*ended)(void *user, fw_status s
     **watch = (fw_watch){.ended = ended, .user = user, .role = WATCH_JOINER};
     watch_attach(*watch, frame);
     return FW_OK;
+}
+
+void fw_watch_mute(fw_watch *watch) {
+    watch->ended = NULL;
 }
 
 fw_status fw_watch_status(const fw_watch *watch) {

@@ -307,6 +307,16 @@ static ALWAYS_INLINE void visit_woken(fw_runner *runner, fw_frame *frame) {
 
 // Going through the run queue
 
+enum { TURN_LOOKAHEAD = 2 };
+
+/// Starts to fetch what the frame's turn will touch. A body will return from its wait, and then go
+/// deeper to set up its next.
+static ALWAYS_INLINE void fetch_for_turn(const fw_frame *frame) {
+    fetch_lines(frame, 0, 1);
+    if (frame->wait) fetch_lines(frame->wait, 0, 2);
+    if (!frame->stackless) fetch_lines(frame->suspended, -4, 3);
+}
+
 static void run_urgent(fw_runner *runner) {
     list_node *urgent = &runner->queue.urgent;
     queue_forbid_handoffs(&runner->queue);
@@ -341,6 +351,9 @@ static void run_due(void *updated) {
     while (queue->cursor < queue->due_count) {
         fw_frame *frame = queue->due[queue->cursor++];
         if (frame == QUEUE_GAP) continue;
+        if (queue->cursor + TURN_LOOKAHEAD < queue->due_count) {
+            fetch_for_turn(queue->due[queue->cursor + TURN_LOOKAHEAD]);
+        }
         if (!runner->needs_full_turns && needs_only_a_turn(frame)) {
             queue_allow_handoffs(queue);
             resume(runner, frame, FW_OK);
@@ -358,13 +371,26 @@ void fw__run_due(fw_runner *runner) {
     call_noexcept(run_due, runner);
 }
 
+/// Each stack is on a page of its own. Looking one up takes longer than a turn, but a processor can
+/// look up several at once if they are asked for together.
+static void look_up_stacks(const list_node *woken) {
+    enum { MOST_PAGES = 512 };
+    const list_node *node = woken->next;
+    for (int count = 0; count < MOST_PAGES && node != woken; count++, node = node->next) {
+        FW_PREFETCH_(CONTAINER_OF(node, fw_frame, node)->suspended);
+    }
+}
+
 static void run_woken(void *updated) {
     fw_runner *runner = updated;
     list_node *woken = &runner->queue.woken, *last = &runner->queue.last;
+    look_up_stacks(woken);
     run_urgent(runner);
     while (!list_is_empty(woken) || !list_is_empty(last)) {
-        visit_woken(runner, pop_frame(list_is_empty(woken) ? last : woken));
-        run_urgent(runner);
+        fw_frame *frame = pop_frame(list_is_empty(woken) ? last : woken);
+        if (!list_is_empty(woken)) fetch_for_turn(first_frame(woken));
+        visit_woken(runner, frame);
+        if (!list_is_empty(&runner->queue.urgent)) run_urgent(runner);
     }
     // A turn that ends in a plain yield leaves the site as it was, and a driver may come next.
     site_turn_to(runner, NULL, SITE_HOOK);

@@ -302,18 +302,23 @@ fw_handle fw_fork(fw_task task) {
     return start_from_caller(require_runner(__func__), &task, START_FORKED, __func__);
 }
 
-fw_status fw_try_fork(fw_task task, fw_handle *handle, fw_error *error) {
+fw_status fw_try_fork_from(const fw_task *task, fw_handle *handle, fw_error *error) {
     *handle = FW_NO_HANDLE;
-    fw_runner *runner = require_runner(__func__);
-    if (!runner || !task_is_sound(&task, __func__)) return FW_MISUSE;
+    const char *call = "fw_try_fork";
+    fw_runner *runner = require_runner(call);
+    if (!runner || !task_is_sound(task, call)) return FW_MISUSE;
     fw_group *group = current_group(runner);
-    if (!may_own(calling_frame(runner), __func__) || refuses_starts(group)) return FW_STOPPED;
+    if (!may_own(calling_frame(runner), call) || refuses_starts(group)) return FW_STOPPED;
     fw_error unwanted;
-    fw_frame *frame = admit(group, &task, START_FORKED, error ? error : &unwanted);
+    fw_frame *frame = admit(group, task, START_FORKED, error ? error : &unwanted);
     if (!frame) return FW_FAILED;
     *handle = frame->handle;
-    launch(runner, frame, START_FORKED, task.eager_);
+    launch(runner, frame, START_FORKED, task->eager_);
     return FW_OK;
+}
+
+fw_status fw_try_fork(fw_task task, fw_handle *handle, fw_error *error) {
+    return fw_try_fork_from(&task, handle, error);
 }
 
 fw_handle fw_runner_start(fw_runner *runner, fw_task task) {

@@ -24,8 +24,6 @@ void fw__end_wait(fw_frame *frame) {
 
 void fw__wake(fw_frame *frame, bool urgent) {
     if (!is_alive(frame) || (frame->place != PLACE_NONE && frame->place != PLACE_LAST)) return;
-    // It will return from this wait, and then go deeper to set up its next.
-    fetch_lines(frame->suspended, -4, 3);
     run_queue *queue = &frame_runner(frame)->queue;
     if (RARELY(frame->place == PLACE_LAST)) queue_remove(queue, frame);
     if (urgent) {
@@ -81,6 +79,10 @@ void fw_wait_set_test(void *state, bool (*test)(void *argument), void *argument)
 
 void fw_wait_on_resume(void *state, void (*resumed)(void *state)) {
     wait_of(state)->resumed = resumed;
+}
+
+fw_frame *fw_wait_frame(const void *state) {
+    return wait_of(state)->frame;
 }
 
 void *fw_frame_wait_state(const fw_frame *frame, const fw_wait_type *type) {

@@ -14,11 +14,12 @@ typedef struct entrant {
     fw_watch *watch; ///< NULL if it was never entered.
     void *out;
     size_t size;
+    bool released;
 } entrant;
 
 struct contest {
     fw_contest_kind kind;
-    fw_handle waiter;
+    fw_frame *waiter;
     size_t *winner;
     fw_error *error;
 
@@ -39,12 +40,19 @@ struct contest {
 
 // Deciding
 
+static bool has_live_waiter(const contest *self) {
+    return fw_frame_status(self->waiter) == FW_PENDING;
+}
+
 /// Stops the children that are still running, newest first. Returns whether the waiter survived.
 static bool stop_the_rest(contest *self) {
     if (self->kind == FW_CONTEST_JOIN_ANY) return true;
-    fw_handle waiter = self->waiter;
+    fw_handle waiter = fw_frame_handle(self->waiter);
     for (size_t i = self->count; i-- > 0;) {
-        if (fw_is_running(self->entrants[i].handle)) fw_stop(self->entrants[i].handle);
+        const entrant *each = &self->entrants[i];
+        if (each == self->decider || !fw_is_running(each->handle)) continue;
+        if (each->watch) fw_watch_mute(each->watch);
+        fw_stop(each->handle);
         // A cleanup may have stopped the waiter, and so disposed of the contest.
         if (!fw_is_running(waiter)) return false;
     }
@@ -54,7 +62,7 @@ static bool stop_the_rest(contest *self) {
 static void entrant_ended(void *user, fw_status status) {
     entrant *ended = user;
     contest *self = ended->contest;
-    if (self->over || !fw_is_running(self->waiter)) return;
+    if (self->over || !has_live_waiter(self)) return;
     if (self->decider && self->decider != ended) return;
     if (self->kind != FW_CONTEST_ALL || status != FW_OK) {
         self->decider = ended;
@@ -90,7 +98,7 @@ static fw_status collect(const entrant *from) {
 static fw_status collect_all(contest *self) {
     for (size_t i = 0; i < self->count; i++) {
         fw_status status = collect(&self->entrants[i]);
-        if (status != FW_OK || !fw_is_running(self->waiter)) return status;
+        if (status != FW_OK || !has_live_waiter(self)) return status;
     }
     return FW_OK;
 }
@@ -99,10 +107,11 @@ static fw_status collect_all(contest *self) {
 /// reported.
 static void release_entrants(contest *self, const entrant *spared) {
     // A waiter that is ending stops its children itself, without recursion however deep they nest.
-    bool owns_entrants = self->kind != FW_CONTEST_JOIN_ANY && fw_is_running(self->waiter);
+    bool owns_entrants = self->kind != FW_CONTEST_JOIN_ANY && has_live_waiter(self);
     for (size_t i = self->count; i-- > 0;) {
         entrant *each = &self->entrants[i];
-        if (each == spared) continue;
+        if (each == spared || each->released) continue;
+        each->released = true;
         fw_watch_end(each->watch);
         each->watch = NULL;
         // This drops an outcome that was not collected.
@@ -129,7 +138,7 @@ static fw_status finish_contest(void *state) {
     if (!self->decider) return collect_all(self);
     // First, since a report may stop the waiter, which would lose a failure that it had collected.
     release_entrants(self, self->decider);
-    if (!fw_is_running(self->waiter)) return FW_STOPPED;
+    if (!has_live_waiter(self)) return FW_STOPPED;
     if (self->winner) *self->winner = (size_t)(self->decider - self->entrants);
     bool cut_short = self->kind == FW_CONTEST_ALL;
     fw_status status = collect(self->decider);
@@ -253,17 +262,21 @@ static bool watch(entrant *entered) {
 /// Starts and watches one entrant. Returns FW_STEP_WAITING unless the wait is over.
 static fw_step enter(contest *self, const fw_contest_plan *plan, size_t index) {
     entrant *entered = &self->entrants[index];
+    entered->contest = self;
     if (plan->handles) {
-        *entered = (entrant){self, plan->handles[index], NULL, plan->out, plan->size};
+        entered->handle = plan->handles[index];
+        entered->out = plan->out;
+        entered->size = plan->size;
     } else {
-        fw_branch branch =
-            plan->tasks ? (fw_branch){plan->tasks[index], FW_DISCARD} : plan->branches[index];
-        *entered = (entrant){self, FW_NO_HANDLE, NULL, branch.out, branch.size};
-        fw_status status = fw_try_fork(branch.task, &entered->handle, plan->error);
+        const fw_branch *branch = plan->tasks ? NULL : &plan->branches[index];
+        entered->out = branch ? branch->out : NULL;
+        entered->size = branch ? branch->size : 0;
+        const fw_task *task = branch ? &branch->task : &plan->tasks[index];
+        fw_status status = fw_try_fork_from(task, &entered->handle, plan->error);
         if (status != FW_OK) return fw_step_ready(status);
     }
     // An eager task or a hook may have stopped the waiter.
-    if (!fw_is_running(self->waiter)) return FW_STEP_STOPPED;
+    if (!has_live_waiter(self)) return FW_STEP_STOPPED;
     return watch(entered) ? FW_STEP_WAITING : out_of_memory(plan->call);
 }
 
@@ -295,7 +308,7 @@ fw_step fw__contest_arm(const fw_contest_plan *plan) {
     contest *self = fw_wait_begin(&contest_type, sizeof *self + plan->count * sizeof(entrant));
     if (!self) return FW_STEP_FAILED;
     self->kind = plan->kind;
-    self->waiter = fw_self();
+    self->waiter = fw_wait_frame(self);
     self->winner = plan->winner;
     self->error = plan->error;
     self->count = plan->count;

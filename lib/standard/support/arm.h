@@ -5,6 +5,8 @@
 
 #include <framewise/core.h>
 
+#include <string.h>
+
 #define WAIT(arm) (fw_may_wait(__func__) ? fw_suspend(arm) : FW_MISUSE)
 #define STEP(arm) (fw_may_step(__func__) ? (arm) : FW_STEP_REFUSED)
 
@@ -20,6 +22,22 @@ static inline bool require(bool condition, const char *call, const char *reason)
 /// `fw_named`, for a string literal, which a start need not copy.
 static inline fw_task with_literal_name(fw_task task, const char *name) {
     task.name_ = name;
+    return task;
+}
+
+/// Defines the template of a stackless task whose state is of that type. Copying a template
+/// is several times faster than building a task with `fw_task_step`.
+#define STEP_TEMPLATE(variable, text, step, state_type)                \
+    static const fw_frame_type variable##_type = {.name = "step"};     \
+    static FW_TEMPLATE_ fw_task variable = {.step_ = (step),           \
+                                            .type_ = &variable##_type, \
+                                            .name_ = (text),           \
+                                            .arguments_size_ = sizeof(state_type)}
+
+static FW_FORCE_INLINE_ fw_task from_template(const fw_task *blank, const void *state,
+                                              size_t size) {
+    fw_task task = *blank;
+    memcpy(task.arguments_, state, size);
     return task;
 }
 

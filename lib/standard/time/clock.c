@@ -1,5 +1,7 @@
 #include "clock.h"
 
+#include "../../base/sum.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -14,14 +16,14 @@ static double bounded(double span, double bound) {
 }
 
 fw_sum fw__moment_after(fw_sum moment, double span) {
-    return fw_sum_add(moment, bounded(span, FARTHEST_DEADLINE));
+    return sum_add(moment, bounded(span, FARTHEST_DEADLINE));
 }
 
 /// `base + (to - from) * factor`, as precise after years as after seconds.
 static fw_sum project(fw_sum base, fw_sum from, fw_sum to, double factor, double bound) {
     double span = to.whole - from.whole;
     if (factor == 1 && fabs(span) <= FLT_MAX) {
-        return fw_sum_add((fw_sum){base.whole + span, base.fraction}, to.fraction - from.fraction);
+        return sum_add((fw_sum){base.whole + span, base.fraction}, to.fraction - from.fraction);
     }
     if (fabs(span) > FLT_MAX || factor > FLT_MAX) {
         return fw_sum_add(base, bounded(fw_sum_difference(to, from) * factor, bound));
@@ -208,7 +210,7 @@ void fw__clock_remove(fw_clock *clock) {
 
 bool fw__timer_start(fw_timer *timer, fw_clock *clock, fw_sum deadline, uint64_t age, void *wait) {
     if (!fw__clock_reserve(clock)) return false;
-    fw_sum key = clock->tree->is_exact ? deadline : fw_sum_add(deadline, -FW_CLOCK_SLACK);
+    fw_sum key = clock->tree->is_exact ? deadline : sum_add(deadline, -FW_CLOCK_SLACK);
     *timer = (fw_timer){{.key = key, .age = age}, 0, clock, wait, deadline};
     fw__timers_add(&clock->timers, timer);
     if (timer->cell == 1) unsettle(clock);
@@ -233,7 +235,7 @@ static fw_sum moment_passed(const fw_timer *timer, const fw_clock *source) {
     const fw_clock *clock = timer->clock;
     fw_sum moment =
         project(source->now, clock->now, timer->deadline, clock->stretch, FARTHEST_DEADLINE);
-    return fw_sum_add((fw_sum){moment.whole, 0}, rint(moment.fraction * 1e9) / 1e9);
+    return sum_add((fw_sum){moment.whole, 0}, rint(moment.fraction * 1e9) / 1e9);
 }
 
 /// A walk over the clocks that have something due.
@@ -260,7 +262,9 @@ static void visit_clock(fw_clock *clock, round_up *walk) {
     for (fw_timer *timer; (timer = fw__timers_first(&clock->timers)) &&
                           fw_sum_difference(latest, timer->entry.key) >= 0;) {
         fw__timers_remove(&clock->timers, timer);
+        fw__timers_fetch_soonest(&clock->timers);
         if (timer->wait) {
+            fetch_lines(fw_wait_frame(timer->wait), 0, 3);
             timer->entry.key =
                 walk->is_one_moment ? (fw_sum){0, 0} : moment_passed(timer, walk->source);
             fw__heap_add(&walk->due, &timer->entry);

@@ -113,7 +113,7 @@ fw_step fw_step_frames(int64_t count) {
 }
 
 typedef struct delay {
-    double seconds;
+    double seconds; ///< First, so that the rest can be left as the template has it.
     bool waited;
 } delay;
 
@@ -124,9 +124,10 @@ static fw_step step_delay(void *state) {
     return arm_seconds(FW_CLOCK_SCALED, self->seconds, "fw_delay");
 }
 
+STEP_TEMPLATE(delay_template, "delay", step_delay, delay);
+
 fw_task fw_delay(double seconds) {
-    delay state = {.seconds = seconds};
-    return with_literal_name(fw_task_step(step_delay, &state, sizeof state), "delay");
+    return from_template(&delay_template, &seconds, sizeof seconds);
 }
 
 // Conditions
@@ -177,10 +178,12 @@ static fw_step step_until(void *state) {
     return arm_condition(*self, true, "fw_until_task");
 }
 
+STEP_TEMPLATE(until_template, "until", step_until, condition);
+
 fw_task fw_until_task(bool (*test)(void *context), void *context) {
     if (!require(test != NULL, __func__, "the test is NULL")) return NO_TASK;
     condition state = {test, context, false};
-    return with_literal_name(fw_task_step(step_until, &state, sizeof state), "until");
+    return from_template(&until_template, &state, sizeof state);
 }
 
 void fw_wait_for(fw_handle handle) {

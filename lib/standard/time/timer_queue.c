@@ -1,6 +1,5 @@
 #include "timer_queue.h"
 
-#include "../../base/hints.h"
 #include "../support/service.h"
 
 #include <string.h>
@@ -32,49 +31,61 @@ bool fw__timers_grow(fw_timer_queue *queue, const fw_runner *owner) {
 
 // The heap
 
+/// The bits of a double that is not negative are in the same order as its values.
 static fw_timer_cell cell_for(fw_timer *timer) {
-    return (fw_timer_cell){timer->entry.key.whole + timer->entry.key.fraction, timer};
+    double key = timer->entry.key.whole + timer->entry.key.fraction;
+    fw_timer_cell cell = {0, timer};
+    if (key > 0) memcpy(&cell.rough_key, &key, sizeof key);
+    return cell;
+}
+
+static OUT_OF_LINE bool wins_rough_tie(const fw_timer *a, const fw_timer *b) {
+    return fw__heap_precedes(&a->entry, &b->entry);
 }
 
 static inline bool is_sooner(const fw_timer_cell *a, const fw_timer_cell *b) {
-    if (USUALLY(a->rounded_key != b->rounded_key)) return a->rounded_key < b->rounded_key;
-    return fw__heap_precedes(&a->timer->entry, &b->timer->entry);
+    if (RARELY(a->rough_key == b->rough_key)) return wins_rough_tie(a->timer, b->timer);
+    return a->rough_key < b->rough_key;
 }
 
-static void put_cell(fw_timer_queue *queue, uint32_t at, fw_timer_cell cell) {
-    queue->cells[at] = cell;
-    cell.timer->cell = at + 1;
+static inline void put_cell(fw_timer_cell *cells, size_t at, fw_timer_cell cell) {
+    cells[at] = cell;
+    cell.timer->cell = (uint32_t)at + 1;
 }
 
-/// The soonest of the siblings that begin at `first`. It adds where it might branch, since no
-/// processor could predict the answers.
-static uint32_t soonest_sibling(const fw_timer_queue *queue, uint32_t first) {
-    const fw_timer_cell *cells = queue->cells;
-    if (RARELY(first + WAYS > queue->count)) {
-        uint32_t best = first;
-        for (uint32_t at = first + 1; at < queue->count; at++) {
-            if (is_sooner(&cells[at], &cells[best])) best = at;
-        }
-        return best;
+/// It adds where it might branch, since no processor could predict the answers.
+static inline size_t soonest_of_four(const fw_timer_cell *four) {
+    size_t left = is_sooner(&four[1], &four[0]);
+    size_t right = 2 + is_sooner(&four[3], &four[2]);
+    return left + ((right - left) & (0 - (size_t)is_sooner(&four[right], &four[left])));
+}
+
+/// Puts a cell in the hole at `at`, or as far above it as it belongs.
+static void rise_from(fw_timer_cell *cells, size_t at, fw_timer_cell cell) {
+    for (; at > 0 && is_sooner(&cell, &cells[(at - 1) / WAYS]); at = (at - 1) / WAYS) {
+        put_cell(cells, at, cells[(at - 1) / WAYS]);
     }
-    uint32_t left = first + is_sooner(&cells[first + 1], &cells[first]);
-    uint32_t right = first + 2 + is_sooner(&cells[first + 3], &cells[first + 2]);
-    return left + ((right - left) & (0 - (uint32_t)is_sooner(&cells[right], &cells[left])));
+    put_cell(cells, at, cell);
 }
 
 /// Puts a cell where it belongs, by way of the hole at `at`.
-static void fill_hole(fw_timer_queue *queue, uint32_t at, fw_timer_cell cell) {
-    while (at > 0 && is_sooner(&cell, &queue->cells[(at - 1) / WAYS])) {
-        put_cell(queue, at, queue->cells[(at - 1) / WAYS]);
-        at = (at - 1) / WAYS;
-    }
-    while (at * WAYS + 1 < queue->count) {
-        uint32_t child = soonest_sibling(queue, at * WAYS + 1);
-        if (!is_sooner(&queue->cells[child], &cell)) break;
-        put_cell(queue, at, queue->cells[child]);
+static void fill_hole(const fw_timer_queue *queue, size_t at, fw_timer_cell cell) {
+    fw_timer_cell *cells = queue->cells;
+    size_t count = queue->count;
+    for (size_t first = at * WAYS + 1; first < count; first = at * WAYS + 1) {
+        size_t child = first;
+        if (USUALLY(first + WAYS <= count)) {
+            child += soonest_of_four(&cells[first]);
+        } else {
+            for (size_t other = first + 1; other < count; other++) {
+                if (is_sooner(&cells[other], &cells[child])) child = other;
+            }
+        }
+        if (!is_sooner(&cells[child], &cell)) break;
+        put_cell(cells, at, cells[child]);
         at = child;
     }
-    put_cell(queue, at, cell);
+    rise_from(cells, at, cell);
 }
 
 // Runs
@@ -89,7 +100,7 @@ void fw__timers_add(fw_timer_queue *queue, fw_timer *timer) {
         timer->entry.previous = &queue->latest->entry;
         queue->latest->entry.next = &timer->entry;
     } else {
-        fill_hole(queue, queue->count++, cell_for(timer));
+        rise_from(queue->cells, queue->count++, cell_for(timer));
     }
     queue->latest = timer;
 }

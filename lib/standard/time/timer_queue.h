@@ -1,10 +1,11 @@
 /// The timers of one clock, in the order of their deadlines. It is a four-way heap in an array,
-/// whose cells carry a rounded deadline so that ordering them seldom touches a timer. A timer that
+/// whose cells carry a rough deadline so that ordering them seldom touches a timer. A timer that
 /// has the same deadline as the one added just before it takes no cell, but follows that one in a
 /// *run*. So a crowd that waits for the same time in the same update costs nothing to order.
 #ifndef FRAMEWISE_TIMER_QUEUE_H
 #define FRAMEWISE_TIMER_QUEUE_H
 
+#include "../../base/hints.h"
 #include "../support/heap.h"
 
 /// A timer, or the proxy of a clock below.
@@ -19,7 +20,7 @@ typedef struct fw_timer {
 } fw_timer;
 
 typedef struct fw_timer_cell {
-    double rounded_key;
+    int64_t rough_key; ///< It rises with the timer's key, but may be equal where that is not.
     fw_timer *timer;
 } fw_timer_cell;
 
@@ -52,6 +53,11 @@ void fw__timers_remove(fw_timer_queue *queue, fw_timer *timer);
 /// The earliest, or NULL.
 static inline fw_timer *fw__timers_first(const fw_timer_queue *queue) {
     return queue->count > 0 ? queue->cells[0].timer : NULL;
+}
+
+/// Starts to fetch the timers that may come after the earliest, with the waits around them.
+static ALWAYS_INLINE void fw__timers_fetch_soonest(const fw_timer_queue *queue) {
+    for (uint32_t i = 1; i <= 4 && i < queue->count; i++) fetch_lines(queue->cells[i].timer, -1, 1);
 }
 
 static inline bool fw__timer_is_queued(const fw_timer *timer) {

@@ -263,8 +263,10 @@ static fw_step step_motion(void *state) {
     return arm_motion(move, move->unscaled ? "fw_tween_task_unscaled" : "fw_tween_task");
 }
 
+STEP_TEMPLATE(motion_template, "tween", step_motion, motion);
+
 static fw_task motion_task(motion move) {
-    return with_literal_name(fw_task_step(step_motion, &move, sizeof move), "tween");
+    return from_template(&motion_template, &move, sizeof move);
 }
 
 fw_task fw_tween_task(float *value, float to, double seconds, fw_easing easing) {

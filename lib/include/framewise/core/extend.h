@@ -102,6 +102,9 @@ void fw_group_set_paused(fw_group *group, bool paused);
 /// reported. It gives FW_STOPPED if the caller or its group is ending.
 fw_status fw_try_fork(fw_task task, fw_handle *handle, fw_error *error);
 
+/// The same, without copying the task.
+fw_status fw_try_fork_from(const fw_task *task, fw_handle *handle, fw_error *error);
+
 /// A claim on another coroutine's outcome, which is kept for as long as the watch lasts.
 typedef struct fw_watch fw_watch;
 
@@ -110,6 +113,9 @@ typedef struct fw_watch fw_watch;
 /// FW_STALE, or FW_FAILED if there is no memory.
 fw_status fw_watch_begin(fw_handle handle, void (*ended)(void *user, fw_status status), void *user,
                          fw_watch **watch);
+
+/// Has the watch's `ended` not called after all. Its claim stays.
+void fw_watch_mute(fw_watch *watch);
 
 /// FW_PENDING, or how the coroutine ended.
 fw_status fw_watch_status(const fw_watch *watch);
@@ -189,6 +195,9 @@ void fw_wait_wake_last(void *state);
 
 /// In `held`: has `resumed(state)` called when the pause is over. That may do nothing but wake.
 void fw_wait_on_resume(void *state, void (*resumed)(void *state));
+
+/// The frame that waits with `state`. It lasts as long as that does.
+fw_frame *fw_wait_frame(const void *state);
 
 /// The state of the frame's wait if it is of that type, or NULL.
 void *fw_frame_wait_state(const fw_frame *frame, const fw_wait_type *type);
