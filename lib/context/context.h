@@ -116,16 +116,15 @@ void fw__annotated_discard(stack *taken, context suspended);
 #endif
 
 #ifdef NATIVE_STACKS
-/// Keeps the thread's C++ exceptions on the stack that is left, until that carries on.
-void fw__switch_with_exceptions(context *save, context to);
+typedef void (*switch_function)(context *save, context to);
 
-static ALWAYS_INLINE void context_switch(context *save, context to) {
-    if (RARELY(may_have_exceptions())) {
-        fw__switch_with_exceptions(save, to);
-    } else {
-        bare_switch(save, to);
-    }
-}
+/// `bare_switch`, or in a program with C++ one that keeps each stack's exceptions with it. A jump
+/// through a pointer costs a plain yield nothing, where a test of a flag costs it a cycle.
+extern FW_ATOMIC_(switch_function) fw__chosen_switch;
+#define context_switch fw__chosen_switch
+
+/// Takes account of a C++ runtime that is linked in, even if no header has lent it.
+void fw__choose_switch(void);
 #else
 #define context_switch bare_switch
 #endif

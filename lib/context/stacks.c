@@ -40,6 +40,7 @@ stack_pool *fw__stacks_create(const fw_runner_options *options) {
     stack_pool *stacks = allocate(&options->allocator, sizeof *stacks);
     if (!stacks) return NULL;
     *stacks = (stack_pool){.idle = {.bound = options->pooled_stacks}};
+    fw__choose_switch();
     fw__source_init(&stacks->source, &options->allocator);
     init_class(&stacks->usual, served_size(stacks, options->stack_size), NULL);
     return stacks;
@@ -163,12 +164,6 @@ void fw__stack_check(const stack *taken, const char *name) {
     if (taken->guarded || memcmp(taken->low - CHECKED_GAP, untouched, CHECKED_GAP) == 0) return;
     fw__print_overflow(name, fw__stack_size(taken));
     abort();
-}
-
-void fw__switch_with_exceptions(context *save, context to) {
-    thread_exceptions own = fw__take_exceptions();
-    bare_switch(save, to);
-    fw__restore_exceptions(own);
 }
 
 #endif

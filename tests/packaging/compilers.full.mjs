@@ -68,6 +68,18 @@ for (const [compiler, ...language] of COMPILERS) {
     capture(compiler, [...language, ...STRICT, ...flags, ...headers]));
 }
 
+test("a C++ plugin of a C host keeps each coroutine's exceptions apart", async () => {
+  const cwd = await copyFixture("plugin");
+  const flags = await pkgConfig("shared", "--cflags", "--libs");
+  flags.push(`-Wl,-rpath,${prefixes.shared}/lib`);
+  const tests = join(root, "tests/native");
+  const plugin = [`-I${tests}/harness`, `${tests}/programs/exceptions.cpp`, "-o", "plugin.so"];
+  await capture("c++", ["-std=c++17", "-shared", "-fPIC", ...plugin, ...flags], { cwd });
+  await capture("cc", ["host.c", ...flags, "-ldl"], { cwd });
+  const output = await outputOf(join(cwd, "a.out"), ["handlers"], { cwd });
+  assert.equal(output, "the host runs\nall is well\nthe host runs\n");
+});
+
 describe("symbols", () => {
   test("the shared libraries export just what the headers declare", async () => {
     const code = await Promise.all(headers.map((path) => readFile(path, "utf8")));
