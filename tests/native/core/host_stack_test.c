@@ -62,6 +62,34 @@ TEST(a_coroutine_that_runs_inside_the_call_can_make_one_too) {
     CHECK_LOG("other1 again back resumed ended");
 }
 
+static FW_COROUTINE(wakes_and_yields, (fw_waker, waker)) {
+    fw_wake(waker);
+    fw_yield();
+}
+
+static FW_COROUTINE(is_woken_for_ever) {
+    for (;;) {
+        fw_waker waker = fw_waker_make();
+        fw_spawn(wakes_and_yields(waker));
+        fw_park(waker, NULL);
+    }
+}
+
+static void on_warning(void *user, fw_handle handle, fw_warning kind, const char *message) {
+    (void)handle, (void)kind, (void)message;
+    updates_another_runner(user);
+}
+
+// The warning comes straight after a body's plain yield, on the scheduler's stack.
+TEST(a_body_that_has_yielded_is_not_taken_for_the_outermost) {
+    renew_runner((fw_runner_options){.max_wakes = 2});
+    fw_runner_add_hooks(runner, &(fw_hooks){.warning = on_warning}, NULL);
+    fw_start(is_woken_for_ever());
+    update(1);
+    CHECK_WARNING(FW_WARNING_WAKE_LIMIT, "is_woken_for_ever");
+    CHECK_LOG("other1 again");
+}
+
 static void tries_to_wait(void *caller) {
     CHECK_INT(fw_self().id, ((fw_handle *)caller)->id);
     fw_yield();

@@ -69,17 +69,23 @@ static FW_COROUTINE(leaves_its_address, (uintptr_t *, address)) {
     yield_for_ever();
 }
 
+/// One page at a time, since an emulator refuses to speak of a range with a protected page in it.
+static size_t count_resident(uintptr_t high, size_t span) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), count = 0;
+    for (size_t below = 0; below < span; below += page) {
+        unsigned char state = 0;
+        count += mincore((void *)(high / page * page - below), page, &state) == 0 && (state & 1);
+    }
+    return count;
+}
+
 TEST(neither_the_gap_nor_the_unused_part_of_a_stack_is_resident) {
-    enum { STACK = 1024 * 1024, SPAN = STACK + 192 * 1024, SMALLEST_PAGE = 4096 };
+    enum { STACK = 1024 * 1024, MOST_OF_THE_GAP = 192 * 1024 };
     uintptr_t address = 0;
     fw_start(fw_eager(fw_with_stack(leaves_its_address(&address), STACK)));
-    size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    unsigned char pages[SPAN / SMALLEST_PAGE] = {0};
-    CHECK_INT(mincore((void *)(address / page * page - SPAN), SPAN, pages), 0);
-    size_t resident = 0;
-    for (size_t i = 0; i < SPAN / page; i++) resident += pages[i] & 1;
+    size_t resident = count_resident(address, STACK + MOST_OF_THE_GAP);
     // Resolving a symbol or reporting to a checker may take a few pages.
-    CHECK(resident <= 4);
+    CHECK(resident >= 1 && resident <= 5);
 }
 #endif
 
