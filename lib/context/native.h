@@ -14,6 +14,8 @@
 #include "../base/list.h"
 #include "context.h"
 
+#ifdef NATIVE_STACKS
+
 /// Tells debuggers that nothing called this function.
 #if defined(__GCC_HAVE_DWARF2_CFI_ASM) && defined(__x86_64__)
 #define END_BACKTRACES_HERE() __asm__ volatile(".cfi_undefined rip")
@@ -131,4 +133,5 @@ void fw__print_raw(const char *text);
 /// Prints that a coroutine has overflowed its stack. It is safe in a signal handler.
 void fw__print_overflow(const char *name, size_t stack_size);
 
+#endif
 #endif

@@ -1,7 +1,9 @@
 // Emscripten programs with flags and frame loops that the C suites do not have.
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
+import { writeTwoFiles } from "../../tools/package/amalgamate.mjs";
 import { buildWithCMake } from "../../tools/toolchain/cmake.mjs";
 import { findEmscripten } from "../../tools/toolchain/emscripten.mjs";
 import { root } from "../../tools/toolchain/paths.mjs";
@@ -78,10 +80,31 @@ test("a runtime that never exits, with assertions, keeps results and lets bodies
   assert.deepEqual([code, stdout], [0, `${"inner 5 outer 5 step host ".repeat(2)}\n`]);
 });
 
+test("the two files build with the flags that the docs give", async () => {
+  const cwd = await copyFixture("two-files");
+  await writeTwoFiles(cwd);
+  const page = await readFile(join(root, "docs/installing.md"), "utf8");
+  const args = page.match(/^emcc (game\.c framewise\.c .*)$/m)[1].split(" ");
+  await capture("emcc", [...args, "-Wall", "-Wextra", "-Werror"], { cwd, env });
+  assert.equal((await run(cwd)).stdout, "knock knock\n");
+});
+
+test("framewise_add_wasm_module works in a unity build", () =>
+  buildWithCMake({
+    source: "examples/wasm_module",
+    build: scratchFolder("unity"),
+    define: {
+      framewise_DIR: join(prefix, "lib/cmake/framewise"),
+      CMAKE_UNITY_BUILD: "ON",
+      CMAKE_UNITY_BUILD_BATCH_SIZE: "0",
+    },
+    emscripten: true,
+  }));
+
 describe("what cannot work is refused by name", () => {
   test("-fwasm-exceptions", () => {
-    const game = join(root, "tests/packaging/fixtures/c/game.c");
-    const compiling = compile(root, "em++", "-fsyntax-only", "-fwasm-exceptions", "-xc++", game);
+    const header = join(prefix, "include/framewise/core.h");
+    const compiling = compile(root, "em++", "-fsyntax-only", "-fwasm-exceptions", "-xc++", header);
     return assert.rejects(compiling, /cannot be used with -fwasm-exceptions/);
   });
 

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
+import { writeTwoFiles } from "../../tools/package/amalgamate.mjs";
 import { capture } from "../../tools/toolchain/process.mjs";
 import { scratchFolder } from "../support/outside.mjs";
 import { copyFixture, outputOf } from "./consumers.mjs";
@@ -14,4 +15,9 @@ test("one command writes two files, and `cc game.c framewise.c -lm` builds a gam
   await copyFixture("two-files", cwd);
   await capture("cc", ["-Wall", "-Wextra", "-Werror", "game.c", "framewise.c", "-lm"], { cwd });
   assert.equal(await outputOf(join(cwd, "a.out")), "knock knock\n");
+});
+
+test("a C++ compiler is told that framewise.c is C", async () => {
+  const [, source] = await writeTwoFiles(scratchFolder("two files"));
+  await assert.rejects(capture("c++", ["-E", "-o", `${source}.i`, source]), /framewise\.c is C/);
 });

@@ -13,6 +13,19 @@ const LAYERS = ["lib", "lib/standard"];
 /** These go last, so that what the system's headers define cannot clash with the others' names. */
 const NEEDS_THE_SYSTEM = /\/(context\/|platform\.c$)/;
 
+const SOURCE_PREAMBLE = `
+#ifdef __cplusplus
+#error "framewise.c is C: compile it with a C compiler, and link it to your C++"
+#endif
+
+#include "framewise.h"
+
+// One file's parameter may be named like another's static function, and not every system uses every
+// inline function of the headers.
+FW_IGNORE_WARNING_("-Wshadow")
+FW_IGNORE_WARNING_("-Wunused-function")
+`;
+
 /** @param {string} path */
 const read = (path) => readFileSync(`${root}/${path}`, "utf8").replaceAll("\r", "");
 
@@ -30,8 +43,7 @@ const outputs = () => [
   {
     name: "framewise.c",
     opens: ["lib/base/system.h"],
-    // One file's parameter may be named like another's static function.
-    text: '\n#include "framewise.h"\n\nFW_IGNORE_WARNING_("-Wshadow")\n',
+    text: SOURCE_PREAMBLE,
     parts: sources(),
   },
 ];

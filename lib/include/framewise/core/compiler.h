@@ -100,10 +100,9 @@ extern "C" void *fw_cxa_globals_() FW_SYMBOL_(__USER_LABEL_PREFIX__, "__cxa_get_
 #define FW_FIND_EXCEPTIONS_ fw_cxa_globals_
 #endif
 
-#if defined(__WASM_EXCEPTIONS__) || defined(__USING_WASM_EXCEPTIONS__)
-#define FW_MAY_HAVE_STACKS_ 0
-#else
-#define FW_MAY_HAVE_STACKS_ 1
+// Otherwise the link would end in a crash of Binaryen's, at the first handler or destructor.
+#if defined(__cplusplus) && defined(__WASM_EXCEPTIONS__)
+#error "Framewise needs Asyncify, which cannot be used with -fwasm-exceptions: use -fexceptions"
 #endif
 // clang-format on
 

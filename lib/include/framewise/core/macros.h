@@ -48,8 +48,6 @@
     typedef struct { \
         FW_EACH_(FW_FIELD_, FW_NOTHING_, FW_FILLER_FIELD_, __VA_ARGS__) \
     } name##_arguments_; \
-    FW_ASSERT_(FW_MAY_HAVE_STACKS_, "a coroutine with a stack needs Asyncify, which cannot be " \
-               "used with -fwasm-exceptions: compile with -fexceptions instead"); \
     FW_ASSERT_(sizeof(name##_arguments_) <= FW_MAX_ARGUMENTS, \
                "the arguments of " #name " exceed 64 bytes: pass a pointer instead"); \
     FW_ASSERT_(FW_COPYABLE_(name##_arguments_), \
