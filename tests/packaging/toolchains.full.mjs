@@ -21,17 +21,21 @@ test("with no emcc and no conda, emsdk is cloned at the pinned tag", async () =>
   assert.match(stderr, /git was given: clone .*--branch \d+\.\d+\.\d+ /);
 });
 
-test("the package's stand-ins for libc link with an allocator that reports errors", async () => {
-  const cwd = scratchFolder("errf");
-  const caller = `#include <emscripten/console.h>
-    __attribute__((export_name("report"))) void report(int code) { emscripten_errf("%d", code); }`;
-  await writeFile(join(cwd, "caller.c"), caller);
-  const wrapped = (await readFile("web/CMakeLists.txt", "utf8")).match(/-Wl,--wrap[^\s)]+/)[0];
-  const args = ["-Oz", "--no-entry", "-sMALLOC=emmalloc", wrapped, "-o", join(cwd, "out.wasm")];
-  await capture("emcc", [...args, join(cwd, "caller.c"), "web/binding/standalone.c"], { env });
-  const module = await WebAssembly.compile(await readFile(join(cwd, "out.wasm")));
-  assert.deepEqual(WebAssembly.Module.imports(module), []);
-});
+for (const [how, code] of [
+  ["reports errors", 'EMSCRIPTEN_KEEPALIVE void report(int n) { emscripten_errf("%d", n); }'],
+  ["could print", 'void dump(int n) { emscripten_errf("%d", n); emscripten_outf("%d", n); }'],
+]) {
+  test(`the package's stand-ins for libc link with an allocator that ${how}`, async () => {
+    const folder = scratchFolder("allocator");
+    const [caller, output] = [join(folder, "caller.c"), join(folder, "out.wasm")];
+    await writeFile(caller, `#include <emscripten.h>\n#include <emscripten/console.h>\n${code}\n`);
+    const wrapped = (await readFile("web/CMakeLists.txt", "utf8")).match(/-Wl,--wrap[^\s)]+/)[0];
+    const args = ["-Oz", "--no-entry", "-sMALLOC=emmalloc", wrapped, "-o", output];
+    await capture("emcc", [...args, caller, "web/binding/standalone.c"], { env });
+    const module = await WebAssembly.compile(await readFile(output));
+    assert.deepEqual(WebAssembly.Module.imports(module), []);
+  });
+}
 
 // Emscripten's clang is new enough to know of guarded control stacks.
 const clang = join((await capture("em-config", ["LLVM_ROOT"], { env })).trim(), "clang");
