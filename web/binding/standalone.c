@@ -46,19 +46,20 @@ int __wrap_emscripten_resize_heap(size_t size) {
            __builtin_wasm_memory_grow(0, needed) != (size_t)-1;
 }
 
-/// A later emmalloc reports through this, and libc's would bring in stdio with a second `stderr`.
-void __wrap_emscripten_errf(const char *format, ...) {
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
+/// A later emmalloc reports through this, and libc's would bring in stdio. It is weak, as `stderr`
+/// is, so that neither clashes if code that is never reached brings in libc's all the same.
+__attribute__((weak)) void emscripten_errf(const char *format, ...) {
     (void)format;
 }
-
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 // Nothing reaches the rest: the binding gives the runner a clock and takes all of its reports, and
 // no text is wide.
 // NOLINTBEGIN(misc-unused-parameters)
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 // clang-format off
-FILE *const stderr = NULL;
+__attribute__((weak)) FILE *const stderr = NULL;
 int fprintf(FILE *file, const char *format, ...) { __builtin_trap(); }
 int clock_gettime(clockid_t clock, struct timespec *now) { __builtin_trap(); }
 int wctomb(char *text, wchar_t wide) { __builtin_trap(); }
