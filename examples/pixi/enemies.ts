@@ -1,0 +1,83 @@
+// The enemies. Each kind has its own way down the field, and they share being hit and getting through.
+import { all, type Coroutine, call, race, tween, waitForSeconds } from "framewise";
+import { Graphics } from "pixi.js";
+import { Actor, HEIGHT, LANES, laneX, type World } from "./world.ts";
+
+const BELOW = HEIGHT + 20;
+
+export abstract class Enemy extends Actor {
+  health = 1;
+
+  constructor(
+    world: World,
+    readonly lane: number,
+    shape: Graphics,
+    readonly color: `#${string}`,
+  ) {
+    super(world, shape.fill("#fff"), laneX(lane), -20);
+    this.tint = color;
+  }
+
+  protected abstract descend(): Coroutine;
+
+  protected *live(): Coroutine {
+    const { index } = yield* race([call([this, this.descend]), () => this.health <= 0]);
+    if (index === 0) this.world.lives--;
+    else yield tween(this, { alpha: 0, scale: { x: 2, y: 2 } }, 0.25, "outQuad");
+    this.scope.dispose();
+  }
+
+  hit(): void {
+    this.health--;
+    this.tint = "#fff";
+    this.scope.start(tween(this, { tint: this.color }, 0.3, { overwrite: true }));
+  }
+}
+
+/** Sinks straight down. */
+export class Drifter extends Enemy {
+  constructor(world: World, lane: number) {
+    super(world, lane, new Graphics().circle(0, 0, 14), "#6ee7b7");
+  }
+
+  protected *descend(): Coroutine {
+    yield tween(this, { y: BELOW }, 6);
+  }
+}
+
+/** Hops to the next lane and back. */
+export class Weaver extends Enemy {
+  override health = 2;
+
+  constructor(world: World, lane: number) {
+    super(world, lane, new Graphics().roundRect(-14, -14, 28, 28, 5), "#c4a5fd");
+  }
+
+  protected *descend(): Coroutine {
+    yield race([tween(this, { y: BELOW }, 8), call([this, this.weave])]);
+  }
+
+  private *weave(): Coroutine {
+    const other = this.lane + (this.lane < LANES / 2 ? 1 : -1);
+    for (let hops = 1; ; hops++) {
+      yield waitForSeconds(1.2);
+      const x = laneX(hops % 2 ? other : this.lane);
+      yield tween(this, { x, angle: hops * 90 }, 0.4, "inOutBack");
+    }
+  }
+}
+
+/** Hovers, reddens as a warning, and dives. */
+export class Diver extends Enemy {
+  override health = 3;
+
+  constructor(world: World, lane: number) {
+    super(world, lane, new Graphics().poly([-16, -12, 16, -12, 0, 16]), "#fcd34d");
+  }
+
+  protected *descend(): Coroutine {
+    yield tween(this, { y: 90 }, 1, "outCubic");
+    yield all([tween(this, { tint: "#f43f5e" }, 1.5), tween(this.scale, { y: 1.4 }, 1.5)]);
+    yield tween(this, { y: BELOW }, 1.2, "inBack");
+  }
+}

@@ -1,0 +1,151 @@
+// @vitest-environment jsdom
+// The game without a renderer, on virtual time. Run it with `npx vitest run --root examples/pixi`.
+import { createRunner, waitUntil } from "framewise";
+import { advance, runUntilDone } from "framewise/testing";
+import { Container } from "pixi.js";
+import { expect, onTestFinished, test } from "vitest";
+import { type Command, Controls } from "./controls.ts";
+import { Diver, Drifter, Enemy } from "./enemies.ts";
+import type { Hud, Label } from "./hud.ts";
+import { play } from "./scenes.ts";
+import { Ship } from "./ship.ts";
+import { HEIGHT, LANES, laneX, WIDTH } from "./world.ts";
+
+async function newRunner() {
+  const runner = await createRunner({ exactTime: true });
+  onTestFinished(() => runner.dispose());
+  return runner;
+}
+
+async function newWorld() {
+  const runner = await newRunner();
+  return { runner, world: { scope: runner.createScope(), layer: new Container(), lives: 3 } };
+}
+
+/** Starts the game and leaves its title, so that the briefing has just begun. */
+async function newGame() {
+  const runner = await newRunner();
+  const shown: Partial<Record<Label, string>> = {};
+  const hud: Hud = {
+    cardAlpha: 0,
+    write: (label, text) => Object.assign(shown, { [label]: text }),
+    enable() {},
+  };
+  const game = { runner, stage: new Container(), hud, controls: new Controls() };
+  const handle = runner.start(play, game);
+  const press = (command: Command, seconds = 0.1) => {
+    game.controls.emit(command);
+    return advance(runner, seconds);
+  };
+  const actors = () => game.stage.children[0].children;
+  await advance(runner, 0.5);
+  await press("confirm", 0.5);
+  return {
+    ...game,
+    handle,
+    shown,
+    press,
+    ship: actors().find((actor) => actor instanceof Ship) as Ship,
+    enemies: () => actors().filter((actor) => actor instanceof Enemy),
+  };
+}
+
+test("an enemy that gets through costs a life, and leaves the stage", async () => {
+  const { runner, world } = await newWorld();
+  new Drifter(world, 0);
+  await advance(runner, 5.9);
+  expect(world.lives).toBe(3);
+  await advance(runner, 0.1);
+  expect([world.lives, world.layer.children, runner.count]).toEqual([2, [], 0]);
+});
+
+test("a diver reddens before it dives, and three hits end it", async () => {
+  const { runner, world } = await newWorld();
+  const diver = new Diver(world, 1);
+  await advance(runner, 2.5);
+  expect([diver.tint, Math.round(diver.y)]).toEqual([0xf43f5e, 90]);
+  for (let hits = 0; hits < 3; hits++) diver.hit();
+  await advance(runner, 0.3);
+  expect([diver.destroyed, world.lives]).toEqual([true, 3]);
+});
+
+test("an enemy leaves the stage even if its world ends before it has run", async () => {
+  const { world } = await newWorld();
+  new Drifter(world, 0);
+  world.scope.dispose();
+  expect(world.layer.children).toEqual([]);
+});
+
+test("three keys in one frame all count", async () => {
+  const { runner, controls, ship } = await newGame();
+  for (const step of [1, -1, -1]) controls.emit("steer", (lane) => lane + step);
+  await advance(runner, 0.2);
+  expect(ship.x).toBe(laneX(1));
+});
+
+test("skipping the briefing leaves things as watching it does", async () => {
+  const [skipped, watched] = [await newGame(), await newGame()];
+  expect(skipped.shown.speech).toMatch(/^Wat/);
+  await skipped.press("confirm");
+  await runUntilDone(watched.runner, watched.runner.start(waitUntil(() => watched.shown.wave)));
+  expect(skipped.shown).toEqual(watched.shown);
+  expect([skipped.ship.y, watched.ship.y]).toEqual([HEIGHT - 40, HEIGHT - 40]);
+});
+
+test("the pause menu holds the world, and keys pressed in it do nothing", async () => {
+  const { controls, hud, shown, ship, press } = await newGame();
+  await press("pause");
+  const before = [ship.x, ship.y, shown.speech];
+  controls.emit("steer", () => 0);
+  await press("confirm", 1);
+  expect([ship.x, ship.y, shown.speech]).toEqual(before);
+  expect([shown.heading, hud.cardAlpha]).toEqual(["Paused", 1]);
+  await press("pause", 0.5);
+  expect([ship.lane, shown.wave, hud.cardAlpha]).toEqual([2, undefined, 0]);
+  expect(ship.y).toBeLessThan(before[1] as number);
+});
+
+test("slow motion slows the enemies and not the ship, and wears off", async () => {
+  const { runner, controls, ship, enemies, press } = await newGame();
+  controls.emit("steer", () => 0);
+  await press("confirm", 1.2);
+  const fall = async () => {
+    const from = enemies()[0].y;
+    await advance(runner, 0.2);
+    return enemies()[0].y - from;
+  };
+  const usual = await fall();
+  await press("slow", 0.3);
+  controls.emit("steer", () => 4);
+  expect(await fall()).toBeCloseTo(usual / 4);
+  expect(ship.x).toBe(laneX(4));
+  await advance(runner, 2.5);
+  expect(await fall()).toBeCloseTo(usual);
+});
+
+test.for([
+  ["aims at the lowest enemy", true, "Dawn at last"],
+  ["does nothing", false, "The harbour is lost"],
+] as const)("a player who %s reaches an ending", async ([, aims, heading]) => {
+  const { runner, controls, stage, shown, enemies, press } = await newGame();
+  await press("confirm");
+  const player = runner.start(function* () {
+    while (shown.wave) {
+      const [lowest] = enemies().sort((a, b) => b.y - a.y);
+      if (aims && lowest) controls.emit("steer", () => Math.floor((lowest.x / WIDTH) * LANES));
+      yield;
+    }
+  });
+  await runUntilDone(runner, player);
+  await advance(runner, 0.5);
+  expect(shown.heading).toBe(heading);
+  expect(stage.children.map((layer) => layer.children)).toEqual([[]]);
+});
+
+test("stopping the game halfway leaves no sprite, coroutine or listener", async () => {
+  const { runner, controls, stage, handle, press } = await newGame();
+  await press("confirm", 2);
+  await press("pause");
+  handle.stop();
+  expect([stage.children, runner.count, controls.eventNames()]).toEqual([[], 0, []]);
+});
