@@ -1,6 +1,6 @@
 // Each runner takes a sample and returns what it printed. Errors and warnings throw.
 import assert from "node:assert/strict";
-import { writeFile } from "node:fs/promises";
+import { symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { root } from "../../tools/toolchain/paths.mjs";
@@ -12,6 +12,9 @@ const timeout = 60_000;
 
 const prefix = await installLibrary("static");
 const project = await npmProjectWith((await pack()).tarball);
+for (const name of ["phaser", "pixi.js", "three", "vue"]) {
+  await symlink(join(root, "node_modules", name), join(project, "node_modules", name));
+}
 
 export async function runC({ code }) {
   const cwd = scratchFolder("sample");
@@ -46,13 +49,14 @@ export async function runInBrowser(sample, t) {
   await writeFile(join(project, "index.html"), "<!doctype html><body></body>");
   const server = await serveFolder(project);
   t.after(server.close);
-  const browser = await launchChromium();
+  const browser = await launchChromium(["--enable-unsafe-swiftshader"]);
   t.after(() => browser.close());
 
   const { page, errors } = await openPage(browser, server.url);
   let printed = "";
   page.on("console", (message) => {
-    printed += `${message.text()}\n`;
+    // Warnings are the browser's own, about drawing without a GPU. Errors fail the test below.
+    if (message.type() === "log") printed += `${message.text()}\n`;
   });
   await page.evaluate(async () => {
     await import("./sample.js");
