@@ -30,9 +30,18 @@ type SubscribeOf<Source> = Source extends { on: infer On; off: Subscribe }
 
 type First<List> = List extends readonly [] ? undefined : List[0 & keyof List];
 
-/** Everything that the listeners of any of the overloads may be given. */
-type Candidates<Args> = Args extends [unknown, (...args: infer Given) => unknown, ...unknown[]]
-  ? First<Given>
+/** `T`, or never if it is `any`, which says nothing. */
+type Known<T> = 0 extends 1 & T ? never : T;
+
+/** Everything that listeners may be given by the overloads that take `Type`. */
+type Candidates<Args, Type> = Args extends [
+  infer Taken,
+  (...args: infer Given) => unknown,
+  ...unknown[],
+]
+  ? Type extends Taken
+    ? Known<First<Given>>
+    : never
   : never;
 
 type ListenerFor<Given> = [Given] extends [undefined]
@@ -49,10 +58,9 @@ type Suiting<On, Type, Candidate> = Candidate extends unknown
     : never
   : never;
 
-type Declared<On, Type> = Suiting<On, Type, Candidates<Overloads<On>>>;
+type Declared<On, Type> = Suiting<On, Type, Candidates<Overloads<On>, Type>>;
 
-/** `T`, unless that says nothing. */
-type Or<T, Otherwise> = 0 extends 1 & T ? Otherwise : [T] extends [never] ? Otherwise : T;
+type OrUnknown<T> = [T] extends [never] ? unknown : T;
 
 /** The types of event that `Source` declares. An `EventTarget` may have any. */
 export type EventName<Source> = Source extends EventTarget
@@ -68,9 +76,17 @@ export type EventOf<Source, Type extends string> = `on${Type}` extends keyof Sou
     : Event
   : Source extends EventTarget
     ? Source extends { on: infer On }
-      ? Or<Declared<On, Type>, Event>
+      ? OrUnknown<Declared<On, Type>>
       : Event
-    : Or<Declared<SubscribeOf<Source>, Type>, unknown>;
+    : OrUnknown<Declared<SubscribeOf<Source>, Type>>;
 
-/** Any source, provided that the caller has stated the type of its events. */
-export type StatedSource<T> = [T] extends [never] ? never : EventSource;
+/**
+ * A source, from which TypeScript infers `Members` one by one. Inferred whole, the type of `this` or
+ * of a generic source would stay open, and no event could be looked up in it.
+ */
+export type SourceWith<Members> = EventSource | { [Key in keyof Members]: Members[Key] };
+
+/** Any source, if the caller has stated the type of its events. The text is for errors. */
+export type StatedSource<T> = [T] extends [never]
+  ? "a source that has this type of event"
+  : EventSource;

@@ -70,10 +70,10 @@ export function whenSettled(value: unknown, waiter: Waiter<Outcome>): () => void
   return () => waiters.delete(waiter);
 }
 
-const isTarget = (source: EventSource) =>
+const isTarget = (source: unknown) =>
   typeof (source as Methods | undefined)?.addEventListener === "function";
 
-export function checkEventSource(call: string, source: EventSource): void {
+export function checkEventSource(call: string, source: unknown): asserts source is EventSource {
   const emitter = source as Methods | undefined;
   if (isTarget(source) || (typeof emitter?.on === "function" && typeof emitter.off === "function"))
     return;

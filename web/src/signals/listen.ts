@@ -1,6 +1,12 @@
 // `listen`: a subscription that feeds a channel for as long as one coroutine lives, so that no event
 // is lost between two of its turns.
-import type { EventName, EventOf, EventSource, StatedSource } from "../base/event-types.ts";
+import type {
+  EventName,
+  EventOf,
+  EventSource,
+  SourceWith,
+  StatedSource,
+} from "../base/event-types.ts";
 import { checkEventSource, onEvent } from "../base/subscriptions.ts";
 import { checkFunction, checkOptionNames, checkString } from "../base/values.ts";
 import { handleOf } from "../coroutines/handle.ts";
@@ -50,7 +56,7 @@ function openChannel(
  *     for (;;) press((yield* keys.receive()).key);
  */
 export function listen<Source extends EventSource, Type extends EventName<Source>>(
-  source: Source,
+  source: SourceWith<Source>,
   type: Type,
   options?: ListenOptions<EventOf<Source, Type>>,
 ): Wait<Channel<EventOf<Source, Type>>>;
@@ -61,7 +67,7 @@ export function listen<T = never>(
   options?: ListenOptions<NoInfer<T>>,
 ): Wait<Channel<NoInfer<T>>>;
 export function listen(
-  source: EventSource,
+  source: unknown,
   type: string,
   options: ListenOptions<unknown> = {},
 ): Wait<Channel> {

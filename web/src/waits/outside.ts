@@ -1,7 +1,13 @@
 // Waits that something outside the runner ends: a callback, a promise or an event. All are made
 // of `sleep`, which subscribes, parks the coroutine in C, and unsubscribes however the wait ends.
 
-import type { EventName, EventOf, EventSource, StatedSource } from "../base/event-types.ts";
+import type {
+  EventName,
+  EventOf,
+  EventSource,
+  SourceWith,
+  StatedSource,
+} from "../base/event-types.ts";
 import { type Outcome, unwrap } from "../base/outcome.ts";
 import { checkEventSource, onEvent, whenSettled } from "../base/subscriptions.ts";
 import { checkFunction, checkString, wrongType } from "../base/values.ts";
@@ -107,21 +113,21 @@ export function waitForPromise<T>(
  * dispatch, in the next update or flush, so it is too late by then for `preventDefault`, and it
  * misses the events in between: `listen` keeps them all.
  */
+export function waitForEvent<Source extends EventSource, Type extends EventName<Source>>(
+  source: SourceWith<Source>,
+  type: Type,
+): Wait<EventOf<Source, Type>>;
+/** For a caller that passes on type parameters of its own. */
 export function waitForEvent<Target extends EventTarget, Type extends string>(
   target: Target,
   type: Type,
 ): Wait<EventOf<Target, Type>>;
-/** Waits for an emitter's event, and gives its first argument. */
-export function waitForEvent<Source extends EventSource, Type extends EventName<Source>>(
-  source: Source,
-  type: Type,
-): Wait<EventOf<Source, Type>>;
 /** For a source that does not declare its events: `waitForEvent<Hit>(source, "hit")`. */
 export function waitForEvent<T = never>(
   source: StatedSource<NoInfer<T>>,
   type: string,
 ): Wait<NoInfer<T>>;
-export function waitForEvent(source: EventSource, type: string): Wait<unknown> {
+export function waitForEvent(source: unknown, type: string): Wait<unknown> {
   checkEventSource("waitForEvent", source);
   checkString("waitForEvent's type", type);
   return new SimpleWait("waitForEvent", (record) =>

@@ -111,6 +111,35 @@ interface Overloaded {
   off(type: string, listener: unknown): void;
 }
 
+/** Declares some events and takes any, as Node's streams do. */
+interface Open extends Untyped {
+  on(type: "data", listener: (text: string) => void): this;
+  on(type: "end", listener: () => void): this;
+  // biome-ignore lint/suspicious/noExplicitAny: as Node's is declared
+  on(type: string, listener: (...args: any[]) => void): this;
+}
+
+export class Button extends HTMLElement {
+  private presses = 0;
+
+  *live() {
+    same<Channel<KeyboardEvent>>()(yield* listen(this, "keydown", { filter: (e) => !e.repeat }));
+    same<KeyboardEvent>()(yield* waitForEvent(this, "keyup"));
+    yield tween(this, { scrollTop: this.presses++ }, 1);
+  }
+}
+
+export function* generic<T extends Mapped<{ hit: [number] }>>(
+  source: T,
+  either: Window | Document,
+) {
+  same<Channel<number>>()(yield* listen(source, "hit"));
+  same<KeyboardEvent>()(yield* waitForEvent(either, "keyup"));
+  yield listen(JSON.parse("{}"), "any");
+  // @ts-expect-error The emitter has no such event.
+  listen(source, "hitt");
+}
+
 interface Untyped {
   // biome-ignore lint/complexity/noBannedTypes: as Phaser's emitter is declared
   on(type: string | symbol, listener: Function): this;
@@ -120,6 +149,7 @@ interface Untyped {
 export function* events(
   mapped: Mapped<{ hit: [damage: number, by: Enemy]; said: [string]; died: [] }>,
   overloaded: Overloaded,
+  open: Open,
   untyped: Untyped,
 ) {
   same<Channel<KeyboardEvent>>()(yield* listen(window, "keydown", { filter: (e) => !e.repeat }));
@@ -129,6 +159,8 @@ export function* events(
   same<Channel<undefined>>()(yield* listen(mapped, "died"));
   same<Channel<string>>()(yield* listen(overloaded, "data"));
   same<Error>()(yield* waitForEvent(overloaded, "error"));
+  same<string>()(yield* waitForEvent(open, "data"));
+  same<unknown>()(yield* waitForEvent(open, "other"));
   same<Channel<unknown>>()(yield* listen(untyped, "any"));
   same<Channel<Point>>()(yield* listen<Point>(untyped, "any", { filter: ({ x }) => x > 0 }));
   same<Point>()(yield* waitForEvent<Point>(untyped, "any"));
