@@ -1,8 +1,12 @@
-add_executable(model_test accounts.c library.c main.c operands.c player.c program.c
+# All but the library's stackless actors. tests/cpp links it with C++ coroutines for those.
+add_library(model OBJECT accounts.c library.c main.c operands.c player.c program.c
   reference/combinators.c reference/lifetime.c reference/outcomes.c
   reference/machine.c reference/schedule.c reference/signals.c reference/waits.c
   ${PROJECT_SOURCE_DIR}/lib/core/validate.c)
-target_link_libraries(model_test PRIVATE test_settings framewise::standard)
+target_link_libraries(model PUBLIC test_settings framewise::standard)
+
+add_executable(model_test steps.c)
+target_link_libraries(model_test PRIVATE model)
 
 set(FW_MODEL_SEEDS 10000 CACHE STRING "How many random programs the model test plays")
 add_test(NAME model/${FW_MODEL_SEEDS}_programs COMMAND model_test 0 ${FW_MODEL_SEEDS})

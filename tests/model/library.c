@@ -1,30 +1,13 @@
 // The machine that is Framewise itself.
-#include "machine.h"
+#include "library.h"
 #include "validate.h"
-
-#include <framewise/framewise.h>
 
 #include <stdlib.h>
 
-/// One actor, and the destinations of its wait.
-typedef struct record {
-    fw_handle handle;
-    fw_waker waker;
-    fw_ticker ticker;
-    int values[2];
-    int result;            ///< Where its result goes, if it is a branch.
-    fw_branch branches[2]; ///< Those of its latest combinator.
-    size_t winner;
-    fw_error error;
-    bool has_ticker;
-} record;
-
 static fw_runner *runner;
-static record records[MOST_ACTORS];
+record records[MOST_ACTORS];
 static fw_scope scopes[MOST_SCOPES];
-static fw_channel *channels[CHANNELS];
-static fw_event *event;
-static fw_semaphore *semaphore;
+static shared_signals signals;
 static fw_budget budget;
 static fw_future *future;
 static fw_completer *completer; ///< NULL once it has been used.
@@ -37,7 +20,7 @@ static void validate(void) {
     require(!broken, broken);
 }
 
-static int actor_of(fw_handle handle) {
+int actor_of(fw_handle handle) {
     for (int i = 0; handle.id && i < MOST_ACTORS; i++) {
         if (records[i].handle.id == handle.id) return i;
     }
@@ -112,7 +95,7 @@ static void drop_value(void *value) {
 
 // Waits
 
-static fw_branch branch_of(int actor) {
+fw_branch branch_of(int actor) {
     fw_task task = task_of(actor, false);
     size_t size = fw_task_result_size(&task);
     return (fw_branch){task, size ? &records[actor].result : NULL, size};
@@ -146,13 +129,13 @@ static fw_ticker *ticker_of(record *self, request wait) {
     WITHOUT(BUDGET, fw_budget_wait, fw_step_budget, &budget)                                    \
     WITHOUT(PHASE, fw_wait_phase, fw_step_phase, FW_PHASE_LATE)                                 \
     WITHOUT(WAIT_FOR, fw_yield_handle, fw_step_handle, targets[0])                              \
-    WITH_STATUS(EVENT, fw_event_wait, fw_step_event_wait, event)                                \
-    WITH_STATUS(ACQUIRE, fw_semaphore_acquire, fw_step_semaphore_acquire, semaphore)            \
+    WITH_STATUS(EVENT, fw_event_wait, fw_step_event_wait, signals.event)                        \
+    WITH_STATUS(ACQUIRE, fw_semaphore_acquire, fw_step_semaphore_acquire, signals.semaphore)    \
     WITH_STATUS(FUTURE, fw_future_wait, fw_step_future_wait, future, RESULT)                    \
-    WITH_STATUS(SEND, fw_channel_send, fw_step_channel_send, channels[wait.place],              \
+    WITH_STATUS(SEND, fw_channel_send, fw_step_channel_send, signals.channels[wait.place],      \
                 self->values + 1)                                                               \
-    WITH_STATUS(RECEIVE, fw_channel_receive, fw_step_channel_receive, channels[wait.place],     \
-                self->values)                                                                   \
+    WITH_STATUS(RECEIVE, fw_channel_receive, fw_step_channel_receive,                           \
+                signals.channels[wait.place], self->values)                                     \
     WITH_STATUS(JOIN, fw_join, fw_step_join, targets[0], RESULT)                                \
     WITH_STATUS(JOIN_ANY, fw_join_any, fw_step_join_any, targets, 2, &self->winner, RESULT)     \
     WITH_STATUS(TRY_AWAIT, fw_try_await, fw_step_try_await, task_of(wait.actor, false), RESULT) \
@@ -184,7 +167,7 @@ static fw_status wait_in_body(int actor, request wait) {
     }
 }
 
-static fw_step wait_in_step(int actor, request wait) {
+fw_step wait_in_step(int actor, request wait) {
     record *self = &records[actor];
     const fw_handle targets[] = {records[wait.actor].handle, records[wait.other].handle};
     if (is_combinator(wait.code)) branches_of(self, wait);
@@ -199,7 +182,7 @@ static fw_step wait_in_step(int actor, request wait) {
     }
 }
 
-static request carry_on(int actor, fw_status status) {
+request carry_on(int actor, fw_status status) {
     record *self = &records[actor];
     validate();
     if (!self->handle.id) self->handle = fw_self();
@@ -218,31 +201,35 @@ static FW_COROUTINE_OF(int, body, (int, actor)) {
     return next.number;
 }
 
-static fw_step step(void *state) {
-    int actor = *(int *)state;
-    fw_step next = wait_in_step(actor, carry_on(actor, fw_step_status()));
+void leave_step(int actor) {
     validate();
     end_step(actor);
-    return next;
 }
 
 static fw_task script_task(int actor) {
-    static const fw_frame_type custom = {.name = "meddler", .get = get, .destroy = destroy_frame};
+    static fw_frame_type custom[2];
     const script *own = script_of(actor);
-    fw_task stackless = fw_with_result(fw_task_step(step, &actor, sizeof actor), sizeof(int));
-    fw_task task = own->stackless ? stackless : body(actor);
-    if (own->has_custom_frame) task = fw_with_frame(task, &custom);
+    fw_task task = own->stackless ? stackless_task(actor) : body(actor);
+    if (own->has_custom_frame) {
+        // A C++ coroutine is made as its frame begins.
+        custom[own->stackless] =
+            (fw_frame_type){.name = "meddler",
+                            .initial_suspend = task.type_ ? task.type_->initial_suspend : NULL,
+                            .get = get,
+                            .destroy = destroy_frame};
+        task = fw_with_frame(task, &custom[own->stackless]);
+    }
     return own->has_drop ? fw_with_drop(task, drop_result) : task;
 }
 
 static fw_task form_task(record *self, request wait) {
     self->values[1] = wait.number;
     switch (wait.code) {
-    case RECEIVE: return fw_channel_receive_task(channels[wait.place]);
-    case SEND: return fw_channel_send_task(channels[wait.place], self->values + 1);
-    case ACQUIRE: return fw_semaphore_acquire_task(semaphore);
+    case RECEIVE: return fw_channel_receive_task(signals.channels[wait.place]);
+    case SEND: return fw_channel_send_task(signals.channels[wait.place], self->values + 1);
+    case ACQUIRE: return fw_semaphore_acquire_task(signals.semaphore);
     case FUTURE: return fw_future_task(future);
-    case EVENT: return fw_event_task(event);
+    case EVENT: return fw_event_task(signals.event);
     case JOIN: return fw_join_task(records[wait.actor].handle, sizeof(int));
     case ALL: return fw_all_branches_task(branches_of(self, wait), 2);
     case RACE: return fw_race_branches_task(branches_of(self, wait), 2);
@@ -306,11 +293,12 @@ static int carry_out(request action) {
     case SCOPE_PAUSE: fw_scope_pause(scope); break;
     case SCOPE_RESUME: fw_scope_resume(scope); break;
     case SCOPE_SCALE: fw_scope_set_time_scale(scope, action.amount); break;
-    case TRY_SEND: return fw_channel_try_send(channels[action.place], &action.number);
-    case TRY_RECEIVE: return fw_channel_try_receive(channels[action.place], &item) ? 0 : item;
-    case CLOSE: fw_channel_close(channels[action.place]); break;
-    case FIRE: return (int)fw_event_fire(event);
-    case RELEASE: fw_semaphore_release(semaphore); break;
+    case TRY_SEND: return fw_channel_try_send(signals.channels[action.place], &action.number);
+    case TRY_RECEIVE:
+        return fw_channel_try_receive(signals.channels[action.place], &item) ? 0 : item;
+    case CLOSE: fw_channel_close(signals.channels[action.place]); break;
+    case FIRE: return (int)fw_event_fire(signals.event);
+    case RELEASE: fw_semaphore_release(signals.semaphore); break;
     case COMPLETE: return complete(action.number, action.early);
     case PROBE:
         return (int)fw_runner_count(runner) * 10 + fw_is_running(target) + fw_is_paused(target);
@@ -378,9 +366,7 @@ static void create(const program *source) {
         .resumed = source->hooks_resumes ? ignore : NULL,
     };
     fw_runner_add_hooks(runner, &hooks, NULL);
-    for (size_t i = 0; i < CHANNELS; i++) channels[i] = fw_channel_create(sizeof(int), 2 * i);
-    event = fw_event_create();
-    semaphore = fw_semaphore_create(1);
+    signals = create_signals();
     fw_loop_configure(runner, &(fw_loop_options){.now = now});
     budget = fw_budget_make(BUDGET_SECONDS);
 }
@@ -388,12 +374,11 @@ static void create(const program *source) {
 static void destroy(void) {
     fw_runner_destroy(runner);
     for (int i = 0; i < CHANNELS; i++) {
-        for (int item; fw_channel_try_receive(channels[i], &item) == FW_OK;) on_item_left(item);
-        fw_channel_destroy(channels[i]);
+        for (int item; fw_channel_try_receive(signals.channels[i], &item) == FW_OK;)
+            on_item_left(item);
     }
-    while (fw_semaphore_try_acquire(semaphore) == FW_OK) on_permit_left();
-    fw_event_destroy(event);
-    fw_semaphore_destroy(semaphore);
+    while (fw_semaphore_try_acquire(signals.semaphore) == FW_OK) on_permit_left();
+    destroy_signals(signals);
     fw_future_destroy(future);
     complete(0, false);
     require(bytes_in_use == 0, "nothing leaks");

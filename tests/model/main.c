@@ -1,6 +1,7 @@
 // model_test <first seed> <count>   plays those programs on the library and on the reference model
 // model_test --list <first> <count> prints those for generators, with the model's log, as JSON
 // lines
+#include "library.h"
 #include "player.h"
 
 #include <stdlib.h>
@@ -50,6 +51,7 @@ int main(int argc, char **argv) {
     unsigned long failed = 0;
     for (unsigned long i = 0; i < count; i++) {
         program source = make_program((uint32_t)(first + i));
+        adapt_program(&source);
         if (!lists)
             failed += !agrees(&source, failed < MOST_SHOWN);
         else if (source.generators)

@@ -1,0 +1,343 @@
+/// Waits that are made of other waits: all, race, timeout, join-any and try-await. Each holds its
+/// branches, hands them to the C combinator of the same name, and takes the winners' results out of
+/// them. A branch is anything that can be awaited, or a callable that returns such a thing.
+#ifndef FRAMEWISE_CPP_COMBINATORS_HPP
+#define FRAMEWISE_CPP_COMBINATORS_HPP
+
+#include <framewise/cpp/start.hpp>
+
+#include <array>
+#include <vector>
+
+namespace fw {
+namespace detail {
+template <class Wait> class try_wait;
+}
+
+/// How a wait ended: FW_OK with a value, FW_FAILED with an error, FW_STOPPED, FW_CLOSED or
+/// FW_STALE.
+template <class T = void> class outcome {
+public:
+    fw_status status() const noexcept { return status_; }
+    explicit operator bool() const noexcept { return status_ == FW_OK; }
+
+    /// Only after FW_OK.
+    detail::value_of<T> &operator*() & { return value_.value(); }
+    detail::value_of<T> &&operator*() && { return std::move(value_.value()); }
+    const detail::value_of<T> &operator*() const & { return value_.value(); }
+    detail::value_of<T> *operator->() { return std::addressof(value_.value()); }
+    const detail::value_of<T> *operator->() const { return std::addressof(value_.value()); }
+
+    /// Only after FW_FAILED. The exception is null unless the failure began as one.
+    const fw::error &error() const { return error_.value(); }
+    std::exception_ptr exception() const noexcept { return exception_; }
+
+private:
+    template <class Wait> friend class detail::try_wait;
+
+    fw_status status_ = FW_PENDING;
+    std::optional<detail::value_of<T>> value_;
+    std::optional<fw::error> error_;
+    std::exception_ptr exception_;
+};
+
+namespace detail {
+
+struct combinator : wait {
+    static constexpr bool can_fail = true;
+};
+
+// Of a fixed number of branches
+
+template <class... Waits> class tuple_of_waits : public combinator {
+public:
+    explicit tuple_of_waits(Waits &&...waits) : waits_(std::move(waits)...) {}
+
+    std::exception_ptr thrown(fw_handle origin) const noexcept {
+        std::exception_ptr found;
+        auto search = [&](auto &...each) { return (... || (found = each.thrown(origin))); };
+        std::apply(search, waits_);
+        return found;
+    }
+
+protected:
+    using branch_array = std::array<fw_branch, sizeof...(Waits)>;
+
+    branch_array branches() noexcept {
+        return std::apply([](auto &...each) { return branch_array{branch_for(each)...}; }, waits_);
+    }
+
+    std::tuple<Waits...> waits_;
+};
+
+template <class... Waits> class [[nodiscard]] all_wait : public tuple_of_waits<Waits...> {
+public:
+    using result = std::tuple<wait_value<Waits>...>;
+    static constexpr const char *name = "all";
+    using tuple_of_waits<Waits...>::tuple_of_waits;
+
+    fw_step arm(fw_error *failure) noexcept {
+        return fw_step_all(this->branches().data(), sizeof...(Waits), failure);
+    }
+    bool claim() noexcept {
+        return std::apply([](auto &...each) { return (... && each.claim()); }, this->waits_);
+    }
+    result take() {
+        return std::apply([](auto &...each) { return result{take_value(each)...}; }, this->waits_);
+    }
+};
+
+template <class... Waits> class [[nodiscard]] race_wait : public tuple_of_waits<Waits...> {
+public:
+    using result = std::variant<wait_value<Waits>...>;
+    static constexpr const char *name = "race";
+    using tuple_of_waits<Waits...>::tuple_of_waits;
+
+    fw_step arm(fw_error *failure) noexcept {
+        return fw_step_race(this->branches().data(), sizeof...(Waits), &winner_, failure);
+    }
+
+    template <std::size_t index = 0> bool claim() noexcept {
+        if constexpr (index + 1 < sizeof...(Waits)) {
+            if (winner_ != index) return claim<index + 1>();
+        }
+        return std::get<index>(this->waits_).claim();
+    }
+
+    template <std::size_t index = 0> result take() {
+        if constexpr (index + 1 < sizeof...(Waits)) {
+            if (winner_ != index) return take<index + 1>();
+        }
+        return result(std::in_place_index<index>, take_value(std::get<index>(this->waits_)));
+    }
+
+private:
+    std::size_t winner_ = 0;
+};
+
+// Of a list of branches, which is a vector or an array
+
+template <class List> class list_of_waits : public combinator {
+public:
+    explicit list_of_waits(List &&waits) : waits_(std::move(waits)) {}
+
+    std::exception_ptr thrown(fw_handle origin) const noexcept {
+        for (const auto &each : waits_) {
+            if (std::exception_ptr found = each.thrown(origin)) return found;
+        }
+        return nullptr;
+    }
+
+protected:
+    using value = wait_value<typename List::value_type>;
+
+    /// Calls `use` with an array that has `convert(wait)` for each, and is needed only meanwhile.
+    template <class Convert, class Use> fw_step with_array(Convert convert, Use use) noexcept {
+        using item = decltype(convert(waits_[0]));
+        // The waits may be destroyed during the call, by a hook that stops their coroutine.
+        std::size_t count = waits_.size(), size = count * sizeof(item);
+        auto *items = static_cast<item *>(pooled::operator new(size));
+        if (!items) return fail_for_memory("a combinator");
+        for (std::size_t i = 0; i < count; i++) items[i] = convert(waits_[i]);
+        fw_step step = use(items, count);
+        pooled::operator delete(items, size);
+        return step;
+    }
+
+    List waits_;
+};
+
+template <class Wait> class [[nodiscard]] all_of_list : public list_of_waits<std::vector<Wait>> {
+public:
+    using result = std::vector<wait_value<Wait>>;
+    static constexpr const char *name = "all";
+    using list_of_waits<std::vector<Wait>>::list_of_waits;
+
+    fw_step arm(fw_error *failure) noexcept {
+        return this->with_array(branch_for<Wait>, [=](const fw_branch *all, std::size_t count) {
+            return fw_step_all(all, count, failure);
+        });
+    }
+    bool claim() noexcept {
+        for (Wait &each : this->waits_) {
+            if (!each.claim()) return false;
+        }
+        return true;
+    }
+    result take() {
+        result values;
+        values.reserve(this->waits_.size());
+        for (Wait &each : this->waits_) values.push_back(take_value(each));
+        return values;
+    }
+};
+
+/// A race or, if `joins`, a join-any.
+template <class List, bool joins> class [[nodiscard]] first_of_list : public list_of_waits<List> {
+    using item = typename List::value_type;
+
+public:
+    using result = std::pair<std::size_t, wait_value<item>>;
+    static constexpr const char *name = joins ? "join any" : "race";
+    using list_of_waits<List>::list_of_waits;
+
+    fw_step arm(fw_error *failure) noexcept {
+        if constexpr (joins) {
+            auto id_of = [](const item &each) { return each.id(); };
+            return this->with_array(id_of, [&](const fw_handle *all, std::size_t count) {
+                return fw_step_join_any(all, count, &winner_, nullptr, 0, failure);
+            });
+        } else {
+            return this->with_array(branch_for<item>, [&](const fw_branch *all, std::size_t count) {
+                return fw_step_race(all, count, &winner_, failure);
+            });
+        }
+    }
+    fw_status settle(fw_status status, fw_error &failure) noexcept {
+        if (!joins || this->waits_.empty()) return status;
+        return this->waits_[winner_].settle(status, failure);
+    }
+    bool claim() noexcept { return this->waits_[winner_].claim(); }
+    result take() { return result(winner_, take_value(this->waits_[winner_])); }
+
+private:
+    std::size_t winner_ = 0;
+};
+
+template <class X> auto to_branches(std::vector<X> things) {
+    std::vector<decltype(to_branch(std::declval<X>()))> waits;
+    waits.reserve(things.size());
+    for (X &each : things) waits.push_back(to_branch(std::move(each)));
+    return waits;
+}
+
+template <class X> inline constexpr bool is_vector = false;
+template <class X> inline constexpr bool is_vector<std::vector<X>> = true;
+template <class... X>
+inline constexpr bool is_one_vector = sizeof...(X) == 1 && (... && is_vector<std::decay_t<X>>);
+
+// Of one branch
+
+template <class Wait> class [[nodiscard]] timeout_wait : public combinator {
+public:
+    using result = std::optional<wait_value<Wait>>;
+    static constexpr const char *name = "timeout";
+
+    timeout_wait(double seconds, Wait &&inner) : seconds_(seconds), inner_(std::move(inner)) {}
+
+    fw_step arm(fw_error *failure) noexcept {
+        fw_branch only = branch_for(inner_);
+        return fw_step_timeout(seconds_, only.task, only.out, only.size, failure);
+    }
+    fw_status settle(fw_status status, fw_error &) noexcept {
+        is_late_ = status == FW_TIMEOUT;
+        return is_late_ ? FW_OK : status;
+    }
+    bool claim() noexcept { return is_late_ || inner_.claim(); }
+    std::exception_ptr thrown(fw_handle origin) const noexcept { return inner_.thrown(origin); }
+    result take() { return is_late_ ? result() : result(std::in_place, take_value(inner_)); }
+
+private:
+    double seconds_;
+    Wait inner_;
+    bool is_late_ = false;
+};
+
+template <class Wait> class [[nodiscard]] try_wait : public combinator {
+public:
+    using result = outcome<typename Wait::result>;
+    static constexpr const char *name = "try";
+
+    explicit try_wait(Wait &&inner) : inner_(std::move(inner)) {}
+    /// It moves only before it is awaited.
+    try_wait(try_wait &&other) noexcept(std::is_nothrow_move_constructible_v<Wait>)
+        : inner_(std::move(other.inner_)) {}
+
+    fw_step arm(fw_error *failure) noexcept { return inner_.arm(failure); }
+    fw_status settle(fw_status status, fw_error &failure) noexcept {
+        ending_.status_ = inner_.settle(status, failure);
+        if (ending_.status_ != FW_FAILED) return FW_OK;
+        ending_.error_.emplace(failure);
+        ending_.exception_ = inner_.thrown(failure.origin);
+        return FW_OK;
+    }
+    bool claim() noexcept {
+        if (ending_ && !inner_.claim()) ending_.status_ = FW_STALE;
+        return true;
+    }
+    result take() {
+        if (ending_) ending_.value_.emplace(take_value(inner_));
+        return std::move(ending_);
+    }
+
+private:
+    Wait inner_;
+    result ending_;
+};
+
+} // namespace detail
+
+/// Waits for every branch, and gives a tuple of their results. For one vector it gives a vector.
+/// The first to fail or be stopped ends the rest.
+template <class... Branches> auto all(Branches &&...branches) {
+    if constexpr (detail::is_one_vector<Branches...>) {
+        auto waits = detail::to_branches(std::forward<Branches>(branches)...);
+        return detail::all_of_list<typename decltype(waits)::value_type>(std::move(waits));
+    } else {
+        return detail::all_wait<decltype(detail::to_branch(std::declval<Branches>()))...>(
+            detail::to_branch(std::forward<Branches>(branches))...);
+    }
+}
+
+/// Waits for the first branch to end, and stops the rest. It gives a variant whose index is the
+/// winner's. For one vector it gives a pair of the index and the result.
+template <class... Branches> auto race(Branches &&...branches) {
+    static_assert(sizeof...(Branches) > 0, "fw::race needs at least one branch");
+    if constexpr (sizeof...(Branches) == 0) {
+        return detail::refused();
+    } else if constexpr (detail::is_one_vector<Branches...>) {
+        auto waits = detail::to_branches(std::forward<Branches>(branches)...);
+        return detail::first_of_list<decltype(waits), false>(std::move(waits));
+    } else {
+        return detail::race_wait<decltype(detail::to_branch(std::declval<Branches>()))...>(
+            detail::to_branch(std::forward<Branches>(branches))...);
+    }
+}
+
+/// As `fw_join_any`: gives the index and the result of whichever ends first, and stops none.
+template <class T, class... More> auto join_any(const handle<T> &first, const More &...more) {
+    static_assert((... && std::is_same_v<More, handle<T>>),
+                  "fw::join_any takes handles of one type: fw::race takes any");
+    using list = std::array<detail::join<T>, 1 + sizeof...(More)>;
+    return detail::first_of_list<list, true>(list{first.wait_(), detail::join<T>(more.record_)...});
+}
+
+template <class T> auto join_any(std::vector<handle<T>> handles) {
+    auto waits = detail::to_branches(std::move(handles));
+    return detail::first_of_list<decltype(waits), true>(std::move(waits));
+}
+
+namespace detail {
+template <class X, class... Arguments> auto to_one_branch(X &&thing, Arguments &&...arguments) {
+    if constexpr (sizeof...(Arguments) == 0) {
+        return to_branch(std::forward<X>(thing));
+    } else {
+        return to_wait(fw::call(std::forward<X>(thing), std::forward<Arguments>(arguments)...));
+    }
+}
+} // namespace detail
+
+/// Gives the result, or else stops the branch after `seconds` and gives an empty optional.
+template <class... What> auto timeout(double seconds, What &&...what) {
+    return detail::timeout_wait(seconds, detail::to_one_branch(std::forward<What>(what)...));
+}
+
+/// Gives an `fw::outcome`, in place of passing a failure or a stop on.
+template <class... What> auto try_await(What &&...what) {
+    using inner = decltype(detail::to_one_branch(std::forward<What>(what)...));
+    return detail::try_wait<inner>(detail::to_one_branch(std::forward<What>(what)...));
+}
+
+} // namespace fw
+
+#endif

@@ -1,0 +1,105 @@
+/// Failures in both languages: a C error as an exception, and an exception as a C error. Nearly all
+/// that differs between builds with and without exceptions is here.
+#ifndef FRAMEWISE_CPP_ERROR_HPP
+#define FRAMEWISE_CPP_ERROR_HPP
+
+#include <framewise/cpp/memory.hpp>
+
+#include <exception>
+#include <string_view>
+
+namespace fw {
+
+/// Codes of the errors that the C++ layer raises, beside FW_ERROR_NO_MEMORY and the like.
+inline constexpr int exception_code = -1101; ///< An exception other than an `fw::error`.
+inline constexpr int misuse_code = -1102;    ///< A wait was misused, and the handler returned.
+inline constexpr int abandoned_code = -1103; ///< A completer was destroyed without being used.
+
+/// A failure that began in C, in `fw::fail` or in the library. Throw one to give C a code.
+class error : public std::exception {
+public:
+    explicit error(const fw_error &failure) noexcept : failure_(failure) {}
+
+    error(int code, std::string_view message) noexcept : failure_() {
+        std::size_t length = message.size();
+        if (length >= sizeof failure_.message) {
+            length = sizeof failure_.message - 1;
+            // Cut between the characters of UTF-8.
+            while (length > 0 && (message[length] & 0xC0) == 0x80) length--;
+        }
+        message.copy(failure_.message, length);
+        failure_.code = code;
+    }
+
+    int code() const noexcept { return failure_.code; }
+    const char *what() const noexcept override { return failure_.message; }
+    /// The coroutines that it has ended: "load <- spawn_boss".
+    const char *chain() const noexcept { return failure_.chain; }
+    const fw_error &get() const noexcept { return failure_; }
+
+private:
+    fw_error failure_;
+};
+
+namespace detail {
+
+#ifdef __cpp_exceptions
+inline constexpr bool has_exceptions = true;
+
+[[noreturn]] inline void raise(const fw_error &failure) {
+    throw error(failure);
+}
+
+/// Calls a function of the program's on behalf of C, and gives what it has thrown, if anything.
+template <class Function> std::exception_ptr catching(Function function) noexcept {
+    try {
+        function();
+        return nullptr;
+    } catch (...) {
+        return std::current_exception();
+    }
+}
+
+inline fw_error to_error(const std::exception_ptr &thrown) noexcept {
+    try {
+        std::rethrow_exception(thrown);
+    } catch (const error &caught) {
+        return caught.get();
+    } catch (const std::bad_alloc &) {
+        return error(FW_ERROR_NO_MEMORY, "out of memory: std::bad_alloc").get();
+    } catch (const std::exception &caught) {
+        return error(exception_code, caught.what()).get();
+    } catch (...) {
+        return error(exception_code, "an exception that is not a std::exception").get();
+    }
+}
+#else
+inline constexpr bool has_exceptions = false;
+
+[[noreturn]] inline void raise(const fw_error &) {
+    std::terminate();
+}
+
+template <class Function> std::exception_ptr catching(Function function) noexcept {
+    function();
+    return nullptr;
+}
+
+inline fw_error to_error(const std::exception_ptr &) noexcept {
+    return error(exception_code, "an exception, in a build without exceptions").get();
+}
+#endif
+
+/// For a constructor. Without exceptions the object is left empty, and converts to false.
+inline void require_memory(bool has_memory, const char *message) {
+    if (has_exceptions && !has_memory) raise(error(FW_ERROR_NO_MEMORY, message).get());
+}
+
+inline fw_step fail_for_memory(const char *what) noexcept {
+    return fw_step_fail_at(nullptr, 0, FW_ERROR_NO_MEMORY, "out of memory for %s", what);
+}
+
+} // namespace detail
+} // namespace fw
+
+#endif

@@ -1,0 +1,196 @@
+/// The owners of coroutines: a runner, and scopes. Each call is the C call of the like name, made
+/// with the object's own runner active. A scope may outlive that runner, and then does nothing.
+#ifndef FRAMEWISE_CPP_SCOPE_HPP
+#define FRAMEWISE_CPP_SCOPE_HPP
+
+#include <framewise/cpp/start.hpp>
+
+namespace fw {
+namespace detail {
+
+/// As a block of the runner's pool, it can always ask whether that runner is still there.
+struct anchor : shared {
+    fw_runner *runner = fw_runner_active();
+};
+
+template <class Function> struct deferred : shared {
+    explicit deferred(Function given) : function(std::move(given)) {}
+    static void run(void *self) noexcept {
+        ref_ptr<deferred>::adopt(static_cast<deferred *>(self))->function();
+    }
+    Function function;
+};
+
+} // namespace detail
+
+class scope;
+
+/// A scope that somebody else owns. Calls that give a bool give false if it is gone.
+class scope_ref {
+public:
+    scope_ref() = default;
+    /// For a scope of the active runner.
+    explicit scope_ref(fw_scope id) : id_(id) {
+        if (!fw_runner_require("fw::scope")) return;
+        anchor_ = detail::make<detail::anchor>();
+        lacks_memory_ = !anchor_;
+        detail::require_memory(!lacks_memory_, "out of memory for a scope");
+    }
+
+    fw_scope get() const noexcept { return id_; }
+    /// Whether the scope still exists.
+    explicit operator bool() const noexcept { return inspect(nullptr); }
+
+    /// As `fw::start`, into this scope.
+    template <class... What> auto start(What &&...what) const {
+        fw_runner *own = live_runner();
+        detail::using_runner active(own ? own : fw_runner_active());
+        auto into_scope = [id = id_, own, fails = lacks_memory_](const fw_task &call) {
+            if (fails) detail::refuse_start<void>(true);
+            return own ? fw_scope_start(id, call) : fw_handle{0};
+        };
+        return detail::launch(into_scope, detail::to_startable(std::forward<What>(what)...));
+    }
+
+    /// Makes a scope inside this one.
+    scope child() const;
+
+    void stop() const noexcept {
+        with_runner([](fw_scope id) { return fw_scope_stop(id), true; });
+    }
+    bool pause() const noexcept { return with_runner(fw_scope_pause); }
+    bool resume() const noexcept { return with_runner(fw_scope_resume); }
+    bool set_time_scale(double scale) const noexcept {
+        return with_runner([scale](fw_scope id) { return fw_scope_set_time_scale(id, scale); });
+    }
+    bool fast_forward(double seconds = 600) const noexcept {
+        return with_runner([seconds](fw_scope id) { return fw_scope_fast_forward(id, seconds); });
+    }
+    void set_name(const char *name) const noexcept {
+        with_runner([name](fw_scope id) { return fw_scope_set_name(id, name), true; });
+    }
+
+    /// Its name, time, scale and pause; or nothing if it is gone.
+    std::optional<fw_scope_info> info() const noexcept {
+        fw_scope_info found;
+        return inspect(&found) ? std::optional(found) : std::nullopt;
+    }
+
+    /// Has a copy of `function` called once, when the scope is destroyed and its members have
+    /// ended. It must not throw.
+    template <class Function> bool defer(Function function) const {
+        return with_runner([&](fw_scope id) {
+            auto kept = detail::make<detail::deferred<Function>>(std::move(function));
+            return kept && fw_scope_defer(id, kept->run, kept.get()) && kept.release();
+        });
+    }
+
+protected:
+    fw_runner *live_runner() const noexcept {
+        return anchor_ && !fw_runner_is_destroyed(anchor_->runner) ? anchor_->runner : nullptr;
+    }
+
+    bool inspect(fw_scope_info *found) const noexcept {
+        return live_runner() && fw_inspect_scope(live_runner(), id_, found);
+    }
+
+    /// The call may destroy this object, so nothing of it is used afterwards.
+    template <class Call> bool with_runner(Call call) const {
+        if (!live_runner()) return false;
+        detail::using_runner active(live_runner());
+        return call(id_);
+    }
+
+    detail::ref_ptr<detail::anchor> anchor_;
+    fw_scope id_ = {0};
+    bool lacks_memory_ = false;
+};
+
+/// The calling coroutine's scope, or else the root of the active runner.
+inline scope_ref current_scope() {
+    return scope_ref(fw_scope_current());
+}
+
+/// The lifetime and the clock of an entity or a level. Destroying it stops its members, so make it
+/// its owner's last member: they are then stopped while the others still exist.
+class scope : public scope_ref {
+public:
+    /// Makes one inside the root scope of the active runner.
+    scope() : scope(scope_ref(FW_ROOT_SCOPE), 0) {}
+    scope(scope &&other) noexcept : scope_ref(std::move(other)) {}
+    scope &operator=(scope other) noexcept {
+        std::swap<scope_ref>(*this, other);
+        return *this;
+    }
+    ~scope() {
+        with_runner([](fw_scope id) { return fw_scope_destroy(id), true; });
+    }
+
+private:
+    friend class scope_ref;
+
+    scope(const scope_ref &parent, int) : scope_ref(parent) {
+        id_ = {0};
+        if (!parent) return;
+        detail::using_runner active(live_runner());
+        id_ = fw_scope_create(parent.get());
+        lacks_memory_ = id_.id == 0;
+        detail::require_memory(!lacks_memory_, "out of memory for a scope");
+    }
+};
+
+inline scope scope_ref::child() const {
+    return scope(*this, 0);
+}
+
+/// Owns an `fw_runner`. A new one becomes the thread's active runner, unless it is made inside a
+/// coroutine.
+class runner {
+public:
+    explicit runner(const fw_runner_options &options = {}) : runner_(fw_runner_create(&options)) {
+        detail::require_memory(runner_, "out of memory for a runner");
+    }
+    runner(runner &&other) noexcept : runner_(std::exchange(other.runner_, nullptr)) {}
+    runner &operator=(runner other) noexcept {
+        std::swap(runner_, other.runner_);
+        return *this;
+    }
+    ~runner() { fw_runner_destroy(runner_); }
+
+    /// False if it has been moved from or, without exceptions, if there was no memory.
+    explicit operator bool() const noexcept { return runner_ != nullptr; }
+    fw_runner *get() const noexcept { return runner_; }
+    void activate() const noexcept { fw_runner_activate(runner_); }
+
+    void update(double dt) const noexcept { fw_runner_update(runner_, dt); }
+    void flush() const noexcept { fw_runner_flush(runner_); }
+    void run_phase(int phase) const noexcept { fw_run_phase(runner_, phase); }
+    bool run_phase(int phase, double dt) const noexcept {
+        return fw_run_phase_for(runner_, phase, dt);
+    }
+    void run() const noexcept { fw_run(runner_); }
+    bool run_frame() const noexcept { return fw_run_frame(runner_); }
+
+    bool set_exact_time(bool exact = true) const noexcept {
+        return fw_set_exact_time(runner_, exact);
+    }
+    std::size_t count() const noexcept { return runner_ ? fw_runner_count(runner_) : 0; }
+
+    scope_ref root_scope() const {
+        detail::using_runner active(runner_);
+        return scope_ref(FW_ROOT_SCOPE);
+    }
+
+    /// As `fw::start`, whichever runner is active.
+    template <class... What> auto start(What &&...what) const {
+        detail::using_runner active(runner_);
+        return fw::start(std::forward<What>(what)...);
+    }
+
+private:
+    fw_runner *runner_;
+};
+
+} // namespace fw
+
+#endif

@@ -1,0 +1,194 @@
+/// Waiting for frames, time, conditions and phases. Each wait is the C wait of the like name, on
+/// the clock of the caller's scope, and so follows exact time and skipping.
+#ifndef FRAMEWISE_CPP_TIME_HPP
+#define FRAMEWISE_CPP_TIME_HPP
+
+#include <framewise/cpp/task.hpp>
+
+namespace fw {
+namespace detail {
+
+struct [[nodiscard]] frame_wait : wait {
+    static constexpr const char *name = "next frame";
+    static fw_step arm(fw_error *) noexcept { return FW_STEP_YIELD; }
+};
+
+struct [[nodiscard]] seconds_wait : wait {
+    static constexpr const char *name = "delay";
+    explicit seconds_wait(double seconds) noexcept : seconds_(seconds) {}
+    fw_step arm(fw_error *) const noexcept { return fw_step_seconds(seconds_); }
+    fw_branch branch() const noexcept { return {fw_delay(seconds_), nullptr, 0}; }
+
+    double seconds_;
+};
+
+/// A wait that calls the program back. What that throws ends the wait, and comes out of the await.
+struct calling_wait : wait {
+    static constexpr bool calls_back = true;
+    void take() const {
+        if (exception_) std::rethrow_exception(exception_);
+    }
+
+    /// Returns false if it has thrown.
+    template <class Function> bool attempt(Function function) noexcept {
+        std::exception_ptr caught = catching(function);
+        if (!caught) return true;
+        exception_ = std::move(caught);
+        return false;
+    }
+
+    std::exception_ptr exception_;
+};
+
+template <class Test, bool awaited> struct [[nodiscard]] condition_wait : calling_wait {
+    static constexpr const char *name = awaited ? "until" : "while";
+    explicit condition_wait(Test test) : test_(std::move(test)) {}
+
+    fw_step arm(fw_error *) noexcept {
+        void *self = this;
+        return fw_step_until(fw_predicate_make(is_over, &self, sizeof self));
+    }
+
+    static bool is_over(void *state) noexcept {
+        condition_wait &self = *static_cast<condition_wait *>(*static_cast<void **>(state));
+        bool holds = false;
+        return !self.attempt([&] { holds = static_cast<bool>(self.test_()); }) || holds == awaited;
+    }
+
+    Test test_;
+};
+
+template <bool awaited, class Test> auto condition(Test &&test) {
+    constexpr bool is_test = requires(std::decay_t<Test> & kept) {
+        static_cast<bool>(kept());
+    };
+    static_assert(is_test, "a condition is a function that takes nothing and returns a bool, such "
+                           "as [&] { return door.open; }");
+    if constexpr (is_test) {
+        refuse_unsafe_lambda<Test>();
+        return condition_wait<std::decay_t<Test>, awaited>(std::forward<Test>(test));
+    } else {
+        return refused();
+    }
+}
+
+struct [[nodiscard]] tick_wait : wait {
+    using result = int;
+    static constexpr const char *name = "tick";
+    explicit tick_wait(fw_ticker *beat) noexcept : beat_(beat) {}
+    fw_step arm(fw_error *) noexcept { return fw_step_ticker(beat_, &periods_); }
+    int take() const noexcept { return periods_; }
+
+    fw_ticker *beat_;
+    int periods_ = 0;
+};
+
+template <class Arm> struct [[nodiscard]] step_wait : wait {
+    using result = fw_status;
+    static constexpr bool calls_back = true;
+    static constexpr const char *name = "step";
+    explicit step_wait(Arm call) : call_(std::move(call)) {}
+    fw_step arm(fw_error *) { return call_(); }
+    static fw_status take() noexcept { return fw_step_status(); }
+
+    Arm call_;
+};
+
+} // namespace detail
+
+inline detail::frame_wait next_frame() noexcept {
+    return {};
+}
+
+inline auto frames(std::int64_t count) noexcept {
+    return detail::plain_wait("frames", [count] { return fw_step_frames(count); });
+}
+
+inline detail::seconds_wait seconds(double duration) noexcept {
+    return detail::seconds_wait(duration);
+}
+
+inline auto seconds_unscaled(double duration) noexcept {
+    return detail::plain_wait("delay", [duration] { return fw_step_seconds_unscaled(duration); });
+}
+
+/// These keep a copy of the test, and call it once in each update, from the next one.
+template <class Test> auto until(Test &&test) {
+    return detail::condition<true>(std::forward<Test>(test));
+}
+
+template <class Test> auto wait_while(Test &&test) {
+    return detail::condition<false>(std::forward<Test>(test));
+}
+
+/// Waits until the host next runs the phase: FW_PHASE_FIXED, FW_PHASE_LATE or one of your own.
+inline auto phase(int number) noexcept {
+    return detail::plain_wait("phase", [number] { return fw_step_phase(number); });
+}
+
+/// Sleeps until `fw_wake(waker)`. The waker is from `fw_waker_make`, called in this coroutine.
+inline auto park(fw_waker waker, const char *label = nullptr) noexcept {
+    return detail::own_wait([waker, label] { return fw_step_park(waker, label); });
+}
+
+/// Any other wait of C's: `arm` makes one `fw_step_` call, and the await gives the wait's status.
+template <class Arm> auto step(Arm &&arm) {
+    constexpr bool gives_step = std::is_invocable_r_v<fw_step, std::decay_t<Arm> &>;
+    static_assert(gives_step, "fw::step takes a function that returns an fw_step");
+    if constexpr (gives_step) {
+        detail::refuse_unsafe_lambda<Arm>();
+        return detail::step_wait<std::decay_t<Arm>>(std::forward<Arm>(arm));
+    } else {
+        return detail::refused();
+    }
+}
+
+/// A beat that never drifts. It must outlast its waits.
+class ticker {
+public:
+    explicit ticker(double period) noexcept : beat_(fw_ticker_make(period)) {}
+    /// Waits for the next tick, and gives how many periods have passed.
+    detail::tick_wait tick() &noexcept { return detail::tick_wait(&beat_); }
+
+private:
+    fw_ticker beat_;
+};
+
+/// Real time that long work may take in each frame. It must outlast its waits.
+class budget {
+public:
+    explicit budget(double seconds_per_frame) noexcept
+        : share_(fw_budget_make(seconds_per_frame)) {}
+    bool is_spent() noexcept { return fw_budget_spent(&share_); }
+    /// Waits for the next update if the budget is spent.
+    auto wait() &noexcept {
+        return detail::plain_wait("budget", [this] { return fw_step_budget(&share_); });
+    }
+
+private:
+    fw_budget share_;
+};
+
+inline double time() noexcept {
+    return fw_time();
+}
+
+inline double time_unscaled() noexcept {
+    return fw_time_unscaled();
+}
+
+inline double delta_time() noexcept {
+    return fw_delta_time();
+}
+
+inline double delta_time_unscaled() noexcept {
+    return fw_delta_time_unscaled();
+}
+
+inline bool is_fast_forwarding() noexcept {
+    return fw_is_fast_forwarding();
+}
+
+} // namespace fw
+
+#endif

@@ -1,0 +1,23 @@
+# The tests of the C++ layer, on the harness of the C tests. C++ is slow to compile, so they are left
+# unoptimised here and built once for each system. toolchains.full.mjs has the other compilers and
+# flags, and the sanitizers.
+add_library(cpp_settings INTERFACE)
+target_compile_features(cpp_settings INTERFACE cxx_std_20)
+target_link_libraries(cpp_settings INTERFACE framewise::framewise)
+if(NOT MSVC)
+  target_compile_options(cpp_settings INTERFACE -O0 -g0)
+endif()
+
+set(names stop_test task_test wait_test)
+list(TRANSFORM names APPEND .cpp OUTPUT_VARIABLE sources)
+add_executable(cpp_tests ${sources})
+target_link_libraries(cpp_tests PRIVATE test_harness cpp_settings)
+foreach(name IN LISTS names)
+  add_test(NAME cpp/${name} COMMAND cpp_tests ${name})
+  set_tests_properties(cpp/${name} PROPERTIES TIMEOUT 300)
+endforeach()
+
+add_executable(cpp_model_test ../model/coroutines.cpp)
+target_link_libraries(cpp_model_test PRIVATE model cpp_settings)
+add_test(NAME cpp/model COMMAND cpp_model_test 0 ${FW_MODEL_SEEDS})
+set_tests_properties(cpp/model PROPERTIES TIMEOUT 900)
