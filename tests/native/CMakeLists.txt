@@ -91,6 +91,13 @@ endif()
 
 add_subdirectory(programs)
 
+# These are slow to compile, so they are in the plainest build of each system only.
+if(CMAKE_CXX_COMPILER_LOADED AND TARGET framewise::stackless AND
+    NOT (BUILD_SHARED_LIBS OR FW_PORTABLE_SWITCH OR FW_DIRECT_ENTRY OR "$CACHE{CMAKE_UNITY_BUILD}"
+      OR CMAKE_C_FLAGS MATCHES "sanitize|coverage"))
+  add_subdirectory(../cpp ${PROJECT_BINARY_DIR}/tests/cpp)
+endif()
+
 # These give the same answer in every kind of build, so they run in the plainest one only.
 if(NOT CMAKE_CROSSCOMPILING AND NOT MSVC AND NOT FW_PORTABLE_SWITCH AND NOT CMAKE_C_FLAGS MATCHES "sanitize|coverage")
   add_subdirectory(compile)
