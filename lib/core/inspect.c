@@ -116,26 +116,18 @@ void fw_inspect_wait(const fw_runner *runner, fw_handle handle, char *text, size
     }
 }
 
-static void time_wait(const fw_runner *runner, wait_start began, fw_wait_info *info) {
-    wait_start now = wait_start_now(runner);
-    info->is_timed = true;
-    info->updates = now.update - began.update;
-    info->seconds = now.seconds - began.seconds;
-}
-
 fw_wait_info fw_inspect_waiting(const fw_runner *runner, fw_handle handle) {
-    fw_wait_info info = {0};
-    const fw_frame *frame = slots_find(&runner->slots, handle);
-    if (!frame) return info;
-    const wait_note *note = frame->executing ? NULL : fw__note_of_wait(frame);
-    if (note) info = (fw_wait_info){.file = note->file, .line = note->line};
+    fw_frame *frame = slots_find(&runner->slots, handle);
+    if (!frame) return (fw_wait_info){0};
+    wait_place place = frame->executing ? (wait_place){0} : fw__place_of_wait(frame);
+    fw_wait_info info = {.file = place.file, .line = place.line};
     if (!is_alive(frame)) return info;
     info.paused_itself = frame->paused;
     info.paused_group = runner->paused_groups > 0 ? fw__paused_by(frame->group) : NULL;
-    if (note) {
-        time_wait(runner, note->began, &info);
-    } else if (frame->wait && !frame->executing) {
-        time_wait(runner, frame->wait->began, &info);
+    if (place.began) {
+        info.is_timed = true;
+        info.updates = runner->now.update - place.began->update;
+        info.seconds = runner->now.seconds - place.began->seconds;
     }
     return info;
 }

@@ -53,7 +53,7 @@ void fw__close_ledger(fw_frame *frame) {
     ledger *book = frame_ledger(frame);
     bool goes_back = book->newest_loan && book->fate == FW_FATE_UNCLAIMED;
     bool has_result = book->has_result || frame->status == FW_OK;
-    fw__close_loans(frame_runner(frame), &book->newest_loan, book->fate);
+    fw__close_loans(frame_runner(frame), &book->newest_loan, (fw_fate)book->fate);
     if (!book->drop || !has_result || goes_back || book->fate == FW_FATE_RECEIVED) return;
     site_call(frame_runner(frame), NULL, SITE_HOOK, book->drop, frame_result(frame));
 }

@@ -17,8 +17,15 @@ static wait_note *standing_note(const fw_frame *frame) {
     return note && !note->withdrawn && note->turn == frame->resumes ? note : NULL;
 }
 
-const wait_note *fw__note_of_wait(const fw_frame *frame) {
-    return standing_note(frame);
+wait_place fw__place_of_wait(fw_frame *frame) {
+    const wait_note *note = standing_note(frame);
+    if (note) return (wait_place){note->file, note->line, &note->began};
+    wait_place place = {.began = frame->wait ? &frame->wait->began : NULL};
+    if (frame->is_form) {
+        place.file = frame_ledger(frame)->file;
+        place.line = frame_ledger(frame)->line;
+    }
+    return place;
 }
 
 void fw__free_notes(fw_runner *runner) {
@@ -37,9 +44,13 @@ static bool grow_notes(fw_runner *runner) {
     return true;
 }
 
+/// A cleanup or a predicate may join or start a coroutine, which has nothing to do with the wait.
+static bool is_in_a_turn(void) {
+    return caller_is(SITE_BODY) || caller_is(SITE_STEP);
+}
+
 void fw_note_wait(const char *file, int line) {
-    // A cleanup or a predicate may call `fw_join`, which must not replace the note of the wait.
-    if (!caller_is(SITE_BODY) && !caller_is(SITE_STEP)) return;
+    if (!is_in_a_turn()) return;
     const fw_frame *frame = here()->frame;
     // The slot of one that has been stopped may have a new tenant.
     if (!is_alive(frame)) return;
@@ -55,24 +66,42 @@ void fw_note_wait(const char *file, int line) {
                                        .file = file,
                                        .line = line,
                                        .turn = frame->resumes,
-                                       .began = wait_start_now(runner)};
+                                       .began = runner->now};
 }
 
-fw_step fw_step_noted(fw_step step, const char *file, int line) {
-    if (step == FW_STEP_WAITING || step == FW_STEP_YIELD) fw_note_wait(file, line);
-    return step;
+/// An await and a combinator both keep what they watch with in their wait's record.
+static bool is_waiting_for(const fw_frame *waiter, const fw_frame *frame) {
+    const fw_watch *watch = frame->own.first_watch;
+    return watch && waiter->wait &&
+           (uintptr_t)watch->user - (uintptr_t)waiter->wait < waiter->wait->size;
+}
+
+void fw_note_owners_wait(void) {
+    if (USUALLY(!here()->runner || !here()->runner->notes) || !is_in_a_turn()) return;
+    const fw_frame *frame = here()->frame;
+    if (!frame->owner || !is_waiting_for(frame->owner, frame)) return;
+    wait_place place = fw__place_of_wait(frame->owner);
+    fw_note_wait(place.file, place.line);
+}
+
+void fw__note_item(fw_frame *form) {
+    if (!is_in_a_turn() || here()->runner != frame_runner(form)) return;
+    wait_place place = fw__place_of_wait(here()->frame);
+    frame_ledger(form)->file = place.file;
+    frame_ledger(form)->line = place.line;
 }
 
 // Failures
 
-void fw__note_failure(const fw_frame *receiver, const fw_frame *source, fw_error *error) {
-    wait_note *note = receiver ? standing_note(receiver) : NULL;
-    if (!note) return;
-    note->failure = error->origin;
+void fw__note_failure(fw_frame *receiver, const fw_frame *source, fw_error *error) {
+    if (!receiver) return;
+    wait_note *note = standing_note(receiver);
+    if (note) note->failure = error->origin;
     // A task form, such as a timeout, has no code of the program's: its place is the wait for it.
-    if (error->file || !source->is_form) return;
-    error->file = note->file;
-    error->line = note->line;
+    if (error->file || !source->is_form || error->origin.id != source->handle.id) return;
+    wait_place place = fw__place_of_wait(receiver);
+    error->file = place.file;
+    error->line = place.line;
 }
 
 const wait_note *fw__note_of_failure(const fw_frame *frame, const fw_error *error) {

@@ -1,6 +1,7 @@
 /// Where each coroutine waits, as its program has noted. The notes lie in a table by slot, which is
 /// made for the first of them, so a program that notes nothing pays nothing. Nobody clears a note.
 /// It names its coroutine and that one's turn, and so lapses by itself when either is over.
+/// A task form has no code of the program's, so it keeps the place of the wait that started it.
 #ifndef FW_NOTES_H
 #define FW_NOTES_H
 
@@ -16,11 +17,20 @@ typedef struct wait_note {
     fw_handle failure; ///< The origin of the failure that this wait has received, if any.
 } wait_note;
 
-/// The note of the wait that the frame is in, or was in when it ended; or NULL.
-const wait_note *fw__note_of_wait(const fw_frame *frame);
+typedef struct wait_place {
+    const char *file; ///< NULL if it is not known.
+    int line;
+    const wait_start *began; ///< Likewise.
+} wait_place;
+
+/// Of the wait that the frame is in, is setting up, or was in when it ended.
+wait_place fw__place_of_wait(fw_frame *frame);
+
+/// Gives a new task form the place of the wait that its starter is setting up.
+void fw__note_item(fw_frame *form);
 
 /// Says that a wait of `receiver`, which may be NULL, has been given the failure of `source`.
-void fw__note_failure(const fw_frame *receiver, const fw_frame *source, fw_error *error);
+void fw__note_failure(fw_frame *receiver, const fw_frame *source, fw_error *error);
 
 /// The note of the wait that gave the frame this failure, or NULL.
 const wait_note *fw__note_of_failure(const fw_frame *frame, const fw_error *error);

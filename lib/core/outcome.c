@@ -87,7 +87,7 @@ static void close_receipt(void *state, fw_fate fate) {
             memcpy(self->out, frame_result(source), source->result_size);
         if (self->route != ROUTE_FORWARDED) fate = self->out ? FW_FATE_RECEIVED : FW_FATE_DISCARDED;
         ledger *book = source->has_ledger ? frame_ledger(source) : NULL;
-        if (book && fate > book->fate) book->fate = fate;
+        if (book && fate > book->fate) book->fate = (uint8_t)fate;
         // After a discard another receiver may yet want the result, so the ledger stays open.
         if (book && fate == FW_FATE_RECEIVED) {
             fw__close_loans(frame_runner(source), &book->newest_loan, fate);

@@ -216,6 +216,7 @@ void fw_runner_update(fw_runner *runner, double dt) {
     runner->frame++;
     runner->dt = dt;
     runner->elapsed = fw_sum_add(runner->elapsed, dt);
+    runner->now = (wait_start){runner->frame, runner->elapsed.whole + runner->elapsed.fraction};
     runner->slots.inserted = runner->slots.count;
     fw__queue_advance(&runner->queue);
     count_down_pause_checks(runner);

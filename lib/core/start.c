@@ -5,6 +5,7 @@
 #include "frame.h"
 #include "group.h"
 #include "hooks.h"
+#include "notes.h"
 #include "pause.h"
 #include "scheduler.h"
 #include "waker.h"
@@ -80,6 +81,7 @@ static void open_ledger(fw_frame *frame, const fw_task *task) {
     frame->has_ledger = true;
     frame->is_form = task->is_form_;
     *frame_ledger(frame) = (ledger){.drop = task->result_size_ > 0 ? task->drop_ : NULL};
+    if (RARELY(frame_runner(frame)->notes) && frame->is_form) fw__note_item(frame);
 }
 
 /// For a task with a type, a step, a drop, a large result or a copied name.

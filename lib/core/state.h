@@ -146,7 +146,9 @@ typedef struct fiber {
 typedef struct ledger {
     FW_ALIGNED_ struct loan *newest_loan;
     void (*drop)(void *result);
-    fw_fate fate; ///< The best that any receiver has done with the result so far.
+    const char *file; ///< With `line`, the noted wait that a form is an item of: see notes.h.
+    int line;
+    uint8_t fate; ///< An fw_fate: the best that any receiver has done with the result so far.
     bool has_result;
 } ledger;
 
@@ -277,6 +279,7 @@ struct fw_runner {
     uint64_t frame;
     double dt;
     fw_sum elapsed;
+    wait_start now; ///< `frame` and `elapsed`, ready for a wait to copy.
 
     struct hook_set *first_hooks;
     struct announcement *first_announcement;
@@ -300,10 +303,6 @@ struct fw_runner {
     size_t blocks_out; ///< Of `fw_runner_take_block`. They keep this struct and the pool.
     pool pool;
 };
-
-static inline wait_start wait_start_now(const fw_runner *runner) {
-    return (wait_start){runner->frame, runner->elapsed.whole + runner->elapsed.fraction};
-}
 
 // Reading a frame
 

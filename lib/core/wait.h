@@ -20,13 +20,14 @@ static inline void *wait_state(const fw_frame *frame, const fw_wait_type *type) 
 /// `fw_wait_begin` for any frame that has no wait.
 static ALWAYS_INLINE void *begin_wait(fw_frame *frame, const fw_wait_type *type, size_t size) {
     size_t whole_size = size < INT32_MAX ? sizeof(wait_record) + size : SIZE_MAX;
-    wait_record *wait = pool_take(&frame_runner(frame)->pool, whole_size);
+    fw_runner *runner = frame_runner(frame);
+    wait_record *wait = pool_take(&runner->pool, whole_size);
     if (RARELY(!wait)) {
         fw__error_no_memory(frame, "a wait");
         return NULL;
     }
-    *wait = (wait_record){.type = type, .frame = frame, .size = (uint32_t)whole_size};
-    wait->began = wait_start_now(frame_runner(frame));
+    *wait = (wait_record){
+        .type = type, .frame = frame, .size = (uint32_t)whole_size, .began = runner->now};
     frame->wait = wait;
     return memset(wait->state, 0, size);
 }

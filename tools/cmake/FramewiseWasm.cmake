@@ -46,8 +46,10 @@ function(_framewise_add_binding target)
   _framewise_derive_interface(${derived} ${sources})
 
   target_sources(${target} PRIVATE ${sources} ${derived}/version.c)
-  # Their static names would meet each other's, and the project's own.
-  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  # Their static names would meet each other's, and the project's own. The module's FW_WAIT_LINES
+  # is not for them.
+  set_source_files_properties(${sources} PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS FW_OWN_SOURCE_)
   target_include_directories(${target} PRIVATE ${binding}/include)
   set_property(TARGET ${target} APPEND PROPERTY
     LINK_DEPENDS ${derived}/exports.txt ${derived}/imports.js)

@@ -111,7 +111,10 @@ static void say_wait(const dumper *self, const fw_slot_info *slot) {
 
 static void say_outcome(const dumper *self, const fw_slot_info *slot) {
     fw_status status = slot->status;
-    say(self, "%s, %s", status == FW_OK ? "returned" : status == FW_FAILED ? "failed" : "stopped",
+    say(self, "%s, %s",
+        status == FW_OK       ? "returned"
+        : status == FW_FAILED ? "failed"
+                              : "stopped",
         slot->state == FW_SLOT_KEPT ? "not yet joined" : "cleaning up");
 }
 

@@ -53,6 +53,7 @@ static fw_step step_listener(void *state) {
     fw_signal_task *self = state;
     if (self->begun) return fw__signal_task_end("fw_event_task");
     self->begun = true;
+    fw_note_owners_wait();
     return arm_event((fw_event *)self->signal, "fw_event_task");
 }
 

@@ -121,6 +121,7 @@ static fw_step step_delay(void *state) {
     delay *self = state;
     if (self->waited) return FW_STEP_DONE;
     self->waited = true;
+    fw_note_owners_wait();
     return arm_seconds(FW_CLOCK_SCALED, self->seconds, "fw_delay");
 }
 
@@ -175,6 +176,7 @@ static fw_step step_until(void *state) {
     condition *self = state;
     if (self->begun) return FW_STEP_DONE;
     self->begun = true;
+    fw_note_owners_wait();
     return arm_condition(*self, true, "fw_until_task");
 }
 

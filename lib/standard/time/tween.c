@@ -260,6 +260,7 @@ static fw_step step_motion(void *state) {
     motion *move = state;
     if (move->begun) return FW_STEP_DONE;
     move->begun = true;
+    fw_note_owners_wait();
     return arm_motion(move, move->unscaled ? "fw_tween_task_unscaled" : "fw_tween_task");
 }
 

@@ -36,6 +36,8 @@ foreach(language IN LISTS languages)
   add_test(NAME compile/each_header_alone_as_${language}
     COMMAND ${${language}} -Werror -Wno-unused-function ${headers})
   add_test(NAME compile/every_macro_as_${language} COMMAND ${${language}} -Werror ${sample})
+  add_test(NAME compile/every_macro_with_wait_lines_as_${language}
+    COMMAND ${${language}} -Werror -DFW_WAIT_LINES ${sample})
   add_refusal(${language}_refuses_65_bytes "takes_too_much exceed 64 bytes"
     ${${language}} -DREFUSE_65_BYTES)
 endforeach()

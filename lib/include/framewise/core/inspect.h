@@ -75,7 +75,9 @@ void fw_inspect_wait(const fw_runner *runner, fw_handle handle, char *text, size
 
 /// More about a coroutine's wait than `fw_inspect_wait` puts into words.
 typedef struct fw_wait_info {
-    const char *file; ///< With `line`, where it waits. NULL unless this very wait was noted.
+    /// With `line`, where it waits; NULL unless this very wait was noted. A task of the library's,
+    /// such as a delay in an `all`, has the place of the wait that started it.
+    const char *file;
     int line;
     /// Whether the next two are known: not for a plain yield or a first turn, unless it was noted.
     bool is_timed;

@@ -9,14 +9,15 @@
 
 FW_BEGIN_API_
 
-/// From a body or a step: notes the place of the wait that ends this turn. The note lapses when the
-/// coroutine resumes. If that wait turns out to be over at once, withdraw the note with a `file` of
-/// NULL. `file` is not copied, and must last as long as the runner. Called from anywhere else, or
-/// with no memory, it does nothing.
+/// From a body or a step, before it sets up a wait or yields: notes the place of that wait. The
+/// note lapses when the coroutine resumes. If the wait turns out to be over at once, withdraw the
+/// note with a `file` of NULL. `file` is not copied, and must last as long as the runner and its
+/// errors. Called from anywhere else, or with no memory, it does nothing.
 void fw_note_wait(const char *file, int line);
 
-/// Notes the place of the wait that `step` stands for, unless that is over already. Returns `step`.
-fw_step fw_step_noted(fw_step step, const char *file, int line);
+/// As `fw_note_wait`, for a task that has no code of the program's, such as `fw_delay`. If the
+/// caller's owner is waiting for it, notes the place of that wait. A task form need not call this.
+void fw_note_owners_wait(void);
 
 FW_END_API_
 
@@ -49,7 +50,12 @@ FW_END_API_
         return fw_result_; \
     }
 
-#define FW_NOTED_STEP_(call) fw_step_noted(call, FW_HERE_)
+#define FW_NOTED_STEP_(call) (fw_note_wait(FW_HERE_), fw_noted_step_(call))
+
+static inline fw_step fw_noted_step_(fw_step step) {
+    if (step == FW_STEP_READY || step == FW_STEP_REFUSED) fw_note_wait(NULL, 0);
+    return step;
+}
 
 #define FW_OUTCOME_ (void *, out), (size_t, size), (fw_error *, error)
 
