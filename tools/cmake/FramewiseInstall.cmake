@@ -19,6 +19,11 @@ if(TARGET framewise_standard AND NOT APPLE)
   set_property(TARGET framewise_standard APPEND PROPERTY INSTALL_RPATH $ORIGIN)
 endif()
 
+if(NOT EMSCRIPTEN)
+  install(FILES ${PROJECT_SOURCE_DIR}/tools/gdb/framewise.py
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/framewise/gdb)
+endif()
+
 # find_package
 
 # A program keeps compiling against later releases, though it may have to be compiled again.

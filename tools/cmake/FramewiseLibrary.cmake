@@ -8,6 +8,10 @@ function(fw_library layer)
   target_include_directories(${target} PUBLIC
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
   target_compile_definitions(${target} PRIVATE FW_OWN_SOURCE_)
+  # The gdb script reads the runner by its types, and must work with a release that is installed.
+  if(PROJECT_IS_TOP_LEVEL AND NOT MSVC AND NOT EMSCRIPTEN)
+    target_compile_options(${target} PRIVATE -g)
+  endif()
   # Were it PUBLIC, a parent project that enables only C++ would fail to configure.
   target_compile_features(${target} PRIVATE c_std_11)
   set_target_properties(${target} PROPERTIES

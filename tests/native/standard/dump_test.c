@@ -138,7 +138,7 @@ static FW_COROUTINE(awaits, (fw_task *, task)) {
 }
 
 TEST(cycle_of_joins_is_a_deadlock_and_those_who_wait_for_it_are_not_in_it) {
-    fw_handle a, b, self_made;
+    static fw_handle a, b, self_made;
     fw_start(fw_named(joins(&a), "bystander"));
     a = fw_start(fw_named(joins(&b), "a"));
     b = fw_start(fw_named(joins(&a), "b"));
@@ -159,7 +159,7 @@ static FW_COROUTINE(joins_among_others, (const fw_handle *, other), (bool, needs
 
 TEST(deadlock_leads_through_an_all_but_not_through_a_race) {
     for (int needs_all = 0; needs_all < 2; needs_all++) {
-        fw_handle a, b;
+        static fw_handle a, b;
         a = fw_start(joins_among_others(&b, needs_all));
         b = fw_start(joins(&a));
         update(1);

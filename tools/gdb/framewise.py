@@ -1,0 +1,686 @@
+"""Framewise for gdb: `source` this file, then see `help fw`.
+
+It only reads memory and never calls into the program, so it works on a core file too. That is why
+it repeats, in Python, the words of each wait and of lib/standard/debug/dump.c. tests/gdb compares
+the two texts. It is one file so that it can be copied anywhere, and it has four parts: reading the
+runner, the list, the stacks, and the commands.
+"""
+from __future__ import annotations
+
+import math
+import re
+from contextlib import contextmanager
+from typing import Iterator, Optional
+
+import gdb
+import gdb.unwinder
+
+Value = gdb.Value
+
+# Reading the runner
+
+
+def cast(address: Value | int, struct: str, block: Optional[gdb.Block] = None) -> Value:
+    """`block` tells the library's private struct from one of the program's with the same name."""
+    if block is None:
+        block = library().symtab.static_block()
+    return Value(int(address)).cast(gdb.lookup_type(f"struct {struct}", block).pointer())
+
+
+def library() -> gdb.Symbol:
+    symbol = gdb.lookup_global_symbol("fw__run_due")
+    if symbol is None:
+        raise gdb.GdbError(
+            "There is no debugging information for Framewise. Build the library with -g, and "
+            "if it is a shared one, run the program first."
+        )
+    return symbol
+
+
+def constant(name: str) -> int:
+    return int(gdb.lookup_symbol(name, library().symtab.static_block())[0].value())
+
+
+def container(member: Value, struct: str, field: str) -> Value:
+    offset = cast(0, struct).type.target()[field].bitpos // 8
+    return cast(int(member) - offset, struct)
+
+
+def function_at(pointer: Value) -> Optional[gdb.Block]:
+    block = gdb.block_for_pc(int(pointer)) if pointer else None
+    while block and block.superblock and not block.superblock.is_static:
+        block = block.superblock
+    return block if block and block.function else None
+
+
+def text_of(text: Value) -> str:
+    """A program's text, in which nothing can break the line or command a terminal."""
+    decoded = text.string("utf-8", "replace")
+    return re.sub("[\0-\x1f\x7f-\x9f]", lambda found: f"\\x{ord(found[0]):02x}", decoded)
+
+
+def sites() -> Iterator[Value]:
+    """Whose code the selected thread is running, innermost first."""
+    library()
+    site = gdb.lookup_global_symbol("fw__here").value().address
+    while site:
+        yield site
+        site = site["outer"]
+
+
+def find_runner() -> Value:
+    library()
+    if not gdb.selected_thread():
+        raise gdb.GdbError("There is no process and no core file.")
+    chosen = gdb.convenience_variable("fw_runner")
+    if chosen is not None:
+        return cast(chosen, "fw_runner")
+    advice = "Select its thread, or `set $fw_runner = ` a pointer to it."
+    try:
+        site = next(sites())
+        runner = site["runner"] or site["active"]
+    except gdb.error as error:
+        raise gdb.GdbError(f"The active runner cannot be found: {error}\n{advice}") from None
+    if not runner:
+        raise gdb.GdbError(f"This thread has no active runner. {advice}")
+    return runner
+
+
+def frame_in_slot(runner: Value, index: int) -> Optional[Value]:
+    slots = runner["slots"]
+    if index >= slots["count"]:
+        return None
+    page, place = divmod(index, 256)
+    return slots["pages"][page][place]["frame"] or None
+
+
+def all_frames(runner: Value) -> Iterator[Value]:
+    found = (frame_in_slot(runner, index) for index in range(int(runner["slots"]["count"])))
+    return (frame for frame in found if frame)
+
+
+def is_alive(frame: Value) -> bool:
+    return frame["phase"] == constant("PHASE_ALIVE")
+
+
+def id_text(index: int, generation: int) -> str:
+    return f"#{index}.{generation}"
+
+
+def slot_of(handle: Value) -> tuple[int, int]:
+    generation, index = divmod(int(handle["id"]), 1 << 32)
+    return index, generation
+
+
+def name_of(frame: Value) -> str:
+    return f"{text_of(frame['name'])} {id_text(*slot_of(frame['handle']))}"
+
+
+def frame_of(runner: Value, handle: Value) -> Optional[Value]:
+    frame = frame_in_slot(runner, slot_of(handle)[0])
+    return frame if frame and frame["handle"]["id"] == handle["id"] else None
+
+
+def wait_kind(frame: Value) -> tuple[str, Optional[gdb.Block]]:
+    """A wait is known by the name of the function that describes it."""
+    block = function_at(frame["wait"]["type"]["describe"]) if frame["wait"] else None
+    return (block.function.name if block else ""), block
+
+
+def wait_state(frame: Value, describer: str, struct: str) -> Optional[Value]:
+    kind, block = wait_kind(frame)
+    return cast(frame["wait"]["state"].address, struct, block) if kind == describer else None
+
+
+def place_of(frame: Value) -> tuple[str, Optional[Value]]:
+    """Where the frame waits and when it began to, as lib/core/notes.c has them."""
+    runner, index = frame["group"]["runner"], slot_of(frame["handle"])[0]
+    if index < runner["note_count"]:
+        note = runner["notes"][index]
+        is_own = note["handle"]["id"] == frame["handle"]["id"]
+        if is_own and note["turn"] == frame["resumes"] and not note["withdrawn"]:
+            return f", at {text_of(note['file'])}:{int(note['line'])}", note["began"]
+    place = ""
+    if frame["is_form"]:
+        ledger = cast(int(frame) + int(frame["size"]), "ledger") - 1
+        place = f", at {text_of(ledger['file'])}:{int(ledger['line'])}" if ledger["file"] else ""
+    return place, frame["wait"]["began"] if frame["wait"] else None
+
+
+def sum_of(value: Value) -> float:
+    return float(value["whole"]) + float(value["fraction"])
+
+
+# The list
+
+
+class Words:
+    """What each wait of the library's says of itself. A method is named for the C function."""
+
+    STATES = {
+        "describe_budget": "budget_wait",
+        "describe_contest": "contest",
+        "describe_outcome_wait": "outcome_wait",
+        "describe_park": "park_wait",
+        "describe_phase": "phase_wait",
+        "describe_sleep": "sleep_wait",
+        "describe_tick": "tick_wait",
+        "describe_tween": "tween_wait",
+        "describe_waiter": "waiter",
+    }
+
+    def __init__(self) -> None:
+        self.readings: dict[int, float] = {}
+
+    def of(self, frame: Value) -> str:
+        if not frame["wait"]:
+            return "next frame" if frame["resumes"] else "its first turn"
+        kind = wait_kind(frame)[0]
+        if kind in ("describe_condition", "describe_predicate"):
+            return "a condition"
+        try:
+            return getattr(self, kind)(wait_state(frame, kind, self.STATES[kind]))
+        except (AttributeError, gdb.error):
+            return f"a wait that {kind or 'the program'} describes"
+
+    def read(self, clock: Value) -> float:
+        unread = []
+        while int(clock) not in self.readings:
+            if clock["parent"] and clock["epoch"] != clock["tree"]["epoch"]:
+                unread.append(clock)
+                clock = clock["parent"]
+            else:
+                self.readings[int(clock)] = sum_of(clock["now"])
+        now = self.readings[int(clock)]
+        for clock in reversed(unread):
+            moved = (now - sum_of(clock["parent_origin"])) * float(clock["rate"])
+            now = self.readings[int(clock)] = sum_of(clock["origin"]) + moved
+        return now
+
+    @staticmethod
+    def seconds(passed: float, span: Value) -> str:
+        total, passed = max(float(span), 0), round(max(passed, 0) * 1000) / 1000
+        if math.isinf(total):
+            return f"{passed:g} s of for ever"
+        return f"{min(passed, total):g} s of {total:g} s"
+
+    def since_it_began(self, wait: Value) -> float:
+        return self.read(wait["timer"]["clock"]) - sum_of(wait["began"])
+
+    def describe_budget(self, wait: Value) -> str:
+        return f"next frame: budget of {float(wait['budget']['seconds_']) * 1000:g} ms spent"
+
+    def describe_contest(self, wait: Value) -> str:
+        kind, count = str(wait["kind"]), int(wait["count"])
+        if kind == "FW_CONTEST_TIMEOUT":
+            return "timeout: " + self.seconds(self.since_it_began(wait), wait["seconds"])
+        if kind == "FW_CONTEST_ALL":
+            return f"all: {int(wait['succeeded'])} of {count} done"
+        return f"{'race' if kind == 'FW_CONTEST_RACE' else 'any'} of {count}"
+
+    def describe_outcome_wait(self, wait: Value) -> str:
+        other = wait["watch"]["frame"]
+        if not other:
+            return "running"
+        verbs = {"WATCH_JOINER": "join", "WATCH_AWAITER": "child", "WATCH_BYSTANDER": "end of"}
+        words = f"{verbs[str(wait['watch']['role'])]} `{text_of(other['name'])}`"
+        return words + (": not released" if other["withholding"] else "")
+
+    def describe_park(self, wait: Value) -> str:
+        return text_of(wait["label"]) if wait["label"] else "a wake"
+
+    def describe_phase(self, wait: Value) -> str:
+        phase = int(wait["phase"])
+        words = {0: "fixed phase", 1: "late phase"}.get(phase, f"phase {phase}")
+        return words + ("" if wait["queue"]["has_run"] else ", which has never been run")
+
+    def describe_sleep(self, wait: Value) -> str:
+        kind, passed, span = str(wait["kind"]), self.since_it_began(wait), wait["span"]
+        if kind == "FW_CLOCK_FRAMES":
+            return f"{min(passed, float(span)):.0f} of {float(span):.0f} frames"
+        return ("unscaled: " if kind == "FW_CLOCK_UNSCALED" else "") + self.seconds(passed, span)
+
+    def describe_tick(self, wait: Value) -> str:
+        timer, period = wait["timer"], wait["ticker"]["period_"]
+        remaining = sum_of(timer["deadline"]) - self.read(timer["clock"])
+        return "tick: " + self.seconds(float(period) - remaining, period)
+
+    def describe_tween(self, wait: Value) -> str:
+        passed = self.read(wait["clock"]) - sum_of(wait["tween"]["start_"])
+        return "tween: " + self.seconds(passed, wait["tween"]["seconds_"])
+
+    def describe_waiter(self, wait: Value) -> str:
+        signal, verb = wait["list"]["signal"], wait["list"]["type"]["verb"]
+        name = text_of(signal["name"]["text"])
+        words = text_of(signal["kind"]) + (f" `{name}`" if name else "")
+        return words + (f": {text_of(verb)}" if verb else "")
+
+
+def is_woken(frame: Value) -> bool:
+    """Whether it has run before, and its slot's state is "ready"."""
+    if int(frame["place"]) not in (constant("PLACE_WOKEN"), constant("PLACE_LAST")):
+        return False
+    group = frame["group"]
+    is_staged = slot_of(frame["handle"])[0] >= group["runner"]["slots"]["inserted"]
+    while group and not group["paused"]:
+        group = group["parent"]
+    return bool(frame["resumes"]) and not (group or frame["under_pause"] or is_staged)
+
+
+def state_text(frame: Value, words: Words) -> str:
+    place, began = ("", None) if frame["executing"] else place_of(frame)
+    if not is_alive(frame):
+        outcomes = {constant("FW_OK"): "returned", constant("FW_FAILED"): "failed"}
+        stage = "not yet joined" if frame["phase"] >= constant("PHASE_ENDED") else "cleaning up"
+        return f"{outcomes.get(int(frame['status']), 'stopped')}, {stage}{place}"
+    if frame["executing"]:
+        return "running"
+    text, runner = words.of(frame), frame["group"]["runner"]
+    if is_woken(frame):
+        text += ", woken"
+    updates = 0 if began is None else int(runner["now"]["update"] - began["update"])
+    if updates:
+        seconds = float(runner["now"]["seconds"] - began["seconds"])
+        text += f", for {seconds:g} s ({updates} update{'' if updates == 1 else 's'})"
+    return text + place
+
+
+def scope_record(group: Value) -> Optional[Value]:
+    if group["parent"]:
+        block = function_at(group["on_destroyed"])
+        is_scope = block and block.function.name == "group_destroyed"
+        return cast(group["user"], "fw_scope_record", block) if is_scope else None
+    key = gdb.lookup_static_symbol("scope_table_type")
+    extension = group["runner"]["newest_extension"]
+    while key and extension:
+        if int(extension["key"]) == int(key.value().address):
+            table = cast(extension["data"], "fw_scope_table", key.symtab.static_block())
+            return table["root"].address
+        extension = extension["older"]
+    return None
+
+
+def group_name(group: Value, record: Optional[Value]) -> str:
+    name = f" {text_of(record['name']['text'])}".rstrip() if record else ""
+    if not group["parent"]:
+        return f"root scope{name}"
+    if not record:
+        return "a group"
+    return f"scope{name} {id_text(int(record['index']), int(record['generation']))}"
+
+
+def newest_first(frame: Value) -> Iterator[Value]:
+    while frame:
+        yield frame
+        frame = frame["older_sibling"]
+
+
+def inner_groups(group: Value) -> Iterator[Value]:
+    """Newest first."""
+    head = group["children"].address
+    node = head["previous"]
+    while node != head:
+        yield container(node, "fw_group", "node")
+        node = node["previous"]
+
+
+def indent(depth: int) -> str:
+    return "  " * min(depth, 20) + (f"[depth {depth}] " if depth > 20 else "")
+
+
+def member_lines(group: Value, depth: int, held: str, words: Words) -> Iterator[str]:
+    """`held` names the paused scope that holds them, if one does."""
+    pending = [(frame, depth, "") for frame in newest_first(group["newest_member"])]
+    while pending:
+        frame, depth, pause = pending.pop()
+        line = f"{indent(depth)}{name_of(frame)}: {state_text(frame, words)}"
+        if not is_alive(frame):
+            pause = ""
+        elif frame["paused"]:
+            line, pause = f"{line}, paused{held}", f", paused by {name_of(frame)}"
+        else:
+            line += pause + held
+        yield line
+        children = newest_first(frame["own"]["newest_child"])
+        pending += [(child, depth + 1, pause) for child in children]
+
+
+def tree_lines(runner: Value) -> Iterator[str]:
+    words, pending = Words(), [(runner["root"].address, 0, "")]
+    while pending:
+        group, depth, held = pending.pop()
+        record = None if group["destroyed"] else scope_record(group)
+        line = name = group_name(group, record)
+        if record and record["time_scale"] != 1:
+            line += f", time scale {float(record['time_scale']):g}"
+        if record and record["paused"]:
+            line += ", paused"
+        if not group["destroyed"]:
+            yield indent(depth) + line
+        if group["paused"]:
+            held = f", paused by {name}"
+        yield from member_lines(group, depth + 1, held, words)
+        pending += [(inner, depth + 1, held) for inner in inner_groups(group)]
+
+
+def needed_by(frame: Value) -> Iterator[Value]:
+    """The running coroutines that must end before this one can go on."""
+    needed = []
+    if wait := wait_state(frame, "describe_outcome_wait", "outcome_wait"):
+        needed = [wait["watch"]["frame"]]
+    elif wait := wait_state(frame, "describe_contest", "contest"):
+        if str(wait["kind"]) == "FW_CONTEST_ALL" and not wait["over"]:
+            handles = (wait["entrants"][i]["handle"] for i in range(int(wait["count"])))
+            needed = [frame_of(frame["group"]["runner"], handle) for handle in handles]
+    return (other for other in needed if other and is_alive(other))
+
+
+def deadlock_lines(runner: Value) -> Iterator[str]:
+    """The search of lib/standard/debug/deadlock.c. The path begins with a root that needs all."""
+    path = [(None, (frame for frame in all_frames(runner) if is_alive(frame)))]
+    depths: dict[int, int] = {}
+    reported = 0
+    while path:
+        needed = next(path[-1][1], None)
+        if needed is None:
+            depths[int(path.pop()[0] or 0)] = 0
+            reported = min(reported, len(path) - 1)
+        elif int(needed) not in depths:
+            depths[int(needed)] = len(path)
+            path.append((needed, needed_by(needed)))
+        elif depths[int(needed)] > reported:
+            cycle = [frame for frame, _ in path[depths[int(needed)] :]] + [needed]
+            yield "deadlock: " + " -> ".join(map(name_of, cycle))
+            reported = len(path) - 1
+
+
+# The stacks
+
+#: Stands for the context of the stack that the thread is on.
+LIVE = 0
+
+#: For each processor: the word in which each register is saved, and how many words there are.
+REGISTER_WORDS = {
+    "i386:x86-64": (dict(r15=1, r14=2, r13=3, r12=4, rbx=5, rbp=6, rip=7), "rsp", 8),
+    "aarch64": ({**{f"x{n}": n - 9 for n in range(19, 31)}, "pc": 21}, "sp", 22),
+}
+
+
+def saved_registers(context: int) -> dict[str, int]:
+    processor = gdb.selected_inferior().architecture().name()
+    begin = gdb.lookup_global_symbol("fw__context_begin")
+    block = begin.symtab.static_block()
+    fields = [field.name for field in gdb.lookup_type("struct stack", block).fields()]
+    if processor not in REGISTER_WORDS or "high" in fields:
+        raise gdb.GdbError("Suspended stacks can be read on x86-64 and AArch64, but not on Windows.")
+    if "start" in fields:  # A sanitizer's annotation is around it.
+        context = int(cast(context, "annotation", block)["inner"])
+    if "home_registers" in fields:
+        words = Value(context).cast(gdb.lookup_type("unsigned long").pointer())
+        places, stack_pointer, count = REGISTER_WORDS[processor]
+        registers = {name: int(words[place]) for name, place in places.items()}
+        return {**registers, stack_pointer: context + 8 * count}
+    saved = cast(context, "ucontext_t", block)["uc_mcontext"]
+    if processor == "aarch64":
+        registers = {f"x{n}": int(saved["regs"][n]) for n in range(19, 31)}
+        return {**registers, "sp": int(saved["sp"]), "pc": int(saved["pc"])}
+    places = dict(r12=4, r13=5, r14=6, r15=7, rbp=10, rbx=11, rsp=15, rip=16)
+    return {name: int(saved["gregs"][place]) for name, place in places.items()}
+
+
+class Graft(gdb.unwinder.Unwinder):
+    """Has gdb take a suspended stack for the caller of the thread's newest frame. Setting the
+    registers would be simpler, but those of a core file cannot be set."""
+
+    class Id:
+        """gdb gives up if a caller's stack is below its callee's, so this is the lowest."""
+
+        def __init__(self, pc: Value) -> None:
+            self.sp, self.pc = Value(8).cast(pc.type), pc
+
+    def __init__(self) -> None:
+        super().__init__("framewise")
+        self.registers: dict[str, int] = {}
+        self.newest_sp = 0
+
+    def __call__(self, pending: gdb.PendingFrame) -> Optional[gdb.UnwindInfo]:
+        if not self.registers or int(pending.read_register("sp")) != self.newest_sp:
+            return None
+        info = pending.create_unwind_info(Graft.Id(pending.read_register("pc")))
+        for name, number in self.registers.items():
+            kind = pending.read_register(name).type
+            info.add_saved_register(name, Value(number).cast(kind))
+        return info
+
+    @contextmanager
+    def of(self, context: int) -> Iterator[int]:
+        """Gives how many frames at the top are still the thread's own."""
+        selected, frame, own = gdb.selected_frame().level(), gdb.newest_frame(), 1
+        while frame.type() == gdb.INLINE_FRAME:
+            frame, own = frame.older(), own + 1
+        self.newest_sp = int(frame.read_register("sp"))
+        self.registers = saved_registers(context)
+        gdb.invalidate_cached_frames()
+        try:
+            yield own
+        finally:
+            self.registers = {}
+            gdb.invalidate_cached_frames()
+            gdb.execute(f"select-frame level {selected}", to_string=True)
+
+
+def programs_part(entries: list[str]) -> list[str]:
+    """Leaves out the library's calls at both ends of a suspended stack, which are always alike."""
+    home = library().symtab.filename
+    folder = re.escape(home.removesuffix("core/scheduler.c"))
+    files = rf"{re.escape(home)}|{folder}(base|context|core|standard)/.*|.*\bframewise(/.*lines)?\.h"
+    ours = re.compile(rf".* at ({files}):\d+$|.* in swapcontext ", re.MULTILINE)
+    kept = [number for number, entry in enumerate(entries) if not ours.match(entry)]
+    return entries[kept[0] : kept[-1] + 1] if kept else entries
+
+
+class Backtraces:
+    """Prints stacks, none of them twice."""
+
+    #: Awaits may nest without end. The rest can be asked for by handle.
+    MOST_AWAITERS = 50
+    is_printing = False
+
+    def __init__(self, options: str = "") -> None:
+        self.options, self.words = options, Words()
+        self.shown: set[int] = set()
+        self.in_progress = list(self.stacks_in_progress())
+
+    @staticmethod
+    def stacks_in_progress() -> Iterator[tuple[Optional[Value], int]]:
+        """The bodies that are in the middle of a turn, and None for the thread's own stack, each
+        with its context. There are several after an eager start, or with a runner in a runner."""
+        context, host = LIVE, None
+        for site in readable_sites():
+            if str(site["kind"]) == "SITE_HOST_CALL" and host is None:
+                host = context
+                call = gdb.lookup_static_symbol("requested_call").value()
+                if not call:
+                    break
+                context = int(call["caller"])
+            elif str(site["kind"]) == "SITE_BODY" and site["resumer"]:
+                yield site["frame"], context
+                context = int(site["resumer"])
+        yield None, context if host is None else host
+
+    def stack(self, context: int) -> None:
+        Backtraces.is_printing = True
+        try:
+            if context == LIVE:
+                own, text = 0, gdb.execute(f"backtrace {self.options}", to_string=True)
+            else:
+                with GRAFT.of(context) as own:
+                    text = gdb.execute(f"backtrace {self.options}", to_string=True)
+        finally:
+            Backtraces.is_printing = False
+        entries = re.split(r"(?m)^#\d+ +", text)[1 + own :]
+        for number, entry in enumerate(entries if context == LIVE else programs_part(entries)):
+            gdb.write(f"#{number:<2} {entry}")
+
+    def coroutine(self, frame: Value, heading: str = "") -> None:
+        self.shown.add(int(frame))
+        print(f"{heading}{name_of(frame)}: {state_text(frame, self.words)}")
+        for each, context in self.in_progress:
+            if each and each == frame:
+                return self.stack(context)
+        if frame["stackless"]:
+            return
+        has_stack = cast(frame["storage"].address, "fiber")["stack"]
+        if not has_stack or not frame["resumes"] or frame["phase"] > constant("PHASE_ENDING"):
+            print("    It has no calls in progress.")
+        elif frame["executing"] and not any(site["frame"] == frame for site in readable_sites()):
+            print("    It is running: select its thread, and use `backtrace`.")
+        else:
+            self.stack(int(frame["suspended"]))
+
+    def awaiters(self, frame: Value) -> None:
+        for count in range(self.MOST_AWAITERS + 1):
+            frame = awaiter_of(frame)
+            if not frame or int(frame) in self.shown:
+                return
+            if count == self.MOST_AWAITERS:
+                print(f"\nMore follow: fw backtrace {slot_of(frame['handle'])[0]}")
+            else:
+                self.coroutine(frame, "\nAwaited by ")
+
+    def beneath(self, running: Value) -> None:
+        """All that leads to the running coroutine, but for the stack that the thread is on."""
+        live = next((frame for frame, context in self.in_progress if context == LIVE), None)
+        if live and live == running:
+            self.shown.add(int(running))
+            print(f"\nThat is the stack of {name_of(running)}.")
+        else:
+            self.coroutine(running, "\nThat is a call made for ")
+        self.awaiters(running)
+        for frame, context in self.in_progress:
+            if context != LIVE and not frame:
+                print("\nThe thread's own stack:")
+                self.stack(context)
+            elif context != LIVE and int(frame) not in self.shown:
+                self.coroutine(frame, "\nRun from ")
+                self.awaiters(frame)
+
+
+def readable_sites() -> list[Value]:
+    """gdb cannot read thread-local variables under every C library, which leaves $fw_runner."""
+    try:
+        return list(sites())
+    except gdb.error:
+        return []
+
+
+def running_frame() -> Optional[Value]:
+    for site in readable_sites():
+        # After a plain yield the site still names the body that has left.
+        if site["frame"] and (str(site["kind"]) != "SITE_BODY" or site["resumer"]):
+            return site["frame"]
+    return None
+
+
+def awaiter_of(frame: Value) -> Optional[Value]:
+    """The owner that awaits it, alone or in a combinator; or else its first joiner."""
+    watch, owner = frame["own"]["first_watch"], frame["owner"]
+    if not watch:
+        return None
+    wait = owner["wait"] if owner else None
+    if wait and 0 <= int(watch["user"]) - int(wait) < wait["size"]:
+        return owner
+    callback = function_at(watch["ended"])
+    name = callback.function.name if callback else ""
+    if name == "wake_receiver":
+        return container(watch["user"], "wait_record", "state")["frame"]
+    if name == "entrant_ended":
+        return cast(watch["user"], "entrant", callback)["contest"]["waiter"]
+    return cast(watch["user"], "fw_frame") if name == "target_ended" else None
+
+
+# The commands
+
+
+def chosen_frames(runner: Value, choice: str) -> list[Value]:
+    handle = re.fullmatch(r"#?(\d+)(?:\.(\d+))?", choice)
+    if handle:
+        frame = frame_in_slot(runner, int(handle[1]))
+        is_stale = frame and handle[2] and slot_of(frame["handle"])[1] != int(handle[2])
+        found = [frame] if frame and not is_stale else []
+    else:
+        found = [frame for frame in all_frames(runner) if text_of(frame["name"]) == choice]
+    if not found:
+        raise gdb.GdbError(f'There is no coroutine "{choice}". `fw list` shows them.')
+    return found
+
+
+class Prefix(gdb.Command):
+    """Looks at Framewise's coroutines, in a process or in a core file.
+    The commands use the selected thread's runner, or $fw_runner if that is set."""
+
+    def __init__(self) -> None:
+        super().__init__("fw", gdb.COMMAND_STACK, prefix=True)
+
+
+class List(gdb.Command):
+    """Lists the scopes, the coroutines and any deadlocks, as fw_dump does.
+    Usage: fw list"""
+
+    def __init__(self) -> None:
+        super().__init__("fw list", gdb.COMMAND_STACK)
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        if argument:
+            raise gdb.GdbError("Usage: fw list")
+        runner = find_runner()
+        update, seconds = int(runner["frame"]), sum_of(runner["elapsed"])
+        print(f"update {update}, {seconds:g} s, {int(runner['running'])} running")
+        for lines in (tree_lines, deadlock_lines):
+            for line in lines(runner):
+                print(line)
+
+
+class Backtrace(gdb.Command):
+    """Prints the stack of a coroutine, and of each one that awaits it.
+    Usage: fw backtrace [-full] HANDLE | NAME | -all
+
+    A handle is written as `fw list` has it, such as 3.1, or as its first number alone.
+    A name gives each coroutine that has it. -full adds the local variables."""
+
+    def __init__(self) -> None:
+        super().__init__("fw backtrace", gdb.COMMAND_STACK)
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        full, choice = re.fullmatch(r"(-full(?: +|$))?(.*)", argument).groups("")
+        if not choice:
+            raise gdb.GdbError("Usage: fw backtrace [-full] HANDLE | NAME | -all")
+        runner, backtraces = find_runner(), Backtraces(full)
+        frames = all_frames(runner) if choice == "-all" else chosen_frames(runner, choice)
+        for number, frame in enumerate(frames):
+            backtraces.coroutine(frame, "\n" if number else "")
+            if choice != "-all":
+                backtraces.awaiters(frame)
+
+
+class Awaiters(gdb.Command):
+    """Prints the stacks that lead to the running coroutine. Every `backtrace` ends with this.
+    Usage: fw awaiters"""
+
+    def __init__(self) -> None:
+        super().__init__("fw awaiters", gdb.COMMAND_STACK)
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        # This is also called in a program that has no Framewise, and must then say nothing.
+        if Backtraces.is_printing or not gdb.lookup_global_symbol("fw__here"):
+            return
+        if running := running_frame():
+            Backtraces().beneath(running)
+
+
+GRAFT = Graft()
+gdb.unwinder.register_unwinder(None, GRAFT, replace=True)
+for command in (Prefix, List, Backtrace, Awaiters):
+    command()
+with gdb.with_parameter("confirm", False):
+    gdb.execute("define hookpost-backtrace\nfw awaiters\nend")
