@@ -32,7 +32,7 @@ void fw__free_notes(fw_runner *runner) {
     deallocate(&runner->pool.allocator, runner->notes, runner->note_count * sizeof(wait_note));
 }
 
-static bool grow_notes(fw_runner *runner) {
+static bool grow_wait_notes(fw_runner *runner) {
     size_t count = (size_t)runner->slots.count * 2;
     wait_note *notes = allocate(&runner->pool.allocator, count * sizeof *notes);
     if (!notes) return false;
@@ -61,7 +61,7 @@ void fw_note_wait(const char *file, int line) {
     }
     fw_runner *runner = here()->runner;
     uint32_t index = fw_handle_index(frame->handle);
-    if (index >= runner->note_count && !grow_notes(runner)) return;
+    if (index >= runner->note_count && !grow_wait_notes(runner)) return;
     runner->notes[index] = (wait_note){.handle = frame->handle,
                                        .file = file,
                                        .line = line,

@@ -40,7 +40,7 @@ async function debug(args, commands) {
   const lines = commands.flatMap((command) => ["-ex", "echo @@\\n", "-ex", command]);
   const joined = ["-c", 'exec "$@" 2>&1', "sh", gdb, "-nx", "-batch", "-x", script];
   const { stdout } = await attempt("sh", [...joined, ...lines, ...args], { timeout: 120_000 });
-  assert.doesNotMatch(stdout, /Python Exception|Backtrace stopped|\?\? \(/);
+  assert.equal(stdout.match(/.*(Python Exception|Backtrace stopped|\?\? \().*/)?.[0], undefined);
   return stdout.split("@@\n").slice(1);
 }
 

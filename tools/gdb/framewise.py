@@ -20,11 +20,18 @@ Value = gdb.Value
 # Reading the runner
 
 
+def struct_type(name: str, block: Optional[gdb.Block] = None) -> gdb.Type:
+    """`block` tells the library's private struct from one of the program's with the same name.
+    `gdb.lookup_type` would ignore it."""
+    block = block or library().symtab.static_block()
+    symbol = gdb.lookup_symbol(name, block, gdb.SYMBOL_STRUCT_DOMAIN)[0]
+    if symbol is None:
+        raise gdb.error(f"There is no struct {name}.")
+    return symbol.type
+
+
 def cast(address: Value | int, struct: str, block: Optional[gdb.Block] = None) -> Value:
-    """`block` tells the library's private struct from one of the program's with the same name."""
-    if block is None:
-        block = library().symtab.static_block()
-    return Value(int(address)).cast(gdb.lookup_type(f"struct {struct}", block).pointer())
+    return Value(int(address)).cast(struct_type(struct, block).pointer())
 
 
 def library() -> gdb.Symbol:
@@ -42,7 +49,7 @@ def constant(name: str) -> int:
 
 
 def container(member: Value, struct: str, field: str) -> Value:
-    offset = cast(0, struct).type.target()[field].bitpos // 8
+    offset = struct_type(struct)[field].bitpos // 8
     return cast(int(member) - offset, struct)
 
 
@@ -142,7 +149,8 @@ def place_of(frame: Value) -> tuple[str, Optional[Value]]:
             return f", at {text_of(note['file'])}:{int(note['line'])}", note["began"]
     place = ""
     if frame["is_form"]:
-        ledger = cast(int(frame) + int(frame["size"]), "ledger") - 1
+        block = gdb.lookup_global_symbol("fw__note_item").symtab.static_block()
+        ledger = cast(int(frame) + int(frame["size"]), "ledger", block) - 1
         place = f", at {text_of(ledger['file'])}:{int(ledger['line'])}" if ledger["file"] else ""
     return place, frame["wait"]["began"] if frame["wait"] else None
 
@@ -410,7 +418,7 @@ def saved_registers(context: int) -> dict[str, int]:
     processor = gdb.selected_inferior().architecture().name()
     begin = gdb.lookup_global_symbol("fw__context_begin")
     block = begin.symtab.static_block()
-    fields = [field.name for field in gdb.lookup_type("struct stack", block).fields()]
+    fields = [field.name for field in struct_type("stack", block).fields()]
     if processor not in REGISTER_WORDS or "high" in fields:
         raise gdb.GdbError("Suspended stacks can be read on x86-64 and AArch64, but not on Windows.")
     if "start" in fields:  # A sanitizer's annotation is around it.

@@ -40,6 +40,12 @@ foreach(language IN LISTS languages)
     COMMAND ${${language}} -Werror -DFW_WAIT_LINES ${sample})
   add_refusal(${language}_refuses_65_bytes "takes_too_much exceed 64 bytes"
     ${${language}} -DREFUSE_65_BYTES)
+  foreach(arguments IN ITEMS "int n, int m" "(int, n), int m" "(int n), (int, m)")
+    string(MAKE_C_IDENTIFIER "${language}_explains ${arguments}" name)
+    add_refusal(${name} "miswritten as \\(type, name\\): \\(int, n\\)"
+      ${${language}} -Werror "-DREFUSE_ARGUMENTS=${arguments}")
+    set_tests_properties(compile/${name} PROPERTIES FAIL_REGULAR_EXPRESSION "error:.*error:")
+  endforeach()
 endforeach()
 
 if(TARGET framewise::standard)

@@ -45,6 +45,17 @@ typedef struct sixty_four {
 FW_COROUTINE(takes_too_much, (sixty_four, most), (char, more)) {}
 #endif
 
+#ifdef REFUSE_ARGUMENTS
+static FW_COROUTINE_OF(int, miswritten, REFUSE_ARGUMENTS) {
+    fw_yield();
+    return n + m;
+}
+
+FW_COROUTINE(calls_the_miswritten) {
+    fw_await(miswritten(1, 2));
+}
+#endif
+
 #ifdef REFUSE_A_DESTRUCTOR
 struct owner {
     ~owner() {}

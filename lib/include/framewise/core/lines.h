@@ -33,7 +33,7 @@ FW_END_API_
 #define FW_NOTED_HEAD_(result, name, ...) \
     static inline result fw_noted_##name(const char *fw_file_, int fw_line_ \
         FW_EACH_(FW_FURTHER_, FW_NOTHING_, FW_NOTHING_, __VA_ARGS__))
-#define FW_FURTHER_(type, name) , type name
+#define FW_FURTHER_(pair) , FW_PARAMETER_(pair)
 
 #define FW_NOTED_(name, ...) \
     FW_NOTED_HEAD_(void, name, __VA_ARGS__) { \
