@@ -30,6 +30,7 @@ add_library(framewise_core
   # Each back end compiles to nothing unless context/context.h chooses it.
   context/emscripten.c
   context/exceptions.c
+  context/last_words.c
   context/none.c
   context/overflow.c
   context/registers.c

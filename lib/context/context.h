@@ -5,7 +5,7 @@
 
 #include "../base/checkers.h"
 #include "../base/hints.h"
-#include "exceptions.h"
+#include "cpp_runtime.h"
 
 #include <framewise/core/runner.h>
 

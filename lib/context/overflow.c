@@ -29,11 +29,6 @@ static bool has_function(const struct sigaction *action) {
     return action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN;
 }
 
-void fw__print_raw(const char *text) {
-    ssize_t written = write(STDERR_FILENO, text, strlen(text));
-    (void)written;
-}
-
 bool fw__stack_overflows_to(const stack *taken, uintptr_t address, size_t reach) {
     uintptr_t low = (uintptr_t)taken->low;
     return address < low && low - address <= reach;

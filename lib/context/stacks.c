@@ -147,17 +147,6 @@ bool fw__stack_is_guarded(const stack *taken) {
     return taken->guarded;
 }
 
-void fw__print_overflow(const char *name, size_t stack_size) {
-    char digits[24] = {0};
-    char *first = digits + sizeof digits - 1;
-    for (; stack_size > 0; stack_size /= 10) *--first = (char)('0' + stack_size % 10);
-    fw__print_raw("framewise: stack overflow in coroutine \"");
-    fw__print_raw(name);
-    fw__print_raw("\", whose stack is ");
-    fw__print_raw(first);
-    fw__print_raw(" bytes; raise it with fw_with_stack or the stack_size option\n");
-}
-
 void fw__stack_check(const stack *taken, const char *name) {
     // Where the guard would be lies a gap that nothing writes to, and that costs nothing to read.
     static const char untouched[CHECKED_GAP] = {0};

@@ -117,11 +117,6 @@ void fw__context_switch(context *save, context to) {
 
 static overflow_finder *find_full_fiber;
 
-void fw__print_raw(const char *text) {
-    DWORD written;
-    WriteFile(GetStdHandle(STD_ERROR_HANDLE), text, (DWORD)strlen(text), &written, NULL);
-}
-
 bool fw__stack_overflows_to(const stack *taken, uintptr_t address, size_t reach) {
     (void)reach;
     return address >= (uintptr_t)taken->low && address < (uintptr_t)taken->high;

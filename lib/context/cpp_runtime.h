@@ -1,8 +1,8 @@
 /// Being safe among C++ exceptions without linking a C++ runtime. The public headers lend one when
 /// they are compiled as C++. It serves to stop an exception from unwinding the runner, and to give
 /// each stack its own record of the exceptions that are being thrown or handled on it.
-#ifndef FW_EXCEPTIONS_H
-#define FW_EXCEPTIONS_H
+#ifndef FW_CPP_RUNTIME_H
+#define FW_CPP_RUNTIME_H
 
 #include "../base/hints.h"
 
