@@ -35,10 +35,10 @@ export const native = [
     work: "Resume",
     n: 10_000,
     ours: "resume",
-    peers: { boost: 0.8, swapcontext: 1 / 40, lua: null },
+    peers: { boost: 0.7, swapcontext: 1 / 40, lua: null },
   },
   { work: "Resume", n: 100_000, ours: "resume", peers: { boost: 0.8 } },
-  { work: "Stackless resume", n: 10_000, ours: "resume-stackless", peers: { "c++20": 3 } },
+  { work: "Stackless resume", n: 10_000, ours: "resume-stackless", peers: { "floor-resume": 3 } },
   {
     work: "Start, one frame, finish",
     n: 1_000,
@@ -58,8 +58,25 @@ export const native = [
     ours: "resume-shuffled",
     peers: { "boost-shuffled": null },
   },
-  { work: "Await", n: 100, ours: "await", peers: {} },
-  { work: "Wake from a random timer", n: 10_000, ours: "timers", peers: {} },
+  {
+    work: "Beside a paused scope",
+    n: 1_000,
+    ours: "resume-beside-pause",
+    peers: { resume: NOISE },
+  },
+  { work: "Wake from a random timer", n: 10_000, ours: "timers", peers: { "floor-timers": 2.2 } },
+  { work: "The same, in exact time", n: 10_000, ours: "timers-exact", peers: { timers: 2.5 } },
+  { work: "Await a child", n: 100, ours: "await", peers: { "floor-await": 6 } },
+  { work: "Race a child and a delay", n: 1_000, ours: "race", peers: { "floor-race": 3.5 } },
+  { work: "One frame of a tween", n: 10_000, ours: "tween", peers: { "floor-tween": 2.5 } },
+  { work: "Test a condition", n: 10_000, ours: "condition", peers: { "floor-condition": 1.8 } },
+  { work: "A whole update of a mixed game", n: 10_000, ours: "mixed", peers: {} },
+  {
+    work: "A whole skip of 600 s, beside others",
+    n: 100_000,
+    ours: "skip",
+    peers: { "skip-alone": 1.25 },
+  },
 ];
 
 /** @type {Contest[]} */
@@ -86,13 +103,18 @@ export const wasm = [{ work: "C resume", n: 1_000, ours: "resume", peers: { fibe
 export const memoryTargets = { stackful: 4700, stackless: 256 };
 
 /** @type {Record<string, string>} */
-export const peerNames = {
+const PEER_NAMES = {
   boost: "Boost fibers",
   "boost-lifetime": "Boost fibers",
   "boost-shuffled": "Boost fibers",
-  "c++20": "C++20 coroutines",
   fibers: "bare fibers",
   generators: "bare generators",
   lua: "Lua 5.4",
   resume: "the same without",
+  "skip-alone": "the same without",
+  timers: "the same without",
 };
+
+/** @param {string} peer */
+export const nameOf = (peer) =>
+  peer.startsWith("floor-") ? "hand-written C++20" : (PEER_NAMES[peer] ?? peer);

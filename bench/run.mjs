@@ -42,8 +42,13 @@ async function hold(host, { work, n, ours, peers }, judged) {
     // Taken round by round, so that a slow spell of the machine hits both sides.
     const ratio = median(samples[ours].map((time, round) => time / samples[peer][round]));
     const goal = judged && target ? `${describeRatio(target)}: ${verdict(ratio <= target)}` : "";
-    const name = contests.peerNames[peer] ?? peer;
-    return [...start, name, figure(median(samples[peer])), describeRatio(ratio), goal];
+    return [
+      ...start,
+      contests.nameOf(peer),
+      figure(median(samples[peer])),
+      describeRatio(ratio),
+      goal,
+    ];
   });
   return rows.length > 0 ? rows : [[...start, "", "", "", ""]];
 }
