@@ -211,7 +211,7 @@ void fw__clock_remove(fw_clock *clock) {
 bool fw__timer_start(fw_timer *timer, fw_clock *clock, fw_sum deadline, uint64_t age, void *wait) {
     if (!fw__clock_reserve(clock)) return false;
     fw_sum key = clock->tree->is_exact ? deadline : sum_add(deadline, -FW_CLOCK_SLACK);
-    *timer = (fw_timer){{.key = key, .age = age}, 0, clock, wait, deadline};
+    *timer = (fw_timer){{.key = key, .age = age}, 0, clock, wait, (uintptr_t)&key, deadline};
     fw__timers_add(&clock->timers, timer);
     if (timer->cell == 1) unsettle(clock);
     return true;
@@ -256,11 +256,22 @@ static fw_sum latest_due(const fw_clock *clock, const round_up *walk) {
     return fw_sum_difference(tied, earliest) > 0 ? tied : earliest;
 }
 
+/// In exact time coroutines wake one by one, so the scheduler cannot fetch ahead. This does, for
+/// the next deadline: a stack is on a page of its own, and looking that up takes longer than a
+/// turn.
+static ALWAYS_INLINE void fetch_next_waiter(const fw_timer *timer) {
+    fetch_lines((const void *)timer->stack, 0, 4);
+    fetch_lines(fw_wait_frame(timer->wait), 0, 3);
+}
+
 /// Takes what is due out of a clock's queue.
 static void visit_clock(fw_clock *clock, round_up *walk) {
     fw_sum latest = latest_due(fw__clock_read(clock), walk);
-    for (fw_timer *timer; (timer = fw__timers_first(&clock->timers)) &&
-                          fw_sum_difference(latest, timer->entry.key) >= 0;) {
+    for (fw_timer *timer; (timer = fw__timers_first(&clock->timers));) {
+        if (fw_sum_difference(latest, timer->entry.key) < 0) {
+            if (walk->is_one_moment && timer->wait) fetch_next_waiter(timer);
+            return;
+        }
         fw__timers_remove(&clock->timers, timer);
         fw__timers_fetch_soonest(&clock->timers);
         if (timer->wait) {

@@ -109,9 +109,13 @@ void fw__clock_init(fw_clock *clock, fw_clock *parent);
 
 void fw__clock_take_readings(fw_clock *clock);
 
+static inline bool fw__clock_is_read(const fw_clock *clock) {
+    return clock->epoch == clock->tree->epoch;
+}
+
 /// Brings `now` and `moved` up to date, and returns the clock.
 static inline const fw_clock *fw__clock_read(fw_clock *clock) {
-    if (RARELY(clock->epoch != clock->tree->epoch)) fw__clock_take_readings(clock);
+    if (RARELY(!fw__clock_is_read(clock))) fw__clock_take_readings(clock);
     return clock;
 }
 

@@ -16,6 +16,7 @@ typedef struct fw_timer {
     uint32_t cell;          ///< From 1, if it heads a run. Otherwise 0.
     struct fw_clock *clock; ///< The clock that a timer runs on, or that a proxy stands for.
     void *wait;             ///< The state of the wait that a timer wakes. NULL for a proxy.
+    uintptr_t stack;        ///< An address on the stack that started it, for fetching ahead.
     fw_sum deadline;
 } fw_timer;
 

@@ -28,6 +28,10 @@ static fw_tween begin_now(double from, double to, double seconds, fw_easing easi
         fw__current_time(runner, kind_of(unscaled)), from, to, seconds, age, easing, unscaled};
 }
 
+static inline double value_at(const fw_tween *tween, double eased) {
+    return tween->from_ + (tween->to_ - tween->from_) * eased;
+}
+
 static inline bool sample_at(const fw_tween *tween, fw_sum now, double slack, double *value) {
     double passed = fw_sum_difference(now, tween->start_);
     if (passed >= tween->seconds_ - slack) {
@@ -36,7 +40,7 @@ static inline bool sample_at(const fw_tween *tween, fw_sum now, double slack, do
     }
     double eased = passed / tween->seconds_;
     if (tween->easing_ != FW_EASE_LINEAR || eased < 0) eased = fw_ease(tween->easing_, eased);
-    *value = tween->from_ + (tween->to_ - tween->from_) * eased;
+    *value = value_at(tween, eased);
     return false;
 }
 
@@ -109,12 +113,25 @@ static bool write_double(void *to, double value, bool has_ended) {
 }
 
 /// The commonest tween has a test, which is faster. Writing its last value twice does no harm.
-static bool move_float(void *state) {
+static OUT_OF_LINE bool move_float(void *state) {
     tween_wait *wait = state;
     double value;
     bool ended = sample_on(&wait->tween, wait->clock, &value);
     write_float(wait->user, value, ended);
     return ended;
+}
+
+/// Likewise, with no call for a linear tween that is under way on a clock that has been read.
+static bool move_float_evenly(void *state) {
+    const tween_wait *wait = state;
+    const fw_tween *tween = &wait->tween;
+    double passed = fw_sum_difference(wait->clock->now, tween->start_);
+    if (RARELY(!fw__clock_is_read(wait->clock)) || RARELY(passed < 0) ||
+        RARELY(passed >= tween->seconds_ - FW_CLOCK_SLACK)) {
+        return move_float(state);
+    }
+    write_float(wait->user, value_at(tween, passed / tween->seconds_), false);
+    return false;
 }
 
 static const fw_wait_type tween_type = {
@@ -196,7 +213,10 @@ static fw_step arm_tween(tween_wait wanted, const char *call) {
     tween_wait *wait = fw_wait_begin(&tween_type, sizeof *wait);
     if (!wait) return FW_STEP_FAILED;
     *wait = wanted;
-    if (wanted.write == write_float) fw_wait_set_test(wait, move_float, wait);
+    if (wanted.write == write_float) {
+        bool is_linear = wanted.tween.easing_ == FW_EASE_LINEAR;
+        fw_wait_set_test(wait, is_linear ? move_float_evenly : move_float, wait);
+    }
     return FW_STEP_WAITING;
 }
 
