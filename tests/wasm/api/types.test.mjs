@@ -37,9 +37,9 @@ test("every declaration has a doc comment", async () => {
   const files = (await readdir(folder, { recursive: true })).filter((name) =>
     name.endsWith(".d.ts"),
   );
-  // What is matched by `infer` or `Subscribe` is a pattern in a type, and no member.
+  // A line with `infer`, `Subscribe` or a leading rest is a pattern in a type, and no member.
   const declaration =
-    /^(export (?!\{)| {4}(?!.*(infer \w+|: Subscribe;)|#private|set |readonly name =|.*\[Key in |\}|\/\*\*)\S)/;
+    /^(export (?!\{)| {4}(?!.*(infer \w+|: Subscribe;)|#private|set |readonly name =|.*\[Key in |\}|\.\.\.|\/\*\*)\S)/;
   const bare = [];
   for (const file of files) {
     const lines = (await readFile(join(folder, file), "utf8")).split("\n");
