@@ -14,7 +14,8 @@ test("the keyboard reaches every control, and the editor does not trap it", asyn
     const name = () => document.activeElement.id || document.activeElement.ariaLabel;
     reached.push(await site.page.evaluate(name));
   }
-  const controls = "theme language example next run stop stage download share Program console";
+  const controls =
+    "theme language example next run stop frame-rate stage download share Program console";
   assert.deepEqual(reached.filter(Boolean), [...controls.split(" "), "inspector"]);
 });
 

@@ -13,6 +13,8 @@ const EVIDENCE = {
   "results-and-errors": { log: /Level 1: loaded 1200 KB.*Level 2: boss is corrupt/ },
   "race-and-timeout": { log: /Lane \d wins|nobody wins/ },
   "bullet-time": { inspector: /\b1\d\d running/ },
+  "any-frame-rate": { log: /Frame by frame: (?!0\.00).*Exact time: 0\.00 s apart/ },
+  "skip-a-cutscene": { log: /the gate creaks.*Watched: hero at 540, gate at 20/ },
   channels: { inspector: "serve" },
   select: { log: /took parcel 1 from the top.*took parcel 1 from the bottom.*nothing came/ },
   "custom-frame": { inspector: "kept" },
@@ -35,6 +37,29 @@ for (const language of ["js", "c"]) {
       assert.deepEqual(site.errors, []);
     });
   }
+}
+
+for (const language of ["js", "c"]) {
+  test(`in ${language}, the frame rate decides how far the racers drift, but not in exact time`, async () => {
+    await site.page.getByLabel("Frame rate").selectOption("30");
+    await site.choose(language, "any-frame-rate");
+    await site.untilLogged(/^Frame by frame: 2\.00 s apartExact time: 0\.00 s apart/);
+    await site.page.getByLabel("Frame rate").selectOption("144");
+    await site.press("Run");
+    await site.untilLogged(/^Frame by frame: 0\.1[23] s apartExact time: 0\.00 s apart/);
+  });
+
+  test(`in ${language}, a tap between two slow frames skips the cutscene to the same end`, async () => {
+    await site.page.getByLabel("Frame rate").selectOption("10");
+    await site.choose(language, "skip-a-cutscene");
+    await site.untilMoving();
+    // Paused, the scene cannot reach its sound before the tap, however busy the machine is.
+    await site.press("Pause");
+    await site.untilStatus("Paused");
+    await site.page.locator("#stage").click();
+    await site.press("Play");
+    await site.untilLogged(/^Skipped: hero at 540, gate at 20/);
+  });
 }
 
 test("the whole tour needed no compiler", () => {

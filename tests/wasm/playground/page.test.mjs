@@ -37,7 +37,7 @@ test("drafts survive a change of example and a reload, and Reset can be undone",
   const original = await site.source();
   await site.type("// mine");
   await site.press("Next in the tour");
-  assert.match(await site.source(), /frame type/);
+  assert.match(await site.source(), /is a select/);
   await site.choose("js", "channels");
   await site.page.reload();
   await site.untilStatus("Ready");

@@ -7,6 +7,8 @@ export const TOUR = [
   { id: "results-and-errors", title: "Results and errors" },
   { id: "race-and-timeout", title: "Race and timeout" },
   { id: "bullet-time", title: "Scopes and bullet time" },
+  { id: "any-frame-rate", title: "Any frame rate" },
+  { id: "skip-a-cutscene", title: "Skip a cutscene" },
   { id: "channels", title: "Channels" },
   { id: "select", title: "Select over two channels" },
   { id: "custom-frame", title: "Custom frame" },

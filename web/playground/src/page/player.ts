@@ -33,6 +33,7 @@ export class Player {
   readonly #console = new Console((line) => this.editor.goToLine(line));
   readonly #compiler = new Compiler();
   readonly #inspector = element<FramewiseInspector>("#inspector");
+  readonly #frameRate = element<HTMLSelectElement>("#frame-rate");
   readonly #status = element("#status");
   /** Present from the press of Run until the program ends. */
   #run?: AbortController;
@@ -117,7 +118,8 @@ export class Player {
   #makeTick(time: number): Tick {
     const { pixelWidth } = this.#stage;
     const input = this.#stage.takeInput();
-    return { type: "tick", time, pixelWidth, input, selected: this.#selected };
+    const frameRate = Number(this.#frameRate.value) || undefined;
+    return { type: "tick", time, frameRate, pixelWidth, input, selected: this.#selected };
   }
 
   #receive(message: FromWorker): void {

@@ -2,7 +2,16 @@
 import createRuntime, { type Runtime } from "#generated/runtime.js";
 import runtimeUrl from "#generated/runtime.wasm?url";
 import { messageOf } from "../errors.ts";
-import { blame, checkBusy, end, input, inspect, output, serve, type WaitVisitor } from "./host.ts";
+import {
+  blame,
+  checkBusy,
+  controls,
+  end,
+  inspect,
+  output,
+  serve,
+  type WaitVisitor,
+} from "./host.ts";
 import { ByteLines } from "./output.ts";
 import { SHAPE_KINDS, type Shape } from "./painter.ts";
 
@@ -66,8 +75,8 @@ function inspectRunner(runner: number): void {
 const imports = {
   inspect: inspectRunner,
   checkBusy,
-  pointer: input.pointer,
-  keyDown: (code: number) => input.keys.has(textAt(code)),
+  pointer: controls.pointer,
+  keyDown: (code: number) => controls.isKeyDown(textAt(code)),
   countWait: (...wait: Parameters<WaitVisitor>) => visitWait(...wait),
   draw(...[kindIndex, x, y, width, height, size, alpha, rgb, text]: number[]) {
     const color = `#${(rgb & 0xffffff).toString(16).padStart(6, "0")}`;

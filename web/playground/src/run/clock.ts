@@ -1,12 +1,14 @@
 import type { Transport } from "framewise/inspector";
 
-const STEP_MILLISECONDS = 1000 / 60;
+/** The frame rate of a single step, unless the visitor has chosen one. */
+const STEP_RATE = 60;
 /** A longer gap between ticks means that the tab was hidden, and must not cause a jump. */
 const MAX_GAP_MILLISECONDS = 100;
 
 /**
  * The program's requestAnimationFrame. Both `play()` and `fw_run` take their `dt` from its
- * timestamps, so pausing, stepping and slowing it works alike for both languages.
+ * timestamps, so pausing, stepping, slowing and the frame rate work alike for both languages.
+ * The speed changes how often frames come and not their length, so a plain yield is slowed too.
  */
 export class Clock implements Transport {
   paused = false;
@@ -14,6 +16,8 @@ export class Clock implements Transport {
   readonly #callbacks = new Map<number, FrameRequestCallback>();
   #lastId = 0;
   #steps = 0;
+  /** The part of a frame that is due. From a half, a display's jitter neither drops nor doubles one. */
+  #owed = 0.5;
   #time = performance.now();
   #realTime?: number;
 
@@ -46,15 +50,24 @@ export class Clock implements Transport {
     this.speed = speed;
   }
 
-  /** Runs a frame if one is wanted, unless paused with no step to take. Returns whether it did. */
-  tick(realTime: number): boolean {
+  /** The length, in milliseconds, of each frame that has fallen due since the last tick. */
+  takeFrames(realTime: number, frameRate?: number): number[] {
     const gap = Math.min(realTime - (this.#realTime ?? realTime), MAX_GAP_MILLISECONDS);
     this.#realTime = realTime;
     if (this.paused) {
-      if (this.#steps === 0) return false;
+      if (this.#steps === 0) return [];
       this.#steps--;
+      return [1000 / (frameRate ?? STEP_RATE)];
     }
-    this.#time += this.paused ? STEP_MILLISECONDS : gap * this.speed;
+    this.#owed += this.speed * (frameRate ? (gap * frameRate) / 1000 : 1);
+    const count = Math.floor(this.#owed);
+    this.#owed -= count;
+    return Array(count).fill(frameRate ? 1000 / frameRate : gap);
+  }
+
+  /** Lets that much time pass, and runs a frame if one is wanted. Returns whether it did. */
+  runFrame(milliseconds: number): boolean {
+    this.#time += milliseconds;
     if (!this.isWanted) return false;
     for (const [id, callback] of [...this.#callbacks]) {
       if (this.#callbacks.delete(id)) this.#call(callback);

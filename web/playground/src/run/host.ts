@@ -1,18 +1,10 @@
 // What a run's worker does in either language: frames, output, input and the inspector's feed.
 import { shareRunner } from "framewise/inspector";
 import { Clock } from "./clock.ts";
+import { Controls } from "./controls.ts";
 import { Output } from "./output.ts";
 import { Painter, type Shape } from "./painter.ts";
-import {
-  type Code,
-  HEIGHT,
-  type Input,
-  type Tick,
-  type ToWorker,
-  tellPage,
-  type Waits,
-  WIDTH,
-} from "./protocol.ts";
+import { type Code, type Tick, type ToWorker, tellPage, type Waits } from "./protocol.ts";
 
 export type WaitVisitor = (line: number, index: number, generation: number) => void;
 
@@ -34,10 +26,7 @@ const BUSY_SECONDS = 2;
 const REFRESH_MILLISECONDS = 125;
 
 export const output = new Output();
-export const input: Input = {
-  pointer: { x: WIDTH / 2, y: HEIGHT / 2, down: false },
-  keys: new Set(),
-};
+export const controls = new Controls();
 
 const clock = new Clock();
 const painter = new Painter();
@@ -108,13 +97,26 @@ function takePicture({ pixelWidth }: Tick): ImageBitmap {
   return painter.end();
 }
 
-function answer(tick: Tick): void {
+/** Runs the frames that are due. Returns whether there were any. */
+async function runFrames(tick: Tick): Promise<boolean> {
+  let ranFrame = false;
+  for (const milliseconds of clock.takeFrames(tick.time, tick.frameRate)) {
+    // As between a display's frames, the promises that one has settled go on before the next.
+    if (ranFrame) await new Promise((resolve) => setTimeout(resolve));
+    if (hasEnded) break;
+    if (clock.runFrame(milliseconds) && !hasEnded) {
+      ranFrame = true;
+      program.afterFrame?.();
+    }
+    controls.endFrame();
+  }
+  return ranFrame;
+}
+
+async function answer(tick: Tick): Promise<void> {
+  controls.receive(tick.input);
+  const ranFrame = await runFrames(tick);
   if (hasEnded) return;
-  Object.assign(input.pointer, tick.input.pointer);
-  input.keys = tick.input.keys;
-  const ranFrame = clock.tick(tick.time);
-  if (hasEnded) return;
-  if (ranFrame) program.afterFrame?.();
 
   // Timers and the inspector can change a program that is standing still, but seldom do.
   const isRefreshDue = tick.time - refreshedAt >= REFRESH_MILLISECONDS;

@@ -34,6 +34,8 @@ export interface Tick {
   type: "tick";
   /** Milliseconds, as requestAnimationFrame gives them. */
   time: number;
+  /** Frames a second. Absent for one frame to each tick. */
+  frameRate?: number;
   pixelWidth: number;
   input: Input;
   selected: CoroutineSelection | null;

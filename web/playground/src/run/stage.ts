@@ -1,6 +1,6 @@
 // The module that programs import as "stage": the twin of runtime/include/stage.h. The comments on
 // its exports are shown in the editor's completions.
-import { input } from "./host.ts";
+import { controls } from "./host.ts";
 import type { Shape } from "./painter.ts";
 import * as protocol from "./protocol.ts";
 import { scene } from "./scene.ts";
@@ -20,7 +20,7 @@ export const WIDTH: number = protocol.WIDTH;
 export const HEIGHT: number = protocol.HEIGHT;
 
 /** Where the mouse or a finger last was on the stage, and whether it is down. */
-export const pointer: Readonly<{ x: number; y: number; down: boolean }> = input.pointer;
+export const pointer: Readonly<{ x: number; y: number; down: boolean }> = controls.pointer;
 
 /** A filled circle, which lasts until the calling coroutine ends. */
 export function circle(x: number, y: number, radius: number, color = WHITE): Shape {
@@ -59,5 +59,5 @@ export function random(low: number, high: number): number {
 
 /** Whether a key, such as "ArrowLeft", "Space" or "KeyA", is held while the stage has the focus. */
 export function keyDown(code: string): boolean {
-  return input.keys.has(code);
+  return controls.isKeyDown(code);
 }
