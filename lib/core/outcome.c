@@ -1,8 +1,5 @@
 #include "outcome.h"
 
-#include "ending.h"
-#include "errors.h"
-#include "frame.h"
 #include "hooks.h"
 #include "loans.h"
 
@@ -11,7 +8,7 @@ void fw__watch_detach(fw_watch *watch) {
     if (!frame) return;
     fw__watch_unlink(watch);
     pin(frame);
-    if (frame->withholding && frame->phase == PHASE_ENDED) {
+    if (RARELY(frame->withholding) && frame->phase == PHASE_ENDED) {
         fw__warn(
             frame, FW_WARNING_NEVER_RELEASED,
             "never released its awaiter: final_suspend chose FW_RELEASE_LATER, and the awaiter "
@@ -32,17 +29,26 @@ bool fw_frame_release(fw_handle handle) {
     return true;
 }
 
+typedef struct get_call {
+    void *out;
+    size_t size;
+    fw_error *error;
+    fw_status status;
+} get_call;
+
+static void call_get(void *argument) {
+    get_call *call = argument;
+    call->status = here()->frame->type->get(here()->frame, call->out, call->size, call->error);
+    if (call->status != FW_PENDING) return;
+    fw__misplaced("get", "it cannot give FW_PENDING; final_suspend is what holds receivers back");
+    call->status = FW_MISUSE;
+}
+
 static OUT_OF_LINE fw_status get_by_type(fw_frame *frame, void *out, size_t size, fw_error *error) {
     fw_error seen = frame->status == FW_FAILED ? *frame->own.error : (fw_error){0};
-    site outer;
-    site_enter(&outer, frame_runner(frame), frame, SITE_CALLBACK);
-    fw_status status = frame->type->get(frame, out, size, &seen);
-    if (status == FW_PENDING) {
-        fw__misplaced("get",
-                      "it cannot give FW_PENDING; final_suspend is what holds receivers back");
-        status = FW_MISUSE;
-    }
-    site_leave(&outer);
+    get_call call = {out, size, &seen, FW_OK};
+    site_call(frame_runner(frame), frame, SITE_CALLBACK, call_get, &call);
+    fw_status status = call.status;
     if (status == FW_FAILED && error) *error = seen;
     return status;
 }
@@ -50,7 +56,7 @@ static OUT_OF_LINE fw_status get_by_type(fw_frame *frame, void *out, size_t size
 static fw_status get(fw_frame *frame, void *out, size_t size, fw_error *error) {
     if (frame->status == FW_STOPPED) return FW_STOPPED;
     if (frame->type->get) return get_by_type(frame, out, size, error);
-    if (frame->status == FW_OK && out) memcpy(out, frame_result(frame), size);
+    if (frame->status == FW_OK && out) copy_result(out, frame_result(frame), size);
     if (frame->status == FW_FAILED && error) *error = *frame->own.error;
     return (fw_status)frame->status;
 }
@@ -218,8 +224,12 @@ fw_status fw_watch_begin(fw_handle handle, void (*ended)(void *user, fw_status s
     *watch = pool_take(&runner->pool, sizeof(fw_watch));
     if (!*watch) return FW_FAILED;
     **watch = (fw_watch){.ended = ended, .user = user, .role = WATCH_JOINER};
-    fw__watch_attach(*watch, frame);
+    watch_attach(*watch, frame);
     return FW_OK;
+}
+
+void fw_watch_mute(fw_watch *watch) {
+    watch->ended = NULL;
 }
 
 fw_status fw_watch_status(const fw_watch *watch) {

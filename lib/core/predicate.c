@@ -6,11 +6,6 @@
 
 #include <stdio.h>
 
-typedef struct predicate_wait {
-    bool (*test)(void *state);
-    FW_ALIGNED_ unsigned char state[];
-} predicate_wait;
-
 /// State that does not fit inline, on its way to the wait.
 typedef struct spill {
     fw_runner *runner;
@@ -39,21 +34,14 @@ static void consume(const fw_predicate *predicate) {
     if (spilled) pool_give_back(&spilled->runner->pool, spilled, sizeof(spill) + predicate->size_);
 }
 
-static void describe(const void *state, char *text, size_t size) {
+static void describe_predicate(const void *state, char *text, size_t size) {
     (void)state;
     (void)snprintf(text, size, "a condition");
 }
 
-static fw_status run_test(void *state) {
-    predicate_wait *wait = state;
-    site_begin_predicate();
-    return wait->test(wait->state) ? FW_OK : FW_PENDING;
-}
+static const fw_wait_type predicate_wait_type = {.describe = describe_predicate, .polled = true};
 
-static const fw_wait_type predicate_wait_type = {
-    .describe = describe, .finish = run_test, .polled = true};
-
-static fw_step begin(const fw_predicate *predicate, const char *call) {
+static fw_step begin_predicate_wait(const fw_predicate *predicate, const char *call) {
     if (!predicate->test_) {
         fw_misuse(call, "the predicate has no function");
         return FW_STEP_REFUSED;
@@ -62,23 +50,24 @@ static fw_step begin(const fw_predicate *predicate, const char *call) {
     if (!spilled && predicate->size_ > FW_PREDICATE_INLINE) {
         return fw_step_fail_at(NULL, 0, FW_ERROR_NO_MEMORY, "out of memory in FW_PREDICATE");
     }
-    predicate_wait *wait = fw_wait_begin(&predicate_wait_type, sizeof *wait + predicate->size_);
-    if (!wait) return FW_STEP_FAILED;
-    wait->test = predicate->test_;
-    memcpy(wait->state, spilled ? spilled->state : predicate->inline_, predicate->size_);
+    void *state = fw_wait_begin(&predicate_wait_type, predicate->size_);
+    if (!state) return FW_STEP_FAILED;
+    memcpy(state, spilled ? spilled->state : predicate->inline_, predicate->size_);
+    fw_wait_set_test(state, predicate->test_, state);
     return FW_STEP_WAITING;
 }
 
 void fw_yield_until(fw_predicate predicate) {
     // The predicate is consumed first, since `fw_may_wait` does not return to a stopped body.
     bool waits = caller_is(SITE_BODY) && is_alive(here()->frame);
-    fw_step step = waits ? begin(&predicate, __func__) : FW_STEP_REFUSED;
+    fw_step step = waits ? begin_predicate_wait(&predicate, __func__) : FW_STEP_REFUSED;
     consume(&predicate);
     if (fw_may_wait(__func__)) fw_suspend(step);
 }
 
 fw_step fw_step_until(fw_predicate predicate) {
-    fw_step step = fw_may_step(__func__) ? begin(&predicate, __func__) : FW_STEP_REFUSED;
+    fw_step step =
+        fw_may_step(__func__) ? begin_predicate_wait(&predicate, __func__) : FW_STEP_REFUSED;
     consume(&predicate);
     return step;
 }

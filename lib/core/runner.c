@@ -108,6 +108,17 @@ fw_runner *fw_runner_create(const fw_runner_options *options) {
     return runner;
 }
 
+bool fw_runner_set_stack_allocator(fw_runner *runner, fw_allocator allocator) {
+    if (!runner || !allocator.allocate || !allocator.deallocate) {
+        fw_misuse(__func__, "it needs a runner, and both `allocate` and `deallocate`");
+        return false;
+    }
+    stack_counts stacks = fw__stacks_count(runner->stacks);
+    if (stacks.in_use + stacks.pooled == 0) return fw__stacks_supply(runner->stacks, &allocator);
+    fw_misuse(__func__, "the runner has stacks already; call it before the first start");
+    return false;
+}
+
 /// A watch that was never ended would keep its frame from being destroyed.
 static void end_forgotten_watches(fw_runner *runner) {
     const slot_map *slots = &runner->slots;
@@ -122,29 +133,55 @@ static void end_forgotten_watches(fw_runner *runner) {
 static void destroy_groups(fw_runner *runner) {
     do {
         fw_group_destroy(&runner->root);
-        if (runner->root.newest_cleanup)
-            fw__run_group_cleanup(runner, &runner->root.newest_cleanup);
+        if (runner->root.newest_cleanup) fw__run_group_cleanup(&runner->root);
     } while (runner->group_cleanups > 0);
 }
 
-void fw_runner_destroy(fw_runner *runner) {
-    if (!runner || !fw_runner_may_update(runner, __func__)) return;
-    site outer;
-    site_enter(&outer, runner, NULL, SITE_HOOK);
+static void end_everything(void *destroyed) {
+    fw_runner *runner = destroyed;
     runner->destroying = true;
     destroy_groups(runner);
     destroy_extensions(runner);
     end_forgotten_watches(runner);
     fw__remove_all_hooks(runner);
-    site_leave(&outer);
+}
+
+static void free_if_unused(fw_runner *runner) {
+    if (!runner->destroyed || runner->blocks_out > 0) return;
+    fw_allocator allocator = runner->pool.allocator;
+    fw__pool_destroy(&runner->pool);
+    deallocate(&allocator, runner, sizeof *runner);
+}
+
+void fw_runner_destroy(fw_runner *runner) {
+    if (!runner || !fw_runner_may_update(runner, __func__)) return;
+    site_call(runner, NULL, SITE_HOOK, end_everything, runner);
     fw__forget_runner(runner);
 
     fw_allocator allocator = runner->pool.allocator;
     fw__stacks_destroy(runner->stacks);
     fw__queue_destroy(&runner->queue, &allocator);
     fw__slots_destroy(&runner->slots, &allocator);
-    fw__pool_destroy(&runner->pool);
-    deallocate(&allocator, runner, sizeof *runner);
+    runner->destroyed = true;
+    free_if_unused(runner);
+}
+
+bool fw_runner_is_destroyed(const fw_runner *runner) {
+    return runner->destroyed;
+}
+
+// Blocks for others
+
+void *fw_runner_take_block(fw_runner *runner, size_t size) {
+    void *block = pool_take(&runner->pool, size);
+    runner->blocks_out += block != NULL;
+    return block;
+}
+
+void fw_runner_give_block_back(fw_runner *runner, void *block, size_t size) {
+    pool_give_back(&runner->pool, block, size);
+    runner->blocks_out--;
+    free_if_unused(runner);
 }
 
 // Updating
@@ -152,12 +189,13 @@ void fw_runner_destroy(fw_runner *runner) {
 static void begin_pass(fw_runner *runner, site *outer) {
     site_enter(outer, runner, NULL, SITE_HOOK);
     runner->updating = true;
+    runner->site_around_pass = outer;
     runner->pass = ++runner->passes;
     runner->chain = 0;
 }
 
 static void call_driver(const driver *which) {
-    if (which->call) which->call(which->user);
+    if (which->call) call_noexcept(which->call, which->user);
 }
 
 static void end_pass(fw_runner *runner, const site *outer) {
@@ -178,7 +216,9 @@ void fw_runner_update(fw_runner *runner, double dt) {
     runner->elapsed = fw_sum_add(runner->elapsed, dt);
     runner->slots.inserted = runner->slots.count;
     fw__queue_advance(&runner->queue);
+    count_down_pause_checks(runner);
 
+    call_driver(&runner->before_hooks);
     announce(runner, EVENT_BEFORE_UPDATE, FW_NO_HANDLE);
     call_driver(&runner->before_due);
     fw__run_due(runner);
@@ -202,7 +242,7 @@ void fw_runner_drive_now(fw_runner *runner, fw_driver *call, void *user) {
     if (!fw_runner_may_update(runner, __func__)) return;
     site outer;
     begin_pass(runner, &outer);
-    call(user);
+    call_noexcept(call, user);
     end_pass(runner, &outer);
 }
 

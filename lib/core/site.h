@@ -15,6 +15,7 @@ typedef enum site_kind {
     SITE_PREDICATE,
     SITE_CALLBACK, ///< Of a frame type or a wait type.
     SITE_HOOK,
+    SITE_HOST_CALL, ///< In `fw_call_on_host_stack`.
 } site_kind;
 
 typedef struct site {
@@ -22,21 +23,14 @@ typedef struct site {
     fw_runner *runner; ///< The one that made the call.
     fw_frame *frame;   ///< What `fw_self` names, or NULL.
     site_kind kind;
-    fw_status wait_status; ///< How the frame's latest wait ended.
     fw_step left_with;     ///< What a body asked for as it switched to `resumer`.
+    fw_status wait_status; ///< How the frame's latest wait ended.
     context resumer;
     context abandoned; ///< Where a body that has ended saves what nobody will read.
     struct site *outer;
 } site;
 
-// By default a shared library would pay for a call at every use.
-#ifdef __GLIBC__
-#define FAST_THREAD_LOCAL __attribute__((tls_model("initial-exec"))) _Thread_local
-#else
-#define FAST_THREAD_LOCAL _Thread_local
-#endif
-
-extern FAST_THREAD_LOCAL site fw__here;
+extern FW_THREAD_LOCAL_ site fw__here;
 
 static inline const site *here(void) {
     return &fw__here;
@@ -44,9 +38,21 @@ static inline const site *here(void) {
 
 // Entering and leaving
 
+/// Field by field, since a wide load would stall on the narrow stores that have just written them.
+/// `left_with` and `abandoned` mean nothing beyond one switch.
+static inline void site_copy(site *to, const site *from) {
+    to->active = from->active;
+    to->runner = from->runner;
+    to->frame = from->frame;
+    to->kind = from->kind;
+    to->resumer = from->resumer;
+    to->wait_status = from->wait_status;
+    to->outer = from->outer;
+}
+
 /// `outer` keeps the present site until `site_leave`.
 static inline void site_enter(site *outer, fw_runner *runner, fw_frame *frame, site_kind kind) {
-    *outer = fw__here;
+    site_copy(outer, &fw__here);
     fw__here.active = fw__here.runner = runner;
     fw__here.frame = frame;
     fw__here.kind = kind;
@@ -54,7 +60,17 @@ static inline void site_enter(site *outer, fw_runner *runner, fw_frame *frame, s
 }
 
 static inline void site_leave(const site *outer) {
-    fw__here = *outer;
+    site_copy(&fw__here, outer);
+}
+
+/// Calls `function(argument)` in a site of its own. Whatever leads to a program's code goes through
+/// here, or through `call_noexcept`, so that a C++ exception cannot unwind the runner.
+static inline void site_call(fw_runner *runner, fw_frame *frame, site_kind kind,
+                             void (*function)(void *argument), void *argument) {
+    site outer;
+    site_enter(&outer, runner, frame, kind);
+    call_noexcept(function, argument);
+    site_leave(&outer);
 }
 
 /// Records `frame` as the running coroutine. An update enters one site and reuses it for every
@@ -76,11 +92,6 @@ static inline void site_turn_away(void) {
     fw__here.kind = SITE_HOOK;
 }
 
-/// Records that the running callback is about to call its coroutine's predicate.
-static inline void site_begin_predicate(void) {
-    fw__here.kind = SITE_PREDICATE;
-}
-
 /// Leaves the status that the running coroutine's wait is to give.
 static inline void site_set_wait_status(fw_status status) {
     fw__here.wait_status = status;
@@ -88,10 +99,33 @@ static inline void site_set_wait_status(fw_status status) {
 
 // Switching between the scheduler's stack and a body's
 
+/// What a body leaves with when it wants a call made on the thread's own stack.
+#define STEP_HOST_CALL ((fw_step)(FW_STEP_REFUSED + 1))
+
+/// Makes that call, and any more, until a body switches back for another reason.
+void fw__serve_host_calls(void);
+
+/// Where the thread's own stack is suspended. The caller is a body.
+static inline context *site_host_context(void) {
+    site *outermost = &fw__here;
+    for (site *each = outermost; each && each->kind != SITE_HOST_CALL; each = each->outer) {
+        if (each->kind == SITE_BODY && each->resumer) outermost = each;
+    }
+    return &outermost->resumer;
+}
+
+static inline void site_ask_for_host_call(context *save, context host) {
+    fw__here.left_with = STEP_HOST_CALL;
+    context_switch(save, host);
+}
+
 /// Runs the site's body until it, or one that it has handed off to, switches back. Returns what
 /// that body asked for.
 static ALWAYS_INLINE fw_step site_switch_to_body(const fw_frame *frame) {
-    context_switch(&fw__here.resumer, frame->suspended);
+    context_resume(&fw__here.resumer, frame->suspended);
+    if (RARELY(fw__here.left_with == STEP_HOST_CALL)) fw__serve_host_calls();
+    // After a plain yield the site still names the body, and only this says that it has left.
+    fw__here.resumer = NULL;
     return fw__here.left_with;
 }
 
@@ -123,6 +157,11 @@ static inline fw_group *current_group(fw_runner *runner) {
 /// Whether the caller is that kind of code, with its own runner active.
 static inline bool caller_is(site_kind kind) {
     return fw__here.kind == kind && fw__here.active == fw__here.runner;
+}
+
+/// Whether this is the site that the runner's update or flush entered, and not one inside it.
+static inline bool site_is_the_schedulers(const fw_runner *runner) {
+    return runner->updating && fw__here.outer == runner->site_around_pass;
 }
 
 /// `fw_runner_require`, with the usual case inline.

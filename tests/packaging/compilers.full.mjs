@@ -44,6 +44,10 @@ describe("pkg-config", () => {
     assert.deepEqual(await pkgConfig("static", "--modversion"), [version.split("-")[0]]);
   });
 
+  test("gives the flag that keeps a large local from stepping over a guard", async () => {
+    assert.ok((await pkgConfig("static", "--cflags")).includes("-fstack-clash-protection"));
+  });
+
   for (const kind of ["static", "shared"]) {
     for (const [compiler, ...language] of COMPILERS) {
       test(`links ${compiler} ${language[1]} to the ${kind} library, with no warning`, async () => {
@@ -63,6 +67,18 @@ for (const [compiler, ...language] of COMPILERS) {
   test(`each installed header compiles by itself with ${compiler} ${language[1]}`, () =>
     capture(compiler, [...language, ...STRICT, ...flags, ...headers]));
 }
+
+test("a C++ plugin of a C host keeps each coroutine's exceptions apart", async () => {
+  const cwd = await copyFixture("plugin");
+  const flags = await pkgConfig("shared", "--cflags", "--libs");
+  flags.push(`-Wl,-rpath,${prefixes.shared}/lib`);
+  const tests = join(root, "tests/native");
+  const plugin = [`-I${tests}/harness`, `${tests}/programs/exceptions.cpp`, "-o", "plugin.so"];
+  await capture("c++", ["-std=c++17", "-shared", "-fPIC", ...plugin, ...flags], { cwd });
+  await capture("cc", ["host.c", ...flags, "-ldl"], { cwd });
+  const output = await outputOf(join(cwd, "a.out"), ["handlers"], { cwd });
+  assert.equal(output, "the host runs\nall is well\nthe host runs\n");
+});
 
 describe("symbols", () => {
   test("the shared libraries export just what the headers declare", async () => {

@@ -46,6 +46,8 @@ function(_framewise_add_binding target)
   _framewise_derive_interface(${derived} ${sources})
 
   target_sources(${target} PRIVATE ${sources} ${derived}/version.c)
+  # Their static names would meet each other's, and the project's own.
+  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_include_directories(${target} PRIVATE ${binding}/include)
   set_property(TARGET ${target} APPEND PROPERTY
     LINK_DEPENDS ${derived}/exports.txt ${derived}/imports.js)
@@ -76,8 +78,17 @@ function(_framewise_derive_interface folder)
 
   string(SHA256 hash "${text}")
   string(SUBSTRING ${hash} 0 7 version)
-  file(CONFIGURE OUTPUT ${folder}/version.c
-    CONTENT "int fwjs_version(void);\nint fwjs_version(void) { return 0x${version}; }\n")
+  # It is compiled with the module's own flags, so it also refuses those that the package cannot load.
+  file(CONFIGURE OUTPUT ${folder}/version.c CONTENT "\
+#if defined(__EMSCRIPTEN_PTHREADS__) || defined(__EMSCRIPTEN_SHARED_MEMORY__)
+#error \"framewise_add_wasm_module does not support -pthread or shared memory\"
+#endif
+#ifdef __wasm64__
+#error \"framewise_add_wasm_module does not support MEMORY64\"
+#endif
+int fwjs_version(void);
+int fwjs_version(void) { return 0x${version}; }
+")
 endfunction()
 
 # Sets `result` to a `line` for each function in `text` that has the `mark`. \1 stands for its name.

@@ -18,6 +18,7 @@ struct fw_channel {
     size_t item_size, capacity;
     unsigned char *ring;
     size_t ring_length, first, count, lent; ///< In items.
+    void (*accepted)(const void *item);
 };
 
 // The ring
@@ -57,13 +58,18 @@ static bool resize_ring(fw_channel *channel, size_t length) {
     return true;
 }
 
+/// The room that the ring has from the start. An unlimited channel gets its room as it fills.
+static size_t fixed_room(const fw_channel *channel) {
+    return channel->capacity == SIZE_MAX ? 0 : channel->capacity;
+}
+
 /// Makes room for one more item beside those that are buffered or lent, however full it may get.
 static bool reserve_one_more(fw_channel *channel) {
-    size_t held = channel->count > channel->capacity ? channel->count : channel->capacity;
+    size_t room = fixed_room(channel);
+    size_t held = channel->count > room ? channel->count : room;
     size_t needed = held + channel->lent + 1;
     // Only what lies beyond the capacity doubles, since the capacity may be large.
-    return needed <= channel->ring_length ||
-           resize_ring(channel, needed + (needed - channel->capacity));
+    return needed <= channel->ring_length || resize_ring(channel, needed + (needed - room));
 }
 
 // Loans
@@ -108,7 +114,9 @@ static size_t count_room(const fw_signal *signal) {
 
 static fw_status put_item(fw_signal *signal, const fw_request *request) {
     fw_channel *channel = (fw_channel *)signal;
+    if (channel->capacity == SIZE_MAX && !reserve_one_more(channel)) return FW_FAILED;
     copy_item(channel, item_at(channel, channel->count++), request->in);
+    if (channel->accepted) channel->accepted(request->in);
     return FW_OK;
 }
 
@@ -128,6 +136,7 @@ static fw_status take_item(fw_signal *signal, const fw_request *request) {
     copy_item(channel, request->out, item);
     copy_item(channel, copy, item);
     if (sender) {
+        if (channel->accepted) channel->accepted(item);
         fw__waitlist_serve_first(&channel->senders);
     } else {
         if (++channel->first == channel->ring_length) channel->first = 0;
@@ -166,7 +175,7 @@ fw_channel *fw_channel_create(size_t item_size, size_t capacity) {
         (fw_waitlist){.type = &receivers_type, .signal = signal, .opposite = &channel->senders};
     channel->item_size = item_size;
     channel->capacity = capacity;
-    if (resize_ring(channel, capacity)) return channel;
+    if (resize_ring(channel, fixed_room(channel))) return channel;
     release(signal);
     return NULL;
 }
@@ -183,6 +192,10 @@ void fw_channel_destroy(fw_channel *channel) {
 
 void fw_channel_set_name(fw_channel *channel, const char *name) {
     if (exists(channel, __func__)) channel->signal.name = fw__label_of(name);
+}
+
+void fw_channel_on_accept(fw_channel *channel, void (*accepted)(const void *item)) {
+    if (exists(channel, __func__)) channel->accepted = accepted;
 }
 
 size_t fw_channel_count(const fw_channel *channel) {

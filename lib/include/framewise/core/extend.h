@@ -34,6 +34,26 @@ bool fw_runner_add_extension(fw_runner *runner, const void *key, void *data,
 /// What is stored under `key`, or NULL.
 void *fw_runner_extension(const fw_runner *runner, const void *key);
 
+// Coroutines of another language, such as C++, which keep their locals outside the frame
+
+/// `size` bytes, at least one, from the runner's pool: aligned to 16 and not cleared; or NULL. A
+/// block may outlive the runner, whose address and allocator then stay in use until it is given
+/// back.
+void *fw_runner_take_block(fw_runner *runner, size_t size);
+void fw_runner_give_block_back(fw_runner *runner, void *block, size_t size);
+
+/// For the holder of a block: whether `fw_runner_destroy` has been and gone.
+bool fw_runner_is_destroyed(const fw_runner *runner);
+
+/// Gives the calling coroutine a cleanup that frees what its code is using. It runs after all the
+/// others, and `fw_defer_pop` never removes it. If the coroutine is stopped while its step or a
+/// callback of its wait is in progress, it runs when that is over. With no memory, nothing is run
+/// and false is returned.
+bool fw_defer_teardown(void (*function)(void *argument), void *argument);
+
+/// Names a coroutine, from its `initial_suspend`. The text is not copied.
+void fw_frame_set_name(fw_frame *frame, const char *name);
+
 // Groups
 
 /// Coroutines that are paused and stopped together. Groups nest, and whatever a member starts
@@ -82,6 +102,9 @@ void fw_group_set_paused(fw_group *group, bool paused);
 /// reported. It gives FW_STOPPED if the caller or its group is ending.
 fw_status fw_try_fork(fw_task task, fw_handle *handle, fw_error *error);
 
+/// The same, without copying the task.
+fw_status fw_try_fork_from(const fw_task *task, fw_handle *handle, fw_error *error);
+
 /// A claim on another coroutine's outcome, which is kept for as long as the watch lasts.
 typedef struct fw_watch fw_watch;
 
@@ -90,6 +113,9 @@ typedef struct fw_watch fw_watch;
 /// FW_STALE, or FW_FAILED if there is no memory.
 fw_status fw_watch_begin(fw_handle handle, void (*ended)(void *user, fw_status status), void *user,
                          fw_watch **watch);
+
+/// Has the watch's `ended` not called after all. Its claim stays.
+void fw_watch_mute(fw_watch *watch);
 
 /// FW_PENDING, or how the coroutine ended.
 fw_status fw_watch_status(const fw_watch *watch);
@@ -145,6 +171,10 @@ bool fw_may_step(const char *call);
 /// there is no memory, and goes with FW_STEP_FAILED.
 void *fw_wait_begin(const fw_wait_type *type, size_t size);
 
+/// Gives a polled wait a test, which the runner can ask much faster than `finish`. Each poll calls
+/// `test(argument)` as it calls a predicate, and `finish` only if that returns true.
+void fw_wait_set_test(void *state, bool (*test)(void *argument), void *argument);
+
 /// Wakes the coroutine that waits with `state`. Repeated wakes do nothing.
 void fw_wait_wake(void *state);
 
@@ -165,6 +195,9 @@ void fw_wait_wake_last(void *state);
 
 /// In `held`: has `resumed(state)` called when the pause is over. That may do nothing but wake.
 void fw_wait_on_resume(void *state, void (*resumed)(void *state));
+
+/// The frame that waits with `state`. It lasts as long as that does.
+fw_frame *fw_wait_frame(const void *state);
 
 /// The state of the frame's wait if it is of that type, or NULL.
 void *fw_frame_wait_state(const fw_frame *frame, const fw_wait_type *type);

@@ -1,0 +1,122 @@
+#include "timer_queue.h"
+
+#include "../support/service.h"
+
+#include <string.h>
+
+enum { WAYS = 4, MOST_CELLS = 1 << 27 };
+
+// Room
+
+void fw__timers_init(fw_timer_queue *queue) {
+    *queue = (fw_timer_queue){.cells = queue->inline_cells, .capacity = FW_INLINE_TIMERS};
+}
+
+void fw__timers_free(fw_timer_queue *queue, const fw_runner *owner) {
+    if (queue->cells == queue->inline_cells) return;
+    fw__give_back(fw_runner_allocator(owner), queue->cells, queue->capacity * sizeof *queue->cells);
+}
+
+bool fw__timers_grow(fw_timer_queue *queue, const fw_runner *owner) {
+    if (queue->capacity >= MOST_CELLS) return false;
+    uint32_t capacity = queue->capacity * 2;
+    fw_timer_cell *cells = fw__zeroed(fw_runner_allocator(owner), capacity * sizeof *cells);
+    if (!cells) return false;
+    memcpy(cells, queue->cells, queue->count * sizeof *cells);
+    fw__timers_free(queue, owner);
+    queue->cells = cells;
+    queue->capacity = capacity;
+    return true;
+}
+
+// The heap
+
+/// The bits of a double that is not negative are in the same order as its values.
+static fw_timer_cell cell_for(fw_timer *timer) {
+    double key = timer->entry.key.whole + timer->entry.key.fraction;
+    fw_timer_cell cell = {0, timer};
+    if (key > 0) memcpy(&cell.rough_key, &key, sizeof key);
+    return cell;
+}
+
+static OUT_OF_LINE bool wins_rough_tie(const fw_timer *a, const fw_timer *b) {
+    return fw__heap_precedes(&a->entry, &b->entry);
+}
+
+static inline bool is_sooner(const fw_timer_cell *a, const fw_timer_cell *b) {
+    if (RARELY(a->rough_key == b->rough_key)) return wins_rough_tie(a->timer, b->timer);
+    return a->rough_key < b->rough_key;
+}
+
+static inline void put_cell(fw_timer_cell *cells, size_t at, fw_timer_cell cell) {
+    cells[at] = cell;
+    cell.timer->cell = (uint32_t)at + 1;
+}
+
+/// It adds where it might branch, since no processor could predict the answers.
+static inline size_t soonest_of_four(const fw_timer_cell *four) {
+    size_t left = is_sooner(&four[1], &four[0]);
+    size_t right = 2 + is_sooner(&four[3], &four[2]);
+    return left + ((right - left) & (0 - (size_t)is_sooner(&four[right], &four[left])));
+}
+
+/// Puts a cell in the hole at `at`, or as far above it as it belongs.
+static void rise_from(fw_timer_cell *cells, size_t at, fw_timer_cell cell) {
+    for (; at > 0 && is_sooner(&cell, &cells[(at - 1) / WAYS]); at = (at - 1) / WAYS) {
+        put_cell(cells, at, cells[(at - 1) / WAYS]);
+    }
+    put_cell(cells, at, cell);
+}
+
+/// Puts a cell where it belongs, by way of the hole at `at`.
+static void fill_hole(const fw_timer_queue *queue, size_t at, fw_timer_cell cell) {
+    fw_timer_cell *cells = queue->cells;
+    size_t count = queue->count;
+    for (size_t first = at * WAYS + 1; first < count; first = at * WAYS + 1) {
+        size_t child = first;
+        if (USUALLY(first + WAYS <= count)) {
+            child += soonest_of_four(&cells[first]);
+        } else {
+            for (size_t other = first + 1; other < count; other++) {
+                if (is_sooner(&cells[other], &cells[child])) child = other;
+            }
+        }
+        if (!is_sooner(&cells[child], &cell)) break;
+        put_cell(cells, at, cells[child]);
+        at = child;
+    }
+    rise_from(cells, at, cell);
+}
+
+// Runs
+
+static bool may_follow(const fw_heap_entry *entry, const fw_heap_entry *before) {
+    return entry->key.fraction == before->key.fraction && entry->key.whole == before->key.whole &&
+           entry->age > before->age;
+}
+
+void fw__timers_add(fw_timer_queue *queue, fw_timer *timer) {
+    if (queue->latest && may_follow(&timer->entry, &queue->latest->entry)) {
+        timer->entry.previous = &queue->latest->entry;
+        queue->latest->entry.next = &timer->entry;
+    } else {
+        rise_from(queue->cells, queue->count++, cell_for(timer));
+    }
+    queue->latest = timer;
+}
+
+void fw__timers_remove(fw_timer_queue *queue, fw_timer *timer) {
+    fw_heap_entry *next = timer->entry.next, *previous = timer->entry.previous;
+    uint32_t cell = timer->cell;
+    timer->entry.next = timer->entry.previous = NULL;
+    timer->cell = 0;
+    if (timer == queue->latest) queue->latest = NULL;
+    if (next) next->previous = previous;
+    if (previous) previous->next = next;
+    if (!cell) return;
+    if (next) {
+        fill_hole(queue, cell - 1, cell_for((fw_timer *)next));
+    } else if (cell <= --queue->count) {
+        fill_hole(queue, cell - 1, queue->cells[queue->count]);
+    }
+}
