@@ -11,7 +11,7 @@ enum { STACK_WARNING_PERCENT = 80, RESULT_BYTES_SHOWN = 16 };
 /// Opens an event on the coroutine's own track.
 static void begin_event(fw_trace *trace, const char *phase, const fw_slot_info *slot) {
     fw__json_event(&trace->json, phase, "coroutine", slot->name, trace->now);
-    fw__json_id(&trace->json, "id", slot->handle.id);
+    fw__json_track(&trace->json, slot->handle.id);
     fw__json_arguments(&trace->json);
 }
 
@@ -48,7 +48,10 @@ void fw__trace_write_sample(fw_trace *trace, const fw_slot_info *slot,
                             fw_coroutine_note *coroutine) {
     char wait[128];
     fw_inspect_wait(trace->runner, slot->handle, wait, sizeof wait);
-    uint32_t digest = fw__trace_digest(slot->resumes, wait);
+    // In a crowd, a reader takes only this frame's samples as current, so these are always written.
+    bool repeated = coroutine->focused && fw_runner_count(trace->runner) > trace->options.detail;
+    uint32_t frame = repeated ? (uint32_t)fw_runner_frame(trace->runner) : 0;
+    uint32_t digest = fw__trace_digest(slot->resumes + frame, wait);
     if (digest == coroutine->digest) return;
     coroutine->digest = digest;
 
@@ -109,7 +112,7 @@ static void write_outcome(fw_trace *trace, fw_handle handle) {
     } else {
         return;
     }
-    fw__json_string(&trace->json, "outcome", text);
+    fw__json_long_string(&trace->json, "outcome", text);
 }
 
 void fw__trace_write_end(fw_trace *trace, const fw_slot_info *slot, fw_coroutine_note *coroutine) {
@@ -148,7 +151,7 @@ void fw__trace_write_warning(fw_trace *trace, fw_handle handle, const char *kind
     fw__json_arguments(&trace->json);
     fw__json_id(&trace->json, "id", handle.id);
     fw__json_string(&trace->json, "coroutine", name_of(trace, handle));
-    fw__json_string(&trace->json, "message", message);
+    fw__json_long_string(&trace->json, "message", message);
     fw__json_end_event(&trace->json);
 }
 

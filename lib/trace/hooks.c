@@ -4,12 +4,22 @@
 
 #include <framewise/standard/loop.h>
 
+#include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { STARTS_PER_DETAIL = 8 };
 
 double fw__trace_clock(fw_trace *trace) {
-    return trace->now = fw_real_time(trace->runner) - trace->origin;
+    // In whole nanoseconds, as the file has them, so that rounding makes no two spans overlap.
+    double reading = rint((fw_real_time(trace->runner) - trace->origin) * 1e9) / 1e9;
+    if (reading > trace->now) trace->now = reading;
+    return trace->now;
+}
+
+double fw__trace_clock_after(fw_trace *trace, double began) {
+    if (fw__trace_clock(trace) < began + 0.5e-9) trace->now = began + 1e-9;
+    return trace->now;
 }
 
 static void on_started(void *user, fw_handle handle, fw_handle parent) {
@@ -60,10 +70,19 @@ static void on_resumed(void *user, fw_handle handle) {
 }
 
 static void warn_of_overrun(fw_trace *trace, fw_handle handle, double seconds) {
+    // As many decimals as it takes to tell the two figures apart.
+    char took[24];
+    char frame[24];
+    int decimals = 0;
+    do {
+        (void)snprintf(took, sizeof took, "%.*f", decimals, seconds * 1000);
+        (void)snprintf(frame, sizeof frame, "%.*f", decimals, trace->options.frame_seconds * 1000);
+    } while (strcmp(took, frame) == 0 && ++decimals <= 7);
+
     char message[128];
     (void)snprintf(message, sizeof message,
-                   "One resume took %.0f ms; a whole frame has %.0f ms. Split it up with waits.",
-                   seconds * 1000, trace->options.frame_seconds * 1000);
+                   "One resume took %s ms; a whole frame has %s ms. Split it up with waits.", took,
+                   frame);
     fw__trace_write_warning(trace, handle, "overrun", message);
 }
 
@@ -72,8 +91,9 @@ static void on_suspended(void *user, fw_handle handle) {
     // With no depth, the trace was opened in the middle of this resume.
     if (!fw__trace_recording(trace) || !trace->depth) return;
     trace->depth--;
-    double now = fw__trace_clock(trace);
-    double began = trace->depth < FW_TRACE_TIMED_DEPTH ? trace->resume_began[trace->depth] : now;
+    bool timed = trace->depth < FW_TRACE_TIMED_DEPTH;
+    double began = timed ? trace->resume_began[trace->depth] : fw__trace_clock(trace);
+    double now = fw__trace_clock_after(trace, began);
 
     fw_coroutine_note *coroutine = fw__trace_coroutine(trace, handle);
     if (coroutine) {
@@ -93,6 +113,8 @@ static void on_warning(void *user, fw_handle handle, fw_warning kind, const char
         [FW_WARNING_NEVER_WOKEN] = "never-woken",
     };
     if (fw__trace_recording(user)) fw__trace_write_warning(user, handle, names[kind], message);
+    // Until the update ends and this hook is removed, it keeps the runner from printing.
+    if (!fw__trace_recording(user)) (void)fprintf(stderr, "framewise: warning: %s\n", message);
 }
 
 static void before_update(void *user, double dt) {
@@ -105,19 +127,22 @@ static void before_update(void *user, double dt) {
 
 static void after_update(void *user) {
     fw_trace *trace = user;
-    if (trace->full) trace->dropped_frames++;
-    if (!fw__trace_recording(trace)) return;
     trace->updating = false;
-    fw__trace_clock(trace);
-    fw__trace_record(trace, FW_RECORD_UPDATE);
+    if (fw__trace_recording(trace)) {
+        fw__trace_clock_after(trace, trace->update_began);
+        fw__trace_record(trace, FW_RECORD_UPDATE);
+    }
+    if (trace->json.full) trace->dropped_frames++;
+    fw__trace_settle(trace);
 }
+
+const fw_hooks fw__trace_warning_hooks = {.warning = on_warning};
 
 const fw_hooks fw__trace_hooks = {
     .started = on_started,
     .finished = on_finished,
     .resumed = on_resumed,
     .suspended = on_suspended,
-    .warning = on_warning,
     .before_update = before_update,
     .after_update = after_update,
 };

@@ -1,5 +1,25 @@
 #include "json.h"
 
+enum {
+    STRING_BYTES = 128,
+    LONG_STRING_BYTES = 768,
+    /// An event's keys and numbers take less than this.
+    EVENT_FRAME_BYTES = 400,
+    /// Three texts and a long one, with every byte escaped as six.
+    MAX_EVENT_BYTES = EVENT_FRAME_BYTES + 6 * (3 * STRING_BYTES + LONG_STRING_BYTES),
+};
+
+bool fw__json_make_room(fw_json *json, uint64_t bytes) {
+    if (fw__json_length(json) + EVENT_FRAME_BYTES + bytes > json->limit) json->full = true;
+    return !json->full;
+}
+
+unsigned fw__json_count_size(uint64_t value) {
+    unsigned size = 2; // With its comma.
+    for (; value >= 10; value /= 10) size++;
+    return size;
+}
+
 void fw__json_flush(fw_json *json) {
     if (json->used && !json->failed) {
         json->failed = !json->write(json->user, json->buffer, json->used);
@@ -37,6 +57,8 @@ static void begin_member(fw_json *json, const char *key) {
 
 void fw__json_event(fw_json *json, const char *phase, const char *category, const char *name,
                     double seconds) {
+    if (sizeof json->buffer - json->used < MAX_EVENT_BYTES) fw__json_flush(json);
+    json->event_start = json->used;
     fw__json_raw(json, ",\n{\"pid\":1,\"tid\":1");
     json->first = false;
     fw__json_string(json, "ph", phase);
@@ -52,6 +74,8 @@ void fw__json_arguments(fw_json *json) {
 
 void fw__json_end_event(fw_json *json) {
     fw__json_raw(json, "}}");
+    if (fw__json_length(json) > json->limit) json->full = true;
+    if (json->full) json->used = json->event_start;
 }
 
 void fw__json_array(fw_json *json, const char *key) {
@@ -95,12 +119,17 @@ static int sequence_length(const unsigned char *text) {
     return length;
 }
 
-void fw__json_string(fw_json *json, const char *key, const char *text) {
+static void put_string(fw_json *json, const char *key, const char *text, int most) {
     begin_member(json, key);
     put(json, '"');
     while (*text) {
         unsigned char byte = (unsigned char)*text;
         int length = sequence_length((const unsigned char *)text);
+        most -= length ? length : 1;
+        if (most < 0) {
+            fw__json_raw(json, "\\u2026");
+            break;
+        }
         if (length == 0 || byte < ' ') {
             fw__json_raw(json, "\\u");
             put_digits(json, length ? byte : 0xFFFD, 16, 4);
@@ -111,6 +140,21 @@ void fw__json_string(fw_json *json, const char *key, const char *text) {
         while (length--) put(json, *text++);
     }
     put(json, '"');
+}
+
+void fw__json_string(fw_json *json, const char *key, const char *text) {
+    put_string(json, key, text, STRING_BYTES);
+}
+
+void fw__json_long_string(fw_json *json, const char *key, const char *text) {
+    put_string(json, key, text, LONG_STRING_BYTES);
+}
+
+void fw__json_track(fw_json *json, uint64_t id) {
+    fw__json_raw(json, ",\"id2\":{");
+    json->first = true;
+    fw__json_id(json, "local", id);
+    put(json, '}');
 }
 
 void fw__json_id(fw_json *json, const char *key, uint64_t id) {

@@ -6,9 +6,38 @@
 #include <string.h>
 
 static const char header[] =
-    "{\"otherData\":{\"format\":\"framewise\",\"version\":1},\"traceEvents\":[\n"
+    "{\"otherData\":{\"format\":\"framewise\",\"version\":2},\"traceEvents\":[\n"
     "{\"pid\":1,\"tid\":1,\"ph\":\"M\",\"name\":\"process_name\",\"args\":{\"name\":\"Framewise\"}"
     "}";
+
+/// Kept back from `max_bytes`, for the mark of that limit and for the footer.
+enum { CLOSING_BYTES = 256 };
+
+/// Lets one of those two be written past the limit on events.
+static void begin_closing_event(fw_trace *trace, const char *category, const char *name) {
+    trace->json.limit = UINT64_MAX;
+    trace->json.full = false;
+    fw__json_event(&trace->json, "i", category, name, trace->now);
+    fw__json_arguments(&trace->json);
+}
+
+static void end_closing_event(fw_trace *trace) {
+    fw__json_end_event(&trace->json);
+    trace->json.full = true;
+}
+
+void fw__trace_settle(fw_trace *trace) {
+    // Without the mark, a full recording whose program dies later would seem to end at the crash.
+    if (trace->json.full && !trace->limit_marked) {
+        trace->limit_marked = true;
+        begin_closing_event(trace, "limit", "max_bytes reached");
+        end_closing_event(trace);
+    }
+    if (trace->flushing) fw__json_flush(&trace->json);
+    if (trace->runner && !fw__trace_recording(trace)) {
+        fw_runner_remove_hooks(trace->runner, trace->warning_hooks);
+    }
+}
 
 /// The extension through which a runner's destruction reaches its traces.
 typedef struct trace_list {
@@ -23,6 +52,7 @@ static void on_runner_destroyed(void *data) {
     for (fw_trace *trace = list->first; trace; trace = trace->next) {
         if (fw__trace_recording(trace)) fw__trace_record(trace, FW_RECORD_LAST);
         trace->runner = NULL;
+        fw__trace_settle(trace);
     }
     list->allocator.deallocate(list->allocator.user, list, sizeof *list);
 }
@@ -46,6 +76,7 @@ static void free_trace(fw_trace *trace) {
         while (*link != trace) link = &(*link)->next;
         *link = trace->next;
         fw_runner_remove_hooks(trace->runner, trace->hooks);
+        fw_runner_remove_hooks(trace->runner, trace->warning_hooks);
         fw_remove_skip_hook(trace->runner, fw__trace_on_skip, trace);
     }
     fw__trace_free_notes(trace, &trace->skips, sizeof(fw_skip_note));
@@ -81,16 +112,27 @@ fw_trace *fw_trace_stream(fw_runner *runner,
     trace->origin = fw_real_time(runner);
     trace->json.write = write;
     trace->json.user = user;
+    uint64_t most = trace->options.max_bytes;
+    trace->json.limit = most > CLOSING_BYTES ? most - CLOSING_BYTES : 0;
+    trace->flushing = true;
     trace->next = list->first;
     list->first = trace;
 
     trace->hooks = fw_runner_add_hooks(runner, &fw__trace_hooks, trace);
-    bool hooked = trace->hooks && fw_add_skip_hook(runner, fw__trace_on_skip, trace);
+    trace->warning_hooks = fw_runner_add_hooks(runner, &fw__trace_warning_hooks, trace);
+    bool hooked = trace->hooks && trace->warning_hooks && fw_add_skip_hook(runner, fw__trace_on_skip, trace);
     fw__json_raw(&trace->json, header);
     if (hooked) fw__trace_record(trace, FW_RECORD_BETWEEN);
-    if (hooked && !trace->out_of_memory) return trace;
-    free_trace(trace);
-    return NULL;
+    if (!hooked || trace->out_of_memory) {
+        free_trace(trace);
+        return NULL;
+    }
+    fw__trace_settle(trace);
+    return trace;
+}
+
+void fw_trace_set_flushing(fw_trace *trace, bool flushing) {
+    if (trace) trace->flushing = flushing;
 }
 
 fw_status fw_trace_flush(fw_trace *trace) {
@@ -98,6 +140,7 @@ fw_status fw_trace_flush(fw_trace *trace) {
         fw__trace_clock(trace);
         fw__trace_record(trace, FW_RECORD_BETWEEN);
     }
+    fw__trace_settle(trace);
     fw__json_flush(&trace->json);
     if (trace->json.failed || trace->out_of_memory) return FW_FAILED;
     return trace->runner ? FW_OK : FW_CLOSED;
@@ -111,10 +154,9 @@ void fw_trace_focus(fw_trace *trace, fw_handle handle, bool focused) {
 static void write_footer(fw_trace *trace) {
     fw_json *json = &trace->json;
     if (trace->dropped_frames) {
-        fw__json_event(json, "i", "dropped", "later frames dropped", trace->now);
-        fw__json_arguments(json);
+        begin_closing_event(trace, "dropped", "later frames dropped");
         fw__json_count(json, "after", trace->dropped_frames);
-        fw__json_end_event(json);
+        end_closing_event(trace);
     }
     fw__json_raw(json, "\n]}\n");
     fw__json_flush(json);

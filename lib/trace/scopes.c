@@ -46,7 +46,7 @@ static void note_skip(fw_trace *trace, fw_scope scope) {
     fw_scope_info info;
     if (!note || !fw_inspect_scope(trace->runner, scope, &info)) return;
     trace->skip_depth++;
-    note->began = trace->now;
+    note->began = fw__trace_clock(trace);
     (void)snprintf(note->name, sizeof note->name, "%s", info.name);
 }
 
@@ -54,6 +54,7 @@ static void write_skip(fw_trace *trace, const fw_skip_info *skip) {
     // With no depth, the trace was opened in the middle of this skip.
     fw_skip_note note = {0};
     if (trace->skip_depth) note = ((fw_skip_note *)trace->skips.items)[--trace->skip_depth];
+    fw__trace_clock_after(trace, note.began);
     fw__json_event(&trace->json, "X", "skip", note.name, note.began);
     fw__json_time(&trace->json, "dur", trace->now - note.began);
     fw__json_arguments(&trace->json);
@@ -66,7 +67,6 @@ static void write_skip(fw_trace *trace, const fw_skip_info *skip) {
 void fw__trace_on_skip(void *user, const fw_skip_info *skip) {
     fw_trace *trace = user;
     if (!fw__trace_recording(trace)) return;
-    fw__trace_clock(trace);
     if (skip->has_ended) {
         write_skip(trace, skip);
     } else {

@@ -68,7 +68,7 @@ struct fw_trace {
     fw_trace *next;    ///< Among the runner's traces.
     fw_allocator allocator;
     fw_trace_options options;
-    uint32_t hooks;
+    uint32_t hooks, warning_hooks;
     /// If set, closes what `json` writes to, and fills `error` if any of that writing failed.
     void (*close_output)(void *user, fw_error *error);
 
@@ -89,7 +89,8 @@ struct fw_trace {
     uint64_t record_end; ///< The length of the text up to the end of the latest record.
     uint64_t dropped_frames;
     bool begun; ///< The first record has been written.
-    bool full;  ///< It has reached `max_bytes`.
+    bool flushing; ///< Each record is handed over as it ends.
+    bool limit_marked; ///< The text says that it has reached `max_bytes`.
     bool out_of_memory;
     fw_json json;
 };
@@ -115,12 +116,18 @@ uint32_t fw__trace_digest(uint32_t number, const char *text);
 // hooks.c
 
 extern const fw_hooks fw__trace_hooks;
+/// Apart from the rest, so that warnings go back to the runner when recording stops.
+extern const fw_hooks fw__trace_warning_hooks;
 
 /// Reads the clock into `trace->now`, and returns it.
 double fw__trace_clock(fw_trace *trace);
 
+/// As `fw__trace_clock`, at the end of something that `began`. It is always later than that, since
+/// Perfetto draws spans of no length one inside another.
+double fw__trace_clock_after(fw_trace *trace, double began);
+
 static inline bool fw__trace_recording(const fw_trace *trace) {
-    return trace->runner && !trace->full && !trace->out_of_memory && !trace->json.failed;
+    return trace->runner && !trace->json.full && !trace->out_of_memory && !trace->json.failed;
 }
 
 // coroutines.c
@@ -144,6 +151,12 @@ void fw__trace_sweep_scopes(fw_trace *trace);
 
 /// The skip hook, whose `user` is the trace.
 void fw__trace_on_skip(void *user, const fw_skip_info *skip);
+
+// recorder.c
+
+/// Does what is due between records: marks a text that has become full, hands the text over, and
+/// gives up the runner's warnings if it can no longer record them.
+void fw__trace_settle(fw_trace *trace);
 
 // sweep.c
 

@@ -15,13 +15,10 @@ typedef struct sweep {
     bool thorough;   ///< Every slot is looked at.
     uint32_t stripe; ///< Otherwise, the stripe that is.
     uint32_t changes;
+    uint64_t changes_size; ///< In bytes, once written.
     uint32_t samples;
     uint32_t sampled_up_to; ///< One past the last slot that had its turn.
 } sweep;
-
-static uint64_t text_length(const fw_trace *trace) {
-    return trace->json.written + trace->json.used;
-}
 
 /// Only so many waits are put into words in one record, so the coroutines take turns.
 static bool has_turn(const sweep *pass, uint32_t index) {
@@ -87,6 +84,12 @@ static fw_slot_row sweep_coroutine(sweep *pass, const fw_slot_info *slot, fw_slo
     };
 }
 
+static unsigned row_size(uint32_t index, const fw_slot_row *row) {
+    return fw__json_count_size(index) + fw__json_count_size(row->generation) +
+           fw__json_count_size(row->state) + fw__json_count_size(row->flags) +
+           fw__json_count_size(row->link);
+}
+
 static void sweep_slot(sweep *pass, const fw_slot_info *slot, fw_slot_note *note) {
     fw_slot_row row = {0};
     if (slot->state == FW_SLOT_FREE) {
@@ -101,7 +104,9 @@ static void sweep_slot(sweep *pass, const fw_slot_info *slot, fw_slot_note *note
                     row.flags != note->row.flags || row.link != note->row.link;
     note->row = row;
     note->coroutine.touched = false;
-    pass->changes += note->changed;
+    if (!note->changed) return;
+    pass->changes++;
+    pass->changes_size += row_size(slot->index, &row);
 }
 
 static void write_update(const sweep *pass) {
@@ -127,6 +132,7 @@ static void write_update(const sweep *pass) {
 static void write_slots(const sweep *pass) {
     fw_trace *trace = pass->trace;
     fw_json *json = &trace->json;
+    if (!fw__json_make_room(json, pass->changes_size)) return;
     fw__json_event(json, "i", "slots", "slots", trace->now);
     fw__json_arguments(json);
     fw__json_count(json, "frame", fw_runner_frame(trace->runner));
@@ -178,10 +184,9 @@ void fw__trace_record(fw_trace *trace, fw_record_kind kind) {
         write_update(&pass);
     }
 
-    bool has_events = text_length(trace) > trace->record_end;
+    bool has_events = fw__json_length(&trace->json) > trace->record_end;
     if (has_events || pass.changes || trace->tally.dropped) write_slots(&pass);
     trace->tally = (fw_tally){0};
-    trace->record_end = text_length(trace);
-    trace->full = trace->record_end >= trace->options.max_bytes;
+    trace->record_end = fw__json_length(&trace->json);
     trace->begun = true;
 }

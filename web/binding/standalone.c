@@ -51,6 +51,12 @@ void __wrap_emscripten_errf(const char *format, ...) {
     (void)format;
 }
 
+/// A trace that has stopped recording prints warnings, which the binding has reported already.
+int fprintf(FILE *file, const char *format, ...) {
+    (void)file, (void)format;
+    return 0;
+}
+
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 // Nothing reaches the rest: the binding gives the runner a clock and takes all of its reports, and
@@ -59,7 +65,6 @@ void __wrap_emscripten_errf(const char *format, ...) {
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 // clang-format off
 FILE *const stderr = NULL;
-int fprintf(FILE *file, const char *format, ...) { __builtin_trap(); }
 int clock_gettime(clockid_t clock, struct timespec *now) { __builtin_trap(); }
 int wctomb(char *text, wchar_t wide) { __builtin_trap(); }
 void abort(void) { __builtin_trap(); }

@@ -19,7 +19,11 @@ void fw__copy_text(char *to, size_t size, const char *from) {
 
 fw_label fw__label_of(const char *name) {
     fw_label label = {{0}};
-    if (name) fw__copy_text(label.text, sizeof label.text, name);
+    if (!name) return label;
+    const char ellipsis[] = "\xE2\x80\xA6";
+    fw__copy_text(label.text, sizeof label.text - (sizeof ellipsis - 1), name);
+    size_t length = strlen(label.text);
+    if (name[length]) memcpy(label.text + length, ellipsis, sizeof ellipsis);
     return label;
 }
 

@@ -9,10 +9,10 @@
 void fw__copy_text(char *to, size_t size, const char *from);
 
 typedef struct fw_label {
-    char text[32];
+    char text[35]; ///< Up to 31 bytes of a name, and an ellipsis if there were more.
 } fw_label;
 
-/// As much of `name` as fits. NULL gives an empty label.
+/// NULL gives an empty label.
 fw_label fw__label_of(const char *name);
 
 /// Writes "<prefix>0.4 s of 2 s".

@@ -185,7 +185,7 @@ TEST(inspection_gives_a_scopes_parent_name_clock_and_settings) {
     update_by(1, 1);
     fw_scope_pause(scope);
     CHECK(fw_inspect_scope(runner, scope, &info));
-    CHECK_TEXT(info.name, "thirty bytes of a longer name:");
+    CHECK_TEXT(info.name, "thirty bytes of a longer name:\xE2\x80\xA6");
     CHECK(info.parent.id == FW_ROOT_SCOPE.id && info.paused);
     CHECK(info.time == 5 && info.delta_time == 3 && info.time_scale == 3);
     CHECK_INT(fw_inspect_scope_of(runner, FW_NO_HANDLE).id, 0);

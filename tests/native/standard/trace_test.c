@@ -85,9 +85,9 @@ TEST(a_trace_gives_each_start_resume_and_end) {
     fw_start(slow(0.002));
     update(1);
     finish(trace);
-    CHECK_CONTAINS(text, "{\"otherData\":{\"format\":\"framewise\",\"version\":1},");
+    CHECK_CONTAINS(text, "{\"otherData\":{\"format\":\"framewise\",\"version\":2},");
     CHECK_CONTAINS(text, "\"b\",\"cat\":\"coroutine\",\"name\":\"slow\",\"ts\":0,"
-                         "\"id\":\"0x100000000\"");
+                         "\"id2\":{\"local\":\"0x100000000\"},");
     CHECK_CONTAINS(text, "\"cat\":\"resume\",\"name\":\"slow\",\"ts\":0,\"dur\":2000,");
     CHECK_CONTAINS(text, "\"frame\":1,\"resumes\":1,\"spent\":2000,");
     CHECK_CONTAINS(text, "\"dt\":16666.667,");
@@ -199,8 +199,8 @@ TEST(skips_are_marked_even_when_nested_and_destroyed_midway) {
     fw_scope_fast_forward(outer, 600);
     finish(trace);
     CHECK_INT(occurrences("\"cat\":\"skip\""), 2);
-    CHECK_CONTAINS(text, "\"name\":\"speech\",\"ts\":0,\"dur\":0,\"args\":{\"id\":\"0x100000002\","
-                         "\"frames\":60,\"played\":1000000}");
+    CHECK_CONTAINS(text, "\"name\":\"speech\",");
+    CHECK_CONTAINS(text, "{\"id\":\"0x100000002\",\"frames\":60,\"played\":1000000}");
     CHECK_CONTAINS(text, "\"name\":\"intro\",\"ts\":0,\"dur\":1000,");
 }
 
@@ -250,15 +250,83 @@ TEST(a_resume_longer_than_a_frame_is_a_warning) {
     CHECK_CONTAINS(text, "\"coroutine\":\"hog\",\"message\":\"One resume took 40 ms;");
 }
 
-TEST(updates_past_the_size_limit_are_counted_as_dropped) {
-    fw_trace *trace = record((fw_trace_options){.max_bytes = 4000});
-    fw_start(spinner());
-    update(100);
+TEST(an_overrun_by_a_hair_is_given_to_enough_decimals) {
+    fw_trace *trace = record((fw_trace_options){0});
+    fw_start(slow(0.01668));
+    update(1);
     finish(trace);
-    char dropped[32];
-    (void)snprintf(dropped, sizeof dropped, "{\"after\":%d}", 100 - occurrences("\"dt\""));
-    CHECK_CONTAINS(text, dropped);
-    CHECK(length < 5000);
+    CHECK_CONTAINS(text, "took 16.68 ms; a whole frame has 16.67 ms");
+}
+
+TEST(resumes_that_the_clock_cannot_measure_lie_side_by_side) {
+    fw_trace *trace = record((fw_trace_options){0});
+    fw_start(fw_named(brief(), "a"));
+    fw_start(fw_named(brief(), "b"));
+    update(2);
+    finish(trace);
+    CHECK_CONTAINS(text, "\"name\":\"a\",\"ts\":0,\"dur\":0.001,");
+    CHECK_CONTAINS(text, "\"name\":\"b\",\"ts\":0.001,\"dur\":0.001,");
+    CHECK_CONTAINS(text, "\"name\":\"update\",\"ts\":0,\"dur\":0.002,");
+    CHECK_CONTAINS(text, "\"name\":\"update\",\"ts\":0.002,\"dur\":0.001,");
+}
+
+TEST(updates_past_the_size_limit_are_counted_as_dropped) {
+    fw_start(spinner());
+    update(1);
+    for (uint64_t most = 1000; most < 5000; most += 37) {
+        fw_trace *trace = record((fw_trace_options){.max_bytes = most});
+        update(20);
+        CHECK_INT(occurrences("\"cat\":\"limit\""), 1);
+        finish(trace);
+        char ending[32];
+        int whole_updates = occurrences("\"cat\":\"slots\"") - 1;
+        (void)snprintf(ending, sizeof ending, "{\"after\":%d}}\n]}\n",
+                       whole_updates > 0 ? 20 - whole_updates : 20);
+        CHECK_CONTAINS(text, ending);
+        CHECK(length <= most);
+    }
+}
+
+TEST(the_size_limit_holds_within_one_crowded_record) {
+    for (int i = 0; i < 3000; i++) fw_start(fw_delay(100));
+    finish(record((fw_trace_options){0}));
+    const uint64_t whole = length;
+    // The first falls among the starts, and the second within the list of changes.
+    const uint64_t limits[] = {whole / 2, whole - 10000};
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        finish(record((fw_trace_options){.max_bytes = limits[i]}));
+        CHECK(length <= limits[i]);
+        CHECK_INT(occurrences("\"changes\""), 0);
+        CHECK_CONTAINS(text, "\"args\":{}}\n]}\n");
+    }
+}
+
+TEST(a_long_name_is_cut_between_characters_and_ends_in_an_ellipsis) {
+    static char name[4096];
+    memset(name, 'x', sizeof name - 1);
+    name[127] = '\xc3';
+    name[128] = '\xa9';
+    fw_trace *trace = record((fw_trace_options){0});
+    fw_start(fw_named(brief(), name));
+    update(1);
+    finish(trace);
+    CHECK_INT(occurrences("x\\u2026\""), 3);
+    CHECK(length < 3000);
+}
+
+TEST(each_update_is_handed_over_as_it_ends_unless_flushing_is_off) {
+    fw_trace *trace = record((fw_trace_options){0});
+    CHECK_INT(occurrences("\"cat\":\"slots\""), 1);
+    fw_start(spinner());
+    update(3);
+    CHECK_INT(occurrences("\"cat\":\"slots\""), 4);
+    CHECK_TEXT(text + length - 3, "]}}");
+    fw_trace_set_flushing(trace, false);
+    forget_text();
+    update(3);
+    CHECK_TEXT(text, "");
+    finish(trace);
+    CHECK_INT(occurrences("\"dt\""), 3);
 }
 
 TEST(a_long_recording_takes_no_more_memory_than_a_short_one) {

@@ -13,7 +13,7 @@ typedef struct fw_trace fw_trace;
 
 /// A field left at zero takes its default.
 typedef struct fw_trace_options {
-    /// Once this much is written, further updates are only counted, as dropped: 100 MiB.
+    /// The most that is written. Updates that do not fit are only counted, as dropped: 100 MiB.
     uint64_t max_bytes;
     /// How many resumes are listed, and how many coroutines' waits are sampled, per update: 128.
     /// Of the coroutines that start and end within one update, eight times as many are listed.
@@ -32,6 +32,10 @@ fw_trace *fw_trace_open(fw_runner *runner, const char *path, const fw_trace_opti
 fw_trace *fw_trace_stream(fw_runner *runner,
                           bool (*write)(void *user, const char *text, size_t size), void *user,
                           const fw_trace_options *options);
+
+/// Sets whether each update is written out as it ends, so that the recording survives a crash and
+/// can be followed. It is on at first, and costs one write for each update. NULL is ignored.
+void fw_trace_set_flushing(fw_trace *trace, bool flushing);
 
 /// Records what has changed since the latest update, and writes out the buffer. Gives FW_OK,
 /// FW_CLOSED once the runner is destroyed, or FW_FAILED once a write or an allocation has failed.
