@@ -2,8 +2,8 @@ import { shareRunner } from "./live/share.ts";
 import { generationOf, idFromBigInt, indexOf } from "./model/handle.ts";
 import { openRecording } from "./recording/open.ts";
 import { saveRecording } from "./recording/save.ts";
-import { Session } from "./session.ts";
-import type { InspectableRunner, InspectorEventMap } from "./types.ts";
+import { Session, sessions } from "./session.ts";
+import type { InspectableRunner, InspectorEventMap, Transport } from "./types.ts";
 import { Shell } from "./views/shell.ts";
 
 // A server has no HTMLElement, and must still be able to import this module.
@@ -21,6 +21,7 @@ export class FramewiseInspector extends Base {
   readonly #shell: Shell;
   #runner: InspectableRunner | null = null;
   #port: MessagePort | null = null;
+  #transport: Transport | null = null;
   #releaseRunner?: () => void;
   #drawRequest = 0;
   #drawnAt = 0;
@@ -28,6 +29,7 @@ export class FramewiseInspector extends Base {
 
   constructor() {
     super();
+    sessions.set(this, this.#session);
     this.#shell = new Shell(this.attachShadow({ mode: "open" }), this.#session, {
       redraw: () => this.#requestDraw(),
       // The message is on show, which is all that the person who chose the file needs.
@@ -35,7 +37,7 @@ export class FramewiseInspector extends Base {
       save: () => this.save(),
     });
     // A framework may have set these before the element was defined, hiding the accessors.
-    for (const key of ["runner", "port"]) {
+    for (const key of ["transport", "runner", "port"]) {
       if (!Object.hasOwn(this, key)) continue;
       const value = Reflect.get(this, key);
       Reflect.deleteProperty(this, key);
@@ -50,18 +52,19 @@ export class FramewiseInspector extends Base {
 
   set runner(runner: InspectableRunner | null | undefined) {
     if ((runner ?? null) === this.#runner) return;
-    if (!runner) {
-      this.#connect(null);
-      return;
-    }
-    const { port1, port2 } = new MessageChannel();
-    const stop = shareRunner(runner, port1);
-    this.#connect(port2);
-    this.#runner = runner;
-    this.#releaseRunner = () => {
-      stop();
-      port1.close();
-    };
+    if (runner) this.#share(runner);
+    else this.#connect(null);
+  }
+
+  /** Puts pause, step and speed in charge of a loop of your own, in place of `runner.play()`. */
+  get transport(): Transport | null {
+    return this.#transport;
+  }
+
+  set transport(transport: Transport | null | undefined) {
+    if ((transport ?? null) === this.#transport) return;
+    this.#transport = transport ?? null;
+    if (this.#runner) this.#share(this.#runner);
   }
 
   /** The other end of the port that was given to `shareRunner`. */
@@ -133,6 +136,17 @@ export class FramewiseInspector extends Base {
   disconnectedCallback(): void {
     // A move within the document disconnects too, and should not cost the history.
     queueMicrotask(() => this.#session.setWatching(this.isConnected));
+  }
+
+  #share(runner: InspectableRunner): void {
+    const { port1, port2 } = new MessageChannel();
+    const stop = shareRunner(runner, port1, { transport: this.#transport ?? undefined });
+    this.#connect(port2);
+    this.#runner = runner;
+    this.#releaseRunner = () => {
+      stop();
+      port1.close();
+    };
   }
 
   #connect(port: MessagePort | null): void {

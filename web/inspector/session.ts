@@ -3,6 +3,16 @@ import type { Control } from "./live/protocol.ts";
 import type { Id } from "./model/handle.ts";
 import type { History } from "./model/history.ts";
 
+export interface Recording {
+  name: string;
+  history?: History;
+  /** Its program is writing more of it at this moment. */
+  isGrowing?: boolean;
+}
+
+/** Each element's session, for the page of `framewise inspect`. The package does not export it. */
+export const sessions = new WeakMap<object, Session>();
+
 /** What the inspector is showing, and everything that its controls can do to that. */
 export class Session {
   selection?: Id;
@@ -11,10 +21,15 @@ export class Session {
 
   readonly #changed: () => void;
   #link?: Link;
-  /** While a recording is open it hides the link, which goes on in the background. */
-  #recording?: { name: string; history: History };
+  #followed?: Recording;
+  /** While a recording is open it hides those two, which go on in the background. */
+  #opened?: Recording;
   /** A place in the history, possibly between two frames. Without one, the newest frame shows. */
   #cursor?: number;
+  /** With a cursor, a growing history is shown as it was, or its trimming would move the view. */
+  #frozen?: History;
+  /** "overruled": the program's own loop has ignored the pause, so the view is held instead. */
+  #pause?: "asked" | "obeyed" | "overruled";
   #replaying = false;
   #replaySpeed = 1;
 
@@ -22,33 +37,54 @@ export class Session {
     this.#changed = changed;
   }
 
-  get history(): History | undefined {
-    return this.#recording?.history ?? this.#link?.history;
+  get recording(): Recording | undefined {
+    return this.#opened ?? this.#followed;
   }
 
-  get recordingName(): string | undefined {
-    return this.#recording?.name;
+  get mayCloseRecording(): boolean {
+    return Boolean(this.#opened);
+  }
+
+  get history(): History | undefined {
+    return this.#frozen ?? this.#source;
+  }
+
+  get #source(): History | undefined {
+    return (this.recording ?? this.#link)?.history;
   }
 
   /** The link to the runner on show, for as long as that runner exists. */
   get link(): Link | undefined {
-    return this.#recording || this.#link?.ended ? undefined : this.#link;
+    return this.recording || this.#link?.ended ? undefined : this.#link;
+  }
+
+  get isGrowing(): boolean {
+    return Boolean(this.link ?? this.recording?.isGrowing);
   }
 
   /** The frame on show. */
   get frame(): number {
-    const { firstFrame = 0, lastFrame = 0 } = this.history ?? {};
-    return Math.min(Math.max(Math.floor(this.#cursor ?? lastFrame), firstFrame), lastFrame);
+    const { firstFrame = 0, lastFrame = 0, lastRunFrame = 0 } = this.history ?? {};
+    // A recording tends to end with its runner destroyed, which is not what anyone opens it for.
+    const newest = this.recording ? lastRunFrame : lastFrame;
+    return Math.min(Math.max(Math.floor(this.#cursor ?? newest), firstFrame), lastFrame);
   }
 
   /** Whether what is on show is the runner as it is now. */
   get live(): boolean {
-    return Boolean(this.link) && this.frame === this.history?.lastFrame;
+    const [shown, source] = [this.history, this.#source];
+    const isCurrent = shown?.records.at(-1) === source?.records.at(-1);
+    return Boolean(this.link) && isCurrent && this.frame === source?.lastFrame;
   }
 
   get paused(): boolean {
-    if (!this.link) return !this.#replaying;
-    return this.#cursor !== undefined || this.link.pace.paused;
+    if (!this.isGrowing) return !this.#replaying;
+    return this.#cursor !== undefined || Boolean(this.link?.pace.paused);
+  }
+
+  /** The view stands still, while a program that the inspector cannot pause goes on. */
+  get holdsOnlyTheView(): boolean {
+    return this.isGrowing && this.#cursor !== undefined && !this.link?.pace.steerable;
   }
 
   get speed(): number {
@@ -64,6 +100,7 @@ export class Session {
 
   end(): void {
     if (this.#link) this.#link.ended = true;
+    this.#reviewHold();
     this.#changed();
   }
 
@@ -72,10 +109,20 @@ export class Session {
     this.#link?.send({ type: watching ? "attach" : "detach" });
   }
 
-  showRecording(recording: { name: string; history: History } | undefined): void {
-    this.#recording = recording;
-    this.#cursor = this.selection = this.problem = undefined;
-    this.#replaying = false;
+  showRecording(recording: Recording | undefined): void {
+    this.#opened = recording;
+    this.#release();
+    this.selection = this.problem = this.#pause = undefined;
+    this.#changed();
+  }
+
+  /** Shows the latest state of a file that is being followed. */
+  follow(recording: Recording): void {
+    const isAnotherRun = recording.history !== this.#followed?.history;
+    this.#followed = recording;
+    if (this.#opened) return;
+    if (isAnotherRun) this.showRecording(undefined);
+    this.#reviewHold();
     this.#changed();
   }
 
@@ -90,22 +137,29 @@ export class Session {
   }
 
   control(control: Control): void {
-    if (this.selection) this.link?.send({ type: "control", control, id: this.selection });
+    if (!this.selection || !this.link) return;
+    this.link.send({ type: "control", control, id: this.selection });
+    this.#release();
   }
 
   pause(): void {
     this.#replaying = false;
-    if (this.link?.pace.steerable) this.link.send({ type: "pause" });
-    else this.#cursor = this.frame;
+    if (this.link?.pace.steerable) {
+      this.#pause ??= "asked";
+      this.link.send({ type: "pause" });
+    } else {
+      this.#hold(this.frame);
+    }
     this.#changed();
   }
 
   play(): void {
-    if (this.link) {
-      this.#cursor = undefined;
-      if (this.link.pace.steerable) this.link.send({ type: "play" });
-    } else if (this.history) {
-      this.#cursor = this.frame < this.history.lastFrame ? this.frame : this.history.firstFrame;
+    const { frame } = this;
+    this.#release();
+    this.#pause = undefined;
+    this.link?.send({ type: "play" });
+    if (!this.isGrowing && this.history) {
+      this.#cursor = frame < this.history.lastRunFrame ? frame : this.history.firstFrame;
       this.#replaying = true;
     }
     this.#changed();
@@ -114,7 +168,7 @@ export class Session {
   /** Shows the next frame, which the runner first has to run if the history ends here. */
   step(): void {
     if (this.live && this.link?.pace.steerable) {
-      this.#cursor = undefined;
+      this.#release();
       this.pause();
       this.link.send({ type: "step" });
     } else {
@@ -124,8 +178,11 @@ export class Session {
 
   seek(frame: number): void {
     this.pause();
-    const atEnd = frame >= (this.history?.lastFrame ?? 0);
-    this.#cursor = atEnd && this.link?.pace.steerable ? undefined : frame;
+    // The view is now where the user has put it, whatever becomes of the program's loop.
+    if (this.#pause === "overruled") this.#pause = undefined;
+    const atEnd = frame >= (this.#source?.lastFrame ?? 0);
+    if (atEnd && this.link?.pace.steerable) this.#release();
+    else this.#hold(frame);
   }
 
   setSpeed(speed: number): void {
@@ -137,13 +194,52 @@ export class Session {
   /** Moves a replay on by some real time, at 60 frames a second. */
   advance(seconds: number): void {
     if (!this.#replaying || !this.history) return;
-    this.#cursor = (this.#cursor ?? 0) + seconds * 60 * this.#replaySpeed;
-    this.#replaying = this.#cursor < this.history.lastFrame;
+    const last = this.history.lastRunFrame;
+    this.#cursor = Math.min((this.#cursor ?? 0) + seconds * 60 * this.#replaySpeed, last);
+    this.#replaying = this.#cursor < last;
     this.#changed();
   }
 
+  #hold(frame: number): void {
+    if (this.#frozen && frame > this.#frozen.lastFrame) this.#frozen = undefined;
+    if (this.isGrowing) this.#frozen ??= this.#source?.copy();
+    this.#cursor = Math.min(frame, this.history?.lastFrame ?? 0);
+  }
+
+  #release(): void {
+    this.#cursor = this.#frozen = undefined;
+    this.#replaying = false;
+  }
+
+  /** Keeps the view still as its source begins to grow, and thaws it once that has stopped. */
+  #reviewHold(): void {
+    if (this.#cursor === undefined) return;
+    if (this.isGrowing) {
+      this.#replaying = false;
+      this.#hold(this.#cursor);
+    } else if ((this.#source?.firstFrame ?? 0) <= this.frame) {
+      this.#frozen = undefined;
+    }
+  }
+
+  #reviewPause({ pace }: Link): void {
+    if (!this.#pause) return;
+    if (!pace.steerable) {
+      if (this.#cursor !== undefined) return;
+      this.#pause = "overruled";
+      this.#hold(this.frame);
+    } else if (pace.paused) {
+      if (this.#pause === "overruled") this.#release();
+      this.#pause = "obeyed";
+    } else if (this.#pause !== "asked") {
+      this.#pause = undefined; // The program has played on of its own accord.
+    }
+  }
+
   #onMessage(): void {
-    if (this.#recording) return;
+    if (this.recording) return;
+    if (this.link) this.#reviewPause(this.link);
+    this.#reviewHold();
     this.problem = this.#link?.endReason ?? this.problem;
     this.#changed();
   }

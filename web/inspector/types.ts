@@ -21,7 +21,9 @@ export interface Engine {
   afterUpdate(listener: () => void): () => void;
   /** Calls `listener` as a generator returns or fails, with its result or what it threw. */
   onOutcome?(listener: (id: bigint, value: unknown) => void): () => void;
-  /** Scales the `dt` that `play()` gives to updates. */
+  /** Whether the update that is being reported came from `play()`. */
+  readonly isPlayedUpdate?: boolean;
+  /** Scales how often `play()` runs a frame. */
   setSpeed?(speed: number): void;
 }
 

@@ -1,6 +1,6 @@
 import type { Id } from "../model/handle.ts";
 import { History } from "../model/history.ts";
-import { eventsOf } from "../recording/open.ts";
+import { eventsOf } from "../recording/header.ts";
 import { RecordReader } from "../recording/reader.ts";
 import type { ElementMessage, Pace, RunnerMessage } from "./protocol.ts";
 

@@ -3,34 +3,44 @@ import type { Engine, InspectableRunner, Transport } from "../types.ts";
 /** Paces a runner through its own `play`, `pause` and `update`. */
 export class RunnerTransport implements Transport {
   speed = 1;
-  /** The latest update came from the program's own loop, which `play` would only double. */
-  drivenByHost = false;
   readonly #runner: InspectableRunner;
   readonly #engine: Engine;
   #stepping = false;
-  /** As the previous update left it. A coroutine may pause the runner in a played update. */
-  #wasPaused: boolean;
+  /** The inspector has paused a `play()` of the program's, which it may therefore take up again. */
+  #interrupted = false;
+  /** The runner is playing only because the inspector has said so. */
+  #uninvited = false;
 
   constructor(runner: InspectableRunner, engine: Engine) {
     this.#runner = runner;
     this.#engine = engine;
-    this.#wasPaused = this.paused;
   }
 
   get paused(): boolean {
     return !this.#runner.isPlaying;
   }
 
-  noteUpdate(): void {
-    this.drivenByHost = this.#wasPaused && this.paused && !this.#stepping;
-    this.#wasPaused = this.paused;
+  /** Whether Play may be obeyed while the program's own loop is running. */
+  get mayPlayBesideHost(): boolean {
+    return this.#interrupted;
+  }
+
+  /** Returns whether the update came from the program's own loop, to which it then gives way. */
+  noteUpdate(): boolean {
+    const byHost = !this.#stepping && !this.#engine.isPlayedUpdate;
+    if (byHost && this.#uninvited) this.pause();
+    return byHost;
   }
 
   pause(): void {
+    if (!this.paused) this.#interrupted = !this.#uninvited;
+    this.#uninvited = false;
     this.#runner.pause();
   }
 
   play(): void {
+    if (this.paused) this.#uninvited = !this.#interrupted;
+    this.#interrupted = false;
     this.#runner.play();
   }
 

@@ -1,7 +1,8 @@
 import type { Engine, InspectableRunner, ShareOptions, Transport } from "../types.ts";
 import { Feed } from "./feed.ts";
+import { Pacing } from "./pacing.ts";
 import { type Probe, probeOpener } from "./probe.ts";
-import type { ElementMessage, Pace, RunnerMessage } from "./protocol.ts";
+import type { ElementMessage, RunnerMessage } from "./protocol.ts";
 import { RunnerTransport } from "./runner-transport.ts";
 
 const ENGINE = Symbol.for("framewise.engine");
@@ -23,7 +24,7 @@ function engineOf(source: InspectableRunner | Engine): Engine {
 class Share {
   readonly #engine: Engine;
   readonly #port: MessagePort;
-  readonly #transport?: Transport;
+  readonly #pacing: Pacing;
   readonly #openProbe: () => Probe | undefined;
   readonly #listening = new AbortController();
   #feed?: Feed;
@@ -36,7 +37,7 @@ class Share {
   constructor(engine: Engine, port: MessagePort, transport?: Transport) {
     this.#engine = engine;
     this.#port = port;
-    this.#transport = transport;
+    this.#pacing = new Pacing(transport);
     this.#openProbe = probeOpener(engine);
     const { signal } = this.#listening;
     port.addEventListener("message", ({ data }) => this.#receive(data), { signal });
@@ -92,7 +93,7 @@ class Share {
   }
 
   #afterUpdate(): void {
-    if (this.#transport instanceof RunnerTransport) this.#transport.noteUpdate();
+    this.#pacing.noteUpdate();
     this.#idle = false;
     this.#send();
   }
@@ -117,13 +118,7 @@ class Share {
   }
 
   #sendPace(): void {
-    const transport = this.#transport;
-    const driven =
-      transport instanceof RunnerTransport && transport.drivenByHost && transport.paused;
-    const pace: Pace =
-      transport && !driven
-        ? { paused: transport.paused, speed: transport.speed, steerable: true }
-        : { paused: false, speed: 1, steerable: false };
+    const { pace } = this.#pacing;
     if (JSON.stringify(pace) === this.#pace) return;
     this.#pace = JSON.stringify(pace);
     this.#post({ type: "pace", pace });
@@ -155,10 +150,10 @@ class Share {
       case "pause":
       case "play":
       case "step":
-        this.#transport?.[message.type]();
+        this.#pacing[message.type]();
         break;
       case "speed":
-        this.#transport?.setSpeed(message.speed);
+        this.#pacing.setSpeed(message.speed);
         break;
       case "control":
         this.#feed?.control(message.control, message.id);

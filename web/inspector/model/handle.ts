@@ -23,12 +23,15 @@ export function labelOf(id: Id): string {
   return `#${indexOf(id)} g${generationOf(id)}`;
 }
 
-/** Reads a handle as a person would paste it: in decimal, in hexadecimal, "3:2" or "#3 g2". */
+/**
+ * Reads a handle as a person would paste it: in decimal, in hexadecimal, "3:2", "#3 g2" or
+ * "slot 3, generation 2".
+ */
 export function parseHandle(text: string): Id | undefined {
   const number = /^(0x[\da-f]+|\d+)(?:n|u?l{0,2})$/i.exec(text.trim());
   if (number) return BigInt(number[1]) >> 64n ? undefined : idFromBigInt(BigInt(number[1]));
 
-  const pair = /^#?(\d+)\s*[:g]\s*(\d+)$/i.exec(text.trim());
+  const pair = /^(?:slot|index)?\s*#?(\d+)[\s,]*(?::|g|gen|generation)\s*(\d+)$/i.exec(text.trim());
   if (!pair) return undefined;
   const [index, generation] = [Number(pair[1]), Number(pair[2])];
   return Math.max(index, generation) < 2 ** 32 ? idOf(index, generation) : undefined;

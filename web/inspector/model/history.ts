@@ -3,7 +3,8 @@ import {
   CHANGE_LENGTH,
   type DroppedFrames,
   type End,
-  type Skip,
+  type Ending,
+  placeOf,
   type Start,
   type TraceRecord,
 } from "./records.ts";
@@ -19,11 +20,15 @@ function weigh(record: TraceRecord): number {
   return lists.reduce((sum, list) => sum + list.length, Math.ceil(changes.length / 20));
 }
 
-/** A runner's past: the oldest moment still known, and the records that lead on from it. */
+/**
+ * A runner's past: the oldest moment still known, and the records that lead on from it. Its frames
+ * are those of `placeOf`, so the last may stand for what has happened since the latest update.
+ */
 export class History {
-  readonly base = new World();
+  readonly base: World;
   readonly records: TraceRecord[] = [];
   readonly droppedFrames: DroppedFrames = { before: 0, after: 0 };
+  ending?: Ending;
 
   /** The most slots that the runner has had. */
   slots: number;
@@ -33,23 +38,38 @@ export class History {
   #view: World;
   #applied = 0;
 
-  constructor(first: TraceRecord) {
-    this.base.apply(first);
+  constructor(first: TraceRecord | World) {
+    this.base = first instanceof World ? first : new World();
+    if (!(first instanceof World)) this.base.apply(first);
     this.#view = this.base.clone();
     this.slots = this.base.slots;
   }
 
   /** The frame at which watching began. */
   get originFrame(): number {
-    return this.firstFrame - this.droppedFrames.before;
+    return this.base.summary.frame - this.droppedFrames.before;
   }
 
   get firstFrame(): number {
-    return this.base.summary.frame;
+    return placeOf(this.base.summary);
   }
 
   get lastFrame(): number {
-    return this.records.at(-1)?.summary.frame ?? this.firstFrame;
+    return placeOf((this.records.at(-1) ?? this.base).summary);
+  }
+
+  /** The latest frame that the runner has run. */
+  get lastRunFrame(): number {
+    return (this.records.at(-1) ?? this.base).summary.frame;
+  }
+
+  /** The history as it is now, which later records and trims leave alone. */
+  copy(): History {
+    const copy = new History(this.base.clone());
+    for (const record of this.records) copy.append(record);
+    Object.assign(copy.droppedFrames, this.droppedFrames);
+    copy.ending = this.ending;
+    return copy;
   }
 
   append(record: TraceRecord): void {
@@ -61,35 +81,39 @@ export class History {
   /** Folds the oldest records into the base until the rest are within the limits. */
   trim(limits = HISTORY_LIMITS): void {
     const { records } = this;
-    while (
-      records.length > limits.records ||
-      (this.#events > limits.events && records.length > 1)
-    ) {
-      const [oldest] = records.splice(0, 1);
+    let folded = 0;
+    for (let left = records.length; left > 0; left--) {
+      if (left <= limits.records && (this.#events <= limits.events || left === 1)) break;
+      const oldest = records[folded++];
       this.#events -= weigh(oldest);
-      this.droppedFrames.before += oldest.summary.frame - this.firstFrame;
+      this.droppedFrames.before += oldest.summary.frame - this.base.summary.frame;
       this.base.apply(oldest);
       if (this.#applied) this.#applied--;
       else this.#view.apply(oldest);
     }
+    records.splice(0, folded);
   }
 
   /** The runner as that frame left it. The object is good until the history is next used. */
   at(frame: number): World {
-    if (this.#applied && frame < this.#view.summary.frame) {
+    if (this.#applied && frame < placeOf(this.#view.summary)) {
       this.#view = this.base.clone();
       this.#applied = 0;
     }
-    while (this.records[this.#applied]?.summary.frame <= frame) {
-      this.#view.apply(this.records[this.#applied++]);
+    for (; this.#applied < this.records.length; this.#applied++) {
+      const record = this.records[this.#applied];
+      if (placeOf(record.summary) > frame) break;
+      this.#view.apply(record);
     }
     return this.#view;
   }
 
-  /** Oldest first. */
-  get skips(): Skip[] {
-    const inBase = [...this.base.skips.values()].filter(({ frame }) => frame === this.firstFrame);
-    return inBase.concat(this.records.flatMap((record) => record.skips));
+  /** The frames in which a scope was skipped. */
+  get skipFrames(): number[] {
+    const { summary, skips } = this.base;
+    const inBase = [...skips.values()].some(({ frame }) => frame === summary.frame);
+    const later = this.records.filter((record) => record.skips.length);
+    return [...(inBase ? [this.base] : []), ...later].map((each) => placeOf(each.summary));
   }
 
   /** As much as the history still has of how a coroutine started and ended. */

@@ -1,5 +1,5 @@
 import type { History } from "./history.ts";
-import { CHANGE_LENGTH, type End, FREE, RETIRED, type TraceRecord } from "./records.ts";
+import { CHANGE_LENGTH, type End, FREE, placeOf, RETIRED, type TraceRecord } from "./records.ts";
 
 /** One generation's stay in a slot: from the start of frame `from` to the start of frame `to`. */
 export interface Band {
@@ -53,14 +53,15 @@ function seekChange(changes: Uint32Array, index: number): number {
 }
 
 function applyRecord(lanes: Lane[], first: number, record: TraceRecord): void {
-  const { changes, summary } = record;
+  const { changes } = record;
+  const frame = placeOf(record.summary);
   const past = first + lanes.length;
   const firstChange = seekChange(changes, first);
   // Every start and end changes its slot, so most records need no search through them.
   if (!(changes[firstChange] < past)) return;
   for (const { index, generation, name } of record.starts) {
     if (index >= first && index < past)
-      openBand(lanes[index - first], generation, name, summary.frame);
+      openBand(lanes[index - first], generation, name, frame);
   }
   for (const { index, generation, status } of record.ends) {
     if (index < first || index >= past) continue;
@@ -69,7 +70,7 @@ function applyRecord(lanes: Lane[], first: number, record: TraceRecord): void {
   }
   for (let at = firstChange; changes[at] < past; at += CHANGE_LENGTH) {
     const lane = lanes[changes[at] - first];
-    applyChange(lane, summary.frame, changes[at + 1], changes[at + 2], changes[at + 3]);
+    applyChange(lane, frame, changes[at + 1], changes[at + 2], changes[at + 3]);
   }
 }
 
@@ -87,7 +88,7 @@ function baseLane({ base, firstFrame }: History, index: number): Lane {
 export function lanesOf(history: History, first: number, count: number, lastFrame: number): Lane[] {
   const lanes = Array.from({ length: count }, (_, i) => baseLane(history, first + i));
   for (const record of history.records) {
-    if (record.summary.frame > lastFrame) break;
+    if (placeOf(record.summary) > lastFrame) break;
     applyRecord(lanes, first, record);
   }
   return lanes;

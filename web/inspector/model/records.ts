@@ -132,7 +132,20 @@ export interface Summary {
   firstFree: number;
   /** There were too many coroutines to sample them all. */
   partial: boolean;
+  /** The program has changed something since the frame ended, such as by a stop. */
+  after: boolean;
 }
+
+/**
+ * Where a record lies in a history. What happens after a frame leads up to the next, and leaves the
+ * frame itself as it ran.
+ */
+export function placeOf({ frame, after }: Summary): number {
+  return after ? frame + 1 : frame;
+}
+
+/** Why a recording stops early: it was never closed, or it reached its size limit. */
+export type Ending = "cut" | "limit";
 
 export interface Events {
   starts: Start[];

@@ -1,12 +1,16 @@
+import { deadlocksOf } from "./deadlocks.ts";
 import { FORKED, HOLDING, KEPT, type Warning } from "./records.ts";
 import type { World } from "./world.ts";
 
 /** How many frames an outcome may lie uncollected before that is a warning. */
 export const PATIENCE = 120;
 
+const RING_NAMES_SHOWN = 6;
+
 const TITLES = new Map([
   ["overrun", "A resume overran the frame"],
   ["never-joined", "A fork has not been joined"],
+  ["deadlock", "Coroutines wait for each other"],
   ["stack", "A stack is nearly full"],
   ["never-released", "An awaiter has not been released"],
   ["never-woken", "A parked frame was never woken"],
@@ -45,9 +49,31 @@ function lingeringOutcomes(world: World, oldestFrame: number): Warning[] {
   return [...found.values()];
 }
 
+function describeRing(names: string[]): string {
+  const more = names.length - RING_NAMES_SHOWN;
+  const others = [...names.slice(1, RING_NAMES_SHOWN), ...(more > 0 ? [`${more} more in turn`] : [])];
+  const chain = [...others, names[0]].join(", which waits for ");
+  return `A deadlock: ${names[0]} waits for ${chain}. None can go on until one is stopped.`;
+}
+
+function deadlocks(world: World): Warning[] {
+  const found = new Map<string, Warning>();
+  for (const ring of deadlocksOf(world)) {
+    const first = world.tenant(ring[0]);
+    if (!first) continue;
+    const message = describeRing(ring.map((index) => world.tenant(index)?.name || "(unnamed)"));
+    const { frame } = world.summary;
+    const fresh = { kind: "deadlock", id: first.id, coroutine: first.name, message, frame, count: 0 };
+    const warning = found.get(message) ?? fresh;
+    warning.count++;
+    found.set(message, warning);
+  }
+  return [...found.values()];
+}
+
 /** Every warning that stands at this moment. `oldestFrame` is when watching began. */
 export function warningsOf(world: World, oldestFrame: number): Warning[] {
-  const all = [...lingeringOutcomes(world, oldestFrame), ...world.warnings.values()];
+  const all = [...deadlocks(world), ...lingeringOutcomes(world, oldestFrame), ...world.warnings.values()];
   // An order that does not depend on time keeps a repeating warning from jumping about.
   const keyOf = (warning: Warning) => `${warning.kind} ${warning.coroutine}`;
   return all.sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));

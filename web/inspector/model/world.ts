@@ -22,7 +22,7 @@ const KEPT_WARNINGS = 100;
 
 /** A runner at one moment: the sum of every record applied so far. */
 export class World {
-  summary: Summary = { frame: 0, time: 0, capacity: 0, running: 0, firstFree: 0, partial: false };
+  summary: Summary = { frame: 0, time: 0, capacity: 0, running: 0, firstFree: 0, partial: false, after: false };
   slots = 0;
   /** How many slots are in each state. */
   counts: number[] = STATES.map(() => 0);
@@ -82,6 +82,11 @@ export class World {
 
   sample(index: number): Sample | undefined {
     return this.#ofTenant(this.#samples, index);
+  }
+
+  /** In a crowd, coroutines take turns to be sampled, so an earlier sample may be true no longer. */
+  isCurrent(sample: Sample): boolean {
+    return !this.summary.partial || sample.frame === this.summary.frame;
   }
 
   end(index: number): End | undefined {

@@ -13,7 +13,7 @@ import {
   type Update,
   type Warning,
 } from "../model/records.ts";
-import { amount, BadField, count, type Fields, id, optional, text } from "./fields.ts";
+import { amount, BadField, count, type Fields, id, object, optional, text } from "./fields.ts";
 
 // One reader for each kind of event, given the event and its arguments.
 
@@ -21,7 +21,8 @@ import { amount, BadField, count, type Fields, id, optional, text } from "./fiel
 export const RECORD_FRAME = -1;
 
 function readCoroutineEvent(event: Fields): CoroutineEvent {
-  const handle = id(event, "id");
+  // Version 1 has it in "id".
+  const handle = event.id2 === undefined ? id(event, "id") : id(object(event, "id2"), "local");
   return {
     id: handle,
     index: indexOf(handle),
@@ -124,5 +125,6 @@ export function readSummary(event: Fields, args: Fields): Summary {
     running: count(args, "running"),
     firstFree: count(args, "firstFree"),
     partial: args.partial === true,
+    after: args.after === true,
   };
 }

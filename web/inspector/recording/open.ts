@@ -1,79 +1,77 @@
 import { History } from "../model/history.ts";
-import { isFields, RecordingError, VERSION } from "./fields.ts";
+import { RecordingError } from "./fields.ts";
+import { eventsOf, notATrace } from "./header.ts";
 import { RecordReader } from "./reader.ts";
+import { EventScanner } from "./scanner.ts";
 
 const MEBIBYTE = 2 ** 20;
 export const MAX_RECORDING_BYTES = 128 * MEBIBYTE;
 
-const FORMAT_MARK = /^\s*\{\s*"otherData"\s*:\s*\{\s*"format"\s*:\s*"framewise"/;
-const OPENING = '{"otherData":{"format":"framewise"';
+/** Builds a history from a recording's events, which may come a few at a time. */
+export class HistoryBuilder {
+  /** Absent until there is a whole record. */
+  history?: History;
+  readonly #reader = new RecordReader();
 
-function notATrace(detail: string): RecordingError {
-  return new RecordingError("not-a-trace", `This is not a Framewise trace: ${detail}.`);
+  /** `isClosed`: the recording has its proper end. */
+  add(events: readonly unknown[], isClosed: boolean): void {
+    for (const record of this.#reader.read(events)) {
+      if (this.history) this.history.append(record);
+      else this.history = new History(record);
+    }
+    const { history } = this;
+    if (!history) return;
+    const { droppedFrames, ending } = this.#reader;
+    history.droppedFrames.before += droppedFrames.before;
+    history.droppedFrames.after += droppedFrames.after;
+    droppedFrames.before = droppedFrames.after = 0;
+    history.ending = ending ?? (isClosed ? undefined : "cut");
+  }
+
+  /** Why there is no history. */
+  explainEmptiness(isClosed: boolean): RecordingError {
+    if (this.#reader.ending === "limit") {
+      const message = "The recording reached its max_bytes before its first frame was whole.";
+      return new RecordingError("cut-short", message);
+    }
+    return isClosed
+      ? new RecordingError("damaged", "The recording is damaged: it has no frames.")
+      : new RecordingError("cut-short", "The recording is cut short before its first frame.");
+  }
 }
 
-/** Whether the text stops with a bracket still open. */
-function endsOpen(text: string): boolean {
-  let [depth, quoted] = [0, false];
-  for (let at = 0; at < text.length; at++) {
-    const character = text[at];
-    if (character === "\\") at++;
-    else if (character === '"') quoted = !quoted;
-    else if (!quoted && "{[".includes(character)) depth++;
-    else if (!quoted && "]}".includes(character)) depth--;
+/** The whole events of text that is not JSON, if that is only because it stops early. */
+function salvage(text: string, error: SyntaxError): unknown[] {
+  if (!text.trim()) throw notATrace("the file is empty");
+  if (!text.trimStart().startsWith("{")) throw notATrace("it is not JSON");
+  const scanner = new EventScanner();
+  const events = scanner.push(text);
+  if (scanner.hasEnded && scanner.rest.trim() !== "]") {
+    throw new RecordingError("damaged", `The recording is damaged: ${error.message}.`);
   }
-  return depth > 0;
-}
-
-/** Says why text that is not JSON is not. */
-function explainSyntax(text: string, error: SyntaxError): RecordingError {
-  if (!text.trim()) return notATrace("the file is empty");
-  if (!FORMAT_MARK.test(text) && !OPENING.startsWith(text)) return notATrace("it is not JSON");
-  if (!endsOpen(text)) {
-    return new RecordingError("damaged", `The recording is damaged: ${error.message}.`);
-  }
-  const advice = "Its program may have ended without calling fw_trace_close.";
-  return new RecordingError("cut-short", `The recording is cut short. ${advice}`);
-}
-
-/** Checks a trace's format and version, and returns its events. */
-export function eventsOf(trace: unknown): unknown[] {
-  const events = isFields(trace) ? trace.traceEvents : undefined;
-  const about = isFields(trace) && isFields(trace.otherData) ? trace.otherData : {};
-  if (about.format !== "framewise") {
-    throw notATrace(events ? "another tool has written it" : "it is some other kind of JSON");
-  }
-  if (typeof about.version === "number" && about.version > VERSION) {
-    throw new RecordingError(
-      "newer-version",
-      `The recording is in version ${about.version} of the format, and this inspector reads up to version ${VERSION}. Open it with a newer Framewise.`,
-    );
-  }
-  if (about.version !== VERSION) throw notATrace("it gives no known version of the format");
-  if (!Array.isArray(events)) throw notATrace("it has no list of events");
   return events;
 }
 
-function parse(text: string): unknown {
+function parse(text: string): { events: unknown[]; isClosed: boolean } {
   try {
-    return JSON.parse(text);
+    return { events: eventsOf(JSON.parse(text)), isClosed: true };
   } catch (error) {
-    throw error instanceof SyntaxError ? explainSyntax(text, error) : error;
+    if (!(error instanceof SyntaxError)) throw error;
+    return { events: salvage(text, error), isClosed: false };
   }
 }
 
-/** Reads a whole recording, or throws a `RecordingError`. */
+/** Reads a recording up to its last whole frame, or throws a `RecordingError`. */
 export async function openRecording(file: Blob): Promise<History> {
   if (file.size > MAX_RECORDING_BYTES) {
     const [size, limit] = [Math.ceil(file.size / MEBIBYTE), MAX_RECORDING_BYTES / MEBIBYTE];
     const message = `The file is too large: it is ${size} MiB, and the limit is ${limit} MiB.`;
-    throw new RecordingError("too-large", message);
+    const advice = "To see its latest frames, run npx framewise inspect on it.";
+    throw new RecordingError("too-large", `${message} ${advice}`);
   }
-  const reader = new RecordReader();
-  const [first, ...rest] = reader.read(eventsOf(parse(await file.text())));
-  if (!first) throw new RecordingError("damaged", "The recording is damaged: it has no frames.");
-  const history = new History(first);
-  for (const record of rest) history.append(record);
-  Object.assign(history.droppedFrames, reader.droppedFrames);
-  return history;
+  const { events, isClosed } = parse(await file.text());
+  const builder = new HistoryBuilder();
+  builder.add(events, isClosed);
+  if (!builder.history) throw builder.explainEmptiness(isClosed);
+  return builder.history;
 }

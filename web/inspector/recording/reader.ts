@@ -1,6 +1,7 @@
 import {
   CHANGE_LENGTH,
   type DroppedFrames,
+  type Ending,
   noEvents,
   STATES,
   type TraceRecord,
@@ -20,10 +21,13 @@ import {
 /** Gathers a trace's events into records, and checks that those fit together. */
 export class RecordReader {
   readonly droppedFrames: DroppedFrames = { before: 0, after: 0 };
+  ending?: Ending;
   #pending = noEvents();
   #position = 0;
   #slots = 0;
   #frame = 0;
+  /** The frame of the latest update, and whether anything has happened since. */
+  #updated = { frame: -1, changedSince: false };
 
   /** Takes the next events, and returns the records that they complete. */
   read(events: readonly unknown[]): TraceRecord[] {
@@ -57,6 +61,7 @@ export class RecordReader {
     else if (cat === "warning") warnings.push(read.readWarning(event, args()));
     else if (cat === "update" && ph === "X") this.#pending.update = read.readUpdate(event, args());
     else if (cat === "dropped") this.#addDroppedFrames(args());
+    else if (cat === "limit" || cat === "cut") this.ending = cat;
   }
 
   #addDroppedFrames(args: Fields): void {
@@ -82,9 +87,21 @@ export class RecordReader {
     for (const undated of [...record.samples, ...record.skips, ...record.warnings]) {
       if (undated.frame === read.RECORD_FRAME) undated.frame = frame;
     }
+    this.#place(record);
     this.#frame = frame;
     this.#pending = noEvents();
     return record;
+  }
+
+  /** Further samples only tell more of a frame. Anything else has happened after it. */
+  #place({ summary, update, changes, starts, ends, resumes, scopes, skips }: TraceRecord): void {
+    if (!update && summary.frame === this.#updated.frame) {
+      const happened = [changes, starts, ends, resumes, scopes, skips].some((list) => list.length);
+      summary.after ||= happened || this.#updated.changedSince;
+    }
+    if (update || summary.after) {
+      this.#updated = { frame: summary.frame, changedSince: summary.after };
+    }
   }
 
   /** Slots must appear one by one, so that a small file cannot ask for a large allocation. */

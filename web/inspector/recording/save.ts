@@ -9,7 +9,7 @@ function event(ph: string, cat: string, name: string, ts: number, rest: object):
 }
 
 function onTrack(ph: string, { name, time, id }: CoroutineEvent, args: object): object {
-  return event(ph, "coroutine", name, time, { id, args });
+  return event(ph, "coroutine", name, time, { id2: { local: id }, args });
 }
 
 function totals({ resumes, spent, stackUsed }: Totals): object {
@@ -49,7 +49,7 @@ function* runnerEvents(record: TraceRecord): Generator<object> {
     yield event("X", "update", "update", began, { dur: duration, args });
     yield event("C", "update", "coroutines", time, { args: { running: summary.running } });
   }
-  const args = { ...summary, dropped: record.dropped, changes: [...record.changes] };
+  const args = { ...summary, after: summary.after || undefined, dropped: record.dropped, changes: [...record.changes] };
   yield event("i", "slots", "slots", time, { args });
 }
 
@@ -60,7 +60,7 @@ function lines(...groups: Iterable<object>[]): string {
 }
 
 /** Writes a history as a file that `openRecording` and Perfetto both read. */
-export function saveRecording({ base, records, droppedFrames }: History): Blob {
+export function saveRecording({ base, records, droppedFrames, ending }: History): Blob {
   const about = { format: "framewise", version: VERSION };
   const process = { pid: 1, tid: 1, ph: "M", name: "process_name", args: { name: "Framewise" } };
   const parts = [
@@ -72,6 +72,10 @@ export function saveRecording({ base, records, droppedFrames }: History): Blob {
   if (droppedFrames.before || droppedFrames.after) {
     const args = droppedFrames;
     parts.push(lines([event("i", "dropped", "frames dropped", base.summary.time, { args })]));
+  }
+  if (ending) {
+    const { time } = (records.at(-1) ?? base).summary;
+    parts.push(lines([event("i", ending, "ends early", time, { args: {} })]));
   }
   return new Blob([...parts, "\n]}\n"], { type: "application/json" });
 }

@@ -30,11 +30,12 @@ export const layout = /* css */ `
   font-size: 11px;
   font-weight: 600;
   text-align: center;
-  text-transform: capitalize;
+  white-space: nowrap;
 }
-[data-mode="live"] { --tone: var(--running); }
+.mode::first-letter { text-transform: uppercase; }
+[data-mode="live"], [data-mode="following"] { --tone: var(--running); }
 [data-mode="paused"] { --tone: var(--paused); }
-[data-mode="history"], [data-mode="recording"] { --tone: var(--staged); }
+[data-mode="history"], [data-mode="view held"], [data-mode="recording"] { --tone: var(--staged); }
 
 .banner {
   display: flex;
@@ -42,8 +43,9 @@ export const layout = /* css */ `
   padding: 0 8px 0 12px;
   border-bottom: 1px solid var(--line);
 }
-.banner span { flex: 1; padding: 6px 0; overflow-wrap: anywhere; }
-.banner.note span { font: 12px var(--mono); }
+.banner > span { flex: 1; padding: 6px 0; overflow-wrap: anywhere; }
+.banner code { font: 12px var(--mono); }
+.banner code:not([hidden]) + .text { margin-left: 10px; color: var(--caution); }
 .banner.alert { background: color-mix(in srgb, var(--danger) 12%, var(--background)); }
 
 .body {

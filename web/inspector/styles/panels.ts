@@ -88,6 +88,7 @@ export const panels = /* css */ `
 .branch[data-look="scope"] .name { font-weight: 600; }
 .activity {
   flex: 1;
+  min-width: 42%;
   overflow: hidden;
   color: var(--muted);
   font-size: 12px;

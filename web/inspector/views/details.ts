@@ -25,9 +25,16 @@ const atFrame = (frame?: number) =>
 function stackUse({ start, sample, end }: Subject): string | undefined {
   if (!start) return undefined;
   if (!start.stackSize) return "none";
-  const used = (end ?? sample)?.stackUsed ?? 0;
+  const used = (end ?? sample)?.stackUsed;
+  if (used === undefined) return formatBytes(start.stackSize);
   const percent = Math.round((100 * used) / start.stackSize);
   return `${formatBytes(used)} of ${formatBytes(start.stackSize)} (${percent}%)`;
+}
+
+function timeSpent({ start, sample, end }: Subject): string | undefined {
+  const spent = (end ?? sample)?.spent;
+  const isPart = start && start.frame === undefined;
+  return spent === undefined ? spent : formatTime(spent) + (isPart ? " since recording began" : "");
 }
 
 function turnInFrame({ start, end }: Subject, world: World): string | undefined {
@@ -52,14 +59,14 @@ function latestSkip({ start, end }: Subject, world: World): string | undefined {
 }
 
 const FACTS: Record<string, Fact> = {
-  "Waits for": ({ sample }) => sample?.wait || undefined,
+  "Waits for": ({ sample }, world) => formatWait(world, sample),
   Awaits: ({ awaiting }) => linkTo(awaiting),
   Result: ({ end }) => (end?.status === "done" ? (end.outcome ?? "none") : undefined),
   Error: ({ end }) => (end?.status === "failed" ? end.outcome : undefined),
   "This frame": turnInFrame,
   Skipped: latestSkip,
   Resumes: ({ sample, end = sample }) => end && formatCount(end.resumes),
-  "Time spent": ({ sample, end = sample }) => end && formatTime(end.spent),
+  "Time spent": timeSpent,
   Stack: stackUse,
   "Frame type": ({ start }) => start?.type || undefined,
   Scope: ({ start }, world) => start && scopeName(world, start.scope ?? ROOT_SCOPE),
@@ -68,6 +75,11 @@ const FACTS: Record<string, Fact> = {
   Started: ({ start }) => start && atFrame(start.frame),
   Ended: ({ end }) => end && atFrame(end.frame),
 };
+
+function staleness({ sample, end }: Subject, world: World): string | undefined {
+  if (end || (sample && world.isCurrent(sample))) return undefined;
+  return sample ? `Its wait and totals were last sampled in ${atFrame(sample.frame)}.` : "Not sampled yet.";
+}
 
 function emptyHint(selection: Id | undefined): string {
   return selection
@@ -122,7 +134,7 @@ export class Details implements View {
     const subject = selection ? subjectOf(history, world, selection) : {};
     const known = subject.start ?? subject.end;
     show(this.#body, known);
-    showText(this.#hint, known ? this.#staleness(subject, world) : emptyHint(selection));
+    showText(this.#hint, known ? staleness(subject, world) : emptyHint(selection));
     if (!known) return;
 
     const state = subject.end?.status ?? STATES[world.state(indexOf(known.id))];
@@ -137,11 +149,5 @@ export class Details implements View {
     show(this.#actions, this.#session.link && !subject.end);
     this.#pause.disabled = this.#stop.disabled = !this.#session.live;
     if (!subject.end) onShow.push(known.id);
-  }
-
-  /** In a crowd, coroutines take turns to be sampled, unless they are on show at the time. */
-  #staleness({ sample, end }: Subject, { summary }: World): string | undefined {
-    if (end || this.#session.live || !summary.partial || sample?.frame === summary.frame) return;
-    return sample ? `Last sampled in ${atFrame(sample.frame)}.` : "Not sampled yet.";
   }
 }

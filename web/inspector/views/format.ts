@@ -1,5 +1,5 @@
 import { type Id, indexOf } from "../model/handle.ts";
-import { ROOT_SCOPE, type Skip } from "../model/records.ts";
+import { ROOT_SCOPE, type Sample, type Skip } from "../model/records.ts";
 import type { World } from "../model/world.ts";
 
 const integers = new Intl.NumberFormat("en");
@@ -25,6 +25,12 @@ export function formatBytes(bytes: number): string {
 
 export function formatName(name: string | undefined): string {
   return name || "(unnamed)";
+}
+
+/** What a coroutine waits for, with the frame in which that was seen unless it is known to hold. */
+export function formatWait(world: World, sample: Sample | undefined): string | undefined {
+  if (!sample?.wait || world.isCurrent(sample)) return sample?.wait || undefined;
+  return `in frame ${formatCount(sample.frame)}: ${sample.wait}`;
 }
 
 /** "ran", or such as "ran 3×". */

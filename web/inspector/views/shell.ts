@@ -1,9 +1,9 @@
 import { warningsOf } from "../model/warnings.ts";
-import type { Session } from "../session.ts";
+import type { Recording, Session } from "../session.ts";
 import { styleSheet } from "../styles/index.ts";
 import { Decoder } from "./decoder.ts";
 import { Details } from "./details.ts";
-import { h, iconButton, setText, show, showText, span } from "./dom.ts";
+import { h, iconButton, show, showText, span } from "./dom.ts";
 import { formatCount } from "./format.ts";
 import { Palette } from "./palette.ts";
 import { SlotMap } from "./slot-map.ts";
@@ -18,22 +18,29 @@ import { Warnings } from "./warnings.ts";
 /** A line of text across the top, with a button that closes it. */
 class Banner {
   readonly element: HTMLElement;
-  readonly #text: HTMLElement;
+  readonly close: HTMLElement;
+  readonly #file = h("code");
+  readonly #text = span("text");
 
   constructor(role: "alert" | "note", closeLabel: string, close: () => void) {
-    this.#text = h("span", { role });
-    this.element = h(
-      "div",
-      { class: `banner ${role}` },
-      this.#text,
-      iconButton("close", closeLabel, close),
-    );
+    this.close = iconButton("close", closeLabel, close);
+    const words = h("span", { role }, this.#file, " ", this.#text);
+    this.element = h("div", { class: `banner ${role}` }, words, this.close);
   }
 
-  draw(text: string | undefined): void {
-    show(this.element, text);
-    setText(this.#text, text ?? "");
+  draw(text: string | undefined, file?: string): void {
+    show(this.element, text ?? file);
+    showText(this.#file, file);
+    showText(this.#text, text);
   }
+}
+
+function noteOn({ history, isGrowing }: Recording): string | undefined {
+  if (!history) return "It has no whole frame yet.";
+  const end = `after frame ${formatCount(history.lastRunFrame)}`;
+  if (history.ending === "limit") return `It reached its max_bytes ${end}, and has nothing later.`;
+  if (history.ending !== "cut" || isGrowing) return undefined;
+  return `It stops ${end}, and was not closed. Its program has crashed, been killed, or finished no frame since.`;
 }
 
 /** Lays the views out in the element's shadow root, and draws them. */
@@ -83,10 +90,11 @@ export class Shell {
   }
 
   draw(): void {
-    const { history, frame, selection, problem, recordingName, link } = this.#session;
+    const { history, frame, selection, problem, recording, link } = this.#session;
     this.#toolbar.draw();
     this.#problem.draw(problem);
-    this.#recording.draw(recordingName);
+    this.#recording.draw(recording && noteOn(recording), recording?.name);
+    show(this.#recording.close, this.#session.mayCloseRecording);
     show(this.#idle, !history);
     show(this.#body, history);
     if (!history) return;

@@ -1,4 +1,4 @@
-import { idOf, indexOf } from "../model/handle.ts";
+import { generationOf, idOf, indexOf } from "../model/handle.ts";
 import { STATES } from "../model/records.ts";
 import type { World } from "../model/world.ts";
 import { h, show, span } from "./dom.ts";
@@ -53,7 +53,9 @@ export class SlotMap implements View {
   draw({ world, selection }: Scene): void {
     this.#world = world;
     const selected = selection && indexOf(selection) < world.slots ? indexOf(selection) : -1;
-    this.#cards.draw(world.slots, selected, (card, index) => card.draw(world, index));
+    // A stale handle's slot belongs to its successor, which is not what was selected.
+    const outlined = selection && generationOf(selection) === world.generation(selected) ? selected : -1;
+    this.#cards.draw(world.slots, selected, (card, index) => card.draw(world, index), outlined);
     if (selected !== this.#selected) this.#cards.reveal(selected);
     this.#selected = selected;
 

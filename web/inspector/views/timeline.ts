@@ -1,6 +1,7 @@
 import { generationOf, idOf, indexOf } from "../model/handle.ts";
 import type { History } from "../model/history.ts";
 import { type Lane, lanesOf } from "../model/lanes.ts";
+import { placeOf } from "../model/records.ts";
 import { h, setAttribute, setText } from "./dom.ts";
 import { counted } from "./format.ts";
 import { beginDrawing } from "./measure.ts";
@@ -59,7 +60,7 @@ export class Timeline implements View {
 
     const size = { width: rows.size.width - GUTTER, height: rows.size.height + RULER_HEIGHT };
     if (size.width <= 0) return;
-    this.#window = this.#windowAround(history, world.summary.frame, size.width);
+    this.#window = this.#windowAround(history, placeOf(world.summary), size.width);
     this.#lanes = lanesOf(history, rows.first, rows.past - rows.first, this.#window.past - 1);
     this.#canvas.style.width = `${size.width}px`;
 
@@ -71,8 +72,8 @@ export class Timeline implements View {
       painter.lane(lane, RULER_HEIGHT + index * LANE_HEIGHT - rows.scrollTop, generation);
     }
     painter.ruler(size.width);
-    for (const { frame } of history.skips) painter.skip(frame, size.height);
-    painter.cursor(world.summary.frame, size.height);
+    for (const frame of history.skipFrames) painter.skip(frame, size.height);
+    painter.cursor(placeOf(world.summary), size.height);
   }
 
   /** The window moves only as far as it must to keep the frame in sight. */

@@ -17,10 +17,18 @@ function download(recording: Blob | null): void {
 }
 
 function modeOf(session: Session): string {
-  if (session.recordingName !== undefined) return "recording";
+  if (session.holdsOnlyTheView) return "view held";
+  if (session.recording) return session.isGrowing ? "following" : "recording";
   if (!session.link) return "ended";
   if (!session.live) return "history";
   return session.paused ? "paused" : "live";
+}
+
+/** While frames fly by, what happens between two of them is not worth a flicker. */
+function placeInWords({ history, frame, paused }: Session): string {
+  if (!history) return "";
+  const { summary } = history.at(frame);
+  return `${summary.after && paused ? "After frame" : "Frame"} ${formatCount(summary.frame)}`;
 }
 
 /** The transport, and the buttons that save and open recordings. */
@@ -67,15 +75,17 @@ export class Toolbar {
     for (const control of [this.#play, this.#back, this.#step, this.#scrubber, this.#save]) {
       control.disabled = !history;
     }
-    this.#speed.disabled = !history || link?.pace.steerable === false;
+    this.#speed.disabled = !history || (session.isGrowing && !link?.pace.steerable);
     this.#drawSpeed(`${session.speed}`);
 
     setAttribute(this.#scrubber, "min", history?.firstFrame ?? 0);
     setAttribute(this.#scrubber, "max", history?.lastFrame ?? 0);
     this.#scrubber.valueAsNumber = frame;
-    setText(this.#frame, history ? `Frame ${formatCount(frame)}` : "");
+    setText(this.#frame, placeInWords(session));
     setText(this.#mode, modeOf(session));
     setAttribute(this.#mode, "data-mode", modeOf(session));
+    const held = "The program's own loop goes on. Only this view stands still.";
+    setAttribute(this.#mode, "title", session.holdsOnlyTheView ? held : undefined);
     show(this.#mode, history);
   }
 

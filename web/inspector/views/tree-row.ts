@@ -3,7 +3,7 @@ import { ROOT_SCOPE, runsIn, STATES } from "../model/records.ts";
 import type { ScopeNode, TreeRow } from "../model/tree.ts";
 import type { World } from "../model/world.ts";
 import { h, setAttribute, setText, span } from "./dom.ts";
-import { counted, formatName, formatRuns, formatSkip, scopeName } from "./format.ts";
+import { counted, formatName, formatRuns, formatSkip, formatWait, scopeName } from "./format.ts";
 import { lookOf } from "./slot-look.ts";
 
 /** Deeper rows are indented no further, or a long await chain would leave the panel. */
@@ -17,7 +17,7 @@ function activityOf(world: World, index: number): string {
   const awaited = world.link(index) >= 0 ? world.tenant(world.link(index)) : undefined;
   const wait = awaited
     ? `awaits ${formatName(awaited.name)} ${labelOf(awaited.id)}`
-    : world.sample(index)?.wait;
+    : formatWait(world, world.sample(index));
   if (!wait || state === "ready") return state;
   return state === "waiting" ? wait : `${state}: ${wait}`;
 }

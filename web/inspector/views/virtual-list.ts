@@ -50,8 +50,8 @@ export class VirtualList<Item extends { element: HTMLElement }> {
     return itemWidth ? Math.max(1, Math.floor(this.size.width / itemWidth)) : 1;
   }
 
-  /** `active` is the index of the selected item, or -1. */
-  draw(count: number, active: number, fill: (item: Item, index: number) => void): void {
+  /** `active` is the index of the item that the keyboard moves on from, or -1. */
+  draw(count: number, active: number, fill: (item: Item, index: number) => void, selected = active): void {
     const { rowHeight } = this.#options;
     const columns = this.#columns;
     const firstRow = Math.floor(this.scrollTop / rowHeight);
@@ -68,7 +68,7 @@ export class VirtualList<Item extends { element: HTMLElement }> {
     });
     this.#resizePool(this.past - this.first);
     for (const [position, item] of this.#items.entries()) {
-      setAttribute(item.element, "aria-selected", this.first + position === active);
+      setAttribute(item.element, "aria-selected", this.first + position === selected);
       fill(item, this.first + position);
     }
     const activeItem = this.#items[active - this.first];

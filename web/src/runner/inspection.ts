@@ -60,6 +60,10 @@ export class Inspection {
     return subscribe(this.#outcomeListeners, listener);
   }
 
+  get isPlayedUpdate(): boolean {
+    return this.#playback.isInFrame;
+  }
+
   setSpeed(speed: number): void {
     this.#playback.speed = speed;
   }

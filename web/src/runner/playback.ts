@@ -32,8 +32,11 @@ function requestFrame(callback: (milliseconds: number) => void): () => void {
 /** Updates a runner from the real clock, for as long as it has something to run. */
 export class Playback {
   isPlaying = false;
-  /** The inspector's slow motion. */
+  /** The inspector's slow motion: how many frames are run for each of the display's. */
   speed = 1;
+  /** Whether the frame that is being run is one of these, and not the host's own. */
+  isInFrame = false;
+  #owed = 0.5;
   readonly #target: Playable;
   readonly #maxDeltaTime: number;
   /** The frame that has been asked for, or is being run. */
@@ -76,7 +79,11 @@ export class Playback {
     const request = this.#request;
     const elapsed = Math.max(time - (this.#previousTime ?? time), 0) / 1000;
     this.#previousTime = time;
-    this.#target.runFrame(Math.min(elapsed, this.#maxDeltaTime) * this.speed);
+    this.isInFrame = true;
+    for (this.#owed += this.speed; this.#owed >= 1; this.#owed--) {
+      if (this.#request === request) this.#target.runFrame(Math.min(elapsed, this.#maxDeltaTime));
+    }
+    this.isInFrame = false;
     if (this.#request === request) this.#request = undefined;
     this.wake();
   }
