@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { writeBindingTypes } from "./package/binding.mjs";
 import { bundle } from "./package/bundle.mjs";
+import { bundleCommand, COMMAND_FILES, COMMAND_SOURCES } from "./package/command.mjs";
 import { writeDeclarations } from "./package/declarations.mjs";
 import { exclusively, unlessFresh } from "./package/freshness.mjs";
 import { buildWithCMake } from "./toolchain/cmake.mjs";
@@ -54,5 +55,6 @@ await main(() =>
     await unlessFresh("index", indexSources, buildIndex, ["index", "testing"].flatMap(filesOf));
     const inspectorSources = [...SHARED_SOURCES, "web/inspector"];
     await unlessFresh("inspector", inspectorSources, buildInspector, filesOf("inspector"));
+    await unlessFresh("cli", [...SHARED_SOURCES, ...COMMAND_SOURCES], bundleCommand, COMMAND_FILES);
   }),
 );

@@ -1,0 +1,59 @@
+// The `framewise` command. It has one job so far: `inspect` serves the inspector for a recording.
+import { parseArgs } from "node:util";
+import { RecordingError } from "../inspector/recording/fields.ts";
+import { EventScanner } from "../inspector/recording/scanner.ts";
+import { FileProblem, readFrom } from "./file.ts";
+import { serveInspector } from "./server.ts";
+
+const USAGE = `Usage: framewise inspect FILE [--port NUMBER]
+
+Serves the inspector on this machine, showing a recording from fw_trace_open.
+It follows the file while a program writes it, and when that program is restarted.`;
+
+const HEAD_BYTES = 128 * 1024;
+
+class UsageError extends Error {}
+
+function readArguments() {
+  const options = { port: { type: "string" }, help: { type: "boolean", short: "h" } } as const;
+  try {
+    return parseArgs({ options, allowPositionals: true });
+  } catch (error) {
+    throw new UsageError((error as Error).message);
+  }
+}
+
+function portOf(text = "0"): number {
+  if (/^\d+$/.test(text) && Number(text) < 2 ** 16) return Number(text);
+  throw new UsageError(`--port takes a number up to 65535, not "${text}".`);
+}
+
+/** An empty file passes, since its program may be about to write. */
+async function checkIsRecording(path: string): Promise<void> {
+  try {
+    new EventScanner().push(new TextDecoder().decode(await readFrom(path, 0, HEAD_BYTES)));
+  } catch (error) {
+    if (!(error instanceof RecordingError)) throw error;
+    // The page shows the frames before any damage.
+    if (error.problem !== "damaged") throw new FileProblem(`${path}: ${error.message}`);
+  }
+}
+
+async function main(): Promise<void> {
+  const { values, positionals } = readArguments();
+  if (values.help) return console.log(USAGE);
+  const [command, path, ...others] = positionals;
+  if (command !== "inspect") {
+    throw new UsageError(command ? `There is no command "${command}".` : "Give a command.");
+  }
+  if (!path || others.length > 0) throw new UsageError("Give one file to inspect.");
+  const port = portOf(values.port);
+  await checkIsRecording(path);
+  console.log(`Inspecting ${path} at ${await serveInspector(path, port)}\nPress Ctrl+C to stop.`);
+}
+
+main().catch((error: Error) => {
+  const isUsage = error instanceof UsageError;
+  console.error(`framewise: ${error.message}${isUsage ? `\n\n${USAGE}` : ""}`);
+  process.exitCode = isUsage ? 2 : 1;
+});

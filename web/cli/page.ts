@@ -1,0 +1,53 @@
+// The script of the page that `framewise inspect` serves: one inspector, kept up with the file.
+import "../inspector/index.ts";
+import { Follower } from "../inspector/recording/follower.ts";
+import { type Session, sessions } from "../inspector/session.ts";
+
+const POLL_MILLISECONDS = 50;
+const IDLE_POLL_MILLISECONDS = 250;
+/** A file that has not grown for this long is no longer being written. */
+const SILENCE_MILLISECONDS = 1500;
+/** A reply this large means that the page is still catching up. */
+const BEHIND_BYTES = 2 ** 20;
+
+const inspector = document.querySelector("framewise-inspector") as HTMLElement;
+const session = sessions.get(inspector) as Session;
+const name = inspector.dataset.file ?? "";
+document.documentElement.style.colorScheme = "light dark";
+document.body.style.margin = "0";
+inspector.style.height = "100dvh";
+
+let isBehind = false;
+const follower = new Follower(async (offset) => {
+  isBehind = false;
+  const response = await fetch(`recording?from=${offset}`).catch(() => {
+    throw new Error("The file is no longer followed: framewise inspect has stopped.");
+  });
+  if (!response.ok) throw new Error(await response.text());
+  const bytes = new Uint8Array(await response.arrayBuffer());
+  isBehind = bytes.length > BEHIND_BYTES;
+  return bytes;
+});
+
+let changedAt = Number.NEGATIVE_INFINITY;
+let shown: { isGrowing?: boolean; problem?: string } = {};
+
+/** Returns whether the file is being written. */
+async function refresh(): Promise<boolean> {
+  const outcome = await follower.poll().catch((error: Error) => error.message);
+  const { history } = follower;
+  const problem = typeof outcome === "string" ? outcome : follower.problem;
+  if (outcome === true) changedAt = performance.now();
+  const isRecent = performance.now() - changedAt < SILENCE_MILLISECONDS;
+  const isGrowing = isRecent && history?.ending === "cut" && !problem;
+  if (outcome === true || isGrowing !== shown.isGrowing) session.follow({ name, history, isGrowing });
+  // Only a change is reported, so that a problem can be dismissed.
+  if (problem !== shown.problem) session.report(problem);
+  shown = { isGrowing, problem };
+  return isRecent;
+}
+
+for (;;) {
+  const delay = (await refresh()) ? POLL_MILLISECONDS : IDLE_POLL_MILLISECONDS;
+  if (!isBehind) await new Promise((resolve) => setTimeout(resolve, delay));
+}
