@@ -26,11 +26,13 @@ add_library(framewise_standard
   time/timer_queue.c
   time/tween.c
   # The recorder uses only public headers, and is linked as part of this layer.
+  ../trace/clock.c
   ../trace/coroutines.c
   ../trace/file.c
   ../trace/hooks.c
   ../trace/json.c
   ../trace/notes.c
+  ../trace/output.c
   ../trace/recorder.c
   ../trace/scopes.c
   ../trace/sweep.c)

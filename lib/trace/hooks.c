@@ -2,25 +2,10 @@
 /// warnings. They also count what is left out of a crowded update.
 #include "shared.h"
 
-#include <framewise/standard/loop.h>
-
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 enum { STARTS_PER_DETAIL = 8 };
-
-double fw__trace_clock(fw_trace *trace) {
-    // In whole nanoseconds, as the file has them, so that rounding makes no two spans overlap.
-    double reading = rint((fw_real_time(trace->runner) - trace->origin) * 1e9) / 1e9;
-    if (reading > trace->now) trace->now = reading;
-    return trace->now;
-}
-
-double fw__trace_clock_after(fw_trace *trace, double began) {
-    if (fw__trace_clock(trace) < began + 0.5e-9) trace->now = began + 1e-9;
-    return trace->now;
-}
 
 static void on_started(void *user, fw_handle handle, fw_handle parent) {
     (void)parent;

@@ -5,40 +5,6 @@
 
 #include <string.h>
 
-static const char header[] =
-    "{\"otherData\":{\"format\":\"framewise\",\"version\":2},\"traceEvents\":[\n"
-    "{\"pid\":1,\"tid\":1,\"ph\":\"M\",\"name\":\"process_name\",\"args\":{\"name\":\"Framewise\"}"
-    "}";
-
-/// Kept back from `max_bytes`, for the mark of that limit and for the footer.
-enum { CLOSING_BYTES = 256 };
-
-/// Lets one of those two be written past the limit on events.
-static void begin_closing_event(fw_trace *trace, const char *category, const char *name) {
-    trace->json.limit = UINT64_MAX;
-    trace->json.full = false;
-    fw__json_event(&trace->json, "i", category, name, trace->now);
-    fw__json_arguments(&trace->json);
-}
-
-static void end_closing_event(fw_trace *trace) {
-    fw__json_end_event(&trace->json);
-    trace->json.full = true;
-}
-
-void fw__trace_settle(fw_trace *trace) {
-    // Without the mark, a full recording whose program dies later would seem to end at the crash.
-    if (trace->json.full && !trace->limit_marked) {
-        trace->limit_marked = true;
-        begin_closing_event(trace, "limit", "max_bytes reached");
-        end_closing_event(trace);
-    }
-    if (trace->flushing) fw__json_flush(&trace->json);
-    if (trace->runner && !fw__trace_recording(trace)) {
-        fw_runner_remove_hooks(trace->runner, trace->warning_hooks);
-    }
-}
-
 /// The extension through which a runner's destruction reaches its traces.
 typedef struct trace_list {
     fw_trace *first;
@@ -112,16 +78,15 @@ fw_trace *fw_trace_stream(fw_runner *runner,
     trace->origin = fw_real_time(runner);
     trace->json.write = write;
     trace->json.user = user;
-    uint64_t most = trace->options.max_bytes;
-    trace->json.limit = most > CLOSING_BYTES ? most - CLOSING_BYTES : 0;
     trace->flushing = true;
     trace->next = list->first;
     list->first = trace;
 
     trace->hooks = fw_runner_add_hooks(runner, &fw__trace_hooks, trace);
     trace->warning_hooks = fw_runner_add_hooks(runner, &fw__trace_warning_hooks, trace);
-    bool hooked = trace->hooks && trace->warning_hooks && fw_add_skip_hook(runner, fw__trace_on_skip, trace);
-    fw__json_raw(&trace->json, header);
+    bool hooked =
+        trace->hooks && trace->warning_hooks && fw_add_skip_hook(runner, fw__trace_on_skip, trace);
+    fw__trace_write_header(trace);
     if (hooked) fw__trace_record(trace, FW_RECORD_BETWEEN);
     if (!hooked || trace->out_of_memory) {
         free_trace(trace);
@@ -151,22 +116,11 @@ void fw_trace_focus(fw_trace *trace, fw_handle handle, bool focused) {
     if (coroutine) coroutine->focused = focused;
 }
 
-static void write_footer(fw_trace *trace) {
-    fw_json *json = &trace->json;
-    if (trace->dropped_frames) {
-        begin_closing_event(trace, "dropped", "later frames dropped");
-        fw__json_count(json, "after", trace->dropped_frames);
-        end_closing_event(trace);
-    }
-    fw__json_raw(json, "\n]}\n");
-    fw__json_flush(json);
-}
-
 fw_status fw_trace_close(fw_trace *trace, fw_error *error) {
     if (!trace) return FW_OK;
     trace->just_updated = false; // The last sweep must be a full one.
     fw_trace_flush(trace);
-    write_footer(trace);
+    fw__trace_write_footer(trace);
 
     fw_error cause = {0};
     if (trace->json.failed) {

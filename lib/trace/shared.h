@@ -88,8 +88,8 @@ struct fw_trace {
     fw_tally tally;
     uint64_t record_end; ///< The length of the text up to the end of the latest record.
     uint64_t dropped_frames;
-    bool begun; ///< The first record has been written.
-    bool flushing; ///< Each record is handed over as it ends.
+    bool begun;        ///< The first record has been written.
+    bool flushing;     ///< Each record is handed over as it ends.
     bool limit_marked; ///< The text says that it has reached `max_bytes`.
     bool out_of_memory;
     fw_json json;
@@ -100,6 +100,19 @@ typedef enum fw_record_kind {
     FW_RECORD_BETWEEN, ///< At any other moment. Nothing is written if nothing has changed.
     FW_RECORD_LAST,    ///< The runner is being destroyed, and its scopes may be gone already.
 } fw_record_kind;
+
+static inline bool fw__trace_recording(const fw_trace *trace) {
+    return trace->runner && !trace->json.full && !trace->out_of_memory && !trace->json.failed;
+}
+
+// clock.c
+
+/// Reads the clock into `trace->now`, and returns it.
+double fw__trace_clock(fw_trace *trace);
+
+/// As `fw__trace_clock`, at the end of something that `began`. It is always later than that, since
+/// Perfetto draws spans of no length one inside another.
+double fw__trace_clock_after(fw_trace *trace, double began);
 
 // notes.c
 
@@ -118,17 +131,6 @@ uint32_t fw__trace_digest(uint32_t number, const char *text);
 extern const fw_hooks fw__trace_hooks;
 /// Apart from the rest, so that warnings go back to the runner when recording stops.
 extern const fw_hooks fw__trace_warning_hooks;
-
-/// Reads the clock into `trace->now`, and returns it.
-double fw__trace_clock(fw_trace *trace);
-
-/// As `fw__trace_clock`, at the end of something that `began`. It is always later than that, since
-/// Perfetto draws spans of no length one inside another.
-double fw__trace_clock_after(fw_trace *trace, double began);
-
-static inline bool fw__trace_recording(const fw_trace *trace) {
-    return trace->runner && !trace->json.full && !trace->out_of_memory && !trace->json.failed;
-}
 
 // coroutines.c
 
@@ -152,7 +154,10 @@ void fw__trace_sweep_scopes(fw_trace *trace);
 /// The skip hook, whose `user` is the trace.
 void fw__trace_on_skip(void *user, const fw_skip_info *skip);
 
-// recorder.c
+// output.c
+
+void fw__trace_write_header(fw_trace *trace);
+void fw__trace_write_footer(fw_trace *trace);
 
 /// Does what is due between records: marks a text that has become full, hands the text over, and
 /// gives up the runner's warnings if it can no longer record them.

@@ -5,6 +5,7 @@ import { describe, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { npmProjectWith, pack, scratchFolder } from "../support/outside.mjs";
+import { inspect } from "../wasm/inspector/support/command.mjs";
 import { copyFixture, outputOf, runTool } from "./consumers.mjs";
 
 const { tarball, files } = await pack();
@@ -93,4 +94,14 @@ describe("under Node, from another directory and a path with spaces", () => {
       count: 0,
     });
   });
+});
+
+test("the installed command serves the inspector for a recording", async (t) => {
+  const recording = join(project, "game.json");
+  await cp(new URL("../wasm/inspector/fixtures/version-1.json", import.meta.url), recording);
+  const npx = await outputOf("npx", ["--no", "--", "framewise", "--help"], { cwd: project });
+  assert.match(npx, /^Usage: framewise inspect/);
+  const { url } = await inspect(t, recording, [join(project, "node_modules/.bin/framewise")]);
+  assert.match(await (await fetch(`${url}page.js`)).text(), /customElements\.define/);
+  assert.equal(await (await fetch(`${url}recording`)).text(), await readFile(recording, "utf8"));
 });

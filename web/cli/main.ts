@@ -1,4 +1,4 @@
-// The `framewise` command. It has one job so far: `inspect` serves the inspector for a recording.
+// The `framewise` command. Its one job, `inspect`, serves the inspector for a recording.
 import { parseArgs } from "node:util";
 import { RecordingError } from "../inspector/recording/fields.ts";
 import { EventScanner } from "../inspector/recording/scanner.ts";
@@ -34,8 +34,7 @@ async function checkIsRecording(path: string): Promise<void> {
     new EventScanner().push(new TextDecoder().decode(await readFrom(path, 0, HEAD_BYTES)));
   } catch (error) {
     if (!(error instanceof RecordingError)) throw error;
-    // The page shows the frames before any damage.
-    if (error.problem !== "damaged") throw new FileProblem(`${path}: ${error.message}`);
+    throw new FileProblem(`${path}: ${error.message}`);
   }
 }
 

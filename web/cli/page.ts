@@ -1,7 +1,7 @@
 // The script of the page that `framewise inspect` serves: one inspector, kept up with the file.
 import "../inspector/index.ts";
 import { Follower } from "../inspector/recording/follower.ts";
-import { type Session, sessions } from "../inspector/session.ts";
+import { type Session, sessions, type Writer } from "../inspector/session.ts";
 
 const POLL_MILLISECONDS = 50;
 const IDLE_POLL_MILLISECONDS = 250;
@@ -29,25 +29,33 @@ const follower = new Follower(async (offset) => {
   return bytes;
 });
 
-let changedAt = Number.NEGATIVE_INFINITY;
-let shown: { isGrowing?: boolean; problem?: string } = {};
+/** When the file was last seen to grow, and when all of it had first been read. */
+let grewAt = Number.NEGATIVE_INFINITY;
+let caughtUpAt = Number.POSITIVE_INFINITY;
+let shown: { writer?: Writer; problem?: string } = {};
 
-/** Returns whether the file is being written. */
-async function refresh(): Promise<boolean> {
+function judgeWriter(): Writer {
+  const now = performance.now();
+  if (now - grewAt < SILENCE_MILLISECONDS) return "writing";
+  return now - caughtUpAt < SILENCE_MILLISECONDS ? "unknown" : "silent";
+}
+
+async function refresh(): Promise<void> {
   const outcome = await follower.poll().catch((error: Error) => error.message);
   const { history } = follower;
   const problem = typeof outcome === "string" ? outcome : follower.problem;
-  if (outcome === true) changedAt = performance.now();
-  const isRecent = performance.now() - changedAt < SILENCE_MILLISECONDS;
-  const isGrowing = isRecent && history?.ending === "cut" && !problem;
-  if (outcome === true || isGrowing !== shown.isGrowing) session.follow({ name, history, isGrowing });
+  // What the file held when the page opened says nothing of its program.
+  if (outcome === true && Number.isFinite(caughtUpAt)) grewAt = performance.now();
+  if (!isBehind) caughtUpAt = Math.min(caughtUpAt, performance.now());
+  const writer = problem ? "unknown" : judgeWriter();
+  if (outcome === true || writer !== shown.writer) session.follow({ name, history, writer });
   // Only a change is reported, so that a problem can be dismissed.
   if (problem !== shown.problem) session.report(problem);
-  shown = { isGrowing, problem };
-  return isRecent;
+  shown = { writer, problem };
 }
 
 for (;;) {
-  const delay = (await refresh()) ? POLL_MILLISECONDS : IDLE_POLL_MILLISECONDS;
+  await refresh();
+  const delay = judgeWriter() === "silent" ? IDLE_POLL_MILLISECONDS : POLL_MILLISECONDS;
   if (!isBehind) await new Promise((resolve) => setTimeout(resolve, delay));
 }

@@ -64,7 +64,9 @@ export async function serveInspector(path: string, port: number): Promise<string
     response.writeHead(status, { ...HEADERS, "content-type": `${type}; charset=utf-8` }).end(body);
   });
   await once(server.listen(port, "127.0.0.1"), "listening").catch((error) => {
-    throw error.code === "EADDRINUSE" ? new Error(`Port ${port} is in use. Choose another.`) : error;
+    throw error.code === "EADDRINUSE"
+      ? new Error(`Port ${port} is in use. Choose another.`)
+      : error;
   });
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
 }

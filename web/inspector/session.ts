@@ -3,11 +3,13 @@ import type { Control } from "./live/protocol.ts";
 import type { Id } from "./model/handle.ts";
 import type { History } from "./model/history.ts";
 
+/** What is known of the program that writes a followed file. */
+export type Writer = "writing" | "silent" | "unknown";
+
 export interface Recording {
   name: string;
   history?: History;
-  /** Its program is writing more of it at this moment. */
-  isGrowing?: boolean;
+  writer?: Writer;
 }
 
 /** Each element's session, for the page of `framewise inspect`. The package does not export it. */
@@ -59,7 +61,8 @@ export class Session {
   }
 
   get isGrowing(): boolean {
-    return Boolean(this.link ?? this.recording?.isGrowing);
+    const { writer, history } = this.recording ?? {};
+    return Boolean(this.link) || (writer === "writing" && history?.ending === "cut");
   }
 
   /** The frame on show. */
@@ -111,8 +114,8 @@ export class Session {
 
   showRecording(recording: Recording | undefined): void {
     this.#opened = recording;
-    this.#release();
-    this.selection = this.problem = this.#pause = undefined;
+    this.problem = undefined;
+    this.#startAfresh();
     this.#changed();
   }
 
@@ -121,7 +124,7 @@ export class Session {
     const isAnotherRun = recording.history !== this.#followed?.history;
     this.#followed = recording;
     if (this.#opened) return;
-    if (isAnotherRun) this.showRecording(undefined);
+    if (isAnotherRun) this.#startAfresh();
     this.#reviewHold();
     this.#changed();
   }
@@ -198,6 +201,11 @@ export class Session {
     this.#cursor = Math.min((this.#cursor ?? 0) + seconds * 60 * this.#replaySpeed, last);
     this.#replaying = this.#cursor < last;
     this.#changed();
+  }
+
+  #startAfresh(): void {
+    this.#release();
+    this.selection = this.#pause = undefined;
   }
 
   #hold(frame: number): void {

@@ -1,15 +1,10 @@
 // Attaching, the transport and recordings, in Chromium.
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
-import { mkdtemp, readFile, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readFile } from "node:fs/promises";
 import { test } from "node:test";
-import { root } from "../../../tools/toolchain/paths.mjs";
-import { capture } from "../../../tools/toolchain/process.mjs";
 import {
   cards,
-  details,
+  chooseFile,
   eventually,
   openTab,
   position,
@@ -19,11 +14,6 @@ import {
 } from "./support/inspector-page.mjs";
 
 const open = useInspectorPage();
-
-function chooseFile(page, name, contents) {
-  const file = { name, mimeType: "application/json", buffer: Buffer.from(contents) };
-  return page.locator("input[type=file]").setInputFiles(file);
-}
 
 /** Runs in the page: one slot, with a new generation in each of ten frames. */
 async function reuseOneSlot() {
@@ -60,7 +50,7 @@ test("the transport pauses, steps, slows and plays a runner, and fires events", 
 
   await page.getByLabel("Speed").selectOption("0.25");
   await press(page, "Play");
-  await eventually(async () => assert.equal(await page.evaluate(() => runner.deltaTime), 0.00025));
+  await eventually(async () => assert.equal(await page.evaluate(() => runner.deltaTime), 0.001));
   const expected = { paused: false, speed: 0.25, live: true };
   await eventually(async () => assert.deepEqual(await page.evaluate(() => transport), expected));
 });
@@ -71,11 +61,13 @@ test("scrubbing shows an earlier frame, and holds it while the program's loop go
   await shows(position(page), ["Frame 10 Live"]);
   await page.getByRole("slider", { name: "Frame" }).fill("4");
   await shows(cards(page), /^#0 g5 /);
-  await page.evaluate(() => update(5));
+  // More than the history keeps.
+  await page.evaluate(() => update(700));
   await press(page, "Previous frame");
-  await shows(position(page), ["Frame 3 History"]);
+  await shows(position(page), ["Frame 3 View held"]);
+  await shows(cards(page), /^#0 g4 /);
   await press(page, "Play");
-  await shows(position(page), ["Frame 15 Live"]);
+  await shows(position(page), ["Frame 710 Live"]);
   assert.equal(await page.evaluate(() => runner.isPlaying), false);
 });
 
@@ -176,38 +168,9 @@ test("a saved recording opens and replays, and a bad file leaves it on show", as
   await press(page, "Play");
   await shows(cards(page), /^#0 g11 /);
 
-  await chooseFile(page, "half.json", saved.subarray(0, saved.length / 2));
+  await chooseFile(page, "stub.json", saved.subarray(0, 100));
   await shows(page.getByRole("alert"), /cut short/);
   await shows(page.getByRole("note"), ["blinks.json"]);
   await press(page, "Close the recording");
   await shows(position(page), ["Frame 15 Live"]);
-});
-
-/** Builds support/record_game.c with the native compiler, runs it, and returns its trace. */
-async function recordNativeGame(t) {
-  const folder = await mkdtemp(join(tmpdir(), "framewise-trace-"));
-  t.after(() => rm(folder, { recursive: true }));
-  const [program, trace] = [join(folder, "game"), join(folder, "trace.json")];
-  const library = readdirSync(join(root, "lib"), { recursive: true })
-    .filter((file) => file.endsWith(".c"))
-    .map((file) => join("lib", file));
-  const sources = [...library, "tests/wasm/inspector/support/record_game.c"];
-  const flags = ["-Ilib/include", "-Ilib/standard/include", "-lm", "-pthread", "-o", program];
-  await capture(process.env.CC ?? "cc", [...sources, ...flags], { cwd: root });
-  await capture(program, [trace]);
-  return readFile(trace);
-}
-
-test("a native program's trace opens, with its stacks, results and all four warnings", async (t) => {
-  const page = await open(t);
-  await chooseFile(page, "game.json", await recordNativeGame(t));
-  await cards(page).filter({ hasText: "hoarder" }).click();
-  await shows(details(page), /Stack 5\d(\.\d)? KiB of 64 KiB/);
-  await openTab(page, "Warnings");
-  await shows(
-    page.getByRole("tabpanel").getByRole("listitem"),
-    /not been joined load_map.*not been released café.*overran the frame load_map.*nearly full hoarder/,
-  );
-  await page.getByRole("button", { name: "load_map" }).first().click();
-  await shows(details(page), /Result 7, read as an integer .*Time spent 30.0 ms/);
 });

@@ -67,7 +67,8 @@ test("every event has what the trace-event format requires, and every end a begi
   history.trim({ records: 123, events: Infinity });
   for (const text of [fixture, await saveRecording(history).text()]) {
     const begun = new Map();
-    for (const { ph, name, pid, tid, ts, dur, id } of JSON.parse(text).traceEvents.slice(1)) {
+    for (const { ph, name, pid, tid, ts, dur, ...rest } of JSON.parse(text).traceEvents.slice(1)) {
+      const id = rest.id2?.local ?? rest.id;
       assert.match(ph, /^[bneXiC]$/);
       assert.ok(typeof name === "string" && pid === 1 && tid === 1 && ts >= 0);
       assert.equal(dur >= 0, ph === "X");
@@ -84,14 +85,25 @@ test("a recording that an editor has reformatted opens", async () => {
   assert.deepEqual(everythingIn(await open("\uFEFF", pretty)), everythingIn(await open(fixture)));
 });
 
-test("a recording cut anywhere is called cut short", async () => {
+test("a recording cut anywhere opens with every whole record, and stays cut once saved", async () => {
+  const { records } = await open(fixture);
   const random = seeded(1);
   const length = fixture.trimEnd().length;
   const cuts = [1, 20, length - 2, length - 1];
   while (cuts.length < 200) cuts.push(1 + random(length - 1));
   for (const cut of cuts) {
-    await assert.rejects(open(fixture.slice(0, cut)), refusal("cut-short", /cut short/), `${cut}`);
+    const text = fixture.slice(0, cut);
+    const whole = text.match(/"changes":\[[^\]]*\]\}\}/g)?.length;
+    if (!whole) {
+      await assert.rejects(open(text), refusal("cut-short", /cut short/), `${cut}`);
+      continue;
+    }
+    const history = await open(text);
+    assert.deepEqual(history.records, records.slice(0, whole - 1), `${cut}`);
+    assert.equal(history.ending, "cut");
   }
+  const saved = saveRecording(await open(fixture.slice(0, length / 2)));
+  assert.equal((await openRecording(saved)).ending, "cut");
 });
 
 test("other files are called not a trace, each with its reason", async () => {
@@ -108,8 +120,8 @@ test("other files are called not a trace, each with its reason", async () => {
 });
 
 test("a newer version of the format is named", async () => {
-  const newer = fixture.replace('"version":1', '"version":2');
-  await assert.rejects(open(newer), refusal("newer-version", /version 2 .* up to version 1/));
+  const newer = fixture.replace('"version":1', '"version":3');
+  await assert.rejects(open(newer), refusal("newer-version", /version 3 .* up to version 2/));
 });
 
 test("a file over the limit is refused without being read", async () => {

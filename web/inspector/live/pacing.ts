@@ -32,7 +32,8 @@ export class Pacing {
 
   noteUpdate(): void {
     const transport = this.#transport;
-    const byHost = transport instanceof RunnerTransport ? transport.noteUpdate() : this.#isUnasked();
+    const byHost =
+      transport instanceof RunnerTransport ? transport.noteUpdate() : this.#isUnasked();
     if (byHost) this.#hostUpdatedAt = Date.now();
   }
 

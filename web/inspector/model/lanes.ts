@@ -60,8 +60,7 @@ function applyRecord(lanes: Lane[], first: number, record: TraceRecord): void {
   // Every start and end changes its slot, so most records need no search through them.
   if (!(changes[firstChange] < past)) return;
   for (const { index, generation, name } of record.starts) {
-    if (index >= first && index < past)
-      openBand(lanes[index - first], generation, name, frame);
+    if (index >= first && index < past) openBand(lanes[index - first], generation, name, frame);
   }
   for (const { index, generation, status } of record.ends) {
     if (index < first || index >= past) continue;

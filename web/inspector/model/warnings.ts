@@ -51,7 +51,10 @@ function lingeringOutcomes(world: World, oldestFrame: number): Warning[] {
 
 function describeRing(names: string[]): string {
   const more = names.length - RING_NAMES_SHOWN;
-  const others = [...names.slice(1, RING_NAMES_SHOWN), ...(more > 0 ? [`${more} more in turn`] : [])];
+  const others = [
+    ...names.slice(1, RING_NAMES_SHOWN),
+    ...(more > 0 ? [`${more} more in turn`] : []),
+  ];
   const chain = [...others, names[0]].join(", which waits for ");
   return `A deadlock: ${names[0]} waits for ${chain}. None can go on until one is stopped.`;
 }
@@ -63,7 +66,14 @@ function deadlocks(world: World): Warning[] {
     if (!first) continue;
     const message = describeRing(ring.map((index) => world.tenant(index)?.name || "(unnamed)"));
     const { frame } = world.summary;
-    const fresh = { kind: "deadlock", id: first.id, coroutine: first.name, message, frame, count: 0 };
+    const fresh = {
+      kind: "deadlock",
+      id: first.id,
+      coroutine: first.name,
+      message,
+      frame,
+      count: 0,
+    };
     const warning = found.get(message) ?? fresh;
     warning.count++;
     found.set(message, warning);
@@ -73,7 +83,11 @@ function deadlocks(world: World): Warning[] {
 
 /** Every warning that stands at this moment. `oldestFrame` is when watching began. */
 export function warningsOf(world: World, oldestFrame: number): Warning[] {
-  const all = [...deadlocks(world), ...lingeringOutcomes(world, oldestFrame), ...world.warnings.values()];
+  const all = [
+    ...deadlocks(world),
+    ...lingeringOutcomes(world, oldestFrame),
+    ...world.warnings.values(),
+  ];
   // An order that does not depend on time keeps a repeating warning from jumping about.
   const keyOf = (warning: Warning) => `${warning.kind} ${warning.coroutine}`;
   return all.sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));

@@ -22,7 +22,15 @@ const KEPT_WARNINGS = 100;
 
 /** A runner at one moment: the sum of every record applied so far. */
 export class World {
-  summary: Summary = { frame: 0, time: 0, capacity: 0, running: 0, firstFree: 0, partial: false, after: false };
+  summary: Summary = {
+    frame: 0,
+    time: 0,
+    capacity: 0,
+    running: 0,
+    firstFree: 0,
+    partial: false,
+    after: false,
+  };
   slots = 0;
   /** How many slots are in each state. */
   counts: number[] = STATES.map(() => 0);

@@ -7,8 +7,8 @@ import { EventScanner } from "./scanner.ts";
 
 const OVERLAP_BYTES = 1024;
 
-/** What is kept of a file that is too large to keep whole: ten minutes, if they are not crowded. */
-const LATEST = { records: 36_000, events: 500_000 };
+/** Of a file that is too large to keep whole, ten minutes are kept, if they are not crowded. */
+const LIMITS = { bytes: MAX_RECORDING_BYTES, latest: { records: 36_000, events: 500_000 } };
 
 /** Gives some of the file's bytes from an offset, and none past its end. */
 export type ReadFrom = (offset: number) => Promise<Uint8Array>;
@@ -25,9 +25,11 @@ class Take {
 
 export class Follower {
   readonly #read: ReadFrom;
+  readonly #limits: typeof LIMITS;
   #take = new Take();
 
-  constructor(read: ReadFrom) {
+  constructor(read: ReadFrom, limits = LIMITS) {
+    this.#limits = limits;
     this.#read = read;
   }
 
@@ -61,7 +63,7 @@ export class Follower {
     try {
       builder.add(scanner.push(decoder.decode(bytes, { stream: true })), scanner.hasEnded);
       if (scanner.hasEnded && !builder.history) throw builder.explainEmptiness(true);
-      if (take.length > MAX_RECORDING_BYTES) builder.history?.trim(LATEST);
+      if (take.length > this.#limits.bytes) builder.history?.trim(this.#limits.latest);
     } catch (error) {
       if (!(error instanceof RecordingError)) throw error;
       take.problem = error.message;

@@ -49,7 +49,12 @@ function* runnerEvents(record: TraceRecord): Generator<object> {
     yield event("X", "update", "update", began, { dur: duration, args });
     yield event("C", "update", "coroutines", time, { args: { running: summary.running } });
   }
-  const args = { ...summary, after: summary.after || undefined, dropped: record.dropped, changes: [...record.changes] };
+  const args = {
+    ...summary,
+    after: summary.after || undefined,
+    dropped: record.dropped,
+    changes: [...record.changes],
+  };
   yield event("i", "slots", "slots", time, { args });
 }
 

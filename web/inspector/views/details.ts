@@ -10,6 +10,7 @@ import {
   formatName,
   formatSkip,
   formatTime,
+  formatWait,
   scopeName,
 } from "./format.ts";
 import { HandleLink } from "./handle-link.ts";
@@ -78,7 +79,9 @@ const FACTS: Record<string, Fact> = {
 
 function staleness({ sample, end }: Subject, world: World): string | undefined {
   if (end || (sample && world.isCurrent(sample))) return undefined;
-  return sample ? `Its wait and totals were last sampled in ${atFrame(sample.frame)}.` : "Not sampled yet.";
+  return sample
+    ? `Its wait and totals were last sampled in ${atFrame(sample.frame)}.`
+    : "Not sampled yet.";
 }
 
 function emptyHint(selection: Id | undefined): string {

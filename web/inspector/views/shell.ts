@@ -35,11 +35,11 @@ class Banner {
   }
 }
 
-function noteOn({ history, isGrowing }: Recording): string | undefined {
+function noteOn({ history, writer = "silent" }: Recording): string | undefined {
   if (!history) return "It has no whole frame yet.";
   const end = `after frame ${formatCount(history.lastRunFrame)}`;
   if (history.ending === "limit") return `It reached its max_bytes ${end}, and has nothing later.`;
-  if (history.ending !== "cut" || isGrowing) return undefined;
+  if (history.ending !== "cut" || writer !== "silent") return undefined;
   return `It stops ${end}, and was not closed. Its program has crashed, been killed, or finished no frame since.`;
 }
 

@@ -54,7 +54,8 @@ export class SlotMap implements View {
     this.#world = world;
     const selected = selection && indexOf(selection) < world.slots ? indexOf(selection) : -1;
     // A stale handle's slot belongs to its successor, which is not what was selected.
-    const outlined = selection && generationOf(selection) === world.generation(selected) ? selected : -1;
+    const outlined =
+      selection && generationOf(selection) === world.generation(selected) ? selected : -1;
     this.#cards.draw(world.slots, selected, (card, index) => card.draw(world, index), outlined);
     if (selected !== this.#selected) this.#cards.reveal(selected);
     this.#selected = selected;

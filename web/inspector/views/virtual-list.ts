@@ -51,7 +51,12 @@ export class VirtualList<Item extends { element: HTMLElement }> {
   }
 
   /** `active` is the index of the item that the keyboard moves on from, or -1. */
-  draw(count: number, active: number, fill: (item: Item, index: number) => void, selected = active): void {
+  draw(
+    count: number,
+    active: number,
+    fill: (item: Item, index: number) => void,
+    selected = active,
+  ): void {
     const { rowHeight } = this.#options;
     const columns = this.#columns;
     const firstRow = Math.floor(this.scrollTop / rowHeight);

@@ -54,3 +54,8 @@ export const details = (page) => page.getByRole("group", { name: "Details" });
 export const position = (page) => page.locator(".position");
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 export const openTab = (page, name) => page.getByRole("tab", { name }).click();
+
+export function chooseFile(page, name, contents) {
+  const file = { name, mimeType: "application/json", buffer: Buffer.from(contents) };
+  return page.locator("input[type=file]").setInputFiles(file);
+}

@@ -14,6 +14,7 @@ const MODULES = [
   "model/tree",
   "model/verdict",
   "model/warnings",
+  "recording/follower",
   "recording/open",
   "recording/save",
 ];

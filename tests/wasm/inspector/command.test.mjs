@@ -1,0 +1,98 @@
+// `framewise inspect`: its arguments, what its server gives and refuses, and following a file.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { readFile, writeFile } from "node:fs/promises";
+import { request } from "node:http";
+import { join } from "node:path";
+import { test } from "node:test";
+import { scratchFolder } from "../../support/outside.mjs";
+import { seeded } from "./support/chaos.mjs";
+import { COMMAND, inspect } from "./support/command.mjs";
+import internals from "./support/internals.mjs";
+
+const { Follower, openRecording } = internals;
+
+const fixture = await readFile(new URL("fixtures/version-1.json", import.meta.url));
+const folder = scratchFolder("command");
+const recording = join(folder, "game.json");
+await writeFile(recording, fixture);
+await writeFile(join(folder, "other.json"), '{"name":"my game"}');
+await writeFile(join(folder, "newer.json"), `${fixture}`.replace('"version":1', '"version":99'));
+
+const run = (...args) =>
+  spawnSync(process.execPath, [COMMAND, ...args], { cwd: folder, encoding: "utf8" });
+
+/** Unlike `fetch`, this sends the path and the host name just as they are given. */
+async function statusOf(url, options) {
+  const [response] = await once(request(url, options).end(), "response");
+  response.resume();
+  return response.statusCode;
+}
+
+test("a mistake ends the command with its cause", () => {
+  const mistakes = [
+    [["inspect", "missing.json"], 1, /missing.json does not exist.*fw_trace_open/],
+    [["inspect", "other.json"], 1, /other.json: This is not a Framewise trace/],
+    [["inspect", "newer.json"], 1, /version 99 of the format/],
+    [["inspect", "."], 1, /is not a file/],
+    [["inspect"], 2, /Give one file.*Usage/s],
+    [["inspect", "game.json", "--port", "many"], 2, /--port takes a number/],
+    [["inspect", "game.json", "--host"], 2, /Unknown option '--host'/],
+    [["view", "game.json"], 2, /no command "view"/],
+    [[], 2, /Usage/],
+  ];
+  for (const [args, code, cause] of mistakes) {
+    const { status, stderr } = run(...args);
+    assert.match(stderr, cause);
+    assert.equal(status, code);
+  }
+  assert.match(run("--help").stdout, /^Usage: framewise inspect FILE/);
+});
+
+test("the server gives its page and the one file, and only to a loopback name", async (t) => {
+  const { url } = await inspect(t, recording);
+  const { hostname, port } = new URL(url);
+  assert.equal(hostname, "127.0.0.1");
+  assert.match(await (await fetch(url)).text(), /<framewise-inspector data-file="game.json">/);
+  const rest = await (await fetch(`${url}recording?from=100`)).arrayBuffer();
+  assert.deepEqual(Buffer.from(rest), fixture.subarray(100));
+
+  for (const path of ["/other.json", "/game.json", "/../other.json", "/cli.js", "/recording/.."]) {
+    assert.equal(await statusOf(url, { path }), 404, path);
+  }
+  assert.equal(await statusOf(url, { path: "/recording?from=-1" }), 400);
+  assert.equal(await statusOf(url, { method: "POST" }), 405);
+  const asHost = (host) => statusOf(url, { path: "/recording", headers: { host } });
+  for (const host of ["localhost", "127.0.0.1", "[::1]"]) {
+    assert.equal(await asHost(`${host}:${port}`), 200, host);
+  }
+  for (const host of ["game.test", "localhost.game.test", "127.0.0.1.game.test"]) {
+    assert.equal(await asHost(`${host}:${port}`), 403, host);
+  }
+  assert.match(run("inspect", "game.json", "--port", port).stderr, /Port \d+ is in use/);
+});
+
+test("a file that grows by any steps is read as it is when whole", async () => {
+  const { records } = await openRecording(new Blob([fixture]));
+  for (let seed = 1; seed <= 10; seed++) {
+    const random = seeded(seed);
+    let length = 0;
+    const follower = new Follower(async (offset) => fixture.subarray(offset, length));
+    while (length < fixture.length) {
+      length += 1 + random(seed * 40);
+      await follower.poll();
+    }
+    assert.deepEqual(follower.history.records, records);
+    assert.deepEqual([follower.history.ending, follower.problem], [undefined, undefined]);
+  }
+});
+
+test("of a file past the size limit, the latest frames are kept", async () => {
+  const { records } = await openRecording(new Blob([fixture]));
+  const limits = { bytes: 20_000, latest: { records: 10, events: Infinity } };
+  const follower = new Follower(async (offset) => fixture.subarray(offset, offset + 5000), limits);
+  while (await follower.poll());
+  assert.deepEqual(follower.history.records, records.slice(-10));
+  assert.equal(follower.history.droppedFrames.before, follower.history.firstFrame);
+});

@@ -1,0 +1,118 @@
+// Native programs' recordings: whole, left by a program that really died, and followed as it runs.
+import assert from "node:assert/strict";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync } from "node:fs";
+import { readFile, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { test } from "node:test";
+import { root } from "../../../tools/toolchain/paths.mjs";
+import { capture } from "../../../tools/toolchain/process.mjs";
+import { scratchFolder } from "../../support/outside.mjs";
+import { inspect } from "./support/command.mjs";
+import {
+  cards,
+  chooseFile,
+  details,
+  openTab,
+  position,
+  press,
+  shows,
+  useInspectorPage,
+} from "./support/inspector-page.mjs";
+import internals from "./support/internals.mjs";
+
+const folder = scratchFolder("native");
+const filesIn = (top, ending) =>
+  readdirSync(top, { recursive: true })
+    .filter((file) => file.endsWith(ending))
+    .map((file) => join(top, file));
+
+async function buildGames() {
+  const includes = ["include", "standard/include"].map((path) => `-I${join(root, "lib", path)}`);
+  const cc = (...args) => capture(process.env.CC ?? "cc", [...includes, ...args], { cwd: folder });
+  // Files in different folders share names, so they cannot be compiled into one folder.
+  await cc("-r", ...filesIn(join(root, "lib"), ".c"), "-o", "library.o");
+  for (const game of ["record_game", "doomed_game"]) {
+    const source = join(root, `tests/wasm/inspector/support/${game}.c`);
+    await cc(source, "library.o", "-lm", "-pthread", "-o", game);
+  }
+}
+
+await buildGames();
+const doomedGame = join(folder, "doomed_game");
+const open = useInspectorPage();
+
+test("a native program's trace opens, with its stacks, results and all four warnings", async (t) => {
+  const path = join(folder, "whole.json");
+  await capture(join(folder, "record_game"), [path]);
+  const page = await open(t);
+  await chooseFile(page, "game.json", await readFile(path));
+  await cards(page).filter({ hasText: "hoarder" }).click();
+  await shows(details(page), /Stack 5\d(\.\d)? KiB of 64 KiB/);
+  await openTab(page, "Warnings");
+  await shows(
+    page.getByRole("tabpanel").getByRole("listitem"),
+    /not been joined load_map.*not been released café.*overran the frame load_map.*nearly full hoarder/,
+  );
+  await page.getByRole("button", { name: "load_map" }).first().click();
+  await shows(details(page), /Result 7, read as an integer .*Time spent 30.0 ms/);
+});
+
+for (const [order, signal] of [
+  ["s", "SIGSEGV"],
+  ["a", "SIGABRT"],
+  ["k", "SIGKILL"],
+]) {
+  test(`a recording holds every update that ended before ${signal}`, async () => {
+    for (const frames of [0, 1, 300]) {
+      const input = ".".repeat(frames) + order;
+      const died = spawnSync(doomedGame, ["died.json", "hero"], { cwd: folder, input });
+      assert.equal(died.signal, signal);
+      const file = new Blob([await readFile(join(folder, "died.json"))]);
+      const history = await internals.openRecording(file);
+      assert.deepEqual([history.firstFrame, history.lastFrame, history.ending], [0, frames, "cut"]);
+      assert.equal(history.at(frames).sample(1)?.resumes ?? 0, frames);
+    }
+  });
+}
+
+test("the command follows a game as it runs, is killed and is restarted", async (t) => {
+  const path = join(folder, "<b>live.json");
+  function launch(name, frames) {
+    const game = spawn(doomedGame, [path, name], { stdio: ["pipe", "ignore", "inherit"] });
+    t.after(() => game.kill());
+    game.stdin.write(".".repeat(frames));
+    return game;
+  }
+
+  await writeFile(path, "");
+  const { url, server } = await inspect(t, path);
+  const page = await (await open(t)).context().browser().newPage();
+  page.on("pageerror", assert.ifError);
+  await page.goto(url);
+  const note = page.getByRole("note");
+  await shows(note, ["<b>live.json It has no whole frame yet."]);
+
+  const first = launch("knight", 5);
+  await shows(position(page), /^Frame 5 /);
+  first.stdin.write(".".repeat(45));
+  await shows(position(page), /^Frame 50 /);
+  await press(page, "Previous frame");
+  await shows(position(page), /^Frame 49 /);
+  first.kill("SIGKILL");
+  await once(first, "exit");
+  await shows(note, /It stops after frame 50, and was not closed/);
+  await shows(position(page), ["Frame 49 Recording"]);
+
+  // The second run is the longer, so the file's size does not give the restart away.
+  launch("wizard", 200);
+  await shows(position(page), /^Frame 200 /);
+  await shows(cards(page).first(), /wizard/);
+
+  await rm(path);
+  await shows(page.getByRole("alert"), /live.json does not exist/);
+  server.kill();
+  await shows(page.getByRole("alert"), /framewise inspect has stopped/);
+  await shows(position(page), /^Frame 200 /);
+});

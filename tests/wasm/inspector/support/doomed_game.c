@@ -1,0 +1,33 @@
+// A native program that records itself and never closes the recording. It runs one frame for each
+// character of its input. In that frame "s" is a segfault, "a" an abort and "k" a kill.
+#include <framewise/framewise.h>
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static int order;
+
+static FW_COROUTINE(saboteur) {
+    static int *volatile nowhere;
+    for (;;) {
+        if (order == 's') *nowhere = 1; // NOLINT(clang-analyzer-core.NullDereference)
+        if (order == 'a') abort();
+        if (order == 'k') (void)raise(SIGKILL);
+        fw_yield();
+    }
+}
+
+static FW_COROUTINE(hero) {
+    fw_wait_seconds(1000);
+}
+
+int main(int argc, char **argv) {
+    if (argc != 3) return 2;
+    fw_runner *runner = fw_runner_create(NULL);
+    if (!fw_trace_open(runner, argv[1], NULL, NULL)) return 1;
+    fw_start(fw_named(hero(), argv[2]));
+    fw_start(saboteur());
+    while ((order = getchar()) != EOF) fw_runner_update(runner, 1.0 / 60);
+    return 0;
+}
