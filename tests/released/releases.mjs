@@ -31,6 +31,12 @@ export const RELEASES = [
         "Without -fstack-clash-protection, a large local overwrote another coroutine's stack.",
       "standard/loop_test/a_phase_runs_its_waiters_once_each_in_order_without_a_frame":
         "Inspection now says of a phase that has never been run that this is so.",
+      "standard/trace_test/a_trace_gives_each_start_resume_and_end":
+        "It pins version 1 of the format, whose coroutines Perfetto showed outside their process.",
+      "standard/trace_test/updates_past_the_size_limit_are_counted_as_dropped":
+        "It counts on a last update that ends past max_bytes.",
+      "standard/scope_test/inspection_gives_a_scopes_parent_name_clock_and_settings":
+        "A name that was cut had no ellipsis.",
       "model/10000_programs": OLD_ORDER,
       "tests/model/generators.test.mjs > random programs give the reference model's log when played by generators":
         OLD_ORDER,

@@ -77,6 +77,19 @@ for (const [order, signal] of [
   });
 }
 
+test("a full recording says so though its program dies, and leaves warnings to stderr", async () => {
+  const play = (...args) => spawnSync(doomedGame, args, { cwd: folder, input: "......ww.k" });
+  const warnings = ({ stderr }) => `${stderr}`.match(/warning: .*restless/g)?.length ?? 0;
+  assert.equal(warnings(play("roomy.json", "hero")), 0);
+  assert.match(await readFile(join(folder, "roomy.json"), "utf8"), /"wake-limit"/);
+
+  assert.ok(warnings(play("full.json", "hero", "3000")) > 0);
+  const file = new Blob([await readFile(join(folder, "full.json"))]);
+  assert.ok(file.size <= 3000);
+  assert.equal((await internals.openRecording(file)).ending, "limit");
+  if (process.platform === "linux") assert.ok(warnings(play("/dev/full", "hero")) > 0);
+});
+
 test("the command follows a game as it runs, is killed and is restarted", async (t) => {
   const path = join(folder, "<b>live.json");
   function launch(name, frames) {

@@ -15,6 +15,7 @@ test("a handle may be pasted in any of the ways that programs print it", () => {
     "0X200000003ULL",
     "3:2",
     "#3 g2",
+    "slot 3, generation 2",
   ];
   for (const form of forms) assert.equal(parseHandle(form), "0x200000003", form);
   assert.equal(parseHandle("18446744073709551615"), "0xffffffffffffffff");

@@ -208,6 +208,9 @@ test("the decoder takes a pasted handle apart, and follows it as it goes stale",
   await shows(decoder, /Generation 1 .*0{8} 0{7}1 Index 2 .*0{8} 0{6}10 Live/);
   await page.evaluate(() => fight.stop());
   await shows(decoder, /Stale Slot 2 has been freed/);
+  await page.evaluate(() => [runner.start(idle), runner.start(idle)].length);
+  await shows(decoder, /Stale Slot 2 has been reused/);
+  assert.equal(await cards(page).and(page.locator("[aria-selected=true]")).count(), 0);
   await input.fill("boss");
   await shows(decoder, /Write a 64-bit id/);
 });

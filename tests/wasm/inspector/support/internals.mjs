@@ -17,6 +17,7 @@ const MODULES = [
   "recording/follower",
   "recording/open",
   "recording/save",
+  "session",
 ];
 
 const { outputFiles } = await build({

@@ -3,7 +3,7 @@ import { shareRunner } from "framewise/inspector";
 import internals from "./internals.mjs";
 
 /** One end of a channel that delivers only when told to, so that a test decides what lags. */
-class HeldPort extends EventTarget {
+export class HeldPort extends EventTarget {
   outbox = [];
 
   start() {}
@@ -19,6 +19,14 @@ class HeldPort extends EventTarget {
   }
 }
 
+/** Delivers messages both ways until none is left. */
+export function exchange(one, other) {
+  while (one.outbox.length + other.outbox.length) {
+    one.deliverTo(other);
+    other.deliverTo(one);
+  }
+}
+
 /** A real runner on a clock that stands still, joined to the element's end of a link. */
 export async function watchRunner(test, options) {
   const runner = await createRunner({ now: () => 0, onError() {}, ...options });
@@ -27,12 +35,9 @@ export async function watchRunner(test, options) {
   shareRunner(runner, runnerEnd);
   const link = new internals.Link(elementEnd, () => {});
 
-  /** Delivers messages both ways until none is left, and returns the newest world. */
+  /** Delivers every message, and returns the newest world. */
   function deliver() {
-    while (runnerEnd.outbox.length + elementEnd.outbox.length) {
-      runnerEnd.deliverTo(elementEnd);
-      elementEnd.deliverTo(runnerEnd);
-    }
+    exchange(runnerEnd, elementEnd);
     return link.history.at(link.history.lastFrame);
   }
 
