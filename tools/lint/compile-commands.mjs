@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { configureWithCMake } from "../toolchain/cmake.mjs";
@@ -9,6 +10,9 @@ import { capture } from "../toolchain/process.mjs";
 /** @typedef {{ directory: string, file: string, command?: string, arguments?: string[] }} Command */
 
 const DEBIAN_LUA_HEADERS = "/usr/include/lua5.4";
+const DEBIAN_MINGW_HEADERS = "/usr/x86_64-w64-mingw32/include";
+/** They would compile to nothing natively, or not at all. */
+const FOR_WINDOWS = /\/(windows|\w+_windows_test|crash_filter)\.c$/;
 
 /** @returns {Promise<Command[]>} */
 async function commandsOfNativeBuild() {
@@ -31,16 +35,18 @@ async function findWasmFlags() {
 
 /** Lets a file find any header of the project, without letting one of ours shadow libc's. */
 async function includeFlags() {
-  const headers = await projectFiles(/\.h$/);
+  const headers = (await projectFiles(/\.h(pp)?$/)).filter((path) => !path.includes("/msvc/"));
   const flags = headers.map((header) => {
     const publicRoot = header.match(/^(.*)\/framewise\//)?.[1];
     return publicRoot ? `-I${publicRoot}` : `-idirafter${dirname(header)}`;
   });
-  return [...new Set(flags), `-idirafter${DEBIAN_LUA_HEADERS}`];
+  // Programs for the two-file form include "framewise.h" with no folder.
+  const others = ["lib/standard/include/framewise", DEBIAN_LUA_HEADERS];
+  return [...new Set(flags), ...others.map((folder) => `-idirafter${folder}`)];
 }
 
 /**
- * A command for a file that the native build leaves out: Wasm code, samples and benchmarks.
+ * A command for a file that the native build leaves out: Wasm and Windows code, samples and benchmarks.
  * @param {string} file
  * @param {string[]} includes
  * @returns {Promise<Command>}
@@ -50,6 +56,8 @@ async function inferCommand(file, includes) {
   if (/#include <emscripten/.test(await readFile(file, "utf8")) || file.includes("/web/binding/")) {
     wasmFlags ??= findWasmFlags();
     flags.push(...(await wasmFlags));
+  } else if (FOR_WINDOWS.test(file) && existsSync(DEBIAN_MINGW_HEADERS)) {
+    flags.push("--target=x86_64-w64-mingw32", "-isystem", DEBIAN_MINGW_HEADERS);
   }
   return { directory: root, file, arguments: ["clang", ...flags, ...includes, "-c", file] };
 }
@@ -61,10 +69,11 @@ async function inferCommand(file, includes) {
  */
 export async function writeCompileCommands(directory, paths) {
   const [known, includes] = await Promise.all([commandsOfNativeBuild(), includeFlags()]);
+  const native = known.filter(({ file }) => !FOR_WINDOWS.test(file));
   const commands = await Promise.all(
     paths
       .map((path) => join(root, path))
-      .map((file) => known.find((entry) => entry.file === file) ?? inferCommand(file, includes)),
+      .map((file) => native.find((entry) => entry.file === file) ?? inferCommand(file, includes)),
   );
   await mkdir(directory, { recursive: true });
   await writeFile(join(directory, "compile_commands.json"), JSON.stringify(commands));
