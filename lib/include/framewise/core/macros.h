@@ -105,9 +105,11 @@
     fw_task name(FW_EACH_(FW_MEANT_, FW_COMMA_, FW_VOID_, __VA_ARGS__)) { return name##_blank_; } \
     static result name##_body_(FW_EACH_(FW_MEANT_, FW_COMMA_, FW_VOID_, __VA_ARGS__))
 
+#define FW_IF_PAIRS_(accept, ...) \
+    FW_CALL_(FW_FIRST_, FW_EACH_(FW_VERDICT_, FW_NOTHING_, FW_NOTHING_, __VA_ARGS__) accept, ~)
+
 #define FW_DEFINE_(run, result_size, result, name, ...) \
-    FW_CALL_(FW_FIRST_, FW_EACH_(FW_VERDICT_, FW_NOTHING_, FW_NOTHING_, __VA_ARGS__) FW_ACCEPT_, ~) \
-        (run, result_size, result, name, __VA_ARGS__)
+    FW_IF_PAIRS_(FW_ACCEPT_, __VA_ARGS__)(run, result_size, result, name, __VA_ARGS__)
 // clang-format on
 
 #endif

@@ -70,8 +70,9 @@ template <typename... Numbers> fw_task fw_js_task_of_(const char *name, Numbers.
 // What becomes of one half tells floating types, bool and the other integers apart.
 #define FW_JS_BITS_(type) \
     ((double)(type)0.5 == 0.5 ? 0 : (double)(type)0.5 == 1 ? 1 : 8 * sizeof(type))
-#define FW_JS_DESCRIBE_(type, name) {#name, FW_JS_BITS_(type), (double)(type)-1 < 0},
-#define FW_JS_CONVERT_(type, name) type name = (type)*fw_numbers_++;
+#define FW_JS_DESCRIBE_(pair) FW_JS_DESCRIPTION_ pair
+#define FW_JS_DESCRIPTION_(type, name) {#name, FW_JS_BITS_(type), (double)(type)-1 < 0},
+#define FW_JS_CONVERT_(pair) FW_PARAMETER_(pair) = (FW_TYPE_ pair)*fw_numbers_++;
 
 // The prototype comes first, so that a `static` in front of the macro applies to it.
 #define FW_JS_MAKER_(name, ...) \
@@ -91,17 +92,22 @@ template <typename... Numbers> fw_task fw_js_task_of_(const char *name, Numbers.
     }
 
 #define FW_JS_VOID_(name, ...) \
+    FW_IF_PAIRS_(FW_JS_ACCEPT_VOID_, __VA_ARGS__)(FW_RUN_VOID_, 0, void, name, __VA_ARGS__)
+#define FW_JS_ACCEPT_VOID_(run, result_size, result, name, ...) \
     FW_JS_MAKER_(name, __VA_ARGS__) \
     FW_JS_ENTRY_(NULL, name, __VA_ARGS__) \
-    FW_DEFINE_(FW_RUN_VOID_, 0, void, name, __VA_ARGS__)
+    FW_ACCEPT_(run, result_size, result, name, __VA_ARGS__)
 
 #define FW_JS_VALUE_(result, name, ...) \
+    FW_IF_PAIRS_(FW_JS_ACCEPT_VALUE_, __VA_ARGS__) \
+        (FW_RUN_VALUE_, sizeof(result), result, name, __VA_ARGS__)
+#define FW_JS_ACCEPT_VALUE_(run, result_size, result, name, ...) \
     FW_JS_MAKER_(name, __VA_ARGS__) \
     static double name##_to_js_(const void *bytes) { \
         return (double)*(const result *)bytes; \
     } \
     FW_JS_ENTRY_(name##_to_js_, name, __VA_ARGS__) \
-    FW_DEFINE_(FW_RUN_VALUE_, sizeof(result), result, name, __VA_ARGS__)
+    FW_ACCEPT_(run, result_size, result, name, __VA_ARGS__)
 // clang-format on
 
 #endif
