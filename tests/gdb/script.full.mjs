@@ -51,7 +51,8 @@ async function kill(game, death) {
   const { code, stdout: dump } = await attempt("sh", ["-c", limit, "sh", game, death], { cwd });
   assert.notEqual(code, 0);
   // Many systems hand their core files to a service, or write none.
-  if ((await readdir(cwd)).length === 0) await debug([game], [`run ${death}`, `gcore ${cwd}/core`]);
+  if ((await readdir(cwd)).length === 0)
+    await debug([game], [`run ${death}`, `fw gcore ${cwd}/core`]);
   return { dump, core: join(cwd, (await readdir(cwd))[0]) };
 }
 
@@ -125,6 +126,14 @@ describe("with the installed library", () => {
       assert.equal(outline(crash), expected);
     });
   }
+
+  test("fw gcore saves every stack", async () => {
+    const core = join(scratchFolder("saved"), "core");
+    const [, live] = await debug([game], ["run abort", "fw backtrace -all", `fw gcore ${core}`]);
+    const [saved] = await debug([game, core], ["fw backtrace -all"]);
+    assert.match(saved, / walk_to /);
+    assert.equal(outline(saved), outline(live));
+  });
 
   test("looking at a live process leaves it as it was", async () => {
     const looks = ["fw backtrace 0.1", "fw backtrace joins"];

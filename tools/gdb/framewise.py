@@ -8,9 +8,12 @@ runner, the list, the stacks, and the commands.
 from __future__ import annotations
 
 import math
+import os
 import re
+import struct
+from bisect import bisect
 from contextlib import contextmanager
-from typing import Iterator, Optional
+from typing import BinaryIO, Iterator, Optional
 
 import gdb
 import gdb.unwinder
@@ -30,8 +33,8 @@ def struct_type(name: str, block: Optional[gdb.Block] = None) -> gdb.Type:
     return symbol.type
 
 
-def cast(address: Value | int, struct: str, block: Optional[gdb.Block] = None) -> Value:
-    return Value(int(address)).cast(struct_type(struct, block).pointer())
+def cast(address: Value | int, name: str, block: Optional[gdb.Block] = None) -> Value:
+    return Value(int(address)).cast(struct_type(name, block).pointer())
 
 
 def library() -> gdb.Symbol:
@@ -48,9 +51,9 @@ def constant(name: str) -> int:
     return int(gdb.lookup_symbol(name, library().symtab.static_block())[0].value())
 
 
-def container(member: Value, struct: str, field: str) -> Value:
-    offset = struct_type(struct)[field].bitpos // 8
-    return cast(int(member) - offset, struct)
+def container(member: Value, name: str, field: str) -> Value:
+    offset = struct_type(name)[field].bitpos // 8
+    return cast(int(member) - offset, name)
 
 
 def function_at(pointer: Value) -> Optional[gdb.Block]:
@@ -134,9 +137,9 @@ def wait_kind(frame: Value) -> tuple[str, Optional[gdb.Block]]:
     return (block.function.name if block else ""), block
 
 
-def wait_state(frame: Value, describer: str, struct: str) -> Optional[Value]:
+def wait_state(frame: Value, describer: str, name: str) -> Optional[Value]:
     kind, block = wait_kind(frame)
-    return cast(frame["wait"]["state"].address, struct, block) if kind == describer else None
+    return cast(frame["wait"]["state"].address, name, block) if kind == describer else None
 
 
 def place_of(frame: Value) -> tuple[str, Optional[Value]]:
@@ -414,10 +417,18 @@ REGISTER_WORDS = {
 }
 
 
+def stack_of(frame: Value) -> Optional[Value]:
+    stack = None if frame["stackless"] else cast(frame["storage"].address, "fiber")["stack"]
+    return cast(stack, "stack", back_end()) if stack else None
+
+
+def back_end() -> gdb.Block:
+    return gdb.lookup_global_symbol("fw__context_begin").symtab.static_block()
+
+
 def saved_registers(context: int) -> dict[str, int]:
     processor = gdb.selected_inferior().architecture().name()
-    begin = gdb.lookup_global_symbol("fw__context_begin")
-    block = begin.symtab.static_block()
+    block = back_end()
     fields = [field.name for field in struct_type("stack", block).fields()]
     if processor not in REGISTER_WORDS or "high" in fields:
         raise gdb.GdbError("Suspended stacks can be read on x86-64 and AArch64, but not on Windows.")
@@ -431,7 +442,7 @@ def saved_registers(context: int) -> dict[str, int]:
     saved = cast(context, "ucontext_t", block)["uc_mcontext"]
     if processor == "aarch64":
         registers = {f"x{n}": int(saved["regs"][n]) for n in range(19, 31)}
-        return {**registers, "sp": int(saved["sp"]), "pc": int(saved["pc"])}
+        return {**registers, "sp": int(saved["sp"]), "pc": registers["x30"]}
     places = dict(r12=4, r13=5, r14=6, r15=7, rbp=10, rbx=11, rsp=15, rip=16)
     return {name: int(saved["gregs"][place]) for name, place in places.items()}
 
@@ -538,11 +549,12 @@ class Backtraces:
                 return self.stack(context)
         if frame["stackless"]:
             return
-        has_stack = cast(frame["storage"].address, "fiber")["stack"]
-        if not has_stack or not frame["resumes"] or frame["phase"] > constant("PHASE_ENDING"):
+        if not stack_of(frame) or not frame["resumes"] or frame["phase"] > constant("PHASE_ENDING"):
             print("    It has no calls in progress.")
         elif frame["executing"] and not any(site["frame"] == frame for site in readable_sites()):
             print("    It is running: select its thread, and use `backtrace`.")
+        elif not stack_of(frame)["low"]:
+            print("    Its stack is missing from this core file. Use `fw gcore` in place of gcore.")
         else:
             self.stack(int(frame["suspended"]))
 
@@ -686,9 +698,42 @@ class Awaiters(gdb.Command):
             Backtraces().beneath(running)
 
 
+class Gcore(gdb.Command):
+    """Saves a core file that has the runner's stacks in it.
+    Usage: fw gcore FILE
+
+    gcore gives up on a mapping at its first guard page, and since Linux 6.13 those lie among the
+    stacks. So this runs gcore, and then writes each stack to its place in the file."""
+
+    def __init__(self) -> None:
+        super().__init__("fw gcore", gdb.COMMAND_FILES, gdb.COMPLETE_FILENAME)
+
+    @staticmethod
+    def segments(core: BinaryIO) -> list[tuple[int, int, int]]:
+        """The address, the offset and the size of each piece of memory in a 64-bit ELF file."""
+        table, entry_size, count = struct.unpack("=32xQ14xHH", core.read(58))
+        core.seek(table)
+        entries = (struct.unpack_from("=I4xQQ8xQ", core.read(entry_size)) for _ in range(count))
+        return sorted((at, offset, size) for kind, offset, at, size in entries if kind == 1)
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        runner = find_runner()
+        if not argument or runner.type.sizeof != 8:
+            raise gdb.GdbError("Usage: fw gcore FILE, for a 64-bit program")
+        gdb.execute(f"gcore {argument}")
+        with open(os.path.expanduser(argument), "r+b") as core:
+            segments = self.segments(core)
+            for stack in filter(None, map(stack_of, all_frames(runner))):
+                low, high = int(stack["low"]), int(stack + 1)
+                address, offset, size = segments[bisect(segments, (low, math.inf)) - 1]
+                if address <= low and high <= address + size:
+                    core.seek(offset + low - address)
+                    core.write(gdb.selected_inferior().read_memory(low, high - low))
+
+
 GRAFT = Graft()
 gdb.unwinder.register_unwinder(None, GRAFT, replace=True)
-for command in (Prefix, List, Backtrace, Awaiters):
+for command in (Prefix, List, Backtrace, Awaiters, Gcore):
     command()
 with gdb.with_parameter("confirm", False):
     gdb.execute("define hookpost-backtrace\nfw awaiters\nend")
