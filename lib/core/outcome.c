@@ -2,6 +2,7 @@
 
 #include "hooks.h"
 #include "loans.h"
+#include "notes.h"
 
 void fw__watch_detach(fw_watch *watch) {
     fw_frame *frame = watch->frame;
@@ -86,7 +87,7 @@ static void close_receipt(void *state, fw_fate fate) {
             memcpy(self->out, frame_result(source), source->result_size);
         if (self->route != ROUTE_FORWARDED) fate = self->out ? FW_FATE_RECEIVED : FW_FATE_DISCARDED;
         ledger *book = source->has_ledger ? frame_ledger(source) : NULL;
-        if (book && fate > book->fate) book->fate = fate;
+        if (book && fate > book->fate) book->fate = (uint8_t)fate;
         // After a discard another receiver may yet want the result, so the ledger stays open.
         if (book && fate == FW_FATE_RECEIVED) {
             fw__close_loans(frame_runner(source), &book->newest_loan, fate);
@@ -154,6 +155,7 @@ fw_status fw__collect(fw_frame *frame, void *out, size_t size, fw_error *error, 
     frame->receipts++;
     fw_status status = plan.route == ROUTE_LATER ? FW_OK : get(frame, out, size, error);
     frame->receipts--;
+    if (status == FW_FAILED && error) fw__note_failure(collector, frame, error);
     // A collector that `get` has stopped will never look at the error.
     if (status == FW_FAILED && !(was_alive && !is_alive(collector))) note_failure(frame, pending);
     if (!plan.leaves_fork) fw__drop_outcome(frame);
