@@ -1,4 +1,5 @@
-/// The recording's clock. It counts from the moment the trace was opened, and never goes back.
+/// The recording's two clocks. The real one counts from the moment the trace was opened, and never
+/// goes back. The game's says how long a wait has lasted.
 #include "shared.h"
 
 #include <framewise/standard/loop.h>
@@ -14,4 +15,9 @@ double fw__trace_clock(fw_trace *trace) {
 double fw__trace_clock_after(fw_trace *trace, double began) {
     if (fw__trace_clock(trace) < began + 0.5e-9) trace->now = began + 1e-9;
     return trace->now;
+}
+
+double fw__trace_game_time(const fw_trace *trace) {
+    fw_sum elapsed = fw_runner_elapsed(trace->runner);
+    return elapsed.whole + elapsed.fraction;
 }

@@ -44,6 +44,28 @@ void fw__trace_write_start(fw_trace *trace, const fw_slot_info *slot,
     fw__json_end_event(json);
 }
 
+static const char *base_name(const char *path) {
+    const char *name = path;
+    for (; *path; path++) {
+        if (*path == '/' || *path == '\\') name = path + 1;
+    }
+    return name;
+}
+
+static void write_place(fw_trace *trace, const fw_wait_info *waiting) {
+    if (!waiting->file || waiting->line <= 0) return;
+    fw__json_string(&trace->json, "file", base_name(waiting->file));
+    fw__json_count(&trace->json, "line", (uint64_t)waiting->line);
+}
+
+/// A wait's beginning is written, and not its length, so that a long wait needs only one sample.
+static void write_beginning(fw_trace *trace, const fw_wait_info *waiting) {
+    if (!waiting->is_timed) return;
+    double began = fw__trace_game_time(trace) - waiting->seconds;
+    fw__json_count(&trace->json, "sinceFrame", fw_runner_frame(trace->runner) - waiting->updates);
+    fw__json_time(&trace->json, "sinceTime", began > 0 ? began : 0);
+}
+
 void fw__trace_write_sample(fw_trace *trace, const fw_slot_info *slot,
                             fw_coroutine_note *coroutine) {
     char wait[128];
@@ -52,21 +74,27 @@ void fw__trace_write_sample(fw_trace *trace, const fw_slot_info *slot,
     bool repeated = coroutine->focused && fw_runner_count(trace->runner) > trace->options.detail;
     uint32_t frame = repeated ? (uint32_t)fw_runner_frame(trace->runner) : 0;
     uint32_t digest = fw__trace_digest(slot->resumes + frame, wait);
+    fw_handle pauser = fw_inspect_pauser(trace->runner, slot->handle);
+    // Whichever holds it is alive, so the index alone tells one from another.
+    if (pauser.id) digest = fw__trace_digest(digest + fw_handle_index(pauser), "paused");
     if (digest == coroutine->digest) return;
     coroutine->digest = digest;
 
     begin_event(trace, "n", slot);
     write_totals(trace, slot, coroutine);
     fw__json_string(&trace->json, "wait", wait);
+    fw_wait_info waiting = fw_inspect_waiting(trace->runner, slot->handle);
+    write_place(trace, &waiting);
+    write_beginning(trace, &waiting);
+    fw__json_id(&trace->json, "pausedBy", pauser.id);
     fw__json_end_event(&trace->json);
 }
 
 static void describe_error(const fw_error *error, char *text, size_t size) {
     size_t used = (size_t)snprintf(text, size, "%s\ncode %d", error->message, error->code);
     if (error->file) {
-        const char *folder_end = strrchr(error->file, '/');
-        used += (size_t)snprintf(text + used, size - used, ", at %.100s:%d",
-                                 folder_end ? folder_end + 1 : error->file, error->line);
+        used += (size_t)snprintf(text + used, size - used, ", at %.100s:%d", base_name(error->file),
+                                 error->line);
     }
     if (*error->chain) (void)snprintf(text + used, size - used, "\nin %s", error->chain);
 }
@@ -124,6 +152,8 @@ void fw__trace_write_end(fw_trace *trace, const fw_slot_info *slot, fw_coroutine
     if (coroutine->runs > 1) fw__json_count(&trace->json, "runs", coroutine->runs);
     fw__json_string(&trace->json, "status", slot->status == FW_OK ? "done" : failure);
     write_outcome(trace, slot->handle);
+    fw_wait_info waiting = fw_inspect_waiting(trace->runner, slot->handle);
+    write_place(trace, &waiting);
     fw__json_end_event(&trace->json);
 }
 

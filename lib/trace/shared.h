@@ -114,6 +114,9 @@ double fw__trace_clock(fw_trace *trace);
 /// Perfetto draws spans of no length one inside another.
 double fw__trace_clock_after(fw_trace *trace, double began);
 
+/// The sum of every update's `dt`.
+double fw__trace_game_time(const fw_trace *trace);
+
 // notes.c
 
 /// The item at `index`, or NULL if there is no memory, which ends the recording.

@@ -136,6 +136,7 @@ static void write_slots(const sweep *pass) {
     fw__json_event(json, "i", "slots", "slots", trace->now);
     fw__json_arguments(json);
     fw__json_count(json, "frame", fw_runner_frame(trace->runner));
+    fw__json_time(json, "gameTime", fw__trace_game_time(trace));
     fw__json_count(json, "capacity", pass->runner.capacity);
     fw__json_count(json, "running", pass->runner.running);
     fw__json_count(json, "firstFree", (uint32_t)(pass->runner.first_free + 1));

@@ -3,7 +3,7 @@ import { generationOf, idFromBigInt, indexOf } from "./model/handle.ts";
 import { openRecording } from "./recording/open.ts";
 import { saveRecording } from "./recording/save.ts";
 import { Session, sessions } from "./session.ts";
-import type { InspectableRunner, InspectorEventMap, Transport } from "./types.ts";
+import type { InspectableRunner, InspectorEventMap, Transport, WaitPlace } from "./types.ts";
 import { Shell } from "./views/shell.ts";
 
 // A server has no HTMLElement, and must still be able to import this module.
@@ -81,6 +81,11 @@ export class FramewiseInspector extends Base {
   /** Whether the frame on show stands still. */
   get paused(): boolean {
     return this.#session.paused;
+  }
+
+  /** Where the selected coroutine waits at the frame on show, or was waiting when it was stopped. */
+  get selectedPlace(): WaitPlace | null {
+    return this.#session.selectedPlace ?? null;
   }
 
   /** Pauses the runner, or only the view if the program calls `update` itself. */
@@ -188,6 +193,9 @@ export class FramewiseInspector extends Base {
       this.#session.advance(Math.min((now - this.#drawnAt) / 1000, MAX_REPLAY_STEP));
       this.#drawnAt = now;
       this.#shell.draw();
+      // Finding the place takes a look through the history, so it waits for the draw.
+      const place = this.selectedPlace;
+      this.#tell("placechange", place ? `${place.file}:${place.line}` : undefined, place);
     });
   }
 }

@@ -11,6 +11,7 @@ export type {
   ShareOptions,
   Transport,
   TransportChange,
+  WaitPlace,
 } from "./types.ts";
 export { FramewiseInspector };
 

@@ -2,6 +2,8 @@ import { Link } from "./live/link.ts";
 import type { Control } from "./live/protocol.ts";
 import type { Id } from "./model/handle.ts";
 import type { History } from "./model/history.ts";
+import { subjectOf, waitPlaceOf } from "./model/subject.ts";
+import type { WaitPlace } from "./types.ts";
 
 /** What is known of the program that writes a followed file. */
 export type Writer = "writing" | "silent" | "unknown";
@@ -90,6 +92,13 @@ export class Session {
     return this.isGrowing && this.#cursor !== undefined && !this.link?.pace.steerable;
   }
 
+  get selectedPlace(): WaitPlace | undefined {
+    const { history, selection } = this;
+    if (!history || !selection) return undefined;
+    const world = history.at(this.frame);
+    return waitPlaceOf(subjectOf(history, world, selection), world);
+  }
+
   get speed(): number {
     return this.link?.pace.speed ?? this.#replaySpeed;
   }
@@ -139,9 +148,9 @@ export class Session {
     this.#changed();
   }
 
-  control(control: Control): void {
-    if (!this.selection || !this.link) return;
-    this.link.send({ type: "control", control, id: this.selection });
+  control(control: Control, id = this.selection): void {
+    if (!id || !this.link) return;
+    this.link.send({ type: "control", control, id });
     this.#release();
   }
 

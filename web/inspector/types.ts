@@ -56,7 +56,15 @@ export interface CoroutineSelection {
   generation: number;
 }
 
+/** Where a coroutine waits. It is the detail of a `placechange` event, which may also be null. */
+export interface WaitPlace {
+  /** The file's name, without its folders. */
+  file: string;
+  line: number;
+}
+
 export interface InspectorEventMap {
+  placechange: CustomEvent<WaitPlace | null>;
   transportchange: CustomEvent<TransportChange>;
   coroutineselect: CustomEvent<CoroutineSelection | null>;
 }

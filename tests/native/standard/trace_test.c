@@ -270,6 +270,27 @@ TEST(resumes_that_the_clock_cannot_measure_lie_side_by_side) {
     CHECK_CONTAINS(text, "\"name\":\"update\",\"ts\":0.002,\"dur\":0.001,");
 }
 
+static FW_COROUTINE(noted_sleeper) {
+    fw_note_wait("src/levels/castle.c", 12);
+    fw_wait_frames(100);
+}
+
+TEST(a_sample_gives_a_waits_place_its_beginning_and_its_pauser) {
+    update_by(2, 0.5);
+    fw_trace *trace = record((fw_trace_options){0});
+    fw_handle handle = fw_start(noted_sleeper());
+    update_by(2, 0.5);
+    forget_text();
+    fw_pause(handle);
+    fw_trace_flush(trace);
+    CHECK_CONTAINS(text, "\"file\":\"castle.c\",\"line\":12,\"sinceFrame\":3,"
+                         "\"sinceTime\":1500000,\"pausedBy\":\"0x100000000\"}");
+    CHECK_CONTAINS(text, "\"gameTime\":2000000,");
+    fw_stop(handle);
+    finish(trace);
+    CHECK_CONTAINS(text, "\"stopped\",\"file\":\"castle.c\",\"line\":12}");
+}
+
 TEST(updates_past_the_size_limit_are_counted_as_dropped) {
     fw_start(spinner());
     update(1);

@@ -1,7 +1,7 @@
 // From a real runner, through the probe and the port, into the history.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { call, createRunner, fork, waitForFrames, waitForSeconds } from "framewise";
+import { call, createRunner, fork, named, waitForFrames, waitForSeconds } from "framewise";
 import { shareRunner } from "framewise/inspector";
 import { chaos, seeded } from "./support/chaos.mjs";
 import internals from "./support/internals.mjs";
@@ -204,6 +204,50 @@ test("the warning of an unjoined fork comes after 120 frames, and goes with the 
   });
   const kinds = (frames) => warningsOf(update(frames), 0).map(({ kind }) => kind);
   assert.deepEqual([kinds(120), kinds(1), kinds(10)], [[], ["never-joined"], []]);
+});
+
+test("a cycle of joins is a warning until one of them is stopped, and a chain is not", async (t) => {
+  const { runner, update } = await watchRunner(t);
+  const handles = [];
+  function* joins(other) {
+    yield handles[other];
+  }
+  // The first only leads into the cycle, and the last two are a chain.
+  for (const other of [1, 2, 3, 1, 5])
+    handles.push(runner.start(named(joins(other), `to ${other}`)));
+  handles.push(runner.start(idle));
+  const messages = () => warningsOf(update(2), 0).map(({ message }) => message.split(".")[0]);
+  assert.deepEqual(messages(), [
+    "A deadlock: to 2 waits for to 3, which waits for to 1, which waits for to 2",
+  ]);
+  handles[2].stop();
+  assert.deepEqual(messages(), []);
+});
+
+test("in a crowd, what a sample is trusted for is true", async (t) => {
+  const { runner, update } = await watchRunner(t);
+  const random = seeded(1);
+  const resumes = Array(600).fill(0);
+  for (const index of resumes.keys()) {
+    runner.start(function* () {
+      for (;;) {
+        resumes[index]++;
+        yield waitForFrames(1 + random(12));
+      }
+    });
+  }
+  const seen = { current: 0, sameWait: 0, old: 0 };
+  for (let frame = 0; frame < 40; frame++) {
+    const world = update();
+    for (const { index, waitingFor } of runner.snapshot().slots) {
+      const sample = world.sample(index);
+      if (!sample) continue;
+      if (world.isCurrent(sample)) assert.equal(sample.wait, waitingFor);
+      assert.equal(world.isSameWait(sample), sample.resumes === resumes[index]);
+      seen[world.isCurrent(sample) ? "current" : world.isSameWait(sample) ? "sameWait" : "old"]++;
+    }
+  }
+  assert.ok(Object.values(seen).every((count) => count > 1000));
 });
 
 test("what is not a runner is refused with advice", () => {

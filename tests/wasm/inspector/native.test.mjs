@@ -33,9 +33,9 @@ async function buildGames() {
   const cc = (...args) => capture(process.env.CC ?? "cc", [...includes, ...args], { cwd: folder });
   // Files in different folders share names, so they cannot be compiled into one folder.
   await cc("-r", ...filesIn(join(root, "lib"), ".c"), "-o", "library.o");
-  for (const game of ["record_game", "doomed_game"]) {
+  for (const game of ["record_game", "doomed_game", "stuck_game"]) {
     const source = join(root, `tests/wasm/inspector/support/${game}.c`);
-    await cc(source, "library.o", "-lm", "-pthread", "-o", game);
+    await cc("-DFW_WAIT_LINES", source, "library.o", "-lm", "-pthread", "-o", game);
   }
 }
 
@@ -57,6 +57,52 @@ test("a native program's trace opens, with its stacks, results and all four warn
   );
   await page.getByRole("button", { name: "load_map" }).first().click();
   await shows(details(page), /Result 7, read as an integer .*Time spent 30.0 ms/);
+});
+
+async function recordStuckGame(extras) {
+  await capture(join(folder, "stuck_game"), ["stuck.json", `${extras}`], { cwd: folder });
+  return readFile(join(folder, "stuck.json"));
+}
+
+const stuckSource = await readFile(new URL("support/stuck_game.c", import.meta.url), "utf8");
+const lineOf = (remark) => stuckSource.split("\n").findIndex((line) => line.includes(remark)) + 1;
+
+test("a stuck program's recording gives lines, time waited, holders and deadlocks", async (t) => {
+  const page = await open(t);
+  await page.evaluate(() => {
+    inspector.addEventListener("placechange", ({ detail }) => {
+      globalThis.place = detail;
+    });
+  });
+  await chooseFile(page, "stuck.json", await recordStuckGame(0));
+  await shows(position(page), ["Frame 20 Recording"]);
+  await cards(page).filter({ hasText: "guard" }).click();
+  const line = `Line stuck_game.c:${lineOf("guard's wait")}`;
+  await shows(details(page), RegExp(`${line} Has waited 4.25 s, since frame 3 Paused by captain`));
+
+  // An item of an `all` has that wait's line, and keeps it when it is stopped.
+  const loaders = { file: "stuck_game.c", line: lineOf("loader's wait") };
+  await page.getByRole("slider", { name: "Frame" }).fill("10");
+  await cards(page).filter({ hasText: "delay" }).first().click();
+  await shows(details(page), RegExp(`waiting .*Line stuck_game.c:${loaders.line}`));
+  await page.getByRole("slider", { name: "Frame" }).fill("20");
+  await shows(details(page), RegExp(`stopped Line stuck_game.c:${loaders.line}`));
+  const places = await page.evaluate(() => [place, inspector.selectedPlace]);
+  assert.deepEqual(places, [loaders, loaders]);
+
+  await openTab(page, "Warnings");
+  await shows(page.getByRole("tabpanel"), /A deadlock: alice waits for bob, which waits for alice/);
+});
+
+test("in a crowd, an old sample is marked, but a wait that has not ended keeps its line", async (t) => {
+  const page = await open(t);
+  await chooseFile(page, "stuck.json", await recordStuckGame(5000));
+  await cards(page).filter({ hasText: "guard" }).click();
+  const line = `Line stuck_game.c:${lineOf("guard's wait")}`;
+  await shows(details(page), RegExp(`in frame 3: a condition ${line} Has waited 4.25 s`));
+  await cards(page).filter({ hasText: "extra" }).first().click();
+  await shows(details(page), /in frame 4: next frame Line in frame 4: stuck_game.c:\d+ This frame/);
+  assert.equal(await page.evaluate(() => inspector.selectedPlace), null);
 });
 
 for (const [order, signal] of [

@@ -140,6 +140,24 @@ test("the details follow a link, and pause, resume and stop the coroutine", asyn
   assert.equal(await page.evaluate(() => fight.status), "stopped");
 });
 
+test("the details name what holds a coroutine paused, and resume an owner", async (t) => {
+  const page = await open(t);
+  await page.evaluate(startBossFight);
+  await page.evaluate(() => fight.pause());
+  await cards(page).filter({ hasText: "attack" }).click();
+  await shows(details(page), /Has waited 0.80 s, since frame 1 Paused by boss #0 g1/);
+  await press(page, "Resume its owner");
+  await shows(cards(page).first(), ["#0 g1 boss waiting"]);
+
+  await page.evaluate(() => {
+    const world = runner.createScope({ name: "world" });
+    inspector.select(world.createScope({ name: "cave" }).start(idle).id);
+    world.pause();
+  });
+  await shows(details(page), /Paused scope world .*Scope cave/);
+  assert.ok(await page.getByRole("button", { name: "Its scope is paused" }).isDisabled());
+});
+
 test("a band of the timeline leads to a coroutine that is long gone, and its outcome", async (t) => {
   const page = await open(t);
   await page.evaluate(async () => {
@@ -248,6 +266,7 @@ for (const [colorScheme, width] of [
     await page.evaluate(axe.source);
     await page.evaluate(startBossFight);
     await page.evaluate(() => {
+      runner.start(fw.named(idle(), "a name that goes on and on, ".repeat(4)));
       runner.start(function* hog() {
         clock.now += 50;
       });
@@ -269,6 +288,10 @@ for (const [colorScheme, width] of [
       );
       assert.equal(await page.locator(".shell").evaluate((shell) => shell.scrollWidth), width);
     }
+    await openTab(page, "Tree");
+    const wait = page.getByRole("treeitem").filter({ hasText: "on and on" }).locator(".activity");
+    const box = await wait.boundingBox();
+    assert.ok(box.width > 100 && box.x + box.width <= width, JSON.stringify(box));
   });
 }
 

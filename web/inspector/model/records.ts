@@ -61,14 +61,26 @@ export interface Totals extends CoroutineEvent {
   stackUsed?: number;
 }
 
-export interface Sample extends Totals {
+/** The place of a wait, if the program has noted it. */
+export interface Noted {
+  file?: string;
+  line?: number;
+}
+
+export interface Sample extends Totals, Noted {
   frame: number;
   wait: string;
+  /** When the wait began, by the runner's frame and by `gameTime`. */
+  sinceFrame?: number;
+  sinceTime?: number;
+  /** The coroutine whose pause holds this one: itself, or an owner. */
+  pausedBy?: Id;
 }
 
 export const STATUSES = ["done", "failed", "stopped"] as const;
 
-export interface End extends Totals {
+/** It has a place if it came in the middle of a noted wait. */
+export interface End extends Totals, Noted {
   frame?: number;
   /** How often it ran in its last frame, if more than once. */
   runs?: number;
@@ -126,6 +138,8 @@ export interface Update {
 export interface Summary {
   frame: number;
   time: number;
+  /** The sum of every update's `dt`. Version 1 of the format lacks it. */
+  gameTime?: number;
   capacity: number;
   running: number;
   /** A link: one more than a slot's index, or 0 for none. */

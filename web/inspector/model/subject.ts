@@ -1,6 +1,6 @@
 import { type Id, idOf, indexOf } from "./handle.ts";
 import type { History } from "./history.ts";
-import type { End, Sample, Start } from "./records.ts";
+import { type End, type Noted, ROOT_SCOPE, type Sample, type Start } from "./records.ts";
 import type { World } from "./world.ts";
 
 /** All that is known of one coroutine at one moment. */
@@ -23,4 +23,16 @@ export function subjectOf(history: History, world: World, id: Id): Subject {
   if (end) return { start, end };
   const awaiting = link < 0 ? undefined : idOf(link, world.generation(link));
   return { start, sample: world.sample(index), awaiting };
+}
+
+/** Where it waits, or was waiting when it was stopped, if that is known for certain. */
+export function waitPlaceOf({ sample, end }: Subject, world: World) {
+  const { file, line }: Noted = end ?? (sample && world.isSameWait(sample) ? sample : {});
+  return file !== undefined && line !== undefined ? { file, line } : undefined;
+}
+
+/** The nearest paused scope around a coroutine that has not ended. */
+export function pausingScopeOf({ start, end }: Subject, world: World): Id | undefined {
+  if (!start || end) return undefined;
+  return [...world.scopesAround(start.scope ?? ROOT_SCOPE)].find((id) => world.scope(id)?.paused);
 }

@@ -4,6 +4,7 @@ import {
   type End,
   FREE,
   noEvents,
+  RAN,
   RETIRED,
   type Resume,
   ROOT_SCOPE,
@@ -54,6 +55,8 @@ export class World {
   #ends: (End | undefined)[] = [];
   /** The starts say this too, but a pass over every slot is far quicker through bare numbers. */
   #reusedIn: number[] = [];
+  /** The latest frame in which each slot may have run, leaving aside what its flags say. */
+  #ranIn: number[] = [];
   /** By scope index, so that a destroyed scope is forgotten when its index is reused. */
   #scopes = new Map<number, Scope>();
 
@@ -97,6 +100,12 @@ export class World {
     return !this.summary.partial || sample.frame === this.summary.frame;
   }
 
+  /** Whether the coroutine is still in the wait that was sampled, whatever its words are by now. */
+  isSameWait(sample: Sample): boolean {
+    const { index, frame } = sample;
+    return this.isCurrent(sample) || (!(this.flags(index) & RAN) && this.#ranIn[index] <= frame);
+  }
+
   end(index: number): End | undefined {
     return this.#ofTenant(this.#ends, index);
   }
@@ -138,6 +147,7 @@ export class World {
     if (this.slots && capacity > this.summary.capacity) {
       this.growth = { frame, from: this.summary.capacity };
     }
+    this.#applyChanges(record.changes, frame);
     this.summary = record.summary;
     this.dropped += record.dropped;
     if (record.update) {
@@ -145,7 +155,6 @@ export class World {
       this.resumes = record.resumes;
     }
     if (record.starts.length) this.roster = {};
-    this.#applyChanges(record.changes);
     for (const start of record.starts) this.#addStart(start);
     for (const sample of record.samples) this.#samples[sample.index] = sample;
     for (const end of record.ends) this.#ends[end.index] = end;
@@ -164,6 +173,7 @@ export class World {
     copy.#samples = this.#samples.slice();
     copy.#ends = this.#ends.slice();
     copy.#reusedIn = this.#reusedIn.slice();
+    copy.#ranIn = this.#ranIn.slice();
     copy.#scopes = new Map(this.#scopes);
     return copy;
   }
@@ -195,11 +205,12 @@ export class World {
       : undefined;
   }
 
-  #applyChanges(changes: Uint32Array): void {
+  #applyChanges(changes: Uint32Array, frame: number): void {
     for (let at = 0; at < changes.length; at += CHANGE_LENGTH) {
       const index = changes[at];
       if (index < this.slots) this.counts[this.state(index)]--;
-      else this.#addSlot();
+      else this.#addSlot(frame);
+      if (this.flags(index) & RAN) this.#ranIn[index] = this.summary.frame;
       if (changes[at + 2] === FREE || changes[at + 2] === RETIRED) this.roster = {};
       for (let i = 0; i < CHANGE_LENGTH; i++)
         this.#rows[index * CHANGE_LENGTH + i] = changes[at + i];
@@ -207,8 +218,9 @@ export class World {
     }
   }
 
-  #addSlot(): void {
+  #addSlot(frame: number): void {
     this.slots++;
+    this.#ranIn.push(frame);
     this.#starts.push(undefined);
     this.#samples.push(undefined);
     this.#ends.push(undefined);

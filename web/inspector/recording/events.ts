@@ -2,6 +2,7 @@ import { generationOf, indexOf } from "../model/handle.ts";
 import {
   type CoroutineEvent,
   type End,
+  type Noted,
   type Resume,
   type Sample,
   type Scope,
@@ -51,17 +52,24 @@ function readTotals(event: Fields, args: Fields): Totals {
   });
 }
 
+function readPlace(args: Fields): Noted {
+  return { file: optional(text, args, "file"), line: optional(count, args, "line") };
+}
+
 export function readSample(event: Fields, args: Fields): Sample {
-  return Object.assign(readTotals(event, args), {
+  return Object.assign(readTotals(event, args), readPlace(args), {
     frame: optional(count, args, "frame") ?? RECORD_FRAME,
     wait: text(args, "wait"),
+    sinceFrame: optional(count, args, "sinceFrame"),
+    sinceTime: optional(amount, args, "sinceTime"),
+    pausedBy: optional(id, args, "pausedBy"),
   });
 }
 
 export function readEnd(event: Fields, args: Fields): End {
   const status = STATUSES.find((status) => status === args.status);
   if (!status) throw new BadField(`"status" should be one of ${STATUSES.join(", ")}`);
-  return Object.assign(readTotals(event, args), {
+  return Object.assign(readTotals(event, args), readPlace(args), {
     frame: optional(count, args, "frame"),
     runs: optional(count, args, "runs"),
     status,
@@ -121,6 +129,7 @@ export function readSummary(event: Fields, args: Fields): Summary {
   return {
     frame: count(args, "frame"),
     time: amount(event, "ts"),
+    gameTime: optional(amount, args, "gameTime"),
     capacity: count(args, "capacity"),
     running: count(args, "running"),
     firstFree: count(args, "firstFree"),

@@ -26,11 +26,13 @@ function* coroutineEvents(record: TraceRecord): Generator<object> {
   }
   for (const sample of record.samples) {
     const frame = sample.frame === record.summary.frame ? undefined : sample.frame;
-    yield onTrack("n", sample, { frame, ...totals(sample), wait: sample.wait });
+    const { wait, file, line, sinceFrame, sinceTime, pausedBy } = sample;
+    const args = { frame, ...totals(sample), wait, file, line, sinceFrame, sinceTime, pausedBy };
+    yield onTrack("n", sample, args);
   }
   for (const end of record.ends) {
-    const { frame, runs, status, outcome } = end;
-    yield onTrack("e", end, { frame, ...totals(end), runs, status, outcome });
+    const { frame, runs, status, outcome, file, line } = end;
+    yield onTrack("e", end, { frame, ...totals(end), runs, status, outcome, file, line });
   }
 }
 

@@ -5,7 +5,7 @@ export const side = /* css */ `
 .title .state { margin-left: auto; font-size: 12px; }
 .actions { display: flex; gap: 6px; margin-bottom: 8px; }
 .actions button { flex: 1; }
-.details dl div { display: grid; grid-template-columns: 80px minmax(0, 1fr); padding: 1px 0; }
+.details dl div { display: grid; grid-template-columns: 88px minmax(0, 1fr); padding: 1px 0; }
 .details dl { font-size: 12px; }
 .details > :not([hidden]) + .hint { margin-top: 4px; font-size: 12px; }
 .details dt { color: var(--muted); }

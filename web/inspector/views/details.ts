@@ -1,10 +1,12 @@
+import type { Control } from "../live/protocol.ts";
 import { type Id, indexOf, labelOf } from "../model/handle.ts";
 import { ROOT_SCOPE, runsIn, STATES } from "../model/records.ts";
-import { type Subject, subjectOf } from "../model/subject.ts";
+import { pausingScopeOf, type Subject, subjectOf, waitPlaceOf } from "../model/subject.ts";
 import type { World } from "../model/world.ts";
 import type { Session } from "../session.ts";
 import { button, h, setAttribute, setText, show, showText, span } from "./dom.ts";
 import {
+  asSeenIn,
   formatBytes,
   formatCount,
   formatName,
@@ -18,6 +20,11 @@ import type { Scene, View, ViewContext } from "./view.ts";
 
 /** One row of the details: a text, or a link to another coroutine. Undefined hides the row. */
 type Fact = (subject: Subject, world: World) => string | { id: Id } | undefined;
+
+interface Toggle {
+  label: string;
+  order?: [Control, Id];
+}
 
 const linkTo = (id: Id | undefined) => (id ? { id } : undefined);
 const atFrame = (frame?: number) =>
@@ -59,9 +66,49 @@ function latestSkip({ start, end }: Subject, world: World): string | undefined {
   return skip && formatSkip(skip);
 }
 
+function lineOf(subject: Subject, world: World): string | undefined {
+  const place = waitPlaceOf(subject, world);
+  if (place) return `${place.file}:${place.line}`;
+  const { sample } = subject;
+  return sample?.line ? asSeenIn(sample, `${sample.file}:${sample.line}`) : undefined;
+}
+
+function timeWaited({ sample }: Subject, world: World): string | undefined {
+  if (sample?.sinceFrame === undefined || !world.isSameWait(sample)) return undefined;
+  const waited = Math.max((world.summary.gameTime ?? 0) - (sample.sinceTime ?? 0), 0);
+  return `${(waited / 1e6).toFixed(2)} s, since ${atFrame(sample.sinceFrame)}`;
+}
+
+function pauser({ sample }: Subject, world: World): ReturnType<Fact> {
+  if (!sample?.pausedBy || STATES[world.state(sample.index)] !== "paused") return undefined;
+  const itself = sample.pausedBy === sample.id ? "itself" : undefined;
+  if (world.isCurrent(sample)) return itself ?? linkTo(sample.pausedBy);
+  return asSeenIn(sample, itself ?? labelOf(sample.pausedBy));
+}
+
+function pausingScope(subject: Subject, world: World): string | undefined {
+  const scope = pausingScopeOf(subject, world);
+  return scope && scopeName(world, scope);
+}
+
+/** What the first button says and does. It can lift a coroutine's pause, but not a scope's. */
+function toggleFor(id: Id, subject: Subject, world: World): Toggle {
+  const pausedBy = subject.sample?.pausedBy;
+  if (STATES[world.state(indexOf(id))] !== "paused")
+    return { label: "Pause coroutine", order: ["pause", id] };
+  const isScopePaused = pausingScopeOf(subject, world);
+  if (!pausedBy) return { label: isScopePaused ? "Its scope is paused" : "Resume coroutine" };
+  const label = pausedBy === id ? "Resume coroutine" : "Resume its owner";
+  return { label, order: ["resume", pausedBy] };
+}
+
 const FACTS: Record<string, Fact> = {
   "Waits for": ({ sample }, world) => formatWait(world, sample),
   Awaits: ({ awaiting }) => linkTo(awaiting),
+  Line: lineOf,
+  "Has waited": timeWaited,
+  "Paused by": pauser,
+  "Paused scope": pausingScope,
   Result: ({ end }) => (end?.status === "done" ? (end.outcome ?? "none") : undefined),
   Error: ({ end }) => (end?.status === "failed" ? end.outcome : undefined),
   "This frame": turnInFrame,
@@ -115,13 +162,13 @@ export class Details implements View {
   readonly #name = h("strong", { class: "name" });
   readonly #label = span("label");
   readonly #state = span("state");
-  readonly #pause = button("plain", () => this.#session.control(this.#paused ? "resume" : "pause"));
+  readonly #pause = button("plain", () => this.#order && this.#session.control(...this.#order));
   readonly #stop = button("plain danger", () => this.#session.control("stop"), "Stop coroutine");
   readonly #actions = h("div", { class: "actions" }, this.#pause, this.#stop);
   readonly #body: HTMLElement;
   readonly #hint = h("p", { class: "hint" });
   readonly #rows: [Fact, FactRow][];
-  #paused = false;
+  #order: Toggle["order"];
 
   constructor({ session }: ViewContext) {
     this.#session = session;
@@ -147,10 +194,12 @@ export class Details implements View {
     setAttribute(this.#state, "data-look", state);
     for (const [fact, row] of this.#rows) row.draw(world, fact(subject, world));
 
-    this.#paused = state === "paused";
-    setText(this.#pause, this.#paused ? "Resume coroutine" : "Pause coroutine");
+    const { label, order } = toggleFor(known.id, subject, world);
+    this.#order = order;
+    setText(this.#pause, label);
     show(this.#actions, this.#session.link && !subject.end);
-    this.#pause.disabled = this.#stop.disabled = !this.#session.live;
+    this.#stop.disabled = !this.#session.live;
+    this.#pause.disabled = !this.#session.live || !order;
     if (!subject.end) onShow.push(known.id);
   }
 }

@@ -27,10 +27,14 @@ export function formatName(name: string | undefined): string {
   return name || "(unnamed)";
 }
 
-/** What a coroutine waits for, with the frame in which that was seen unless it is known to hold. */
+/** Marks what may be true no longer with the frame in which it was seen. */
+export function asSeenIn({ frame }: Sample, text: string): string {
+  return `in frame ${formatCount(frame)}: ${text}`;
+}
+
 export function formatWait(world: World, sample: Sample | undefined): string | undefined {
-  if (!sample?.wait || world.isCurrent(sample)) return sample?.wait || undefined;
-  return `in frame ${formatCount(sample.frame)}: ${sample.wait}`;
+  if (!sample?.wait) return undefined;
+  return world.isCurrent(sample) ? sample.wait : asSeenIn(sample, sample.wait);
 }
 
 /** "ran", or such as "ran 3×". */
