@@ -13,10 +13,9 @@ static FW_COROUTINE(spinner) {
     for (;;) fw_yield();
 }
 
-static double now_in_microseconds(void) {
-    struct timespec now;
-    (void)timespec_get(&now, TIME_UTC);
-    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+/// The process's own time, with that of its system calls.
+static double cpu_microseconds(void) {
+    return (double)clock() * 1e6 / CLOCKS_PER_SEC;
 }
 
 static double time_an_update(const char *path, int coroutines, way chosen) {
@@ -27,9 +26,9 @@ static double time_an_update(const char *path, int coroutines, way chosen) {
     for (int i = 0; i < coroutines; i++) fw_start(spinner());
     fw_runner_update(runner, 1.0 / 60);
 
-    double began = now_in_microseconds();
+    double began = cpu_microseconds();
     for (int i = 0; i < UPDATES; i++) fw_runner_update(runner, 1.0 / 60);
-    double each = (now_in_microseconds() - began) / UPDATES;
+    double each = (cpu_microseconds() - began) / UPDATES;
     if (fw_trace_close(trace, NULL) != FW_OK) exit(1);
     fw_runner_destroy(runner);
     return each;

@@ -37,6 +37,7 @@ let shown: { writer?: Writer; problem?: string } = {};
 function judgeWriter(): Writer {
   const now = performance.now();
   if (now - grewAt < SILENCE_MILLISECONDS) return "writing";
+  if (isBehind) return "ahead";
   return now - caughtUpAt < SILENCE_MILLISECONDS ? "unknown" : "silent";
 }
 

@@ -5,8 +5,8 @@ import type { History } from "./model/history.ts";
 import { subjectOf, waitPlaceOf } from "./model/subject.ts";
 import type { WaitPlace } from "./types.ts";
 
-/** What is known of the program that writes a followed file. */
-export type Writer = "writing" | "silent" | "unknown";
+/** What is known of the program that writes a followed file. "ahead": there is more to read. */
+export type Writer = "writing" | "silent" | "unknown" | "ahead";
 
 export interface Recording {
   name: string;

@@ -91,7 +91,10 @@ test("a stuck program's recording gives lines, time waited, holders and deadlock
   assert.deepEqual(places, [loaders, loaders]);
 
   await openTab(page, "Warnings");
-  await shows(page.getByRole("tabpanel"), /A deadlock: alice waits for bob, which waits for alice/);
+  await shows(
+    page.getByRole("tabpanel"),
+    /frame 1 A deadlock: alice waits for bob, which waits for alice/,
+  );
 });
 
 test("in a crowd, an old sample is marked, but a wait that has not ended keeps its line", async (t) => {

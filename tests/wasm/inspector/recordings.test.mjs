@@ -47,6 +47,21 @@ test("a recording in version 1 of the format still opens", async () => {
   assert.equal(world.end(3).spent, 30_000);
 });
 
+test("a recording in version 2 of the format opens, and is saved with nothing lost", async () => {
+  const history = await open(await readFile(new URL("fixtures/version-2.json", import.meta.url)));
+  const { name, wait, file, line, sinceFrame, sinceTime, pausedBy } = history.at(20).sample(4);
+  assert.deepEqual(
+    [name, wait, file, line, sinceFrame, sinceTime, pausedBy],
+    ["guard", "a condition", "stuck_game.c", 20, 3, 750_000, "0x100000000"],
+  );
+  // Its runner was destroyed before it was closed.
+  const { lastRunFrame, lastFrame, ending } = history;
+  assert.deepEqual([lastRunFrame, lastFrame, ending], [20, 21, undefined]);
+  assert.deepEqual([history.at(20).summary.running, history.at(21).summary.running], [4, 0]);
+  const reopened = await openRecording(saveRecording(history));
+  assert.deepEqual(reopened.records, history.records);
+});
+
 test("a saved history opens as it was, wherever it had been trimmed", async (t) => {
   for (let seed = 1; seed <= 25; seed++) {
     const { runner, link, update } = await watchRunner(t);

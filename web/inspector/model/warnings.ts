@@ -59,13 +59,24 @@ function describeRing(names: string[]): string {
   return `A deadlock: ${names[0]} waits for ${chain}. None can go on until one is stopped.`;
 }
 
+/** When the last of a ring's waits began, if that is known, and otherwise the present. */
+function frameOfClosing(world: World, ring: number[]): number {
+  const beginnings = ring.map((index) => {
+    const sample = world.sample(index);
+    return (
+      (sample && world.isSameWait(sample) ? sample.sinceFrame : undefined) ?? world.summary.frame
+    );
+  });
+  return beginnings.reduce((a, b) => Math.max(a, b));
+}
+
 function deadlocks(world: World): Warning[] {
   const found = new Map<string, Warning>();
   for (const ring of deadlocksOf(world)) {
     const first = world.tenant(ring[0]);
     if (!first) continue;
     const message = describeRing(ring.map((index) => world.tenant(index)?.name || "(unnamed)"));
-    const { frame } = world.summary;
+    const frame = frameOfClosing(world, ring);
     const fresh = {
       kind: "deadlock",
       id: first.id,

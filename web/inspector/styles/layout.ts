@@ -90,7 +90,7 @@ export const layout = /* css */ `
   .position { flex-basis: 100%; order: 1; padding: 0 4px 2px; }
   /* The views keep most of the height, and the details follow them down the page. */
   .body {
-    grid-template: "tabs" max(calc(100% - 132px), 220px) "status" auto "side" auto / 100%;
+    grid-template: "tabs" clamp(220px, calc(100% - 132px), 400px) "status" auto "side" auto / 100%;
     overflow: hidden auto;
   }
   .side { overflow: visible; border-top: 1px solid var(--line); border-left: 0; }

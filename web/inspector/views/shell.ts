@@ -36,6 +36,7 @@ class Banner {
 }
 
 function noteOn({ history, writer = "silent" }: Recording): string | undefined {
+  if (writer === "ahead") return "Reading on to its latest frames…";
   if (!history) return "It has no whole frame yet.";
   const end = `after frame ${formatCount(history.lastRunFrame)}`;
   if (history.ending === "limit") return `It reached its max_bytes ${end}, and has nothing later.`;

@@ -46,7 +46,7 @@ bool fw_scope_resume(fw_scope scope);
 /// Pending timers follow.
 bool fw_scope_set_time_scale(fw_scope scope, double scale);
 
-/// Names the scope for inspection. The first 31 bytes are copied.
+/// Names the scope for inspection. The first 31 bytes are copied, and an ellipsis for any more.
 void fw_scope_set_name(fw_scope scope, const char *name);
 
 typedef struct fw_scope_info {
