@@ -105,6 +105,17 @@ test("a host's loop that takes the transport is really paused", async (t) => {
   assert.deepEqual([session.frame, session.paused], [20, false]);
 });
 
+test("a program that pauses its own transport during an update shows as paused", async (t) => {
+  const transport = ownTransport();
+  const { runner, session, pass, hostLoop } = await steer(t, transport);
+  runner.start(function* () {
+    yield;
+    transport.pause();
+  });
+  pass(5, () => transport.paused || hostLoop());
+  assert.deepEqual([session.frame, session.paused, session.holdsOnlyTheView], [2, true, false]);
+});
+
 test("when a program goes on in spite of a pause, the view is held and says so", async (t) => {
   const { session, pass, hostLoop } = await steer(t, ownTransport());
   pass(10, hostLoop);

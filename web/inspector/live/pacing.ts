@@ -14,6 +14,7 @@ export class Pacing {
   #hostUpdatedAt = Number.NEGATIVE_INFINITY;
   #graceBegan = Number.NEGATIVE_INFINITY;
   #stepsOwed = 0;
+  #wasPaused = false;
 
   constructor(transport?: Transport) {
     this.#transport = transport;
@@ -61,11 +62,14 @@ export class Pacing {
 
   /** A program's transport may take a step later, and as several updates. */
   #isUnasked(): boolean {
-    if (!this.#transport?.paused) return false;
+    // The update that a program pauses in had every right to run.
+    const wasPaused = this.#wasPaused;
+    this.#wasPaused = Boolean(this.#transport?.paused);
+    if (!this.#wasPaused) return false;
     if (this.#stepsOwed > 0) {
       this.#stepsOwed--;
       this.#graceBegan = Date.now();
     }
-    return Date.now() - this.#graceBegan > GRACE_MILLISECONDS;
+    return wasPaused && Date.now() - this.#graceBegan > GRACE_MILLISECONDS;
   }
 }
