@@ -9,7 +9,7 @@ void fw__trace_free_notes(fw_trace *trace, fw_notes *notes, size_t item_size) {
     trace->allocator.deallocate(trace->allocator.user, notes->items, notes->count * item_size);
 }
 
-static bool grow_notes(fw_trace *trace, fw_notes *notes, size_t item_size, uint32_t index) {
+static bool grow_to_cover(fw_trace *trace, fw_notes *notes, size_t item_size, uint32_t index) {
     if (index > SIZE_MAX / item_size / 4) return false;
     size_t count = (size_t)index + index / 2 + 64;
     char *items = trace->allocator.allocate(trace->allocator.user, count * item_size);
@@ -23,7 +23,7 @@ static bool grow_notes(fw_trace *trace, fw_notes *notes, size_t item_size, uint3
 }
 
 void *fw__trace_note(fw_trace *trace, fw_notes *notes, size_t item_size, uint32_t index) {
-    if (index >= notes->count && !grow_notes(trace, notes, item_size, index)) {
+    if (index >= notes->count && !grow_to_cover(trace, notes, item_size, index)) {
         trace->out_of_memory = true;
         return NULL;
     }
