@@ -431,7 +431,7 @@ def saved_registers(context: int) -> dict[str, int]:
     block = back_end()
     fields = [field.name for field in struct_type("stack", block).fields()]
     if processor not in REGISTER_WORDS or "high" in fields:
-        raise gdb.GdbError("Suspended stacks can be read on x86-64 and AArch64, but not on Windows.")
+        raise gdb.GdbError("Suspended stacks can be read only on POSIX x86-64 and AArch64.")
     if "start" in fields:  # A sanitizer's annotation is around it.
         context = int(cast(context, "annotation", block)["inner"])
     if "home_registers" in fields:
@@ -442,7 +442,9 @@ def saved_registers(context: int) -> dict[str, int]:
     saved = cast(context, "ucontext_t", block)["uc_mcontext"]
     if processor == "aarch64":
         registers = {f"x{n}": int(saved["regs"][n]) for n in range(19, 31)}
-        return {**registers, "sp": int(saved["sp"]), "pc": registers["x30"]}
+        # glibc's swapcontext keeps its return address in the place of x1.
+        caller = int(saved["regs"][1])
+        return {**registers, "sp": int(saved["sp"]), "pc": caller, "x30": caller}
     places = dict(r12=4, r13=5, r14=6, r15=7, rbp=10, rbx=11, rsp=15, rip=16)
     return {name: int(saved["gregs"][place]) for name, place in places.items()}
 
@@ -492,7 +494,8 @@ def programs_part(entries: list[str]) -> list[str]:
     """Leaves out the library's calls at both ends of a suspended stack, which are always alike."""
     home = library().symtab.filename
     folder = re.escape(home.removesuffix("core/scheduler.c"))
-    files = rf"{re.escape(home)}|{folder}(base|context|core|standard)/.*|.*\bframewise(/.*lines)?\.h"
+    files = rf"{re.escape(home)}|{folder}(base|context|core|standard)/.*"
+    files += r"|.*\bframewise(/.*lines)?\.h"
     ours = re.compile(rf".* at ({files}):\d+$|.* in swapcontext ", re.MULTILINE)
     kept = [number for number, entry in enumerate(entries) if not ours.match(entry)]
     return entries[kept[0] : kept[-1] + 1] if kept else entries

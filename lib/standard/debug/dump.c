@@ -125,7 +125,10 @@ static void say_pauses(const dumper *self, const fw_slot_info *slot, const fw_wa
         say(self, ", paused");
     } else if (slot->owner.id && slot->status == FW_PENDING) {
         *pauser = self->pausers[fw_handle_index(slot->owner)];
-        if (pauser->id) say(self, ", paused by "), say_coroutine(self, *pauser);
+        if (pauser->id) {
+            say(self, ", paused by ");
+            say_coroutine(self, *pauser);
+        }
     }
     if (!wait->paused_group) return;
     say(self, ", paused by ");
