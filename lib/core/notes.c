@@ -1,0 +1,110 @@
+#include "notes.h"
+
+#include "site.h"
+
+#include <framewise/core/lines.h>
+
+/// The frame's latest note, whether or not it has lapsed; or NULL.
+static wait_note *latest_note(const fw_frame *frame) {
+    const fw_runner *runner = frame_runner(frame);
+    uint32_t index = fw_handle_index(frame->handle);
+    wait_note *note = index < runner->note_count ? &runner->notes[index] : NULL;
+    return note && note->handle.id == frame->handle.id ? note : NULL;
+}
+
+static wait_note *standing_note(const fw_frame *frame) {
+    wait_note *note = latest_note(frame);
+    return note && !note->withdrawn && note->turn == frame->resumes ? note : NULL;
+}
+
+wait_place fw__place_of_wait(fw_frame *frame) {
+    const wait_note *note = standing_note(frame);
+    if (note) return (wait_place){note->file, note->line, &note->began};
+    wait_place place = {.began = frame->wait ? &frame->wait->began : NULL};
+    if (frame->is_form) {
+        place.file = frame_ledger(frame)->file;
+        place.line = frame_ledger(frame)->line;
+    }
+    return place;
+}
+
+void fw__free_notes(fw_runner *runner) {
+    deallocate(&runner->pool.allocator, runner->notes, runner->note_count * sizeof(wait_note));
+}
+
+static bool grow_notes(fw_runner *runner) {
+    size_t count = (size_t)runner->slots.count * 2;
+    wait_note *notes = allocate(&runner->pool.allocator, count * sizeof *notes);
+    if (!notes) return false;
+    memset(notes, 0, count * sizeof *notes);
+    if (runner->notes) memcpy(notes, runner->notes, runner->note_count * sizeof *notes);
+    fw__free_notes(runner);
+    runner->notes = notes;
+    runner->note_count = count;
+    return true;
+}
+
+/// A cleanup or a predicate may join or start a coroutine, which has nothing to do with the wait.
+static bool is_in_a_turn(void) {
+    return caller_is(SITE_BODY) || caller_is(SITE_STEP);
+}
+
+void fw_note_wait(const char *file, int line) {
+    if (!is_in_a_turn()) return;
+    const fw_frame *frame = here()->frame;
+    // The slot of one that has been stopped may have a new tenant.
+    if (!is_alive(frame)) return;
+    if (!file) {
+        wait_note *note = latest_note(frame);
+        if (note) note->withdrawn = true;
+        return;
+    }
+    fw_runner *runner = here()->runner;
+    uint32_t index = fw_handle_index(frame->handle);
+    if (index >= runner->note_count && !grow_notes(runner)) return;
+    runner->notes[index] = (wait_note){.handle = frame->handle,
+                                       .file = file,
+                                       .line = line,
+                                       .turn = frame->resumes,
+                                       .began = runner->now};
+}
+
+/// An await and a combinator both keep what they watch with in their wait's record.
+static bool is_waiting_for(const fw_frame *waiter, const fw_frame *frame) {
+    const fw_watch *watch = frame->own.first_watch;
+    return watch && waiter->wait &&
+           (uintptr_t)watch->user - (uintptr_t)waiter->wait < waiter->wait->size;
+}
+
+void fw_note_owners_wait(void) {
+    if (USUALLY(!here()->runner || !here()->runner->notes) || !is_in_a_turn()) return;
+    const fw_frame *frame = here()->frame;
+    if (!frame->owner || !is_waiting_for(frame->owner, frame)) return;
+    wait_place place = fw__place_of_wait(frame->owner);
+    fw_note_wait(place.file, place.line);
+}
+
+void fw__note_item(fw_frame *form) {
+    if (!is_in_a_turn() || here()->runner != frame_runner(form)) return;
+    wait_place place = fw__place_of_wait(here()->frame);
+    frame_ledger(form)->file = place.file;
+    frame_ledger(form)->line = place.line;
+}
+
+// Failures
+
+void fw__note_failure(fw_frame *receiver, const fw_frame *source, fw_error *error) {
+    if (!receiver) return;
+    wait_note *note = standing_note(receiver);
+    if (note) note->failure = error->origin;
+    // A task form, such as a timeout, has no code of the program's: its place is the wait for it.
+    if (error->file || !source->is_form || error->origin.id != source->handle.id) return;
+    wait_place place = fw__place_of_wait(receiver);
+    error->file = place.file;
+    error->line = place.line;
+}
+
+const wait_note *fw__note_of_failure(const fw_frame *frame, const fw_error *error) {
+    const wait_note *note = latest_note(frame);
+    return note && note->failure.id && note->failure.id == error->origin.id ? note : NULL;
+}
