@@ -19,7 +19,7 @@ const WASM_SOURCES = ["CMakeLists.txt", "lib", "tools/cmake", "web/CMakeLists.tx
 
 /** @param {string} entry */
 const filesOf = (entry) =>
-  ["js", "cjs", "d.ts", "d.cts"].map((kind) => `web/dist/${entry}.${kind}`);
+  ["js", "js.map", "cjs", "cjs.map", "d.ts", "d.cts"].map((kind) => `web/dist/${entry}.${kind}`);
 
 async function buildWasm() {
   const build = await buildWithCMake({

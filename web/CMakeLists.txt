@@ -18,6 +18,7 @@ target_compile_definitions(framewise_web PRIVATE FW_STACKLESS)
 # optimises across these objects anyway: given -flto too, Emscripten would first spend a minute on
 # another build of its system libraries.
 target_compile_options(framewise_web PRIVATE -Oz -flto -fno-builtin-fprintf
+  -include ${CMAKE_CURRENT_SOURCE_DIR}/binding/standalone.h
   # An error's location must not name the folder in which the package was built.
   -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
 target_link_options(framewise_web PRIVATE

@@ -21,7 +21,8 @@ void fw_set_misuse_handler(void (*handler)(const char *message)) {
     chosen_handler = handler;
 }
 
-void fw_misuse(const char *call, const char *format, ...) {
+// The brackets keep off the macros of web/binding/standalone.h.
+void(fw_misuse)(const char *call, const char *format, ...) {
     char message[400];
     size_t length = (size_t)snprintf(message, sizeof message, "%.64s: ", call);
     va_list arguments;
@@ -37,7 +38,7 @@ void fw_misuse(const char *call, const char *format, ...) {
     handler(message);
 }
 
-void fw__misplaced(const char *call, const char *rule) {
+void(fw__misplaced)(const char *call, const char *rule) {
     static const char *const places[] = {
         [SITE_HOST] = "outside a coroutine",
         [SITE_BODY] = "inside the body of coroutine",

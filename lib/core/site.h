@@ -173,7 +173,7 @@ static inline fw_runner *require_runner(const char *call) {
 fw_frame *fw__require_frame(const char *call);
 
 /// Reports a misuse of `call` that reads "called <where>; <rule>".
-void fw__misplaced(const char *call, const char *rule);
+void(fw__misplaced)(const char *call, const char *rule);
 
 /// Makes sure that no site will bring back `runner` as the active one.
 void fw__forget_runner(const fw_runner *runner);

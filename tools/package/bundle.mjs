@@ -1,10 +1,11 @@
+import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { root } from "../toolchain/paths.mjs";
 import { embed } from "./embedding.mjs";
-import { publish } from "./output.mjs";
+import { dist, publish } from "./output.mjs";
 
 /**
- * Writes `<name>.js` and `<name>.cjs`.
+ * Writes `<name>.js` and `<name>.cjs`, each with a source map that holds its sources.
  * @param {string} name
  * @param {string} entry
  * @param {Uint8Array} [wasm]
@@ -27,8 +28,10 @@ export async function bundle(name, entry, wasm) {
       lineLimit: 1000,
       loader: { ".css": "text" },
       plugins: wasm ? [embed(wasm)] : [],
+      sourcemap: true,
+      outfile: join(dist, `${name}.${extension}`),
       write: false,
     });
-    await publish(`${name}.${extension}`, outputFiles[0].contents);
+    for (const { path, contents } of outputFiles) await publish(basename(path), contents);
   }
 }

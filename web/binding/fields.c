@@ -1,9 +1,10 @@
 // Read-only views for JavaScript. Each order of fields is repeated where it is read.
 #include "binding.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { MAX_FIELDS = 18 };
+enum { MAX_FIELDS = 20 };
 
 const double *fwjs_publish(const double *fields, size_t size) {
     static double published[MAX_FIELDS];
@@ -32,11 +33,38 @@ EXPORT const double *fwjs_slot_fields(uint32_t index) {
     fw_inspect_slot(runner, index, &slot);
     fw_inspect_wait(runner, slot.handle, fwjs_text(), TEXT_SIZE);
     fw_scope scope = fw_inspect_scope_of(runner, slot.handle);
+    fw_wait_info wait = fw_inspect_waiting(runner, slot.handle);
     int status = slot.handle.id ? (int)slot.status : -1;
     return FIELDS(slot.generation, slot.state, POINTER_FIELD(slot.name),
                   POINTER_FIELD(slot.frame_type), status, POINTER_FIELD(fwjs_text()),
                   ID_FIELDS(slot.parent), ID_FIELDS(slot.owner), ID_FIELDS(slot.awaiting),
-                  ID_FIELDS(scope), slot.resumes, slot.stack_size, slot.stack_used, slot.next_free);
+                  ID_FIELDS(scope), slot.resumes, slot.stack_size, slot.stack_used, slot.next_free, POINTER_FIELD(wait.file), wait.line);
+}
+
+typedef struct dump_text {
+    char *start; ///< NULL once there has been no memory.
+    size_t length, capacity;
+} dump_text;
+
+static void add_to_dump(void *user, const char *text, size_t length) {
+    dump_text *dump = user;
+    if (dump->start && dump->length + length >= dump->capacity) {
+        dump->capacity = 2 * (dump->length + length) + 1;
+        char *larger = realloc(dump->start, dump->capacity);
+        if (!larger) free(dump->start);
+        dump->start = larger;
+    }
+    if (!dump->start) return;
+    memcpy(dump->start + dump->length, text, length);
+    dump->length += length;
+    dump->start[dump->length] = '\0';
+}
+
+/// Returns a string for `free`, or NULL.
+EXPORT char *fwjs_dump(void) {
+    dump_text dump = {malloc(1), 0, 1};
+    fw_dump_to(fw_runner_active(), add_to_dump, &dump);
+    return dump.start;
 }
 
 /// Returns NULL for a stale scope.

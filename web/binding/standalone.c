@@ -1,10 +1,16 @@
 // What the npm package's own WebAssembly has in place of the heavier parts of libc. It is embedded
 // in every program that uses the package, and must import nothing of WASI.
+#include "standalone.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+
+void fwjs_misused(const char *call) {
+    (fw_misuse)(call, "refused, which is a fault of Framewise and not of your program");
+}
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the toolchain's names
 

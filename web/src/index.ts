@@ -6,6 +6,8 @@
 
 export { ClosedError, CoroutineError, StoppedError, TimeoutError } from "./base/errors.ts";
 export type { Status } from "./base/outcome.ts";
+export type { Place } from "./base/places.ts";
+export type { ChainLink } from "./coroutines/chain.ts";
 export type { Frame, FrameType } from "./coroutines/frame.ts";
 export type { Handle } from "./coroutines/handle.ts";
 export type {

@@ -149,7 +149,7 @@ export class Handle<T = unknown> extends Wait<T> {
   /** @internal */
   begin(waiter: CoroutineRecord): Step {
     const target = Handle.awaitedBy(waiter, this);
-    waiter.activeWait = { finish: (status) => receive(target, status) };
+    waiter.activeWait = { finish: (status) => receive(waiter, target, status) };
     return waiter.engine.wasm.fwjs_join(target.id);
   }
 

@@ -2,11 +2,14 @@
 // result or an exception, so each has a `CoroutineRecord` for those. The `RecordTable` finds the
 // record that C means, by slot or by *key*: the small integer that a generator's frame holds, which
 // lasts as long as the frame does, and so may outlast the slot.
+
 import { StoppedError } from "../base/errors.ts";
 import { type Outcome, type Status, unwrap } from "../base/outcome.ts";
+import { type Place, placeOf } from "../base/places.ts";
 import { FAILED, idOf, NO_KEY, OK, type Step } from "../engine/abi.ts";
 import type { Engine } from "../engine/engine.ts";
 import { receivedError } from "../engine/failures.ts";
+import { type ChainLink, chainOf, type Failing, linkFor } from "./chain.ts";
 
 /** The JavaScript half of a wait that is under way. A wait that gives nothing back needs none. */
 export interface ActiveWait {
@@ -36,6 +39,18 @@ export interface FrameCallbacks {
   /** Gives an `fw_final_policy`. */
   finalSuspend(): number;
   destroy(): void;
+}
+
+/** The places that are known of one coroutine. runner/notes.ts keeps them up to date. */
+export interface Trail {
+  readonly startedAt?: Place;
+  /** That of the wait that it is in, or has just left. */
+  at?: Place;
+  /** The latest that was known. */
+  after?: Place;
+  /** What a tool has said of the coming `yield`, and of the latest `throw`. */
+  next?: Place;
+  thrown?: { error: unknown; place: Place };
 }
 
 /** What JavaScript knows of one coroutine, of either language. C does all of the scheduling. */
@@ -73,7 +88,12 @@ export class CoroutineRecord {
   /** Its parent, if that is a C coroutine, which may pass on its failure. */
   parentInC: CoroutineRecord | undefined;
   /** The exception behind a child's `fw_error`, so that it comes out of C as the same object. */
-  childFailure: { origin: bigint; outcome: Outcome } | undefined;
+  childFailure: { origin: bigint; outcome: Outcome; failing: Failing | undefined } | undefined;
+  /** The latest failure that it has received, and once it has failed, its own. */
+  failing: Failing | undefined;
+  hasOwnLink = false;
+  /** Only under `debug`, or once a tool has noted a place. */
+  trail: Trail | undefined;
   /** Where `handleOf` keeps the one handle of this coroutine, once it has been asked for. */
   cachedHandle: object | undefined;
   #id: bigint | undefined;
@@ -82,9 +102,11 @@ export class CoroutineRecord {
     readonly table: RecordTable,
     readonly name: string,
     generator?: Generator,
+    startedAt?: Place,
   ) {
     this.engine = table.engine;
     this.generator = generator;
+    if (table.isDebugging) this.trail = { startedAt };
   }
 
   get id(): bigint {
@@ -122,6 +144,13 @@ export class CoroutineRecord {
     this.table.report(error, this);
   }
 
+  /** Adds its link to the chain of the error that ends it. `at` is where that came from. */
+  noteFailure(error: unknown, at: Place | undefined, from = this.failing): void {
+    const link = linkFor(this.name, at, this.trail?.after, this.trail?.startedAt);
+    this.hasOwnLink = true;
+    this.failing = { error, link, from: from?.error === error ? from : undefined };
+  }
+
   /** Calls `listener` when the coroutine ends, which it has not yet. */
   whenEnded(listener: () => void): void {
     this.onEnd ??= new Set();
@@ -136,13 +165,17 @@ export class CoroutineRecord {
   }
 }
 
-/** What a wait that ended with `status` gets from `child`: its result, or an exception. */
-export function receive(child: CoroutineRecord, status: number): unknown {
+/** What a wait of `receiver` that ended with `status` gets from `child`: its result, or an exception. */
+export function receive(
+  receiver: CoroutineRecord,
+  child: CoroutineRecord,
+  status: number,
+): unknown {
   const { frame, whenReceived } = child;
   if (whenReceived && status === OK) {
-    const receiver = child.table.withKey(child.engine.stepping);
     for (const action of whenReceived) receiver.onceReceived(action);
   }
+  if (child.status === "failed") receiver.failing = child.failing;
   if (frame?.handedOver) {
     const { handedOver } = frame;
     frame.handedOver = undefined;
@@ -152,7 +185,11 @@ export function receive(child: CoroutineRecord, status: number): unknown {
   return child.result();
 }
 
-type ErrorListener = (error: unknown, record?: CoroutineRecord, chain?: string) => void;
+type ErrorListener = (
+  error: unknown,
+  record: CoroutineRecord | undefined,
+  chain: ChainLink[],
+) => void;
 
 /** Finds a runner's coroutines: generators by the key that their frames hold, and all by slot. */
 export class RecordTable {
@@ -171,6 +208,7 @@ export class RecordTable {
 
   constructor(
     readonly engine: Engine,
+    readonly isDebugging: boolean,
     onError: ErrorListener,
   ) {
     this.#onError = onError;
@@ -238,8 +276,12 @@ export class RecordTable {
     }
   }
 
-  /** Tells `onError`, as a hook. `chain` names the coroutines that the error has ended. */
-  report(error: unknown, record: CoroutineRecord | undefined, chain = record?.name): void {
+  /** Tells `onError`, as a hook. The chain is of those that the error has ended, or of `record`. */
+  report(error: unknown, record: CoroutineRecord | undefined, failing?: Failing): void {
+    const trail = record?.trail;
+    const chain = chainOf(failing);
+    if (record && !failing)
+      chain.push(linkFor(record.name, trail && placeOf(error), trail?.after, trail?.startedAt));
     this.engine.runAsHook(() => this.#onError(error, record, chain));
   }
 }

@@ -2,6 +2,7 @@
 // `createRecord` makes the generator and its record, `prepare` leaves a task in C, and `launch`
 // makes the call that starts it. C then tells of the start through a hook, which gives the record
 // its slot.
+import { nameOfGenerator, type Place } from "../base/places.ts";
 import { ignoreRejection } from "../base/subscriptions.ts";
 import {
   describe,
@@ -43,6 +44,7 @@ export class Call<T = unknown> extends Wait<T> {
   constructor(
     readonly source: unknown,
     readonly args: readonly unknown[],
+    override readonly place: Place | undefined,
     readonly modifiers = NO_MODIFIERS,
     readonly object?: object,
   ) {
@@ -52,7 +54,7 @@ export class Call<T = unknown> extends Wait<T> {
 
   begin(record: CoroutineRecord): Step {
     const child = createBranch(record, this);
-    record.activeWait = { finish: (status) => receive(child, status) };
+    record.activeWait = { finish: (status) => receive(record, child, status) };
     return launch(child, this, (wasm) => wasm.fwjs_await()) as Step;
   }
 }
@@ -79,17 +81,27 @@ function notStartable(subject: string, value: unknown): TypeError {
   return new TypeError(`${what}${why}. Write function* for async function, and yield for await.`);
 }
 
-function toMethodCall<T>(caller: string, pair: unknown[], args: readonly unknown[]): Call<T> {
+function toMethodCall<T>(
+  caller: string,
+  place: Place | undefined,
+  pair: unknown[],
+  args: readonly unknown[],
+): Call<T> {
   if (!isMethod(pair)) {
     throw wrongType(caller, "an object and its method, such as [this, this.live]", pair);
   }
   if (isAsync(pair[1])) throw notStartable(`${caller} cannot start`, pair[1]);
-  return new Call(pair[1], args, NO_MODIFIERS, pair[0]);
+  return new Call(pair[1], args, place, NO_MODIFIERS, pair[0]);
 }
 
 /** Checks the arguments of any of the ways to start. */
-export function toCall<T>(caller: string, source: unknown, args: readonly unknown[] = []): Call<T> {
-  if (Array.isArray(source)) return toMethodCall(caller, source, args);
+export function toCall<T>(
+  caller: string,
+  place: Place | undefined,
+  source: unknown,
+  args: readonly unknown[] = [],
+): Call<T> {
+  if (Array.isArray(source)) return toMethodCall(caller, place, source, args);
   const takesArguments = typeof source === "function" || typeof source === "string";
   if (takesArguments ? isAsync(source) : !(source instanceof Wait || isGenerator(source))) {
     throw notStartable(`${caller} cannot start`, source);
@@ -99,7 +111,7 @@ export function toCall<T>(caller: string, source: unknown, args: readonly unknow
       `${caller}: arguments go with a function, and this one has been called already`,
     );
   }
-  return source instanceof Call ? source : new Call(source, args);
+  return source instanceof Call ? source : new Call(source, args, place);
 }
 
 /** A coroutine that does nothing but yield `item`. */
@@ -121,14 +133,20 @@ export function toGenerator(body: unknown, name: string): Coroutine<unknown> {
 /** Makes the record for a coroutine that is about to start. It throws if the call is at fault. */
 function createRecord(table: RecordTable, call: Call, isAwaited = false): CoroutineRecord {
   const { engine } = table;
-  const { source, args, name, modifiers } = call;
+  const { source, args, place, modifiers } = call;
+  const name =
+    (table.isDebugging &&
+      call.name === ANONYMOUS &&
+      isGenerator(source) &&
+      nameOfGenerator(source)) ||
+    call.name;
   if (typeof source === "string") {
-    const record = new CoroutineRecord(table, name);
+    const record = new CoroutineRecord(table, name, undefined, place);
     if (engine.isAlive) record.cExport = findExport(engine, source, args);
     return record;
   }
   const body = typeof source === "function" ? source.apply(call.object, args) : source;
-  const record = new CoroutineRecord(table, name, toGenerator(body, name));
+  const record = new CoroutineRecord(table, name, toGenerator(body, name), place);
   if (modifiers.frameType) record.frame = new CustomFrame(record, modifiers.frameType);
   else record.isForm = isAwaited && body instanceof Wait;
   return record;
@@ -143,7 +161,7 @@ export function createBranch(waiter: CoroutineRecord, call: Call): CoroutineReco
   if (target?.status !== "running" || modifiers.frameType) {
     return createRecord(waiter.table, call, true);
   }
-  const record = new CoroutineRecord(waiter.table, call.name);
+  const record = new CoroutineRecord(waiter.table, call.name, undefined, call.place);
   record.joins = target;
   return record;
 }

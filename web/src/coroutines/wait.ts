@@ -1,7 +1,7 @@
 // What a coroutine can yield. A `Wait` is only a description, until `begin` puts a coroutine into
 // it by a call to C. If the wait has a value to give or something to undo, `begin` also leaves an
 // `ActiveWait` in the coroutine's record.
-
+import { callSite, type Place } from "../base/places.ts";
 import type { Step } from "../engine/abi.ts";
 import type { CoroutineRecord } from "./records.ts";
 
@@ -37,6 +37,11 @@ export type ResultOf<Y> =
 export abstract class Wait<T = void> {
   /** What a coroutine that does nothing but this wait is called. */
   abstract readonly name: string;
+  /**
+   * Where it was made, under `debug`.
+   * @internal
+   */
+  declare readonly place: Place | undefined;
 
   /**
    * Puts the coroutine, which is in its step, into the wait. What this throws is thrown at the
@@ -56,7 +61,10 @@ export abstract class Wait<T = void> {
 
   /** Lets `yield*` take the wait. */
   *[Symbol.iterator](): Generator<Wait<T>, T, unknown> {
-    return (yield this) as T;
+    const place = callSite();
+    return (yield place
+      ? new SimpleWait<T>(this.name, place, (record) => this.begin(record))
+      : this) as T;
   }
 }
 
@@ -64,6 +72,7 @@ export abstract class Wait<T = void> {
 export class SimpleWait<T> extends Wait<T> {
   constructor(
     readonly name: string,
+    override readonly place: Place | undefined,
     readonly begin: (record: CoroutineRecord) => Step,
   ) {
     super();
@@ -79,6 +88,7 @@ export class SimpleWait<T> extends Wait<T> {
 export class StartingWait<T> extends Wait<T> {
   constructor(
     readonly name: string,
+    override readonly place: Place | undefined,
     readonly startFor: (owner: CoroutineRecord) => Wait<T>,
   ) {
     super();

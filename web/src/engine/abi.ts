@@ -5,6 +5,7 @@
 export type Step = number;
 export const STEP_YIELD = 0;
 export const STEP_DONE = 1;
+export const STEP_READY = 3;
 export const STEP_STOPPED = 5;
 
 // `fw_status`

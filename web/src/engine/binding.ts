@@ -30,6 +30,7 @@ export interface Exports {
   fwjs_error_fields(error: number): number;
   fwjs_runner_fields(): number;
   fwjs_slot_fields(index: number): number;
+  fwjs_dump(): number;
   fwjs_scope_fields(scope: bigint): number;
   fwjs_prepare_generator(key: number, type: number, eager: number, is_form: number): void;
   fwjs_fail(): number;
@@ -60,6 +61,7 @@ export interface Exports {
   fw_step_status(): number;
   fw_step_ready(status: number): number;
   fw_step_handle(handle: bigint): number;
+  fw_note_wait(file: number, line: number): void;
   fw_frame_release(handle: bigint): number;
   fw_time(): number;
   fw_time_unscaled(): number;

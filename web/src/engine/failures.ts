@@ -1,6 +1,8 @@
 // Copies an `fw_error` out of the instance. Its memory is reused by the next failure, so it is read
 // at once, and made into a `CoroutineError` only if no JavaScript exception stands behind it.
+
 import { CoroutineError } from "../base/errors.ts";
+import type { Place } from "../base/places.ts";
 import { ERROR_LIMIT, idOf } from "./abi.ts";
 import type { Engine } from "./engine.ts";
 
@@ -8,6 +10,7 @@ import type { Engine } from "./engine.ts";
 export interface Failure {
   readonly origin: bigint;
   readonly chain: string;
+  readonly place: Place | undefined;
   toError(): CoroutineError;
 }
 
@@ -17,11 +20,12 @@ export function readFailure({ instance, wasm }: Engine, pointer: number): Failur
   const written = instance.readText(message);
   // C spells the option its own way.
   const text = code === ERROR_LIMIT ? written.replace("max_coroutines", "maxCoroutines") : written;
-  const location = file ? `${instance.readText(file)}:${line}` : undefined;
+  const place = file ? { file: instance.readText(file), line } : undefined;
   return {
     origin: idOf(originIndex, originGeneration),
     chain: instance.readText(chain),
-    toError: () => new CoroutineError(text, code, location),
+    place,
+    toError: () => new CoroutineError(text, code, place && `${place.file}:${line}`),
   };
 }
 

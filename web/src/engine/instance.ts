@@ -8,6 +8,7 @@ import { readUtf8, writeUtf8 } from "./text.ts";
 export class Instance {
   /** The buffer that carries strings in both directions. */
   readonly textPointer: number;
+  readonly #interned = new Map<string, number>();
   #bytes = new Uint8Array();
 
   constructor(
@@ -43,6 +44,19 @@ export class Instance {
   writeText(text: string): number {
     writeUtf8(this.#heap, this.textPointer, TEXT_SIZE, text);
     return this.textPointer;
+  }
+
+  /** A copy of `text` that lasts as long as the instance, or 0 if there is no memory. */
+  intern(text: string): number {
+    let pointer = this.#interned.get(text);
+    if (pointer === undefined) {
+      const size = 3 * text.length + 2;
+      pointer = this.exports.malloc(size);
+      if (!pointer) return 0;
+      writeUtf8(this.#heap, pointer, size, text);
+      this.#interned.set(text, pointer);
+    }
+    return pointer;
   }
 }
 

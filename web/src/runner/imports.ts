@@ -1,8 +1,10 @@
 // The functions that C calls: a generator's step and cleanup, the callbacks of custom frames, and
 // the runner's hooks, which keep the records in step with C and tell the user. Every exception from
 // a user's callback is caught on this side.
+
 import { attempt, type Outcome, type Status } from "../base/outcome.ts";
 import { wrongType } from "../base/values.ts";
+import { linkFor } from "../coroutines/chain.ts";
 import { close } from "../coroutines/closing.ts";
 import { handleOf, handleOrNull } from "../coroutines/handle.ts";
 import {
@@ -144,7 +146,7 @@ function started(host: Host, record: CoroutineRecord, parent: CoroutineRecord | 
 
 /** Gives a join in C the outcome that its target has left in JavaScript. */
 function takeJoined(record: CoroutineRecord, status: number): void {
-  record.outcome ??= attempt(() => receive(record.joins as CoroutineRecord, status));
+  record.outcome ??= attempt(() => receive(record, record.joins as CoroutineRecord, status));
 }
 
 /** The exception that a failure stands for: the original one, if JavaScript threw it. */
@@ -153,7 +155,18 @@ function outcomeOf(record: CoroutineRecord, failure: Failure): Outcome {
   if (record.joins && record.joins.status !== "running") takeJoined(record, FAILED);
   if (childFailure?.origin === failure.origin) record.outcome ??= childFailure.outcome;
   record.outcome ??= { failed: true, error: failure.toError() };
+  if (record.outcome.failed && !record.hasOwnLink) linkInC(record, record.outcome.error, failure);
   return record.outcome;
+}
+
+/** Makes the link of a coroutine that C has failed. Those that only C has seen come as names. */
+function linkInC(record: CoroutineRecord, error: unknown, failure: Failure): void {
+  let from = [record.failing, record.childFailure?.failing].find((each) => each?.error === error);
+  if (!from) {
+    for (const name of failure.chain.split(" <- ").slice(0, -1))
+      from = { error, link: linkFor(name), from };
+  }
+  record.noteFailure(error, from ? undefined : failure.place, from);
 }
 
 function finished(host: Host, record: CoroutineRecord, status: number, error: number): void {
@@ -165,7 +178,8 @@ function finished(host: Host, record: CoroutineRecord, status: number, error: nu
   if (status === FAILED) {
     const failure = readFailure(engine, error);
     const outcome = outcomeOf(record, failure);
-    if (record.parentInC) record.parentInC.childFailure = { origin: failure.origin, outcome };
+    if (record.parentInC)
+      record.parentInC.childFailure = { origin: failure.origin, outcome, failing: record.failing };
   }
   const name = STATUS_NAMES[status] as "done" | "failed" | "stopped";
   record.end(name);
@@ -203,7 +217,7 @@ function unhandled(records: RecordTable, id: bigint, failure: Failure): void {
   if (record?.isReceived) return;
   const outcome = record && outcomeOf(record, failure);
   if (!id) record?.end("failed");
-  records.report(outcome?.failed ? outcome.error : failure.toError(), record, failure.chain);
+  records.report(outcome?.failed ? outcome.error : failure.toError(), record, record?.failing);
 }
 
 function refusedStart({ starting }: RecordTable): CoroutineRecord | undefined {

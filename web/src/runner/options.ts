@@ -1,5 +1,6 @@
 // The options of `createRunner`: their type, their checks, and the calling of `onError`, which has
 // to cope with a handler that fails in its turn.
+
 import type { Status } from "../base/outcome.ts";
 import {
   checkBoolean,
@@ -9,6 +10,7 @@ import {
   type Range,
   wholeNumbers,
 } from "../base/values.ts";
+import { type ChainLink, describeChain } from "../coroutines/chain.ts";
 import { type Handle, handleOrNull } from "../coroutines/handle.ts";
 import type { CoroutineRecord } from "../coroutines/records.ts";
 import type { WasmModule } from "../engine/load.ts";
@@ -27,14 +29,20 @@ export interface RunnerOptions {
   /**
    * Called once for a failure that nobody received, and for an exception from a hook or from the
    * `finally` block of a stopped coroutine. `handle` is null if no coroutine is to blame.
+   * `chain` has the coroutines that the error has passed through, from the one that threw it.
    * The default is `console.error`.
    */
-  onError?(error: unknown, handle: Handle | null): void;
+  onError?(error: unknown, handle: Handle | null, chain: ChainLink[]): void;
   /**
    * Called when a coroutine is woken too often, or is left waiting by a custom frame.
    * The default is `console.warn`.
    */
   onWarning?(message: string, handle: Handle | null): void;
+  /**
+   * Notes where each wait and start is made, for errors, `dump`, `snapshot` and the inspector. Each
+   * then costs a stack trace, in every runner, until this one is disposed of. It is off by default.
+   */
+  debug?: boolean;
   /** The most coroutines that may be running at once. There is no limit by default. */
   maxCoroutines?: number;
   /** How often a coroutine may be woken in one update before it is carried to the next: 100,000. */
@@ -68,7 +76,9 @@ export function checkOptions(options: RunnerOptions): void {
     if (options[name] === undefined || options[name] === Infinity) continue;
     checkNumber(`createRunner's ${name}`, options[name], wholeNumbers(0));
   }
-  if (options.exactTime !== undefined) checkBoolean("createRunner's exactTime", options.exactTime);
+  for (const name of ["exactTime", "debug"] as const) {
+    if (options[name] !== undefined) checkBoolean(`createRunner's ${name}`, options[name]);
+  }
   if (options.fixedSeconds !== undefined) {
     checkNumber("createRunner's fixedSeconds", options.fixedSeconds, FIXED_STEPS);
   }
@@ -89,13 +99,16 @@ export function tellOnError(
   options: RunnerOptions,
   error: unknown,
   record: CoroutineRecord | undefined,
-  chain: string | undefined,
+  chain: ChainLink[],
 ): void {
   const print = () =>
-    console.error(`framewise: unhandled error${chain ? ` in ${chain}` : ""}:`, error);
+    console.error(
+      `framewise: unhandled error${record ? ` in ${describeChain(chain)}` : ""}:`,
+      error,
+    );
   try {
     if (++nestedReports <= MAX_NESTED_REPORTS && options.onError)
-      options.onError(error, handleOrNull(record));
+      options.onError(error, handleOrNull(record), chain);
     else print();
   } catch (thrown) {
     print();

@@ -1,5 +1,6 @@
 // Where a failure goes that nobody received: to `onError` or the console, and to a test that is
 // running frames through `framewise/testing`.
+import type { ChainLink } from "../coroutines/chain.ts";
 import type { CoroutineRecord } from "../coroutines/records.ts";
 import { type RunnerOptions, tellOnError } from "./options.ts";
 
@@ -15,7 +16,7 @@ export class Reports {
     this.#options = options;
   }
 
-  tell(error: unknown, record: CoroutineRecord | undefined, chain: string | undefined): void {
+  tell(error: unknown, record: CoroutineRecord | undefined, chain: ChainLink[]): void {
     const { watcher, unheard } = this;
     const { onError } = this.#options;
     if (watcher || !onError) this.unheard ??= { error };

@@ -1,5 +1,6 @@
 // `createRunner` joins the parts: an engine, a table of records, and the imports by which C reaches
 // them. `Runner` is their public face, and adds the root scope, playback and inspection.
+import { callSite, debugging } from "../base/places.ts";
 import { checkFunction, checkNumber, checkString, ZERO_OR_MORE } from "../base/values.ts";
 import { type Handle, handleOrNull } from "../coroutines/handle.ts";
 import { RecordTable } from "../coroutines/records.ts";
@@ -18,11 +19,12 @@ import { type Phase, phaseNumber } from "../waits/time.ts";
 import { Deferred } from "./deferred.ts";
 import { createImports, failAll, type Host } from "./imports.ts";
 import { Inspection } from "./inspection.ts";
+import { note } from "./notes.ts";
 import { checkOptions, type RunnerOptions } from "./options.ts";
 import { Playback } from "./playback.ts";
 import { Reports } from "./reports.ts";
 import { Scope, type ScopeOptions } from "./scope.ts";
-import { type Snapshot, takeSnapshot } from "./snapshot.ts";
+import { type Snapshot, takeDump, takeSnapshot } from "./snapshot.ts";
 
 /** Absorbs rounding, so that a frame of exactly two fixed steps has both. */
 const FIXED_SLACK = 1e-9;
@@ -32,7 +34,9 @@ export async function createRunner(options: RunnerOptions = {}): Promise<Runner>
   checkOptions(options);
   const engine = new Engine();
   const reports = new Reports(options);
-  const records = new RecordTable(engine, (...report) => reports.tell(...report));
+  const records = new RecordTable(engine, options.debug ?? false, (...report) =>
+    reports.tell(...report),
+  );
   const host: Host = { records, options, deferred: new Deferred(records), registered: new Map() };
   engine.attach(await load(options.module, createImports(host)), options);
   return new Runner(host, reports);
@@ -64,6 +68,11 @@ export class Runner {
     );
     this.#inspection = new Inspection(records, this.#playback);
     Object.defineProperty(this, Symbol.for("framewise.engine"), { value: this.#inspection });
+    Object.defineProperty(this, Symbol.for("framewise.note"), {
+      value: (file: string, line: number, ...thrown: unknown[]) =>
+        note(records, { file, line }, thrown),
+    });
+    if (records.isDebugging) debugging.runners++;
     host.listener = {
       started: () => this.#playback.wake(),
       finished: (record) => this.#inspection.noteEnded(record),
@@ -170,7 +179,7 @@ export class Runner {
   /** Starts a C coroutine of the runner's module. */
   start<T extends number | undefined = number>(name: string, ...args: number[]): Handle<T>;
   start(source: unknown, ...args: unknown[]): Handle {
-    const call = toCall("runner.start", source, args);
+    const call = toCall("runner.start", callSite(), source, args);
     return start(this.#host.records, call, (wasm) => wasm.fwjs_start());
   }
 
@@ -178,7 +187,7 @@ export class Runner {
   register<This = unknown>(name: string, fn: TaskFunction<unknown, number[], This>): void {
     checkString("register", name);
     if (!Array.isArray(fn)) checkFunction("register", fn);
-    const { source, object } = toCall("register", fn);
+    const { source, object } = toCall("register", undefined, fn);
     this.#host.registered.set(name, (source as () => Task).bind(object));
   }
 
@@ -259,10 +268,18 @@ export class Runner {
   /** Describes every slot as it is now. */
   snapshot(): Snapshot {
     return takeSnapshot(
-      this.#engine,
+      this.#host.records,
       this.frame,
       this.#engine.isAlive ? this.#root.time : this.time,
     );
+  }
+
+  /**
+   * The tree of scopes and coroutines as text: what each waits for and for how long, what holds it
+   * paused, with `debug` its line, and any deadlocks. The text is for people, and may change.
+   */
+  dump(): string {
+    return takeDump(this.#engine);
   }
 
   /**
@@ -314,6 +331,7 @@ export class Runner {
   #released(damage: Error | undefined): void {
     this.#playback.pause();
     this.#root.forget();
+    if (this.#host.records.isDebugging) debugging.runners--;
     const remaining = this.#host.records.removeAll();
     if (damage) failAll(this.#host, remaining, damage);
     this.#host.deferred.runAll();

@@ -1,5 +1,6 @@
 // Scopes. C keeps their members and clocks. JavaScript keeps a tree of `Scope` objects beside C's,
 // so that each scope has one object, and so that disposal can drop the abort listeners inside it.
+import { callSite } from "../base/places.ts";
 import { onEvent } from "../base/subscriptions.ts";
 import {
   checkFunction,
@@ -132,7 +133,7 @@ export class Scope {
   /** Starts a C coroutine of the runner's module in this scope. */
   start<T extends number | undefined = number>(name: string, ...args: number[]): Handle<T>;
   start(source: unknown, ...args: unknown[]): Handle {
-    const call = toCall("scope.start", source, args);
+    const call = toCall("scope.start", callSite(), source, args);
     return start(this.#host.records, call, (wasm) => wasm.fwjs_start_in(this.#id));
   }
 

@@ -1,8 +1,12 @@
-// `runner.snapshot`: the types of its plain data, and the reading of them from C, in the order of
+// `runner.snapshot` and `runner.dump`: the types of the plain data, and the reading of them from C, in the order of
 // fields that web/binding/fields.c writes.
+
 import type { Status } from "../base/outcome.ts";
+import type { Place } from "../base/places.ts";
+import type { RecordTable } from "../coroutines/records.ts";
 import { STATUS_NAMES } from "../engine/abi.ts";
 import type { Engine } from "../engine/engine.ts";
+import { allocated } from "../engine/instance.ts";
 
 // In the order of `fw_slot_state`.
 const STATES = [
@@ -62,6 +66,10 @@ export interface SlotSnapshot {
   stackSize: number;
   /** How many of those were in use at its latest wait. */
   stackUsed: number;
+  /** Only with `debug`: where it waits, if that is known. */
+  waitingAt?: Place | null;
+  /** Only with `debug`: where it was started, if that is known. */
+  startedAt?: Place | null;
 }
 
 /** A runner at one moment, as plain data that can be cloned or turned into JSON. */
@@ -81,14 +89,15 @@ export interface Snapshot {
 }
 
 /** Reads a slot, and the index of the one after it on the free list. */
-function readSlot({ instance, wasm }: Engine, index: number): [SlotSnapshot, number] {
-  const fields = instance.readNumbers(wasm.fwjs_slot_fields(index), 18);
+function readSlot(records: RecordTable, index: number): [SlotSnapshot, number] {
+  const { instance, wasm } = records.engine;
+  const fields = instance.readNumbers(wasm.fwjs_slot_fields(index), 20);
   let position = 0;
   const number = () => fields[position++];
   const text = (pointer = number()) => (pointer ? instance.readText(pointer) : null);
   const id = (found = { index: number(), generation: number() }) =>
     found.generation ? found : null;
-  const slot = {
+  const slot: SlotSnapshot = {
     index,
     generation: number(),
     state: STATES[number()],
@@ -104,11 +113,18 @@ function readSlot({ instance, wasm }: Engine, index: number): [SlotSnapshot, num
     stackSize: number(),
     stackUsed: number(),
   };
-  return [slot, number()];
+  const nextFree = number();
+  if (records.isDebugging) {
+    const file = text();
+    slot.waitingAt = file ? { file, line: number() } : null;
+    slot.startedAt = (slot.name !== null && records.inSlot(index)?.trail?.startedAt) || null;
+  }
+  return [slot, nextFree];
 }
 
 /** @internal */
-export function takeSnapshot(engine: Engine, frame: number, time: number): Snapshot {
+export function takeSnapshot(records: RecordTable, frame: number, time: number): Snapshot {
+  const { engine } = records;
   engine.refuseIfDamaged();
   if (!engine.isAlive) return { frame, time, count: 0, capacity: 0, slots: [], freeList: [] };
   const { instance, wasm } = engine;
@@ -116,8 +132,18 @@ export function takeSnapshot(engine: Engine, frame: number, time: number): Snaps
   const slots: SlotSnapshot[] = new Array(length);
   const nextFree: number[] = new Array(length);
   for (let index = 0; index < length; index++)
-    [slots[index], nextFree[index]] = readSlot(engine, index);
+    [slots[index], nextFree[index]] = readSlot(records, index);
   const freeList = [];
   for (let index = firstFree; index !== NO_SLOT; index = nextFree[index]) freeList.push(index);
   return { frame, time, count, capacity, slots, freeList };
+}
+
+/** @internal */
+export function takeDump(engine: Engine): string {
+  engine.refuseIfDamaged();
+  if (!engine.isAlive) return "The runner has been disposed of.\n";
+  const pointer = allocated(engine.wasm.fwjs_dump());
+  const text = engine.instance.readText(pointer);
+  engine.wasm.free(pointer);
+  return text;
 }

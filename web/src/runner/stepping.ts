@@ -1,6 +1,7 @@
 // Runs a generator as the step of a stackless frame. C calls `resume`, which hands the generator
 // the outcome of its last wait, runs it to its next `yield`, and begins the wait that it yields.
 // The generator may be stopped at any point of that, so each part checks `isInterrupted`.
+
 import { StoppedError } from "../base/errors.ts";
 import { attempt } from "../base/outcome.ts";
 import { ignoreRejection } from "../base/subscriptions.ts";
@@ -9,6 +10,7 @@ import { close } from "../coroutines/closing.ts";
 import type { ActiveWait, CoroutineRecord, RecordTable } from "../coroutines/records.ts";
 import { FAILED, NO_KEY, STEP_DONE, STEP_STOPPED, STEP_YIELD, type Step } from "../engine/abi.ts";
 import { toWait } from "../waits/yielded.ts";
+import { beginNoted, placeOfFailure, showWaitInStack } from "./notes.ts";
 
 /**
  * One step, for the frame whose state is at `state`. From one plain `yield` to the next is the case
@@ -32,7 +34,7 @@ export function resume(records: RecordTable, state: number): Step {
       step = follow(records.withKey(key), done, value);
     }
   } catch (error) {
-    step = fail(records.withKey(key), error, false);
+    step = fail(records.withKey(key), error);
   }
   return leaveStep(records.withKey(key), step);
 }
@@ -59,13 +61,14 @@ function continueAfterWait(record: CoroutineRecord): Step {
   if (record.engine.isInterrupted) {
     return outcome.failed ? throwAfterStop(record, outcome.error) : STEP_STOPPED;
   }
+  if (outcome.failed && record.trail) showWaitInStack(record, outcome.error);
   try {
     const { done, value } = outcome.failed
       ? generator.throw(outcome.error)
       : generator.next(outcome.value);
     return follow(record, done, value);
   } catch (error) {
-    return fail(record, error, status === FAILED && outcome.failed && outcome.error === error);
+    return fail(record, error, outcome.failed && outcome.error === error ? status : undefined);
   }
 }
 
@@ -78,6 +81,7 @@ function follow(record: CoroutineRecord, done: boolean | undefined, value: unkno
   if (done) return succeed(record, value);
   if (value === undefined || value === null) return STEP_YIELD;
   try {
+    if (record.trail) return beginNoted(record, record.trail, value);
     return toWait(value, record).begin(record);
   } catch (error) {
     if (record.engine.isInterrupted) return throwAfterStop(record, error);
@@ -101,15 +105,16 @@ function succeed(record: CoroutineRecord, value: unknown): Step {
   return record.returnsToC ? record.engine.wasm.fwjs_return(Number(value)) : STEP_DONE;
 }
 
-/** `isPassedOn`: the error is the one just received, so its chain of names goes on growing. */
-function fail(record: CoroutineRecord, error: unknown, isPassedOn: boolean): Step {
+/** `waitStatus` is that of the wait that has just thrown this very error, if one has. */
+function fail(record: CoroutineRecord, error: unknown, waitStatus?: number): Step {
   const { engine } = record;
   engine.refuseIfDamaged();
   record.generator = undefined;
   if (engine.isInterrupted) return throwAfterStop(record, error);
   if (error instanceof StoppedError) return STEP_STOPPED;
   record.outcome = { failed: true, error };
-  if (isPassedOn) return engine.wasm.fwjs_pass_on();
+  record.noteFailure(error, placeOfFailure(record, error, waitStatus !== undefined));
+  if (waitStatus === FAILED) return engine.wasm.fwjs_pass_on();
   engine.instance.writeText(describe(error));
   return engine.wasm.fwjs_fail();
 }

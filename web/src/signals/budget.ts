@@ -1,4 +1,5 @@
 // Budgets. C measures the time spent, on the clock that the runner's `now` option gives it.
+import { callSite } from "../base/places.ts";
 import { checkNumber, ZERO_OR_MORE } from "../base/values.ts";
 import { SimpleWait, type Wait } from "../coroutines/wait.ts";
 import type { Engine } from "../engine/engine.ts";
@@ -34,7 +35,7 @@ export class Budget {
 
   /** Waits for the next update if the budget is spent. Yield it between pieces of work. */
   wait(): Wait {
-    return new SimpleWait("budget.wait", (record) =>
+    return new SimpleWait("budget.wait", callSite(), (record) =>
       this.#resource.wait(record, (wasm, budget) => wasm.fw_step_budget(budget)),
     );
   }

@@ -1,5 +1,6 @@
 // Channels. C keeps the queue and the waiters, but can hold no JavaScript value, so each item stays
 // here under a number, its ticket, and the ticket is sent in its place.
+import { callSite } from "../base/places.ts";
 import { checkNumber, wholeNumbers } from "../base/values.ts";
 import type { CoroutineRecord } from "../coroutines/records.ts";
 import { SimpleWait, type Wait } from "../coroutines/wait.ts";
@@ -64,7 +65,7 @@ export class Channel<T = unknown> {
 
   /** Sends an item, waiting only if it must. Throws a `ClosedError` if the channel is closed. */
   send(item: T): Wait {
-    return new SimpleWait("channel.send", (record) => {
+    return new SimpleWait("channel.send", callSite(), (record) => {
       let ticket = 0;
       return this.#resource.wait(
         record,
@@ -80,7 +81,7 @@ export class Channel<T = unknown> {
 
   /** Receives an item, waiting only if it must. Throws a `ClosedError` once closed and empty. */
   receive(): Wait<T> {
-    return new SimpleWait("channel.receive", (record) =>
+    return new SimpleWait("channel.receive", callSite(), (record) =>
       this.#resource.wait(
         record,
         (wasm, channel) => wasm.fwjs_channel_receive(channel),

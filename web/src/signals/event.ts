@@ -1,4 +1,5 @@
 // Events. C keeps and wakes the waiters, and the value that was fired stays in JavaScript.
+import { callSite } from "../base/places.ts";
 import { SimpleWait, type Wait } from "../coroutines/wait.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { Resource } from "./resource.ts";
@@ -22,7 +23,7 @@ export class CoroutineEvent<T = void> {
 
   /** Waits for the next `fire`, and gives its value. Throws a `ClosedError` if closed. */
   wait(): Wait<T> {
-    return new SimpleWait("event.wait", (record) => {
+    return new SimpleWait("event.wait", callSite(), (record) => {
       const firing = this.#nextFiring;
       return this.#resource.wait(
         record,

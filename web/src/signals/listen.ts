@@ -1,5 +1,6 @@
 // `listen`: a subscription that feeds a channel for as long as one coroutine lives, so that no event
 // is lost between two of its turns.
+
 import type {
   EventName,
   EventOf,
@@ -7,6 +8,7 @@ import type {
   SourceWith,
   StatedSource,
 } from "../base/event-types.ts";
+import { callSite } from "../base/places.ts";
 import { checkEventSource, onEvent } from "../base/subscriptions.ts";
 import { checkFunction, checkOptionNames, checkString } from "../base/values.ts";
 import { handleOf } from "../coroutines/handle.ts";
@@ -75,8 +77,8 @@ export function listen(
   checkString("listen's type", type);
   checkOptionNames("listen", options, ["filter"]);
   if (options.filter !== undefined) checkFunction("listen's filter", options.filter);
-  return new StartingWait("listen", (owner) => {
+  return new StartingWait("listen", callSite(), (owner) => {
     const channel = openChannel(owner, source, type, options);
-    return new SimpleWait("listen", (record) => record.proceed(() => channel));
+    return new SimpleWait("listen", undefined, (record) => record.proceed(() => channel));
   });
 }

@@ -1,4 +1,5 @@
 // Semaphores. C keeps both the permits and the waiters.
+import { callSite } from "../base/places.ts";
 import { checkNumber, wholeNumbers } from "../base/values.ts";
 import { SimpleWait, type Wait } from "../coroutines/wait.ts";
 import { OK } from "../engine/abi.ts";
@@ -31,7 +32,7 @@ export class Semaphore {
 
   /** Takes a permit, waiting only if it must. Throws a `ClosedError` if closed. */
   acquire(): Wait {
-    return new SimpleWait("semaphore.acquire", (record) =>
+    return new SimpleWait("semaphore.acquire", callSite(), (record) =>
       this.#resource.wait(record, (wasm, semaphore) => wasm.fw_step_semaphore_acquire(semaphore)),
     );
   }

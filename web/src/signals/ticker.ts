@@ -1,4 +1,5 @@
 // Tickers. C keeps the time of the next beat, and counts the periods that have passed.
+import { callSite } from "../base/places.ts";
 import { checkNumber, POSITIVE } from "../base/values.ts";
 import { SimpleWait, type Wait } from "../coroutines/wait.ts";
 import type { Engine } from "../engine/engine.ts";
@@ -26,7 +27,7 @@ export class Ticker {
 
   /** Waits for the next tick, and gives the periods that have passed: several after a long frame. */
   wait(): Wait<number> {
-    return new SimpleWait("ticker.wait", (record) =>
+    return new SimpleWait("ticker.wait", callSite(), (record) =>
       this.#resource.wait(
         record,
         (wasm, ticker) => wasm.fwjs_ticker_wait(ticker),

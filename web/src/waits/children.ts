@@ -1,5 +1,6 @@
 // The waits that start a child (`call`, `spawn` and `fork`), and the modifiers that give the same
 // task a name, an eager start or a custom frame.
+import { callSite, type Place } from "../base/places.ts";
 import { checkString } from "../base/values.ts";
 import type { FrameType } from "../coroutines/frame.ts";
 import type { Handle } from "../coroutines/handle.ts";
@@ -29,13 +30,13 @@ export function call<T extends number | undefined = number>(
   ...args: number[]
 ): Wait<T>;
 export function call(source: unknown, ...args: unknown[]): Wait<unknown> {
-  return toCall("call", source, args);
+  return toCall("call", callSite(), source, args);
 }
 
 function startChild(name: string, child: Call, how: (wasm: Exports) => void): Wait<Handle> {
-  return new StartingWait(name, ({ table }) => {
+  return new StartingWait(name, child.place, ({ table }) => {
     const handle = start(table, child, how);
-    return new SimpleWait(name, (record) => record.proceed(() => handle));
+    return new SimpleWait(name, undefined, (record) => record.proceed(() => handle));
   });
 }
 
@@ -55,7 +56,9 @@ export function spawn<T extends number | undefined = number>(
   ...args: number[]
 ): Wait<Handle<T>>;
 export function spawn(source: unknown, ...args: unknown[]): Wait<Handle> {
-  return startChild("spawn", toCall("spawn", source, args), (wasm) => wasm.fwjs_spawn());
+  return startChild("spawn", toCall("spawn", callSite(), source, args), (wasm) =>
+    wasm.fwjs_spawn(),
+  );
 }
 
 /**
@@ -74,18 +77,23 @@ export function fork<T extends number | undefined = number>(
   ...args: number[]
 ): Wait<Handle<T>>;
 export function fork(source: unknown, ...args: unknown[]): Wait<Handle> {
-  return startChild("fork", toCall("fork", source, args), (wasm) => wasm.fwjs_fork());
+  return startChild("fork", toCall("fork", callSite(), source, args), (wasm) => wasm.fwjs_fork());
 }
 
-function modified<T>(caller: string, task: Task<T>, changes: Call["modifiers"]): Call<T> {
-  const { source, args, modifiers, object } = toCall(caller, task);
-  return new Call(source, args, { ...modifiers, ...changes }, object);
+function modified<T>(
+  caller: string,
+  place: Place | undefined,
+  task: Task<T>,
+  changes: Call["modifiers"],
+): Call<T> {
+  const { source, args, modifiers, object } = toCall(caller, place, task);
+  return new Call(source, args, place, { ...modifiers, ...changes }, object);
 }
 
 /** The same task, under a name for messages and inspection. */
 export function named<T>(task: Task<T>, name: string): Wait<T> {
   checkString("named", name);
-  return modified("named", task, { name });
+  return modified("named", callSite(), task, { name });
 }
 
 /**
@@ -93,7 +101,7 @@ export function named<T>(task: Task<T>, name: string): Wait<T> {
  * from inside the runner, and for a C coroutine.
  */
 export function eager<T>(task: Task<T>): Wait<T> {
-  return modified("eager", task, { eager: true });
+  return modified("eager", callSite(), task, { eager: true });
 }
 
 /** The same task, in a custom frame. */
@@ -102,7 +110,9 @@ export function withFrame<T, State = undefined>(
   type: FrameType<NoInfer<T>, State>,
 ): Wait<T> {
   checkString("withFrame: the frame type's name", type?.name);
-  const framed = modified("withFrame", task, { frameType: type as FrameType<unknown, unknown> });
+  const framed = modified("withFrame", callSite(), task, {
+    frameType: type as FrameType<unknown, unknown>,
+  });
   if (typeof framed.source === "string")
     throw new TypeError("withFrame: give a C coroutine its frame in C, by fw_with_frame");
   return framed;

@@ -1,7 +1,9 @@
 // `all`, `race` and `timeout`. Each item becomes a child coroutine, called a branch, and C waits
 // for the branches. The results stay in the branches' records, where they are read as the wait
 // ends.
+
 import { StoppedError, TimeoutError } from "../base/errors.ts";
+import { callSite, type Place } from "../base/places.ts";
 import { ignoreRejection } from "../base/subscriptions.ts";
 import { ANY_NUMBER, checkNumber, wrongType } from "../base/values.ts";
 import { Handle } from "../coroutines/handle.ts";
@@ -39,13 +41,14 @@ function checkItems(call: string, items: readonly Yieldable[]): Yieldable[] {
 /** The wait for `items`. Spawns and forks are started first, or they would end with their branch. */
 function combine<T>(
   name: string,
+  place: Place | undefined,
   items: Yieldable[],
   begin: (record: CoroutineRecord, items: Yieldable[]) => Step,
 ): Wait<T> {
   const over = (branches: Yieldable[]) =>
-    new SimpleWait<T>(name, (record) => begin(record, branches));
+    new SimpleWait<T>(name, place, (record) => begin(record, branches));
   if (!items.some((item) => item instanceof StartingWait)) return over(items);
-  return new StartingWait(name, (owner) =>
+  return new StartingWait(name, place, (owner) =>
     over(items.map((item) => (item instanceof StartingWait ? item.startFor(owner) : item))),
   );
 }
@@ -53,7 +56,7 @@ function combine<T>(
 /** A call is its own branch. Any other wait becomes a task form, which does nothing else. */
 function toBranch(item: Yieldable, record: CoroutineRecord): Call {
   const wait = toWait(item, record);
-  return wait instanceof Call ? wait : new Call(wait, []);
+  return wait instanceof Call ? wait : new Call(wait, [], wait.place);
 }
 
 /** Starts a child for each item, and has C wait for them. */
@@ -92,11 +95,11 @@ function hasFailed(child: CoroutineRecord): boolean {
 }
 
 function finishAll(record: CoroutineRecord, children: CoroutineRecord[], status: number): unknown {
-  if (status === OK) return children.map((child) => receive(child, OK));
+  if (status === OK) return children.map((child) => receive(record, child, OK));
   const isCause =
     status === FAILED ? hasFailed : (child: CoroutineRecord) => child.status === "stopped";
   const cause = children[firstToEnd(children, isCause)];
-  if (cause) return receive(cause, status);
+  if (cause) return receive(record, cause, status);
   // A branch could not be started, or its custom frame has swallowed its failure.
   throw status === FAILED ? receivedError(record.engine) : new StoppedError("all was cut short");
 }
@@ -108,7 +111,7 @@ function finishAll(record: CoroutineRecord, children: CoroutineRecord[], status:
 export function all<const Items extends readonly Yieldable[]>(
   items: Items,
 ): Wait<{ -readonly [Key in keyof Items]: ResultOf<Items[Key]> }> {
-  return combine("all", checkItems("all", items), (record, branches) => {
+  return combine("all", callSite(), checkItems("all", items), (record, branches) => {
     const { step, children } = startBranches(record, branches, "fwjs_all");
     record.activeWait = { finish: (status) => finishAll(record, children, status) };
     return step;
@@ -124,7 +127,7 @@ function expectWinner(
     finish(status) {
       const index = winner();
       if (!runners[index]) throw receivedError(record.engine);
-      return { index, value: receive(runners[index], status) };
+      return { index, value: receive(record, runners[index], status) };
     },
   };
 }
@@ -168,7 +171,7 @@ export function race<const Items extends readonly Yieldable[]>(
 ): Wait<RaceResult<Items>> {
   const list = checkItems("race", items);
   if (list.length === 0) throw new RangeError("race: the list is empty, so nothing could win");
-  return combine("race", list, beginRace);
+  return combine("race", callSite(), list, beginRace);
 }
 
 /**
@@ -178,12 +181,12 @@ export function race<const Items extends readonly Yieldable[]>(
 export function timeout<Item extends Yieldable>(seconds: number, item: Item): Wait<ResultOf<Item>> {
   checkNumber("timeout", seconds, ANY_NUMBER);
   ignoreRejection(item);
-  return combine("timeout", [item], (record, [branch]) => {
+  return combine("timeout", callSite(), [item], (record, [branch]) => {
     const call = toBranch(branch, record);
     const child = createBranch(record, call);
     record.activeWait = {
       finish(status) {
-        if (status !== TIMEOUT) return receive(child, status);
+        if (status !== TIMEOUT) return receive(record, child, status);
         throw new TimeoutError(`"${child.name}" timed out after ${seconds} s`);
       },
     };

@@ -1,5 +1,6 @@
 // Waits that give nothing back: for a predicate, which C has JavaScript test once per update, and
 // for the end of another coroutine.
+import { callSite, type Place } from "../base/places.ts";
 import { isAsync, isGenerator, isGeneratorFunction, wrongType } from "../base/values.ts";
 import { Handle } from "../coroutines/handle.ts";
 import { SimpleWait, type Wait } from "../coroutines/wait.ts";
@@ -12,12 +13,18 @@ function holds(predicate: () => unknown): boolean {
   );
 }
 
-function predicateWait(name: string, predicate: () => unknown, wanted: boolean): Wait {
+/** @internal */
+export function predicateWait(
+  name: string,
+  place: Place | undefined,
+  predicate: () => unknown,
+  wanted: boolean,
+): Wait {
   // These two return an object whatever they find, which would always count as true.
   if (typeof predicate !== "function" || isAsync(predicate) || isGeneratorFunction(predicate)) {
     throw wrongType(name, "a plain function, such as () => door.isOpen", predicate);
   }
-  return new SimpleWait(name, (record) => {
+  return new SimpleWait(name, place, (record) => {
     let thrown: { error: unknown } | undefined;
     const activeWait = {
       test() {
@@ -44,12 +51,12 @@ function predicateWait(name: string, predicate: () => unknown, wanted: boolean):
  * throws is thrown at the `yield`. Yielding the function itself does the same.
  */
 export function waitUntil(predicate: () => unknown): Wait {
-  return predicateWait("waitUntil", predicate, true);
+  return predicateWait("waitUntil", callSite(), predicate, true);
 }
 
 /** Waits while `predicate` holds: `waitUntil` with the opposite test. */
 export function waitWhile(predicate: () => unknown): Wait {
-  return predicateWait("waitWhile", predicate, false);
+  return predicateWait("waitWhile", callSite(), predicate, false);
 }
 
 /**
@@ -58,7 +65,7 @@ export function waitWhile(predicate: () => unknown): Wait {
  */
 export function waitFor(handle: Handle): Wait {
   if (!(handle instanceof Handle)) throw wrongType("waitFor", "a coroutine's handle", handle);
-  return new SimpleWait("waitFor", (record) =>
+  return new SimpleWait("waitFor", callSite(), (record) =>
     record.engine.wasm.fw_step_handle(Handle.awaitedBy(record, handle).id),
   );
 }

@@ -9,6 +9,7 @@ import type {
   StatedSource,
 } from "../base/event-types.ts";
 import { type Outcome, unwrap } from "../base/outcome.ts";
+import { callSite } from "../base/places.ts";
 import { checkEventSource, onEvent, whenSettled } from "../base/subscriptions.ts";
 import { checkFunction, checkString, wrongType } from "../base/values.ts";
 import type { CoroutineRecord } from "../coroutines/records.ts";
@@ -71,7 +72,7 @@ export function park<T = void>(
 ): Wait<T> {
   checkFunction("park", subscribe);
   checkString("park's label", label);
-  return new SimpleWait("park", (record) =>
+  return new SimpleWait("park", callSite(), (record) =>
     sleep(record, label, (settle) => subscribe((value) => settle({ failed: false, value }))),
   );
 }
@@ -101,7 +102,7 @@ export function waitForPromise<T>(
       begin,
     );
   }
-  return new SimpleWait("waitForPromise", (record) => {
+  return new SimpleWait("waitForPromise", callSite(), (record) => {
     const controller = new AbortController();
     return awaitPromise(record, begin(controller.signal), () => controller.abort());
   });
@@ -130,7 +131,7 @@ export function waitForEvent<T = never>(
 export function waitForEvent(source: unknown, type: string): Wait<unknown> {
   checkEventSource("waitForEvent", source);
   checkString("waitForEvent's type", type);
-  return new SimpleWait("waitForEvent", (record) =>
+  return new SimpleWait("waitForEvent", callSite(), (record) =>
     sleep(record, `a "${type}" event`, (settle) =>
       onEvent(source, type, (value) => settle({ failed: false, value })),
     ),

@@ -1,4 +1,5 @@
 // Waits for seconds, frames and phases. C does all of the work, so these only check their argument.
+import { callSite } from "../base/places.ts";
 import { ANY_NUMBER, checkNumber, wholeNumbers, wrongType } from "../base/values.ts";
 import { SimpleWait, type Wait } from "../coroutines/wait.ts";
 
@@ -13,13 +14,15 @@ const FRAME_COUNTS = /* @__PURE__ */ wholeNumbers(0, Number.MAX_SAFE_INTEGER);
  */
 export function waitForSeconds(seconds: number): Wait {
   checkNumber("waitForSeconds", seconds, ANY_NUMBER);
-  return new SimpleWait("waitForSeconds", ({ engine }) => engine.wasm.fw_step_seconds(seconds));
+  return new SimpleWait("waitForSeconds", callSite(), ({ engine }) =>
+    engine.wasm.fw_step_seconds(seconds),
+  );
 }
 
 /** As `waitForSeconds`, ignoring every time scale. A paused scope still freezes it. */
 export function waitForSecondsUnscaled(seconds: number): Wait {
   checkNumber("waitForSecondsUnscaled", seconds, ANY_NUMBER);
-  return new SimpleWait("waitForSecondsUnscaled", ({ engine }) =>
+  return new SimpleWait("waitForSecondsUnscaled", callSite(), ({ engine }) =>
     engine.wasm.fw_step_seconds_unscaled(seconds),
   );
 }
@@ -27,13 +30,17 @@ export function waitForSecondsUnscaled(seconds: number): Wait {
 /** Waits exactly `count` updates, and not at all for 0. */
 export function waitForFrames(count: number): Wait {
   const frames = BigInt(checkNumber("waitForFrames", count, FRAME_COUNTS));
-  return new SimpleWait("waitForFrames", ({ engine }) => engine.wasm.fw_step_frames(frames));
+  return new SimpleWait("waitForFrames", callSite(), ({ engine }) =>
+    engine.wasm.fw_step_frames(frames),
+  );
 }
 
 /** Waits until `runner.runPhase(phase)` is next called. */
 export function waitForPhase(phase: Phase): Wait {
   const number = phaseNumber("waitForPhase", phase);
-  return new SimpleWait("waitForPhase", ({ engine }) => engine.wasm.fw_step_phase(number));
+  return new SimpleWait("waitForPhase", callSite(), ({ engine }) =>
+    engine.wasm.fw_step_phase(number),
+  );
 }
 
 /** @internal */

@@ -1,5 +1,6 @@
 // Tweens. C keeps the time and computes the easing of one value from 0 to 1. In each update it makes
 // one call to JavaScript, which mixes the user's values by it, without resuming the generator.
+import { callSite, type Place } from "../base/places.ts";
 import {
   ANY_NUMBER,
   checkBoolean,
@@ -99,6 +100,7 @@ function toOptions(call: string, how: Easing | TweenOptions, names: string[]): T
 /** `prepare` is called as the wait begins. */
 function tweenWait(
   name: string,
+  place: Place | undefined,
   seconds: number,
   { easing = "linear", unscaled = false }: TweenOptions,
   prepare: () => Writer | undefined,
@@ -109,7 +111,7 @@ function tweenWait(
   const curve = ease ? 0 : NAMES.indexOf(easing as string);
   if (curve < 0) throw wrongType(name, 'an easing such as "linear" or "inOutQuad"', easing);
 
-  return new SimpleWait(name, (record) => {
+  return new SimpleWait(name, place, (record) => {
     record.activeWait = new Motion(record, prepare(), ease);
     return record.engine.wasm.fwjs_tween(seconds, curve, Number(unscaled));
   });
@@ -147,7 +149,9 @@ export function tween(
   const options = toOptions("tween", easingOrOptions, PROPERTY_OPTIONS);
   const { overwrite = false } = options;
   checkBoolean("tween's overwrite", overwrite);
-  return tweenWait("tween", seconds, options, () => beginTracks(target, ends, overwrite));
+  return tweenWait("tween", callSite(), seconds, options, () =>
+    beginTracks(target, ends, overwrite),
+  );
 }
 
 /** As `tween`, for a value that is not a property: `onUpdate` is given it once per update. */
@@ -166,5 +170,5 @@ export function tweenValue(
     // Mixing by 1 could miss the end value by a rounding error.
     write: (amount, hasEnded) => onUpdate(hasEnded ? to : from + (to - from) * amount),
   };
-  return tweenWait("tweenValue", seconds, options, () => writer);
+  return tweenWait("tweenValue", callSite(), seconds, options, () => writer);
 }

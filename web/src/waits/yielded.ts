@@ -13,7 +13,7 @@ import type { CoroutineRecord } from "../coroutines/records.ts";
 import { Call } from "../coroutines/starting.ts";
 import { SimpleWait, Wait } from "../coroutines/wait.ts";
 import { STEP_YIELD } from "../engine/abi.ts";
-import { waitUntil } from "./conditions.ts";
+import { predicateWait } from "./conditions.ts";
 import { awaitPromise } from "./outside.ts";
 
 /** What to write in place of a value that cannot be yielded. */
@@ -35,11 +35,13 @@ function adviceFor(value: unknown): string {
 /** The wait that a yielded value stands for. */
 export function toWait(value: unknown, record: CoroutineRecord): Wait<unknown> {
   if (value instanceof Wait) return value;
-  if (value === undefined || value === null) return new SimpleWait("yield", () => STEP_YIELD);
-  if (isGenerator(value)) return new Call(value, []);
-  if (isThenable(value)) return new SimpleWait("promise", (waiter) => awaitPromise(waiter, value));
+  if (value === undefined || value === null)
+    return new SimpleWait("yield", undefined, () => STEP_YIELD);
+  if (isGenerator(value)) return new Call(value, [], undefined);
+  if (isThenable(value))
+    return new SimpleWait("promise", undefined, (waiter) => awaitPromise(waiter, value));
   if (typeof value === "function" && !isGeneratorFunction(value) && !isAsync(value)) {
-    return waitUntil(value as () => unknown);
+    return predicateWait("waitUntil", undefined, value as () => unknown, true);
   }
   const mistake = `The ${record.label} yielded ${describe(value)}`;
   throw new TypeError(`${mistake}, which is not something to wait for. ${adviceFor(value)}`);

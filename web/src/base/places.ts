@@ -1,0 +1,72 @@
+// Places in a user's code, read from stack traces. A wait is made before anyone knows which runner
+// will get it, so places are taken for as long as any runner has `debug`, and otherwise not at all.
+
+/** A line of a program. */
+export interface Place {
+  /** The path or URL that a stack trace gives. */
+  readonly file: string;
+  /** Counted from 1. */
+  readonly line: number;
+}
+
+/** A frame that has a place: "at name (file:1:2)" or "at file:1:2" in V8, else "name@file:1:2". */
+const FRAME = /^(?: +at (?:.*? \((?=.*\)$))?|[^ @]*@)(.+):(\d+):\d+\)?$/;
+/** The frame of a generator's `next` or `throw`, where the engine shows one. */
+const RESUMPTION = /\.(next|throw) \(<anonymous>\)$|^generatorResume@/;
+
+/** @internal */
+export const debugging = { runners: 0 };
+
+const linesOf = (error: Error) => String(error.stack).split("\n");
+
+function placesIn(lines: string[]): Place[] {
+  return lines.flatMap((text) => {
+    const [, file, line] = FRAME.exec(text) ?? [];
+    return file ? [{ file, line: +line }] : [];
+  });
+}
+
+/**
+ * The place that has called the caller of this. So only a public function may call it.
+ * @internal
+ */
+export function callSite(): Place | undefined {
+  return debugging.runners === 0 ? undefined : placesIn(linesOf(new Error()))[2];
+}
+
+/**
+ * The line of the generator in which an error was made, or else the first line of its stack.
+ * @internal
+ */
+export function placeOf(error: unknown): Place | undefined {
+  if (!(error instanceof Error)) return undefined;
+  const lines = linesOf(error);
+  const resumption = lines.findIndex((text) => RESUMPTION.test(text));
+  return resumption < 0 ? placesIn(lines)[0] : placesIn(lines.slice(0, resumption)).pop();
+}
+
+/**
+ * Makes `place` the first frame of an error that the runner has made, far from any code of the user's.
+ * @internal
+ */
+export function addFrame(error: Error, name: string, { file, line }: Place): void {
+  const stack = String(error.stack);
+  const heading = `${error.name}: ${error.message}`;
+  error.stack = stack.startsWith(heading)
+    ? `${heading}\n    at ${name} (${file}:${line}:1)${stack.slice(heading.length)}`
+    : `${name}@${file}:${line}:1\n${stack}`;
+}
+
+function firstFrame(): string {
+  return linesOf(new Error())[1];
+}
+
+/**
+ * The name of the function that made a generator object. The language has no way to ask, but V8
+ * writes it in a stack trace, as the type of `this`.
+ * @internal
+ */
+export function nameOfGenerator(generator: Generator): string | undefined {
+  const name = /^ +at (\S+)\.\S+ \(/.exec(firstFrame.call(generator))?.[1];
+  return name === "Generator" ? undefined : name;
+}
