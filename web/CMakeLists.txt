@@ -22,7 +22,7 @@ target_compile_options(framewise_web PRIVATE -Oz -flto -fno-builtin-fprintf
   # An error's location must not name the folder in which the package was built.
   -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
 target_link_options(framewise_web PRIVATE
-  -Oz -sMALLOC=emmalloc -sINITIAL_HEAP=256KB -sBINARYEN_EXTRA_PASSES=--converge
+  -Oz -sMALLOC=emmalloc -sINITIAL_HEAP=256KB -sBINARYEN_EXTRA_PASSES=--flatten,--rereloop,-Oz,--converge
   -Wl,--wrap=emscripten_resize_heap,--wrap=vsnprintf)
 set_source_files_properties(binding/standalone.c PROPERTIES COMPILE_OPTIONS -fno-lto)
 # The loop that resumes generators has to be inlined.

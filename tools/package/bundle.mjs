@@ -27,7 +27,7 @@ export async function bundle(name, entry, wasm) {
       // Node prints the line that threw.
       lineLimit: 1000,
       loader: { ".css": "text" },
-      plugins: wasm ? [embed(wasm)] : [],
+      footer: { js: wasm ? embed(wasm) : "" },
       sourcemap: true,
       outfile: join(dist, `${name}.${extension}`),
       write: false,

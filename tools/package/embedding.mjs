@@ -35,17 +35,11 @@ function pack(wasm) {
 }
 
 /**
- * Supplies the module "framewise:wasm".
+ * The function `builtInWasm`, for the end of the bundle. In the middle it would keep the two halves
+ * of the code from compressing together, and would be broken into lines.
  * @param {Uint8Array} wasm
- * @returns {import("esbuild").Plugin}
  */
-export const embed = (wasm) => ({
-  name: "embed",
-  setup(plugin) {
-    plugin.onResolve({ filter: /^framewise:wasm$/ }, () => ({ path: "wasm", namespace: "embed" }));
-    plugin.onLoad({ filter: /./, namespace: "embed" }, () => ({
-      contents: JSON.stringify({ ...pack(wasm), version: versionOf(wasm) }),
-      loader: "json",
-    }));
-  },
-});
+export function embed(wasm) {
+  const members = JSON.stringify({ ...pack(wasm), version: versionOf(wasm) });
+  return `function builtInWasm(){return${members}}`;
+}

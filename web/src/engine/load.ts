@@ -1,7 +1,6 @@
 // Makes an `Instance`, either of the WebAssembly that is embedded in the package or of a user's own
 // module, which comes wrapped in Emscripten's JavaScript.
 /// <reference path="./wasm-bytes.d.ts" />
-import { bytesByRank, locals, main, version } from "framewise:wasm";
 import { wrongType } from "../base/values.ts";
 import type { Exports, Imports } from "./binding.ts";
 import { Instance } from "./instance.ts";
@@ -27,6 +26,7 @@ const POLICY = /CSP|Content.Security.Policy|unsafe-eval/i;
 let builtIn: Promise<WebAssembly.Module> | undefined;
 
 async function loadBuiltIn(imports: Imports): Promise<Instance> {
+  const { main, locals, bytesByRank } = builtInWasm();
   builtIn ??= WebAssembly.compile(unpack(main, locals, bytesByRank));
   const { exports } = await WebAssembly.instantiate(await builtIn, {
     env: { ...imports },
@@ -50,7 +50,7 @@ async function loadModule(factory: WasmModule, imports: Imports): Promise<Instan
   const functions = Object.entries(module ?? {}).filter(([name]) => name.startsWith("_"));
   const exports = Object.fromEntries(functions.map(([name, value]) => [name.slice(1), value]));
   if (!exports.fwjs_version) throw wrongType("createRunner's module", EXPECTED_MODULE, factory);
-  if (exports.fwjs_version() !== version) {
+  if (exports.fwjs_version() !== builtInWasm().version) {
     throw new Error("The module was built with another version of Framewise: build it again");
   }
   const memory = {

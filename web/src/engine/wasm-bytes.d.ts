@@ -1,10 +1,10 @@
-/** The built-in WebAssembly, which tools/package/bundle.mjs supplies. */
-declare module "framewise:wasm" {
-  /** Its bytes, as tools/package/embedding.mjs writes them. */
-  export const main: string;
-  export const locals: string;
+/** The built-in WebAssembly, which tools/package/embedding.mjs adds to the bundle. */
+declare function builtInWasm(): {
+  /** Its bytes, in the form that `unpack` reads. */
+  main: string;
+  locals: string;
   /** Every byte, the commonest first. */
-  export const bytesByRank: number[];
+  bytesByRank: number[];
   /** What its `fwjs_version` gives, as that of a user's module must. */
-  export const version: number;
-}
+  version: number;
+};
