@@ -38,7 +38,8 @@ EXPORT const double *fwjs_slot_fields(uint32_t index) {
     return FIELDS(slot.generation, slot.state, POINTER_FIELD(slot.name),
                   POINTER_FIELD(slot.frame_type), status, POINTER_FIELD(fwjs_text()),
                   ID_FIELDS(slot.parent), ID_FIELDS(slot.owner), ID_FIELDS(slot.awaiting),
-                  ID_FIELDS(scope), slot.resumes, slot.stack_size, slot.stack_used, slot.next_free, POINTER_FIELD(wait.file), wait.line);
+                  ID_FIELDS(scope), slot.resumes, slot.stack_size, slot.stack_used, slot.next_free,
+                  POINTER_FIELD(wait.file), wait.line);
 }
 
 typedef struct dump_text {

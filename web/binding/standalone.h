@@ -10,7 +10,7 @@
 void fw__misplaced(const char *call, const char *rule);
 void fwjs_misused(const char *call);
 
-#define fw_misuse(call, ...)      (0 ? (fw_misuse)(call, __VA_ARGS__) : fwjs_misused(call))
+#define fw_misuse(call, ...) (0 ? (fw_misuse)(call, __VA_ARGS__) : fwjs_misused(call))
 #define fw__misplaced(call, rule) (0 ? (fw__misplaced)(call, rule) : fwjs_misused(call))
 
 #endif
