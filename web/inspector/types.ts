@@ -21,6 +21,10 @@ export interface Engine {
   afterUpdate(listener: () => void): () => void;
   /** Calls `listener` as a generator returns or fails, with its result or what it threw. */
   onOutcome?(listener: (id: bigint, value: unknown) => void): () => void;
+  /** Whether `startedAt` is worth asking. */
+  readonly isDebugging?: boolean;
+  /** Where a coroutine that has not ended was started. */
+  startedAt?(id: bigint): { file: string; line: number } | undefined;
   /** Whether the update that is being reported came from `play()`. */
   readonly isPlayedUpdate?: boolean;
   /** Scales how often `play()` runs a frame. */

@@ -1,13 +1,14 @@
 // From a real runner, through the probe and the port, into the history.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { call, createRunner, fork, named, waitForFrames, waitForSeconds } from "framewise";
+import { all, call, createRunner, fork, named, waitForFrames, waitForSeconds } from "framewise";
 import { shareRunner } from "framewise/inspector";
 import { chaos, seeded } from "./support/chaos.mjs";
 import internals from "./support/internals.mjs";
 import { slotsOf, watchRunner } from "./support/watch.mjs";
 
-const { HISTORY_LIMITS, idFromBigInt, lanesOf, subjectOf, treeRows, warningsOf } = internals;
+const { HISTORY_LIMITS, idFromBigInt, lanesOf, subjectOf, treeRows, waitPlaceOf, warningsOf } =
+  internals;
 
 const idOf = (handle) => idFromBigInt(handle.id);
 
@@ -248,6 +249,30 @@ test("in a crowd, what a sample is trusted for is true", async (t) => {
     }
   }
   assert.ok(Object.values(seen).every((count) => count > 1000));
+});
+
+test("with debug, waits, their items and starts have lines, which a stop and a save keep", async (t) => {
+  const { runner, link, update, deliver } = await watchRunner(t, { debug: true });
+  const here = Number(/:(\d+):\d+\)?$/m.exec(new Error().stack)[1]);
+  function* loader() {
+    yield all([waitForSeconds(5), waitForSeconds(9)]);
+  }
+  const handle = runner.start(loader);
+  const before = update(2);
+  const ids = [0, 1, 2].map((index) => before.tenant(index).id);
+  function check(history) {
+    const world = history.at(history.lastFrame);
+    const subjects = ids.map((id) => subjectOf(history, world, id));
+    const places = subjects.map((subject) => waitPlaceOf(subject, world));
+    assert.deepEqual(places, Array(3).fill({ file: "live.test.mjs", line: here + 2 }));
+    assert.deepEqual([subjects[0].start.file, subjects[0].start.line], ["live.test.mjs", here + 4]);
+  }
+  check(link.history);
+  handle.stop();
+  link.focus(ids); // Any message has the runner report what is new.
+  assert.equal(deliver().summary.running, 0);
+  check(link.history);
+  check(await internals.openRecording(internals.saveRecording(link.history)));
 });
 
 test("what is not a runner is refused with advice", () => {

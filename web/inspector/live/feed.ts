@@ -1,11 +1,25 @@
 import { type Id, idFromBigInt } from "../model/handle.ts";
+import type { Noted } from "../model/records.ts";
 import type { Engine } from "../types.ts";
 import { describeValue } from "./describe.ts";
 import type { Collection, Probe } from "./probe.ts";
 import type { Control, RunnerMessage } from "./protocol.ts";
 
+/** A start, up to its handle. Inside a name these quotes would be escaped. */
+const START = /"ph":"b".*?"local":"(0x[\da-f]+)"/g;
+
+function placesOfStarts(engine: Engine, text: string): Map<Id, Noted> {
+  const places = new Map<Id, Noted>();
+  for (const [, id] of engine.isDebugging ? text.matchAll(START) : []) {
+    const place = engine.startedAt?.(BigInt(id));
+    if (place) places.set(id, { file: place.file.replace(/.*[/\\]/, ""), line: place.line });
+  }
+  return places;
+}
+
 /** One unbroken trace of a runner, from the moment it is made until it is closed. */
 export class Feed {
+  readonly #engine: Engine;
   readonly #probe: Probe;
   readonly #post: (message: RunnerMessage) => void;
   readonly #unsubscribe?: () => void;
@@ -14,6 +28,7 @@ export class Feed {
   #fresh = true;
 
   constructor(engine: Engine, probe: Probe, post: (message: RunnerMessage) => void) {
+    this.#engine = engine;
     this.#probe = probe;
     this.#post = post;
     this.#unsubscribe = engine.onOutcome?.((id, value) => {
@@ -25,7 +40,14 @@ export class Feed {
   send(): Collection["status"] {
     const { status, text } = this.#probe.collect();
     if (!text) return status;
-    this.#post({ type: "records", text, fresh: this.#fresh, outcomes: this.#outcomes });
+    const startPlaces = placesOfStarts(this.#engine, text);
+    this.#post({
+      type: "records",
+      text,
+      fresh: this.#fresh,
+      outcomes: this.#outcomes,
+      startPlaces,
+    });
     this.#fresh = false;
     this.#outcomes = new Map();
     return status;

@@ -56,12 +56,13 @@ export class Link {
     }
   }
 
-  #addRecords({ text, fresh, outcomes }: RunnerMessage & { type: "records" }): void {
+  #addRecords({ text, fresh, outcomes, startPlaces }: RunnerMessage & { type: "records" }): void {
     // A trace's first stretch lacks only its closing brackets. Later ones begin with a comma.
     const events = fresh ? eventsOf(JSON.parse(`${text}]}`)) : JSON.parse(`[${text.slice(1)}]`);
     if (fresh) this.#reader = new RecordReader();
     const records = this.#reader.read(events);
-    for (const { ends } of records) {
+    for (const { starts, ends } of records) {
+      for (const start of starts) Object.assign(start, startPlaces.get(start.id));
       for (const end of ends) end.outcome = outcomes.get(end.id) ?? end.outcome;
     }
     if (fresh) this.#begin(new History(records.splice(0, 1)[0]));

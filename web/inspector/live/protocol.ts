@@ -1,4 +1,5 @@
 import type { Id } from "../model/handle.ts";
+import type { Noted } from "../model/records.ts";
 
 // What passes through the port between `shareRunner` and the element.
 
@@ -20,6 +21,8 @@ export type RunnerMessage =
       fresh: boolean;
       /** What the generators that have ended returned or threw, which C cannot see. */
       outcomes: Map<Id, string>;
+      /** Where those that have started were started, which C does not know either. */
+      startPlaces: Map<Id, Noted>;
     }
   | { type: "pace"; pace: Pace }
   | { type: "ended"; reason?: string };

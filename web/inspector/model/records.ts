@@ -45,7 +45,7 @@ export interface CoroutineEvent {
   time: number;
 }
 
-export interface Start extends CoroutineEvent {
+export interface Start extends CoroutineEvent, Noted {
   /** Unknown for a coroutine that is older than the recording. */
   frame?: number;
   type: string;
@@ -61,7 +61,7 @@ export interface Totals extends CoroutineEvent {
   stackUsed?: number;
 }
 
-/** The place of a wait, if the program has noted it. */
+/** The place of a start or a wait, if the program has noted it. */
 export interface Noted {
   file?: string;
   line?: number;

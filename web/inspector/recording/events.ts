@@ -34,7 +34,7 @@ function readCoroutineEvent(event: Fields): CoroutineEvent {
 }
 
 export function readStart(event: Fields, args: Fields): Start {
-  return Object.assign(readCoroutineEvent(event), {
+  return Object.assign(readCoroutineEvent(event), readPlace(args), {
     frame: optional(count, args, "frame"),
     type: text(args, "type"),
     parent: optional(id, args, "parent"),

@@ -18,8 +18,8 @@ function totals({ resumes, spent, stackUsed }: Totals): object {
 
 function* coroutineEvents(record: TraceRecord): Generator<object> {
   for (const start of record.starts) {
-    const { frame, type, parent, owner, scope, stackSize } = start;
-    yield onTrack("b", start, { frame, type, parent, owner, scope, stackSize });
+    const { frame, type, parent, owner, scope, stackSize, file, line } = start;
+    yield onTrack("b", start, { frame, type, parent, owner, scope, stackSize, file, line });
   }
   for (const { name, time, duration, id } of record.resumes) {
     yield event("X", "resume", name, time, { dur: duration, args: { id } });

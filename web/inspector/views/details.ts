@@ -120,6 +120,7 @@ const FACTS: Record<string, Fact> = {
   Scope: ({ start }, world) => start && scopeName(world, start.scope ?? ROOT_SCOPE),
   Owner: ({ start }) => linkTo(start?.owner),
   "Started by": ({ start }) => linkTo(start?.parent === start?.owner ? undefined : start?.parent),
+  "Started at": ({ start }) => (start?.line ? `${start.file}:${start.line}` : undefined),
   Started: ({ start }) => start && atFrame(start.frame),
   Ended: ({ end }) => end && atFrame(end.frame),
 };

@@ -1,5 +1,6 @@
 // What the inspector needs of a runner: the probe's exports, word of each update and outcome, and
 // control of the playback's speed.
+import type { Place } from "../base/places.ts";
 import type { CoroutineRecord, RecordTable } from "../coroutines/records.ts";
 import { FAILED } from "../engine/abi.ts";
 import type { Engine } from "../engine/engine.ts";
@@ -58,6 +59,14 @@ export class Inspection {
 
   onOutcome(listener: OutcomeListener): () => void {
     return subscribe(this.#outcomeListeners, listener);
+  }
+
+  get isDebugging(): boolean {
+    return this.#records.isDebugging;
+  }
+
+  startedAt(id: bigint): Place | undefined {
+    return this.#records.withId(id)?.trail?.startedAt;
   }
 
   get isPlayedUpdate(): boolean {
