@@ -252,7 +252,7 @@ test("in a crowd, what a sample is trusted for is true", async (t) => {
 });
 
 test("with debug, waits, their items and starts have lines, which a stop and a save keep", async (t) => {
-  const { runner, link, update, deliver } = await watchRunner(t, { debug: true });
+  const { runner, link, update } = await watchRunner(t, { debug: true });
   const here = Number(/:(\d+):\d+\)?$/m.exec(new Error().stack)[1]);
   function* loader() {
     yield all([waitForSeconds(5), waitForSeconds(9)]);
@@ -269,8 +269,7 @@ test("with debug, waits, their items and starts have lines, which a stop and a s
   }
   check(link.history);
   handle.stop();
-  link.focus(ids); // Any message has the runner report what is new.
-  assert.equal(deliver().summary.running, 0);
+  assert.equal(update().summary.running, 0);
   check(link.history);
   check(await internals.openRecording(internals.saveRecording(link.history)));
 });

@@ -5,7 +5,7 @@ import { fork, waitForSeconds } from "framewise";
 import internals from "./support/internals.mjs";
 import { watchRunner } from "./support/watch.mjs";
 
-const { describeValue, judgeHandle, parseHandle } = internals;
+const { describeValue, fileName, judgeHandle, parseHandle } = internals;
 
 test("a handle may be pasted in any of the ways that programs print it", () => {
   const forms = [
@@ -70,4 +70,10 @@ test("a result is previewed briefly, without running the program's code", () => 
   ];
   for (const [value, preview] of previews) assert.equal(describeValue(value), preview);
   assert.equal(describeValue("x".repeat(1e6)).length, 301);
+});
+
+test("a place's file is shown without folders or a query", () => {
+  for (const path of ["boss.ts", "C:\\game\\boss.ts", "http://localhost:5173/src/boss.ts?t=17"]) {
+    assert.equal(fileName(path), "boss.ts");
+  }
 });

@@ -1,5 +1,5 @@
 import { type Id, idFromBigInt } from "../model/handle.ts";
-import type { Noted } from "../model/records.ts";
+import { fileName, type Noted } from "../model/records.ts";
 import type { Engine } from "../types.ts";
 import { describeValue } from "./describe.ts";
 import type { Collection, Probe } from "./probe.ts";
@@ -12,7 +12,7 @@ function placesOfStarts(engine: Engine, text: string): Map<Id, Noted> {
   const places = new Map<Id, Noted>();
   for (const [, id] of engine.isDebugging ? text.matchAll(START) : []) {
     const place = engine.startedAt?.(BigInt(id));
-    if (place) places.set(id, { file: place.file.replace(/.*[/\\]/, ""), line: place.line });
+    if (place) places.set(id, { file: fileName(place.file), line: place.line });
   }
   return places;
 }

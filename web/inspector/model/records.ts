@@ -67,6 +67,12 @@ export interface Noted {
   line?: number;
 }
 
+/** A path or a URL without its folders, or the query that a development server adds. */
+export function fileName(path: string): string {
+  const [address] = path.split("?");
+  return address.slice(Math.max(address.lastIndexOf("/"), address.lastIndexOf("\\")) + 1);
+}
+
 export interface Sample extends Totals, Noted {
   frame: number;
   wait: string;

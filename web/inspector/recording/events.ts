@@ -2,6 +2,7 @@ import { generationOf, indexOf } from "../model/handle.ts";
 import {
   type CoroutineEvent,
   type End,
+  fileName,
   type Noted,
   type Resume,
   type Sample,
@@ -53,7 +54,8 @@ function readTotals(event: Fields, args: Fields): Totals {
 }
 
 function readPlace(args: Fields): Noted {
-  return { file: optional(text, args, "file"), line: optional(count, args, "line") };
+  const file = optional(text, args, "file");
+  return { file: file && fileName(file), line: optional(count, args, "line") };
 }
 
 export function readSample(event: Fields, args: Fields): Sample {
