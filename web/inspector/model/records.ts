@@ -45,7 +45,7 @@ export interface CoroutineEvent {
   time: number;
 }
 
-export interface Start extends CoroutineEvent {
+export interface Start extends CoroutineEvent, Noted {
   /** Unknown for a coroutine that is older than the recording. */
   frame?: number;
   type: string;
@@ -61,10 +61,16 @@ export interface Totals extends CoroutineEvent {
   stackUsed?: number;
 }
 
-/** The place of a wait, if the program has noted it. */
+/** The place of a start or a wait, if the program has noted it. */
 export interface Noted {
   file?: string;
   line?: number;
+}
+
+/** A path or a URL without its folders, or the query that a development server adds. */
+export function fileName(path: string): string {
+  const [address] = path.split("?");
+  return address.slice(Math.max(address.lastIndexOf("/"), address.lastIndexOf("\\")) + 1);
 }
 
 export interface Sample extends Totals, Noted {

@@ -2,6 +2,7 @@ import { generationOf, indexOf } from "../model/handle.ts";
 import {
   type CoroutineEvent,
   type End,
+  fileName,
   type Noted,
   type Resume,
   type Sample,
@@ -34,7 +35,7 @@ function readCoroutineEvent(event: Fields): CoroutineEvent {
 }
 
 export function readStart(event: Fields, args: Fields): Start {
-  return Object.assign(readCoroutineEvent(event), {
+  return Object.assign(readCoroutineEvent(event), readPlace(args), {
     frame: optional(count, args, "frame"),
     type: text(args, "type"),
     parent: optional(id, args, "parent"),
@@ -53,7 +54,8 @@ function readTotals(event: Fields, args: Fields): Totals {
 }
 
 function readPlace(args: Fields): Noted {
-  return { file: optional(text, args, "file"), line: optional(count, args, "line") };
+  const file = optional(text, args, "file");
+  return { file: file && fileName(file), line: optional(count, args, "line") };
 }
 
 export function readSample(event: Fields, args: Fields): Sample {
