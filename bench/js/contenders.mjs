@@ -1,9 +1,10 @@
-// The JS contenders. Each starts `n` coroutines that count and wait one frame, and returns the
+// The JS contenders for the bare yield. Each starts `n` coroutines that count and wait one frame, and returns the
 // function that runs a frame.
 import { action, run } from "effection";
 import { createRunner, waitForSeconds } from "framewise";
 import { runSaga } from "redux-saga";
 import { cps } from "redux-saga/effects";
+import { frameClock } from "./gameplay.mjs";
 
 /** @typedef {{ count: number }} Tally */
 
@@ -33,20 +34,6 @@ async function runnerOfCounters(n, tally, sleepersEach = 0) {
     for (let j = 0; j < sleepersEach; j++) runner.start(sleeper, 1e9 + runner.count);
   }
   return runner;
-}
-
-/** The peers have no frames, so they get the cheapest kind: a list of callbacks. */
-function frameClock() {
-  /** @type {(() => void)[]} */
-  let waiting = [];
-  return {
-    wait: (/** @type {() => void} */ callback) => void waiting.push(callback),
-    tick() {
-      const due = waiting;
-      waiting = [];
-      for (const callback of due) callback();
-    },
-  };
 }
 
 /** @type {Record<string, (n: number, tally: Tally) => Promise<() => void>>} */

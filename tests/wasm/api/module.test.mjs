@@ -134,6 +134,22 @@ function callsFromJavaScript(mixed) {
     assert.throws(() => runner.start("subtract"), /no C coroutine named "subtract"/);
   });
 
+  mixed("an error's chain goes through both languages", ({ runner, update, takeErrors }) => {
+    runner.register("answer", function* () {
+      yield call("fail_with", 7);
+    });
+    runner.start(function* outermost() {
+      yield call("ask_through_a_child", 1);
+    });
+    update(3);
+    const [{ chain }] = takeErrors();
+    assert.deepEqual(
+      chain.map(({ name }) => name),
+      ["fail_with", "answer", "ask", "ask_through_a_child", "outermost"],
+    );
+    assert.match(chain[0].at.file, /mixed\.c$/);
+  });
+
   mixed(
     "a failure in C is a CoroutineError, thrown or reported once",
     async ({ runner, run, update, takeErrors }) => {
