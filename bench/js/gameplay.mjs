@@ -98,7 +98,7 @@ export const gameplay = {
     const group = new Group();
     let milliseconds = 0;
     for (let i = 0; i < n; i++) {
-      const motion = new Tween({ x: 0.5, y: 0.5 }).to({ x: "+100", y: "+50" }, 1000 * TWEEN_SECONDS);
+      const motion = new Tween({ x: 0.5, y: 0.5 }).to({ x: 100.5, y: 50.5 }, 1000 * TWEEN_SECONDS);
       group.add(motion.repeat(Infinity).start(0));
     }
     return () => {
@@ -204,13 +204,19 @@ export const gameplay = {
   async "saga-race"(n, tally) {
     const clock = frameClock();
     const nextFrame = saga.cps(clock.wait);
+    // Its own `delay` makes a real timer and a promise, which takes several times as long.
+    const timers = new Set();
+    const delay = saga.cps((/** @type {saga.CpsCallback<void>} */ callback) => {
+      timers.add(callback);
+      callback.cancel = () => timers.delete(callback);
+    });
     function* child() {
       yield nextFrame;
     }
     /** @returns {Generator<unknown, never, unknown[]>} */
     function* racer() {
       for (;;) {
-        const [, isLate] = yield saga.race([saga.call(child), saga.delay(1000 * RACE_SECONDS)]);
+        const [, isLate] = yield saga.race([saga.call(child), delay]);
         if (!isLate) tally.count++;
       }
     }
