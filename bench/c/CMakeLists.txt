@@ -19,7 +19,7 @@ else()
     message(FATAL_ERROR "The benchmarks need Boost.Context and Lua 5.4 "
       "(Debian: sudo apt-get install libboost-context-dev liblua5.4-dev).")
   endif()
-  target_sources(bench PRIVATE gameplay.c floors.cpp native_peers.cpp)
+  target_sources(bench PRIVATE gameplay.c coroutines.cpp floors.cpp native_peers.cpp)
   target_compile_features(bench PRIVATE cxx_std_20)
   target_include_directories(bench SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
   target_link_libraries(bench PRIVATE Boost::context ${LUA_LIBRARIES})

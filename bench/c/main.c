@@ -31,7 +31,7 @@ static const contender *find(const char *name) {
 #ifdef __EMSCRIPTEN__
     const contender *lists[] = {yield_contenders, peer_contenders};
 #else
-    const contender *lists[] = {yield_contenders, gameplay_contenders, peer_contenders, floors};
+    const contender *lists[] = {yield_contenders, gameplay_contenders, cpp_contenders, peer_contenders, floors};
 #endif
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
         for (const contender *each = lists[i]; each->name; each++) {
