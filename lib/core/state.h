@@ -146,7 +146,9 @@ typedef struct fiber {
 typedef struct ledger {
     FW_ALIGNED_ struct loan *newest_loan;
     void (*drop)(void *result);
-    fw_fate fate; ///< The best that any receiver has done with the result so far.
+    const char *file; ///< With `line`, the noted wait that a form is an item of: see notes.h.
+    int line;
+    uint8_t fate; ///< An fw_fate: the best that any receiver has done with the result so far.
     bool has_result;
 } ledger;
 
@@ -155,6 +157,12 @@ typedef struct handover {
     struct loan *receipts; ///< For results, newest first.
     fw_frame *failed;      ///< The coroutine whose failure it has collected, or NULL.
 } handover;
+
+/// When a wait began, for inspection.
+typedef struct wait_start {
+    uint64_t update;
+    double seconds;
+} wait_start;
 
 /// Any wait but the plain yield: a type that can finish or undo it, and that type's state.
 typedef struct wait_record {
@@ -166,6 +174,7 @@ typedef struct wait_record {
     bool decided;   ///< It has been woken with an outcome that cannot be undone.
     bool (*test)(void *argument); ///< From `fw_wait_set_test`, or NULL.
     void *argument;
+    wait_start began;
     FW_ALIGNED_ unsigned char state[];
 } wait_record;
 
@@ -270,6 +279,7 @@ struct fw_runner {
     uint64_t frame;
     double dt;
     fw_sum elapsed;
+    wait_start now; ///< `frame` and `elapsed`, ready for a wait to copy.
 
     struct hook_set *first_hooks;
     struct announcement *first_announcement;
@@ -286,6 +296,8 @@ struct fw_runner {
     fw_group root;
 
     struct extension *newest_extension;
+    struct wait_note *notes; ///< By slot: see notes.h.
+    size_t note_count;
     slot_map slots;
     stack_pool *stacks;
     size_t blocks_out; ///< Of `fw_runner_take_block`. They keep this struct and the pool.

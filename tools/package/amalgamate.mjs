@@ -18,6 +18,7 @@ const SOURCE_PREAMBLE = `
 #error "framewise.c is C: compile it with a C compiler, and link it to your C++"
 #endif
 
+#define FW_OWN_SOURCE_
 #include "framewise.h"
 
 // One file's parameter may be named like another's static function, and not every system uses every
