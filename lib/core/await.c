@@ -166,6 +166,10 @@ fw_step fw_step_try_await(fw_task task, void *out, size_t size, fw_error *error)
     return await_in_step(&task, out, size, error, false, __func__);
 }
 
+fw_step fw_step_try_await_from(const fw_task *task, fw_error *error) {
+    return await_in_step(task, FW_DISCARD, error, false, "fw_step_try_await");
+}
+
 fw_step fw_step_join(fw_handle handle, void *out, size_t size, fw_error *error) {
     destination to = {out, size, error, false};
     return may_step(__func__) ? join(handle, &to, __func__) : FW_STEP_REFUSED;

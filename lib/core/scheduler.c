@@ -59,6 +59,18 @@ static bool stop_executing(fw_frame *frame) {
 
 // Doing what a coroutine has asked for
 
+/// The child that a frame has just begun to await, if the two can take the short way. That needs the
+/// child's turn to come next, with nothing between: no pause, no hook and no wake limit.
+static ALWAYS_INLINE fw_frame *child_to_cut_to(const fw_runner *runner, const fw_frame *frame) {
+    fw_frame *child = frame->own.newest_child;
+    // One that runs eagerly goes back to its starter. Hooks may have done anything.
+    bool is_next = child && runner->queue.urgent.next == &child->node &&
+                   site_is_the_schedulers(runner) && !runner->needs_full_turns && is_alive(frame) &&
+                   !child->wait && !child->under_pause &&
+                   count_of_wakes(runner, child) < runner->max_wakes;
+    return is_next ? child : NULL;
+}
+
 /// The awaiter of a frame that has returned, if the two can take the short way. That needs the
 /// awaiter's turn to come next, with nothing between: no pause, no hook and no wake limit.
 static ALWAYS_INLINE fw_frame *awaiter_to_return_to(const fw_runner *runner,
@@ -127,6 +139,20 @@ static void follow(fw_runner *runner, fw_frame *frame, fw_step step) {
 
 // Running a step or a body
 
+/// How many turns ahead each is fetched. The frame comes first, as it says where the stack is.
+enum { STACK_LOOKAHEAD = 8, FRAME_LOOKAHEAD = 16 };
+
+/// A step whose locals lie outside its frame, as a C++ coroutine's do, has their address first in
+/// its state. Fetching whatever else may be there does no harm.
+static ALWAYS_INLINE void fetch_for_steps(fw_frame *const *due) {
+    fetch_lines(&due[FRAME_LOOKAHEAD]->phase, 0, 1);
+    const fw_frame *sooner = due[STACK_LOOKAHEAD];
+    if (!sooner->may_point_outside) return;
+    const void *locals;
+    memcpy(&locals, sooner->storage, sizeof locals);
+    fetch_lines(locals, 0, 1);
+}
+
 /// Steps again for as long as the frame's waits are over at once.
 static fw_step step_while_ready(fw_frame *frame, fw_step step) {
     while (step == FW_STEP_READY && is_alive(frame) && !frame->wait) {
@@ -135,17 +161,58 @@ static fw_step step_while_ready(fw_frame *frame, fw_step step) {
     return step;
 }
 
+/// Does what `run_urgent` would to begin the turn of a child or an awaiter that is in no queue.
+static inline void begin_turn_by_cut(fw_runner *runner, fw_frame *next) {
+    runner->chain = next->wakes;
+    begin_turn(next);
+    site_set_wait_status(FW_OK);
+}
+
+/// Closes the turn of a step that awaits or returns, if its child or its awaiter is a step that can
+/// be cut to. Returns that one, or else NULL.
+static inline fw_frame *leave_step_by_cut(fw_runner *runner, fw_frame *frame, fw_step step) {
+    if (step == FW_STEP_WAITING && frame->wait && !frame->wait->type->polled) {
+        const fw_frame *child = child_to_cut_to(runner, frame);
+        if (!child || !child->stackless) return NULL;
+        frame->executing = false;
+        return pop_frame(&runner->queue.urgent);
+    }
+    if (step != FW_STEP_DONE || !is_alive(frame)) return NULL;
+    fw_frame *awaiter = awaiter_to_return_to(runner, frame);
+    if (!awaiter || !awaiter->stackless) return NULL;
+    return_quietly(runner, frame);
+    awaiter->wakes++;
+    return awaiter;
+}
+
+/// Goes from a step to its child and back, as bodies do, for as long as that is possible. The site
+/// then names the last of them, whose request is returned.
+static OUT_OF_LINE fw_step cut_between_steps(fw_runner *runner, fw_frame *frame, fw_step step) {
+    for (;;) {
+        step = step_while_ready(frame, step);
+        frame = leave_step_by_cut(runner, frame, step);
+        if (!frame) return step;
+        begin_turn_by_cut(runner, frame);
+        site_turn_to(runner, frame, SITE_STEP);
+        step = frame->step(frame->storage);
+    }
+}
+
 /// Runs a step and, as bodies hand off to one another, the steps after it for as long as each just
-/// yields. `*running` becomes the last of them, whose request is returned.
-static inline fw_step run_steps(fw_runner *runner, fw_frame **running) {
+/// yields. The site then names the last of them, whose request is returned.
+static inline fw_step run_steps(fw_runner *runner, fw_frame *frame) {
     run_queue *queue = &runner->queue;
-    fw_frame *frame = *running;
     uint32_t cursor = queue->cursor;
     site_turn_to(runner, frame, SITE_STEP);
     fw_step step = frame->step(frame->storage);
-    while (step == FW_STEP_YIELD && cursor < queue->handoff_limit) {
+    while (USUALLY(step == FW_STEP_YIELD) && USUALLY(cursor < queue->handoff_limit)) {
         fw_frame *next = queue->due[cursor];
-        if (!is_alive(frame) || frame->wait || !needs_only_a_turn(next) || !next->stackless) break;
+        if (RARELY(!is_alive(frame)) || RARELY(frame->wait)) break;
+        // `needs_only_a_turn`, written out so that gcc tests the bits at once.
+        if (RARELY(next->wait) || RARELY(next->under_pause || !next->stackless)) break;
+        if (USUALLY(cursor + FRAME_LOOKAHEAD < queue->handoff_limit)) {
+            fetch_for_steps(&queue->due[cursor]);
+        }
         cursor++;
         end_turn_by_yielding(queue, frame);
         frame = next;
@@ -154,8 +221,7 @@ static inline fw_step run_steps(fw_runner *runner, fw_frame **running) {
         step = frame->step(frame->storage);
     }
     queue->cursor = cursor;
-    *running = frame;
-    return step_while_ready(frame, step);
+    return step == FW_STEP_YIELD ? step : cut_between_steps(runner, frame, step);
 }
 
 /// Runs a frame that has no wait left to finish. It is inlined because the first return after a
@@ -165,13 +231,13 @@ static ALWAYS_INLINE void resume(fw_runner *runner, fw_frame *frame, fw_status w
     site_set_wait_status(wait_status);
     fw_step step;
     if (frame->stackless) {
-        step = run_steps(runner, &frame);
+        step = run_steps(runner, frame);
     } else {
         site_turn_to(runner, frame, SITE_BODY);
         step = site_switch_to_body(frame);
-        // Bodies hand off to one another, so a later one may be switching back.
-        frame = here()->frame;
     }
+    // Coroutines hand off to one another, so it may be a later one that has come back.
+    frame = here()->frame;
     if (step == FW_STEP_YIELD && is_alive(frame) && needs_only_a_turn(frame) &&
         !runner->needs_full_turns) {
         end_turn_by_yielding(&runner->queue, frame);
@@ -413,9 +479,6 @@ void fw__run_eagerly(fw_frame *frame) {
 
 // The hand-off between bodies. These functions run on a coroutine's own stack.
 
-/// How many turns ahead each is fetched. The frame comes first, as it says where the stack is.
-enum { STACK_LOOKAHEAD = 8, FRAME_LOOKAHEAD = 16 };
-
 /// The frame that is due next, if all that it needs is a switch to its stack.
 static inline fw_frame *plain_successor(const run_queue *queue) {
     if (USUALLY(queue->cursor + FRAME_LOOKAHEAD < queue->handoff_limit)) {
@@ -440,33 +503,23 @@ static inline void hand_off(run_queue *queue, context *save, fw_frame *next) {
     context_switch(save, next->suspended);
 }
 
-/// Whether a body can switch straight to its child or its awaiter, once that has no wait.
+/// Whether a body can switch straight to its child or its awaiter, whose turn is next.
 static inline bool may_cut_to(const fw_frame *self, const fw_frame *next) {
-    return !self->unguarded && !next->under_pause && !next->unguarded && !next->stackless;
+    return !self->unguarded && !next->unguarded && !next->stackless;
 }
 
-/// Does what `run_urgent` would for that frame, which is in no queue.
 static inline void cut_to(fw_runner *runner, context *save, fw_frame *next) {
-    runner->chain = next->wakes;
-    begin_turn(next);
-    site_set_wait_status(FW_OK);
+    begin_turn_by_cut(runner, next);
     context_switch(save, next->suspended);
 }
 
 fw_status fw__suspend_for_child(void) {
     fw_frame *self = here()->frame;
     fw_runner *runner = here()->runner;
-    list_node *urgent = &runner->queue.urgent;
-    // One that runs eagerly goes back to its starter. Hooks may have done anything.
-    bool is_plain = site_is_the_schedulers(runner) && !runner->needs_full_turns && is_alive(self) &&
-                    self->own.newest_child && urgent->next == &self->own.newest_child->node;
-    fw_frame *child = self->own.newest_child;
-    if (RARELY(!is_plain || child->wait || !may_cut_to(self, child) ||
-               count_of_wakes(runner, child) >= runner->max_wakes)) {
-        return fw_suspend(FW_STEP_WAITING);
-    }
+    const fw_frame *child = child_to_cut_to(runner, self);
+    if (RARELY(!child || !may_cut_to(self, child))) return fw_suspend(FW_STEP_WAITING);
     self->executing = false;
-    cut_to(runner, &self->suspended, pop_frame(urgent));
+    cut_to(runner, &self->suspended, pop_frame(&runner->queue.urgent));
     return here()->wait_status;
 }
 

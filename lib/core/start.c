@@ -99,6 +99,7 @@ static OUT_OF_LINE fw_frame *build_in_full(fw_group *group, const fw_task *task)
     fw_frame *frame = allocate_frame(group, task, type, step, extra_size);
     if (!frame) return NULL;
     frame->result_size = task->result_size_;
+    frame->may_point_outside = step && task->type_ && task->arguments_size_ >= sizeof(void *);
     if (has_ledger) open_ledger(frame, task);
     frame->ends_in_full = has_ledger || type->final_suspend || type->destroy;
     if (blank_size > 0) memset(frame_state(frame), 0, blank_size);

@@ -51,6 +51,9 @@ bool fw_runner_is_destroyed(const fw_runner *runner);
 /// and false is returned.
 bool fw_defer_teardown(void (*function)(void *argument), void *argument);
 
+/// As `fw_step_try_await` with FW_DISCARD, without copying the task.
+fw_step fw_step_try_await_from(const fw_task *task, fw_error *error);
+
 /// Names a coroutine, from its `initial_suspend`. The text is not copied.
 void fw_frame_set_name(fw_frame *frame, const char *name);
 
