@@ -19,7 +19,8 @@ typedef struct contender {
 } contender;
 
 /// Each list ends with an entry that has no name.
-extern const contender yield_contenders[], gameplay_contenders[], cpp_contenders[], peer_contenders[], floors[];
+extern const contender yield_contenders[], gameplay_contenders[], cpp_contenders[],
+    peer_contenders[], floors[];
 
 enum { PEER_STACK_SIZE = 64 * 1024, BODY_KINDS = 8 };
 

@@ -29,11 +29,12 @@ double now_ns(void) {
 
 static const contender *find(const char *name) {
 #ifdef __EMSCRIPTEN__
-    const contender *lists[] = {yield_contenders, peer_contenders};
+    const contender *lists[] = {yield_contenders, peer_contenders, NULL};
 #else
-    const contender *lists[] = {yield_contenders, gameplay_contenders, cpp_contenders, peer_contenders, floors};
+    const contender *lists[] = {
+        yield_contenders, gameplay_contenders, cpp_contenders, peer_contenders, floors, NULL};
 #endif
-    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+    for (size_t i = 0; lists[i]; i++) {
         for (const contender *each = lists[i]; each->name; each++) {
             if (strcmp(each->name, name) == 0) return each;
         }

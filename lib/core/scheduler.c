@@ -59,8 +59,8 @@ static bool stop_executing(fw_frame *frame) {
 
 // Doing what a coroutine has asked for
 
-/// The child that a frame has just begun to await, if the two can take the short way. That needs the
-/// child's turn to come next, with nothing between: no pause, no hook and no wake limit.
+/// The child that a frame has just begun to await, if the two can take the short way. That needs
+/// the child's turn to come next, with nothing between: no pause, no hook and no wake limit.
 static ALWAYS_INLINE fw_frame *child_to_cut_to(const fw_runner *runner, const fw_frame *frame) {
     fw_frame *child = frame->own.newest_child;
     // One that runs eagerly goes back to its starter. Hooks may have done anything.

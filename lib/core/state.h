@@ -120,9 +120,9 @@ struct fw_frame {
     FW_ALIGNED_ uint8_t phase; ///< A frame_phase. Written by ending.c.
     bool under_pause : 1;      ///< It or one of its owners is `paused`.
     bool stackless : 1;
-    bool unguarded : 1; ///< Its stack has no guard, and is checked after each turn.
+    bool unguarded : 1;         ///< Its stack has no guard, and is checked after each turn.
     bool may_point_outside : 1; ///< It is a step of a custom type, with room for an address.
-    uint8_t place;      ///< A frame_place. Written by queue.h and queue.c.
+    uint8_t place;              ///< A frame_place. Written by queue.h and queue.c.
     /// Its body, its step or a callback of its wait is in progress. Written by scheduler.c.
     bool executing;
     uint32_t resumes;

@@ -127,7 +127,8 @@ TEST(an_eager_start_runs_to_its_first_wait_at_once) {
 
 TEST(a_handle_stops_pauses_and_outlives_its_runner) {
     fw::handle<> erased = fw::start(number(1, 2));
-    fw::handle<> copy = erased;
+    fw::handle<> copy;
+    copy = erased;
     CHECK(copy.pause() && erased.is_paused());
     update(5);
     CHECK(erased.is_running() && erased.resume() && copy.stop());

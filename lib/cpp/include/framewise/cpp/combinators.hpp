@@ -6,7 +6,6 @@
 
 #include <framewise/cpp/start.hpp>
 
-#include <array>
 #include <vector>
 
 namespace fw {
@@ -77,7 +76,7 @@ public:
     using tuple_of_waits<Waits...>::tuple_of_waits;
 
     fw_step arm(fw_error *failure) noexcept {
-        return fw_step_all(this->branches().data(), sizeof...(Waits), failure);
+        return (fw_step_all)(this->branches().data(), sizeof...(Waits), failure);
     }
     bool claim() noexcept {
         return std::apply([](auto &...each) { return (... && each.claim()); }, this->waits_);
@@ -94,7 +93,7 @@ public:
     using tuple_of_waits<Waits...>::tuple_of_waits;
 
     fw_step arm(fw_error *failure) noexcept {
-        return fw_step_race(this->branches().data(), sizeof...(Waits), &winner_, failure);
+        return (fw_step_race)(this->branches().data(), sizeof...(Waits), &winner_, failure);
     }
 
     template <std::size_t index = 0> bool claim() noexcept {
@@ -155,7 +154,7 @@ public:
 
     fw_step arm(fw_error *failure) noexcept {
         return this->with_array(branch_for<Wait>, [=](const fw_branch *all, std::size_t count) {
-            return fw_step_all(all, count, failure);
+            return (fw_step_all)(all, count, failure);
         });
     }
     bool claim() noexcept {
@@ -185,11 +184,11 @@ public:
         if constexpr (joins) {
             auto id_of = [](const item &each) { return each.id(); };
             return this->with_array(id_of, [&](const fw_handle *all, std::size_t count) {
-                return fw_step_join_any(all, count, &winner_, nullptr, 0, failure);
+                return (fw_step_join_any)(all, count, &winner_, nullptr, 0, failure);
             });
         } else {
             return this->with_array(branch_for<item>, [&](const fw_branch *all, std::size_t count) {
-                return fw_step_race(all, count, &winner_, failure);
+                return (fw_step_race)(all, count, &winner_, failure);
             });
         }
     }
@@ -227,7 +226,7 @@ public:
 
     fw_step arm(fw_error *failure) noexcept {
         fw_branch only = branch_for(inner_);
-        return fw_step_timeout(seconds_, only.task, only.out, only.size, failure);
+        return (fw_step_timeout)(seconds_, only.task, only.out, only.size, failure);
     }
     fw_status settle(fw_status status, fw_error &) noexcept {
         is_late_ = status == FW_TIMEOUT;

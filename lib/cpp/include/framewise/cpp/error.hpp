@@ -9,6 +9,16 @@
 #include <string_view>
 
 namespace fw {
+namespace detail {
+
+/// Copies as much as fits, and cuts between the characters of UTF-8.
+template <std::size_t size> void copy_text(char (&to)[size], std::string_view text) noexcept {
+    std::size_t length = text.size() < size ? text.size() : size - 1;
+    while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) length--;
+    to[text.copy(to, length)] = '\0';
+}
+
+} // namespace detail
 
 /// Codes of the errors that the C++ layer raises, beside FW_ERROR_NO_MEMORY and the like.
 inline constexpr int exception_code = -1101; ///< An exception other than an `fw::error`.
@@ -21,13 +31,7 @@ public:
     explicit error(const fw_error &failure) noexcept : failure_(failure) {}
 
     error(int code, std::string_view message) noexcept : failure_() {
-        std::size_t length = message.size();
-        if (length >= sizeof failure_.message) {
-            length = sizeof failure_.message - 1;
-            // Cut between the characters of UTF-8.
-            while (length > 0 && (message[length] & 0xC0) == 0x80) length--;
-        }
-        message.copy(failure_.message, length);
+        detail::copy_text(failure_.message, message);
         failure_.code = code;
     }
 

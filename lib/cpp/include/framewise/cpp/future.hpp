@@ -31,8 +31,9 @@ template <class T> struct [[nodiscard]] future_wait : signal_wait<future_state<T
     using signal_wait<future_state<T>>::signal_wait;
 
     fw_step arm(fw_error *failure) const noexcept {
-        return this->arm_if_open(
-            [failure](fw_future *from) { return fw_step_future_wait(from, nullptr, 0, failure); });
+        return this->arm_if_open([failure](fw_future *from) {
+            return (fw_step_future_wait)(from, nullptr, 0, failure);
+        });
     }
     fw_status settle(fw_status status, fw_error &failure) noexcept {
         if (status == FW_FAILED) origin_ = failure.origin = fw_self();

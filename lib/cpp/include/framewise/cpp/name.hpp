@@ -3,6 +3,8 @@
 #ifndef FRAMEWISE_CPP_NAME_HPP
 #define FRAMEWISE_CPP_NAME_HPP
 
+#include <framewise/core/compiler.h>
+
 #include <atomic>
 #include <cstdint>
 #include <string_view>
@@ -71,7 +73,7 @@ private:
 inline std::string_view first_piece(std::string_view text) noexcept {
     std::size_t kind = std::string_view("(<{[`").find(text[0]);
     std::size_t length = 1;
-    for (int depth = kind<5; depth> 0 && length < text.size(); length++) {
+    for (int depth = kind != std::string_view::npos; depth != 0 && length < text.size(); length++) {
         depth += (text[length] == text[0]) - (text[length] == ")>}]'"[kind]);
     }
     return text.substr(0, length);
@@ -121,7 +123,7 @@ inline name_entry &name_entry_for(const char *signature, std::size_t probe) noex
 }
 
 /// Should the table be full, the whole signature has to serve.
-inline const char *find_or_add_name(const char *signature) noexcept {
+FW_NOINLINE_ inline const char *find_or_add_name(const char *signature) noexcept {
     for (std::size_t probe = 0; probe < name_probes; probe++) {
         name_entry &entry = name_entry_for(signature, probe);
         const void *found = entry.signature.load(std::memory_order_acquire);

@@ -18,20 +18,24 @@
 namespace fw::detail {
 
 struct activation {
+    /// Null once it is destroyed. It comes first, where the runner looks for what to fetch ahead.
+    std::coroutine_handle<> coroutine;
     /// If the next turn needs more than a resume, this takes it, with the help of `context`.
     fw_step (*full_turn)(activation &self) noexcept;
-    std::coroutine_handle<> coroutine; ///< Null once it is destroyed.
+    /// What its `co_await` asks for. Between turns it is FW_STEP_YIELD, so a yield writes nothing.
     fw_step next;
     void *context;
 
     fw_step resume() noexcept {
         coroutine.resume();
-        return next;
+        return FW_EXPECT_(next == FW_STEP_YIELD, 1) ? FW_STEP_YIELD
+                                                    : std::exchange(next, FW_STEP_YIELD);
     }
 
     static fw_step step(void *state) noexcept {
         activation &self = *static_cast<activation *>(state);
-        return self.full_turn ? std::exchange(self.full_turn, nullptr)(self) : self.resume();
+        if (FW_EXPECT_(!self.full_turn, 1)) return self.resume();
+        return std::exchange(self.full_turn, nullptr)(self);
     }
 
     static void tear_down(void *state) noexcept {
@@ -48,8 +52,8 @@ struct keepsake : shared {
 /// The failure of a coroutine's latest wait. It is large, so only those that can get one have it.
 struct mishap : shared {
     mishap() noexcept {} // With `= default`, the error would be cleared.
-    fw_error failure;
     std::exception_ptr rethrown;
+    fw_error failure;
 };
 
 struct landing_base;
@@ -149,7 +153,8 @@ public:
     bool await_ready() const noexcept { return false; }
 
     template <class Promise> void await_suspend(std::coroutine_handle<Promise> caller) {
-        caller.promise().running->next = unless_refused(wait_.arm(nullptr));
+        fw_step step = unless_refused(wait_.arm(nullptr));
+        if (step != FW_STEP_YIELD) caller.promise().running->next = step;
     }
 
     direct_result<Wait> await_resume() {

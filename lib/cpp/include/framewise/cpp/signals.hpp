@@ -225,7 +225,7 @@ template <class T> struct [[nodiscard]] send_wait : signal_wait<channel_state> {
 
     fw_step arm(fw_error *) const noexcept {
         return arm_if_open([item = cargo_.address()](fw_channel *to) {
-            return item ? fw_step_channel_send(to, item) : fail_for_memory("a channel's item");
+            return item ? (fw_step_channel_send)(to, item) : fail_for_memory("a channel's item");
         });
     }
 
@@ -238,7 +238,8 @@ template <class T> struct [[nodiscard]] receive_wait : signal_wait<channel_state
     using signal_wait::signal_wait;
 
     fw_step arm(fw_error *) noexcept {
-        return arm_if_open([&](fw_channel *from) { return fw_step_channel_receive(from, &item_); });
+        return arm_if_open(
+            [&](fw_channel *from) { return (fw_step_channel_receive)(from, &item_); });
     }
     T take() { return cargo<T>::unpack(item_); }
 

@@ -6,6 +6,8 @@
 
 #include <framewise/cpp/task.hpp>
 
+#include <array>
+
 namespace fw {
 namespace detail {
 
@@ -137,7 +139,7 @@ public:
         return {0};
     }
 
-    fw_step arm(fw_error *failure) noexcept { return fw_step_join(id(), nullptr, 0, failure); }
+    fw_step arm(fw_error *failure) noexcept { return (fw_step_join)(id(), nullptr, 0, failure); }
     fw_branch branch() noexcept { return {fw_join_task(id(), runner_result_size<T>), nullptr, 0}; }
 
     /// With no result to miss, it is never too late.
@@ -309,8 +311,9 @@ template <class Function, class... Arguments>
         static_assert(sizeof maker <= FW_MAX_ARGUMENTS,
                       "the function and the arguments of fw::to_task exceed 64 bytes");
         using frame = detail::made_at_start<T, decltype(maker)>;
-        unsigned char state[FW_MAX_ARGUMENTS] = {};
-        std::memcpy(state, static_cast<void *>(&maker), sizeof maker);
+        // The frame needs room for what takes the maker's place.
+        std::array<unsigned char, FW_MAX_ARGUMENTS> state = {};
+        std::memcpy(state.data(), static_cast<void *>(&maker), sizeof maker);
         return detail::with_result<T>(
             detail::step_task(frame::type, detail::started<T>::step, state, frame::no_name_yet));
     } else {
@@ -320,7 +323,7 @@ template <class Function, class... Arguments>
 
 /// Waits until a coroutine ends, however it ends, and leaves its outcome alone.
 inline auto wait_for(fw_handle other) noexcept {
-    return detail::plain_wait("wait for", [other] { return fw_step_handle(other); });
+    return detail::plain_wait("wait for", [other] { return (fw_step_handle)(other); });
 }
 
 template <class T> auto wait_for(const handle<T> &other) noexcept {

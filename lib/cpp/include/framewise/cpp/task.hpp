@@ -93,7 +93,8 @@ public:
           lacks_memory_(std::exchange(call.lacks_memory_, false)) {}
 
     fw_step arm(fw_error *failure) noexcept {
-        return fw_step_try_await(to_run(), nullptr, 0, failure);
+        fw_task call = to_run();
+        return fw_step_try_await_from(&call, failure);
     }
     fw_branch branch() noexcept { return {to_run(), nullptr, 0}; }
     bool claim() const noexcept { return std::is_void_v<T> || landing_.value; }
@@ -107,7 +108,7 @@ private:
         promise_base *promise = landing_.source;
         if (!promise) return failing_task(lacks_memory_);
         promise->landing = &landing_;
-        activation first{first_turn, promise->coroutine, FW_STEP_YIELD, promise};
+        activation first{promise->coroutine, first_turn, FW_STEP_YIELD, promise};
         return task_for(*promise, child_type, activation::step, first);
     }
 
@@ -146,8 +147,8 @@ template <class X> auto to_wait(X &&thing) {
     } else if constexpr (std::is_base_of_v<wait, plain>) {
         static_assert(std::is_constructible_v<plain, X>,
                       "this wait can be used only once: pass it with std::move");
-        if constexpr (std::is_constructible_v<plain, X>) return plain(std::forward<X>(thing));
-        if constexpr (!std::is_constructible_v<plain, X>) return plain(std::move(thing));
+        using source = std::conditional_t<std::is_constructible_v<plain, X>, X, plain>;
+        return plain(const_cast<source &&>(thing));
     } else if constexpr (std::is_invocable_v<std::decay_t<X> &>) {
         refuse_unsafe_lambda<X>();
         return to_wait(to_task_of(std::forward<X>(thing)));
@@ -160,6 +161,23 @@ template <class X> auto to_wait(X &&thing) {
 
 template <class Wait>
 using awaiter_for = std::conditional_t<Wait::can_fail, checking_awaiter<Wait>, awaiter<Wait>>;
+
+/// With -DFW_WAIT_LINES, each `co_await` of the program's notes its place.
+template <class Wait> struct noting_awaiter : awaiter_for<Wait> {
+    noting_awaiter(Wait &&subject, source_location where)
+        : awaiter_for<Wait>(std::move(subject)), where_(where) {}
+
+    template <class Promise> void await_suspend(std::coroutine_handle<Promise> caller) {
+        fw_note_wait(where_.file_name(), static_cast<int>(where_.line()));
+        awaiter_for<Wait>::await_suspend(caller);
+        if (caller.promise().running->next == FW_STEP_READY) fw_note_wait(nullptr, 0);
+    }
+
+    source_location where_;
+};
+
+/// What a coroutine of these headers awaits, since its line would tell the program nothing.
+template <class Wait> struct unnoted { Wait &subject; };
 
 // The promise
 
@@ -212,13 +230,26 @@ template <class T> struct promise : returning_promise<std::remove_cvref_t<T>> {
 
     static task<T> get_return_object_on_allocation_failure() noexcept { return task<T>(nullptr); }
 
+    // The two differ in their parameters, so files with and without the flag can be linked.
+#ifdef FW_WAIT_LINES
+    template <class X>
+    auto await_transform(X &&thing, source_location where = source_location::current()) {
+        using made = decltype(to_wait(std::forward<X>(thing)));
+        return noting_awaiter<made>(to_wait(std::forward<X>(thing)), where);
+    }
+#else
     template <class X> auto await_transform(X &&thing) {
-        if constexpr (std::is_same_v<std::remove_cvref_t<X>, failing_awaiter>) {
-            return failing_awaiter(thing);
-        } else {
-            using made = decltype(to_wait(std::forward<X>(thing)));
-            return awaiter_for<made>(to_wait(std::forward<X>(thing)));
-        }
+        using made = decltype(to_wait(std::forward<X>(thing)));
+        return awaiter_for<made>(to_wait(std::forward<X>(thing)));
+    }
+#endif
+
+    template <class Wait> auto await_transform(unnoted<Wait> own) {
+        return awaiter_for<Wait>(std::move(own.subject));
+    }
+
+    failing_awaiter await_transform(failing_awaiter failure) const noexcept {
+        return failure;
     }
 
     template <class X> std::suspend_never yield_value(X &&) const noexcept {
@@ -230,7 +261,7 @@ template <class T> struct promise : returning_promise<std::remove_cvref_t<T>> {
 // Making a task of anything else
 
 template <class Wait> task<direct_result<Wait>> run_wait(Wait subject) {
-    co_return co_await std::move(subject);
+    co_return co_await unnoted<Wait>{subject};
 }
 
 template <class Function, class... Arguments> struct kept_call : keepsake {
@@ -303,8 +334,8 @@ template <class X> auto to_branch(X &&thing) {
 }
 
 struct kept_name : keepsake {
-    explicit kept_name(std::string_view name) noexcept : text(0, name) {}
-    error text;
+    explicit kept_name(std::string_view name) noexcept { copy_text(text, name); }
+    char text[256];
 };
 
 } // namespace detail
@@ -324,7 +355,7 @@ template <class X> auto named(X &&thing, std::string_view name) {
     if (!made.promise_) return made;
     auto copy = detail::make<detail::kept_name>(name);
     if (!copy) return decltype(made)(nullptr);
-    made.promise_->name = copy->text.what();
+    made.promise_->name = copy->text;
     made.promise_->name_is_kept = true;
     made.promise_->keep(detail::ref_ptr<detail::keepsake>::adopt(copy.release()));
     return made;

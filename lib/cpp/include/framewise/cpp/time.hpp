@@ -16,7 +16,7 @@ struct [[nodiscard]] frame_wait : wait {
 struct [[nodiscard]] seconds_wait : wait {
     static constexpr const char *name = "delay";
     explicit seconds_wait(double seconds) noexcept : seconds_(seconds) {}
-    fw_step arm(fw_error *) const noexcept { return fw_step_seconds(seconds_); }
+    fw_step arm(fw_error *) const noexcept { return (fw_step_seconds)(seconds_); }
     fw_branch branch() const noexcept { return {fw_delay(seconds_), nullptr, 0}; }
 
     double seconds_;
@@ -46,7 +46,7 @@ template <class Test, bool awaited> struct [[nodiscard]] condition_wait : callin
 
     fw_step arm(fw_error *) noexcept {
         void *self = this;
-        return fw_step_until(fw_predicate_make(is_over, &self, sizeof self));
+        return (fw_step_until)(fw_predicate_make(is_over, &self, sizeof self));
     }
 
     static bool is_over(void *state) noexcept {
@@ -76,7 +76,7 @@ struct [[nodiscard]] tick_wait : wait {
     using result = int;
     static constexpr const char *name = "tick";
     explicit tick_wait(fw_ticker *beat) noexcept : beat_(beat) {}
-    fw_step arm(fw_error *) noexcept { return fw_step_ticker(beat_, &periods_); }
+    fw_step arm(fw_error *) noexcept { return (fw_step_ticker)(beat_, &periods_); }
     int take() const noexcept { return periods_; }
 
     fw_ticker *beat_;
@@ -101,7 +101,7 @@ inline detail::frame_wait next_frame() noexcept {
 }
 
 inline auto frames(std::int64_t count) noexcept {
-    return detail::plain_wait("frames", [count] { return fw_step_frames(count); });
+    return detail::plain_wait("frames", [count] { return (fw_step_frames)(count); });
 }
 
 inline detail::seconds_wait seconds(double duration) noexcept {
@@ -109,7 +109,7 @@ inline detail::seconds_wait seconds(double duration) noexcept {
 }
 
 inline auto seconds_unscaled(double duration) noexcept {
-    return detail::plain_wait("delay", [duration] { return fw_step_seconds_unscaled(duration); });
+    return detail::plain_wait("delay", [duration] { return (fw_step_seconds_unscaled)(duration); });
 }
 
 /// These keep a copy of the test, and call it once in each update, from the next one.
@@ -123,12 +123,12 @@ template <class Test> auto wait_while(Test &&test) {
 
 /// Waits until the host next runs the phase: FW_PHASE_FIXED, FW_PHASE_LATE or one of your own.
 inline auto phase(int number) noexcept {
-    return detail::plain_wait("phase", [number] { return fw_step_phase(number); });
+    return detail::plain_wait("phase", [number] { return (fw_step_phase)(number); });
 }
 
 /// Sleeps until `fw_wake(waker)`. The waker is from `fw_waker_make`, called in this coroutine.
 inline auto park(fw_waker waker, const char *label = nullptr) noexcept {
-    return detail::own_wait([waker, label] { return fw_step_park(waker, label); });
+    return detail::own_wait([waker, label] { return (fw_step_park)(waker, label); });
 }
 
 /// Any other wait of C's: `arm` makes one `fw_step_` call, and the await gives the wait's status.
@@ -162,7 +162,7 @@ public:
     bool is_spent() noexcept { return fw_budget_spent(&share_); }
     /// Waits for the next update if the budget is spent.
     auto wait() &noexcept {
-        return detail::plain_wait("budget", [this] { return fw_step_budget(&share_); });
+        return detail::plain_wait("budget", [this] { return (fw_step_budget)(&share_); });
     }
 
 private:

@@ -26,7 +26,7 @@ public:
         auto [from, to] = writer_.begin();
         auto make_tween = timing_.unscaled ? fw_tween_make_unscaled : fw_tween_make;
         fw_tween motion = make_tween(from, to, timing_.seconds, timing_.easing);
-        return fw_step_tween_each(&motion, write, this);
+        return (fw_step_tween_each)(&motion, write, this);
     }
 
 private:

@@ -5,6 +5,8 @@
 ///
 /// Results stay in the waits. Only when the coroutine resumes does it take those of the winners,
 /// and whatever is left is destroyed with the waits.
+///
+/// The names of the C waits are in brackets, or -DFW_WAIT_LINES would note these headers' lines.
 #ifndef FRAMEWISE_CPP_WAIT_HPP
 #define FRAMEWISE_CPP_WAIT_HPP
 
@@ -56,7 +58,7 @@ template <class Wait> wait_value<Wait> take_value(Wait &from) {
 /// A destination that C writes as bytes.
 template <class T> struct bytes_of {
     T get() const noexcept { return std::bit_cast<T>(*this); }
-    alignas(T) unsigned char bytes[sizeof(T)] = {};
+    alignas(T) unsigned char bytes[sizeof(T)] = {}; // NOLINT(bugprone-sizeof-expression)
 };
 
 /// A misused wait has no result to go on with, so its coroutine fails.
@@ -85,7 +87,7 @@ fw_task step_task(const fw_frame_type &type, fw_step (*step)(void *), const Stat
                   const char *name) noexcept {
     static_assert(sizeof(State) <= FW_MAX_ARGUMENTS);
     fw_task made;
-    std::memcpy(made.arguments_, &state, sizeof state);
+    ::new (made.arguments_) State(state);
     made.body_ = nullptr;
     made.step_ = step;
     made.type_ = &type;
@@ -155,7 +157,7 @@ template <class T> struct [[nodiscard]] c_child : wait {
 
     explicit c_child(const fw_task &call) noexcept : call_(call) {}
     fw_step arm(fw_error *failure) noexcept {
-        return fw_step_try_await(call_, out(), size, failure);
+        return (fw_step_try_await)(call_, out(), size, failure);
     }
     fw_branch branch() noexcept { return {call_, out(), size}; }
     T take() noexcept { return static_cast<T>(value_.get()); }

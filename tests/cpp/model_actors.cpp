@@ -40,7 +40,7 @@ template <int kind> fw_task with_leave_step(fw_task task) {
 
 /// A branch whose type is chosen as the program runs. It leaves its result in its actor's record.
 class any_branch : public fw::detail::wait {
-  public:
+public:
     using result = int;
     static constexpr bool can_fail = true;
 
@@ -63,7 +63,7 @@ class any_branch : public fw::detail::wait {
         return records[actor_].result;
     }
 
-  private:
+private:
     struct erased {
         virtual ~erased() = default;
         virtual fw_branch branch() = 0;
@@ -72,9 +72,7 @@ class any_branch : public fw::detail::wait {
 
     template <class Wait> struct holder : erased {
         explicit holder(Wait given) : wait(std::move(given)) {}
-        fw_branch branch() override {
-            return fw::detail::branch_for(wait);
-        }
+        fw_branch branch() override { return fw::detail::branch_for(wait); }
         int take() override {
             [[maybe_unused]] auto value = fw::detail::take_value(wait);
             if constexpr (std::is_same_v<decltype(value), int>) return value;
