@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-static const char header[] =
-    "{\"otherData\":{\"format\":\"framewise\",\"version\":1},\"traceEvents\":[\n"
-    "{\"pid\":1,\"tid\":1,\"ph\":\"M\",\"name\":\"process_name\",\"args\":{\"name\":\"Framewise\"}"
-    "}";
-
 /// The extension through which a runner's destruction reaches its traces.
 typedef struct trace_list {
     fw_trace *first;
@@ -23,6 +18,7 @@ static void on_runner_destroyed(void *data) {
     for (fw_trace *trace = list->first; trace; trace = trace->next) {
         if (fw__trace_recording(trace)) fw__trace_record(trace, FW_RECORD_LAST);
         trace->runner = NULL;
+        fw__trace_settle(trace);
     }
     list->allocator.deallocate(list->allocator.user, list, sizeof *list);
 }
@@ -46,6 +42,7 @@ static void free_trace(fw_trace *trace) {
         while (*link != trace) link = &(*link)->next;
         *link = trace->next;
         fw_runner_remove_hooks(trace->runner, trace->hooks);
+        fw_runner_remove_hooks(trace->runner, trace->warning_hooks);
         fw_remove_skip_hook(trace->runner, fw__trace_on_skip, trace);
     }
     fw__trace_free_notes(trace, &trace->skips, sizeof(fw_skip_note));
@@ -81,16 +78,26 @@ fw_trace *fw_trace_stream(fw_runner *runner,
     trace->origin = fw_real_time(runner);
     trace->json.write = write;
     trace->json.user = user;
+    trace->flushing = true;
     trace->next = list->first;
     list->first = trace;
 
     trace->hooks = fw_runner_add_hooks(runner, &fw__trace_hooks, trace);
-    bool hooked = trace->hooks && fw_add_skip_hook(runner, fw__trace_on_skip, trace);
-    fw__json_raw(&trace->json, header);
+    trace->warning_hooks = fw_runner_add_hooks(runner, &fw__trace_warning_hooks, trace);
+    bool hooked =
+        trace->hooks && trace->warning_hooks && fw_add_skip_hook(runner, fw__trace_on_skip, trace);
+    fw__trace_write_header(trace);
     if (hooked) fw__trace_record(trace, FW_RECORD_BETWEEN);
-    if (hooked && !trace->out_of_memory) return trace;
-    free_trace(trace);
-    return NULL;
+    if (!hooked || trace->out_of_memory) {
+        free_trace(trace);
+        return NULL;
+    }
+    fw__trace_settle(trace);
+    return trace;
+}
+
+void fw_trace_set_flushing(fw_trace *trace, bool flushing) {
+    if (trace) trace->flushing = flushing;
 }
 
 fw_status fw_trace_flush(fw_trace *trace) {
@@ -98,6 +105,7 @@ fw_status fw_trace_flush(fw_trace *trace) {
         fw__trace_clock(trace);
         fw__trace_record(trace, FW_RECORD_BETWEEN);
     }
+    fw__trace_settle(trace);
     fw__json_flush(&trace->json);
     if (trace->json.failed || trace->out_of_memory) return FW_FAILED;
     return trace->runner ? FW_OK : FW_CLOSED;
@@ -108,23 +116,11 @@ void fw_trace_focus(fw_trace *trace, fw_handle handle, bool focused) {
     if (coroutine) coroutine->focused = focused;
 }
 
-static void write_footer(fw_trace *trace) {
-    fw_json *json = &trace->json;
-    if (trace->dropped_frames) {
-        fw__json_event(json, "i", "dropped", "later frames dropped", trace->now);
-        fw__json_arguments(json);
-        fw__json_count(json, "after", trace->dropped_frames);
-        fw__json_end_event(json);
-    }
-    fw__json_raw(json, "\n]}\n");
-    fw__json_flush(json);
-}
-
 fw_status fw_trace_close(fw_trace *trace, fw_error *error) {
     if (!trace) return FW_OK;
     trace->just_updated = false; // The last sweep must be a full one.
     fw_trace_flush(trace);
-    write_footer(trace);
+    fw__trace_write_footer(trace);
 
     fw_error cause = {0};
     if (trace->json.failed) {
