@@ -1,5 +1,5 @@
 /// The machine that is Framewise itself, as its stackless actors see it. Those are linked in:
-/// steps.c makes them steps, and coroutines.cpp makes them C++ coroutines.
+/// steps.c makes them steps, and tests/cpp makes them C++ coroutines.
 #ifndef FRAMEWISE_MODEL_LIBRARY_H
 #define FRAMEWISE_MODEL_LIBRARY_H
 
@@ -9,15 +9,15 @@
 
 /// One actor, and the destinations of its wait.
 typedef struct record {
+    fw_branch branches[2]; ///< Those of its latest combinator.
     fw_handle handle;
     fw_waker waker;
     fw_ticker ticker;
     int values[2];
-    int result;            ///< Where its result goes, if it is a branch.
-    fw_branch branches[2]; ///< Those of its latest combinator.
+    int result; ///< Where its result goes, if it is a branch.
+    bool has_ticker;
     size_t winner;
     fw_error error;
-    bool has_ticker;
 } record;
 
 typedef struct shared_signals {

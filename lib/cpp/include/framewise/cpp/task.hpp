@@ -248,7 +248,7 @@ template <class T> struct promise : returning_promise<std::remove_cvref_t<T>> {
         return awaiter_for<Wait>(std::move(own.subject));
     }
 
-    failing_awaiter await_transform(failing_awaiter failure) const noexcept {
+    failing_awaiter await_transform(failing_awaiter failure) noexcept {
         return failure;
     }
 
