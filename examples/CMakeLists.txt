@@ -31,6 +31,14 @@ if(TARGET framewise::standard)
     "stopped 2 of the goblin's" "2 still run")
 endif()
 
+# Wherever the tests of C++20 are built.
+if(TARGET cpp_settings)
+  enable_language(CXX)
+  add_example(entities.cpp cpp_settings
+    "2.0 s: Ada drops the lantern" "2.0 s: Ada runs to the vault" "3.0 s: Ada finds nobody"
+    "4.0 s: the thief strikes" "4.0 s: Bo drops the lantern" "5.0 s: Ada drops the lantern")
+endif()
+
 # It loads on a POSIX thread, which MSVC and a plain WebAssembly build do not have.
 if(TARGET framewise::standard AND NOT EMSCRIPTEN AND NOT MSVC)
   add_subdirectory(boss_fight)

@@ -1,4 +1,5 @@
-// Writes the C library as framewise.h and framewise.c, into the folder named or build/two-files.
+// Writes the C library as framewise.h and framewise.c, and framewise.hpp for C++20, into the folder
+// named or build/two-files.
 import { resolve } from "node:path";
 import { writeTwoFiles } from "./package/amalgamate.mjs";
 import { root } from "./toolchain/paths.mjs";

@@ -25,6 +25,12 @@
 #define BACK_END_UCONTEXT 1
 #endif
 
+#ifdef BACK_END_NONE
+enum { HAS_STACKS = false };
+#else
+enum { HAS_STACKS = true };
+#endif
+
 #if defined(BACK_END_REGISTERS) || defined(BACK_END_UCONTEXT)
 #define POSIX_STACKS 1
 #endif

@@ -8,8 +8,10 @@
 
 /// Whether the task has something to run. If not, that is a misuse of `call`.
 static inline bool task_is_sound(const fw_task *task, const char *call) {
-    if (USUALLY(task->body_ || task->step_ || task_type(task)->resume)) return true;
-    fw_misuse(call, "the task has no body, step or `resume` callback to run");
+    if (USUALLY((HAS_STACKS && task->body_) || task->step_ || task_type(task)->resume)) return true;
+    fw_misuse(call, !HAS_STACKS && task->body_
+                        ? "the task needs a stack, and this build has none"
+                        : "the task has no body, step or `resume` callback to run");
     return false;
 }
 

@@ -23,7 +23,7 @@ if(EMSCRIPTEN)
   endforeach()
   target_include_directories(framewise_stackless INTERFACE
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-  target_compile_definitions(framewise_stackless PRIVATE FW_STACKLESS)
+  target_compile_definitions(framewise_stackless PUBLIC FW_STACKLESS PRIVATE FW_OWN_SOURCE_)
   target_compile_features(framewise_stackless PRIVATE c_std_11)
   # Starting emcc takes longer than most of these files do. In a batch, one file's parameter may be
   # named like another's static function.

@@ -1,6 +1,6 @@
 # The tests of the C++ layer, on the harness of the C tests. C++ is slow to compile, so they are left
-# unoptimised here and built once for each system. toolchains.full.mjs has the other compilers and
-# flags, and the sanitizers.
+# unoptimised here and built once for each system, and once with the sanitizers.
+# tests/packaging/cpp.full.mjs has the other compilers and flags.
 add_library(cpp_settings INTERFACE)
 target_compile_features(cpp_settings INTERFACE cxx_std_20)
 target_link_libraries(cpp_settings INTERFACE framewise::framewise)
@@ -8,7 +8,7 @@ if(NOT MSVC)
   target_compile_options(cpp_settings INTERFACE -O0 -g0)
 endif()
 
-set(names stop_test task_test wait_test)
+set(names inspect_test stop_test task_test wait_test)
 list(TRANSFORM names APPEND .cpp OUTPUT_VARIABLE sources)
 add_executable(cpp_tests ${sources})
 target_link_libraries(cpp_tests PRIVATE test_harness cpp_settings)
@@ -17,9 +17,11 @@ foreach(name IN LISTS names)
   set_tests_properties(cpp/${name} PROPERTIES TIMEOUT 300)
 endforeach()
 
-add_executable(cpp_model_test model_actors.cpp)
-target_include_directories(cpp_model_test PRIVATE ../model)
-target_link_libraries(cpp_model_test PRIVATE model cpp_settings)
-math(EXPR seeds "${FW_MODEL_SEEDS} / 5")
-add_test(NAME cpp/model COMMAND cpp_model_test 0 ${seeds})
-set_tests_properties(cpp/model PROPERTIES TIMEOUT 900)
+if(NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_CXX_FLAGS MATCHES "sanitize")
+  add_executable(cpp_model_test model_actors.cpp)
+  target_include_directories(cpp_model_test PRIVATE ../model)
+  target_link_libraries(cpp_model_test PRIVATE model cpp_settings)
+  math(EXPR seeds "${FW_MODEL_SEEDS} / 5")
+  add_test(NAME cpp/model COMMAND cpp_model_test 0 ${seeds})
+  set_tests_properties(cpp/model PROPERTIES TIMEOUT 900)
+endif()

@@ -32,29 +32,26 @@ private:
     const char **name_;
 };
 
-inline fw::task<noisy> gives(const char *name, int frames = 0) {
+// Each file has its own copies, since one is built with FW_WAIT_LINES.
+
+static inline fw::task<noisy> gives(const char *name, int frames = 0) {
     co_await fw::frames(frames);
     co_return noisy(name);
 }
 
-inline fw::task<int> number(int value, int frames = 0) {
+static inline fw::task<int> number(int value, int frames = 0) {
     co_await fw::frames(frames);
     co_return value;
 }
 
-inline fw::task<> holds(const char *name) {
+static inline fw::task<> holds(const char *name) {
     noisy local(name);
     for (;;) co_await fw::next_frame();
 }
 
-inline fw::task<> fails(int code, int frames = 0) {
+static inline fw::task<> fails(int code, int frames = 0) {
     co_await fw::frames(frames);
     co_await fw::fail(code, "as asked");
-}
-
-inline const char *name_of(fw_handle handle) {
-    fw_slot_info slot;
-    return fw_inspect(runner, handle, &slot) ? slot.name : "gone";
 }
 
 #endif

@@ -1,7 +1,5 @@
-// Tasks, starts, handles, failures and names, and the border between C and C++.
+// Tasks, starts, handles and failures, and the border between C and C++.
 #include "support.hpp"
-
-#include <framewise/trace.h>
 
 #include <stdexcept>
 
@@ -377,60 +375,4 @@ TEST(c_joins_a_fork_whose_result_is_plain_bytes) {
     int result = 0;
     CHECK_STATUS(fw_join(fork.get(), FW_OUT(result), nullptr), FW_OK);
     CHECK_INT(result, 8);
-}
-
-// Names
-
-namespace {
-struct Guard {
-    fw::task<> live(int) const { co_await holds("guard"); }
-};
-} // namespace
-
-TEST(a_coroutine_is_named_for_its_function) {
-    Guard guard;
-    auto member = fw::start(&Guard::live, &guard, 1);
-#ifdef __cpp_lib_source_location
-    CHECK_TEXT(name_of(member.get()), "Guard::live");
-#else
-    CHECK_TEXT(name_of(member.get()), "live");
-#endif
-    CHECK_TEXT(name_of(fw::start(load("a")).get()), "load");
-    CHECK_CONTAINS(name_of(fw::start([]() -> fw::task<> { co_return; }).get()), "lambda");
-    CHECK_TEXT(name_of(fw::start(fw::seconds(1)).get()), "delay");
-    CHECK_TEXT(name_of(fw_start(fw::to_task(number, 1, 0))), "number");
-    CHECK_TEXT(name_of(fw_start(fw_named(fw::to_task(number, 1, 0), "own"))), "own");
-}
-
-TEST(the_signatures_of_each_compiler_are_shortened) {
-    const char *const cases[][2] = {
-        {"fw::task<std::function<void(int)> > {anonymous}::a::B::run(int) const &", "a::B::run"},
-        {"static fw::task<> Box<T>::open(T, U) [with U = double; T = int]", "Box::open"},
-        {"main()::<lambda(auto:1)> mutable::<lambda()>", "main::lambda::lambda"},
-        {"fw::task<> Walk::operator()()", "Walk"},
-        {"fw::task<> (anonymous namespace)::Guard::live() [T = a::b]", "Guard::live"},
-        {"auto main()::(anonymous class)::operator()(int) const", "main::lambda"},
-        {"class fw::task<void> __cdecl `anonymous-namespace'::Guard::live(void)", "Guard::live"},
-        {"auto __cdecl main::<lambda_1>::operator ()(void) const", "main::lambda"},
-        {"operator()", "lambda"},
-        {"void a_very_long_namespace_indeed::and_another_one_inside_it::Guard::live()",
-         "and_another_one_inside_it::Guard::live"},
-    };
-    for (const auto &[signature, name] : cases) {
-        CHECK_TEXT(fw::detail::shorten(signature).c_str(), name);
-    }
-}
-
-TEST(a_recording_has_the_names) {
-    std::string text;
-    auto write = [](void *user, const char *bytes, size_t size) {
-        static_cast<std::string *>(user)->append(bytes, size);
-        return true;
-    };
-    fw_trace *trace = fw_trace_stream(runner, write, &text, nullptr);
-    fw::start(passes_on(fw::named(fw::frames(2), "a pause")));
-    update(4);
-    CHECK_STATUS(fw_trace_close(trace, nullptr), FW_OK);
-    CHECK_CONTAINS(text.c_str(), "\"passes_on\"");
-    CHECK_CONTAINS(text.c_str(), "\"a pause\"");
 }

@@ -16,12 +16,19 @@ for (const name of ["phaser", "pixi.js", "three", "vue"]) {
   await symlink(join(root, "node_modules", name), join(project, "node_modules", name));
 }
 
-export async function runC({ code }) {
+const COMPILERS = {
+  c: [process.env.CC ?? "cc", "-std=c11"],
+  cpp: [process.env.CXX ?? "c++", "-std=c++20"],
+};
+
+export async function runNatively({ language, code }) {
   const cwd = scratchFolder("sample");
-  await writeFile(join(cwd, "sample.c"), code);
-  const flags = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", `-I${prefix}/include`];
+  const [compiler, standard] = COMPILERS[language];
+  const source = `sample.${language}`;
+  await writeFile(join(cwd, source), code);
+  const flags = [standard, "-Wall", "-Wextra", "-Wpedantic", "-Werror", `-I${prefix}/include`];
   const libraries = [`-L${prefix}/lib`, "-lframewise_standard", "-lframewise_core", "-lm"];
-  await capture(process.env.CC ?? "cc", [...flags, "sample.c", ...libraries, "-pthread"], { cwd });
+  await capture(compiler, [...flags, source, ...libraries, "-pthread"], { cwd });
   return capture("./a.out", [], { cwd, timeout });
 }
 

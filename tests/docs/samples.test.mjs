@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { root } from "../../tools/toolchain/paths.mjs";
 import { codeBlocks, readPages } from "./markdown.mjs";
-import { runC, runInBrowser, runInNode } from "./runners.mjs";
+import { runInBrowser, runInNode, runNatively } from "./runners.mjs";
 
 /** Any other language must be run or be an excerpt, so no sample escapes by how it is labelled. */
 const NOT_PROGRAMS = ["", "cmake", "csharp", "css", "html", "json", "mermaid", "sh", "text"];
@@ -18,8 +18,8 @@ async function checkExcerpt({ code }, path) {
 }
 
 function runnerFor({ language, marker }) {
-  if (language === "c") return runC;
-  assert.match(language, /^[jt]s$/, "Only c, js and ts can be run: make this an excerpt.");
+  if (language === "c" || language === "cpp") return runNatively;
+  assert.match(language, /^[jt]s$/, "Only c, cpp, js and ts can be run: make this an excerpt.");
   return marker === "browser" ? runInBrowser : runInNode;
 }
 

@@ -8,10 +8,10 @@ import { scratchFolder } from "../support/outside.mjs";
 import { copyFixture, outputOf } from "./consumers.mjs";
 
 // This is also what finds two static names that would clash in a unity build.
-test("one command writes two files, and `cc game.c framewise.c -lm` builds a game", async () => {
+test("one command writes the files, and `cc game.c framewise.c -lm` builds a game", async () => {
   const cwd = scratchFolder("two files");
   await capture("npm", ["run", "two-files", "--", cwd]);
-  assert.deepEqual(await readdir(cwd), ["framewise.c", "framewise.h"]);
+  assert.deepEqual(await readdir(cwd), ["framewise.c", "framewise.h", "framewise.hpp"]);
   await copyFixture("two-files", cwd);
   await capture("cc", ["-Wall", "-Wextra", "-Werror", "game.c", "framewise.c", "-lm"], { cwd });
   assert.equal(await outputOf(join(cwd, "a.out")), "knock knock\n");

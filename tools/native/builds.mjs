@@ -24,12 +24,13 @@ export function requireProgram(name, debianPackages) {
  * Builds the C tests in build/check-<name>, optimised and with debugging information.
  * @param {string} name
  * @param {Record<string, string>} define
- * @param {{ source?: string, everything?: boolean }} [options] `everything` adds the examples and
- *   the other programs.
+ * @param {{ source?: string, everything?: boolean, cpp?: boolean }} [options] `everything` adds the
+ *   examples and the other programs, and `cpp` only the tests of C++20.
  */
-export async function buildTests(name, define, { source, everything } = {}) {
+export async function buildTests(name, define, { source, everything, cpp } = {}) {
   const suites = ["core_tests", "standard_tests", "model_test", "mishaps", "deep_O0", "deep_O2"];
-  const usual = everything ? "." : "^(core|standard|model|mishaps|deep_O.)/";
+  if (cpp) suites.push("cpp_tests");
+  const usual = everything ? "." : `^(core|standard|model|${cpp ? "cpp|" : ""}mishaps|deep_O.)/`;
   const directory = await buildWithCMake({
     build: `build/check-${name}`,
     define: { CMAKE_BUILD_TYPE: "RelWithDebInfo", ...define },

@@ -21,9 +21,9 @@ async function requireCaught([program, ...args], report, env) {
 
 /** ASan and UBSan. With use-after-return on, locals leave the real stack, so both ways are run. */
 export async function checkAddresses() {
-  const build = await buildTests("asan", {
-    CMAKE_C_FLAGS: "-fsanitize=address,undefined -fno-sanitize-recover=all",
-  });
+  const flags = "-fsanitize=address,undefined -fno-sanitize-recover=all";
+  const define = { CMAKE_C_FLAGS: flags, CMAKE_CXX_FLAGS: flags };
+  const build = await buildTests("asan", define, { cpp: true });
   for (const afterReturn of [1, 0]) {
     const env = {
       ASAN_OPTIONS: `detect_stack_use_after_return=${afterReturn}:allocator_may_return_null=1`,

@@ -39,6 +39,22 @@ const FLAGS = [
 ];
 const STRICT = [...FLAGS, "/FIprelude.h"];
 
+/** For C++ the headers are MinGW's: see prelude.hpp. */
+const CPP_FLAGS = [
+  ...["--target=x86_64-w64-windows-gnu", "-fms-extensions", "-std=c++20", "-fsyntax-only"],
+  ...["-Wall", "-Wextra", "-Wconversion", "-Wpedantic", "-Wno-language-extension-token", "-Werror"],
+  ...["-include", `${STAND_INS}/prelude.hpp`, "-Itests/native/harness", "-iquote", "lib/core"],
+  ...["lib", "lib/standard", "lib/cpp"].map((layer) => `-I${layer}/include`),
+];
+
+/** @param {string} clang */
+async function checkCpp(clang) {
+  const mingw = requireProgram("x86_64-w64-mingw32-g++", "g++-mingw-w64-x86-64-win32");
+  const library = (await capture(mingw, ["-print-file-name=include/c++"])).trim();
+  const headers = [library, `${library}/x86_64-w64-mingw32`].map((path) => `-isystem${path}`);
+  await capture(clang, [...CPP_FLAGS, ...headers, "tests/cpp/stop_test.cpp"]);
+}
+
 async function sources() {
   const folders = ["lib", "examples", "tests/native", "tests/model"];
   const listings = folders.map(async (folder) =>
@@ -61,6 +77,7 @@ export async function checkMsvc() {
     capture(clang, [...STRICT, "--", ...files.filter((path) => !usesWindows(path))]),
     capture(clang, [...STRICT, "-DWITH_WINDOWS_H", "--", ...files.filter(usesWindows)]),
     capture(clang, [...FLAGS, "--", joined]),
+    checkCpp(clang),
   ]);
 
   const sample = join(FOLDER, "sample.c");

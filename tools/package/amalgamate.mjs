@@ -1,12 +1,13 @@
-// Joins the C library into one header and one source file. Each file is written once, after
-// those of ours that it includes, even under an #if. So any of our headers must suit any system.
+// Joins the C library into one header and one source file, and the C++20 layer into a second header.
+// Each file is written once, after those of ours that it includes, even under an #if. So any of our
+// headers must suit any system.
 import { existsSync, readFileSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path/posix";
 import { root } from "../toolchain/paths.mjs";
 import { ToolError } from "../toolchain/process.mjs";
 
-const INCLUDE_FOLDERS = ["lib/include", "lib/standard/include"];
+const INCLUDE_FOLDERS = ["lib/include", "lib/standard/include", "lib/cpp/include"];
 const OWN_INCLUDE = /^#include (?:"(.*)"|<(framewise\/.*)>).*\n/gm;
 /** The folders whose CMakeLists.txt names the sources. */
 const LAYERS = ["lib", "lib/standard"];
@@ -46,6 +47,12 @@ const outputs = () => [
     opens: ["lib/base/system.h"],
     text: SOURCE_PREAMBLE,
     parts: sources(),
+  },
+  {
+    name: "framewise.hpp",
+    opens: [],
+    text: '\n#include "framewise.h"\n',
+    parts: publicHeaders(["framewise.hpp"]),
   },
 ];
 

@@ -4,6 +4,8 @@
 
 #include "platform.h"
 
+#include <framewise/core/extend.h>
+
 #ifdef _WIN32
 
 #include <windows.h>
@@ -62,7 +64,7 @@ double fw__platform_now(void) {
 
 #endif
 
-#ifdef __EMSCRIPTEN__
+#if defined(__EMSCRIPTEN__) && !defined(FW_STACKLESS)
 
 #include <emscripten.h>
 
@@ -93,7 +95,12 @@ bool fw__platform_await_display(double *seconds) {
 
 #else
 
-#ifndef _WIN32
+#if defined(__EMSCRIPTEN__)
+void fw__platform_sleep(double seconds) {
+    (void)seconds;
+    fw_misuse("fw_run", "it cannot sleep without Asyncify; call fw_run_frame from your own loop");
+}
+#elif !defined(_WIN32)
 void fw__platform_sleep(double seconds) {
     time_t whole = (time_t)seconds;
     struct timespec left = {.tv_sec = whole, .tv_nsec = (long)((seconds - (double)whole) * 1e9)};

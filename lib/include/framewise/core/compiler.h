@@ -101,7 +101,7 @@ extern "C" void *fw_cxa_globals_() FW_SYMBOL_(__USER_LABEL_PREFIX__, "__cxa_get_
 #endif
 
 // Otherwise the link would end in a crash of Binaryen's, at the first handler or destructor.
-#if defined(__cplusplus) && defined(__WASM_EXCEPTIONS__)
+#if defined(__cplusplus) && defined(__WASM_EXCEPTIONS__) && !defined(FW_STACKLESS)
 #error "Framewise needs Asyncify, which cannot be used with -fwasm-exceptions: use -fexceptions"
 #endif
 // clang-format on

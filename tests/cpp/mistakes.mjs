@@ -1,0 +1,104 @@
+// The mistakes that the types catch. These headers are slow to compile, so all the mistakes go into
+// one file, each on a line of its own. The compiler must then give one message for each, no more.
+import assert from "node:assert/strict";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { attempt } from "../../tools/toolchain/process.mjs";
+import { scratchFolder } from "../support/outside.mjs";
+
+const PRELUDE = `#include <framewise/framewise.hpp>
+#include <string>
+fw::task<int> number(int);
+fw::task<> greet(std::string);
+fw::task<std::string> word();
+fw_task from_c();
+struct fixed { fixed(fixed &&) = delete; };
+struct alignas(64) wide {};
+struct large { char bytes[100]; };
+fw::task<> take(large);
+`;
+
+const REFUSED = [
+  ["co_await 5;", "can await only a task"],
+  ["co_yield 1;", "cannot co_yield"],
+  ["auto kept = number(1); co_await kept;", "runs only once: pass it with std::move"],
+  ['fw::channel<std::string> c; auto sent = c.send(""); co_await sent;', "can be used only once"],
+  ["fw::task<int &> *task; (void)sizeof *task;", "cannot give a reference"],
+  ["(void)sizeof(fw::task<fixed>);", "result of an fw::task must be movable"],
+  ["(void)sizeof(fw::channel<const int>);", "items of an fw::channel must be movable"],
+  ["(void)sizeof(fw::future<fixed>);", "value of an fw::future must be movable"],
+  ['[]() -> fw::task<float> { co_return "text"; };', "does not convert to the result"],
+  ["fw::start([] {});", "the function must return an fw::task"],
+  ['fw::start(number, "one");', "can be called with these arguments"],
+  ["fw::start([kept = wide()] { return number(sizeof kept); });", "16 bytes at most"],
+  ["co_await fw::race();", "needs at least one branch"],
+  ["co_await fw::timeout(1, fw::park(fw_waker_make()));", "can only be awaited directly"],
+  ["co_await fw::until(true);", "a condition is a function"],
+  ["co_await fw::step([] {});", "returns an fw_step"],
+  ["int n = 0; co_await fw::tween(n, 1, 1);", "moves a float, a double"],
+  ["co_await fw::tween_each(0, 1, 1, FW_EASE_LINEAR, [] {});", "takes a double"],
+  ["co_await fw::join_any(fw::fork(number(1)), fw::fork(word()));", "handles of one type"],
+  ["co_await fw::returning<std::string>(from_c());", "result of a C task must be trivially"],
+  ["fw_start(fw::to_task(greet, std::string()));", "so they must be trivially copyable"],
+  ["fw_start(fw::to_task(word));", "gives C the result as bytes"],
+  ["fw_start(fw::to_task(take, large()));", "exceed 64 bytes"],
+];
+
+const REFUSED_BY_OLD_GCC = [
+  ["std::string s; co_await fw::until([s] { return s.empty(); });", "gcc before 13 corrupts"],
+];
+
+const DROPPED = [
+  "number(1);",
+  "fw::next_frame();",
+  "fw::frames(1);",
+  "fw::seconds(1);",
+  "fw::until([] { return true; });",
+  'fw::fail(1, "");',
+  "float x = 0; fw::tween(x, 1, 1);",
+  "fw::all(number(1));",
+  "fw::race(number(1));",
+  "fw::timeout(1, number(1));",
+  "fw::try_await(number(1));",
+  "fw::call(number, 1);",
+  "fw::to_task(number, 1);",
+  "fw::event().wait();",
+  "fw::semaphore(1).hold();",
+  "fw::channel<int>().send(1);",
+  "fw::channel<int>().receive();",
+];
+
+/** Returns the lines that the compiler printed. */
+async function compile(compiler, bodies) {
+  const source = join(scratchFolder("mistakes"), "mistakes.cpp");
+  const coroutines = bodies.map((body, i) => `fw::task<> f${i}() { ${body} co_return; }\n`);
+  await writeFile(source, `${PRELUDE}#line 1\n${coroutines.join("")}`);
+  const includes = ["lib", "lib/standard", "lib/cpp"].map((layer) => `-I${layer}/include`);
+  const limit = compiler.includes("clang") ? "-ferror-limit=0" : "-fmax-errors=0";
+  const flags = ["-std=c++20", "-fsyntax-only", limit, ...includes];
+  return (await attempt(compiler, [...flags, source])).stderr.split("\n");
+}
+
+export async function checkRefusals(compiler) {
+  const macros = await attempt(compiler, ["-dM", "-E", "-xc++", "/dev/null"]);
+  const isOldGcc = /__GNUC__ 1[12]\b/.test(macros.stdout);
+  const cases = [...REFUSED, ...(isOldGcc ? REFUSED_BY_OLD_GCC : [])];
+  const printed = await compile(
+    compiler,
+    cases.map(([body]) => body),
+  );
+  const reasons = cases.map(([, reason]) => reason);
+  const errors = printed
+    .filter((line) => line.includes(" error: "))
+    .map((line) => (/static.assert/.test(line) && reasons.find((it) => line.includes(it))) || line);
+  assert.deepEqual(errors.sort(), reasons.sort());
+}
+
+export async function checkDropped(compiler) {
+  const printed = await compile(compiler, DROPPED);
+  const warned = printed.flatMap((line) => {
+    const number = line.match(/mistakes\.cpp:(\d+):\d+: warning: .*nodiscard/)?.[1];
+    return number ? [DROPPED[number - 1]] : [];
+  });
+  assert.deepEqual(warned, DROPPED);
+}
