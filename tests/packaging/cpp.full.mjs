@@ -19,6 +19,8 @@ const { env } = await findEmscripten();
 const [native, wasm] = [await installLibrary("static"), await installLibrary("wasm")];
 const inNode = (path, args = []) => attempt(process.execPath, [path, ...args]);
 
+const copyGame = () => copyFixture("cmake/coroutines", scratchFolder("game"));
+
 /** Builds the game and the tests of tests/cpp, with neither exceptions nor RTTI. */
 function buildBare(prefix, define, options) {
   const found = { framewise_DIR: join(prefix, "lib/cmake/framewise"), CHECKOUT: root };
@@ -33,7 +35,7 @@ test("with clang and no exceptions, the tests pass against the installed package
 });
 
 test("pkg-config's flags serve, and gcc's optimiser has no warning", async () => {
-  const cwd = await copyFixture("cmake/coroutines");
+  const cwd = await copyGame();
   const flags = await capture("pkg-config", ["--cflags", "--libs", "framewise"], {
     env: { ...process.env, PKG_CONFIG_PATH: join(native, "lib/pkgconfig") },
   });
@@ -63,7 +65,7 @@ describe("beside the two files, with the commands that the docs give", async () 
     ["emcc", [process.execPath, "a.out.js"]],
   ]) {
     test(compiler, async () => {
-      const cwd = await copyFixture("cmake/coroutines", scratchFolder("three files"));
+      const cwd = await copyGame();
       await writeTwoFiles(cwd);
       const game = await readFile(join(cwd, "game.cpp"), "utf8");
       await writeFile(join(cwd, "game.cpp"), game.replace(/<framewise\/(.*)>/, '"$1"'));
