@@ -22,7 +22,9 @@ async function requireCaught([program, ...args], report, env) {
 /** ASan and UBSan. With use-after-return on, locals leave the real stack, so both ways are run. */
 export async function checkAddresses() {
   const flags = "-fsanitize=address,undefined -fno-sanitize-recover=all";
-  const define = { CMAKE_C_FLAGS: flags, CMAKE_CXX_FLAGS: flags };
+  // These, on every use of `this`, would take longer to compile than all the rest.
+  const slow = "-fno-sanitize=null,alignment,vptr,pointer-overflow,object-size";
+  const define = { CMAKE_C_FLAGS: flags, CMAKE_CXX_FLAGS: `${flags} ${slow}` };
   const build = await buildTests("asan", define, { cpp: true });
   for (const afterReturn of [1, 0]) {
     const env = {

@@ -30,5 +30,8 @@
 #pragma clang poison __builtin_alloca __builtin_ctz __builtin_ctzll __builtin_clz __builtin_clzll
 #pragma clang poison __builtin_popcount __builtin_popcountll __builtin_add_overflow
 #pragma clang poison __builtin_mul_overflow __builtin_frame_address __builtin_return_address
-#pragma clang poison _Atomic _Thread_local max_align_t aligned_alloc ssize_t clock_gettime GCC
+#pragma clang poison _Atomic _Thread_local max_align_t aligned_alloc ssize_t clock_gettime
+#ifndef __cplusplus // Its library has this pragma outside its include guards.
+#pragma clang poison GCC
+#endif
 // clang-format on

@@ -6,6 +6,8 @@
 #include <atomic>
 #include <bit>
 #include <coroutine>
+#include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <exception>
 #include <memory>
@@ -14,6 +16,7 @@
 #include <tuple>
 #include <variant>
 #include <vector>
+#include <version>
 
 #include "prelude.h"
 
