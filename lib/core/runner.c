@@ -4,6 +4,7 @@
 #include "cleanup.h"
 #include "group.h"
 #include "hooks.h"
+#include "notes.h"
 #include "scheduler.h"
 #include "testing.h"
 
@@ -162,6 +163,7 @@ void fw_runner_destroy(fw_runner *runner) {
     fw__stacks_destroy(runner->stacks);
     fw__queue_destroy(&runner->queue, &allocator);
     fw__slots_destroy(&runner->slots, &allocator);
+    fw__free_notes(runner);
     runner->destroyed = true;
     free_if_unused(runner);
 }
@@ -214,6 +216,7 @@ void fw_runner_update(fw_runner *runner, double dt) {
     runner->frame++;
     runner->dt = dt;
     runner->elapsed = fw_sum_add(runner->elapsed, dt);
+    runner->now = (wait_start){runner->frame, runner->elapsed.whole + runner->elapsed.fraction};
     runner->slots.inserted = runner->slots.count;
     fw__queue_advance(&runner->queue);
     count_down_pause_checks(runner);
