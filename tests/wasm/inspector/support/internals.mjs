@@ -14,8 +14,10 @@ const MODULES = [
   "model/tree",
   "model/verdict",
   "model/warnings",
+  "recording/follower",
   "recording/open",
   "recording/save",
+  "session",
 ];
 
 const { outputFiles } = await build({
