@@ -9,9 +9,13 @@ import { COMPILER_PACKAGES, packCompiler, writeCompilerManifest } from "./compil
 import { precompileExamples } from "./examples.ts";
 import { emit, GENERATED, inCheckout } from "./files.ts";
 import { readJsApi } from "./js-api.ts";
+import { writeKit } from "./kit.ts";
 import { writeLicences } from "./licences.ts";
 import { buildRuntime, listSymbols, RUNTIME_SOURCES } from "./runtime.ts";
 import { makeSysroot } from "./sysroot.ts";
+
+/** These headers define each wait again, as a macro that says less. */
+const WRAPS_WAITS = /\/lines\.h$/;
 
 const inSite = (...paths: string[]) => paths.map((path) => join("web/playground", path));
 
@@ -52,21 +56,17 @@ export async function generate(): Promise<void> {
     "examples.js",
     [
       ...[join(GENERATED, "sysroot.json.bin"), ...COMPILER_PACKAGES],
-      ...inSite(
-        "examples/c",
-        "examples/tour.ts",
-        "generate/examples.ts",
-        "src/compiler/compile.ts",
-      ),
+      ...inSite("examples/c", "examples/tour.ts", "generate/examples.ts"),
+      ...inSite("src/compiler/compile.ts", "src/compiler/ir.ts", "src/compiler/checks.ts"),
     ],
     () => precompileExamples(sysroot),
   );
 
   await writeApi(
     "c-api.js",
-    headers.flatMap(({ entries }) => entries),
+    headers.flatMap(({ path, entries }) => (WRAPS_WAITS.test(path) ? [] : entries)),
   );
   await writeApi("js-api.js", await readJsApi());
   await writeLicences();
-  await writeTwoFiles(inCheckout(GENERATED, "public"));
+  await writeKit(headers, await writeTwoFiles(inCheckout(GENERATED, "public")));
 }

@@ -40,7 +40,7 @@ export async function buildRuntime(symbols: string[]): Promise<void> {
   await emit("exports.txt", symbols.map((name) => `_${name}\n`).join(""));
   const sources = [...(await cFilesIn("lib")), "web/binding/probe.c", ...(await cFilesIn(RUNTIME))];
   const args = [
-    ...["-O2", "-DFW_SWAP_CALLBACK", "--no-entry", "--js-library", join(RUNTIME, "worker.js")],
+    ...["-Os", "-DFW_SWAP_CALLBACK", "--no-entry", "--js-library", join(RUNTIME, "worker.js")],
     ...INCLUDE_FOLDERS.map((folder) => `-I${folder}`),
     ...Object.entries(SETTINGS).map(([name, value]) => `-s${name}=${value}`),
     `-sEXPORTED_FUNCTIONS=@${join(GENERATED, "exports.txt")}`,

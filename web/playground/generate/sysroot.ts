@@ -2,29 +2,24 @@
 import { join } from "node:path";
 import type { Tree } from "@yowasp/clang";
 import { findEmscripten } from "../../../tools/toolchain/emscripten.mjs";
+import { capture } from "../../../tools/toolchain/process.mjs";
 import type { Sysroot } from "../src/compiler/compile.ts";
-import { type Header, isLinked } from "./c-api.ts";
+import type { Header } from "./c-api.ts";
 import { listFiles, readText } from "./files.ts";
 
 /** musl's headers. Emscripten's other folders are for libraries that the runtime does not have. */
 const LIBC_HEADERS = /^((bits|sys|wasi)\/)?\w+\.h$/;
 
-/** The functions that can suspend their caller, or that set up a step's wait. */
-const WAITS =
-  /^fw_step_|_(yield|a?wait|join|park|suspend|all|race|timeout|send|receive|acquire|hold|take|tween_float|tween_double)(_|$)/;
+/** The headers that are the compiler's own, and that musl therefore lacks. */
+const CLANG_HEADERS = ["stdatomic.h", "stdckdint.h"];
+const CLANG_ARCHIVE = "node_modules/@yowasp/clang/gen/llvm-resources.tar";
 
-/** Has each wait that the header declares say which line of the program it is called from. */
-function withLineMarks({ text, entries }: Header): string {
-  const mark = "playground_mark_line(__LINE__)";
-  const macros = entries.flatMap((entry) => {
-    const { name } = entry;
-    if (name === "FW_STEP_YIELD") return `#define ${name} (${mark}, ${name})\n`;
-    if (!isLinked(entry) || !WAITS.test(name)) return [];
-    return `#define ${name}(...) (${mark}, ${name}(__VA_ARGS__))\n`;
-  });
-  const prototype = "void playground_mark_line(int line);\n";
-  return `${text}#ifdef PLAYGROUND_MARK_LINES\n${prototype}${macros.join("")}#endif\n`;
-}
+/** A step's plain yield is a constant, which -DFW_WAIT_LINES leaves without a line. */
+const NOTED_STEP_YIELD = `
+#ifdef FW_WAIT_LINES
+#define FW_STEP_YIELD (fw_note_wait(__FILE__, __LINE__), FW_STEP_YIELD)
+#endif
+`;
 
 function addFile(tree: Tree, [name, ...rest]: string[], text: string): void {
   tree[name] = rest.length === 0 ? text : (tree[name] ?? {});
@@ -37,6 +32,12 @@ export async function makeSysroot(own: Header[], symbols: string[]): Promise<Sys
   for (const path of await listFiles(libc, LIBC_HEADERS)) {
     addFile(headers, path.split("/"), await readText(libc, path));
   }
-  for (const header of own) addFile(headers, header.path.split("/"), withLineMarks(header));
+  for (const name of CLANG_HEADERS) {
+    headers[name] = await capture("tar", ["xOf", CLANG_ARCHIVE, `include/${name}`]);
+  }
+  for (const { path, text } of own) {
+    const more = path === "framewise/core/lines.h" ? NOTED_STEP_YIELD : "";
+    addFile(headers, path.split("/"), text + more);
+  }
   return { headers, symbols };
 }

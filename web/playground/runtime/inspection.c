@@ -1,66 +1,74 @@
-// Follows the newest runner that the program has made, and the line on which each of its
-// coroutines waits. The compiler has the program call `playground_mark_line` before every wait.
+// Follows the newest runner that the program has made: its warnings, its unreceived failures, and
+// where its coroutines wait. Programs are compiled with -DFW_WAIT_LINES, so the runner knows that.
 #include "worker.h"
 
 #include <emscripten.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-typedef struct mark {
-    fw_handle handle;
-    int line;
-} mark;
+#include <string.h>
 
 static fw_runner *followed;
-static mark *marks; ///< By slot index.
-static size_t mark_count;
+/// As in any other build, a hook of the program's own takes the place of the report.
+static bool hears_warnings, hears_failures;
 
 static void forget(void *runner) {
-    if (runner != followed) return;
-    followed = NULL;
-    mark_count = 0;
+    if (runner == followed) followed = NULL;
 }
 
-static void print_warning(void *user, fw_handle handle, fw_warning kind, const char *message) {
-    (void)user, (void)handle, (void)kind;
-    fprintf(stderr, "%s\n", message);
+/// A place in the library's own files would mean nothing in the editor.
+static int line_in_program(const char *file, int line) {
+    return file && strcmp(file, "main.c") == 0 ? line : 0;
+}
+
+static int wait_line(const fw_runner *runner, fw_handle handle) {
+    fw_wait_info wait = fw_inspect_waiting(runner, handle);
+    return line_in_program(wait.file, wait.line);
+}
+
+static void report_warning(void *runner, fw_handle handle, fw_warning kind, const char *message) {
+    (void)kind;
+    if (!hears_warnings) worker_warn(message, wait_line(runner, handle));
+}
+
+static void report_failure(void *runner, fw_handle handle, const fw_error *error) {
+    if (hears_failures) return;
+    int line = line_in_program(error->file, error->line);
+    worker_unhandled(error->chain, error->code, error->message,
+                     line ? line : wait_line(runner, handle));
 }
 
 /// The program's calls to `fw_runner_create` are linked to this.
 EMSCRIPTEN_KEEPALIVE fw_runner *playground_runner_create(const fw_runner_options *options) {
     fw_runner *runner = fw_runner_create(options);
     if (!runner || !fw_runner_add_extension(runner, &followed, runner, forget)) return runner;
-    // The inspector's own hook would otherwise keep warnings off the console.
-    fw_runner_add_hooks(runner, &(fw_hooks){.warning = print_warning}, NULL);
-    forget(followed);
+    fw_hooks reports = {.warning = report_warning, .unhandled_error = report_failure};
+    fw_runner_add_hooks(runner, &reports, runner);
     followed = runner;
+    hears_warnings = hears_failures = false;
     worker_inspect(runner);
     return runner;
 }
 
-static bool make_room(size_t index) {
-    if (index < mark_count) return true;
-    size_t count = 2 * index + 64;
-    mark *grown = realloc(marks, count * sizeof *marks);
-    if (!grown) return false;
-    memset(grown + mark_count, 0, (count - mark_count) * sizeof *marks);
-    marks = grown;
-    mark_count = count;
-    return true;
+/// The program's calls to `fw_runner_add_hooks` are linked to this.
+EMSCRIPTEN_KEEPALIVE uint32_t playground_add_hooks(fw_runner *runner, const fw_hooks *hooks,
+                                                   void *user) {
+    hears_warnings |= hooks && hooks->warning;
+    hears_failures |= hooks && hooks->unhandled_error;
+    return fw_runner_add_hooks(runner, hooks, user);
 }
 
-EMSCRIPTEN_KEEPALIVE void playground_mark_line(int line) {
-    fw_handle self = fw_self();
-    if (!self.id || fw_runner_active() != followed) return;
-    if (make_room(fw_handle_index(self))) marks[fw_handle_index(self)] = (mark){self, line};
-}
-
-EMSCRIPTEN_KEEPALIVE void playground_count_waits(void) {
-    for (size_t index = 0; index < mark_count; index++) {
-        fw_handle handle = marks[index].handle;
-        if (fw_runner_is_running(followed, handle))
-            worker_count_wait(marks[index].line, index, fw_handle_generation(handle));
+/// Putting a wait into words is slow, so that is done only if `described`.
+EMSCRIPTEN_KEEPALIVE void playground_visit_waits(bool described) {
+    fw_slot_info slot;
+    for (uint32_t index = 0; followed && fw_inspect_slot(followed, index, &slot); index++) {
+        if (!fw_runner_is_running(followed, slot.handle)) continue;
+        char wait[128] = "";
+        if (described) fw_inspect_wait(followed, slot.handle, wait, sizeof wait);
+        worker_visit_wait(wait_line(followed, slot.handle), slot.resumes,
+                          described ? slot.name : NULL, wait);
     }
+}
+
+EMSCRIPTEN_KEEPALIVE double playground_updates(void) {
+    return followed ? (double)fw_runner_frame(followed) : 0;
 }
 
 /// The name of the coroutine that is executing, or NULL.

@@ -1,38 +1,11 @@
-// Enters the visitor's program, and turns each way in which it can end badly into a message.
-// The compiler sends its calls of `assert`, `abort` and `exit` here.
+// Enters the visitor's program, and shows its stage.
+#include "screen.h"
 #include "worker.h"
 
 #include <dlfcn.h>
 #include <emscripten.h>
-#include <stdio.h>
 
-enum { STEPS_BETWEEN_CHECKS = 4096 };
-
-static _Noreturn void fail(const char *what, const char *detail, int line) {
-    fflush(NULL);
-    worker_fail(what, detail, line);
-}
-
-static void fail_for_misuse(const char *message) {
-    fail("Misuse", message, 0);
-}
-
-EMSCRIPTEN_KEEPALIVE void playground_assert_fail(const char *condition, const char *file, int line,
-                                                 const char *function) {
-    (void)file, (void)function;
-    char text[600];
-    snprintf(text, sizeof text, "assert(%s) failed", condition);
-    fail(text, NULL, line);
-}
-
-EMSCRIPTEN_KEEPALIVE void playground_abort(void) {
-    fail("abort() was called", NULL, 0);
-}
-
-/// Address zero is ordinary memory in WebAssembly, so programs are built with -fsanitize=null.
-EMSCRIPTEN_KEEPALIVE void __ubsan_handle_type_mismatch_minimal_abort(void) {
-    fail("A null pointer was dereferenced", NULL, 0);
-}
+enum { STEPS_BETWEEN_CHECKS = 64 };
 
 /// Plain `exit` would take the suspended fibers for a reason to keep running.
 EMSCRIPTEN_KEEPALIVE void playground_exit(int status) {
@@ -46,6 +19,15 @@ EMSCRIPTEN_KEEPALIVE void log_execution(int place) {
     if (++steps % STEPS_BETWEEN_CHECKS == 0) worker_check_busy();
 }
 
+static void paint(shape_kind kind, const stage_shape *shape, const char *text) {
+    worker_draw(kind, shape->x, shape->y, shape->width, shape->height, shape->size, shape->alpha,
+                shape->color, text);
+}
+
+EMSCRIPTEN_KEEPALIVE void playground_draw(void) {
+    stage_paint_all(paint);
+}
+
 EMSCRIPTEN_KEEPALIVE void playground_run(void) {
     typedef int main_function(int count, char **arguments);
     static char *arguments[] = {"main", NULL};
@@ -54,6 +36,5 @@ EMSCRIPTEN_KEEPALIVE void playground_run(void) {
     main_function *entry = (main_function *)dlsym(RTLD_DEFAULT, "__main_argc_argv");
     if (!entry) entry = (main_function *)dlsym(RTLD_DEFAULT, "main");
     fw_install_overflow_handler();
-    fw_set_misuse_handler(fail_for_misuse);
     emscripten_force_exit(entry(1, arguments));
 }

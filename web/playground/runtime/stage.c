@@ -1,17 +1,13 @@
 // The shapes of a C program, kept in the order in which they are drawn.
-#include "worker.h"
+#include "screen.h"
 
-#include <emscripten.h>
+#include <framewise/core.h>
 #include <math.h>
-#include <stage.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { LABEL_SIZE = 17, LABEL_COLOR = 0xdfe4f2, TEXT_BYTES = 128 };
-
-/// In the order of SHAPE_KINDS in src/run/painter.ts.
-typedef enum shape_kind { CIRCLE, RING, BOX, LABEL } shape_kind;
 
 typedef struct entry {
     stage_shape shape; ///< First, so that a pointer to the shape is a pointer to its entry.
@@ -33,7 +29,7 @@ static void remove_shapes_of(void *runner) {
 
 static stage_shape *add(shape_kind kind, stage_shape shape) {
     entry *added = calloc(1, sizeof *added + (kind == LABEL ? TEXT_BYTES : 0));
-    if (!added) worker_fail("There is no memory for another shape", NULL, 0);
+    if (!added) screen_fail("There is no memory for another shape");
     *added = (entry){.shape = shape, .kind = kind, .owner = fw_self()};
     added->shape.alpha = 1;
     if (added->owner.id) {
@@ -61,8 +57,7 @@ stage_shape *stage_box(float x, float y, float width, float height, uint32_t col
 
 static void write_text(stage_shape *shape, const char *format, va_list arguments) {
     entry *label = (entry *)shape;
-    if (!label || label->kind != LABEL)
-        worker_fail("stage_set_text was not given a label", NULL, 0);
+    if (!label || label->kind != LABEL) screen_fail("stage_set_text was not given a label");
     vsnprintf(label->text, TEXT_BYTES, format, arguments);
 }
 
@@ -108,8 +103,7 @@ static bool is_gone(const entry *each) {
     return each->removed || (each->runner && !fw_runner_is_running(each->runner, each->owner));
 }
 
-/// Draws the shapes that remain, and frees the rest.
-EMSCRIPTEN_KEEPALIVE void playground_draw(void) {
+void stage_paint_all(shape_painter *paint) {
     end = &first;
     while (*end) {
         entry *each = *end;
@@ -118,9 +112,7 @@ EMSCRIPTEN_KEEPALIVE void playground_draw(void) {
             free(each);
             continue;
         }
-        const stage_shape *shape = &each->shape;
-        worker_draw(each->kind, shape->x, shape->y, shape->width, shape->height, shape->size,
-                    shape->alpha, shape->color, each->kind == LABEL ? each->text : NULL);
+        paint(each->kind, &each->shape, each->kind == LABEL ? each->text : NULL);
         end = &each->next;
     }
 }

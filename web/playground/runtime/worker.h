@@ -7,15 +7,21 @@
 /// The program has made a runner, for the inspector to attach to.
 void worker_inspect(fw_runner *runner);
 
-/// Ends the program, saying "<what> in coroutine <name>: <detail>". `detail` may be NULL, and
-/// `line` is zero if it is not known.
-_Noreturn void worker_fail(const char *what, const char *detail, int line);
+/// Ends the program, saying "<what> in <coroutine or main>: <detail>", at the line that it has
+/// reached. `detail` may be NULL.
+_Noreturn void worker_fail(const char *what, const char *detail);
+
+/// A coroutine has failed, and nobody received that. `line` is zero if it is not known.
+void worker_unhandled(const char *chain, int code, const char *message, int line);
+
+/// The runner has warned of something. `line` is zero if it is not known.
+void worker_warn(const char *message, int line);
 
 /// Called now and then while the program computes, so that an endless loop can be named.
 void worker_check_busy(void);
 
-/// One more coroutine waits on this line of the program.
-void worker_count_wait(int line, uint32_t index, uint32_t generation);
+/// One more coroutine waits. `line` is zero if it is not known.
+void worker_visit_wait(int line, uint32_t resumes, const char *name, const char *wait);
 
 /// Draws one shape. `kind` counts as `shape_kind` does.
 void worker_draw(int kind, float x, float y, float width, float height, float size, float alpha,

@@ -1,6 +1,6 @@
 import { precompiled } from "#generated/examples.js";
 import { TOUR } from "../examples/tour.ts";
-import type { Language, Program } from "./program.ts";
+import type { Example, Language } from "./program.ts";
 
 const sources = import.meta.glob<string>("../examples/*/*", {
   query: "?raw",
@@ -8,10 +8,16 @@ const sources = import.meta.glob<string>("../examples/*/*", {
   eager: true,
 });
 
-export function examplesIn(language: Language): Program[] {
-  return TOUR.map(({ id, title }, index) => {
+/** What a new program begins as. */
+export const STARTERS: Record<Language, string> = {
+  js: sources["../examples/starters/main.js"],
+  c: sources["../examples/starters/main.c"],
+};
+
+export function examplesIn(language: Language): Example[] {
+  return TOUR.map(({ id, title }) => {
     const source = sources[`../examples/${language}/${id}.${language}`];
-    return { language, id, title: `${index + 1}. ${title}`, source };
+    return { kind: "example", language, id, title, source };
   });
 }
 

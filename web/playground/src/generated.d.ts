@@ -10,6 +10,11 @@ declare module "#generated/examples.js" {
   export const precompiled: Record<string, string>;
 }
 
+declare module "#generated/kit.js" {
+  /** The text of each file that a downloaded C program needs, by its path. */
+  export const files: Record<string, string>;
+}
+
 declare module "#generated/c-api.js" {
   export const api: import("./editor/completion.ts").ApiEntry[];
 }
@@ -41,7 +46,9 @@ declare module "#generated/runtime.js" {
 
     _playground_run(): void;
     _playground_draw(): void;
-    _playground_count_waits(): void;
+    _playground_visit_waits(described: boolean): void;
+    _playground_updates(): number;
+    _playground_current_line(): number;
     _playground_current_name(): number;
   }
 

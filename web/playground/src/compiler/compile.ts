@@ -2,7 +2,9 @@
 import type * as Llvm from "@yowasp/clang";
 import type Binaryen from "binaryen";
 import type { Diagnostic } from "../diagnostic.ts";
-import { parseDiagnostics, SOURCE_FILE, undefinedSymbol } from "./diagnostics.ts";
+import { addChecks, CHECK_SYMBOLS, SANITIZERS } from "./checks.ts";
+import { checkMain, parseDiagnostics, SOURCE_FILE, undefinedSymbol } from "./diagnostics.ts";
+import { findMain, firstUse, readPlaces } from "./ir.ts";
 
 /** What a program is compiled and linked against. */
 export interface Sysroot {
@@ -23,16 +25,22 @@ export interface Compiled {
   diagnostics: Diagnostic[];
 }
 
-const CLANG = [
-  ...["clang", "-c", SOURCE_FILE, "-o", "main.o", "--target=wasm32-unknown-emscripten"],
-  ...["-O1", "-Wall", "-fPIC", "-fvisibility=default", "-fno-caret-diagnostics"],
+const CLANG = ["clang", "--target=wasm32-unknown-emscripten", "-O1", "-fPIC"];
+
+/** From the source to IR on which no pass has run, for checks.ts to add to. */
+const FRONT_END = [
+  ...[...CLANG, SOURCE_FILE, "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"],
+  ...["-gline-tables-only", "-Wall", "-fvisibility=default", "-fno-caret-diagnostics"],
   ...["-nostdinc", "-isystem", "include", "-include", "prelude.h", "-fno-finite-loops"],
-  ...["-fsanitize=null", "-fsanitize-minimal-runtime", "-fno-sanitize-recover=all"],
+  ...[`-fsanitize=${SANITIZERS}`, "-fno-sanitize-recover=all"],
 ];
+
+const BACK_END = [...CLANG, "-c", "main.ll"];
 
 /** Calls that the runtime intercepts. The linker's --wrap would do, but this wasm-ld crashes on it. */
 const INTERCEPTED = {
   fw_runner_create: "playground_runner_create",
+  fw_runner_add_hooks: "playground_add_hooks",
   __assert_fail: "playground_assert_fail",
   abort: "playground_abort",
   exit: "playground_exit",
@@ -43,13 +51,10 @@ const PRELUDE = Object.entries(INTERCEPTED)
   .join("");
 
 /** What the runtime defines for the compiler's own use. */
-const HIDDEN_SYMBOLS = [
-  ...["playground_mark_line", "__ubsan_handle_type_mismatch_minimal_abort"],
-  ...Object.values(INTERCEPTED),
-];
+const HIDDEN_SYMBOLS = [...CHECK_SYMBOLS, ...Object.values(INTERCEPTED)];
 
 const LINKER = [
-  ...["wasm-ld", "main.o", "-o", "main.wasm", "-shared", "--experimental-pic", "--import-memory"],
+  ...["wasm-ld", "main.o", "--strip-debug", "-shared", "--experimental-pic", "--import-memory"],
   ...["--unresolved-symbols=import-dynamic", "--export-dynamic", "-Bsymbolic"],
   ...["--export-if-defined=__wasm_call_ctors", "--export-if-defined=__wasm_apply_data_relocs"],
 ];
@@ -57,52 +62,53 @@ const LINKER = [
 /** The imports that can lead to a wait. Calls to any other need no unwinding code. */
 const SUSPENDING_IMPORTS = "env.fw_*,env.qsort,env.bsearch";
 
-/** Runs one LLVM tool. `files` is absent if it failed. */
+/**
+ * Runs one LLVM tool. `output` is absent if it failed. It comes by stdout, since the tools' file
+ * system copies a whole file on each write, and a large array would take minutes.
+ */
 async function runTool({ llvm }: Toolchain, args: string[], inputs: Llvm.Tree) {
-  const decoder = new TextDecoder();
-  let printed = "";
-  const collect = (bytes: Uint8Array | null) => {
-    if (bytes) printed += decoder.decode(bytes, { stream: true });
+  const written = { stdout: [] as BlobPart[], stderr: [] as BlobPart[] };
+  const into = (parts: BlobPart[]) => (bytes: Uint8Array | null) => {
+    if (bytes) parts.push(bytes.slice());
   };
+  const options = { stdout: into(written.stdout), stderr: into(written.stderr) };
+  let output: Uint8Array<ArrayBuffer> | undefined;
   try {
-    const options = { stdout: collect, stderr: collect, decodeASCII: false, fetchProgress() {} };
-    const files = await llvm.runLLVM(args, inputs, options);
-    return { files, printed };
+    await llvm.runLLVM([...args, "-o", "-"], inputs, {
+      ...options,
+      decodeASCII: false,
+      fetchProgress() {},
+    });
+    output = new Uint8Array(await new Blob(written.stdout).arrayBuffer());
   } catch (error) {
     if (!(error instanceof llvm.Exit)) throw error;
-    return { printed };
   }
+  return { output, printed: await new Blob(written.stderr).text() };
 }
 
 /**
- * The macros that mark each wait's line can break a sound program, one that redeclares a wait for
+ * The macros that note each wait's line can break a sound program, one that redeclares a wait for
  * instance, and they blur error messages. So a failure is tried again without them.
  */
-async function compileObject(toolchain: Toolchain, source: string) {
+async function compileToIr(toolchain: Toolchain, source: string) {
   const inputs = {
     [SOURCE_FILE]: source,
     "prelude.h": PRELUDE,
     include: toolchain.sysroot.headers,
   };
-  const marked = await runTool(toolchain, [...CLANG, "-DPLAYGROUND_MARK_LINES"], inputs);
-  return marked.files ? marked : runTool(toolchain, CLANG, inputs);
+  const noted = await runTool(toolchain, [...FRONT_END, "-DFW_WAIT_LINES"], inputs);
+  return noted.output ? noted : runTool(toolchain, FRONT_END, inputs);
 }
 
 /** Without this check, a missing function would fail only when it was called. */
-function checkSymbols(wasm: BufferSource, sysroot: Sysroot, source: string): Diagnostic[] {
+function undefinedNames(wasm: BufferSource, sysroot: Sysroot): string[] {
   const module = new WebAssembly.Module(wasm);
   const own = WebAssembly.Module.exports(module).map(({ name }) => name);
   const defined = new Set([...own, ...sysroot.symbols, ...HIDDEN_SYMBOLS]);
   const wanted = WebAssembly.Module.imports(module)
     .filter(({ module, kind }) => kind === "function" || module.startsWith("GOT."))
     .map(({ name }) => name);
-  const errors = [...new Set(wanted)]
-    .filter((name) => !defined.has(name))
-    .map((name) => undefinedSymbol(name, source));
-  if (!own.includes("main") && !own.includes("__main_argc_argv")) {
-    errors.push({ severity: "error", message: "the program has no function 'main'" });
-  }
-  return errors;
+  return [...new Set(wanted)].filter((name) => !defined.has(name));
 }
 
 function runPasses({ binaryen }: Toolchain, wasm: Uint8Array, passes: string[]) {
@@ -125,16 +131,26 @@ function instrument(toolchain: Toolchain, wasm: Uint8Array) {
 }
 
 export async function compile(toolchain: Toolchain, source: string): Promise<Compiled> {
-  const object = await compileObject(toolchain, source);
-  const diagnostics = parseDiagnostics(object.printed, source);
-  if (!object.files) return { diagnostics };
+  const diagnostics: Diagnostic[] = [];
+  const outputOf = ({ output, printed }: Awaited<ReturnType<typeof runTool>>) => {
+    diagnostics.push(...parseDiagnostics(printed, source));
+    return output;
+  };
 
-  const linked = await runTool(toolchain, LINKER, { "main.o": object.files["main.o"] });
-  diagnostics.push(...parseDiagnostics(linked.printed, source));
-  if (!linked.files) return { diagnostics };
+  const irBytes = outputOf(await compileToIr(toolchain, source));
+  if (!irBytes) return { diagnostics };
+  const ir = new TextDecoder().decode(irBytes);
+  const places = readPlaces(ir, SOURCE_FILE);
+  const wrongMain = checkMain(findMain(ir, places));
+  if (wrongMain) return { diagnostics: [wrongMain, ...diagnostics] };
 
-  const wasm = linked.files["main.wasm"] as Uint8Array<ArrayBuffer>;
-  const errors = checkSymbols(wasm, toolchain.sysroot, source);
+  const object = outputOf(await runTool(toolchain, BACK_END, { "main.ll": addChecks(ir, places) }));
+  const wasm = object && outputOf(await runTool(toolchain, LINKER, { "main.o": object }));
+  if (!wasm) return { diagnostics };
+
+  const errors = undefinedNames(wasm, toolchain.sysroot).map((name) =>
+    undefinedSymbol(name, source, firstUse(ir, name, places)),
+  );
   if (errors.length > 0) return { diagnostics: [...diagnostics, ...errors] };
   return { wasm: instrument(toolchain, wasm), diagnostics };
 }

@@ -1,4 +1,6 @@
+// What is wrong with a C program, in the terms of the editor.
 import type { Diagnostic } from "../diagnostic.ts";
+import type { Place } from "./ir.ts";
 
 export const SOURCE_FILE = "main.c";
 
@@ -26,14 +28,33 @@ export function parseDiagnostics(printed: string, source: string): Diagnostic[] 
   return all.filter(({ severity }, index) => severity === "error" || index < MAX_DIAGNOSTICS);
 }
 
-/** Blames the first place where the program mentions a symbol that nothing defines. */
-export function undefinedSymbol(name: string, source: string): Diagnostic {
+const COMMENT_OR_LITERAL = /\/\/.*|\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
+
+/** Where the code, from `firstLine` on, first has this name. */
+function findName(name: string, source: string, firstLine: number) {
+  const code = source.replace(COMMENT_OR_LITERAL, (text) => text.replace(/./g, " "));
+  for (const [index, text] of code.split("\n").slice(firstLine - 1).entries()) {
+    const mention = [...text.matchAll(/\w+/g)].find(([word]) => word === name);
+    if (mention) return { line: firstLine + index, column: mention.index };
+  }
+  return undefined;
+}
+
+/** Blames the first `use` of a symbol that nothing defines. One in an initialiser has no place. */
+export function undefinedSymbol(name: string, source: string, use?: Place): Diagnostic {
   const message =
     `undefined symbol '${name}': it is not defined in this program, in Framewise, ` +
     "or in the part of the C library that the playground has";
-  for (const [index, text] of source.split("\n").entries()) {
-    const mention = [...text.matchAll(/\w+/g)].find(([word]) => word === name);
-    if (mention) return { severity: "error", message, line: index + 1, column: mention.index };
-  }
-  return { severity: "error", message };
+  const mention = findName(name, source, use?.line ?? 1);
+  // A macro may use a name that its line does not show.
+  const place = use && mention?.line !== use.line ? { line: use.line } : mention;
+  return { severity: "error", message, ...place };
+}
+
+/** WebAssembly cannot call a function as another type, which is all that other systems do. */
+export function checkMain(main?: { type: string; line?: number }): Diagnostic | undefined {
+  if (!main) return { severity: "error", message: "the program has no function 'main'" };
+  if (["i32()", "i32(i32,ptr)"].includes(main.type)) return undefined;
+  const message = "write 'int main(void)' or 'int main(int argc, char **argv)'";
+  return { severity: "error", message, line: main.line };
 }

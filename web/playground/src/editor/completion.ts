@@ -1,4 +1,13 @@
-import { type Completion, type CompletionSource, ifNotIn } from "@codemirror/autocomplete";
+import {
+  acceptCompletion,
+  type Completion,
+  type CompletionSource,
+  completionKeymap,
+  ifNotIn,
+  selectedCompletion,
+  selectedCompletionIndex,
+} from "@codemirror/autocomplete";
+import type { EditorView, KeyBinding } from "@codemirror/view";
 
 /** One name of the API, as the site's build reads it from the headers or the types. */
 export interface ApiEntry {
@@ -38,14 +47,31 @@ function membersFor(access: string, members: ApiEntry[]): ApiEntry[] {
 }
 
 /** Offers members after a dot or an arrow, and every other name elsewhere. */
-export function apiCompletion(api: ApiEntry[]): CompletionSource {
-  const members = api.filter(({ kind }) => kind === "member");
-  const names = api.filter(({ kind }) => kind !== "member");
-  return ifNotIn(NOT_CODE, (context) => {
+export function apiCompletion(loadApi: () => Promise<{ api: ApiEntry[] }>): CompletionSource {
+  return ifNotIn(NOT_CODE, async (context) => {
     const word = context.matchBefore(/\w+/);
     const access = context.matchBefore(MEMBER_ACCESS);
     if (!access && !context.explicit && !/^\D/.test(word?.text ?? "")) return null;
+    const { api } = await loadApi();
+    const members = api.filter(({ kind }) => kind === "member");
+    const names = api.filter(({ kind }) => kind !== "member");
     const options = toCompletions(access ? membersFor(access.text, members) : names);
     return { from: word?.from ?? context.pos, options, validFor: /^\w*$/ };
   });
 }
+
+/** Enter ends a line too, so it takes only a name that was chosen, or that goes on from the word. */
+function acceptIfMeant(view: EditorView): boolean {
+  const { state } = view;
+  const { head } = state.selection.main;
+  const typed = state.sliceDoc(state.wordAt(head)?.from ?? head, head);
+  const label = selectedCompletion(state)?.label ?? "";
+  const goesOn = label.length > typed.length && label.startsWith(typed);
+  return (goesOn || Boolean(selectedCompletionIndex(state))) && acceptCompletion(view);
+}
+
+export const completionKeys: KeyBinding[] = [
+  ...completionKeymap.filter(({ key }) => key !== "Enter"),
+  { key: "Enter", run: acceptIfMeant },
+  { key: "Tab", run: acceptCompletion },
+];

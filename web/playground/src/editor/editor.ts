@@ -1,14 +1,13 @@
 import {
-  acceptCompletion,
   autocompletion,
   closeBrackets,
   closeBracketsKeymap,
 } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, redoDepth, undoDepth } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { Compartment, EditorState, type Extension } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
 import {
   drawSelection,
   EditorView,
@@ -20,13 +19,14 @@ import {
 import type { Diagnostic } from "../diagnostic.ts";
 import type { Language } from "../program.ts";
 import type { Waits } from "../run/protocol.ts";
+import { completionKeys } from "./completion.ts";
 import { loadLanguage } from "./languages.ts";
 import { theme } from "./theme.ts";
 import { markAsRun, positionOfLine, setWaits, waitGutter } from "./wait-gutter.ts";
 
 /** Tab is left to move the focus, and Mod-Enter to the page. */
 const keys = keymap.of([
-  { key: "Tab", run: acceptCompletion },
+  ...completionKeys,
   ...closeBracketsKeymap,
   ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"),
   ...historyKeymap,
@@ -46,7 +46,7 @@ const basics: Extension = [
   indentOnInput(),
   bracketMatching(),
   closeBrackets(),
-  autocompletion({ icons: false }),
+  autocompletion({ icons: false, defaultKeymap: false }),
   keys,
   theme,
   EditorView.contentAttributes.of({ "aria-label": "Program", tabindex: "0" }),
@@ -78,9 +78,21 @@ export class Editor {
       this.#view.dispatch({ effects: grammar.reconfigure(support) });
   }
 
-  /** Replaces the text as an edit that can be undone. */
-  replace(text: string): void {
-    this.#view.dispatch({ changes: { from: 0, to: this.#view.state.doc.length, insert: text } });
+  /** Whether nothing has been typed since the program was opened. */
+  get isUntouched(): boolean {
+    return undoDepth(this.#view.state) + redoDepth(this.#view.state) === 0;
+  }
+
+  /** Takes on text that was typed elsewhere. Only what differs changes, so the cursor stays. */
+  follow(text: string): void {
+    const old = this.text;
+    const shorter = Math.min(old.length, text.length);
+    let from = 0;
+    let tail = 0;
+    while (from < shorter && old[from] === text[from]) from++;
+    while (from + tail < shorter && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+    const changes = { from, to: old.length - tail, insert: text.slice(from, text.length - tail) };
+    this.#view.dispatch({ changes, annotations: Transaction.addToHistory.of(false) });
   }
 
   /** From now on, line numbers refer to the present text, whatever is typed later. */

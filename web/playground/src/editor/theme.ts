@@ -16,7 +16,8 @@ const highlighting = HighlightStyle.define([
 ]);
 
 const looks = EditorView.theme({
-  "&": { height: "100%", fontSize: "clamp(12px, 0.92vw, 14px)" },
+  // An example's 76 columns, each 0.6 em wide, fit beside the gutters and a scroll bar.
+  "&": { height: "100%", fontSize: "clamp(11.25px, (100cqw - 88px) / 45.6, 14px)" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { font: "1em / 1.6 var(--mono)", fontVariantLigatures: "none" },
   ".cm-content": { padding: "10px 0" },

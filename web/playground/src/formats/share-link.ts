@@ -3,6 +3,7 @@ import { isLanguage, type Language } from "../program.ts";
 
 const VERSION = "v1";
 export const MAX_SOURCE_BYTES = 256 * 1024;
+export const LINK_TITLE = "Shared program";
 const LIMIT = `${MAX_SOURCE_BYTES / 1024} KiB`;
 
 /** Deflate expands up to 1,032 times, and a stream inflates each piece whole. */

@@ -1,17 +1,16 @@
-// Which program is open: the pickers, its draft, and the link in the address bar.
+// Shows the session on the page: the pickers, the editor, the notices and the address bar.
 import type { Editor } from "../editor/editor.ts";
 import { examplesIn } from "../examples.ts";
-import type { Saved } from "../formats/saved.ts";
-import { decodeLink, encodeLink, LinkError, linkId } from "../formats/share-link.ts";
-import { isLanguage, type Language, type Program } from "../program.ts";
+import type { OwnPrograms } from "../formats/own-programs.ts";
+import { nameOf, placeNamed, type Saved } from "../formats/saved.ts";
+import { LinkError } from "../formats/share-link.ts";
+import { isLanguage, LANGUAGE_NAMES, type Program } from "../program.ts";
+import { type Offer, Session, type View } from "../session.ts";
 import { element } from "./dom.ts";
-import { showNews, showProblem } from "./notice.ts";
+import { focusOffer, hideNotice, showNews, showNotice, showProblem } from "./notice.ts";
 import type { Player } from "./player.ts";
 
-function setFragment(fragment = ""): void {
-  if (location.hash === fragment) return;
-  history.replaceState(null, "", location.pathname + location.search + fragment);
-}
+const UNSAVED = "This browser will not store your work. Download or share it before you leave.";
 
 /** Shows a LinkError's message, and lets any other error through. */
 function showLinkError(error: unknown): undefined {
@@ -19,126 +18,152 @@ function showLinkError(error: unknown): undefined {
   showProblem(error.message);
 }
 
-export class Workspace {
+function group(label: string, options: HTMLOptionElement[]): HTMLElement[] {
+  const optgroup = Object.assign(document.createElement("optgroup"), { label });
+  optgroup.append(...options);
+  return options.length > 0 ? [optgroup] : [];
+}
+
+export class Workspace implements View {
+  readonly session: Session;
   readonly #languages = element<HTMLSelectElement>("#language");
-  readonly #examples = element<HTMLSelectElement>("#example");
-  #program = examplesIn("js")[0];
-  /** The latest link's program, which stays in the picker for the rest of the visit. */
-  #shared?: Program;
-  #isDraftStored = true;
+  readonly #picker = element<HTMLSelectElement>("#example");
+  /** The address and the place that the last refresh showed. */
+  #shown = { address: "", place: "" };
+  #hasWarned = false;
+  onRefresh: () => void = () => {};
 
   constructor(
     private readonly editor: Editor,
     private readonly player: Player,
+    private readonly programs: OwnPrograms,
     private readonly saved: Saved,
   ) {
-    editor.onEdit = () => this.#saveDraft();
-    const openChosen = () => {
-      const language = this.#languages.value;
-      if (isLanguage(language)) this.#open(this.#find(language, this.#examples.value));
+    this.session = new Session(this, programs, examplesIn);
+    editor.onEdit = () => {
+      this.session.edit(editor.text);
+      this.#warnIfUnsaved();
     };
-    this.#languages.addEventListener("change", openChosen);
-    this.#examples.addEventListener("change", openChosen);
-    addEventListener("hashchange", () => this.#openLink());
+    this.#languages.addEventListener("change", () => this.#openOtherLanguage());
+    this.#picker.addEventListener("change", () => {
+      this.session.open({ language: this.session.current.language, id: this.#picker.value });
+    });
+    addEventListener("hashchange", () => this.openAddress());
+    addEventListener("storage", () => this.#shown.place && this.session.sync());
+    // A page that was frozen in the history has missed its events.
+    addEventListener("pageshow", ({ persisted }) => persisted && this.session.sync());
+    addEventListener("beforeunload", (event) => programs.hasUnsaved && event.preventDefault());
   }
 
-  /** Opens the program in the address, or else the example that was open last. */
-  async begin(): Promise<void> {
-    if (await this.#openLink()) return;
-    const { language, id } = this.saved.place ?? this.#program;
-    this.#open(this.#find(language, id));
+  /** Opens the program in the address, or else the one that this tab, or any, had open last. */
+  async openAddress(): Promise<void> {
+    const link = location.hash;
+    const openLast = () => this.session.open(placeNamed(history.state) ?? this.saved.place);
+    if (!link) return openLast();
+    await this.session
+      .openLink(link, () => location.hash === link)
+      .catch((error) => {
+        if (this.#shown.place) this.refresh();
+        else openLast();
+        showLinkError(error);
+      });
   }
 
   run(): void {
-    this.player.run(this.#program.language, this.editor.text);
+    this.player.run(this.session.current.language, this.editor.text);
   }
 
   openNext(): void {
-    const tour = examplesIn(this.#program.language);
-    this.#open(tour[tour.findIndex(({ id }) => id === this.#program.id) + 1] ?? tour[0]);
+    const tour = examplesIn(this.session.current.language);
+    this.session.open(tour[tour.findIndex(({ id }) => id === this.#exampleId) + 1] ?? tour[0]);
   }
 
-  discardDraft(): void {
-    this.editor.replace(this.#program.source);
-  }
-
-  download(): void {
-    const link = document.createElement("a");
-    link.href = URL.createObjectURL(new Blob([this.editor.text], { type: "text/plain" }));
-    link.download = `main.${this.#program.language}`;
-    link.click();
-    URL.revokeObjectURL(link.href);
+  async reset(): Promise<void> {
+    await this.session.reset().catch(showLinkError);
+    focusOffer();
   }
 
   async share(): Promise<void> {
-    const shared = { language: this.#program.language, source: this.editor.text };
-    const fragment = await encodeLink(shared).catch(showLinkError);
+    const fragment = await this.session.share().catch(showLinkError);
     if (!fragment) return;
-    setFragment(fragment);
     try {
-      await navigator.clipboard.writeText(location.href);
+      await navigator.clipboard.writeText(new URL(fragment, location.href).href);
       showNews("Link copied. It holds the whole program.");
     } catch {
       showNews("The link is in the address bar. It holds the whole program.");
     }
   }
 
-  #choices(language: Language): Program[] {
-    const shared = this.#shared?.language === language ? [this.#shared] : [];
-    return [...examplesIn(language), ...shared];
-  }
-
-  #find(language: Language, id: string): Program {
-    const choices = this.#choices(language);
-    return choices.find((program) => program.id === id) ?? choices[0];
-  }
-
-  /** Returns whether the address held a program. */
-  async #openLink(): Promise<boolean> {
-    const link = location.hash;
-    const shared = link ? await decodeLink(link).catch(showLinkError) : undefined;
-    if (!shared) return false;
-    // The editor would do the same, which would then pass for an edit.
-    const source = shared.source.replace(/\r\n?/g, "\n");
-    this.#shared = { ...shared, source, link, id: linkId(link), title: "Shared program" };
-    this.#open(this.#shared);
-    return true;
-  }
-
-  #open(program: Program): void {
-    const { language, id, link } = program;
-    const draft = this.saved.draftOf(program);
-    this.#program = program;
-    this.#languages.value = language;
-    const options = this.#choices(language).map((each) => new Option(each.title, each.id));
-    this.#examples.replaceChildren(...options);
-    this.#examples.value = id;
-    element("#file-name").textContent = `main.${language}`;
-    this.editor.open(language, draft ?? program.source).catch(() => {
-      showProblem("Highlighting and completion could not be loaded. Check your connection.");
+  show({ kind, language, source }: Program): void {
+    hideNotice();
+    this.editor.open(language, source).catch(() => {
+      showProblem("Highlighting could not be loaded. Check your connection.");
     });
-    this.#reflectEdits();
-    if (!link) this.saved.savePlace(program);
-
     // Only the site's own code starts by itself.
-    if (link) this.player.reset("This program came from a link.\nRead it, then press Run.");
-    else if (draft !== undefined) this.player.reset("Your draft is back.\nPress Run to start it.");
-    else this.run();
+    if (kind === "example") this.run();
+    else if (kind === "own") this.player.reset("Press Run to start your program.");
+    else this.player.reset("This program came from a link.\nRead it, then press Run.");
   }
 
-  #saveDraft(): void {
-    const isStored = this.saved.saveDraft(this.#program, this.editor.text);
-    if (this.#isDraftStored && !isStored) {
-      showProblem("This browser will not store your draft. Download or share it before you leave.");
+  follow(source: string): void {
+    this.editor.follow(source);
+  }
+
+  tell(text: string, offer?: Offer): void {
+    showNotice(text, offer);
+  }
+
+  refresh(): void {
+    const { current, address, canReset } = this.session;
+    const place = nameOf(current);
+    const hasMoved = place !== this.#shown.place;
+    // A notice is about one program at one address.
+    if (hasMoved || (this.#shown.address && !address)) hideNotice();
+    if (hasMoved && current.kind !== "link") this.saved.savePlace(current);
+    if (location.hash !== address || history.state !== place) {
+      history.replaceState(place, "", location.pathname + location.search + address);
     }
-    this.#isDraftStored = isStored;
-    this.#reflectEdits();
+    this.#shown = { address, place };
+
+    this.#fillPickers(current);
+    element("#file-name").textContent = `main.${current.language}`;
+    element("#reset").hidden = !canReset;
+    this.#warnIfUnsaved();
+    this.onRefresh();
   }
 
-  #reflectEdits(): void {
-    const isOriginal = this.editor.text === this.#program.source;
-    element("#edited").hidden = element("#reset").hidden = isOriginal;
-    // A link that Share has put in the address no longer holds what a reload should bring back.
-    setFragment(this.#program.link);
+  get #exampleId(): string {
+    const { current } = this.session;
+    return (current.kind === "own" && current.origin) || current.id;
+  }
+
+  #openOtherLanguage(): void {
+    const language = this.#languages.value;
+    const isExample = examplesIn("js").some(({ id }) => id === this.#exampleId);
+    if (isLanguage(language)) this.session.open({ language, id: isExample ? this.#exampleId : "" });
+  }
+
+  #fillPickers(current: Program): void {
+    const own = this.programs.list().map(({ id, title, language }) => {
+      const note = language === current.language ? "" : ` · ${LANGUAGE_NAMES[language]}`;
+      return new Option(title + note, id);
+    });
+    const tour = examplesIn(current.language).map(
+      ({ id, title }, index) => new Option(`${index + 1}. ${title}`, id),
+    );
+    const isListed = [...own, ...tour].some(({ value }) => value === current.id);
+    this.#picker.replaceChildren(
+      ...(isListed ? [] : [new Option(current.title, current.id)]),
+      ...group("Your programs", own),
+      ...group("Tour", tour),
+    );
+    this.#picker.value = current.id;
+    this.#languages.value = current.language;
+  }
+
+  #warnIfUnsaved(): void {
+    const { hasUnsaved } = this.programs;
+    if (hasUnsaved && !this.#hasWarned) showProblem(UNSAVED);
+    this.#hasWarned = hasUnsaved;
   }
 }

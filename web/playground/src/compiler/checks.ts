@@ -1,0 +1,149 @@
+// Adds to a program's IR what Clang has no option for. The program notes its line before it does
+// anything that could go wrong, so every fault has a line: a trap, a stack overflow, a misuse or an
+// endless loop. And calls through pointers, and of libc's string functions, check their arguments.
+// The messages are in runtime/faults.c.
+import { type Call, type Place, placeOf, readCall } from "./ir.ts";
+
+/** Clang's own checks. The last finds `p[3]` of a null pointer, whose address is not null. */
+export const SANITIZERS = "null,integer-divide-by-zero,array-bounds,pointer-overflow";
+
+/** What the checked program takes from the runtime. */
+export const CHECK_SYMBOLS = [
+  ...["line", "null_call", "null_argument", "overrun", "length"].map((name) => `playground_${name}`),
+  ...["type_mismatch_v1", "divrem_overflow", "out_of_bounds", "pointer_overflow"].map(
+    (name) => `__ubsan_handle_${name}_abort`,
+  ),
+];
+
+/**
+ * libc's functions by their first parameters, a letter for each:
+ *   p  a pointer, which must not be null unless the function's `n` is zero
+ *   b  the same, to a buffer of `n` bytes
+ *   s  the same, to a buffer in which the function leaves a string
+ *   n  a count of bytes
+ *   -  anything else
+ */
+const GUARDED = {
+  p: "atof atoi atol atoll fclose fgetc getc printf puts strchr strdup strlen strrchr strtod strtof strtol strtoll strtoul strtoull",
+  pp: "fprintf fputs fscanf sscanf strcasecmp strcmp strcoll strcspn strpbrk strspn strstr",
+  pn: "strndup strnlen",
+  ppn: "strncasecmp strncmp",
+  "-p": "fputc putc strtok strtok_r",
+  "p-n": "memchr",
+  sp: "sprintf stpcpy strcat strcpy strncat vsprintf",
+  "b-n": "memset",
+  bbn: "memcmp memcpy memmove",
+  bpn: "strncpy",
+  bnp: "fgets",
+  bn: "snprintf vsnprintf",
+};
+
+const LETTERS = new Map(
+  Object.entries(GUARDED).flatMap(([letters, names]) =>
+    names.split(" ").map((name) => [name, letters]),
+  ),
+);
+
+/** Inlined, so that a check costs nothing where the optimiser can see that it holds. */
+const HELPERS = `
+@playground_line = external global i32
+declare void @playground_null_call() noreturn
+declare void @playground_null_argument(ptr) noreturn
+declare void @playground_overrun(ptr, i32, i32) noreturn
+
+define internal void @check.callee(ptr %callee) alwaysinline {
+  %null = icmp eq ptr %callee, null
+  br i1 %null, label %bad, label %good
+bad:
+  call void @playground_null_call()
+  unreachable
+good:
+  ret void
+}
+
+define internal void @check.pointer(ptr %name, ptr %pointer, i32 %count) alwaysinline {
+  %null = icmp eq ptr %pointer, null
+  %used = icmp ne i32 %count, 0
+  %both = and i1 %null, %used
+  br i1 %both, label %bad, label %good
+bad:
+  call void @playground_null_argument(ptr %name)
+  unreachable
+good:
+  ret void
+}
+
+define internal void @check.buffer(ptr %name, ptr %buffer, i32 %count) alwaysinline {
+  %room = call i32 @llvm.objectsize.i32.p0(ptr %buffer, i1 false, i1 true, i1 true)
+  %over = icmp ugt i32 %count, %room
+  br i1 %over, label %bad, label %good
+bad:
+  call void @playground_overrun(ptr %name, i32 %count, i32 %room)
+  unreachable
+good:
+  ret void
+}
+
+define internal void @check.string(ptr %name, ptr %buffer) alwaysinline {
+  %length = call i32 @playground_length(ptr %buffer)
+  %count = add i32 %length, 1
+  call void @check.buffer(ptr %name, ptr %buffer, i32 %count)
+  ret void
+}
+declare i32 @playground_length(ptr)
+`;
+
+/** The instructions that can fail or take for ever. A local's lifetime is marked by a call too. */
+const RISKY = /^ {2}(?:\S+ = )?(call(?!.*@llvm\.lifetime)|load|store|br|[su]div|[su]rem|unreachable)\b/;
+
+interface Guards {
+  before: string[];
+  after: string[];
+}
+
+/** `libraryNames` has the guarded functions that the program does not define for itself. */
+function guardsFor({ callee, parameters }: Call, libraryNames: Set<string>): Guards {
+  const guards: Guards = { before: [], after: [] };
+  if (callee.startsWith("%")) guards.before.push(`call void @check.callee(ptr ${callee})`);
+  // Clang has already turned memcpy and its like into intrinsics.
+  const name = callee.replace(/^@llvm\.(mem\w+)\..*/, "@$1").slice(1);
+  if (callee.startsWith("%") || !libraryNames.has(name)) return guards;
+
+  const letters = LETTERS.get(name) ?? "";
+  const count = parameters[letters.indexOf("n")] ?? "i32 1";
+  if (!count.startsWith("i32 ")) return guards;
+  for (const [index, letter] of [...letters].entries()) {
+    if (!"pbs".includes(letter) || !parameters[index]?.startsWith("ptr ")) continue;
+    const pointer = parameters[index].replace(/^ptr( noundef| align \d+)*/, "ptr");
+    const operands = `ptr @check.name.${name}, ${pointer}`;
+    guards.before.push(`call void @check.pointer(${operands}, ${count})`);
+    if (letter === "b") guards.before.push(`call void @check.buffer(${operands}, ${count})`);
+    if (letter === "s") guards.after.push(`call void @check.string(${operands})`);
+  }
+  return guards;
+}
+
+function nameConstant(name: string): string {
+  return `@check.name.${name} = private constant [${name.length + 1} x i8] c"${name}\\00"`;
+}
+
+export function addChecks(ir: string, places: Map<string, Place>): string {
+  const defined = new Set([...ir.matchAll(/^define .*? @(\w+)\(/gm)].map(([, name]) => name));
+  const libraryNames = new Set([...LETTERS.keys()].filter((name) => !defined.has(name)));
+  /** The line that was last noted on every path to here, if that is known. */
+  let noted: number | undefined;
+
+  const rows = ir.split("\n").flatMap((row) => {
+    // A sanitizer's blocks follow straight on from the one before. Any other may be jumped to.
+    if (/^(?!cont\d*:|handler\.)\S/.test(row)) noted = undefined;
+    const line = RISKY.test(row) ? placeOf(row, places)?.line : undefined;
+    if (line === undefined) return [row];
+    const note = line === noted ? [] : [`store volatile i32 ${line}, ptr @playground_line`];
+    const call = readCall(row);
+    // What is called notes lines of its own, unless it is a sanitizer's.
+    noted = call && !row.includes("!nosanitize") ? undefined : line;
+    const { before = [], after = [] } = call ? guardsFor(call, libraryNames) : {};
+    return [...note, ...before, row, ...after];
+  });
+  return [...rows, ...[...libraryNames].map(nameConstant), HELPERS].join("\n");
+}

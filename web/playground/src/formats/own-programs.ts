@@ -1,0 +1,157 @@
+// The visitor's own programs in localStorage, each as JSON under a key of its own. Every tab shares
+// them, and localStorage has no transactions, so a conflict is caught at two points. A tab that is
+// about to write finds that the text is not the one it began from. Or, if two tabs wrote at once,
+// the loser finds afterwards that the stored record does not count its write. Either way its text
+// becomes a program of its own.
+import { isLanguage, type OwnProgram } from "../program.ts";
+import { Store } from "./store.ts";
+
+export type NewProgram = Pick<OwnProgram, "language" | "title" | "source" | "origin" | "link">;
+
+const MAX_DELETED = 20;
+const MAX_WRITERS = 20;
+export const MAX_TITLE_LENGTH = 80;
+
+/** `crypto.randomUUID` exists only in a secure context. */
+const randomName = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+
+/** What cannot be read is shown as it stands, since it may hold the only copy of some work. */
+function parse(id: string, text: string): OwnProgram {
+  const damaged = { language: "js", title: "Damaged program", source: text } as const;
+  const blank = { kind: "own", id, changedAt: 0, writes: {} } as const;
+  try {
+    const { language, title, source, origin, link, changedAt, deletedAt, writes } = JSON.parse(text);
+    const isSound = isLanguage(language) && typeof title === "string" && typeof source === "string";
+    if (!isSound) return { ...blank, ...damaged };
+    const times = { changedAt: Number(changedAt) || 0, deletedAt: Number(deletedAt) || undefined };
+    const from = { origin: origin && String(origin), link: link && String(link) };
+    return { ...blank, language, title, source, ...from, ...times, writes: { ...writes } };
+  } catch {
+    return { ...blank, ...damaged };
+  }
+}
+
+export class OwnPrograms {
+  readonly #store: Store;
+  readonly #tab: string;
+  /** This tab's last write of each text, until another tab has built on it or deleted it. */
+  readonly #written = new Map<string, OwnProgram>();
+  #writeCount = 0;
+
+  constructor(
+    storage: () => Storage,
+    private readonly now: () => number = Date.now,
+    private readonly newName: () => string = randomName,
+  ) {
+    this.#store = new Store(storage, "framewise-playground/v2/program/");
+    this.#tab = `tab-${newName()}`;
+  }
+
+  /** Whether the browser has refused to store something, which closing the page would lose. */
+  get hasUnsaved(): boolean {
+    return this.#store.hasUnsaved;
+  }
+
+  /** Gives a deleted one too. */
+  get(id: string): OwnProgram | undefined {
+    const text = this.#store.read(id);
+    return text === undefined ? undefined : parse(id, text);
+  }
+
+  /** The latest changed first. */
+  list(): OwnProgram[] {
+    const kept = this.#all().filter(({ deletedAt }) => !deletedAt);
+    return kept.sort((a, b) => b.changedAt - a.changedAt);
+  }
+
+  /** The latest deleted first. */
+  listDeleted(): OwnProgram[] {
+    const deleted = this.#all().filter(({ deletedAt }) => deletedAt);
+    return deleted.sort((a, b) => Number(b.deletedAt) - Number(a.deletedAt));
+  }
+
+  /** A title that is taken gets a number. */
+  create({ language, title, source, origin, link }: NewProgram, id?: string): OwnProgram {
+    const taken = new Set(this.list().map((each) => `${each.language} ${each.title}`));
+    let free = title;
+    for (let number = 2; taken.has(`${language} ${free}`); number++) free = `${title} ${number}`;
+    const fields = { language, title: free, source, origin, link, changedAt: 0, writes: {} };
+    return this.#writeText({ kind: "own", id: id ?? `own-${this.newName()}`, ...fields });
+  }
+
+  /** Stores text that was made from `base`'s. After a conflict, the result has another id. */
+  saveText(base: OwnProgram, source: string): OwnProgram {
+    const stored = this.get(base.id) ?? base;
+    if (stored.source !== base.source) return this.#keepApart({ ...base, source });
+    return this.#writeText({ ...stored, source, deletedAt: undefined });
+  }
+
+  /** Keeps each text of this tab's that another has overwritten unseen. Gives them by their old ids. */
+  rescue(): Map<string, OwnProgram> {
+    const copies = new Map<string, OwnProgram>();
+    for (const [id, mine] of [...this.#written]) {
+      const stored = this.get(id);
+      if (stored?.source === mine.source && !stored.deletedAt) continue;
+      this.#written.delete(id);
+      const wasSeen = stored && stored.writes[this.#tab] >= mine.writes[this.#tab];
+      if (!wasSeen) copies.set(id, this.#keepApart(mine));
+    }
+    return copies;
+  }
+
+  rename(id: string, title: string): void {
+    const stored = this.get(id);
+    if (stored) this.#write({ ...stored, title });
+  }
+
+  delete(id: string): void {
+    const stored = this.get(id);
+    this.#written.delete(id);
+    if (stored) this.#write({ ...stored, deletedAt: this.now() });
+    for (const old of this.listDeleted().slice(MAX_DELETED)) this.#store.write(old.id, undefined);
+  }
+
+  /** It takes the whole program, which may have been dropped from storage meanwhile. */
+  restore(program: OwnProgram): OwnProgram {
+    return this.#write({ ...(this.get(program.id) ?? program), deletedAt: undefined });
+  }
+
+  /** Leaves no trace of a program, unless another tab has had a hand in it. Returns whether it did. */
+  withdraw({ id, title }: OwnProgram): boolean {
+    const stored = this.get(id);
+    if (stored?.title !== title || String(Object.keys(stored.writes)) !== this.#tab) return false;
+    this.#written.delete(id);
+    this.#store.write(id, undefined);
+    return true;
+  }
+
+  #all(): OwnProgram[] {
+    return this.#store.keys().flatMap((id) => this.get(id) ?? []);
+  }
+
+  #keepApart(program: OwnProgram): OwnProgram {
+    this.#written.delete(program.id);
+    return this.create({ ...program, title: `${program.title} (other version)` });
+  }
+
+  #writeText(program: OwnProgram): OwnProgram {
+    const others = Object.entries(program.writes).filter(([tab]) => tab !== this.#tab);
+    const writers = [...others, [this.#tab, ++this.#writeCount]].slice(-MAX_WRITERS);
+    const written = { ...program, changedAt: this.now(), writes: Object.fromEntries(writers) };
+    this.#written.set(written.id, written);
+    return this.#write(written);
+  }
+
+  #write(program: OwnProgram): OwnProgram {
+    const { kind: _, id, ...fields } = program;
+    const text = JSON.stringify(fields);
+    if (this.#store.write(id, text)) return program;
+    // Storage may be full. What was deleted gives way, the oldest first.
+    for (const old of this.listDeleted().reverse()) {
+      if (old.id === id) continue;
+      this.#store.write(old.id, undefined);
+      if (this.#store.write(id, text)) break;
+    }
+    return program;
+  }
+}
