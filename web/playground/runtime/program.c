@@ -5,8 +5,6 @@
 #include <dlfcn.h>
 #include <emscripten.h>
 
-enum { STEPS_BETWEEN_CHECKS = 64 };
-
 /// Plain `exit` would take the suspended fibers for a reason to keep running.
 EMSCRIPTEN_KEEPALIVE void playground_exit(int status) {
     emscripten_force_exit(status);
@@ -15,8 +13,8 @@ EMSCRIPTEN_KEEPALIVE void playground_exit(int status) {
 /// Binaryen's log-execution pass has the program call this in every function and loop.
 EMSCRIPTEN_KEEPALIVE void log_execution(int place) {
     (void)place;
-    static unsigned steps;
-    if (++steps % STEPS_BETWEEN_CHECKS == 0) worker_check_busy();
+    static int steps_to_check;
+    if (--steps_to_check <= 0) steps_to_check = worker_check_busy();
 }
 
 static void paint(shape_kind kind, const stage_shape *shape, const char *text) {

@@ -18,7 +18,8 @@ void worker_unhandled(const char *chain, int code, const char *message, int line
 void worker_warn(const char *message, int line);
 
 /// Called now and then while the program computes, so that an endless loop can be named.
-void worker_check_busy(void);
+/// Returns after how many steps to call it again.
+int worker_check_busy(void);
 
 /// One more coroutine waits. `line` is zero if it is not known.
 void worker_visit_wait(int line, uint32_t resumes, const char *name, const char *wait);

@@ -1,6 +1,6 @@
 // Shows the stage with no window, as a grid of characters on stderr. A terminal gets a picture in
-// colour, redrawn in place above what the program prints. A file or a pipe gets a plain one for each
-// second of the program's time.
+// colour, redrawn in place above what the program prints. A file or a pipe gets a plain one for
+// each second of the program's time.
 #include "screen.h"
 
 #include <framewise/framewise.h>

@@ -1,5 +1,6 @@
-/// What a downloaded program's stage.h ends with. Each runner that a program makes draws the shapes on
-/// stderr, in characters. There is no input: the pointer rests in the middle, and no key is down.
+/// What a downloaded program's stage.h ends with. Each runner that a program makes draws the shapes
+/// on stderr, in characters. There is no input: the pointer rests in the middle, and no key is
+/// down.
 #ifndef STAGE_TERMINAL_H
 #define STAGE_TERMINAL_H
 

@@ -20,8 +20,8 @@ static FW_COROUTINE(landlord) {
     for (;;) {
         fw_handle handle = fw_start(tenant());
         if (old.id) {
-            fw_stop(
-                old); // The same slot, but a stale handle: nothing happens.
+            // The same slot, but a stale handle: nothing happens.
+            fw_stop(old);
             printf("stopped slot %u, generation %u; its successor is %s\n",
                    fw_handle_index(old), fw_handle_generation(old),
                    fw_is_running(handle) ? "running" : "stopped");

@@ -26,7 +26,9 @@ function* fireworks() {
     const staged = runner
       .snapshot()
       .slots.filter((slot) => slot.state === "staged");
-    caption.text = `${size} starts: ${size - staged.length} reused, ${staged.length} staged`;
+    const reused = size - staged.length;
+    const counts = `${reused} reused, ${staged.length} staged`;
+    caption.text = `${size} starts: ${counts}`;
     yield waitForSeconds(1.3);
   }
 }

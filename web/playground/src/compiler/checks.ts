@@ -9,7 +9,9 @@ export const SANITIZERS = "null,integer-divide-by-zero,array-bounds,pointer-over
 
 /** What the checked program takes from the runtime. */
 export const CHECK_SYMBOLS = [
-  ...["line", "null_call", "null_argument", "overrun", "length"].map((name) => `playground_${name}`),
+  ...["line", "null_call", "null_argument", "overrun", "length"].map(
+    (name) => `playground_${name}`,
+  ),
   ...["type_mismatch_v1", "divrem_overflow", "out_of_bounds", "pointer_overflow"].map(
     (name) => `__ubsan_handle_${name}_abort`,
   ),
@@ -94,7 +96,8 @@ declare i32 @playground_length(ptr)
 `;
 
 /** The instructions that can fail or take for ever. A local's lifetime is marked by a call too. */
-const RISKY = /^ {2}(?:\S+ = )?(call(?!.*@llvm\.lifetime)|load|store|br|[su]div|[su]rem|unreachable)\b/;
+const RISKY =
+  /^ {2}(?:\S+ = )?(call(?!.*@llvm\.lifetime)|load|store|br|[su]div|[su]rem|unreachable)\b/;
 
 interface Guards {
   before: string[];

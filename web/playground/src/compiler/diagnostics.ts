@@ -33,7 +33,10 @@ const COMMENT_OR_LITERAL = /\/\/.*|\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\\n])*"|'(?:\\.|
 /** Where the code, from `firstLine` on, first has this name. */
 function findName(name: string, source: string, firstLine: number) {
   const code = source.replace(COMMENT_OR_LITERAL, (text) => text.replace(/./g, " "));
-  for (const [index, text] of code.split("\n").slice(firstLine - 1).entries()) {
+  for (const [index, text] of code
+    .split("\n")
+    .slice(firstLine - 1)
+    .entries()) {
     const mention = [...text.matchAll(/\w+/g)].find(([word]) => word === name);
     if (mention) return { line: firstLine + index, column: mention.index };
   }

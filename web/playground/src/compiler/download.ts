@@ -16,18 +16,32 @@ async function openCache(): Promise<Cache | undefined> {
   return globalThis.caches?.open(CACHE_NAME).catch(() => undefined);
 }
 
-async function fetchPart({ url, bytes }: Part, onBytes: (count: number) => void): Promise<Blob> {
-  const response = await fetch(url);
+/** Rejects if the part is damaged, since gzip has a checksum. */
+function inflate(gzipped: Blob): Promise<Blob> {
+  return new Response(gzipped.stream().pipeThrough(new DecompressionStream("gzip"))).blob();
+}
+
+/** Gives the part both as it came and inflated. */
+async function fetchPart(
+  { url, bytes }: Part,
+  cache: RequestCache,
+  onBytes: (count: number) => void,
+) {
+  const response = await fetch(url, { cache });
   if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
+  let count = 0;
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller) {
-      onBytes(chunk.length);
+      count += chunk.length;
+      onBytes(Math.min(count, bytes));
       controller.enqueue(chunk);
     },
   });
-  const blob = await new Response(response.body.pipeThrough(counter)).blob();
-  if (blob.size !== bytes) throw new Error(`${blob.size} bytes came instead of ${bytes}`);
-  return blob;
+  const gzipped = await new Response(response.body.pipeThrough(counter)).blob();
+  if (gzipped.size !== bytes) throw new Error(`${gzipped.size} bytes came instead of ${bytes}`);
+  const inflated = await inflate(gzipped).catch(() => undefined);
+  if (!inflated) throw new Error("its download was damaged");
+  return { gzipped, inflated };
 }
 
 async function dropOtherVersions(cache: Cache, parts: Part[]): Promise<void> {
@@ -35,7 +49,16 @@ async function dropOtherVersions(cache: Cache, parts: Part[]): Promise<void> {
   for (const { url } of await cache.keys()) if (!wanted.includes(url)) await cache.delete(url);
 }
 
-/** Gets every part, and reports progress over those that are not cached. Gives them gzipped. */
+/** A damaged part counts as missing. */
+async function readCached(cache: Cache | undefined, { url }: Part): Promise<Blob | undefined> {
+  const cached = await cache?.match(url);
+  return cached
+    ?.blob()
+    .then(inflate)
+    .catch(() => undefined);
+}
+
+/** Gets every part, inflated, and reports progress over those that are not cached. */
 export async function download(
   parts: Record<string, Part>,
   onProgress: (loaded: number, total: number) => void,
@@ -44,22 +67,24 @@ export async function download(
   if (cache) await dropOtherVersions(cache, Object.values(parts));
 
   const blobs = new Map<string, Blob>();
-  for (const [name, { url }] of Object.entries(parts)) {
-    const cached = await cache?.match(url);
-    if (cached) blobs.set(name, await cached.blob());
+  for (const [name, part] of Object.entries(parts)) {
+    const cached = await readCached(cache, part);
+    if (cached) blobs.set(name, cached);
   }
 
   const missing = Object.entries(parts).filter(([name]) => !blobs.has(name));
   const total = missing.reduce((sum, [, { bytes }]) => sum + bytes, 0);
   let loaded = 0;
   for (const [name, part] of missing) {
-    const blob = await fetchPart(part, (count) => {
-      loaded += count;
-      onProgress(loaded, total);
-    });
-    blobs.set(name, blob);
+    const onBytes = (count: number) => onProgress(loaded + count, total);
+    // The browser's own cache can hold a damaged copy too, which the second try goes past.
+    const { gzipped, inflated } = await fetchPart(part, "default", onBytes).catch(() =>
+      fetchPart(part, "reload", onBytes),
+    );
+    loaded += part.bytes;
+    blobs.set(name, inflated);
     // A full disk only means another download on the next visit.
-    await cache?.put(part.url, new Response(blob)).catch(() => {});
+    await cache?.put(part.url, new Response(gzipped)).catch(() => {});
   }
   return blobs;
 }

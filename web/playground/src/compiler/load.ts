@@ -1,16 +1,15 @@
-import { llvmUrl, parts } from "#generated/compiler.js";
+import { llvmUrl } from "#generated/compiler.js";
 import type { Toolchain } from "./compile.ts";
-import { download } from "./download.ts";
 
-type Inflate = (name: string, type: string) => Response;
+type Serve = (name: string, type: string) => Response;
 
-async function loadLlvm(inflate: Inflate): Promise<Toolchain["llvm"]> {
+async function loadLlvm(serve: Serve): Promise<Toolchain["llvm"]> {
   // The package takes `fetch` as it is imported, and uses it for the files beside it. Among those
   // is a 30 MB sysroot for another target, which an empty archive replaces.
   const realFetch = globalThis.fetch;
   globalThis.fetch = async (url) => {
     const name = String(url).replace(/.*\//, "");
-    return name.endsWith(".tar") ? new Response("") : inflate(name, "application/wasm");
+    return name.endsWith(".tar") ? new Response("") : serve(name, "application/wasm");
   };
   const llvm: Toolchain["llvm"] = await import(/* @vite-ignore */ llvmUrl);
   globalThis.fetch = realFetch;
@@ -18,25 +17,21 @@ async function loadLlvm(inflate: Inflate): Promise<Toolchain["llvm"]> {
   return llvm;
 }
 
-async function loadBinaryen(inflate: Inflate): Promise<Toolchain["binaryen"]> {
-  const url = URL.createObjectURL(await inflate("binaryen.js", "text/javascript").blob());
+async function loadBinaryen(serve: Serve): Promise<Toolchain["binaryen"]> {
+  const url = URL.createObjectURL(await serve("binaryen.js", "text/javascript").blob());
   const module = await import(/* @vite-ignore */ url);
   URL.revokeObjectURL(url);
   return module.default;
 }
 
-export async function loadToolchain(
-  onProgress: (loaded: number, total: number) => void,
-): Promise<Toolchain> {
-  const blobs = await download(parts, onProgress);
-  const inflate: Inflate = (name, type) => {
-    const body = blobs.get(name)?.stream().pipeThrough(new DecompressionStream("gzip"));
-    return new Response(body, { headers: { "content-type": type } });
-  };
+/** `blobs` are what `download` has given. */
+export async function loadToolchain(blobs: Map<string, Blob>): Promise<Toolchain> {
+  const serve: Serve = (name, type) =>
+    new Response(blobs.get(name), { headers: { "content-type": type } });
   const [llvm, binaryen, sysroot] = await Promise.all([
-    loadLlvm(inflate),
-    loadBinaryen(inflate),
-    inflate("sysroot.json", "application/json").json(),
+    loadLlvm(serve),
+    loadBinaryen(serve),
+    serve("sysroot.json", "application/json").json(),
   ]);
   return { llvm, binaryen, sysroot };
 }

@@ -1,8 +1,4 @@
-import {
-  autocompletion,
-  closeBrackets,
-  closeBracketsKeymap,
-} from "@codemirror/autocomplete";
+import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, redoDepth, undoDepth } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
@@ -22,7 +18,7 @@ import type { Waits } from "../run/protocol.ts";
 import { completionKeys } from "./completion.ts";
 import { loadLanguage } from "./languages.ts";
 import { theme } from "./theme.ts";
-import { markAsRun, positionOfLine, setWaits, waitGutter } from "./wait-gutter.ts";
+import { markAsRun, positionOfLine, setSelectedLine, setWaits, waitGutter } from "./wait-gutter.ts";
 
 /** Tab is left to move the focus, and Mod-Enter to the page. */
 const keys = keymap.of([
@@ -54,7 +50,7 @@ const basics: Extension = [
 
 export class Editor {
   readonly #view: EditorView;
-  #selectedLine?: number;
+  #isSelectionNew = true;
   onEdit: () => void = () => {};
 
   constructor(parent: HTMLElement) {
@@ -116,14 +112,19 @@ export class Editor {
 
   showWaits(waits: Waits | undefined): void {
     this.#view.dispatch({ effects: setWaits.of(waits) });
+  }
+
+  /** Marks the line of the coroutine that is selected in the inspector. */
+  select(line: number | undefined): void {
+    this.#view.dispatch({ effects: setSelectedLine.of(line) });
     // Only a new selection scrolls: following a coroutine from wait to wait would fight the reader.
-    if (this.#selectedLine === undefined) this.#reveal(waits?.selectedLine);
-    this.#selectedLine = waits?.selectedLine;
+    if (this.#isSelectionNew) this.#reveal(line);
+    this.#isSelectionNew &&= line === undefined;
   }
 
   /** Lets the next selected line scroll into view. */
   expectSelection(): void {
-    this.#selectedLine = undefined;
+    this.#isSelectionNew = true;
   }
 
   goToLine(line: number): void {

@@ -3,7 +3,11 @@ import type { Extension } from "@codemirror/state";
 import type { Language } from "../program.ts";
 import { apiCompletion } from "./completion.ts";
 
-function combine(support: LanguageSupport, api: Parameters<typeof apiCompletion>[0], indent: string): Extension {
+function combine(
+  support: LanguageSupport,
+  api: Parameters<typeof apiCompletion>[0],
+  indent: string,
+): Extension {
   const completion = support.language.data.of({ autocomplete: apiCompletion(api) });
   return [support, completion, indentUnit.of(indent)];
 }

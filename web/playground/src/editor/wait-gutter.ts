@@ -15,11 +15,13 @@ import type { Waits } from "../run/protocol.ts";
 /** Takes the present text as the one that later line numbers refer to. */
 export const markAsRun = StateEffect.define<null>();
 export const setWaits = StateEffect.define<Waits | undefined>();
+export const setSelectedLine = StateEffect.define<number | undefined>();
 
 interface Tracked {
   ran: Text;
   changesSince: ChangeDesc;
   waits?: Waits;
+  selectedLine?: number;
 }
 
 const asRun = (state: EditorState): Tracked => ({
@@ -34,6 +36,7 @@ const tracked = StateField.define<Tracked>({
     for (const effect of effects) {
       if (effect.is(markAsRun)) value = asRun(state);
       if (effect.is(setWaits)) value = { ...value, waits: effect.value };
+      if (effect.is(setSelectedLine)) value = { ...value, selectedLine: effect.value };
     }
     return value;
   },
@@ -70,7 +73,7 @@ class Count extends GutterMarker {
 }
 
 function markers({ state }: EditorView): RangeSet<Count> {
-  const counts = [...(state.field(tracked).waits?.counts ?? [])];
+  const counts = [...(state.field(tracked).waits ?? [])];
   const ranges = counts.flatMap(([line, count]) => {
     const position = positionOfLine(state, line);
     return position === undefined ? [] : [new Count(count).range(position)];
@@ -79,7 +82,7 @@ function markers({ state }: EditorView): RangeSet<Count> {
 }
 
 const selectedLine = EditorView.decorations.compute([tracked], (state) => {
-  const position = positionOfLine(state, state.field(tracked).waits?.selectedLine);
+  const position = positionOfLine(state, state.field(tracked).selectedLine);
   const highlight = Decoration.line({ class: "cm-selected-wait" });
   return Decoration.set(position === undefined ? [] : [highlight.range(position)]);
 });

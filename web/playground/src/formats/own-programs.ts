@@ -20,7 +20,8 @@ function parse(id: string, text: string): OwnProgram {
   const damaged = { language: "js", title: "Damaged program", source: text } as const;
   const blank = { kind: "own", id, changedAt: 0, writes: {} } as const;
   try {
-    const { language, title, source, origin, link, changedAt, deletedAt, writes } = JSON.parse(text);
+    const { language, title, source, origin, link, changedAt, deletedAt, writes } =
+      JSON.parse(text);
     const isSound = isLanguage(language) && typeof title === "string" && typeof source === "string";
     if (!isSound) return { ...blank, ...damaged };
     const times = { changedAt: Number(changedAt) || 0, deletedAt: Number(deletedAt) || undefined };

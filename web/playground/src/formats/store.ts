@@ -20,7 +20,9 @@ export class Store {
       Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? ""),
     );
     const own = (stored ?? []).filter((key) => key.startsWith(this.prefix));
-    return [...new Set([...own.map((key) => key.slice(this.prefix.length)), ...this.#unsaved.keys()])];
+    return [
+      ...new Set([...own.map((key) => key.slice(this.prefix.length)), ...this.#unsaved.keys()]),
+    ];
   }
 
   read(key: string): string | undefined {

@@ -42,5 +42,7 @@ export async function zip(files: Record<string, string>): Promise<Blob> {
   const count = Object.keys(files).length;
   const end = pack([0x06054b50, 4], [0, 4], [count, 2], [count, 2]);
   end.push(...pack([directory.length, 4], [offset, 4], [0, 2]));
-  return new Blob([...entries, Uint8Array.from([...directory, ...end])], { type: "application/zip" });
+  return new Blob([...entries, Uint8Array.from([...directory, ...end])], {
+    type: "application/zip",
+  });
 }

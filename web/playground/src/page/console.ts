@@ -1,10 +1,17 @@
 import { MAX_LINES, type OutputLine } from "../run/protocol.ts";
-import { element } from "./dom.ts";
+import { element, make } from "./dom.ts";
 
 /** Layout time grows with characters as well as with lines. */
 const MAX_CHARACTERS = 100_000;
 /** After laying out output, the page is left alone for this many times as long as that took. */
 const REST_FACTOR = 4;
+
+export function outputRow({ kind, text, line }: OutputLine, goToLine: (line: number) => void) {
+  const link = line
+    ? [make("button", { onclick: () => goToLine(line) }, `line ${line}`), ": "]
+    : [];
+  return make("div", { className: kind }, ...link, text || "\n");
+}
 
 /** The newest lines of a run's output. */
 export class Console {
@@ -41,19 +48,6 @@ export class Console {
     else this.#timer ??= window.setTimeout(() => this.#render(), rest);
   }
 
-  #makeRow({ kind, text, line }: OutputLine): HTMLElement {
-    const row = document.createElement("div");
-    row.className = kind;
-    if (line !== undefined) {
-      const link = row.appendChild(document.createElement("button"));
-      link.textContent = `line ${line}`;
-      link.addEventListener("click", () => this.goToLine(line));
-      row.append(": ");
-    }
-    row.append(text || "\n");
-    return row;
-  }
-
   /** Touches only the rows that change, so that a selection and a screen reader keep their place. */
   #updateRows(): void {
     const wanted = new Set(this.#lines);
@@ -62,7 +56,8 @@ export class Console {
       row.remove();
       this.#rows.delete(line);
     }
-    for (const line of wanted) this.#rows.set(line, this.#log.appendChild(this.#makeRow(line)));
+    for (const line of wanted)
+      this.#rows.set(line, this.#log.appendChild(outputRow(line, this.goToLine)));
 
     this.#droppedNote.textContent = `${this.#dropped.toLocaleString("en")} earlier lines dropped`;
     if (this.#dropped === 0) this.#droppedNote.remove();

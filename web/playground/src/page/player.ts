@@ -1,5 +1,5 @@
 // Takes a program from source text to a running worker, and shows what that worker reports.
-import type { CoroutineSelection, FramewiseInspector } from "framewise/inspector";
+import type { FramewiseInspector } from "framewise/inspector";
 import { Compiler } from "../compiler/compiler.ts";
 import type { Progress } from "../compiler/worker.ts";
 import type { Diagnostic } from "../diagnostic.ts";
@@ -11,6 +11,7 @@ import type { Code, FromWorker, Tick } from "../run/protocol.ts";
 import { startRun } from "../run/run.ts";
 import { Console } from "./console.ts";
 import { element } from "./dom.ts";
+import { FaultBanner } from "./fault.ts";
 import { Stage } from "./stage.ts";
 
 const STATUS = {
@@ -26,26 +27,26 @@ const STATUS = {
 };
 type State = keyof typeof STATUS;
 
+const STARTING = "Starting the C compiler…";
+
 const megabytes = (bytes: number) => (bytes / 1e6).toFixed(1);
 
 export class Player {
   readonly #stage = new Stage();
   readonly #console = new Console((line) => this.editor.goToLine(line));
+  readonly #fault = new FaultBanner((line) => this.editor.goToLine(line));
   readonly #compiler = new Compiler();
   readonly #inspector = element<FramewiseInspector>("#inspector");
   readonly #frameRate = element<HTMLSelectElement>("#frame-rate");
   readonly #status = element("#status");
   /** Present from the press of Run until the program ends. */
   #run?: AbortController;
-  #selected: CoroutineSelection | null = null;
   /** The gutter knows only the present, so it is blank while the inspector shows the past. */
   #isLive = true;
 
   constructor(private readonly editor: Editor) {
-    this.#inspector.addEventListener("coroutineselect", ({ detail }) => {
-      this.#selected = detail;
-      editor.expectSelection();
-    });
+    this.#inspector.addEventListener("coroutineselect", () => editor.expectSelection());
+    this.#inspector.addEventListener("placechange", ({ detail }) => editor.select(detail?.line));
     this.#inspector.addEventListener("transportchange", ({ detail }) => {
       this.#isLive = detail.live;
     });
@@ -65,7 +66,9 @@ export class Player {
       startRun({ language, code, signal, makeTick, onMessage: (said) => this.#receive(said) });
     } catch (error) {
       if (signal.aborted) return;
-      this.#console.append([{ kind: "error", text: messageOf(error) }]);
+      const fault = { kind: "error", text: messageOf(error) } as const;
+      this.#console.append([fault]);
+      this.#fault.showError(fault);
       this.#end("failed");
     }
   }
@@ -80,7 +83,8 @@ export class Player {
     this.#console.clear();
     this.#stage.cover(message);
     this.#inspector.port = null;
-    this.#selected = null;
+    this.#fault.clear();
+    this.editor.select(undefined);
     this.#isLive = true;
   }
 
@@ -88,17 +92,18 @@ export class Player {
   async #build(source: string, signal: AbortSignal): Promise<Code | undefined> {
     const precompiled = await fetchPrecompiled(source, signal);
     if (precompiled) return precompiled;
-    this.#stage.cover("Starting the C compiler…");
-    this.#compiler.onProgress = (progress) => signal.aborted || this.#showProgress(progress);
-    const { wasm, diagnostics } = await this.#compiler.compile(source, signal);
+    signal.throwIfAborted();
+    this.#stage.cover(STARTING);
+    const onProgress = (progress: Progress) => this.#showProgress(progress);
+    const { wasm, diagnostics } = await this.#compiler.compile(source, signal, onProgress);
     signal.throwIfAborted();
     this.#report(diagnostics);
     return wasm;
   }
 
   #showProgress(progress: Progress): void {
-    if (progress.type === "compiling" || progress.loaded === progress.total) {
-      this.#stage.cover("Compiling…");
+    if (progress.type !== "downloading") {
+      this.#stage.cover(progress.type === "loading" ? STARTING : "Compiling…");
       return;
     }
     const { loaded, total } = progress;
@@ -108,18 +113,19 @@ export class Player {
 
   #report(diagnostics: Diagnostic[]): void {
     this.editor.underline(diagnostics);
-    this.#console.append(
-      diagnostics.map(({ severity, message, line }) => {
-        return { kind: severity, text: `${severity}: ${message}`, line };
-      }),
-    );
+    const lines = diagnostics.map(({ severity, message, line }) => {
+      return { kind: severity, text: `${severity}: ${message}`, line };
+    });
+    this.#console.append(lines);
+    const firstError = lines.find(({ kind }) => kind === "error");
+    if (firstError) this.#fault.showError(firstError);
   }
 
   #makeTick(time: number): Tick {
     const { pixelWidth } = this.#stage;
     const input = this.#stage.takeInput();
     const frameRate = Number(this.#frameRate.value) || undefined;
-    return { type: "tick", time, frameRate, pixelWidth, input, selected: this.#selected };
+    return { type: "tick", time, frameRate, pixelWidth, input };
   }
 
   #receive(message: FromWorker): void {
@@ -127,6 +133,7 @@ export class Player {
       case "frame":
         if (message.picture) this.#stage.show(message.picture);
         this.#setState(message.activity);
+        this.#fault.showWarning(message.hint ? [{ kind: "warning", text: message.hint }] : []);
         if (message.waits) this.editor.showWaits(this.#isLive ? message.waits : undefined);
         break;
       case "output":
@@ -137,6 +144,11 @@ export class Player {
         break;
       case "busy":
         this.#setState("busy");
+        this.#fault.showWarning(message.lines);
+        if (message.waits) this.editor.showWaits(message.waits);
+        break;
+      case "fault":
+        this.#fault.showError(message.fault);
         break;
       case "rejected":
         this.#report(message.diagnostics);
@@ -152,8 +164,7 @@ export class Player {
     this.#inspector.end();
     this.#setState(state);
     this.editor.showWaits(undefined);
-    if (this.#stage.isCovered)
-      this.#stage.cover(state === "failed" ? "The console says what went wrong." : "");
+    if (this.#stage.isCovered) this.#stage.cover("");
   }
 
   #setState(state: State): void {

@@ -34,7 +34,10 @@ export class ProgramList {
     this.#popover.addEventListener("beforetoggle", () => this.#render());
     for (const language of LANGUAGES) {
       const program = { language, title: "Untitled", source: STARTERS[language] };
-      onClick(`#new-${language}`, this.#closing(() => session.create(program)));
+      onClick(
+        `#new-${language}`,
+        this.#closing(() => session.create(program)),
+      );
     }
     this.#file.accept = [...LANGUAGE_OF_ENDING.keys()].join();
     this.#file.addEventListener("change", () => this.#openFile());
@@ -84,7 +87,12 @@ export class ProgramList {
       {},
       name,
       iconButton("rename", "Rename", program, () => this.#rename(program, name)),
-      iconButton("duplicate", "Duplicate", program, this.#closing(() => session.duplicate(program))),
+      iconButton(
+        "duplicate",
+        "Duplicate",
+        program,
+        this.#closing(() => session.duplicate(program)),
+      ),
       iconButton("delete", "Delete", program, () => {
         session.delete(program);
         focusOffer();
@@ -114,7 +122,9 @@ export class ProgramList {
     input.onkeydown = (event) => {
       if (event.isComposing || (event.key !== "Enter" && event.key !== "Escape")) return;
       event.preventDefault();
-      finish(event.key === "Enter" ? input.value.trim() : "").querySelector("button")?.focus();
+      finish(event.key === "Enter" ? input.value.trim() : "")
+        .querySelector("button")
+        ?.focus();
     };
     this.#isRenaming = true;
     name.replaceWith(input);

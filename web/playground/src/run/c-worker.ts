@@ -2,46 +2,66 @@
 import createRuntime, { type Runtime } from "#generated/runtime.js";
 import runtimeUrl from "#generated/runtime.wasm?url";
 import { messageOf } from "../errors.ts";
-import {
-  blame,
-  checkBusy,
-  controls,
-  end,
-  inspect,
-  output,
-  serve,
-  type WaitVisitor,
-} from "./host.ts";
+import { begin, checkBusy, controls, end, inspect, output, report, serve } from "./host.ts";
 import { ByteLines } from "./output.ts";
 import { SHAPE_KINDS, type Shape } from "./painter.ts";
+import { blame, type Wait } from "./watchdog.ts";
 
 /** How Chromium, Safari and Firefox say that their own call stack is full. */
 const TOO_DEEP = /call stack size exceeded|too much recursion/i;
+/** The engines' words for the traps that a program can cause, and plainer ones. */
+const TRAPS: [RegExp, string][] = [
+  [
+    /memory access out of bounds|out of bounds memory|^index out of bounds/i,
+    "a pointer leads outside all memory",
+  ],
+  [
+    /signature mismatch|null function|table index|indirect call|call_indirect/i,
+    "a function was called through a pointer of another type, or a damaged one",
+  ],
+  [/unreachable/i, "it did something that C leaves undefined"],
+];
 
 const stdout = new ByteLines((text) => output.write("text", text));
 const stderr = new ByteLines((text) => output.write("error", text));
 const updateListeners = new Set<() => void>();
 let runtime: Runtime;
 let paintShape: (shape: Shape) => void;
-let visitWait: WaitVisitor;
+let visitWait: (wait: Wait) => void;
 
 const textAt = (pointer: number) => runtime.UTF8ToString(pointer);
 
-function finish(failed: boolean, message: string, line?: number): void {
+const currentLine = () => runtime?._playground_current_line() || undefined;
+
+function fail(message: string, line?: number): void {
   stdout.end();
   stderr.end();
-  output.write(failed ? "error" : "note", message, line);
-  end(failed);
+  report(message, line, true);
+  end(true);
 }
 
+function exit(status: number): void {
+  const message = `The program exited with status ${status}.`;
+  if (status !== 0) return fail(message);
+  stdout.end();
+  stderr.end();
+  output.write("note", message);
+  end(false);
+}
+
+/** The library's own words for an overflow suggest flags that are out of a visitor's reach. */
 function explain(thrown: unknown): string {
   const reason = messageOf(thrown);
   if (!runtime) return `The C runtime could not be loaded: ${reason}`;
-  if (TOO_DEEP.test(reason)) return `Stack overflow${blame()}: calls are nested too deeply.`;
+  if (TOO_DEEP.test(reason)) {
+    const advice = "calls are nested deeper than the browser allows. Use a loop instead";
+    return `Stack overflow ${blame(currentName())}: ${advice}.`;
+  }
   const overflow = runtime.framewiseExplain?.(thrown);
-  if (!overflow) return `The program crashed${blame()}: ${reason}.`;
-  // The linker flag that it may suggest is out of a visitor's reach.
-  return `${overflow.replace(/^s/, "S").replace(/; raise -s.*/, "")}.`;
+  if (overflow?.includes("in coroutine")) return `${overflow.replace(/^s/, "S")}.`;
+  if (overflow) return "Stack overflow in main, whose stack is 1 MiB. Make large arrays static.";
+  const [, cause = reason] = TRAPS.find(([pattern]) => pattern.test(reason)) ?? [];
+  return `The program crashed ${blame(currentName())}: ${cause}.`;
 }
 
 function currentName(): string | undefined {
@@ -77,15 +97,26 @@ const imports = {
   checkBusy,
   pointer: controls.pointer,
   keyDown: (code: number) => controls.isKeyDown(textAt(code)),
-  countWait: (...wait: Parameters<WaitVisitor>) => visitWait(...wait),
-  draw(...[kindIndex, x, y, width, height, size, alpha, rgb, text]: number[]) {
-    const color = `#${(rgb & 0xffffff).toString(16).padStart(6, "0")}`;
+  visitWait(line: number, resumes: number, name: number, wait: number) {
+    visitWait({ line: line || undefined, resumes, name: textAt(name), wait: textAt(wait) });
+  },
+  warn: (message: number, line: number) =>
+    output.write("warning", textAt(message), line || undefined),
+  unhandled(chain: number, code: number, message: number, line: number) {
+    // A link of the chain may end with the place of its wait.
+    const [name, ...outer] = textAt(chain)
+      .replace(/ \(main\.c:\d+\)/g, "")
+      .split(" <- ");
+    const text = `Unhandled error ${code} ${blame(name || undefined, outer)}: ${textAt(message)}`;
+    report(text, line || undefined);
+  },
+  draw(...[kindIndex, x, y, width, height, size, alpha, color, text]: number[]) {
     const kind = SHAPE_KINDS[kindIndex];
     paintShape({ kind, x, y, width, height, size, alpha, color, text: textAt(text) });
   },
-  fail(what: number, detail: number, line: number): never {
+  fail(what: number, detail: number): never {
     const more = detail ? `: ${textAt(detail)}` : "";
-    finish(true, `${textAt(what)}${blame()}${more}.`, line || undefined);
+    fail(`${textAt(what)} ${blame(currentName())}${more}.`, currentLine());
     throw new Error("The program has ended, and must not be returned to");
   },
 };
@@ -100,12 +131,13 @@ serve({
       stderr: (byte) => stderr.put(byte),
       // Emscripten prints the reason for an abort here, and `explain` words it better.
       printErr() {},
-      onExit: (status) => finish(status !== 0, `The program exited with status ${status}.`),
+      onExit: (status) => exit(status),
     });
     const program = URL.createObjectURL(new Blob([code]));
     await runtime.loadDynamicLibrary(program, { global: true, nodelete: true, loadAsync: true });
     // A side module has stack limits of its own, which Emscripten's fibers do not move.
     runtime.framewiseBeforeSwap = runtime.setDylinkStackLimits;
+    begin();
     runtime._playground_run();
   },
   afterFrame() {
@@ -116,9 +148,17 @@ serve({
     runtime._playground_draw();
   },
   forEachWait(visit) {
-    visitWait = visit;
-    runtime._playground_count_waits();
+    visitWait = ({ line }) => line && visit(line);
+    runtime._playground_visit_waits(false);
+  },
+  describeWaits() {
+    const waits: Wait[] = [];
+    visitWait = (wait) => waits.push(wait);
+    runtime._playground_visit_waits(true);
+    return waits;
   },
   currentName,
-  onUncaught: (thrown) => finish(true, explain(thrown)),
+  currentLine,
+  updates: () => runtime._playground_updates(),
+  onUncaught: (thrown) => fail(explain(thrown), currentLine()),
 });

@@ -1,4 +1,5 @@
 import type { Transport } from "framewise/inspector";
+import { Timers } from "./timers.ts";
 
 /** The frame rate of a single step, unless the visitor has chosen one. */
 const STEP_RATE = 60;
@@ -13,6 +14,7 @@ const MAX_GAP_MILLISECONDS = 100;
 export class Clock implements Transport {
   paused = false;
   speed = 1;
+  readonly timers = new Timers();
   readonly #callbacks = new Map<number, FrameRequestCallback>();
   #lastId = 0;
   #steps = 0;
@@ -30,7 +32,7 @@ export class Clock implements Transport {
   }
 
   get isWanted(): boolean {
-    return this.#callbacks.size > 0;
+    return this.#callbacks.size > 0 || this.timers.isPending;
   }
 
   pause(): void {
@@ -65,10 +67,11 @@ export class Clock implements Transport {
     return Array(count).fill(frameRate ? 1000 / frameRate : gap);
   }
 
-  /** Lets that much time pass, and runs a frame if one is wanted. Returns whether it did. */
+  /** Lets that much time pass, and runs the timers and the frame. Returns whether anything ran. */
   runFrame(milliseconds: number): boolean {
     this.#time += milliseconds;
-    if (!this.isWanted) return false;
+    const hasTimed = this.timers.advance(milliseconds, (callback) => this.#call(callback));
+    if (this.#callbacks.size === 0) return hasTimed;
     for (const [id, callback] of [...this.#callbacks]) {
       if (this.#callbacks.delete(id)) this.#call(callback);
     }

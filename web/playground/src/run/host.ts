@@ -4,70 +4,89 @@ import { Clock } from "./clock.ts";
 import { Controls } from "./controls.ts";
 import { Output } from "./output.ts";
 import { Painter, type Shape } from "./painter.ts";
-import { type Code, type Tick, type ToWorker, tellPage, type Waits } from "./protocol.ts";
-
-export type WaitVisitor = (line: number, index: number, generation: number) => void;
+import {
+  type Code,
+  type OutputLine,
+  type Tick,
+  type ToWorker,
+  tellPage,
+  type Waits,
+} from "./protocol.ts";
+import { Watchdog, type Watched } from "./watchdog.ts";
 
 /** What differs between the languages. */
-export interface Program {
-  /** Resolves when the program is ready for its first frame. */
+export interface Program extends Watched {
+  /** Calls `begin`, and resolves when the program is ready for its first frame. */
   start(code: Code): Promise<void>;
   /** Called after each frame's updates. */
   afterFrame?(): void;
   draw(paint: (shape: Shape) => void): void;
-  forEachWait(visit: WaitVisitor): void;
-  /** The name of the coroutine that is executing. */
-  currentName(): string | undefined;
+  /** Gives the line of each coroutine's wait. */
+  forEachWait(visit: (line: number) => void): void;
+  /** What may have been forgotten, if the program asks for no frames. */
+  idleHint?(): string | undefined;
   /** Is given whatever is thrown and not caught. */
   onUncaught(thrown: unknown): void;
 }
 
-const BUSY_SECONDS = 2;
+type Inspected = Parameters<typeof shareRunner>[0];
+
 const REFRESH_MILLISECONDS = 125;
+/** For how many ticks in a row a program may be idle before it gets a hint. */
+const IDLE_TICKS = 15;
+const MAX_FAULT_LENGTH = 600;
 
 export const output = new Output();
 export const controls = new Controls();
+export const clock = new Clock();
 
-const clock = new Clock();
 const painter = new Painter();
 let program: Program;
+let watchdog: Watchdog;
+let inspected: Inspected | undefined;
 let stopSharing: (() => void) | undefined;
 let hasEnded = false;
+let hasFault = false;
 let refreshedAt = 0;
-let busy: { since: number; reported: boolean } | undefined;
+let idleTicks = 0;
+
+/** Says that all is loaded, and that the program's own code is about to run. */
+export function begin(): void {
+  tellPage({ type: "begun" });
+}
 
 /** Feeds the page's inspector from this runner, in place of any earlier one. */
-export function inspect(source: Parameters<typeof shareRunner>[0]): void {
+export function inspect(source: Inspected): void {
   const { port1, port2 } = new MessageChannel();
   stopSharing?.();
+  inspected = source;
   tellPage({ type: "inspect", port: port2 }, [port2]);
   stopSharing = shareRunner(source, port1, { transport: clock });
 }
 
-/** The words that blame the executing coroutine, if there is one. */
-export function blame(): string {
-  const name = program.currentName();
-  return name === undefined ? "" : ` in coroutine "${name}"`;
+/** Prints a fault. The page keeps the first in view, unless a later one `isGraver`. */
+export function report(text: string, line?: number, isGraver = false): void {
+  output.write("error", text, line);
+  if (hasFault && !isGraver) return;
+  hasFault = true;
+  output.flush();
+  const shown = text.length > MAX_FAULT_LENGTH ? `${text.slice(0, MAX_FAULT_LENGTH)}…` : text;
+  tellPage({ type: "fault", fault: { kind: "error", text: shown, line } });
 }
 
-/**
- * Instrumented loops call this now and then. The page shares no memory with the worker, so only
- * the loop itself can say which coroutine is stuck.
- */
-export function checkBusy(): void {
-  output.flushIfDue();
-  if (!busy) {
-    busy = { since: performance.now(), reported: false };
-    setTimeout(() => {
-      busy = undefined;
-    });
-  }
-  if (busy.reported || performance.now() - busy.since < BUSY_SECONDS * 1000) return;
-  busy.reported = true;
-  const cause = `No frame has ended for ${BUSY_SECONDS} s: is there an endless loop${blame()}?`;
-  output.write("warning", `${cause} A loop must wait to let frames pass. Stop ends the program.`);
+/** For instrumented loops and functions. Returns after how many steps to call it again. */
+export function checkBusy(): number {
+  const now = performance.now();
+  output.flushIfDue(now);
+  return watchdog.check(now);
+}
+
+function reportBusy(lines: OutputLine[], isUpdating: boolean): void {
+  for (const { kind, text, line } of lines) output.write(kind, text, line);
   output.flush();
-  tellPage({ type: "busy" });
+  // The inspector has been left far behind, and a new feed begins with the present.
+  if (isUpdating && inspected) inspect(inspected);
+  tellPage({ type: "busy", lines, waits: isUpdating ? countWaits() : undefined });
 }
 
 /** Sends the page what it has yet to see. The page then discards this worker. */
@@ -82,12 +101,9 @@ export function end(failed: boolean): void {
   }
 }
 
-function countWaits({ selected }: Tick): Waits {
-  const waits: Waits = { counts: new Map() };
-  program.forEachWait((line, index, generation) => {
-    waits.counts.set(line, (waits.counts.get(line) ?? 0) + 1);
-    if (selected?.index === index && selected.generation === generation) waits.selectedLine = line;
-  });
+function countWaits(): Waits {
+  const waits: Waits = new Map();
+  program.forEachWait((line) => waits.set(line, (waits.get(line) ?? 0) + 1));
   return waits;
 }
 
@@ -118,13 +134,15 @@ async function answer(tick: Tick): Promise<void> {
   const ranFrame = await runFrames(tick);
   if (hasEnded) return;
 
-  // Timers and the inspector can change a program that is standing still, but seldom do.
+  // Promises and the inspector can change a program that is standing still, but seldom do.
   const isRefreshDue = tick.time - refreshedAt >= REFRESH_MILLISECONDS;
   if (isRefreshDue) refreshedAt = tick.time;
   const picture = ranFrame || isRefreshDue ? takePicture(tick) : undefined;
-  const waits = isRefreshDue ? countWaits(tick) : undefined;
+  const waits = isRefreshDue ? countWaits() : undefined;
   const activity = clock.paused ? "paused" : clock.isWanted ? "running" : "idle";
-  tellPage({ type: "frame", activity, picture, waits }, picture ? [picture] : []);
+  idleTicks = activity === "idle" ? idleTicks + 1 : 0;
+  const hint = idleTicks > IDLE_TICKS ? program.idleHint?.() : undefined;
+  tellPage({ type: "frame", activity, picture, waits, hint }, picture ? [picture] : []);
 }
 
 /** Reports what was thrown, and ends the run. */
@@ -136,6 +154,7 @@ export function crash(thrown: unknown): void {
 /** Makes this worker serve the page with that program. */
 export function serve(served: Program): void {
   program = served;
+  watchdog = new Watchdog(program, reportBusy);
   const onUncaught = (event: Event, thrown: unknown) => {
     event.preventDefault();
     if (!hasEnded) program.onUncaught(thrown);

@@ -1,6 +1,13 @@
 // Prepares a visitor's module for the worker. Every edit stays within its line, so the line
 // numbers in stack traces remain true.
-import { type AnyNode, type Literal, type Node, parse, type YieldExpression } from "acorn";
+import {
+  type AnyNode,
+  type Identifier,
+  type Literal,
+  type Node,
+  parse,
+  type YieldExpression,
+} from "acorn";
 import { simple as walk } from "acorn-walk";
 import type { Diagnostic } from "../diagnostic.ts";
 
@@ -10,12 +17,21 @@ export const PROBES = "__playground";
 export interface Probes {
   /** Called just before each yield, with the value that it passes on. */
   wait(line: number, value?: unknown): unknown;
-  /** Called in every turn of every loop. */
-  loop(): void;
+  /** Called in every turn of a loop, and every call of a function. */
+  step(line: number): void;
+  /** Called with what is about to be thrown, and passes it on. */
+  throw(line: number, value: unknown): unknown;
+  /** Likewise with what is about to be awaited. */
+  await(line: number, value: unknown): unknown;
+}
+
+export interface Module {
+  url: string;
+  names: string[];
 }
 
 /** What may be imported. Workers have no import maps, so specifiers are replaced by URLs. */
-export type Importable = Map<string, { url: string; names: string[] }>;
+export type Importable = Map<string, Module>;
 
 export type Instrumented = { code: string } | { errors: Diagnostic[] };
 
@@ -28,6 +44,8 @@ enum Rank {
 
 class Rewriter {
   readonly errors: Diagnostic[] = [];
+  /** The names that the program declares, in any scope. */
+  readonly declared = new Set<string>();
   readonly #edits: { start: number; end: number; text: string; rank: Rank }[] = [];
 
   constructor(private readonly importable: Importable) {}
@@ -42,9 +60,25 @@ class Rewriter {
     this.insert(end, ")", Rank.Expression);
   }
 
-  guardLoop(body: Node): void {
-    this.insert(body.start, `{${PROBES}.loop();`, Rank.Block);
+  /** Sends the operand of a `throw` or an `await` through the probe of that name. */
+  pass(probe: "throw" | "await", { argument, loc }: Node & { argument: Node }): void {
+    this.insert(argument.start, ` ${PROBES}.${probe}(${loc?.start.line},(`, Rank.Expression);
+    this.insert(argument.end, "))", Rank.Expression);
+  }
+
+  guardLoop({ body, loc }: Node & { body: Node }): void {
+    this.insert(body.start, `{${PROBES}.step(${loc?.start.line});`, Rank.Block);
     this.insert(body.end, "}", Rank.Block);
+  }
+
+  guardFunction({ body, loc }: Node & { body: Node }): void {
+    const step = `${PROBES}.step(${loc?.start.line})`;
+    if (body.type === "BlockStatement") {
+      this.insert(body.start + 1, `${step};`, Rank.Expression);
+    } else {
+      this.insert(body.start, `(${step},`, Rank.Expression);
+      this.insert(body.end, ")", Rank.Expression);
+    }
   }
 
   redirect(specifier: Literal, bindings: AnyNode[] = []): void {
@@ -95,21 +129,31 @@ function rewrite(source: string, rewriter: Rewriter): void {
     // Once a bare `yield` has an operand, the next line could be read as a part of it.
     onInsertedSemicolon: (position) => rewriter.insert(position, ";", Rank.Semicolon),
   });
-  const guardLoop = ({ body }: { body: Node }) => rewriter.guardLoop(body);
+  const guardLoop = (loop: Node & { body: Node }) => rewriter.guardLoop(loop);
+  const declare = ({ name }: Identifier) => rewriter.declared.add(name);
   walk(tree, {
+    Function: (node) => rewriter.guardFunction(node),
+    Pattern: (node) => node.type === "Identifier" && declare(node),
+    ThrowStatement: (node) => rewriter.pass("throw", node),
+    AwaitExpression: (node) => rewriter.pass("await", node),
     YieldExpression: (node) => rewriter.markYield(node),
     WhileStatement: guardLoop,
     DoWhileStatement: guardLoop,
     ForStatement: guardLoop,
     ForOfStatement: guardLoop,
-    ImportDeclaration: (node) => rewriter.redirect(node.source, node.specifiers),
+    ForInStatement: guardLoop,
+    ImportDeclaration(node) {
+      for (const { local } of node.specifiers) declare(local);
+      rewriter.redirect(node.source, node.specifiers);
+    },
     ImportExpression: (node) => node.source.type === "Literal" && rewriter.redirect(node.source),
     ExportAllDeclaration: (node) => rewriter.redirect(node.source),
     ExportNamedDeclaration: (node) => node.source && rewriter.redirect(node.source),
   });
 }
 
-export function instrument(source: string, importable: Importable): Instrumented {
+/** `globals` has stand-ins for some globals, which the program is given by an import at its end. */
+export function instrument(source: string, importable: Importable, globals?: Module): Instrumented {
   const rewriter = new Rewriter(importable);
   try {
     rewrite(source, rewriter);
@@ -118,6 +162,9 @@ export function instrument(source: string, importable: Importable): Instrumented
     const message = error.message.replace(/ \(\d+:\d+\)$/, "");
     return { errors: [{ severity: "error", message, ...(error.loc as object) }] };
   }
-  const { errors } = rewriter;
-  return errors.length > 0 ? { errors } : { code: rewriter.apply(source) };
+  const { errors, declared } = rewriter;
+  if (errors.length > 0) return { errors };
+  const names = globals?.names.filter((name) => !declared.has(name));
+  const ending = globals ? `\n;import { ${names} } from ${JSON.stringify(globals.url)};` : "";
+  return { code: rewriter.apply(source) + ending };
 }

@@ -1,26 +1,59 @@
-// Runs one JavaScript module.
+// Runs one JavaScript module, and traces each of its faults to a line and a coroutine.
 import * as framewise from "framewise";
 import { formatValue } from "./format-value.ts";
-import { checkBusy, crash, end, inspect, output, serve } from "./host.ts";
-import { type Importable, instrument, PROBES, type Probes } from "./instrument.ts";
-import { type OutputLine, tellPage } from "./protocol.ts";
+import { begin, checkBusy, clock, crash, end, inspect, output, report, serve } from "./host.ts";
+import { type Importable, instrument, type Module, PROBES, type Probes } from "./instrument.ts";
+import { makeConsole } from "./js-console.ts";
+import { tellPage } from "./protocol.ts";
 import { scene } from "./scene.ts";
 import * as stage from "./stage.ts";
+import { blame } from "./watchdog.ts";
 
-const TURNS_BETWEEN_CHECKS = 1024;
+const FILE = "main.js";
 const GRACE_MILLISECONDS = 200;
 
+/** How a runner is told the place of the coming wait, which it cannot see for itself. */
+const NOTE = Symbol.for("framewise.note");
+type Noting = framewise.Runner & { [NOTE](file: string, line: number): void };
+
 const waitLines = new Map<framewise.Handle, number>();
-let runner: framewise.Runner | undefined;
+let runner: Noting | undefined;
 let programUrl: string | undefined;
-let turns = 0;
+let currentLine: number | undefined;
+let stepsToCheck = 1;
+/** What was last thrown or rejected, which may have no stack trace of its own. */
+let lastThrown: { value: unknown; line: number } | undefined;
 
 const current = () => runner?.current ?? undefined;
 const moduleUrl = (code: string) =>
   URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
 
+/** The innermost line of the program in an error's stack trace. */
+function lineInStack(value: unknown): number | undefined {
+  if (!(value instanceof Error)) return undefined;
+  const after = value.stack?.split(`${programUrl}:`)[1];
+  return after ? Number.parseInt(after, 10) : undefined;
+}
+
+function lineOf(thrown: unknown): number | undefined {
+  const isLast = lastThrown && Object.is(lastThrown.value, thrown);
+  return lineInStack(thrown) ?? (isLast ? lastThrown?.line : undefined);
+}
+
+/** `chain` has the coroutines that the error has ended, innermost first. */
+const onError: framewise.RunnerOptions["onError"] = (error, handle, chain) => {
+  const waits = chain.map(({ at }) => (at?.file === FILE ? at.line : undefined));
+  const [name = handle?.name, ...outer] = chain.map((link) => link.name);
+  const line = waits[0] ?? lineOf(error) ?? waits.find(Boolean);
+  report(`Unhandled error ${blame(name, outer)}: ${formatValue(error, 1)}`, line);
+};
+
+const onWarning: framewise.RunnerOptions["onWarning"] = (message, handle) => {
+  output.write("warning", message, handle ? waitLines.get(handle) : undefined);
+};
+
 const createRunner: typeof framewise.createRunner = async (options) => {
-  runner = await framewise.createRunner(options);
+  runner = (await framewise.createRunner({ onError, onWarning, ...options })) as Noting;
   waitLines.clear();
   inspect(runner);
   return runner;
@@ -32,52 +65,61 @@ const probes: Probes = {
   wait(line, value) {
     const handle = current();
     if (handle) waitLines.set(handle, line);
+    runner?.[NOTE](FILE, line);
     return value;
   },
-  loop() {
-    if (++turns % TURNS_BETWEEN_CHECKS === 0) checkBusy();
+  step(line) {
+    currentLine = line;
+    if (--stepsToCheck <= 0) stepsToCheck = checkBusy();
+  },
+  throw(line, value) {
+    lastThrown = { value, line };
+    return value;
+  },
+  await(line, value) {
+    if (!(value instanceof Promise)) return value;
+    value.catch((reason) => lineOf(reason) ?? probes.throw(line, reason));
+    return value;
   },
 };
 
 /** Gives each module a URL, at which a stub re-exports it from the probes' global. */
-function publishModules(): Importable {
-  Object.defineProperty(globalThis, PROBES, { value: { ...probes, modules } });
-  return new Map(
-    Object.entries(modules).map(([specifier, module]) => {
-      const names = Object.keys(module);
-      const url = moduleUrl(`export const { ${names} } = ${PROBES}.modules.${specifier};`);
-      return [specifier, { url, names }];
-    }),
-  );
-}
-
-/** The innermost line of the program in an error's stack trace. */
-function lineOf(value: unknown): number | undefined {
-  if (!(value instanceof Error)) return undefined;
-  const after = value.stack?.split(`${programUrl}:`)[1];
-  return after ? Number.parseInt(after, 10) : undefined;
-}
-
-function printer(kind: OutputLine["kind"]) {
-  return (...values: unknown[]) => {
-    const text = values.map((value) => formatValue(value)).join(" ");
-    output.write(kind, text, values.map(lineOf).find(Boolean));
+function publishModules(): { importable: Importable; globals: Module } {
+  const globals = clock.timers.functions;
+  Object.defineProperty(globalThis, PROBES, { value: { ...probes, ...modules, globals } });
+  const publish = (key: string, module: object) => {
+    const names = Object.keys(module);
+    return { names, url: moduleUrl(`export const { ${names} } = ${PROBES}.${key};`) };
   };
+  const importable = new Map(Object.entries(modules).map(([key, all]) => [key, publish(key, all)]));
+  return { importable, globals: publish("globals", globals) };
 }
 
-const print = printer("text");
-Object.assign(console, { log: print, info: print, debug: print });
-Object.assign(console, { warn: printer("warning"), error: printer("error") });
+function* waitingHandles(): Iterable<[framewise.Handle, number]> {
+  for (const [handle, line] of waitLines) {
+    if (handle.isRunning) yield [handle, line];
+    else waitLines.delete(handle);
+  }
+}
+
+Object.assign(
+  console,
+  makeConsole((kind, text, values) =>
+    output.write(kind, text, values.map(lineInStack).find(Boolean)),
+  ),
+);
 scene.currentOwner = current;
 
 serve({
   async start(source) {
-    const result = instrument(String(source), publishModules());
+    const { importable, globals } = publishModules();
+    const result = instrument(String(source), importable, globals);
     if ("errors" in result) {
       tellPage({ type: "rejected", diagnostics: result.errors });
       return end(true);
     }
     programUrl = moduleUrl(result.code);
+    begin();
     const evaluated = import(/* @vite-ignore */ programUrl).catch(crash);
     // A module may await a coroutine's result, which only frames can bring.
     await Promise.race([
@@ -87,11 +129,20 @@ serve({
   },
   draw: (paint) => scene.draw(paint),
   forEachWait(visit) {
-    for (const [handle, line] of waitLines) {
-      if (handle.isRunning) visit(line, handle.index, handle.generation);
-      else waitLines.delete(handle);
-    }
+    for (const [, line] of waitingHandles()) visit(line);
+  },
+  describeWaits() {
+    const lines = new Map([...waitingHandles()].map(([{ index }, line]) => [index, line]));
+    return (runner?.snapshot().slots ?? []).flatMap(({ index, name, resumes, waitingFor }) =>
+      waitingFor ? { line: lines.get(index), name: String(name), resumes, wait: waitingFor } : [],
+    );
+  },
+  idleHint() {
+    if (!runner?.count || runner.frame > 0) return undefined;
+    return "The coroutines are waiting for their first frame. Call runner.play().";
   },
   currentName: () => current()?.name,
-  onUncaught: (thrown) => printer("error")("Uncaught", thrown),
+  currentLine: () => currentLine,
+  updates: () => runner?.frame ?? 0,
+  onUncaught: (thrown) => report(`Uncaught in main: ${formatValue(thrown, 1)}`, lineOf(thrown)),
 });

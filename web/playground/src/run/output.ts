@@ -23,8 +23,8 @@ export class Output {
   }
 
   /** Timers do not fire while a program computes, so long computations call this. */
-  flushIfDue(): void {
-    if (performance.now() - this.#flushedAt >= FLUSH_MILLISECONDS) this.flush();
+  flushIfDue(now = performance.now()): void {
+    if (now - this.#flushedAt >= FLUSH_MILLISECONDS) this.flush();
   }
 
   flush(): void {

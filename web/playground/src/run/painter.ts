@@ -18,20 +18,24 @@ export interface Shape {
   size: number;
   /** From 0, unseen, to 1. */
   alpha: number;
-  /** Any CSS colour. */
-  color: string;
+  /** Any CSS colour, or a number such as 0xff8800. */
+  color: string | number;
   /** Of a label. */
   text: string;
 }
 
 const RING_WIDTH = 2.5;
 
+function cssColor(color: Shape["color"]): string {
+  return typeof color === "string" ? color : `#${(color & 0xffffff).toString(16).padStart(6, "0")}`;
+}
+
 /** Paints a frame's shapes in the worker, so that a heavy picture never holds up the page. */
 export class Painter {
   readonly #canvas = new OffscreenCanvas(WIDTH, HEIGHT);
   // A canvas that has no other kind of context always gives this one.
   readonly #context = this.#canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
-  #color?: string;
+  #color?: Shape["color"];
 
   begin(pixelWidth: number): void {
     const scale = pixelWidth / WIDTH;
@@ -50,7 +54,8 @@ export class Painter {
     const context = this.#context;
     context.globalAlpha = Math.max(0, Math.min(alpha, 1));
     // Parsing a colour costs more than filling a small box.
-    if (color !== this.#color) context.fillStyle = this.#color = color;
+    if (color !== this.#color) context.fillStyle = cssColor(color);
+    this.#color = color;
     if (kind === "box") {
       context.fillRect(x, y, width, height);
     } else if (kind === "label") {
@@ -60,7 +65,7 @@ export class Painter {
       context.beginPath();
       context.arc(x, y, Math.max(size, 0), 0, 2 * Math.PI);
       if (kind === "circle") return void context.fill();
-      context.strokeStyle = color;
+      context.strokeStyle = cssColor(color);
       context.stroke();
     }
   }

@@ -1,6 +1,5 @@
 // What the page and a run's worker say to each other. The page sends a tick on each animation
 // frame, but only once the last has been answered, so a slow program never builds up a backlog.
-import type { CoroutineSelection } from "framewise/inspector";
 import type { Diagnostic } from "../diagnostic.ts";
 
 /** The stage's size, in the units that programs draw in. */
@@ -9,6 +8,9 @@ export const HEIGHT = 360;
 
 /** How many lines of output the console keeps. */
 export const MAX_LINES = 1000;
+
+/** For how long a program may keep its worker before it is warned of. */
+export const BUSY_SECONDS = 2;
 
 export interface OutputLine {
   /** A note is the playground's own remark. */
@@ -24,11 +26,8 @@ export interface Input {
   keys: Set<string>;
 }
 
-export interface Waits {
-  /** How many coroutines wait on each line. */
-  counts: Map<number, number>;
-  selectedLine?: number;
-}
+/** How many coroutines wait on each line. */
+export type Waits = Map<number, number>;
 
 export interface Tick {
   type: "tick";
@@ -38,7 +37,6 @@ export interface Tick {
   frameRate?: number;
   pixelWidth: number;
   input: Input;
-  selected: CoroutineSelection | null;
 }
 
 /** JavaScript source, or a compiled C program. */
@@ -50,10 +48,12 @@ export type ToWorker = { type: "start"; code: Code } | Tick;
 export type Activity = "running" | "paused" | "idle";
 
 export type FromWorker =
-  | { type: "frame"; activity: Activity; picture?: ImageBitmap; waits?: Waits }
+  | { type: "begun" }
+  | { type: "frame"; activity: Activity; picture?: ImageBitmap; waits?: Waits; hint?: string }
   | { type: "output"; lines: OutputLine[]; dropped: number }
   | { type: "inspect"; port: MessagePort }
-  | { type: "busy" }
+  | { type: "busy"; lines: OutputLine[]; waits?: Waits }
+  | { type: "fault"; fault: OutputLine }
   | { type: "rejected"; diagnostics: Diagnostic[] }
   | { type: "ended"; failed: boolean };
 

@@ -1,16 +1,16 @@
 // The module that programs import as "stage": the twin of runtime/include/stage.h. The comments on
 // its exports are shown in the editor's completions.
 import { controls } from "./host.ts";
+import { JsShape } from "./js-shape.ts";
 import type { Shape } from "./painter.ts";
 import * as protocol from "./protocol.ts";
 import { scene } from "./scene.ts";
 
 const LABEL_SIZE = 17;
-const WHITE = "#dfe4f2";
+const WHITE: Shape["color"] = "#dfe4f2";
 
 function add(kind: Shape["kind"], fields: Partial<Shape>): Shape {
-  const blank = { x: 0, y: 0, width: 0, height: 0, size: 0, alpha: 1, color: WHITE, text: "" };
-  return scene.add({ kind, ...blank, ...fields });
+  return scene.add(Object.assign(new JsShape(kind), { color: WHITE, ...fields }));
 }
 
 /** The width of the stage, in the units that shapes use. The origin is at the top left. */
