@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import axe from "axe-core";
-import { jsProgram, useSite } from "./support.mjs";
+import { importSource, jsProgram, useSite } from "./support.mjs";
 
 const visit = await useSite();
 
@@ -15,7 +16,7 @@ test("the keyboard reaches every control, and the editor does not trap it", asyn
     reached.push(await site.page.evaluate(name));
   }
   const controls =
-    "theme language example next run stop frame-rate stage download share Program console";
+    "theme language example next show-programs run stop frame-rate stage download share Program console";
   assert.deepEqual(reached.filter(Boolean), [...controls.split(" "), "inspector"]);
 });
 
@@ -26,19 +27,23 @@ for (const [colorScheme, width] of [
   test(`at ${width} px, nothing overflows and axe finds nothing serious in either theme`, async (t) => {
     const site = await visit(t, { colorScheme, viewport: { width, height: 900 } });
     await site.untilMoving();
-    // A selection, a draft, a notice and each kind of output bring every colour on show.
+    // A selection, a draft, a notice, a fault and each kind of output bring every colour on show.
     await site.run(
       jsProgram(`function* subject() {
   console.log("text"); console.warn("warning"); console.error(new Error("error"));
+  runner.start(function* () { throw "a fault"; });
   while (true) yield;
 }`),
     );
     await site.inspector.getByText("subject").first().click();
-    await site.press("Share");
     await site.press("Pause");
+    await site.press("Share");
+    const share = await site.page.locator("#share").boundingBox();
+    assert.ok(share.x + share.width < width - 12);
     await site.page.evaluate(axe.source);
     const backgrounds = new Set();
     for (let turn = 0; turn < 2; turn++) {
+      await site.press("Your programs");
       const { violations } = await site.page.evaluate(() => globalThis.axe.run());
       const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
       assert.deepEqual(
@@ -46,9 +51,27 @@ for (const [colorScheme, width] of [
         [],
       );
       backgrounds.add(await site.page.evaluate(() => getComputedStyle(document.body).background));
+      await site.page.keyboard.press("Escape");
       await site.press("Dark theme");
     }
     assert.equal(backgrounds.size, 2);
     assert.equal(await site.page.evaluate(() => document.documentElement.scrollWidth), width);
   });
 }
+
+test("on a laptop, no line of any example wraps", async (t) => {
+  const { TOUR } = await importSource("examples/tour.ts");
+  const paths = TOUR.flatMap(({ id }) => [`js/${id}.js`, `c/${id}.c`]);
+  const folder = new URL("../../../web/playground/examples/", import.meta.url);
+  const sources = await Promise.all(paths.map((path) => readFile(new URL(path, folder), "utf8")));
+  const [longest] = sources.flatMap((text) => text.split("\n")).sort((a, b) => b.length - a.length);
+  const site = await visit(t);
+  await site.type(`x\n${longest}${"\n".repeat(9)}`);
+  await site.page.evaluate(() => document.fonts.ready);
+  for (const width of [1280, 1366, 1400, 1440, 1920]) {
+    await site.page.setViewportSize({ width, height: 720 });
+    const lines = site.page.locator(".cm-line");
+    const [short, long] = await Promise.all([0, 1].map((at) => lines.nth(at).boundingBox()));
+    assert.equal(Math.round(long.height), Math.round(short.height), `at ${width} px`);
+  }
+});

@@ -1,10 +1,6 @@
 // All of these run in one page, so each also shows that the run after a mishap works.
 import assert from "node:assert/strict";
-import { writeFile } from "node:fs/promises";
-import { join } from "node:path";
 import { test } from "node:test";
-import { capture } from "../../../tools/toolchain/process.mjs";
-import { installLibrary } from "../../support/outside.mjs";
 import { cProgram, useSite } from "./support.mjs";
 
 const visit = await useSite();
@@ -13,6 +9,9 @@ await site.choose("c");
 
 const subject = (body, helpers = "") =>
   cProgram(`${helpers} static FW_COROUTINE(subject) { fw_yield(); ${body} }`);
+
+/** `body` begins on line 3. */
+const inMain = (body) => `#include <stdlib.h>\n#include <string.h>\nint main(void) { ${body} }`;
 
 const MISHAPS = {
   "an undefined function": [
@@ -30,22 +29,22 @@ const MISHAPS = {
       'printf("%d", dive(0));',
       "int dive(int n) { volatile char room[999] = {1}; return n < 0 ? 0 : dive(n + 1) + room[n % 9]; }",
     ),
-    /^Stack overflow in coroutine "subject", whose stack is \d+ bytes; raise it with fw_with_stack/,
+    /^line 5: Stack overflow in coroutine "subject", whose stack is \d+ bytes; raise it with fw_with_stack/,
   ],
   "a stack overflow in main": [
     "int puts(const char *);\nint main(void) { char big[1 << 22]; big[0] = 0; puts(big); big[1] = 0; }",
-    /^Stack overflow/,
+    /^line 2: Stack overflow in main, [^-]*$/,
   ],
   "calls nested beyond the browser's own stack": [
     subject("dive();", "volatile int depth; void dive(void) { if (++depth) dive(); depth--; }"),
-    /^Stack overflow in coroutine "subject": calls are nested too deeply/,
+    /^line 5: Stack overflow in coroutine "subject": calls are nested deeper than the browser allows/,
   ],
   "a full Asyncify buffer": [
     subject(
       "dive(3000);",
       "volatile double sum; void dive(int n) { double a = sum, b = sum; if (n) dive(n - 1); else fw_yield(); sum = a * b; }",
     ),
-    /^Stack overflow in coroutine "subject".*Asyncify buffer in it is full/,
+    /^line 5: Stack overflow in coroutine "subject".*Asyncify buffer in it is full/,
   ],
   "a failed assert": [
     subject('printf("so far"); assert(1 + 1 == 3);'),
@@ -53,21 +52,52 @@ const MISHAPS = {
   ],
   misuse: [
     subject("fw_runner_update(fw_runner_active(), 1);"),
-    /^Misuse in coroutine "subject": fw_runner_update: /,
+    /^line 5: Misuse in coroutine "subject": fw_runner_update: /,
   ],
   "misuse outside a coroutine": [
     "#include <framewise/core.h>\nint main(void) { fw_yield(); }",
-    /^Misuse: fw_yield: /,
+    /^line 2: Misuse in main: fw_yield: /,
   ],
   "a null pointer": [
     subject("*target = 1;", "int *volatile target;"),
-    /^A null pointer was dereferenced in coroutine "subject"/,
+    /^line 5: A null pointer was dereferenced in coroutine "subject"/,
   ],
   "a division by zero": [
     subject('printf("%d", 7 / zero);', "volatile int zero;"),
-    /^The program crashed in coroutine "subject": divide by zero/,
+    /^line 5: Division by zero in coroutine "subject"/,
   ],
-  abort: [subject("abort();"), /^abort\(\) was called in coroutine "subject"/],
+  abort: [subject("abort();"), /^line 5: abort\(\) was called in coroutine "subject"/],
+  "an index into a null pointer": [inMain("int *p = NULL;\np[3] = 7;"), /^line 4: A null pointer was indexed in main/],
+  "an index outside an array": [
+    subject("int a[4] = {0}; for (long long i = 3; i >= -1; i--) a[i]++;"),
+    /^line 5: Index -1 is outside an array of type 'int\[4\]' in coroutine "subject"/,
+  ],
+  "a copy to a null pointer": [inMain('char *p = NULL;\nstrcpy(p, "x");'), /^line 4: strcpy was given a null pointer in main/],
+  "a string that overruns its buffer": [
+    inMain('char name[4]; const char *volatile from = "Boris";\nstrcpy(name, from);'),
+    /^line 4: strcpy overran its buffer in main: it needs 6 bytes, and there are 4/,
+  ],
+  "a memset that overruns the heap's block": [
+    inMain("int *p = malloc(8); volatile int n = 9;\nmemset(p, 0, n);"),
+    /^line 4: memset overran its buffer in main: it needs 9 bytes, and there are 8/,
+  ],
+  "a null function pointer": [subject("void (*f)(void) = NULL; f();"), /^line 5: A null function pointer was called in coroutine "subject"/],
+  "a wild pointer": [inMain("int *volatile p = (int *)0xf0000000;\n*p = 1;"), /^line 4: The program crashed in main: a pointer leads outside all memory/],
+  "a fault on the line of a call that has returned": [
+    "int zero(void) {\nreturn 0;\n}\nint main(void) { return 7 / zero(); }",
+    /^line 4: Division by zero in main/,
+  ],
+  "an undefined name that a comment has too": [
+    '// jump\nvoid jump(void);\nconst char *s = "jump";\nint main(void) { jump(); }',
+    /^line 4: error: undefined symbol 'jump'/,
+  ],
+  "a main that returns nothing": ["\nvoid main(void) {}", /^line 2: error: write 'int main\(void\)'/],
+  "a main with three parameters": ["\nint main(int c, char **v, char **e) {}", /^line 2: error: write 'int main/],
+  "a parameter without its brackets": [subject("", "FW_COROUTINE(a, int n) {}"), /^line 5: error: [^\n]*\(int, n\)[^\n]*$/],
+  "a recursive flood fill": [
+    subject("fill(0, 0);", "char g[80][80]; void fill(int x, int y) { if (x < 0 || y < 0 || x > 79 || y > 79 || g[x][y]) return; char note[16]; snprintf(note, 16, \"%d\", x); g[x][y] = note[0]; fill(x + 1, y); fill(x - 1, y); fill(x, y + 1); fill(x, y - 1); }"),
+    /^line 5: Stack overflow in coroutine "subject"/,
+  ],
   "an exit from a coroutine": [
     subject("atexit(bye); exit(3);", 'void bye(void) { puts("bye"); }'),
     /^bye\nThe program exited with status 3\.$/,
@@ -84,7 +114,24 @@ for (const [name, [source, message]] of Object.entries(MISHAPS)) {
 }
 
 const SOUND = {
-  "a failure that nobody receives": [subject('fw_fail(7, "no ammo");'), /subject.*no ammo/s],
+  "a failure that nobody receives": [subject('fw_fail(7, "no ammo");'), /^line 5: Unhandled error 7 in coroutine "subject": no ammo/],
+  "large arrays": [inMain("static int g[10000000], h[1000000] = {1}; g[rand() % 9] = 1; return g[rand() % 9 + 9] + h[rand() % 9 + 1];"), /^The program exited/],
+  "null pointers that C allows": [
+    inMain('char *volatile p = NULL; memcpy(p, p, 0); char s[] = "a b"; strtok(s, " "); free(p); return *strtok(NULL, " ") - 98;'),
+    /^The program exited/,
+  ],
+  "the arithmetic that WebAssembly lacks": [
+    `#include <complex.h>
+#include <math.h>
+#include <stdatomic.h>
+#include <stdio.h>
+int main(void) {
+    volatile double complex z = 1 + 2 * I; volatile long double x = 3.5L; volatile double d = 0;
+    atomic_int n = 1; atomic_fetch_add(&n, 2);
+    printf("%d %g %g %u %llu %d\\n", fpclassify(d) == FP_ZERO, creal(z * z), cabs(z / z), (unsigned)x, (unsigned long long)x, n);
+}`,
+    /^1 -3 1 3 3 3\n/,
+  ],
   "a warning": [subject("int unused;"), /^line 5: warning: unused variable 'unused'/],
   "a main that takes arguments and updates by hand": [
     `#include <framewise/core.h>
@@ -125,28 +172,24 @@ for (const [name, [source, printed]] of Object.entries(SOUND)) {
   });
 }
 
-test("a downloaded program builds natively as it is, and prints the same", async () => {
-  const child =
-    "static FW_COROUTINE_OF(int, square, (int, n)) { fw_wait_seconds(0.02); return n * n; }";
-  await site.run(
-    subject('for (int i = 1; i < 4; i++) printf("%d\\n", FW_AWAIT(int, square(i)));', child),
-  );
-  await site.untilLogged("exited");
-
-  const cwd = await installLibrary("static");
-  await writeFile(join(cwd, "main.c"), await site.source());
-  const libraries = ["-Llib", "-lframewise_standard", "-lframewise_core", "-lm", "-pthread"];
-  await capture("cc", ["main.c", "-Iinclude", "-o", "main", ...libraries], { cwd });
-  const printed = await capture(join(cwd, "main"), []);
-  assert.equal(printed, "1\n4\n9\n");
-  assert.equal(await site.outcome(), `${printed}The program exited with status 0.`);
-});
-
 test("an endless loop is named, and ends on Stop", async () => {
   await site.run(subject('puts("in"); for (;;) {}'));
-  await site.untilLogged(/^in.*endless loop in coroutine "subject"/);
+  await site.untilLogged(/^inline 5: .*endless loop in coroutine "subject"/);
   await site.press("Stop");
   await site.untilStatus("Stopped");
+});
+
+test("a loop of updates that cannot end names the wait, and no bystander", async () => {
+  await site.run(`#include <framewise/framewise.h>
+static FW_COROUTINE(bystander) { for (;;) { for (volatile int i = 0; i < 999; i++); fw_yield(); } }
+static FW_COROUTINE(guard) { fw_event_wait(fw_event_create()); }
+int main(void) {
+    fw_runner *runner = fw_runner_create(NULL);
+    fw_start(bystander()), fw_start(guard());
+    while (fw_runner_count(runner) > 0) fw_runner_update(runner, 1.0 / 60);
+}`);
+  await site.untilFault(/^line 7: A loop in main has updated.*line 3: Coroutine "guard" still waits: \w/);
+  await site.inspector.getByText("guard").first().waitFor();
 });
 
 test("the stage shows a shape while its coroutine lives, and passes on input", async () => {

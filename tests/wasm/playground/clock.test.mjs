@@ -33,3 +33,16 @@ test("a step is one frame of the chosen rate, and a hidden tab causes no rush", 
   assert.deepEqual(clock.takeFrames(60_020, 30), [1000 / 30]);
   assert.deepEqual(clock.takeFrames(60_040, 30), []);
 });
+
+test("timers run in order on the clock's time, several to a frame if need be", () => {
+  const clock = new Clock();
+  const { setTimeout, setInterval, clearInterval } = clock.timers.functions;
+  const log = [];
+  const beat = setInterval(() => log.push("beat"), 10);
+  setTimeout(() => setTimeout((word) => log.push(word), 10, "nested"), 5);
+  setTimeout(() => clearInterval(beat), 35);
+  clock.runFrame(9);
+  assert.deepEqual([log, clock.isWanted], [[], true]);
+  clock.runFrame(100);
+  assert.deepEqual([log, clock.isWanted], [["beat", "nested", "beat", "beat"], false]);
+});

@@ -43,3 +43,54 @@ for (const [language, source] of Object.entries(PROGRAMS)) {
     await page.close();
   });
 }
+
+/** A new tab, whose selectors wait as long as a busy machine may need. */
+async function openTab() {
+  const page = await browser.newPage();
+  page.setDefaultTimeout(120_000);
+  await page.goto(server.url);
+  await page.waitForSelector("#status[data-state]");
+  return page;
+}
+
+test("Firefox keeps an edit, shows it in a second tab, and undoes a Reset", { skip }, async () => {
+  const first = await openTab();
+  await first.type(".cm-content", "// mine");
+  await first.waitForSelector("#reset:not([hidden])");
+  const second = await openTab();
+  await second.waitForSelector(".cm-content ::-p-text(// mine)");
+  await second.click("#reset");
+  await second.waitForSelector("#offer:not([hidden])");
+  await second.click("#offer");
+  await second.type(".cm-content", "// more");
+  await first.bringToFront();
+  await first.waitForSelector(".cm-content ::-p-text(// more)");
+  await Promise.all([first.close(), second.close()]);
+});
+
+test("Firefox opens a recording", { skip }, async () => {
+  const page = await openTab();
+  await page.click("#stop");
+  const input = await page.waitForSelector("framewise-inspector >>> input[type=file]");
+  await input.uploadFile(RECORDING);
+  await page.waitForSelector("framewise-inspector >>> ::-p-text(Recording)");
+  await page.close();
+});
+
+test("Firefox names the line and the coroutine of a fault", { skip }, async () => {
+  const faults = {
+    js: jsProgram("function* subject() { yield; null.x; }"),
+    c: cProgram("static FW_COROUTINE(subject) { int *volatile p = (int *)0xf0000000; *p = 1; }"),
+  };
+  for (const [language, source] of Object.entries(faults)) {
+    const page = await browser.newPage();
+    page.setDefaultTimeout(300_000);
+    await page.goto(server.url + (await encodeLink({ language, source })));
+    await page.waitForSelector("#status[data-state=ready]");
+    await page.click("#run");
+    await page.waitForSelector("#fault:not([hidden])");
+    const said = await page.$eval("#fault .output", (banner) => banner.textContent);
+    assert.match(said, /^line 5: .* in coroutine "subject": (TypeError|a pointer leads outside)/);
+    await page.close();
+  }
+});

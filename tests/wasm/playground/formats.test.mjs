@@ -1,25 +1,13 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { importSource } from "./support.mjs";
+import { fixture, importSource, seeded } from "./support.mjs";
 
 const { decodeLink, encodeLink, LinkError, linkId, MAX_SOURCE_BYTES } = await importSource(
   "src/formats/share-link.ts",
 );
-const { Saved } = await importSource("src/formats/saved.ts");
 
-const fixture = (name) => JSON.parse(readFileSync(new URL(`fixtures/${name}`, import.meta.url)));
 const linkTo = (bytes) => `#v1/js/${gzipSync(bytes).toString("base64url")}`;
-
-/** Gives whole numbers below its argument. */
-function seeded(seed) {
-  let state = seed;
-  return (limit) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * limit);
-  };
-}
 
 function randomProgram(below) {
   const pieces = ["yield;\n", "\r\n", "\0", "\ufeff", "é", "漢", "🎮", "</script>", "#/%", "\t"];
@@ -76,45 +64,4 @@ test("links made by version 1 still open, under the same draft name", async () =
     assert.deepEqual(await decodeLink(link), program);
     assert.equal(linkId(link), id);
   }
-});
-
-function storageOf(items) {
-  return () => ({
-    getItem: (key) => items[key] ?? null,
-    setItem: (key, text) => Object.assign(items, { [key]: text }),
-    removeItem: (key) => delete items[key],
-  });
-}
-
-test("what version 1 stored is still read, and still written the same way", () => {
-  const kept = fixture("storage-v1.json");
-  const saved = new Saved(storageOf(kept));
-  const program = { language: "c", id: "channels", source: "original" };
-  assert.deepEqual(saved.place, { language: "c", id: "channels" });
-  assert.equal(saved.theme, "dark");
-  assert.equal(saved.draftOf(program), "// Café\nint main(void) {}\n");
-
-  const written = {};
-  const copy = new Saved(storageOf(written));
-  copy.savePlace(program);
-  copy.saveTheme("dark");
-  copy.saveDraft(program, saved.draftOf(program));
-  assert.deepEqual(written, kept);
-});
-
-test("an emptied program is a draft, and a restored one is not", () => {
-  const saved = new Saved(storageOf({}));
-  const program = { language: "js", id: "swarm", source: "original" };
-  saved.saveDraft(program, "");
-  assert.equal(saved.draftOf(program), "");
-  saved.saveDraft(program, "original");
-  assert.equal(saved.draftOf(program), undefined);
-});
-
-test("with storage blocked, a draft is reported as unsaved and lasts for the visit", () => {
-  const saved = new Saved(() => assert.fail("blocked"));
-  const program = { language: "js", id: "swarm", source: "original" };
-  assert.equal(saved.place, undefined);
-  assert.equal(saved.saveDraft(program, "edited"), false);
-  assert.equal(saved.draftOf(program), "edited");
 });

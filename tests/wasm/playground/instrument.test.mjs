@@ -4,12 +4,13 @@ import { importSource } from "./support.mjs";
 
 const { instrument, PROBES } = await importSource("src/run/instrument.ts");
 
-/** Runs the generator `g` of a script to its end, sending it each yield's number. */
+/** Runs the generator `g` of a script to its end, sending it each yield's number. Its own call is no turn. */
 function drive(code) {
-  const seen = { yielded: [], lines: [], turns: 0 };
+  const seen = { yielded: [], lines: [], turns: -1 };
   const probes = {
     wait: (line, value) => seen.lines.push(line) && value,
-    loop: () => seen.turns++,
+    step: () => seen.turns++,
+    throw: (line, value) => seen.lines.push(line) && value,
   };
   const generator = new Function(PROBES, `${code}\nreturn g();`)(probes);
   for (let step = generator.next(); ; step = generator.next(seen.yielded.length)) {
@@ -19,10 +20,12 @@ function drive(code) {
 }
 
 const CASES = {
-  "bare yields": ["yield; yield\n(() => {})()\nyield\n[1].map(String)", [1, 1, 3], 0],
+  "bare yields": ["yield; yield\n(() => {})()\nyield\n[1].map(String)", [1, 1, 3], 1],
   "a yield as an operand": ["return [(yield), yield 1, (yield) ? 1 : 2]", [1, 1, 1], 0],
   "nested and bracketed yields": ["yield yield (1, 2)\nyield(3)\nyield[4]", [1, 1, 2, 3], 0],
-  delegation: ["function* h() { yield 1; return 2 }\nreturn yield* h()", [2, 1], 0],
+  delegation: ["function* h() { yield 1; return 2 }\nreturn yield* h()", [2, 1], 1],
+  "throws": ["try { throw 1, 2 } catch (e) { yield e }\ntry { throw yield } catch {}", [1, 1, 2, 2], 0],
+  "arrows": ["const f = (a) => (b) => ({ a, b }), h = () => {}\nyield f(1)(h())", [2], 3],
   "loops without braces": ["let i = 0\nwhile (i < 2) yield i++\ndo yield\nwhile (0)", [2, 2, 3], 3],
   "loops that end together": [
     "for (const a of [1, 2]) for (let b = 0; b < a; b++) yield",
@@ -45,4 +48,11 @@ test("imports are redirected, and text that only looks like one is left alone", 
   const importable = new Map([["stage", { url: "blob:1", names: ["box"] }]]);
   const template = (url) => `import { box } from ${url}; import(${url}); 'import "stage"';`;
   assert.equal(instrument(template('"stage"'), importable).code, template('"blob:1"'));
+});
+
+test("a global's stand-in is imported, unless the program has that name for itself", () => {
+  const globals = { url: "blob:2", names: ["a", "b", "c", "d", "e"] };
+  const source = 'import { box as a } from "stage"; const { b } = {}; function c() {} d(); // end';
+  const importable = new Map([["stage", { url: "blob:1", names: ["box"] }]]);
+  assert.match(instrument(source, importable, globals).code, /\n;import \{ d,e \} from "blob:2";$/);
 });

@@ -36,17 +36,17 @@ test("syntax errors and wrong imports are underlined, and say what is wrong", as
   }
 });
 
-test("an exception names its coroutine and its line, which the console links to", async () => {
+test("an exception names its coroutine and its line, which is a link", async () => {
   await site.run(jsProgram('function* subject() {\n  yield;\n  throw new Error("boom");\n}'));
   assert.match(await site.outcome(), /^line 7: .*subject.*Error: boom$/);
-  await site.log.getByRole("button").click();
+  await site.fault.getByRole("button").click();
   assert.match(await site.page.locator(".cm-activeLine").innerText(), /throw new Error/);
 });
 
 test("an exception at the top level ends the run", async () => {
   await site.run('console.log("before");\nmissing();');
   await site.untilStatus("Failed");
-  await site.untilLogged(/before.*line 2: Uncaught ReferenceError: missing is not defined/);
+  await site.untilLogged(/before.*line 2: Uncaught in main: ReferenceError: missing is not defined/);
 });
 
 test("an endless loop is named, leaves the page usable, and ends on Stop", async () => {
@@ -148,6 +148,18 @@ test("completion offers the package's names and members, with their comments", a
   await site.type("");
   await site.page.keyboard.type("runner.pa");
   await site.page.locator(".cm-completionInfo", { hasText: /^Runner\.pause\(\)/ }).waitFor();
+});
+
+test("Enter ends a line after a whole word, and completes a part of one", async () => {
+  await site.type("");
+  for (const word of ["yield", "waitForFra"]) {
+    await site.page.keyboard.type(word);
+    await site.page.getByRole("option", { selected: true, name: word }).waitFor();
+    // CodeMirror ignores keys for a moment after it has opened the list.
+    await site.page.waitForTimeout(100);
+    await site.page.keyboard.press("Enter");
+  }
+  assert.equal(await site.source(), "yield\nwaitForFrames");
 });
 
 test("none of this made the page itself fail", () => {

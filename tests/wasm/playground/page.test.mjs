@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { gzippedSize, SITE } from "./site.mjs";
-import { useSite } from "./support.mjs";
+import { fixture, useSite } from "./support.mjs";
 
 const visit = await useSite();
-const links = JSON.parse(await readFile(new URL("fixtures/links-v1.json", import.meta.url)));
+const links = fixture("links-v1.json");
 
 test("the first view moves and reuses slots, on under 500 KB from its own folder", async (t) => {
   const fetched = [];
@@ -31,7 +31,7 @@ test("no file of the site exceeds 25 MiB, and the notices cover the toolchain", 
   for (const text of expected) assert.ok(notices.includes(text), text);
 });
 
-test("drafts survive a change of example and a reload, and Reset can be undone", async (t) => {
+test("an edit survives a change of example and a reload, and Reset can be undone", async (t) => {
   const site = await visit(t);
   await site.choose("js", "channels");
   const original = await site.source();
@@ -39,13 +39,17 @@ test("drafts survive a change of example and a reload, and Reset can be undone",
   await site.press("Next in the tour");
   assert.match(await site.source(), /is a select/);
   await site.choose("js", "channels");
+  await site.press("Open yours");
   await site.page.reload();
   await site.untilStatus("Ready");
-  assert.equal(await site.source(), "// mine");
 
-  await site.press("Reset");
-  assert.equal(await site.source(), original);
-  await site.editor.press("ControlOrMeta+Z");
+  for (const undo of [() => site.press("Undo"), () => site.editor.press("ControlOrMeta+z")]) {
+    assert.equal(await site.source(), "// mine");
+    await site.press("Reset");
+    await site.untilStatus("Running");
+    assert.equal(await site.source(), original);
+    await undo();
+  }
   assert.equal(await site.source(), "// mine");
 });
 
@@ -62,7 +66,7 @@ test("Share copies a link that brings the program to another visitor", async (t)
   assert.equal(await receiver.outcome(), "héllo");
 });
 
-test("a link's program never starts by itself, and leaves drafts alone", async (t) => {
+test("a link's program never starts by itself, and leaves other work alone", async (t) => {
   const site = await visit(t);
   await site.type("// mine");
   const isWaiting = async () => {
@@ -79,6 +83,7 @@ test("a link's program never starts by itself, and leaves drafts alone", async (
     assert.equal(await site.page.getByLabel("Language").inputValue(), language);
   }
   await site.choose("js", "first-coroutine");
+  await site.press("Open yours");
   assert.equal(await site.source(), "// mine");
   assert.equal(site.page.url(), site.url);
 });

@@ -10,7 +10,9 @@ export class Playground {
     page.setDefaultTimeout(TIMEOUT_MS);
     this.page = page;
     this.log = page.getByRole("log");
-    this.editor = page.getByRole("textbox", { name: "Program" });
+    this.editor = page.getByRole("textbox", { name: "Program", exact: true });
+    this.picker = page.getByLabel("Example");
+    this.fault = page.getByLabel("What went wrong");
     this.inspector = page.locator("framewise-inspector");
   }
 
@@ -25,7 +27,7 @@ export class Playground {
    */
   async choose(language, example) {
     await this.page.getByLabel("Language").selectOption(language);
-    if (example) await this.page.getByLabel("Example").selectOption(example);
+    if (example) await this.picker.selectOption(example);
   }
 
   /** @param {string} source Replaces all that is in the editor. */
@@ -38,13 +40,39 @@ export class Playground {
   /** @param {string} source */
   async run(source) {
     await this.type(source);
-    await this.page.getByRole("button", { name: "Run" }).click();
+    await this.press("Run");
   }
 
   /** The whole program, by way of Download: the editor renders only what is in view. */
   async source() {
-    const [file] = await Promise.all([this.page.waitForEvent("download"), this.press("Download")]);
-    return readFile(await file.path(), "utf8");
+    const file = this.page.waitForEvent("download");
+    await this.press("Download");
+    if (await this.page.locator("#downloads").isVisible()) await this.press("Only main.c");
+    return readFile(await (await file).path(), "utf8");
+  }
+
+  /** @param {(string | RegExp)[]} titles All the visitor's own programs, as the picker has them. */
+  async untilListed(titles) {
+    const options = this.picker.locator("optgroup[label='Your programs'] option");
+    for (const [index, hasText] of titles.entries()) {
+      await options.nth(index).filter({ hasText }).waitFor({ state: "attached" });
+    }
+    await options.nth(titles.length).waitFor({ state: "detached" });
+  }
+
+  /** @param {RegExp} pattern What the banner must come to say. */
+  async untilFault(pattern) {
+    await this.fault.waitFor();
+    try {
+      await this.fault.filter({ hasText: pattern }).waitFor({ timeout: TIMEOUT_MS / 6 });
+    } catch {
+      throw new Error(`The banner says: ${await this.fault.innerText()}`);
+    }
+  }
+
+  /** @param {string} text */
+  untilNotice(text) {
+    return this.page.getByRole("alert").filter({ hasText: text }).waitFor();
   }
 
   status() {

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after } from "node:test";
 import { build } from "esbuild";
@@ -13,26 +14,37 @@ export async function importSource(path) {
   return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
 }
 
+export const fixture = (name) =>
+  JSON.parse(readFileSync(new URL(`fixtures/${name}`, import.meta.url)));
+
+/** Gives whole numbers below its argument. */
+export function seeded(seed) {
+  let state = seed;
+  return (limit) => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return Math.floor((state / 2 ** 32) * limit);
+  };
+}
+
 /** Gives a test file a server and a browser. Call the result for a first visit to the site. */
-export async function useSite() {
-  const browser = await launchChromium();
+export async function useSite(browserArguments = []) {
+  const browser = await launchChromium(browserArguments);
   const server = await serveSite();
   after(() => Promise.all([browser.close(), server.close()]));
+  const { hostname, origin } = new URL(server.url);
 
-  /** `prepare(page)` runs before the site loads. The page closes with the test, if one is given. */
-  return async function visit(test, { fragment = "", prepare, ...options } = {}) {
-    const viewport = { width: 1440, height: 900 };
-    const { page, errors } = await openPage(browser, "about:blank", { viewport, ...options });
-    test?.after(() => page.close());
+  /** `prepare(page)` runs before the site loads. Its tabs close with the test, if one is given. */
+  async function visit(test, { fragment = "", prepare, host = hostname, ...options } = {}) {
+    const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
+    test?.after(() => context.close());
+    const { page, errors } = await openPage(context, "about:blank");
     await prepare?.(page);
     server.requests.length = 0;
-    await page.goto(server.url + fragment);
-    return Object.assign(new Playground(page), {
-      errors,
-      url: server.url,
-      requests: server.requests,
-    });
-  };
+    const url = server.url.replace(hostname, host);
+    await page.goto(url + fragment);
+    return Object.assign(new Playground(page), { errors, url, requests: server.requests });
+  }
+  return Object.assign(visit, { origin });
 }
 
 /** A C program whose `main` starts `subject()`, which `body` defines. */
