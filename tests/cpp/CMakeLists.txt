@@ -15,6 +15,8 @@ target_link_libraries(cpp_tests PRIVATE test_harness cpp_settings)
 # In one unit they share their templates. One file has a flag of its own.
 set_target_properties(cpp_tests PROPERTIES UNITY_BUILD ON)
 set_source_files_properties(inspect_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# gcc takes a unit's included files for headers, where a coroutine should hold no lambda.
+target_compile_options(cpp_tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 foreach(name IN LISTS names)
   add_test(NAME cpp/${name} COMMAND cpp_tests ${name})
   set_tests_properties(cpp/${name} PROPERTIES TIMEOUT 300)

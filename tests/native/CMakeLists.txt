@@ -93,7 +93,8 @@ add_subdirectory(programs)
 
 # These are slow to compile, so they are in the plainest build of each system only, and in one that
 # gives C++ its sanitizers too. gcc has had coroutines without a further flag since 11.
-if(cxx_std_20 IN_LIST CMAKE_CXX_COMPILE_FEATURES AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 11
+if(CMAKE_CXX_COMPILER_LOADED AND cxx_std_20 IN_LIST CMAKE_CXX_COMPILE_FEATURES
+    AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 11
     AND TARGET framewise::stackless AND (CMAKE_CXX_FLAGS MATCHES "sanitize" OR
     NOT (BUILD_SHARED_LIBS OR FW_PORTABLE_SWITCH OR FW_DIRECT_ENTRY OR "$CACHE{CMAKE_UNITY_BUILD}"
       OR CMAKE_C_FLAGS MATCHES "sanitize|coverage")))

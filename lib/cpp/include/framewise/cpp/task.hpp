@@ -260,9 +260,17 @@ template <class T> struct promise : returning_promise<std::remove_cvref_t<T>> {
 
 // Making a task of anything else
 
+// In a unity build, gcc would warn that this coroutine holds one of the program's lambdas.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wsubobject-linkage"
+#endif
 template <class Wait> task<direct_result<Wait>> run_wait(Wait subject) {
     co_return co_await unnoted<Wait>{subject};
 }
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
 
 template <class Function, class... Arguments> struct kept_call : keepsake {
     template <class F, class... A>
