@@ -13,7 +13,12 @@ export const contests = [
     ours: "resume",
     peers: { generators: 1.7, "redux-saga": 1 / 20, effection: 1 / 75 },
   },
-  { work: "Beside 100,000 asleep", n: 100, ours: "resume-beside-sleepers", peers: { resume: 1.25 } },
+  {
+    work: "Beside 100,000 asleep",
+    n: 100,
+    ours: "resume-beside-sleepers",
+    peers: { resume: 1.25 },
+  },
   {
     work: "Scattered among 100,000 asleep",
     n: 100,
@@ -28,7 +33,12 @@ export const contests = [
   },
   { work: "One frame of a two-property tween", n: 10_000, ours: "tween", peers: { "tween.js": 1 } },
   { work: "Wake from a random timer", n: 10_000, ours: "timers", peers: { heap: 2.5 } },
-  { work: "Start, one frame, finish", n: 1_000, ours: "lifetime", peers: { "async-lifetime": 2.5 } },
+  {
+    work: "Start, one frame, finish",
+    n: 1_000,
+    ours: "lifetime",
+    peers: { "async-lifetime": 2.5 },
+  },
   { work: "Call a child", n: 100, ours: "call", peers: { await: 4 } },
   { work: "Race a child and a delay", n: 1_000, ours: "race", peers: { "saga-race": 0.35 } },
   { ...mixedGame, peers: {} },

@@ -167,7 +167,6 @@ export const gameplay = {
   },
 
   call(n, tally) {
-    // biome-ignore lint/correctness/useYield: it returns at once
     function* one() {
       return 1;
     }

@@ -20,7 +20,8 @@ export function scenario(name, body, options = {}) {
     const errors = [];
     const warnings = [];
     const runner = await createRunner({
-      onError: (error, handle, chain) => errors.push(Object.defineProperty({ error, handle }, "chain", { value: chain })),
+      onError: (error, handle, chain) =>
+        errors.push(Object.defineProperty({ error, handle }, "chain", { value: chain })),
       onWarning: (message) => warnings.push(message),
       ...(typeof options === "function" ? options(log) : options),
     });

@@ -290,6 +290,7 @@ for (const [colorScheme, width] of [
     }
     await openTab(page, "Tree");
     const wait = page.getByRole("treeitem").filter({ hasText: "on and on" }).locator(".activity");
+    await wait.waitFor();
     const box = await wait.boundingBox();
     assert.ok(box.width > 100 && box.x + box.width <= width, JSON.stringify(box));
   });

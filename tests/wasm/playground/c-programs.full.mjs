@@ -67,12 +67,18 @@ const MISHAPS = {
     /^line 5: Division by zero in coroutine "subject"/,
   ],
   abort: [subject("abort();"), /^line 5: abort\(\) was called in coroutine "subject"/],
-  "an index into a null pointer": [inMain("int *p = NULL;\np[3] = 7;"), /^line 4: A null pointer was indexed in main/],
+  "an index into a null pointer": [
+    inMain("int *p = NULL;\np[3] = 7;"),
+    /^line 4: A null pointer was indexed in main/,
+  ],
   "an index outside an array": [
     subject("int a[4] = {0}; for (long long i = 3; i >= -1; i--) a[i]++;"),
     /^line 5: Index -1 is outside an array of type 'int\[4\]' in coroutine "subject"/,
   ],
-  "a copy to a null pointer": [inMain('char *p = NULL;\nstrcpy(p, "x");'), /^line 4: strcpy was given a null pointer in main/],
+  "a copy to a null pointer": [
+    inMain('char *p = NULL;\nstrcpy(p, "x");'),
+    /^line 4: strcpy was given a null pointer in main/,
+  ],
   "a string that overruns its buffer": [
     inMain('char name[4]; const char *volatile from = "Boris";\nstrcpy(name, from);'),
     /^line 4: strcpy overran its buffer in main: it needs 6 bytes, and there are 4/,
@@ -81,8 +87,14 @@ const MISHAPS = {
     inMain("int *p = malloc(8); volatile int n = 9;\nmemset(p, 0, n);"),
     /^line 4: memset overran its buffer in main: it needs 9 bytes, and there are 8/,
   ],
-  "a null function pointer": [subject("void (*f)(void) = NULL; f();"), /^line 5: A null function pointer was called in coroutine "subject"/],
-  "a wild pointer": [inMain("int *volatile p = (int *)0xf0000000;\n*p = 1;"), /^line 4: The program crashed in main: a pointer leads outside all memory/],
+  "a null function pointer": [
+    subject("void (*f)(void) = NULL; f();"),
+    /^line 5: A null function pointer was called in coroutine "subject"/,
+  ],
+  "a wild pointer": [
+    inMain("int *volatile p = (int *)0xf0000000;\n*p = 1;"),
+    /^line 4: The program crashed in main: a pointer leads outside all memory/,
+  ],
   "a fault on the line of a call that has returned": [
     "int zero(void) {\nreturn 0;\n}\nint main(void) { return 7 / zero(); }",
     /^line 4: Division by zero in main/,
@@ -91,11 +103,23 @@ const MISHAPS = {
     '// jump\nvoid jump(void);\nconst char *s = "jump";\nint main(void) { jump(); }',
     /^line 4: error: undefined symbol 'jump'/,
   ],
-  "a main that returns nothing": ["\nvoid main(void) {}", /^line 2: error: write 'int main\(void\)'/],
-  "a main with three parameters": ["\nint main(int c, char **v, char **e) {}", /^line 2: error: write 'int main/],
-  "a parameter without its brackets": [subject("", "FW_COROUTINE(a, int n) {}"), /^line 5: error: [^\n]*\(int, n\)[^\n]*$/],
+  "a main that returns nothing": [
+    "\nvoid main(void) {}",
+    /^line 2: error: write 'int main\(void\)'/,
+  ],
+  "a main with three parameters": [
+    "\nint main(int c, char **v, char **e) {}",
+    /^line 2: error: write 'int main/,
+  ],
+  "a parameter without its brackets": [
+    subject("", "FW_COROUTINE(a, int n) {}"),
+    /^line 5: error: [^\n]*\(int, n\)[^\n]*$/,
+  ],
   "a recursive flood fill": [
-    subject("fill(0, 0);", "char g[80][80]; void fill(int x, int y) { if (x < 0 || y < 0 || x > 79 || y > 79 || g[x][y]) return; char note[16]; snprintf(note, 16, \"%d\", x); g[x][y] = note[0]; fill(x + 1, y); fill(x - 1, y); fill(x, y + 1); fill(x, y - 1); }"),
+    subject(
+      "fill(0, 0);",
+      'char g[80][80]; void fill(int x, int y) { if (x < 0 || y < 0 || x > 79 || y > 79 || g[x][y]) return; char note[16]; snprintf(note, 16, "%d", x); g[x][y] = note[0]; fill(x + 1, y); fill(x - 1, y); fill(x, y + 1); fill(x, y - 1); }',
+    ),
     /^line 5: Stack overflow in coroutine "subject"/,
   ],
   "an exit from a coroutine": [
@@ -114,10 +138,20 @@ for (const [name, [source, message]] of Object.entries(MISHAPS)) {
 }
 
 const SOUND = {
-  "a failure that nobody receives": [subject('fw_fail(7, "no ammo");'), /^line 5: Unhandled error 7 in coroutine "subject": no ammo/],
-  "large arrays": [inMain("static int g[10000000], h[1000000] = {1}; g[rand() % 9] = 1; return g[rand() % 9 + 9] + h[rand() % 9 + 1];"), /^The program exited/],
+  "a failure that nobody receives": [
+    subject('fw_fail(7, "no ammo");'),
+    /^line 5: Unhandled error 7 in coroutine "subject": no ammo/,
+  ],
+  "large arrays": [
+    inMain(
+      "static int g[10000000], h[1000000] = {1}; g[rand() % 9] = 1; return g[rand() % 9 + 9] + h[rand() % 9 + 1];",
+    ),
+    /^The program exited/,
+  ],
   "null pointers that C allows": [
-    inMain('char *volatile p = NULL; memcpy(p, p, 0); char s[] = "a b"; strtok(s, " "); free(p); return *strtok(NULL, " ") - 98;'),
+    inMain(
+      'char *volatile p = NULL; memcpy(p, p, 0); char s[] = "a b"; strtok(s, " "); free(p); return *strtok(NULL, " ") - 98;',
+    ),
     /^The program exited/,
   ],
   "the arithmetic that WebAssembly lacks": [
@@ -188,7 +222,9 @@ int main(void) {
     fw_start(bystander()), fw_start(guard());
     while (fw_runner_count(runner) > 0) fw_runner_update(runner, 1.0 / 60);
 }`);
-  await site.untilFault(/^line 7: A loop in main has updated.*line 3: Coroutine "guard" still waits: \w/);
+  await site.untilFault(
+    /^line 7: A loop in main has updated.*line 3: Coroutine "guard" still waits: \w/,
+  );
   await site.inspector.getByText("guard").first().waitFor();
 });
 

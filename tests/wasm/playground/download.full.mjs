@@ -33,7 +33,10 @@ test("a downloaded example builds with the command shown, and every other draws 
   await site.choose("c", "select");
   await site.press("Download");
   const command = await site.page.locator("#downloads code").innerText();
-  const [file] = await Promise.all([site.page.waitForEvent("download"), site.press("Project (.zip)")]);
+  const [file] = await Promise.all([
+    site.page.waitForEvent("download"),
+    site.press("Project (.zip)"),
+  ]);
   const folder = scratchFolder("downloaded");
   await capture("cmake", ["-E", "tar", "xf", await file.path()], { cwd: folder });
 
@@ -41,11 +44,14 @@ test("a downloaded example builds with the command shown, and every other draws 
   assert.ok((await readFile(join(cwd, "README.txt"), "utf8")).includes(command));
   const [build, run] = command.split(" && ");
   await capture("sh", ["-c", build], { cwd });
-  await untilWritten(join(cwd, run), /\| +Nothing for 1 s +\|[^]*took parcel 1 from the top/);
+  await untilWritten(join(cwd, run), /\| +Nothing for 1 s +\|.*took parcel 1 from the top/s);
 
   await capture("sh", ["-c", "cc -I. -Wall -Werror -c stage/*.c framewise/framewise.c"], { cwd });
   for (const { id } of TOUR) {
-    await writeFile(join(cwd, "main.c"), await readFile(join(root, `web/playground/examples/c/${id}.c`)));
+    await writeFile(
+      join(cwd, "main.c"),
+      await readFile(join(root, `web/playground/examples/c/${id}.c`)),
+    );
     await capture("sh", ["-c", `cc -I. main.c *.o -lm -o ${id}`], { cwd });
   }
   await Promise.all(TOUR.map(({ id }) => untilWritten(join(cwd, id), /^\| *[^ |]/m)));

@@ -24,8 +24,12 @@ const CASES = {
   "a yield as an operand": ["return [(yield), yield 1, (yield) ? 1 : 2]", [1, 1, 1], 0],
   "nested and bracketed yields": ["yield yield (1, 2)\nyield(3)\nyield[4]", [1, 1, 2, 3], 0],
   delegation: ["function* h() { yield 1; return 2 }\nreturn yield* h()", [2, 1], 1],
-  "throws": ["try { throw 1, 2 } catch (e) { yield e }\ntry { throw yield } catch {}", [1, 1, 2, 2], 0],
-  "arrows": ["const f = (a) => (b) => ({ a, b }), h = () => {}\nyield f(1)(h())", [2], 3],
+  throws: [
+    "try { throw 1, 2 } catch (e) { yield e }\ntry { throw yield } catch {}",
+    [1, 1, 2, 2],
+    0,
+  ],
+  arrows: ["const f = (a) => (b) => ({ a, b }), h = () => {}\nyield f(1)(h())", [2], 3],
   "loops without braces": ["let i = 0\nwhile (i < 2) yield i++\ndo yield\nwhile (0)", [2, 2, 3], 3],
   "loops that end together": [
     "for (const a of [1, 2]) for (let b = 0; b < a; b++) yield",

@@ -46,7 +46,9 @@ test("an exception names its coroutine and its line, which is a link", async () 
 test("an exception at the top level ends the run", async () => {
   await site.run('console.log("before");\nmissing();');
   await site.untilStatus("Failed");
-  await site.untilLogged(/before.*line 2: Uncaught in main: ReferenceError: missing is not defined/);
+  await site.untilLogged(
+    /before.*line 2: Uncaught in main: ReferenceError: missing is not defined/,
+  );
 });
 
 test("an endless loop is named, leaves the page usable, and ends on Stop", async () => {

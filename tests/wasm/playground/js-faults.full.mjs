@@ -7,15 +7,20 @@ const visit = await useSite();
 const site = await visit(undefined, { viewport: { width: 390, height: 700 } });
 
 /** `body` is on line 7. */
-const subject = (body) => jsProgram(`function* subject() {\nconst hero = { x: 0 }; yield;\n${body}\n}`);
+const subject = (body) =>
+  jsProgram(`function* subject() {\nconst hero = { x: 0 }; yield;\n${body}\n}`);
 const inSubject = (what) => RegExp(`^line 7: Unhandled error in coroutine "subject": .*${what}`);
-const STUCK = /^line 7: No frame has ended for 2 s: is there an endless loop in coroutine "subject"/;
+const STUCK =
+  /^line 7: No frame has ended for 2 s: is there an endless loop in coroutine "subject"/;
 
 const FAULTS = {
   "a yielded number": [subject("yield 5;"), inSubject("TypeError")],
   "a yielded object": [subject("yield hero;"), inSubject("TypeError")],
   "a misspelt field": [subject("yield fw.tween(hero, { xx: 1 }, 1);"), inSubject("xx")],
-  "a timeout": [subject("yield fw.timeout(0.01, fw.waitForSeconds(9));"), /^line 7: .*subject.*TimeoutError/],
+  "a timeout": [
+    subject("yield fw.timeout(0.01, fw.waitForSeconds(9));"),
+    /^line 7: .*subject.*TimeoutError/,
+  ],
   "a thrown string": [subject('throw "boom";'), inSubject('"boom"')],
   "a rejected promise": [subject('yield Promise.reject("no");'), inSubject('"no"')],
   "a child's error": [
@@ -23,13 +28,22 @@ const FAULTS = {
     /^line 7: Unhandled error in coroutine "child" \(awaited by subject\): TypeError/,
   ],
   "endless recursion": [subject("const dive = () => dive() + 1; dive();"), inSubject("RangeError")],
-  "a colour that is none": [subject('stage.box(0, 0, 9, 9).color = "bleu";'), inSubject('"bleu" is not a colour')],
+  "a colour that is none": [
+    subject('stage.box(0, 0, 9, 9).color = "bleu";'),
+    inSubject('"bleu" is not a colour'),
+  ],
   "a string thrown in main": ['\nthrow "boom";', /^line 2: Uncaught in main: "boom"/],
-  "an awaited rejection": ['\nawait Promise.reject(7);', /^line 2: Uncaught in main: 7/],
-  "an error in a timer": ["\nsetTimeout(() => missing());", /^line 2: Uncaught in main: ReferenceError/],
+  "an awaited rejection": ["\nawait Promise.reject(7);", /^line 2: Uncaught in main: 7/],
+  "an error in a timer": [
+    "\nsetTimeout(() => missing());",
+    /^line 2: Uncaught in main: ReferenceError/,
+  ],
   "a loop that prints": [subject("for (let i = 0; ; ) console.log(i++);"), STUCK],
   "a loop of heavy calls": [subject("while (true) new Float64Array(4e6).fill(1).sort();"), STUCK],
-  "a long recursion": [subject("const fib = (n) => (n < 2 ? n : fib(n - 1) + fib(n - 2)); fib(60);"), STUCK],
+  "a long recursion": [
+    subject("const fib = (n) => (n < 2 ? n : fib(n - 1) + fib(n - 2)); fib(60);"),
+    STUCK,
+  ],
   "an empty loop in main": ["\nfor (;;);", /^line 2: No frame .* in main\?/],
   "one endless call": ['/(a+)+b/.test("a".repeat(60));', /^No frame has ended for 2 s/],
   "a forgotten play": [subject("").replace("runner.play();", ""), /Call runner\.play\(\)/],
@@ -50,7 +64,9 @@ const runner = await createRunner();
 runner.start(function* bystander() { for (;;) { for (let i = 0; i < 999; i++); yield; } });
 runner.start(function* guard() { yield runner.createEvent().wait(); });
 while (runner.count > 0) runner.update(1 / 60);`);
-  await site.untilFault(/^line 5: A loop in main has updated.*line 4: Coroutine "guard" still waits: \w/);
+  await site.untilFault(
+    /^line 5: A loop in main has updated.*line 4: Coroutine "guard" still waits: \w/,
+  );
   await site.inspector.getByText("guard").first().waitFor();
 });
 
@@ -61,7 +77,9 @@ test("a warning goes once the program has moved on", async () => {
 });
 
 test("a number is a colour", async () => {
-  await site.run('import { box } from "stage"; box(0, 0, 9, 9, "red"); box(0, 0, 640, 360, 0x00ffff);');
+  await site.run(
+    'import { box } from "stage"; box(0, 0, 9, 9, "red"); box(0, 0, 640, 360, 0x00ffff);',
+  );
   await site.untilStageIs([0, 255, 255, 255]);
 });
 

@@ -56,11 +56,14 @@ test("version 1's drafts become programs, whole and once, and the last one opene
   });
   migrated(shared);
   const { programs, saved } = migrated(shared);
-  assert.deepEqual(texts(programs.list()).sort(), [
-    ["Channels (edited)", "// Café\nint main(void) {}\n"],
-    ["Shared program (edited)", 'console.log("edited 🎮");\n'],
-    ["Custom frame (edited)", ""],
-  ].sort());
+  assert.deepEqual(
+    texts(programs.list()).sort(),
+    [
+      ["Channels (edited)", "// Café\nint main(void) {}\n"],
+      ["Shared program (edited)", 'console.log("edited 🎮");\n'],
+      ["Custom frame (edited)", ""],
+    ].sort(),
+  );
   assert.equal(programs.get(saved.place.id).origin, "channels");
   assert.equal(saved.theme, "dark");
 
@@ -114,7 +117,10 @@ test("undoing every edit leaves no copy, but an emptied program is kept", () => 
   session.edit("");
   assert.deepEqual(texts(programs.list()), [["one (edited)", ""]]);
   session.edit("// one\n");
-  assert.deepEqual([session.current.kind, programs.list(), programs.listDeleted()], ["example", [], []]);
+  assert.deepEqual(
+    [session.current.kind, programs.list(), programs.listDeleted()],
+    ["example", [], []],
+  );
 });
 
 for (const [when, isPrompt] of [
@@ -133,7 +139,13 @@ for (const [when, isPrompt] of [
     for (const tab of tabs) tab.storage.flush();
 
     const wanted = ["// one\nbase 0", "// one\nbase 1"];
-    assert.deepEqual(tabs[0].programs.list().map(({ source }) => source).sort(), wanted);
+    assert.deepEqual(
+      tabs[0].programs
+        .list()
+        .map(({ source }) => source)
+        .sort(),
+      wanted,
+    );
     assert.match(tabs[isPrompt ? 1 : 0].notice.text, /Both versions/);
   });
 }
@@ -152,7 +164,9 @@ async function playAtRandom(below, shared) {
   const pick = (items) => items[below(items.length)];
   const discard = async (tab, act) => {
     const { id } = tab.session.current;
-    const lost = `${tab.text} ${tab.programs.get(id)?.source}`.split(/\s/).filter((w) => words.has(w));
+    const lost = `${tab.text} ${tab.programs.get(id)?.source}`
+      .split(/\s/)
+      .filter((w) => words.has(w));
     await act();
     if (tab.notice?.offer?.label !== "Undo") return;
     if (below(2)) tab.notice.offer.accept();
@@ -172,7 +186,11 @@ async function playAtRandom(below, shared) {
     async (tab) => links.push(await tab.session.share()),
     (tab) => links.length > 0 && tab.session.openLink(pick(links)),
     (tab) => discard(tab, () => tab.session.reset()),
-    (tab) => discard(tab, () => tab.programs.get(tab.session.current.id) && tab.session.delete(tab.session.current)),
+    (tab) =>
+      discard(
+        tab,
+        () => tab.programs.get(tab.session.current.id) && tab.session.delete(tab.session.current),
+      ),
     (tab, step) => tab.session.rename(tab.session.current, `name ${step}`),
     (tab) => tab.session.duplicate(tab.session.current),
     async function reload(tab) {
@@ -197,13 +215,18 @@ async function playAtRandom(below, shared) {
 
 test("no random run of edits, reloads, shares, resets and tabs puts typed text out of reach", async () => {
   let conflicts = 0;
-  for (let seed = 1; seed <= 150; seed++) {
+  // In the last, a tab resets a program whose text another has just overwritten.
+  for (const seed of [...Array.from({ length: 150 }, (_, index) => index + 1), 1141]) {
     const shared = new SharedStorage();
     const words = await playAtRandom(seeded(seed), shared);
     const programs = programsIn(shared.open());
     const listed = [...programs.list(), ...programs.listDeleted()];
     const reachable = new Set(listed.flatMap(({ source }) => source.split(/\s/)));
-    assert.deepEqual([...words].filter((word) => !reachable.has(word)), [], `seed ${seed}`);
+    assert.deepEqual(
+      [...words].filter((word) => !reachable.has(word)),
+      [],
+      `seed ${seed}`,
+    );
     conflicts += listed.filter(({ title }) => title.includes("other version")).length;
   }
   assert.ok(conflicts > 30, `only ${conflicts} conflicts came up`);
@@ -212,7 +235,13 @@ test("no random run of edits, reloads, shares, resets and tabs puts typed text o
 test("a file reads the same however an editor has saved it", async () => {
   const text = "// é🎮\r\nint a;\r\n";
   const utf16 = Buffer.from(`\ufeff${text}`, "utf16le");
-  for (const bytes of [text, `\ufeff${text}`, text.replaceAll("\n", ""), utf16, Buffer.from(utf16).swap16()]) {
+  for (const bytes of [
+    text,
+    `\ufeff${text}`,
+    text.replaceAll("\n", ""),
+    utf16,
+    Buffer.from(utf16).swap16(),
+  ]) {
     const program = await readSourceFile(new File([bytes], "Game.C"));
     assert.deepEqual(program, { language: "c", title: "Game.C", source: "// é🎮\nint a;\n" });
   }

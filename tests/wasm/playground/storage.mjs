@@ -11,7 +11,8 @@ export class SharedStorage {
   /** One tab's view. With `isPrompt`, each write is flushed at once. */
   open(isPrompt = true) {
     const outbox = new Map();
-    const view = () => new Map([...new Map([...this.items, ...outbox])].filter(([, v]) => v !== null));
+    const view = () =>
+      new Map([...new Map([...this.items, ...outbox])].filter(([, v]) => v !== null));
     const flush = () => {
       this.items = view();
       outbox.clear();
@@ -28,7 +29,8 @@ export class SharedStorage {
       getItem: (key) => view().get(key) ?? null,
       removeItem: (key) => write(key, null),
       setItem: (key, text) => {
-        if ([...view().set(key, text).values()].join("").length > this.quota) throw new Error("full");
+        if ([...view().set(key, text).values()].join("").length > this.quota)
+          throw new Error("full");
         write(key, text);
       },
     };

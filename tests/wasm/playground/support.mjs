@@ -35,7 +35,10 @@ export async function useSite(browserArguments = []) {
 
   /** `prepare(page)` runs before the site loads. Its tabs close with the test, if one is given. */
   async function visit(test, { fragment = "", prepare, host = hostname, ...options } = {}) {
-    const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
+    const context = await browser.newContext({
+      viewport: { width: 1440, height: 900 },
+      ...options,
+    });
     test?.after(() => context.close());
     const { page, errors } = await openPage(context, "about:blank");
     await prepare?.(page);

@@ -96,7 +96,10 @@ test("the address and the notices stay true as a link is edited, reopened and re
   await site.press("Share");
   await site.untilNotice("whole program");
   await site.type("// mine");
-  assert.deepEqual([site.page.url(), await site.page.locator("#notice").isVisible()], [site.url, false]);
+  assert.deepEqual(
+    [site.page.url(), await site.page.locator("#notice").isVisible()],
+    [site.url, false],
+  );
 
   await site.page.goto(site.url + link);
   await site.untilNotice("You have an edited copy");
@@ -111,7 +114,10 @@ test("the address and the notices stay true as a link is edited, reopened and re
 });
 
 test("a visitor who comes back with version 1's storage finds the draft open", async (t) => {
-  const localStorage = Object.entries(fixture("storage-v1.json")).map(([name, value]) => ({ name, value }));
+  const localStorage = Object.entries(fixture("storage-v1.json")).map(([name, value]) => ({
+    name,
+    value,
+  }));
   const origins = [{ origin: visit.origin, localStorage }];
   const site = await visit(t, { storageState: { cookies: [], origins } });
   await site.untilListed(["Channels (edited)"]);

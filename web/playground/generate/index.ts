@@ -14,8 +14,11 @@ import { writeLicences } from "./licences.ts";
 import { buildRuntime, listSymbols, RUNTIME_SOURCES } from "./runtime.ts";
 import { makeSysroot } from "./sysroot.ts";
 
-/** These headers define each wait again, as a macro that says less. */
-const WRAPS_WAITS = /\/lines\.h$/;
+/**
+ * Headers that completion leaves out. The first kind defines each wait again, as a macro that says
+ * less, and the others are for building a layer on the core.
+ */
+const NOT_COMPLETED = /\/(lines|extend|drive)\.h$/;
 
 const inSite = (...paths: string[]) => paths.map((path) => join("web/playground", path));
 
@@ -64,7 +67,7 @@ export async function generate(): Promise<void> {
 
   await writeApi(
     "c-api.js",
-    headers.flatMap(({ path, entries }) => (WRAPS_WAITS.test(path) ? [] : entries)),
+    headers.flatMap(({ path, entries }) => (NOT_COMPLETED.test(path) ? [] : entries)),
   );
   await writeApi("js-api.js", await readJsApi());
   await writeLicences();

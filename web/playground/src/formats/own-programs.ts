@@ -32,6 +32,12 @@ function parse(id: string, text: string): OwnProgram {
   }
 }
 
+/** Whether the last write of `earlier` is among those that led to `later`. */
+function isBuiltOn(later: OwnProgram, earlier: OwnProgram): boolean {
+  const last = Object.entries(earlier.writes).at(-1);
+  return !last || later.writes[last[0]] >= last[1];
+}
+
 export class OwnPrograms {
   readonly #store: Store;
   readonly #tab: string;
@@ -94,8 +100,7 @@ export class OwnPrograms {
       const stored = this.get(id);
       if (stored?.source === mine.source && !stored.deletedAt) continue;
       this.#written.delete(id);
-      const wasSeen = stored && stored.writes[this.#tab] >= mine.writes[this.#tab];
-      if (!wasSeen) copies.set(id, this.#keepApart(mine));
+      if (!stored || !isBuiltOn(stored, mine)) copies.set(id, this.#keepApart(mine));
     }
     return copies;
   }
@@ -106,15 +111,18 @@ export class OwnPrograms {
   }
 
   delete(id: string): void {
+    this.rescue();
     const stored = this.get(id);
     this.#written.delete(id);
     if (stored) this.#write({ ...stored, deletedAt: this.now() });
     for (const old of this.listDeleted().slice(MAX_DELETED)) this.#store.write(old.id, undefined);
   }
 
-  /** It takes the whole program, which may have been dropped from storage meanwhile. */
+  /** It takes the whole program, which may have been dropped or overwritten meanwhile. */
   restore(program: OwnProgram): OwnProgram {
-    return this.#write({ ...(this.get(program.id) ?? program), deletedAt: undefined });
+    const stored = this.get(program.id) ?? program;
+    if (!isBuiltOn(stored, program)) return this.#keepApart(program);
+    return this.#writeText({ ...stored, deletedAt: undefined });
   }
 
   /** Leaves no trace of a program, unless another tab has had a hand in it. Returns whether it did. */
