@@ -111,6 +111,17 @@ bool fw_defer_teardown(void (*function)(void *argument), void *argument) {
     return true;
 }
 
+bool fw_waive_ending_(void) {
+    fw_frame *frame = here()->frame;
+    if (!may_step(__func__)) return false;
+    bool calls_more = frame->own.newest_child || frame->kept || frame->has_ledger ||
+                      frame->type->final_suspend || here()->runner->lifetime_hooks > 0;
+    if (calls_more || !has_plain_cleanup(frame) || frame->own.newest_cleanup->older) return false;
+    pop_cleanup(frame);
+    frame->ends_in_full = false;
+    return true;
+}
+
 void *fw_alloc(size_t size) {
     fw_frame *frame = require_open_frame(__func__);
     if (!frame) return NULL;

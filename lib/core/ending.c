@@ -183,7 +183,7 @@ static void call_destroy(void *ended) {
 static void destroy_frame(fw_frame *frame) {
     // Never unpinned, so that nothing that `destroy` does can lead back here.
     pin(frame);
-    if (frame->type->destroy) {
+    if (frame->ends_in_full && frame->type->destroy) {
         site_call(frame_runner(frame), frame, SITE_CALLBACK, call_destroy, frame);
     }
     frame->phase = PHASE_DESTROYED;

@@ -210,13 +210,14 @@ static OUT_OF_LINE void launch_in_full(fw_runner *runner, fw_frame *frame, start
                                        bool eager) {
     // Posted first, in case `initial_suspend` stops the frame or its parent.
     announcement event = {.kind = EVENT_STARTED, .handle = frame->handle, .parent = frame->parent};
-    fw__post(runner, &event);
+    bool is_announced = runner->lifetime_hooks > 0;
+    if (is_announced) fw__post(runner, &event);
     pin(frame);
     fw_start_policy policy = frame->type->initial_suspend ? ask_policy(frame) : FW_START_SCHEDULED;
     bool parked = policy == FW_START_PARKED;
     eager = (eager || policy == FW_START_EAGER) && !parked && may_run_at_once(kind);
     if (is_alive(frame) && !parked && !eager) schedule(runner, frame, kind);
-    fw__deliver(runner);
+    if (is_announced) fw__deliver(runner);
 
     // An error so soon means that `initial_suspend` ran out of memory.
     if (is_alive(frame) && frame->own.error) fw__end(frame, FW_FAILED);

@@ -45,10 +45,16 @@ generator *fwjs_caller(void);
 /// The generator of a frame, or NULL for a frame of another kind or none.
 generator *fwjs_generator_of(fw_frame *frame);
 
+/// The key of a generator or a join, or else NO_KEY.
+int32_t fwjs_key_of(fw_frame *frame);
+
 /// The frame type of a generator. Others are copies with some callbacks replaced.
 extern const fw_frame_type fwjs_generator_type;
 
-/// Leaves a task, named by `fwjs_text`, for the next start, await or branch to take.
-void fwjs_prepare(fw_task task, bool eager);
+/// The task that the next start, await or branch is to take.
+extern fw_task fwjs_prepared;
+
+/// Names that task. The name lasts as long as the instance, or is `fwjs_text`.
+void fwjs_name_prepared(const char *name);
 
 #endif

@@ -1,46 +1,43 @@
-// Starting coroutines and waiting for them. JavaScript hears of each start from the hook, and keeps
-// the results itself, so handles and results are dropped here.
+// Starting coroutines and waiting for them. JavaScript hears of each start from a callback, and
+// keeps the results itself, so handles and results are dropped here.
 #include "binding.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static fw_task prepared;
+fw_task fwjs_prepared;
 
 // All waiters can share these: they are written just before the step that reads them.
 static fw_error received;
 static size_t winner = SIZE_MAX;
 
-void fwjs_prepare(fw_task task, bool eager) {
-    prepared = fw_named(eager ? fw_eager(task) : task, fwjs_text());
-}
-
-EXPORT void fwjs_prepare_join(fw_handle target) {
-    fwjs_prepare(fw_join_task(target, 0), false);
+void fwjs_name_prepared(const char *name) {
+    fwjs_prepared.name_ = name;
+    fwjs_prepared.copy_name_ = name == fwjs_text();
 }
 
 EXPORT void fwjs_start(void) {
-    fw_start(prepared);
+    fw_start(fwjs_prepared);
 }
 
 EXPORT void fwjs_start_in(fw_scope scope) {
-    fw_scope_start(scope, prepared);
+    fw_scope_start(scope, fwjs_prepared);
 }
 
 EXPORT void fwjs_spawn(void) {
-    fw_spawn(prepared);
+    fw_spawn(fwjs_prepared);
 }
 
 EXPORT void fwjs_fork(void) {
-    fw_fork(prepared);
+    fw_fork(fwjs_prepared);
 }
 
 EXPORT fw_step fwjs_await(void) {
-    return fw_step_try_await(prepared, FW_DISCARD, &received);
+    return fw_step_try_await_from(&fwjs_prepared, &received);
 }
 
 EXPORT fw_step fwjs_timeout(double seconds) {
-    return fw_step_timeout(seconds, prepared, FW_DISCARD, &received);
+    return fw_step_timeout(seconds, fwjs_prepared, FW_DISCARD, &received);
 }
 
 EXPORT fw_step fwjs_join(fw_handle handle) {
@@ -62,9 +59,11 @@ EXPORT fw_branch *fwjs_branches_create(size_t count) {
 }
 
 EXPORT void fwjs_branches_set(fw_branch *branches, size_t count, size_t index) {
-    char *name = (char *)(branches + count) + index * TEXT_SIZE;
-    memcpy(name, fwjs_text(), TEXT_SIZE);
-    branches[index] = (fw_branch){fw_named(prepared, name), FW_DISCARD};
+    if (fwjs_prepared.copy_name_) {
+        char *name = (char *)(branches + count) + index * TEXT_SIZE;
+        fwjs_prepared.name_ = memcpy(name, fwjs_text(), TEXT_SIZE);
+    }
+    branches[index] = (fw_branch){fwjs_prepared, FW_DISCARD};
 }
 
 EXPORT fw_step fwjs_all(fw_branch *branches, size_t count) {

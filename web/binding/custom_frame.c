@@ -9,10 +9,6 @@ typedef struct named_type {
     char name[TEXT_SIZE];
 } named_type;
 
-static int32_t key_of(fw_frame *frame) {
-    return fwjs_generator_of(frame)->key;
-}
-
 /// Ends the park in which the frame may begin.
 static fw_waker *start_waker(fw_frame *frame) {
     return fw_frame_state(frame);
@@ -22,13 +18,11 @@ static fw_start_policy initial_suspend(fw_frame *frame) {
     fwjs_generator_type.initial_suspend(frame);
     // Made beforehand, so that the callback itself can wake the frame.
     *start_waker(frame) = fw_waker_make();
-    fw_handle handle = fw_frame_handle(frame);
-    return fwjs_on_initial_suspend(key_of(frame), fw_handle_index(handle),
-                                   fw_handle_generation(handle));
+    return fwjs_on_initial_suspend(fwjs_key_of(frame));
 }
 
 static void unhandled_error(fw_frame *frame, const fw_error *error) {
-    fwjs_on_failure(key_of(frame), error);
+    fwjs_on_failure(fwjs_key_of(frame), error);
 }
 
 // Values stay in JavaScript, so only the status passes through here.
@@ -37,11 +31,11 @@ static fw_status get(fw_frame *frame, void *out, size_t size, fw_error *error) {
     if (fw_frame_status(frame) == FW_OK) {
         *error = (fw_error){.code = FW_ERROR_JS, .message = "the frame's get threw"};
     }
-    return fwjs_on_get(key_of(frame));
+    return fwjs_on_get(fwjs_key_of(frame));
 }
 
 static fw_final_policy final_suspend(fw_frame *frame) {
-    return fwjs_on_final_suspend(key_of(frame));
+    return fwjs_on_final_suspend(fwjs_key_of(frame));
 }
 
 /// A type named by `fwjs_text`, which lasts as long as the instance. NULL if there is no memory.

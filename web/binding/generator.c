@@ -1,21 +1,26 @@
 // A generator as a stackless frame, and the waits that only JavaScript can end.
+//
+// JavaScript follows a generator, and a join, through its frame's callbacks and not through hooks,
+// since a hook on lifetimes would close the core's short ways to every coroutine.
 #include "binding.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static void clean_up(void *self) {
-    fwjs_on_cleanup(((generator *)self)->key);
+static void clean_up(void *frame) {
+    fwjs_on_cleanup(fwjs_key_of(frame), fw_frame_status(frame), fw_frame_error(frame));
 }
 
 static fw_start_policy initial_suspend(fw_frame *frame) {
-    // Without memory for this, the `finished` hook closes the generator instead.
-    (void)fw_defer_on(fw_frame_handle(frame), clean_up, fw_frame_arguments(frame));
+    fw_handle handle = fw_frame_handle(frame);
+    // Without memory for this, `destroy` ends the coroutine instead.
+    (void)fw_defer_on(handle, clean_up, frame);
+    fwjs_on_slot(fwjs_key_of(frame), fw_handle_index(handle), fw_handle_generation(handle));
     return FW_START_SCHEDULED;
 }
 
 static void destroy(fw_frame *frame) {
-    fwjs_on_destroy(fwjs_generator_of(frame)->key);
+    fwjs_on_destroy(fwjs_key_of(frame), fw_frame_status(frame), fw_frame_error(frame));
 }
 
 const fw_frame_type fwjs_generator_type = {
@@ -24,16 +29,53 @@ const fw_frame_type fwjs_generator_type = {
     .destroy = destroy,
 };
 
-generator *fwjs_generator_of(fw_frame *frame) {
-    return frame && fw_frame_type_of(frame)->destroy == destroy ? fw_frame_arguments(frame) : NULL;
+/// The library's type for a join, with those callbacks too. Its state is the key.
+static fw_frame_type join_type;
+static const fw_frame_type *plain_join_type;
+
+int32_t fwjs_key_of(fw_frame *frame) {
+    const fw_frame_type *type = fw_frame_type_of(frame);
+    if (type->destroy != destroy) return NO_KEY;
+    return *(int32_t *)(type == &join_type ? fw_frame_state(frame) : fw_frame_arguments(frame));
 }
 
-/// `type` is NULL, or from `fwjs_frame_type_create`.
-EXPORT void fwjs_prepare_generator(int32_t key, const fw_frame_type *type, bool eager,
-                                   bool is_form) {
-    fw_task task = fw_task_step(fwjs_on_resume, &(generator){.key = key}, sizeof(generator));
-    task = fw_with_frame(task, type ? type : &fwjs_generator_type);
-    fwjs_prepare(is_form ? fw_as_form(task) : task, eager);
+generator *fwjs_generator_of(fw_frame *frame) {
+    const fw_frame_type *type = frame ? fw_frame_type_of(frame) : NULL;
+    return type && type->destroy == destroy && type != &join_type ? fw_frame_arguments(frame)
+                                                                  : NULL;
+}
+
+/// `type` is NULL, or from `fwjs_frame_type_create`. The task is filled in where it lies, since
+/// each `fw_with_` call would copy it, and WebAssembly is slow at that.
+EXPORT void fwjs_prepare_generator(int32_t key, const char *name, const fw_frame_type *type,
+                                   bool eager, bool is_form) {
+    fw_task *task = &fwjs_prepared;
+    if (task->step_ != fwjs_on_resume) {
+        *task = fw_task_step(fwjs_on_resume, &(generator){0}, sizeof(generator));
+    }
+    memcpy(task->arguments_, &key, sizeof key);
+    task->type_ = type ? type : &fwjs_generator_type;
+    task->eager_ = eager;
+    task->is_form_ = is_form;
+    fwjs_name_prepared(name);
+}
+
+static fw_start_policy begin_join(fw_frame *frame) {
+    *(int32_t *)fw_frame_state(frame) = (int32_t)(intptr_t)fw_user(fw_frame_handle(frame));
+    initial_suspend(frame);
+    return plain_join_type->initial_suspend(frame);
+}
+
+EXPORT void fwjs_prepare_join(int32_t key, const char *name, fw_handle target) {
+    fwjs_prepared = fw_join_task(target, 0);
+    plain_join_type = fwjs_prepared.type_;
+    join_type = *plain_join_type;
+    join_type.state_size = sizeof key;
+    join_type.initial_suspend = begin_join;
+    join_type.destroy = destroy;
+    fwjs_prepared.type_ = &join_type;
+    fwjs_prepared.user_ = (void *)(intptr_t)key;
+    fwjs_name_prepared(name);
 }
 
 EXPORT fw_step fwjs_fail(void) {

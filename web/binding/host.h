@@ -1,6 +1,6 @@
 /// What the binding imports from JavaScript: see web/src/runner/imports.ts. A `key` is the small
-/// integer by which JavaScript knows a generator. The frequent calls take a handle as two halves,
-/// since a 64-bit argument would cost a BigInt.
+/// integer by which JavaScript knows a generator or a join. The frequent calls take a handle as two
+/// halves, since a 64-bit argument would cost a BigInt.
 #ifndef FRAMEWISE_BINDING_HOST_H
 #define FRAMEWISE_BINDING_HOST_H
 
@@ -19,15 +19,19 @@ IMPORT fw_step fwjs_on_resume(void *state);
 IMPORT bool fwjs_on_test(int32_t key);
 /// Gives a generator's tween its value, and returns whether the tween is to go on.
 IMPORT bool fwjs_on_tween(int32_t key, double value, bool has_ended);
-/// Runs the `finally` blocks of a generator that has not come to its end.
-IMPORT void fwjs_on_cleanup(int32_t key);
+
+// The life of a coroutine that has a key. `error` is NULL unless `status` is FW_FAILED.
+IMPORT void fwjs_on_slot(int32_t key, uint32_t index, uint32_t generation);
+/// Ends it, and runs the `finally` blocks of a generator that has not come to its end.
+IMPORT void fwjs_on_cleanup(int32_t key, fw_status status, const fw_error *error);
 /// Frees the key.
-IMPORT void fwjs_on_destroy(int32_t key);
+IMPORT void fwjs_on_destroy(int32_t key, fw_status status, const fw_error *error);
+
 /// Makes the generator that `fw_js_task` asks for, and gives its key.
 IMPORT int32_t fwjs_on_call(const char *name, const double *numbers, size_t count);
 
 // The callbacks of a custom frame
-IMPORT fw_start_policy fwjs_on_initial_suspend(int32_t key, uint32_t index, uint32_t generation);
+IMPORT fw_start_policy fwjs_on_initial_suspend(int32_t key);
 IMPORT void fwjs_on_failure(int32_t key, const fw_error *error);
 IMPORT fw_status fwjs_on_get(int32_t key);
 IMPORT fw_final_policy fwjs_on_final_suspend(int32_t key);

@@ -33,8 +33,9 @@ EXPORT void fwjs_set_argument(size_t index, double value) {
 }
 
 /// Never eager: to run a C stack swaps fibers, which only an update may do.
-EXPORT void fwjs_prepare_export(const fw_js_export_ *entry) {
-    fwjs_prepare(entry->make(arguments), false);
+EXPORT void fwjs_prepare_export(const fw_js_export_ *entry, const char *name) {
+    fwjs_prepared = entry->make(arguments);
+    fwjs_name_prepared(name);
 }
 
 /// In the `finished` hook. Returns NULL if the coroutine has no result.

@@ -9,13 +9,13 @@ EXPORT char *fwjs_text(void) {
 }
 
 static void started(void *runner, fw_handle handle, fw_handle parent) {
-    const generator *self = fwjs_generator_of(fw_frame_of(handle));
+    int32_t key = fwjs_key_of(fw_frame_of(handle));
     fw_slot_info slot;
-    if (!self && fw_inspect(runner, handle, &slot)) {
+    if (key == NO_KEY && fw_inspect(runner, handle, &slot)) {
         (void)snprintf(fwjs_text(), TEXT_SIZE, "%s", slot.name);
     }
-    fwjs_on_started(self ? self->key : NO_KEY, fw_handle_index(handle),
-                    fw_handle_generation(handle), parent.id ? fw_handle_index(parent) : FW_NO_SLOT);
+    fwjs_on_started(key, fw_handle_index(handle), fw_handle_generation(handle),
+                    parent.id ? fw_handle_index(parent) : FW_NO_SLOT);
 }
 
 static void finished(void *runner, fw_handle handle, fw_status status) {
@@ -46,13 +46,14 @@ static double now(void *user) {
     return fwjs_on_now();
 }
 
-/// Returns NULL if there is no memory.
+/// The hooks on lifetimes are for a runner that may have C coroutines, or whose user has such
+/// hooks. Returns NULL if there is no memory.
 EXPORT fw_runner *fwjs_create(size_t max_coroutines, uint32_t max_wakes, size_t stack_size,
-                              bool exact_time) {
-    static const fw_hooks hooks = {.started = started,
-                                   .finished = finished,
-                                   .unhandled_error = unhandled_error,
-                                   .warning = warning};
+                              bool exact_time, bool hooks_lifetimes) {
+    fw_hooks hooks = {.started = hooks_lifetimes ? started : NULL,
+                      .finished = hooks_lifetimes ? finished : NULL,
+                      .unhandled_error = unhandled_error,
+                      .warning = warning};
     fw_set_misuse_handler(misuse);
     fw_runner *runner = fw_runner_create(&(fw_runner_options){
         .max_coroutines = max_coroutines, .max_wakes = max_wakes, .stack_size = stack_size});

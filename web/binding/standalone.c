@@ -8,8 +8,8 @@
 #include <string.h>
 #include <time.h>
 
-void fwjs_misused(const char *call) {
-    (fw_misuse)(call, "refused, which is a fault of Framewise and not of your program");
+void fwjs_misused(void) {
+    (fw_misuse)("a call", "refused, which is a fault of Framewise and not of your program");
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the toolchain's names

@@ -4,7 +4,7 @@ import type { Status } from "../base/outcome.ts";
 import { ignoreRejection, onEvent } from "../base/subscriptions.ts";
 import { checkSignal } from "../base/values.ts";
 import { STATUS_NAMES, type Step } from "../engine/abi.ts";
-import { type CoroutineRecord, receive } from "./records.ts";
+import type { CoroutineRecord } from "./records.ts";
 import { Wait } from "./wait.ts";
 
 /**
@@ -149,7 +149,7 @@ export class Handle<T = unknown> extends Wait<T> {
   /** @internal */
   begin(waiter: CoroutineRecord): Step {
     const target = Handle.awaitedBy(waiter, this);
-    waiter.activeWait = { finish: (status) => receive(waiter, target, status) };
+    waiter.activeWait = target;
     return waiter.engine.wasm.fwjs_join(target.id);
   }
 

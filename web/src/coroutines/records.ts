@@ -1,7 +1,7 @@
 // JavaScript's side of a runner's coroutines. C schedules them, but cannot hold a generator, a
 // result or an exception, so each has a `CoroutineRecord` for those. The `RecordTable` finds the
-// record that C means, by slot or by *key*: the small integer that a generator's frame holds, which
-// lasts as long as the frame does, and so may outlast the slot.
+// record that C means, by slot or by *key*: the small integer that the frame of a generator or a
+// join holds, which lasts as long as the frame does, and so may outlast the slot.
 
 import { StoppedError } from "../base/errors.ts";
 import { type Outcome, type Status, unwrap } from "../base/outcome.ts";
@@ -14,7 +14,7 @@ import { type ChainLink, chainOf, type Failing, linkFor } from "./chain.ts";
 /** The JavaScript half of a wait that is under way. A wait that gives nothing back needs none. */
 export interface ActiveWait {
   /** Gives the value of the `yield`, or throws what is to be thrown there. */
-  finish(status: number): unknown;
+  finish(status: number, waiter: CoroutineRecord): unknown;
   /** Called in place of `finish` if the coroutine is stopped. */
   cancel?(): void;
   /** For a predicate: whether the wait is over. */
@@ -54,12 +54,12 @@ export interface Trail {
 }
 
 /** What JavaScript knows of one coroutine, of either language. C does all of the scheduling. */
-export class CoroutineRecord {
+export class CoroutineRecord implements ActiveWait {
   readonly engine: Engine;
   /** Unset once there is nothing left of it to run. */
   generator: Generator | undefined;
   activeWait: ActiveWait | undefined;
-  /** What its frame calls it, if it is a generator. */
+  /** What its frame calls it, if it is a generator or a join. */
   key = NO_KEY;
   index = 0;
   /** Zero until it has a slot. */
@@ -126,6 +126,11 @@ export class CoroutineRecord {
     return this.outcome && unwrap(this.outcome);
   }
 
+  /** A record is also the `activeWait` of those that await or join it. */
+  finish(status: number, waiter: CoroutineRecord): unknown {
+    return receive(waiter, this, status);
+  }
+
   /** The step for a wait that is over at once. `finish` gives its value, or throws. */
   proceed(finish: () => unknown): Step {
     this.activeWait = { finish };
@@ -160,7 +165,7 @@ export class CoroutineRecord {
   end(status: Exclude<Status, "running">): void {
     this.status = status;
     this.endOrder = ++this.table.endings;
-    for (const listener of this.onEnd ?? []) listener();
+    if (this.onEnd) for (const listener of this.onEnd) listener();
     this.onEnd = this.parentInC = this.childFailure = undefined;
   }
 }
@@ -195,8 +200,10 @@ type ErrorListener = (
 export class RecordTable {
   /** By key: each generator whose next step is just `next()`, as it has no wait to finish. */
   readonly plainGenerators: (Generator | undefined)[] = [];
-  /** Those that the call under way is to start, the next one last. No key identifies one in C. */
+  /** The C coroutines that the call under way is to start, the next one last. They have no keys. */
   starting: CoroutineRecord[] = [];
+  /** That of the latest coroutine to be prepared, by which a refused start is known. */
+  preparedKey = NO_KEY;
   /** How many coroutines have ended. */
   endings = 0;
   /** The last custom frame to be destroyed. If that has stopped its receiver, C reports it next. */
@@ -224,7 +231,7 @@ export class RecordTable {
     return inSlot || !engine.isInterrupted ? inSlot : this.withKey(engine.stepping);
   }
 
-  /** Gives a generator the key that its frame will hold. */
+  /** Gives a generator or a join the key that its frame will hold. */
   assignKey(record: CoroutineRecord): void {
     record.key = this.#freeKeys.pop() ?? this.#byKey.length;
     this.#byKey[record.key] = record;
@@ -237,7 +244,7 @@ export class RecordTable {
     this.#bySlot[index] = record;
   }
 
-  /** Forgets a generator whose frame is gone, or was never made. */
+  /** Forgets a coroutine whose frame is gone, or was never made. */
   remove(record: CoroutineRecord): void {
     if (this.#bySlot[record.index] === record) this.#bySlot[record.index] = undefined;
     if (record.key === NO_KEY) return;

@@ -1,6 +1,6 @@
 // From what a user asks to start to a coroutine in the runner. `toCall` checks the request,
 // `createRecord` makes the generator and its record, `prepare` leaves a task in C, and `launch`
-// makes the call that starts it. C then tells of the start through a hook, which gives the record
+// makes the call that starts it. C then tells of the start through a callback, which gives the record
 // its slot.
 import { nameOfGenerator, type Place } from "../base/places.ts";
 import { ignoreRejection } from "../base/subscriptions.ts";
@@ -9,6 +9,7 @@ import {
   functionName,
   isAsync,
   isGenerator,
+  isGeneratorFunction,
   isMethod,
   isThenable,
   wrongType,
@@ -20,7 +21,7 @@ import { claim } from "./claims.ts";
 import { close } from "./closing.ts";
 import { CustomFrame, type FrameType } from "./frame.ts";
 import { Handle, handleOf } from "./handle.ts";
-import { CoroutineRecord, type RecordTable, receive } from "./records.ts";
+import { CoroutineRecord, type RecordTable } from "./records.ts";
 import { type Coroutine, Wait } from "./wait.ts";
 
 const ANONYMOUS = "(anonymous)";
@@ -49,25 +50,24 @@ export class Call<T = unknown> extends Wait<T> {
     readonly object?: object,
   ) {
     super();
-    this.name = modifiers.name ?? prefixFor(object) + nameOf(source);
+    this.name = modifiers.name ?? (object ? prefixFor(object) + nameOf(source) : nameOf(source));
   }
 
   begin(record: CoroutineRecord): Step {
     const child = createBranch(record, this);
-    record.activeWait = { finish: (status) => receive(record, child, status) };
+    record.activeWait = child;
     return launch(child, this, (wasm) => wasm.fwjs_await()) as Step;
   }
 }
 
 function nameOf(source: unknown): string {
   if (typeof source === "string") return source;
-  if (source instanceof Wait) return source.name;
-  return functionName(source) || ANONYMOUS;
+  if (typeof source === "function") return functionName(source) || ANONYMOUS;
+  return source instanceof Wait ? source.name : ANONYMOUS;
 }
 
 /** What goes before a method's name: "Enemy." for an enemy or its class, nothing for a literal. */
-function prefixFor(object: object | undefined): string {
-  if (object === undefined) return "";
+function prefixFor(object: object): string {
   const name = functionName(typeof object === "function" ? object : object.constructor);
   return name && name !== "Object" ? `${name}.` : "";
 }
@@ -101,6 +101,7 @@ export function toCall<T>(
   source: unknown,
   args: readonly unknown[] = [],
 ): Call<T> {
+  if (isGeneratorFunction(source)) return new Call(source, args, place);
   if (Array.isArray(source)) return toMethodCall(caller, place, source, args);
   const takesArguments = typeof source === "function" || typeof source === "string";
   if (takesArguments ? isAsync(source) : !(source instanceof Wait || isGenerator(source))) {
@@ -146,9 +147,11 @@ function createRecord(table: RecordTable, call: Call, isAwaited = false): Corout
     return record;
   }
   const body = typeof source === "function" ? source.apply(call.object, args) : source;
-  const record = new CoroutineRecord(table, name, toGenerator(body, name), place);
+  // What a generator function returns is a generator, and nobody else's.
+  const isNew = isGeneratorFunction(source);
+  const record = new CoroutineRecord(table, name, isNew ? body : toGenerator(body, name), place);
   if (modifiers.frameType) record.frame = new CustomFrame(record, modifiers.frameType);
-  else record.isForm = isAwaited && body instanceof Wait;
+  else record.isForm = isAwaited && !isNew && body instanceof Wait;
   return record;
 }
 
@@ -166,22 +169,27 @@ export function createBranch(waiter: CoroutineRecord, call: Call): CoroutineReco
   return record;
 }
 
-/** Inside `launchAll`: leaves the `fw_task` in C, for the next start, await or branch to take. */
-export function prepare(record: CoroutineRecord, call: Call): void {
+/** Inside a launch: leaves the `fw_task` in C, for the next start, await or branch to take. */
+export function prepare(record: CoroutineRecord, { args, modifiers }: Call): void {
+  const { table, cExport, joins } = record;
   const { instance } = record.engine;
-  const eager = Number(call.modifiers.eager ?? false);
-  instance.writeText(record.name);
-  if (record.cExport) {
-    for (const [index, value] of call.args.entries()) {
-      instance.exports.fwjs_set_argument(index, value as number);
-    }
-    instance.exports.fwjs_prepare_export(record.cExport);
-  } else if (record.joins) {
-    instance.exports.fwjs_prepare_join(record.joins.id);
+  const wasm = instance.exports;
+  // A name that was given may be a new one each time.
+  const name =
+    modifiers.name === undefined
+      ? instance.writeName(record.name)
+      : instance.writeText(record.name);
+  if (cExport === 0) table.assignKey(record);
+  table.preparedKey = record.key;
+  if (cExport !== 0) {
+    for (const [index, value] of args.entries()) wasm.fwjs_set_argument(index, value as number);
+    wasm.fwjs_prepare_export(cExport, name);
+  } else if (joins) {
+    wasm.fwjs_prepare_join(record.key, name, joins.id);
   } else {
-    record.table.assignKey(record);
     const type = record.frame?.typePointer ?? 0;
-    instance.exports.fwjs_prepare_generator(record.key, type, eager, Number(record.isForm));
+    const eager = modifiers.eager ? 1 : 0;
+    wasm.fwjs_prepare_generator(record.key, name, type, eager, record.isForm ? 1 : 0);
   }
 }
 
@@ -200,8 +208,7 @@ export function launchAll<T>(
   start: (wasm: Exports) => T,
 ): T | undefined {
   const outer = table.starting;
-  table.starting =
-    records.length > 1 ? records.filter((record) => !record.generator).reverse() : [...records];
+  table.starting = records.filter((record) => record.cExport).reverse();
   try {
     return table.engine.call(start);
   } finally {
@@ -216,10 +223,16 @@ export function launch<T>(
   call: Call,
   start: (wasm: Exports) => T,
 ): T | undefined {
-  return launchAll(record.table, [record], (wasm) => {
+  const work = (wasm: Exports) => {
     prepare(record, call);
     return start(wasm);
-  });
+  };
+  if (record.cExport !== 0) return launchAll(record.table, [record], work);
+  try {
+    return record.engine.call(work);
+  } finally {
+    dropIfRefused(record);
+  }
 }
 
 /** Starts a coroutine that nobody awaits. */

@@ -5,7 +5,6 @@
 /** What JavaScript calls. */
 export interface Exports {
   fwjs_version(): number;
-  fwjs_prepare_join(target: bigint): void;
   fwjs_start(): void;
   fwjs_start_in(scope: bigint): void;
   fwjs_spawn(): void;
@@ -32,7 +31,14 @@ export interface Exports {
   fwjs_slot_fields(index: number): number;
   fwjs_dump(): number;
   fwjs_scope_fields(scope: bigint): number;
-  fwjs_prepare_generator(key: number, type: number, eager: number, is_form: number): void;
+  fwjs_prepare_generator(
+    key: number,
+    name: number,
+    type: number,
+    eager: number,
+    is_form: number,
+  ): void;
+  fwjs_prepare_join(key: number, name: number, target: bigint): void;
   fwjs_fail(): number;
   fwjs_number(): number;
   fwjs_until(): number;
@@ -41,7 +47,7 @@ export interface Exports {
   fwjs_find_export(): number;
   fwjs_parameter_fields(entry: number, index: number): number;
   fwjs_set_argument(index: number, value: number): void;
-  fwjs_prepare_export(entry: number): void;
+  fwjs_prepare_export(entry: number, name: number): void;
   fwjs_result(entry: number, handle: bigint): number;
   fwjs_return(result: number): number;
   malloc(size: number): number;
@@ -61,6 +67,7 @@ export interface Exports {
   fw_step_status(): number;
   fw_step_ready(status: number): number;
   fw_step_handle(handle: bigint): number;
+  fw_waive_ending_(): number;
   fw_note_wait(file: number, line: number): void;
   fw_frame_release(handle: bigint): number;
   fw_time(): number;
@@ -106,6 +113,7 @@ export interface Exports {
     max_wakes: number,
     stack_size: number,
     exact_time: number,
+    hooks_lifetimes: number,
   ): number;
   fwjs_ticker_create(period: number): number;
   fwjs_ticker_wait(ticker: number): number;
@@ -123,10 +131,11 @@ export interface Imports {
   fwjs_on_resume(state: number): number;
   fwjs_on_test(key: number): number;
   fwjs_on_tween(key: number, value: number, has_ended: number): number;
-  fwjs_on_cleanup(key: number): void;
-  fwjs_on_destroy(key: number): void;
+  fwjs_on_slot(key: number, index: number, generation: number): void;
+  fwjs_on_cleanup(key: number, status: number, error: number): void;
+  fwjs_on_destroy(key: number, status: number, error: number): void;
   fwjs_on_call(name: number, numbers: number, count: number): number;
-  fwjs_on_initial_suspend(key: number, index: number, generation: number): number;
+  fwjs_on_initial_suspend(key: number): number;
   fwjs_on_failure(key: number, error: number): void;
   fwjs_on_get(key: number): number;
   fwjs_on_final_suspend(key: number): number;

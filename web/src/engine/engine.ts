@@ -61,12 +61,12 @@ export class Engine {
   #trap: unknown;
   #damage: Error | undefined;
 
-  attach(instance: Instance, options: OptionsInC): void {
+  attach(instance: Instance, options: OptionsInC, hooksLifetimes: boolean): void {
     const { maxCoroutines = 0, maxWakes = 0, stackSize = 0, exactTime = false } = options;
     // Infinity reaches C as 0, which for `maxWakes` would be the default.
     const wakes = Math.min(maxWakes, 2 ** 32 - 1);
     this.pointer = allocated(
-      instance.exports.fwjs_create(maxCoroutines, wakes, stackSize, Number(exactTime)),
+      instance.exports.fwjs_create(maxCoroutines, wakes, stackSize, +exactTime, +hooksLifetimes),
     );
     this.#instance = instance;
     this.#guardedExports = wrapEach(instance.exports, (enter) => this.#guard(enter));

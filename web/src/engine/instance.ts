@@ -4,6 +4,9 @@ import { TEXT_SIZE } from "./abi.ts";
 import type { Exports, Imports } from "./binding.ts";
 import { readUtf8, writeUtf8 } from "./text.ts";
 
+/** Bounds what a program that makes up its functions' names can pile up. */
+const MOST_NAMES = 4096;
+
 /** One instance of the WebAssembly, and the reading and writing of its memory. */
 export class Instance {
   /** The buffer that carries strings in both directions. */
@@ -44,6 +47,14 @@ export class Instance {
   writeText(text: string): number {
     writeUtf8(this.#heap, this.textPointer, TEXT_SIZE, text);
     return this.textPointer;
+  }
+
+  /** `writeText` for a name that is likely to come again, and so is written only once. */
+  writeName(name: string): number {
+    const known = this.#interned.get(name);
+    if (known !== undefined) return known;
+    const isWorthKeeping = this.#interned.size < MOST_NAMES && 3 * name.length < TEXT_SIZE;
+    return (isWorthKeeping && this.intern(name)) || this.writeText(name);
   }
 
   /** A copy of `text` that lasts as long as the instance, or 0 if there is no memory. */

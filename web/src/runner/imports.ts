@@ -1,5 +1,5 @@
-// The functions that C calls: a generator's step and cleanup, the callbacks of custom frames, and
-// the runner's hooks, which keep the records in step with C and tell the user. Every exception from
+// The functions that C calls: a generator's step, the callbacks of frames, and the runner's hooks,
+// which keep the records in step with C and tell the user. Every exception from
 // a user's callback is caught on this side.
 
 import { attempt, type Outcome, type Status } from "../base/outcome.ts";
@@ -45,6 +45,7 @@ type WithEveryParameter<T extends Imports> = T & {
 const FREQUENT = [
   "fwjs_on_resume",
   "fwjs_on_tween",
+  "fwjs_on_slot",
   "fwjs_on_cleanup",
   "fwjs_on_destroy",
   "fwjs_on_started",
@@ -75,9 +76,14 @@ export function createImports(host: Host): Imports {
       return goesOn ? 1 : 0;
     },
     fwjs_on_deferred: (key) => host.deferred.run(key),
-    fwjs_on_cleanup: (key) => cleanUp(records.withKey(key)),
-    fwjs_on_destroy(key) {
+    fwjs_on_slot(key, index, generation) {
+      takeSlot(host, records.withKey(key), index, generation);
+      engine.refuseIfDamaged();
+    },
+    fwjs_on_cleanup: (key, status, error) => ended(host, records.withKey(key), status, error),
+    fwjs_on_destroy(key, status, error) {
       const record = records.withKey(key);
+      ended(host, record, status, error);
       record.frame?.destroy();
       if (record.frame && record.status === "failed") records.lastDestroyed = record;
       records.remove(record);
@@ -85,10 +91,7 @@ export function createImports(host: Host): Imports {
     },
     fwjs_on_call: (name, numbers, count) => calledFromC(host, name, numbers, count).key,
 
-    fwjs_on_initial_suspend(key, index, generation) {
-      records.assignSlot(records.withKey(key), index, generation);
-      return frameOf(key).initialSuspend();
-    },
+    fwjs_on_initial_suspend: (key) => frameOf(key).initialSuspend(),
     fwjs_on_failure: (key, error) =>
       frameOf(key).store(outcomeOf(records.withKey(key), readFailure(engine, error))),
     fwjs_on_get: (key) => frameOf(key).get(),
@@ -96,12 +99,16 @@ export function createImports(host: Host): Imports {
 
     fwjs_on_started(key, index, generation, parentIndex) {
       const record = key === NO_KEY ? recordOfC(records) : records.withKey(key);
-      records.assignSlot(record, index, generation);
+      if (key === NO_KEY) takeSlot(host, record, index, generation);
       started(host, record, parentIndex < 0 ? undefined : records.inSlot(parentIndex));
       engine.refuseIfDamaged();
     },
-    fwjs_on_finished: (index, status, error) =>
-      finished(host, records.inSlot(index) as CoroutineRecord, status, error),
+    fwjs_on_finished(index, status, error) {
+      const record = records.inSlot(index) as CoroutineRecord;
+      ended(host, record, status, error);
+      tellFinished(host, record);
+      engine.refuseIfDamaged();
+    },
     fwjs_on_unhandled: (id, error) => unhandled(records, id, readFailure(engine, error)),
     fwjs_on_warning(id, pointer) {
       const record = records.withId(id);
@@ -117,11 +124,9 @@ export function createImports(host: Host): Imports {
   } satisfies Imports);
 }
 
-function cleanUp(record: CoroutineRecord): void {
-  const { engine } = record;
-  if (record.key === engine.stepping) engine.isInterrupted = true;
-  else close(record);
-  engine.refuseIfDamaged();
+function takeSlot(host: Host, record: CoroutineRecord, index: number, generation: number): void {
+  host.records.assignSlot(record, index, generation);
+  host.listener?.started();
 }
 
 /** The record for a C coroutine that has just started. Its name is in the text buffer. */
@@ -131,15 +136,13 @@ function recordOfC(records: RecordTable): CoroutineRecord {
   const name = instance.readText(instance.textPointer);
   const next = starting.at(-1);
   // Between two branches, a hook may have caused C to start one of its own.
-  if (next && !next.generator && next.name.startsWith(name))
-    return starting.pop() as CoroutineRecord;
+  if (next?.name.startsWith(name)) return starting.pop() as CoroutineRecord;
   return new CoroutineRecord(records, name);
 }
 
 function started(host: Host, record: CoroutineRecord, parent: CoroutineRecord | undefined): void {
   const { records, options } = host;
   if (parent?.key === NO_KEY) record.parentInC = parent;
-  host.listener?.started();
   if (!options.onStarted) return;
   records.protect(record, () => options.onStarted?.(handleOf(record), handleOrNull(parent)));
 }
@@ -169,44 +172,44 @@ function linkInC(record: CoroutineRecord, error: unknown, failure: Failure): voi
   record.noteFailure(error, from ? undefined : failure.place, from);
 }
 
-function finished(host: Host, record: CoroutineRecord, status: number, error: number): void {
+/** Ends a record, at the first of its cleanup, the `finished` hook and its frame's destruction. */
+function ended(host: Host, record: CoroutineRecord, status: number, error: number): void {
   const { engine } = record;
-  if (record.generator) cleanUp(record);
+  if (record.status !== "running") return;
+  // First, since a `finally` block may stop an owner, and so have C carry this very ending through.
+  const name = STATUS_NAMES[status] as "done" | "failed" | "stopped";
+  record.status = name;
+  const failure = status === FAILED ? readFailure(engine, error) : undefined;
+  if (record.key !== NO_KEY && record.key === engine.stepping) engine.isInterrupted = true;
+  else close(record);
+  engine.refuseIfDamaged();
   if (status === OK && record.cExport)
     record.outcome = exportedResult(engine, record.cExport, record.id);
   if (status === OK && record.joins) takeJoined(record, OK);
-  if (status === FAILED) {
-    const failure = readFailure(engine, error);
+  if (failure) {
     const outcome = outcomeOf(record, failure);
     if (record.parentInC)
       record.parentInC.childFailure = { origin: failure.origin, outcome, failing: record.failing };
   }
-  const name = STATUS_NAMES[status] as "done" | "failed" | "stopped";
   record.end(name);
   host.listener?.finished(record);
-  tellFinished(host, record, name);
-  // Nothing tells of a C frame's destruction, and only a failure can still be asked about.
-  if (record.joins && status !== FAILED) record.table.remove(record);
   engine.refuseIfDamaged();
 }
 
-function tellFinished(
-  { records, options }: Host,
-  record: CoroutineRecord,
-  status: Exclude<Status, "running">,
-): void {
+function tellFinished({ records, options }: Host, record: CoroutineRecord): void {
   if (!options.onFinished) return;
+  const status = record.status as Exclude<Status, "running">;
   records.protect(record, () => options.onFinished?.(handleOf(record), status));
 }
 
 /** Ends the coroutines of a damaged instance, which C can no longer do. */
 export function failAll(host: Host, remaining: CoroutineRecord[], error: Error): void {
   for (const record of remaining.reverse()) {
-    if (record.status !== "running") continue;
+    if (record.endOrder > 0) continue;
     close(record);
     record.outcome = { failed: true, error };
     record.end("failed");
-    tellFinished(host, record, "failed");
+    tellFinished(host, record);
   }
 }
 
@@ -220,8 +223,12 @@ function unhandled(records: RecordTable, id: bigint, failure: Failure): void {
   records.report(outcome?.failed ? outcome.error : failure.toError(), record, record?.failing);
 }
 
-function refusedStart({ starting }: RecordTable): CoroutineRecord | undefined {
-  return starting.at(-1)?.generation === 0 ? starting.pop() : undefined;
+function refusedStart(records: RecordTable): CoroutineRecord | undefined {
+  const record =
+    records.preparedKey === NO_KEY ? records.starting.at(-1) : records.withKey(records.preparedKey);
+  if (record?.generation !== 0 || record.status !== "running") return undefined;
+  if (record.cExport) records.starting.pop();
+  return record;
 }
 
 function* runRegistered(host: Host, name: string, numbers: number[]): Coroutine<unknown> {

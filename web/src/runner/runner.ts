@@ -38,7 +38,8 @@ export async function createRunner(options: RunnerOptions = {}): Promise<Runner>
     reports.tell(...report),
   );
   const host: Host = { records, options, deferred: new Deferred(records), registered: new Map() };
-  engine.attach(await load(options.module, createImports(host)), options);
+  const hooksLifetimes = Boolean(options.module || options.onStarted || options.onFinished);
+  engine.attach(await load(options.module, createImports(host)), options, hooksLifetimes);
   return new Runner(host, reports);
 }
 

@@ -3,7 +3,6 @@
 // The generator may be stopped at any point of that, so each part checks `isInterrupted`.
 
 import { StoppedError } from "../base/errors.ts";
-import { attempt } from "../base/outcome.ts";
 import { ignoreRejection } from "../base/subscriptions.ts";
 import { describe } from "../base/values.ts";
 import { close } from "../coroutines/closing.ts";
@@ -47,7 +46,15 @@ function leaveStep(record: CoroutineRecord, step: Step): Step {
   engine.stepping = NO_KEY;
   engine.isInterrupted = false;
   record.table.plainGenerators[record.key] = record.activeWait ? undefined : record.generator;
+  if (step === STEP_DONE && !isInterrupted) endIfAlone(record);
   return isInterrupted ? STEP_STOPPED : step;
+}
+
+/** Does what C's callbacks would for a generator that has returned, if nothing else minds its end. */
+function endIfAlone(record: CoroutineRecord): void {
+  if (record.frame || record.onEnd || !record.engine.wasm.fw_waive_ending_()) return;
+  record.end("done");
+  record.table.remove(record);
 }
 
 /** Hands the generator the outcome of its wait. */
@@ -57,18 +64,21 @@ function continueAfterWait(record: CoroutineRecord): Step {
   // Every wait comes through here, and a mere read can leave nothing half done, so it is unguarded.
   const status = record.engine.instance.exports.fw_step_status();
   record.activeWait = undefined;
-  const outcome = attempt(() => activeWait.finish(status));
-  if (record.engine.isInterrupted) {
-    return outcome.failed ? throwAfterStop(record, outcome.error) : STEP_STOPPED;
-  }
-  if (outcome.failed && record.trail) showWaitInStack(record, outcome.error);
+  let given: unknown;
+  let hasFailed = false;
   try {
-    const { done, value } = outcome.failed
-      ? generator.throw(outcome.error)
-      : generator.next(outcome.value);
+    given = activeWait.finish(status, record);
+  } catch (error) {
+    given = error;
+    hasFailed = true;
+  }
+  if (record.engine.isInterrupted) return hasFailed ? throwAfterStop(record, given) : STEP_STOPPED;
+  if (hasFailed && record.trail) showWaitInStack(record, given);
+  try {
+    const { done, value } = hasFailed ? generator.throw(given) : generator.next(given);
     return follow(record, done, value);
   } catch (error) {
-    return fail(record, error, outcome.failed && outcome.error === error ? status : undefined);
+    return fail(record, error, hasFailed && given === error ? status : undefined);
   }
 }
 

@@ -51,6 +51,11 @@ bool fw_runner_is_destroyed(const fw_runner *runner);
 /// and false is returned.
 bool fw_defer_teardown(void (*function)(void *argument), void *argument);
 
+/// For a step that is about to return FW_STEP_DONE, and whose callbacks are slow to reach. If its
+/// one cleanup and its type's `destroy` are all that its end would call, this gives true, and
+/// neither will be called: the step does their work itself.
+bool fw_waive_ending_(void);
+
 /// As `fw_step_try_await` with FW_DISCARD, without copying the task.
 fw_step fw_step_try_await_from(const fw_task *task, fw_error *error);
 
