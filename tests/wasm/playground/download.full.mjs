@@ -44,7 +44,7 @@ test("a downloaded example builds with the command shown, and every other draws 
   assert.ok((await readFile(join(cwd, "README.txt"), "utf8")).includes(command));
   const [build, run] = command.split(" && ");
   await capture("sh", ["-c", build], { cwd });
-  await untilWritten(join(cwd, run), /\| +Nothing for 1 s +\|.*took parcel 1 from the top/s);
+  await untilWritten(join(cwd, run), / Waiting +\|.*took parcel 1 from the top/s);
 
   await capture("sh", ["-c", "cc -I. -Wall -Werror -c stage/*.c framewise/framewise.c"], { cwd });
   for (const { id } of TOUR) {

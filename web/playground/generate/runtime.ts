@@ -1,9 +1,10 @@
 // The main module into which every C program is loaded: Framewise, libc and ../runtime.
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { findEmscripten } from "../../../tools/toolchain/emscripten.mjs";
 import { capture } from "../../../tools/toolchain/process.mjs";
 import { type Header, INCLUDE_FOLDERS, isLinked } from "./c-api.ts";
-import { emit, GENERATED, listFiles, readText } from "./files.ts";
+import { emit, GENERATED, inCheckout, listFiles, readText } from "./files.ts";
 
 const RUNTIME = "web/playground/runtime";
 
@@ -36,6 +37,14 @@ async function cFilesIn(folder: string): Promise<string[]> {
   return (await listFiles(folder, /\.c$/)).map((path) => join(folder, path));
 }
 
+/** The optimiser drops a function that is written in JavaScript, and a call of it would crash. */
+async function checkExports(symbols: string[]): Promise<void> {
+  const module = await WebAssembly.compile(await readFile(inCheckout(GENERATED, "runtime.wasm")));
+  const exported = new Set(WebAssembly.Module.exports(module).map(({ name }) => name));
+  const missing = symbols.filter((name) => !exported.has(name));
+  if (missing.length > 0) throw new Error(`The C runtime does not export ${missing.join(", ")}`);
+}
+
 export async function buildRuntime(symbols: string[]): Promise<void> {
   await emit("exports.txt", symbols.map((name) => `_${name}\n`).join(""));
   const sources = [...(await cFilesIn("lib")), "web/binding/probe.c", ...(await cFilesIn(RUNTIME))];
@@ -47,4 +56,5 @@ export async function buildRuntime(symbols: string[]): Promise<void> {
     ...[...sources, "-o", join(GENERATED, "runtime.js")],
   ];
   await capture("emcc", args, { env: (await findEmscripten()).env });
+  await checkExports(symbols);
 }

@@ -1,9 +1,11 @@
-// Enters the visitor's program, and shows its stage.
+// Enters the visitor's program, shows its stage, and gives it input.
 #include "screen.h"
 #include "worker.h"
 
 #include <dlfcn.h>
 #include <emscripten.h>
+
+extern volatile int playground_line;
 
 /// Plain `exit` would take the suspended fibers for a reason to keep running.
 EMSCRIPTEN_KEEPALIVE void playground_exit(int status) {
@@ -26,6 +28,22 @@ EMSCRIPTEN_KEEPALIVE void playground_draw(void) {
     stage_paint_all(paint);
 }
 
+float stage_pointer_x(void) {
+    return worker_pointer_x();
+}
+
+float stage_pointer_y(void) {
+    return worker_pointer_y();
+}
+
+bool stage_pointer_down(void) {
+    return worker_pointer_down();
+}
+
+bool stage_key_down(const char *code) {
+    return worker_key_down(code);
+}
+
 EMSCRIPTEN_KEEPALIVE void playground_run(void) {
     typedef int main_function(int count, char **arguments);
     static char *arguments[] = {"main", NULL};
@@ -33,6 +51,8 @@ EMSCRIPTEN_KEEPALIVE void playground_run(void) {
     // Clang renames a `main` that takes arguments.
     main_function *entry = (main_function *)dlsym(RTLD_DEFAULT, "__main_argc_argv");
     if (!entry) entry = (main_function *)dlsym(RTLD_DEFAULT, "main");
+    // A `main` whose own locals overflow the stack has noted no line.
+    playground_line = *(const int *)dlsym(RTLD_DEFAULT, "playground_main_line");
     fw_install_overflow_handler();
     emscripten_force_exit(entry(1, arguments));
 }

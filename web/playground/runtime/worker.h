@@ -24,6 +24,12 @@ int worker_check_busy(void);
 /// One more coroutine waits. `line` is zero if it is not known.
 void worker_visit_wait(int line, uint32_t resumes, const char *name, const char *wait);
 
+/// What the input functions of stage.h give.
+float worker_pointer_x(void);
+float worker_pointer_y(void);
+bool worker_pointer_down(void);
+bool worker_key_down(const char *code);
+
 /// Draws one shape. `kind` counts as `shape_kind` does.
 void worker_draw(int kind, float x, float y, float width, float height, float size, float alpha,
                  uint32_t color, const char *text);

@@ -2,7 +2,7 @@
 // anything that could go wrong, so every fault has a line: a trap, a stack overflow, a misuse or an
 // endless loop. And calls through pointers, and of libc's string functions, check their arguments.
 // The messages are in runtime/faults.c.
-import { type Call, type Place, placeOf, readCall } from "./ir.ts";
+import { type Call, findMain, type Place, placeOf, readCall } from "./ir.ts";
 
 /** Clang's own checks. The last finds `p[3]` of a null pointer, whose address is not null. */
 export const SANITIZERS = "null,integer-divide-by-zero,array-bounds,pointer-overflow";
@@ -148,5 +148,6 @@ export function addChecks(ir: string, places: Map<string, Place>): string {
     const { before = [], after = [] } = call ? guardsFor(call, libraryNames) : {};
     return [...note, ...before, row, ...after];
   });
-  return [...rows, ...[...libraryNames].map(nameConstant), HELPERS].join("\n");
+  const mainLine = `@playground_main_line = constant i32 ${findMain(ir, places)?.line ?? 0}`;
+  return [...rows, mainLine, ...[...libraryNames].map(nameConstant), HELPERS].join("\n");
 }

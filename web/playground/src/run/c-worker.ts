@@ -26,6 +26,8 @@ const stdout = new ByteLines((text) => output.write("text", text));
 const stderr = new ByteLines((text) => output.write("error", text));
 const updateListeners = new Set<() => void>();
 let runtime: Runtime;
+/** The limits are already the next stack's, so a call of the runtime would seem to overflow. */
+let isBetweenStacks = false;
 let paintShape: (shape: Shape) => void;
 let visitWait: (wait: Wait) => void;
 
@@ -94,7 +96,7 @@ function inspectRunner(runner: number): void {
 /** The functions that runtime/worker.js forwards to. */
 const imports = {
   inspect: inspectRunner,
-  checkBusy,
+  checkBusy: () => (isBetweenStacks ? 1 : checkBusy()),
   pointer: controls.pointer,
   keyDown: (code: number) => controls.isKeyDown(textAt(code)),
   visitWait(line: number, resumes: number, name: number, wait: number) {
@@ -136,7 +138,11 @@ serve({
     const program = URL.createObjectURL(new Blob([code]));
     await runtime.loadDynamicLibrary(program, { global: true, nodelete: true, loadAsync: true });
     // A side module has stack limits of its own, which Emscripten's fibers do not move.
-    runtime.framewiseBeforeSwap = runtime.setDylinkStackLimits;
+    runtime.framewiseBeforeSwap = (base, limit) => {
+      isBetweenStacks = true;
+      runtime.setDylinkStackLimits(base, limit);
+      isBetweenStacks = false;
+    };
     begin();
     runtime._playground_run();
   },
