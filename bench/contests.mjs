@@ -28,6 +28,9 @@ const withSleepers = [
   },
 ];
 
+/** @type {Contest} In JavaScript, its garbage is measured too. */
+export const mixedGame = { work: "A whole update of a mixed game", n: 10_000, ours: "mixed", peers: {} };
+
 /** @type {Contest[]} */
 export const native = [
   { work: "Resume", n: 1_000, ours: "resume", peers: { boost: 0.8 } },
@@ -70,7 +73,10 @@ export const native = [
   { work: "Race a child and a delay", n: 1_000, ours: "race", peers: { "floor-race": 3.5 } },
   { work: "One frame of a tween", n: 10_000, ours: "tween", peers: { "floor-tween": 2.5 } },
   { work: "Test a condition", n: 10_000, ours: "condition", peers: { "floor-condition": 1.8 } },
-  { work: "A whole update of a mixed game", n: 10_000, ours: "mixed", peers: {} },
+  { work: "Next frame, from C++", n: 10_000, ours: "cpp-resume", peers: { "floor-resume": 2.5 } },
+  { work: "Await a child, from C++", n: 100, ours: "cpp-await", peers: { "floor-await": 4 } },
+  { work: "The race, from C++", n: 1_000, ours: "cpp-race", peers: { "floor-race": 2.5 } },
+  mixedGame,
   {
     work: "A whole skip of 600 s, beside others",
     n: 100_000,
@@ -85,7 +91,7 @@ export const js = [
     work: "Generator resume",
     n: 10_000,
     ours: "resume",
-    peers: { generators: 2, "redux-saga": 1 / 20, effection: 1 / 75 },
+    peers: { generators: 1.7, "redux-saga": 1 / 20, effection: 1 / 75 },
   },
   ...withSleepers,
   {
@@ -94,6 +100,17 @@ export const js = [
     ours: "resume-once-inspected",
     peers: { resume: NOISE },
   },
+  { work: "One frame of a two-property tween", n: 10_000, ours: "tween", peers: { "tween.js": 1 } },
+  { work: "Wake from a random timer", n: 10_000, ours: "timers", peers: { heap: 2.5 } },
+  {
+    work: "Start, one frame, finish",
+    n: 1_000,
+    ours: "lifetime",
+    peers: { "async-lifetime": 2.5 },
+  },
+  { work: "Call a child", n: 100, ours: "call", peers: { await: 4 } },
+  { work: "Race a child and a delay", n: 1_000, ours: "race", peers: { "saga-race": 0.35 } },
+  mixedGame,
 ];
 
 /** @type {Contest[]} */
@@ -104,13 +121,17 @@ export const memoryTargets = { stackful: 4700, stackless: 256 };
 
 /** @type {Record<string, string>} */
 const PEER_NAMES = {
+  "async-lifetime": "an async function",
+  await: "`await`",
   boost: "Boost fibers",
   "boost-lifetime": "Boost fibers",
   "boost-shuffled": "Boost fibers",
   fibers: "bare fibers",
   generators: "bare generators",
+  heap: "generators on a binary heap",
   lua: "Lua 5.4",
   resume: "the same without",
+  "saga-race": "redux-saga",
   "skip-alone": "the same without",
   timers: "the same without",
 };

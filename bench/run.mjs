@@ -65,6 +65,14 @@ async function printContests(title, venues, judged = true) {
   printTable(title, ["Work", "N", "Ours, ns", "Peer", "Peer, ns", "Ratio", "Target"], rows);
 }
 
+async function printNode() {
+  await printContests("JavaScript, in Node", [[nodeHost, contests.js]]);
+  const { ours: name, n } = contests.mixedGame;
+  const entrant = await nodeEntrant();
+  const bytes = await entrant.ask({ name, n, garbage: true }).finally(entrant.close);
+  console.log(`\nAn update of the mixed game leaves ${figure(bytes / 1000)} KB of garbage.`);
+}
+
 async function printChromium() {
   const chromium = await chromiumHosts();
   try {
@@ -118,7 +126,7 @@ async function printScaling() {
 /** @type {Record<string, () => Promise<void>>} */
 const parts = {
   native: async () => printContests("Native", [[await nativeHost(), contests.native]]),
-  node: () => printContests("JavaScript, in Node", [[nodeHost, contests.js]]),
+  node: printNode,
   wasm: async () => printContests("WebAssembly, in Node", [[await wasmHost(), contests.wasm]]),
   chromium: printChromium,
   memory: printMemory,

@@ -37,6 +37,8 @@ export const RELEASES = [
         "It counts on a last update that ends past max_bytes.",
       "standard/scope_test/inspection_gives_a_scopes_parent_name_clock_and_settings":
         "A name that was cut had no ellipsis.",
+      "tests/wasm/api/scopes.test.mjs > a signal is let go when its scope, one around it or the runner ends":
+        "It counts a listener for each scope, which took quadratic time on one signal.",
       "model/10000_programs": OLD_ORDER,
       "tests/model/generators.test.mjs > random programs give the reference model's log when played by generators":
         OLD_ORDER,

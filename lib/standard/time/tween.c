@@ -112,7 +112,12 @@ static bool write_double(void *to, double value, bool has_ended) {
     return true;
 }
 
-/// The commonest tween has a test, which is faster. Writing its last value twice does no harm.
+// The scheduler runs the tests of all that are due in one loop, which is faster than their turns.
+static bool move_by_writer(void *state) {
+    return move_value(state) == FW_OK;
+}
+
+/// For the commonest tween. Writing its last value twice does no harm.
 static OUT_OF_LINE bool move_float(void *state) {
     tween_wait *wait = state;
     double value;
@@ -216,6 +221,8 @@ static fw_step arm_tween(tween_wait wanted, const char *call) {
     if (wanted.write == write_float) {
         bool is_linear = wanted.tween.easing_ == FW_EASE_LINEAR;
         fw_wait_set_test(wait, is_linear ? move_float_evenly : move_float, wait);
+    } else if (wanted.write) {
+        fw_wait_set_test(wait, move_by_writer, wait);
     }
     return FW_STEP_WAITING;
 }

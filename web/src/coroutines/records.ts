@@ -204,6 +204,8 @@ export class RecordTable {
   starting: CoroutineRecord[] = [];
   /** That of the latest coroutine to be prepared, by which a refused start is known. */
   preparedKey = NO_KEY;
+  /** Whether any coroutine has a `trail`, or has had. */
+  hasTrails: boolean;
   /** How many coroutines have ended. */
   endings = 0;
   /** The last custom frame to be destroyed. If that has stopped its receiver, C reports it next. */
@@ -219,6 +221,7 @@ export class RecordTable {
     onError: ErrorListener,
   ) {
     this.#onError = onError;
+    this.hasTrails = isDebugging;
   }
 
   /** The coroutine whose body, cleanup or predicate is running. */

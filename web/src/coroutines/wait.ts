@@ -3,6 +3,7 @@
 // `ActiveWait` in the coroutine's record.
 import { callSite, type Place } from "../base/places.ts";
 import type { Step } from "../engine/abi.ts";
+import type { Exports } from "../engine/binding.ts";
 import type { CoroutineRecord } from "./records.ts";
 
 /** Anything that a coroutine may yield. */
@@ -76,6 +77,31 @@ export class SimpleWait<T> extends Wait<T> {
     readonly begin: (record: CoroutineRecord) => Step,
   ) {
     super();
+  }
+}
+
+/**
+ * A wait that is one call to C with one number, and leaves nothing in the record. So a step can
+ * begin it without fetching the record.
+ * @internal
+ */
+export class PlainWait extends Wait {
+  // Declared only, since a field that begins as undefined is slower to fill.
+  declare readonly name: string;
+  declare readonly place: Place | undefined;
+  declare readonly enter: (wasm: Exports, amount: number) => Step;
+  declare readonly amount: number;
+
+  constructor(name: string, place: Place | undefined, enter: PlainWait["enter"], amount: number) {
+    super();
+    this.name = name;
+    this.place = place;
+    this.enter = enter;
+    this.amount = amount;
+  }
+
+  begin({ engine }: Pick<CoroutineRecord, "engine">): Step {
+    return this.enter(engine.wasm, this.amount);
   }
 }
 

@@ -104,9 +104,11 @@ export class Engine {
 
   /** The key in a generator's frame. Each step reads one, so this keeps a view of its own. */
   readKey(state: number): number {
-    // Growth detaches the buffer, which leaves its views empty.
-    if (this.#words.length === 0) this.#words = new Int32Array(this.instance.memory.buffer);
-    return this.#words[state >> 2];
+    const key = this.#words[state >>> 2];
+    if (key !== undefined) return key;
+    // Growth has detached the buffer, which leaves its views empty.
+    this.#words = new Int32Array(this.instance.memory.buffer);
+    return this.#words[state >>> 2];
   }
 
   refuseIfDamaged(): void {

@@ -23,7 +23,7 @@ import { type Failure, readFailure } from "../engine/failures.ts";
 import { wrapEach } from "../engine/instance.ts";
 import type { Deferred } from "./deferred.ts";
 import type { RunnerOptions } from "./options.ts";
-import { resume } from "./stepping.ts";
+import { createStep } from "./stepping.ts";
 
 /** What the imports need of the runner that they serve. */
 export interface Host {
@@ -68,7 +68,7 @@ export function createImports(host: Host): Imports {
   const { engine } = records;
   const frameOf = (key: number) => records.withKey(key).frame as FrameCallbacks;
   return guarded(engine, {
-    fwjs_on_resume: (state) => resume(records, state),
+    fwjs_on_resume: createStep(records),
     fwjs_on_test: (key) => ((records.withKey(key).activeWait?.test?.() ?? true) ? 1 : 0),
     fwjs_on_tween(key, value, hasEnded) {
       const goesOn = records.withKey(key).activeWait?.write?.(value, hasEnded !== 0);

@@ -52,6 +52,7 @@ export function note(records: RecordTable, place: Place, thrown: unknown[]): voi
   // A `finally` block or a predicate is no turn, and C would ignore it too.
   if (!record || record.key !== records.engine.stepping) return;
   record.trail ??= {};
+  records.hasTrails = true;
   if (thrown.length > 0) {
     record.trail.thrown = { error: thrown[0], place };
   } else {

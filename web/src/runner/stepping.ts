@@ -1,4 +1,4 @@
-// Runs a generator as the step of a stackless frame. C calls `resume`, which hands the generator
+// Runs a generator as the step of a stackless frame. C calls the step, which hands the generator
 // the outcome of its last wait, runs it to its next `yield`, and begins the wait that it yields.
 // The generator may be stopped at any point of that, so each part checks `isInterrupted`.
 
@@ -7,35 +7,46 @@ import { ignoreRejection } from "../base/subscriptions.ts";
 import { describe } from "../base/values.ts";
 import { close } from "../coroutines/closing.ts";
 import type { ActiveWait, CoroutineRecord, RecordTable } from "../coroutines/records.ts";
+import { PlainWait } from "../coroutines/wait.ts";
 import { FAILED, NO_KEY, STEP_DONE, STEP_STOPPED, STEP_YIELD, type Step } from "../engine/abi.ts";
+import type { Engine } from "../engine/engine.ts";
 import { toWait } from "../waits/yielded.ts";
 import { beginNoted, placeOfFailure, showWaitInStack } from "./notes.ts";
 
 /**
- * One step, for the frame whose state is at `state`. From one plain `yield` to the next is the case
- * to be fast: it allocates nothing, does not touch the record, and makes no test for truthiness.
+ * Gives the function for one step, which takes the address of the frame's state. From one plain
+ * `yield` or `PlainWait` to the next is the case to be fast: it does not touch the record, and makes
+ * no test for truthiness.
  */
-export function resume(records: RecordTable, state: number): Step {
-  const { engine } = records;
-  const key = engine.readKey(state);
-  const generator = records.plainGenerators[key];
-  let step: Step;
-  engine.stepping = key;
-  try {
-    if (generator === undefined) {
-      step = continueAfterWait(records.withKey(key));
-    } else {
-      const { done, value } = generator.next();
-      if (value === undefined && done === false && engine.isInterrupted === false) {
-        engine.stepping = NO_KEY;
-        return STEP_YIELD;
+export function createStep(records: RecordTable): (state: number) => Step {
+  const { engine, plainGenerators } = records;
+  return (state) => {
+    const key = engine.readKey(state);
+    const generator = plainGenerators[key];
+    let step: Step;
+    engine.stepping = key;
+    try {
+      if (generator === undefined) {
+        step = continueAfterWait(records.withKey(key));
+      } else {
+        const { done, value } = generator.next();
+        if (done === false && engine.isInterrupted === false) {
+          if (value === undefined) return leavePlainly(engine, STEP_YIELD);
+          if (value instanceof PlainWait && records.hasTrails === false)
+            return leavePlainly(engine, value.begin(records));
+        }
+        step = follow(records.withKey(key), done, value);
       }
-      step = follow(records.withKey(key), done, value);
+    } catch (error) {
+      step = fail(records.withKey(key), error);
     }
-  } catch (error) {
-    step = fail(records.withKey(key), error);
-  }
-  return leaveStep(records.withKey(key), step);
+    return leaveStep(records.withKey(key), step);
+  };
+}
+
+function leavePlainly(engine: Engine, step: Step): Step {
+  engine.stepping = NO_KEY;
+  return step;
 }
 
 function leaveStep(record: CoroutineRecord, step: Step): Step {

@@ -1,12 +1,17 @@
 // Waits for seconds, frames and phases. C does all of the work, so these only check their argument.
 import { callSite } from "../base/places.ts";
 import { ANY_NUMBER, checkNumber, wholeNumbers, wrongType } from "../base/values.ts";
-import { SimpleWait, type Wait } from "../coroutines/wait.ts";
+import { PlainWait, type Wait } from "../coroutines/wait.ts";
 
 /** A point in the host's frame: one of the two that `play` runs, or a number from 2 to 15. */
 export type Phase = "fixed" | "late" | number;
 
 const FRAME_COUNTS = /* @__PURE__ */ wholeNumbers(0, Number.MAX_SAFE_INTEGER);
+
+const forSeconds: PlainWait["enter"] = (wasm, seconds) => wasm.fw_step_seconds(seconds);
+const forUnscaled: PlainWait["enter"] = (wasm, seconds) => wasm.fw_step_seconds_unscaled(seconds);
+const forFrames: PlainWait["enter"] = (wasm, count) => wasm.fw_step_frames(BigInt(count));
+const forPhase: PlainWait["enter"] = (wasm, phase) => wasm.fw_step_phase(phase);
 
 /**
  * Waits for the first later update in which `seconds` have passed on the clock of the coroutine's
@@ -14,33 +19,25 @@ const FRAME_COUNTS = /* @__PURE__ */ wholeNumbers(0, Number.MAX_SAFE_INTEGER);
  */
 export function waitForSeconds(seconds: number): Wait {
   checkNumber("waitForSeconds", seconds, ANY_NUMBER);
-  return new SimpleWait("waitForSeconds", callSite(), ({ engine }) =>
-    engine.wasm.fw_step_seconds(seconds),
-  );
+  return new PlainWait("waitForSeconds", callSite(), forSeconds, seconds);
 }
 
 /** As `waitForSeconds`, ignoring every time scale. A paused scope still freezes it. */
 export function waitForSecondsUnscaled(seconds: number): Wait {
   checkNumber("waitForSecondsUnscaled", seconds, ANY_NUMBER);
-  return new SimpleWait("waitForSecondsUnscaled", callSite(), ({ engine }) =>
-    engine.wasm.fw_step_seconds_unscaled(seconds),
-  );
+  return new PlainWait("waitForSecondsUnscaled", callSite(), forUnscaled, seconds);
 }
 
 /** Waits exactly `count` updates, and not at all for 0. */
 export function waitForFrames(count: number): Wait {
-  const frames = BigInt(checkNumber("waitForFrames", count, FRAME_COUNTS));
-  return new SimpleWait("waitForFrames", callSite(), ({ engine }) =>
-    engine.wasm.fw_step_frames(frames),
-  );
+  checkNumber("waitForFrames", count, FRAME_COUNTS);
+  return new PlainWait("waitForFrames", callSite(), forFrames, count);
 }
 
 /** Waits until `runner.runPhase(phase)` is next called. */
 export function waitForPhase(phase: Phase): Wait {
   const number = phaseNumber("waitForPhase", phase);
-  return new SimpleWait("waitForPhase", callSite(), ({ engine }) =>
-    engine.wasm.fw_step_phase(number),
-  );
+  return new PlainWait("waitForPhase", callSite(), forPhase, number);
 }
 
 /** @internal */

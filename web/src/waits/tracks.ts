@@ -20,12 +20,17 @@ interface Lease {
 /** For all runners, since theirs would fight over a property just as much. */
 const leases = new WeakMap<object, Map<string, Lease>>();
 
+let overwrites = 0;
+
 function takeLease(holder: Holder, key: string, overwrite: boolean): Lease {
   const held = leases.get(holder) ?? new Map<string, Lease>();
   if (held.size === 0) leases.set(holder, held);
   const older = held.get(key);
   if (older && !overwrite) return older;
-  if (older) older.isRevoked = true;
+  if (older) {
+    older.isRevoked = true;
+    overwrites++;
+  }
   const lease = { isRevoked: false };
   held.set(key, lease);
   return lease;
@@ -68,6 +73,13 @@ function mixColors(from: number, to: number, amount: number): number {
 
 // Tracks
 
+/** A store by a name that varies is several times slower, so a position has stores of its own. */
+function setNumber(holder: Holder, key: string, value: number): void {
+  if (key === "x") holder.x = value;
+  else if (key === "y") holder.y = value;
+  else holder[key] = value;
+}
+
 /** One number on its way. A tween's tracks are linked, which is quicker to walk than an array. */
 export class Track {
   // Declared only, since a field that begins as undefined would hold its numbers boxed.
@@ -79,6 +91,8 @@ export class Track {
   declare readonly last: number | string;
   declare readonly isColor: boolean;
   declare lease: Lease;
+  /** The count of `overwrites` at which its lease was last seen to hold. */
+  checkedAt = -1;
   next: Track | undefined;
 
   constructor(holder: Holder, { key, path, value }: End) {
@@ -99,9 +113,14 @@ export class Track {
 
   write(amount: number, hasEnded: boolean): void {
     const { holder, key, from, to } = this;
-    if (this.lease.isRevoked) return;
+    // The lease is one more object to fetch, so it is looked at only after some overwrite.
+    if (this.checkedAt !== overwrites) {
+      if (this.lease.isRevoked) return;
+      this.checkedAt = overwrites;
+    }
     if (hasEnded) holder[key] = this.last;
-    else holder[key] = this.isColor ? this.#colorAt(amount) : from + (to - from) * amount;
+    else if (this.isColor) holder[key] = this.#colorAt(amount);
+    else setNumber(holder, key, from + (to - from) * amount);
   }
 
   #colorAt(amount: number): number | string {

@@ -85,8 +85,11 @@ export class Watchdog {
     if (!isDue) return;
     const name = program.currentName();
     const isUpdating = now - this.#updates.at < LIVELY_MILLISECONDS;
-    // A coroutine that is only taking its turn is a bystander, and the loop's own check will come.
-    if (isUpdating && name !== undefined) return;
+    // A coroutine that is only taking its turn is a bystander, so check at each step until main's.
+    if (isUpdating && name !== undefined) {
+      this.#steps = 1;
+      return;
+    }
     this.#isReported = true;
     const text = isUpdating
       ? `A loop in main has updated the runner for ${BUSY_SECONDS} s, and no frame can be shown until it ends.`
