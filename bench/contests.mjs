@@ -29,7 +29,12 @@ const withSleepers = [
 ];
 
 /** @type {Contest} In JavaScript, its garbage is measured too. */
-export const mixedGame = { work: "A whole update of a mixed game", n: 10_000, ours: "mixed", peers: {} };
+export const mixedGame = {
+  work: "A whole update of a mixed game",
+  n: 10_000,
+  ours: "mixed",
+  peers: {},
+};
 
 /** @type {Contest[]} */
 export const native = [

@@ -85,7 +85,8 @@ export async function checkValgrind() {
 /** A backtrace from a new stack and from a reused one, on each switch and entry, ends at the entry. */
 export async function checkBacktraces() {
   const gdb = requireProgram("gdb", "gdb");
-  const commands = ["run", "backtrace", "continue", "backtrace"].flatMap((line) => ["-ex", line]);
+  const script = ["break reach_breakpoint", "run", "backtrace", "continue", "backtrace"];
+  const commands = script.flatMap((line) => ["-ex", line]);
   for (const build of [() => buildFortified(false), () => buildFortified(true), buildMusl]) {
     const mishaps = (await build()).program("mishaps");
     const args = ["-nx", "-batch", ...commands, "--args", mishaps, "breakpoint"];

@@ -219,15 +219,16 @@ static void alloc_overrun(void) {
     overrun_after_reuse(true);
 }
 
-#ifdef SIGTRAP
-#define BREAK_INTO_DEBUGGER() raise(SIGTRAP)
-#else
-#define BREAK_INTO_DEBUGGER() abort()
-#endif
+static volatile int breaks;
+
+/// For a debugger to stop at. A signal would stop in libc, where musl has nothing to unwind by.
+static FW_NOINLINE_ void reach_breakpoint(void) {
+    breaks++;
+}
 
 static FW_COROUTINE(traps) {
     fw_yield();
-    BREAK_INTO_DEBUGGER();
+    reach_breakpoint();
     fw_yield();
 }
 

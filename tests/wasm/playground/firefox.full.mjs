@@ -1,9 +1,12 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
+import { fileURLToPath } from "node:url";
 import puppeteer from "puppeteer-core";
 import { findFirefox } from "../../../tools/toolchain/browsers.mjs";
 import { serveSite } from "./site.mjs";
 import { cProgram, importSource, jsProgram } from "./support.mjs";
+
+const RECORDING = new URL("../inspector/fixtures/version-2.json", import.meta.url);
 
 const { encodeLink } = await importSource("src/formats/share-link.ts");
 const executablePath = findFirefox();
@@ -72,7 +75,7 @@ test("Firefox opens a recording", { skip }, async () => {
   const page = await openTab();
   await page.click("#stop");
   const input = await page.waitForSelector("framewise-inspector >>> input[type=file]");
-  await input.uploadFile(RECORDING);
+  await input.uploadFile(fileURLToPath(RECORDING));
   await page.waitForSelector("framewise-inspector >>> ::-p-text(Recording)");
   await page.close();
 });

@@ -80,7 +80,7 @@ test("work done after sharing and reloading is there at the plain address", asyn
   await site.page.reload();
   await site.editor.filter({ hasText: "// shared" }).waitFor();
   await site.type("// later");
-  assert.equal(site.page.url(), site.url);
+  await site.page.waitForURL(site.url);
   assert.equal(await (await secondTab(site)).source(), "// later");
   await site.untilListed([/\(edited\)$/]);
 });
@@ -96,21 +96,21 @@ test("the address and the notices stay true as a link is edited, reopened and re
   await site.press("Share");
   await site.untilNotice("whole program");
   await site.type("// mine");
-  assert.deepEqual(
-    [site.page.url(), await site.page.locator("#notice").isVisible()],
-    [site.url, false],
-  );
+  await site.page.waitForURL(site.url);
+  assert.equal(await site.page.locator("#notice").isVisible(), false);
 
   await site.page.goto(site.url + link);
   await site.untilNotice("You have an edited copy");
   assert.equal(await site.source(), source);
   await site.press("Open yours");
-  assert.deepEqual([site.page.url(), await site.source()], [site.url, "// mine"]);
+  await site.page.waitForURL(site.url);
+  assert.equal(await site.source(), "// mine");
 
   await site.page.reload();
   await site.press("Reset");
   await site.page.getByText("came from a link").waitFor();
-  assert.deepEqual([site.page.url(), await site.source()], [site.url + link, source]);
+  await site.page.waitForURL(site.url + link);
+  assert.equal(await site.source(), source);
 });
 
 test("a visitor who comes back with version 1's storage finds the draft open", async (t) => {

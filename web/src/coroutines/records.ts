@@ -204,7 +204,7 @@ export class RecordTable {
   starting: CoroutineRecord[] = [];
   /** That of the latest coroutine to be prepared, by which a refused start is known. */
   preparedKey = NO_KEY;
-  /** Whether any coroutine has a `trail`, or has had. */
+  /** Whether coroutines may have a `trail`: under `debug`, or once a tool has made a note. */
   hasTrails: boolean;
   /** How many coroutines have ended. */
   endings = 0;

@@ -136,7 +136,7 @@ function createRecord(table: RecordTable, call: Call, isAwaited = false): Corout
   const { engine } = table;
   const { source, args, place, modifiers } = call;
   const name =
-    (table.isDebugging &&
+    (table.hasTrails &&
       call.name === ANONYMOUS &&
       isGenerator(source) &&
       nameOfGenerator(source)) ||

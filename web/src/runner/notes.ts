@@ -48,11 +48,11 @@ export function placeOfFailure(
  * finds it under `Symbol.for("framewise.note")`. It is not public.
  */
 export function note(records: RecordTable, place: Place, thrown: unknown[]): void {
+  records.hasTrails = true;
   const record = records.current;
   // A `finally` block or a predicate is no turn, and C would ignore it too.
   if (!record || record.key !== records.engine.stepping) return;
   record.trail ??= {};
-  records.hasTrails = true;
   if (thrown.length > 0) {
     record.trail.thrown = { error: thrown[0], place };
   } else {

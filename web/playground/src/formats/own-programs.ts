@@ -122,7 +122,7 @@ export class OwnPrograms {
   restore(program: OwnProgram): OwnProgram {
     const stored = this.get(program.id) ?? program;
     if (!isBuiltOn(stored, program)) return this.#keepApart(program);
-    return this.#writeText({ ...stored, deletedAt: undefined });
+    return this.#writeText({ ...stored, deletedAt: undefined }, stored.changedAt);
   }
 
   /** Leaves no trace of a program, unless another tab has had a hand in it. Returns whether it did. */
@@ -143,10 +143,10 @@ export class OwnPrograms {
     return this.create({ ...program, title: `${program.title} (other version)` });
   }
 
-  #writeText(program: OwnProgram): OwnProgram {
+  #writeText(program: OwnProgram, changedAt = this.now()): OwnProgram {
     const others = Object.entries(program.writes).filter(([tab]) => tab !== this.#tab);
     const writers = [...others, [this.#tab, ++this.#writeCount]].slice(-MAX_WRITERS);
-    const written = { ...program, changedAt: this.now(), writes: Object.fromEntries(writers) };
+    const written = { ...program, changedAt, writes: Object.fromEntries(writers) };
     this.#written.set(written.id, written);
     return this.#write(written);
   }

@@ -54,6 +54,8 @@ const onWarning: framewise.RunnerOptions["onWarning"] = (message, handle) => {
 
 const createRunner: typeof framewise.createRunner = async (options) => {
   runner = (await framewise.createRunner({ onError, onWarning, ...options })) as Noting;
+  // A first note has the runner find the names of generator objects, as it does under `debug`.
+  runner[NOTE](FILE, 1);
   waitLines.clear();
   inspect(runner);
   return runner;
