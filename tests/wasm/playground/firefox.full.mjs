@@ -76,7 +76,7 @@ test("Firefox opens a recording", { skip }, async () => {
   await page.click("#stop");
   const input = await page.waitForSelector("framewise-inspector >>> input[type=file]");
   await input.uploadFile(fileURLToPath(RECORDING));
-  await page.waitForSelector("framewise-inspector >>> ::-p-text(Recording)");
+  await page.waitForSelector("framewise-inspector >>> ::-p-text(alice)");
   await page.close();
 });
 
