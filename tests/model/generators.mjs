@@ -251,6 +251,7 @@ class Play {
   *body(self) {
     const { script } = this.actors[self];
     this.say(`${self} begins`);
+    this.actors[self].handle ??= this.runner.current;
     try {
       for (const operation of script.body) {
         const request = this.settle(self, operation);
@@ -272,15 +273,19 @@ class Play {
     this.perform(Number(handle.name), this.actors[handle.name].script[meddling]);
   }
 
-  async run() {
+  followingHooks = {
+    onStarted: (handle, parent) => {
+      Object.assign(this.actors[handle.name], { handle, parent: Number(parent?.name ?? -1) });
+      this.hook(handle, `started ${handle.name} by ${parent?.name ?? -1}`, "onStarted");
+    },
+    onFinished: (handle, status) =>
+      this.hook(handle, `finished ${handle.name} ${STATUS_NAMES[status]}`, "onFinished"),
+  };
+
+  async run(hooks = this.followingHooks) {
     const runner = await framewise.createRunner({
+      ...hooks,
       now: () => 1000 * this.piecesOfWork,
-      onStarted: (handle, parent) => {
-        Object.assign(this.actors[handle.name], { handle, parent: Number(parent?.name ?? -1) });
-        this.hook(handle, `started ${handle.name} by ${parent?.name ?? -1}`, "onStarted");
-      },
-      onFinished: (handle, status) =>
-        this.hook(handle, `finished ${handle.name} ${STATUS_NAMES[status]}`, "onFinished"),
       onError: (error, handle) =>
         this.hook(handle, `report ${handle.name} ${codeOf(error)}`, "onReport"),
     });
@@ -299,7 +304,10 @@ class Play {
   }
 }
 
-/** Gives the log of one program from `model_test --list`. */
-export function playWithGenerators(program) {
-  return new Play(program).run();
+/**
+ * Gives the log of one program from `model_test --list`. With `hooks` in place of its own, the
+ * program knows only the coroutines that have begun, and so logs something else than the model.
+ */
+export function playWithGenerators(program, hooks) {
+  return new Play(program).run(hooks);
 }

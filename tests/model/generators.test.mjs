@@ -29,7 +29,11 @@ test("random programs give the reference model's log when played by generators",
       const program = JSON.parse(line);
       const log = await playWithGenerators(program);
       if (log !== program.log) assert.fail(difference(program, log));
-      played++;
+      // A hook on lifetimes closes the short ways, and the model needs one. So this checks them.
+      if (played++ % 3 > 0) continue;
+      const long = await playWithGenerators(program, { onFinished() {} });
+      const short = await playWithGenerators(program, {});
+      if (short !== long) assert.fail(difference({ seed: program.seed, log: long }, short));
     }
   }
   // Programs with an odd seed are those that JavaScript can say.

@@ -1,5 +1,6 @@
 /// The public forms of all, race, timeout and join-any: for a body, for a step, and as tasks that
 /// nest. Each fills in a plan and hands it to contest.c.
+#include "../../base/hints.h"
 #include "../support/arm.h"
 #include "contest.h"
 
@@ -85,7 +86,8 @@ static int winner_of(const verdict *result) {
     return result->winner == SIZE_MAX ? -1 : (int)result->winner;
 }
 
-static int wait_and_pass_on(task_list list) {
+/// It is inlined because each return that follows a switch is mispredicted.
+static ALWAYS_INLINE int wait_and_pass_on(task_list list) {
     if (!fw_may_wait(list.call)) return -1;
     verdict result;
     fw_pass_on(fw_suspend(arm_tasks(&list, &result)), &result.error);

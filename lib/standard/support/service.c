@@ -1,5 +1,7 @@
 #include "service.h"
 
+#include "../../base/hints.h"
+
 #include <string.h>
 
 void *fw__zeroed(fw_allocator allocator, size_t size) {
@@ -29,11 +31,8 @@ static bool attach(fw_service *service) {
     return false;
 }
 
-void *fw__service_obtain(fw_runner *runner, const fw_service_type *type) {
-    fw_service *service = fw_runner_extension(runner, type);
-    if (service) return service;
-
-    service = fw__zeroed(fw_runner_allocator(runner), type->size);
+static OUT_OF_LINE void *make_service(fw_runner *runner, const fw_service_type *type) {
+    fw_service *service = fw__zeroed(fw_runner_allocator(runner), type->size);
     if (!service) return NULL;
     *service = (fw_service){type, runner};
     if (!attach(service)) {
@@ -42,4 +41,9 @@ void *fw__service_obtain(fw_runner *runner, const fw_service_type *type) {
     }
     if (type->init) type->init(service);
     return service;
+}
+
+void *fw__service_obtain(fw_runner *runner, const fw_service_type *type) {
+    fw_service *service = fw_runner_extension(runner, type);
+    return service ? service : make_service(runner, type);
 }

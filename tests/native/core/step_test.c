@@ -211,3 +211,29 @@ TEST(a_chain_of_100000_steps_needs_no_recursion) {
     CHECK_INT(fw_inspect_runner(runner).started, 100001);
     CHECK_INT(fw_runner_count(runner), 0);
 }
+
+static void note_cleanup(void *unused) {
+    (void)unused;
+    note("cleanup");
+}
+
+static void note_destroy(fw_frame *frame) {
+    (void)frame;
+    note("destroy");
+}
+
+static fw_step waives(void *cleanups) {
+    for (int i = 0; i < *(int *)cleanups; i++) fw_defer(note_cleanup, NULL);
+    note("%s", fw_waive_ending_() ? "waived" : "refused");
+    return FW_STEP_DONE;
+}
+
+TEST(a_step_may_waive_its_one_cleanup_and_its_destroy_but_no_more) {
+    static const fw_frame_type type = {.name = "waiving", .destroy = note_destroy};
+    for (int cleanups = 1; cleanups <= 2; cleanups++) {
+        fw_start(fw_with_frame(fw_task_step(waives, &cleanups, sizeof cleanups), &type));
+    }
+    update(1);
+    CHECK_LOG("waived refused cleanup cleanup destroy");
+    CHECK_INT(fw_runner_count(runner), 0);
+}

@@ -214,3 +214,14 @@ test("wrong options are named", async () => {
   for (const module of [{}, async () => ({})])
     await assert.rejects(createRunner({ module }), /framewise_add_wasm_module/);
 });
+
+scenario("names stay right past the number that the runner keeps for reuse", ({ runner }) => {
+  const names = Array.from({ length: 5000 }, (_, index) => `made up ${index}`);
+  for (const value of names) {
+    runner.start(Object.defineProperty(function* () {}, "name", { value }));
+  }
+  assert.deepEqual(
+    runner.snapshot().slots.map(({ name }) => name),
+    names,
+  );
+});
