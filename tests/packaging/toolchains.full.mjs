@@ -30,7 +30,7 @@ for (const [how, code] of [
     const [caller, output] = [join(folder, "caller.c"), join(folder, "out.wasm")];
     await writeFile(caller, `#include <emscripten.h>\n#include <emscripten/console.h>\n${code}\n`);
     const wrapped = (await readFile("web/CMakeLists.txt", "utf8")).match(/-Wl,--wrap[^\s)]+/)[0];
-    const args = ["-Oz", "--no-entry", "-sMALLOC=emmalloc", wrapped, "-o", output];
+    const args = ["-Oz", "--no-entry", "-Ilib/include", "-sMALLOC=emmalloc", wrapped, "-o", output];
     await capture("emcc", [...args, caller, "web/binding/standalone.c"], { env });
     const module = await WebAssembly.compile(await readFile(output));
     assert.deepEqual(WebAssembly.Module.imports(module), []);
