@@ -33,7 +33,7 @@ export async function buildTests(name, define, { source, everything, cpp } = {})
   const usual = everything ? "." : `^(core|standard|model|${cpp ? "cpp|" : ""}mishaps|deep_O.)/`;
   const directory = await buildWithCMake({
     build: `build/check-${name}`,
-    define: { CMAKE_BUILD_TYPE: "RelWithDebInfo", ...define },
+    define: { CMAKE_BUILD_TYPE: "RelWithDebInfo", FW_MODEL_SEEDS: "2000", ...define },
     source,
     targets: everything ? undefined : suites,
   });
