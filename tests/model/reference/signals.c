@@ -88,7 +88,8 @@ static void offer(line in) {
 }
 
 void deliver_future(void) {
-    if (the.future == COMPLETED) the.future = DELIVERED;
+    if (the.future != COMPLETED) return;
+    the.future = DELIVERED;
     offer((line){FUTURE, 0});
 }
 
@@ -168,7 +169,10 @@ static outcome take_or_sleep(int actor, int reserved) {
 outcome begin_signal_wait(int actor) {
     line in = line_of(actor);
     the.all[actor].standing = ASIDE;
-    if (in.code == FUTURE) deliver_future();
+    if (in.code == FUTURE) {
+        deliver_future();
+        offer(in);
+    }
     // A newcomer lets those before it go first.
     bool queues = is_lost_send(actor) || count(in, ASLEEP) + count(in, CALLED) > 0;
     return take_or_sleep(actor, queues ? INT_MAX : 0);

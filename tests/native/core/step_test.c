@@ -212,18 +212,13 @@ TEST(a_chain_of_100000_steps_needs_no_recursion) {
     CHECK_INT(fw_runner_count(runner), 0);
 }
 
-static void note_cleanup(void *unused) {
-    (void)unused;
-    note("cleanup");
-}
-
 static void note_destroy(fw_frame *frame) {
     (void)frame;
     note("destroy");
 }
 
 static fw_step waives(void *cleanups) {
-    for (int i = 0; i < *(int *)cleanups; i++) fw_defer(note_cleanup, NULL);
+    for (int i = 0; i < *(int *)cleanups; i++) fw_defer(note_cleanup, "cleanup");
     note("%s", fw_waive_ending_() ? "waived" : "refused");
     return FW_STEP_DONE;
 }

@@ -8,10 +8,15 @@
 #define ON_THE_STACK _alloca
 // The runtime calls each pointer in this section. The linker must be told to keep it.
 #pragma section(".CRT$XCU", read)
+#ifdef __cplusplus
+#define KNOWN_TO_LINKER extern "C"
+#else
+#define KNOWN_TO_LINKER
+#endif
 #define BEFORE_MAIN(name) \
     static void name(void); \
     __pragma(comment(linker, "/include:" #name "_pointer")) \
-    __declspec(allocate(".CRT$XCU")) void (*const name##_pointer)(void) = name; \
+    KNOWN_TO_LINKER __declspec(allocate(".CRT$XCU")) void (*const name##_pointer)(void) = name; \
     static void name(void)
 #else
 #define ON_THE_STACK __builtin_alloca
