@@ -41,7 +41,7 @@ class Guard {
     }
 
     fw::task<> patrol() {
-        Lantern lantern{name_};
+        [[maybe_unused]] Lantern lantern{name_};
         for (float post = x_;;) {
             co_await walk_to(post + 2, 1);
             co_await walk_to(post, 1);
@@ -67,6 +67,7 @@ static fw::task<> thief(fw::channel<std::string> &alarms, std::unique_ptr<Guard>
     victim.reset();
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): with no memory for a runner, the program may end.
 int main() {
     fw::runner runner;
     runner.set_exact_time();

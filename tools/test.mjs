@@ -12,6 +12,7 @@ import { main } from "./toolchain/progress.mjs";
 
 /** Only there to end a hang: the slowest test file takes a few minutes. */
 const FILE_TIMEOUT_MS = 20 * 60_000;
+const FILES_AT_ONCE = 2;
 const STRICT = { CMAKE_BUILD_TYPE: "RelWithDebInfo", CMAKE_COMPILE_WARNING_AS_ERROR: "ON" };
 
 /** @type {Record<string, CMakeBuild>} */
@@ -34,7 +35,10 @@ async function ctest(options) {
 async function nodeTest(files) {
   await node("tools/build-package.mjs");
   if (files.some((file) => file.includes("/playground/"))) await node("tools/build-site.mjs");
-  await node("--test", "--test-reporter=spec", `--test-timeout=${FILE_TIMEOUT_MS}`, ...files);
+  // The files under tests/wasm spend much of their time waiting. The others share build folders.
+  const together = files[0].startsWith("tests/wasm/") ? FILES_AT_ONCE : 1;
+  const flags = [`--test-concurrency=${together}`, `--test-timeout=${FILE_TIMEOUT_MS}`];
+  await node("--test", "--test-reporter=spec", ...flags, ...files);
 }
 
 /**
@@ -56,7 +60,8 @@ async function nodeChecks(pattern, within) {
  * @returns {Promise<Check[]>}
  */
 async function checksFor(part, pattern) {
-  if (part === "lint") return checksOf(LINTERS);
+  if (part === "lint") return checksOf(LINTERS.filter(({ isSlow }) => !isSlow));
+  if (part === "lint-full") return checksOf(LINTERS.filter(({ isSlow }) => isSlow));
   if (part === "native-full") return [{ name: part, run: () => node("tools/check-native.mjs") }];
   if (Object.hasOwn(BACK_ENDS, part)) return [{ name: part, run: () => ctest(BACK_ENDS[part]) }];
 
@@ -64,7 +69,7 @@ async function checksFor(part, pattern) {
   if (checks.length > 0) return checks;
   throw new ToolError(
     `No tests match "${part}". Name any of: ${Object.keys(BACK_ENDS).join(", ")}, native-full, ` +
-      "lint, or a file or folder under tests/ (*.full.mjs files need `npm run test:full`).",
+      "lint, lint-full, or a file or folder under tests/ (*.full.mjs files need `npm run test:full`).",
   );
 }
 
@@ -72,7 +77,7 @@ await main(async () => {
   const args = process.argv.slice(2);
   const named = args.filter((arg) => arg !== "--full");
   const { pattern, parts } = args.includes("--full")
-    ? { pattern: /\.full\.mjs$/, parts: ["native-full", "tests"] }
+    ? { pattern: /\.full\.mjs$/, parts: ["lint-full", "native-full", "tests"] }
     : { pattern: /\.test\.mjs$/, parts: [...Object.keys(BACK_ENDS), "tests", "lint"] };
   const checks = (named.length > 0 ? named : parts).map((part) => checksFor(part, pattern));
   await runChecks((await Promise.all(checks)).flat());

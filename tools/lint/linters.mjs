@@ -5,7 +5,7 @@ import { root } from "../toolchain/paths.mjs";
 import { attempt, run, ToolError } from "../toolchain/process.mjs";
 import { clangTidy } from "./clang-tidy.mjs";
 
-/** @typedef {{ name: string, files: RegExp, run: (paths: string[]) => Promise<void> }} Tool */
+/** @typedef {{ name: string, files: RegExp, run: (paths: string[]) => Promise<void>, isSlow?: boolean }} Tool */
 
 const C_FILES = /\.(c|h|cpp|hpp)$/;
 const WEB_FILES = /\.([cm]?[jt]sx?|json|css|html)$/;
@@ -38,7 +38,7 @@ export const LINTERS = [
   },
   { name: "Biome", files: WEB_FILES, run: (paths) => biome(["--error-on-warnings", ...paths]) },
   { name: "tsc", files: /(^|\/)tsconfig\.json$/, run: typeCheck },
-  { name: "clang-tidy", files: /\.(c|cpp)$/, run: clangTidy },
+  { name: "clang-tidy", files: /\.(c|cpp)$/, run: clangTidy, isSlow: true },
 ];
 
 /** @type {Tool[]} */

@@ -44,7 +44,10 @@ function fail(message: string, line?: number): void {
 
 function exit(status: number): void {
   const message = `The program exited with status ${status}.`;
-  if (status !== 0) return fail(message);
+  if (status !== 0) {
+    fail(message);
+    return;
+  }
   stdout.end();
   stderr.end();
   output.write("note", message);
