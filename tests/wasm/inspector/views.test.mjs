@@ -290,8 +290,12 @@ for (const [colorScheme, width] of [
     }
     await openTab(page, "Tree");
     const wait = page.getByRole("treeitem").filter({ hasText: "on and on" }).locator(".activity");
-    await wait.waitFor();
-    const box = await wait.boundingBox();
+    // The rows are made again once the tab has its height, which may come in mid-measurement.
+    let box = null;
+    for (let tries = 0; !box && tries < 50; tries++) {
+      await wait.waitFor();
+      box = await wait.boundingBox();
+    }
     assert.ok(box.width > 100 && box.x + box.width <= width, JSON.stringify(box));
   });
 }
