@@ -112,6 +112,46 @@ test("when storage is full, what was deleted gives way", () => {
   assert.deepEqual([tab.programs.hasUnsaved, tab.programs.listDeleted()], [false, []]);
 });
 
+test("what was deleted stays if clearing it would not make room", () => {
+  const shared = new SharedStorage({}, 1000);
+  const tab = openTab(shared.open());
+  tab.type("precious");
+  tab.session.delete(tab.session.current);
+  tab.type("b".repeat(2000));
+  assert.ok(tab.programs.hasUnsaved);
+  const deleted = programsIn(shared.open()).listDeleted();
+  assert.deepEqual(texts(deleted), [["one (edited)", "// one\nprecious"]]);
+});
+
+test("deleting a program stores the one that did not fit beside it", () => {
+  const shared = new SharedStorage({}, 1000);
+  const { session, programs } = openTab(shared.open());
+  session.create({ language: "js", title: "old", source: "a".repeat(600) });
+  const old = session.current;
+  session.create({ language: "js", title: "new", source: "b".repeat(600) });
+  assert.ok(programs.hasUnsaved);
+  session.delete(old);
+  assert.deepEqual(texts(programsIn(shared.open()).list()), [["new", "b".repeat(600)]]);
+});
+
+for (const isTold of [true, false]) {
+  test(`a tab whose write was refused spares another's, ${isTold ? "told" : "untold"}`, () => {
+    const shared = new SharedStorage({}, 1000);
+    const [first, second] = [openTab(shared.open()), openTab(shared.open())];
+    first.session.edit("start");
+    second.session.open(first.session.current);
+    first.session.edit("x".repeat(2000));
+    second.session.edit("second's");
+    if (isTold) first.session.sync();
+    first.session.edit("first's");
+    assert.deepEqual(texts(programsIn(shared.open()).list()), [
+      ["one (edited) (other version)", "first's"],
+      ["one (edited)", "second's"],
+    ]);
+    assert.match(first.notice.text, /Both versions/);
+  });
+}
+
 test("undoing every edit leaves no copy, but an emptied program is kept", () => {
   const { session, programs } = openTab(new SharedStorage().open());
   session.edit("");

@@ -56,7 +56,7 @@ export class OwnPrograms {
 
   /** Whether the browser has refused to store something, which closing the page would lose. */
   get hasUnsaved(): boolean {
-    return this.#store.hasUnsaved;
+    return this.#store.unsavedKeys.length > 0;
   }
 
   /** Gives a deleted one too. */
@@ -116,6 +116,11 @@ export class OwnPrograms {
     this.#written.delete(id);
     if (stored) this.#write({ ...stored, deletedAt: this.now() });
     for (const old of this.listDeleted().slice(MAX_DELETED)) this.#store.write(old.id, undefined);
+    // There may be room now.
+    for (const waiting of this.#store.unsavedKeys) {
+      const program = this.get(waiting);
+      if (program && !program.deletedAt) this.#write(program);
+    }
   }
 
   /** It takes the whole program, which may have been dropped or overwritten meanwhile. */
@@ -156,11 +161,15 @@ export class OwnPrograms {
     const text = JSON.stringify(fields);
     if (this.#store.write(id, text)) return program;
     // Storage may be full. What was deleted gives way, the oldest first.
+    const cleared = new Map<string, string | undefined>();
     for (const old of this.listDeleted().reverse()) {
       if (old.id === id) continue;
+      cleared.set(old.id, this.#store.read(old.id));
       this.#store.write(old.id, undefined);
-      if (this.#store.write(id, text)) break;
+      if (this.#store.write(id, text)) return program;
     }
+    // That has not helped, so they can stay.
+    for (const [oldId, oldText] of cleared) this.#store.write(oldId, oldText);
     return program;
   }
 }
