@@ -79,6 +79,10 @@ const MISHAPS = {
     inMain('char *p = NULL;\nstrcpy(p, "x");'),
     /^line 4: strcpy was given a null pointer in main/,
   ],
+  "a write from a null pointer": [
+    subject("char *p = NULL; fwrite(p, 1, 3, stdout);"),
+    /^line 5: fwrite was given a null pointer in coroutine "subject"/,
+  ],
   "a string that overruns its buffer": [
     inMain('char name[4]; const char *volatile from = "Boris";\nstrcpy(name, from);'),
     /^line 4: strcpy overran its buffer in main: it needs 6 bytes, and there are 4/,

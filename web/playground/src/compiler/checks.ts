@@ -26,16 +26,17 @@ export const CHECK_SYMBOLS = [
  *   -  anything else
  */
 const GUARDED = {
-  p: "atof atoi atol atoll fclose fgetc getc printf puts strchr strdup strlen strrchr strtod strtof strtol strtoll strtoul strtoull",
-  pp: "fprintf fputs fscanf sscanf strcasecmp strcmp strcoll strcspn strpbrk strspn strstr",
+  p: "atof atoi atol atoll fclose fgetc getc printf puts strchr strdup strlen strrchr strtod strtof strtoimax strtol strtold strtoll strtoul strtoull strtoumax",
+  pp: "fprintf fputs fscanf sscanf strcasecmp strcmp strcoll strcspn strpbrk strsep strspn strstr",
   pn: "strndup strnlen",
   ppn: "strncasecmp strncmp",
   "-p": "fputc putc strtok strtok_r",
   "p-n": "memchr",
+  "p-np": "fread fwrite",
   sp: "sprintf stpcpy strcat strcpy strncat vsprintf",
   "b-n": "memset",
-  bbn: "memcmp memcpy memmove",
-  bpn: "strncpy",
+  bbn: "bcmp memcmp memcpy memmove",
+  bpn: "strncpy strxfrm",
   bnp: "fgets",
   bn: "snprintf vsnprintf",
 };
