@@ -31,11 +31,15 @@ static void describe_tick(const void *state, char *text, size_t size) {
     fw__describe_seconds(text, size, "tick: ", period - fw__timer_remaining(&wait->timer), period);
 }
 
+/// Exact time gives missed beats singly, but more than this would outlast the default wake limit.
+enum { MOST_SINGLE_BEATS = 100000 };
+
 static fw_status finish_tick(void *state) {
     const tick_wait *wait = state;
     fw_ticker *ticker = wait->ticker;
     double missed = floor((FW_CLOCK_SLACK - fw__timer_remaining(&wait->timer)) / ticker->period_);
-    double periods = missed > 0 && !wait->timer.clock->tree->is_exact ? missed + 1 : 1;
+    bool is_single = wait->timer.clock->tree->is_exact && missed < MOST_SINGLE_BEATS;
+    double periods = missed > 0 && !is_single ? missed + 1 : 1;
     // Counting on from the deadline, and not from now, is what keeps the beat.
     ticker->next_ = fw__moment_after(wait->timer.deadline, periods * ticker->period_);
     if (wait->periods) *wait->periods = periods < INT_MAX ? (int)periods : INT_MAX;

@@ -58,6 +58,19 @@ TEST(more_periods_than_an_int_holds_are_capped) {
     CHECK_INT(ticks, INT_MAX);
 }
 
+static FW_COROUTINE(notes_ticks, (fw_ticker, ticker)) {
+    fw_wait_seconds(1e6);
+    for (;;) note("%d", fw_ticker_wait(&ticker));
+}
+
+TEST(in_exact_time_a_backlog_too_long_to_replay_comes_in_one_wait) {
+    CHECK(fw_set_exact_time(runner, true));
+    fw_start(notes_ticks(fw_ticker_make(1)));
+    update_by(1, 1e6);
+    update_by(4, 0.5);
+    CHECK_LOG("1000000 1 1");
+}
+
 TEST(a_ticker_from_another_scope_keeps_its_beat_on_the_waiters_clock) {
     fw_scope fast = fw_scope_create(FW_ROOT_SCOPE);
     fw_scope_set_time_scale(fast, 2);

@@ -120,3 +120,24 @@ test("play runs the fixed phase as often as real time asks", async (t) => {
   }
   await assert.rejects(createRunner({ fixedSeconds: -1 }), /fixedSeconds/);
 });
+
+scenario(
+  "a ticker recovers from a date that was passed as dt",
+  ({ runner, update, takeWarnings }) => {
+    const ticker = runner.createTicker(1);
+    let beats = 0;
+    runner.start(function* () {
+      for (;;) {
+        yield ticker.wait();
+        beats++;
+      }
+    });
+    update(1, 1.8e12);
+    update(1, 0);
+    assert.match(takeWarnings().join(), /maxWakes/);
+    beats = 0;
+    update(12, 0.25);
+    assert.equal(beats, 3);
+  },
+  { exactTime: true },
+);

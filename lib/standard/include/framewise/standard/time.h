@@ -58,7 +58,7 @@ fw_ticker fw_ticker_make(double period);
 
 /// Waits for the next tick, in a later update, and returns how many periods have passed: more than
 /// 1 after a long frame. The step form writes that to `periods`, which may be NULL. In exact time
-/// every beat is given singly, and one that was missed at once.
+/// every beat is given singly, and one that was missed at once, unless over 100,000 have been.
 int fw_ticker_wait(fw_ticker *ticker);
 fw_step fw_step_ticker(fw_ticker *ticker, int *periods);
 
