@@ -129,6 +129,17 @@ TEST(each_await_notes_its_own_line_and_none_of_the_headers) {
     CHECK(updates > 30);
 }
 
+static fw::task<> times_out_a_condition() {
+    AWAIT_HERE(fw::timeout(9, fw::until([] { return false; })));
+}
+
+TEST(a_condition_that_is_a_branch_has_the_line_of_its_combinator) {
+    fw::start(times_out_a_condition());
+    update(1);
+    std::string expected = "a condition, at " __FILE__ ":" + std::to_string(latest_line);
+    CHECK_CONTAINS(dump().c_str(), expected.c_str());
+}
+
 static fw::task<> level() {
     AWAIT_HERE(fails(404, 1));
 }

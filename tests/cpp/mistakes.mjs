@@ -31,6 +31,7 @@ const REFUSED = [
   ["fw::start([] {});", "the function must return an fw::task"],
   ['fw::start(number, "one");', "can be called with these arguments"],
   ["fw::start([kept = wide()] { return number(sizeof kept); });", "16 bytes at most"],
+  ["std::vector<fw::task<int>> some; co_await fw::all(some);", "vector's tasks run only once"],
   ["co_await fw::race();", "needs at least one branch"],
   ["co_await fw::timeout(1, fw::park(fw_waker_make()));", "can only be awaited directly"],
   ["co_await fw::until(true);", "a condition is a function"],

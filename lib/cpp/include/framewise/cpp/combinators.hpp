@@ -203,10 +203,15 @@ private:
     std::size_t winner_ = 0;
 };
 
-template <class X> auto to_branches(std::vector<X> things) {
-    std::vector<decltype(to_branch(std::declval<X>()))> waits;
+template <class Vector> auto to_branches(Vector &&given) {
+    using plain = std::remove_cvref_t<Vector>;
+    using item = typename plain::value_type;
+    constexpr bool can_take = std::is_same_v<Vector, plain> || std::is_copy_constructible_v<item>;
+    static_assert(can_take, "this vector's tasks run only once: pass it with std::move");
+    plain things(const_cast<std::conditional_t<can_take, Vector, plain> &&>(given));
+    std::vector<decltype(to_branch(std::declval<item>()))> waits;
     waits.reserve(things.size());
-    for (X &each : things) waits.push_back(to_branch(std::move(each)));
+    for (item &each : things) waits.push_back(to_branch(std::move(each)));
     return waits;
 }
 

@@ -266,6 +266,7 @@ template <class T> struct promise : returning_promise<std::remove_cvref_t<T>> {
 #pragma GCC diagnostic ignored "-Wsubobject-linkage"
 #endif
 template <class Wait> task<direct_result<Wait>> run_wait(Wait subject) {
+    fw_note_owners_wait();
     co_return co_await unnoted<Wait>{subject};
 }
 #if defined(__GNUC__) && !defined(__clang__)

@@ -80,8 +80,8 @@ template <class T> auto tween_of(T &target, T to, timing how) {
     constexpr bool can_move = !std::is_integral_v<T> && requires {
         target = T(target + (to - target) * 0.5F);
     };
-    static_assert(can_move, "fw::tween moves a float, a double, or a type for which "
-                            "a + (b - a) * 0.5f works: use fw::tween_each for any other");
+    static_assert(can_move, "fw::tween moves a float, a double, or a class for which "
+                            "a + (b - a) * 0.5f works: use fw::tween_each for an integer");
     if constexpr (!can_move) {
         return refused();
     } else if constexpr (std::is_floating_point_v<T>) {
