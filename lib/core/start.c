@@ -84,7 +84,18 @@ static void open_ledger(fw_frame *frame, const fw_task *task) {
     if (RARELY(frame_runner(frame)->notes) && frame->is_form) fw__note_item(frame);
 }
 
-/// For a task with a type, a step, a drop, a large result or a copied name.
+static inline bool needs_ledger(const fw_task *task) {
+    return task->is_form_ || (task->drop_ && task->result_size_ > 0);
+}
+
+/// Sets what follows from a type that is not the default one.
+static inline void note_type(fw_frame *frame, const fw_task *task) {
+    const fw_frame_type *type = frame->type;
+    frame->may_point_outside = frame->stackless && task->arguments_size_ >= sizeof(void *);
+    frame->ends_in_full = frame->has_ledger || type->final_suspend || type->destroy;
+}
+
+/// For any task at all.
 static OUT_OF_LINE fw_frame *build_in_full(fw_group *group, const fw_task *task) {
     const fw_frame_type *type = task_type(task);
     size_t name_size = task->copy_name_ ? strlen(task->name_) + 1 : 0;
@@ -93,26 +104,38 @@ static OUT_OF_LINE fw_frame *build_in_full(fw_group *group, const fw_task *task)
     if (runner_stores_result(type)) blank_size += task->result_size_;
 
     fw_step (*step)(void *) = type->resume ? resume_by_type : task->step_;
-    bool has_ledger = task->is_form_ || (task->drop_ && task->result_size_ > 0);
     size_t extra_size = blank_size + name_size;
-    if (has_ledger) extra_size = pool_round(extra_size) + sizeof(ledger);
+    if (needs_ledger(task)) extra_size = pool_round(extra_size) + sizeof(ledger);
     fw_frame *frame = allocate_frame(group, task, type, step, extra_size);
     if (!frame) return NULL;
     frame->result_size = task->result_size_;
-    frame->may_point_outside = step && task->type_ && task->arguments_size_ >= sizeof(void *);
-    if (has_ledger) open_ledger(frame, task);
-    frame->ends_in_full = has_ledger || type->final_suspend || type->destroy;
+    if (needs_ledger(task)) open_ledger(frame, task);
+    note_type(frame, task);
     if (blank_size > 0) memset(frame_state(frame), 0, blank_size);
     if (name_size > 0)
         frame->name = memcpy(frame_state(frame) + blank_size, task->name_, name_size);
     return step ? frame : with_stack(group->runner, frame, task);
 }
 
+/// Whether a task is a step whose frame holds nothing after its arguments.
+static inline bool is_bare_step(const fw_task *task) {
+    const fw_frame_type *type = task->type_;
+    return task->step_ && type && !type->state_size && !type->resume && !task->result_size_ &&
+           !task->copy_name_ && !task->is_form_;
+}
+
+static OUT_OF_LINE fw_frame *build_unusual(fw_group *group, const fw_task *task) {
+    if (!is_bare_step(task)) return build_in_full(group, task);
+    fw_frame *frame = allocate_frame(group, task, task->type_, task->step_, 0);
+    if (frame) note_type(frame, task);
+    return frame;
+}
+
 /// Makes the frame of a task, with its stack but in no slot or list. NULL if there is no memory.
 static ALWAYS_INLINE fw_frame *build_frame(fw_group *group, const fw_task *task) {
     if (RARELY(task->type_ || task->step_ || task->drop_ || task->copy_name_ ||
                task->result_size_ >= LARGEST_PART)) {
-        return build_in_full(group, task);
+        return build_unusual(group, task);
     }
     fw_runner *runner = group->runner;
     fw_frame *frame = allocate_frame(group, task, &fw_default_frame, NULL, task->result_size_);
