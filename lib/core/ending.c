@@ -79,6 +79,8 @@ static ALWAYS_INLINE void conclude(fw_frame *frame) {
     if (frame->type->final_suspend && frame->status != FW_STOPPED) {
         frame->withholding = type_withholds_outcome(frame);
     }
+    // A timeout is an answer to its waiter, and no fault if that one is stopped before it hears.
+    if (frame->own.error && frame->timed_out && fw__has_receiver(frame)) frame->handled = true;
     // Before `finished`, while the hooks' own tables still know the coroutine. Nothing obliges
     // anyone to look at a fork with no owner, so its failure does not wait.
     if (frame->own.error && (frame->kept ? !frame->owner : !fw__has_receiver(frame))) {

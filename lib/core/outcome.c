@@ -156,6 +156,8 @@ fw_status fw__collect(fw_frame *frame, void *out, size_t size, fw_error *error, 
     fw_status status = plan.route == ROUTE_LATER ? FW_OK : get(frame, out, size, error);
     frame->receipts--;
     if (status == FW_FAILED && error) fw__note_failure(collector, frame, error);
+    if (status == FW_FAILED && collector && collector->is_form)
+        collector->timed_out = frame->timed_out;
     // A collector that `get` has stopped will never look at the error.
     if (status == FW_FAILED && !(was_alive && !is_alive(collector))) note_failure(frame, pending);
     if (!plan.leaves_fork) fw__drop_outcome(frame);

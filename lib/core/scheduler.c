@@ -284,6 +284,7 @@ static fw_status finish_wait(fw_runner *runner, fw_frame *frame, bool has_passed
     begin_callback(runner, frame);
     fw_status status = has_passed ? FW_OK : FW_PENDING;
     if (has_passed && type->finish) status = type->finish(frame->wait->state);
+    if (RARELY(status == FW_TIMEOUT)) frame->timed_out = frame->is_form;
     bool passes_on = frame->wait->passes_on && (status == FW_FAILED || status == FW_STOPPED);
     if (status != FW_PENDING) {
         begin_callback(runner, frame);

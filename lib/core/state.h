@@ -114,6 +114,8 @@ struct fw_frame {
     bool ends_in_full : 1; ///< Something is to be called as it ends, whatever its belongings.
     bool has_ledger : 1;
     bool is_form : 1;
+    /// It is a form whose own wait has timed out, or that has collected the failure of one.
+    bool timed_out : 1;
     bool postponed : 1; ///< It has been stopped too deep inside other stops: see stop.c.
 
     // A resume touches only what follows, and a step the start of `storage` too.

@@ -53,6 +53,7 @@ static const char *check_state(const fw_frame *frame) {
                 !(frame->has_ledger || frame->type->final_suspend || frame->type->destroy),
             "a frame with something to call at its end does not end quietly");
     REQUIRE(!frame->is_form || (frame->has_ledger && frame->stackless), "a form has a ledger");
+    REQUIRE(!frame->timed_out || frame->is_form, "only a form's timeout may go unreported");
     REQUIRE(!frame->postponed || (!is_alive(frame) && !at_rest), "a postponed stop pins its frame");
     if (frame->phase < PHASE_ENDED || !at_rest) return NULL;
 

@@ -9,6 +9,7 @@ typedef struct actor {
     int parent, child, position, tests_left;
     request wait, form;
     bool begun, executing, started, finished, reported, received, has_no_owner, inherited_a_failure;
+    bool timed_out; ///< It is a task form whose failure is only a deadline.
     int finished_at;
     outcome ending;
     int cleanups_added;

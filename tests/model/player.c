@@ -260,6 +260,10 @@ void on_finished(int self, fw_status status, int error_code) {
     me->ending.status = status;
     bool came_too_late = me->form.code == JOIN && error_code == FW_ERROR_STALE;
     if (status == FW_FAILED && !came_too_late) note_failure_passed_on(me);
+    if (status == FW_FAILED && is_combinator(me->form.code)) {
+        const actor *source = failed_source(me->form, 0);
+        me->timed_out = error_code == FW_ERROR_TIMEOUT && (!source || source->timed_out);
+    }
     say("finished %d %s;", self, fw_status_name(status));
     perform(self, me->script->on_finished);
 }
@@ -296,8 +300,9 @@ static void check_at_the_end(const actor *each) {
     require(!each->cleanups_owed, "every cleanup runs");
     bool failed =
         each->ending.status == FW_FAILED || each->wait.code == FAIL || each->inherited_a_failure;
-    require_of_hooks(failed == (each->reported || each->received),
+    require_of_hooks(failed == (each->reported || each->received) || each->timed_out,
                      "each failure is received or reported");
+    require(!(each->timed_out && each->reported), "a form's timeout is no fault");
     require_of_hooks(!(each->reported && each->received) || each->has_no_owner,
                      "a failure that is received is not reported");
 }

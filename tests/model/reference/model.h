@@ -46,8 +46,9 @@ typedef struct coroutine {
 
     // Of a task form.
     bool begun;
-    bool borrows;  ///< It has taken an item, a permit or the future's value.
-    int collector; ///< Who has collected its result, while that may yet be lost; or NOBODY.
+    bool timed_out; ///< Its failure is its own deadline, or one that only forms have passed on.
+    bool borrows;   ///< It has taken an item, a permit or the future's value.
+    int collector;  ///< Who has collected its result, while that may yet be lost; or NOBODY.
     int collected_at, loan;
     int fork_to_release; ///< The fork that it has joined, which is kept until its own result is.
     bool watches;        ///< A join has a claim on its target from its start.

@@ -420,3 +420,26 @@ TEST(completer_learns_that_its_waiter_was_stopped_and_its_late_error_is_not_repo
     update(1);
     CHECK_INT(pending_reports(), 0);
 }
+
+static FW_COROUTINE(waits_for_two_deadlines_that_tie) {
+    fw_task endless = fw_delay(100);
+    fw_task late[] = {fw_timeout_task(1, &endless), endless};
+    fw_branch both[] = {{fw_race_task(late, 2), FW_DISCARD}, {fw_race_task(late, 2), FW_DISCARD}};
+    fw_error error;
+    CHECK_STATUS(fw_all(both, 2, &error), FW_FAILED);
+    CHECK_INT(error.code, FW_ERROR_TIMEOUT);
+    note("caught");
+}
+
+TEST(of_nested_timeouts_that_tie_one_is_received_and_none_reported) {
+    fw_start(waits_for_two_deadlines_that_tie());
+    update_by(2, 1);
+    CHECK_LOG("caught");
+}
+
+TEST(a_timeout_that_nobody_waits_for_is_reported) {
+    fw_task endless = fw_delay(100);
+    fw_start(fw_timeout_task(1, &endless));
+    update_by(2, 1);
+    CHECK_REPORT(FW_ERROR_TIMEOUT, "timeout");
+}

@@ -189,3 +189,27 @@ scenario("a ticker recovers from a dt that is a date", ({ runner, log, update })
   update(180);
   assert.deepEqual(log, [2 ** 31 - 1, 1, 1, 1]);
 });
+
+scenario("a receive in a custom frame gives its item back too", async ({ runner, run }) => {
+  const [a, b] = [filled(runner, "a"), filled(runner, "b")];
+  const framed = (channel) => timeout(5, withFrame(channel.receive(), { name: "framed" }));
+  assert.deepEqual(await run(race([framed(a), framed(b)])), { index: 0, value: "a" });
+  assert.deepEqual([drain(a), drain(b)], [[], ["b"]]);
+});
+
+scenario("of nested timeouts that tie, one is thrown and none reported", async ({ run }) => {
+  const late = () => race([timeout(1, forever()), forever()]);
+  assert.equal((await run(thrownBy, all([late(), late()]))).name, "TimeoutError");
+  const deeper = all([race([late()]), race([late()])]);
+  assert.equal((await run(thrownBy, deeper)).name, "TimeoutError");
+});
+
+scenario("a timeout that ends a coroutine of one's own is its failure", async (scene) => {
+  function* late() {
+    yield timeout(1, forever());
+  }
+  const both = all([race([late(), forever()]), race([late(), forever()])]);
+  assert.equal((await scene.run(thrownBy, both)).name, "TimeoutError");
+  const reported = scene.takeErrors().map(({ error, handle }) => [error.name, handle !== null]);
+  assert.deepEqual(reported, [["TimeoutError", true]]);
+});

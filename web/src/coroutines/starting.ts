@@ -151,7 +151,7 @@ function createRecord(table: RecordTable, call: Call, isAwaited = false): Corout
   const isNew = isGeneratorFunction(source);
   const record = new CoroutineRecord(table, name, isNew ? body : toGenerator(body, name), place);
   if (modifiers.frameType) record.frame = new CustomFrame(record, modifiers.frameType);
-  else record.isForm = isAwaited && !isNew && body instanceof Wait;
+  record.isForm = isAwaited && !isNew && body instanceof Wait;
   return record;
 }
 
