@@ -54,6 +54,10 @@ extern const fw_frame_type fwjs_generator_type;
 /// The task that the next start, await or branch is to take.
 extern fw_task fwjs_prepared;
 
+/// That task. With a key, it is first prepared for a generator that has no modifiers, which spares
+/// JavaScript a call.
+const fw_task *fwjs_task(int32_t key, const char *name);
+
 /// Names that task. The name lasts as long as the instance, or is `fwjs_text`.
 void fwjs_name_prepared(const char *name);
 

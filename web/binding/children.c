@@ -16,28 +16,28 @@ void fwjs_name_prepared(const char *name) {
     fwjs_prepared.copy_name_ = name == fwjs_text();
 }
 
-EXPORT void fwjs_start(void) {
-    fw_start(fwjs_prepared);
+EXPORT void fwjs_start(int32_t key, const char *name) {
+    fw_start(*fwjs_task(key, name));
 }
 
-EXPORT void fwjs_start_in(fw_scope scope) {
-    fw_scope_start(scope, fwjs_prepared);
+EXPORT void fwjs_start_in(int32_t key, const char *name, fw_scope scope) {
+    fw_scope_start(scope, *fwjs_task(key, name));
 }
 
-EXPORT void fwjs_spawn(void) {
-    fw_spawn(fwjs_prepared);
+EXPORT void fwjs_spawn(int32_t key, const char *name) {
+    fw_spawn(*fwjs_task(key, name));
 }
 
-EXPORT void fwjs_fork(void) {
-    fw_fork(fwjs_prepared);
+EXPORT void fwjs_fork(int32_t key, const char *name) {
+    fw_fork(*fwjs_task(key, name));
 }
 
-EXPORT fw_step fwjs_await(void) {
-    return fw_step_try_await_from(&fwjs_prepared, &received);
+EXPORT fw_step fwjs_await(int32_t key, const char *name) {
+    return fw_step_try_await_from(fwjs_task(key, name), &received);
 }
 
-EXPORT fw_step fwjs_timeout(double seconds) {
-    return fw_step_timeout(seconds, fwjs_prepared, FW_DISCARD, &received);
+EXPORT fw_step fwjs_timeout(int32_t key, const char *name, double seconds) {
+    return fw_step_timeout(seconds, *fwjs_task(key, name), FW_DISCARD, &received);
 }
 
 EXPORT fw_step fwjs_join(fw_handle handle) {

@@ -60,6 +60,11 @@ EXPORT void fwjs_prepare_generator(int32_t key, const char *name, const fw_frame
     fwjs_name_prepared(name);
 }
 
+const fw_task *fwjs_task(int32_t key, const char *name) {
+    if (key != NO_KEY) fwjs_prepare_generator(key, name, NULL, false, false);
+    return &fwjs_prepared;
+}
+
 static fw_start_policy begin_join(fw_frame *frame) {
     *(int32_t *)fw_frame_state(frame) = (int32_t)(intptr_t)fw_user(fw_frame_handle(frame));
     initial_suspend(frame);

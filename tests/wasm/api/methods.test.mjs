@@ -71,3 +71,18 @@ scenario("a wrong pair is refused, with the right form", async ({ runner, run })
     /yield call\(\[object, method\]\)/,
   );
 });
+
+scenario("one method is named for each class that it is started on", ({ runner }) => {
+  class Wasp {
+    *live() {}
+  }
+  class Hornet extends Wasp {}
+  const { live } = Wasp.prototype;
+  const sources = [[new Wasp(), live], [new Hornet(), live], live, [new Wasp(), live]];
+  const names = sources.map((source) => runner.start(source).name);
+  assert.deepEqual(names, ["Wasp.live", "Hornet.live", "live", "Wasp.live"]);
+  assert.deepEqual(
+    runner.snapshot().slots.map(({ name }) => name),
+    names,
+  );
+});

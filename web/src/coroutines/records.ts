@@ -10,6 +10,7 @@ import { FAILED, idOf, NO_KEY, OK, type Step } from "../engine/abi.ts";
 import type { Engine } from "../engine/engine.ts";
 import { receivedError } from "../engine/failures.ts";
 import { type ChainLink, chainOf, type Failing, linkFor } from "./chain.ts";
+import { Names } from "./names.ts";
 
 /** The JavaScript half of a wait that is under way. A wait that gives nothing back needs none. */
 export interface ActiveWait {
@@ -61,6 +62,8 @@ export class CoroutineRecord implements ActiveWait {
   activeWait: ActiveWait | undefined;
   /** What its frame calls it, if it is a generator or a join. */
   key = NO_KEY;
+  /** Where C has its name, if it is a call of a generator function with no modifiers. */
+  plainName = 0;
   index = 0;
   /** Zero until it has a slot. */
   generation = 0;
@@ -210,6 +213,7 @@ export class RecordTable {
   endings = 0;
   /** The last custom frame to be destroyed. If that has stopped its receiver, C reports it next. */
   lastDestroyed: CoroutineRecord | undefined;
+  readonly names: Names;
   readonly #onError: ErrorListener;
   readonly #byKey: (CoroutineRecord | undefined)[] = [];
   readonly #freeKeys: number[] = [];
@@ -221,6 +225,7 @@ export class RecordTable {
     onError: ErrorListener,
   ) {
     this.#onError = onError;
+    this.names = new Names(engine);
     this.hasTrails = isDebugging;
   }
 

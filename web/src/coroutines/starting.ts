@@ -6,7 +6,6 @@ import { nameOfGenerator, type Place } from "../base/places.ts";
 import { ignoreRejection } from "../base/subscriptions.ts";
 import {
   describe,
-  functionName,
   isAsync,
   isGenerator,
   isGeneratorFunction,
@@ -14,17 +13,21 @@ import {
   isThenable,
   wrongType,
 } from "../base/values.ts";
-import type { Step } from "../engine/abi.ts";
+import { NO_KEY, type Step } from "../engine/abi.ts";
 import type { Exports } from "../engine/binding.ts";
 import { findExport } from "../engine/c-coroutines.ts";
 import { claim } from "./claims.ts";
 import { close } from "./closing.ts";
 import { CustomFrame, type FrameType } from "./frame.ts";
 import { Handle, handleOf } from "./handle.ts";
+import { ANONYMOUS, nameOfFunction } from "./names.ts";
 import { CoroutineRecord, type RecordTable } from "./records.ts";
 import { type Coroutine, Wait } from "./wait.ts";
 
-const ANONYMOUS = "(anonymous)";
+/** A call to C that starts the task that `key` and `name` stand for: see `fwjs_task`. */
+export type Starter<T = void> = (wasm: Exports, key: number, name: number) => T;
+
+const awaitChild: Starter<Step> = (wasm, key, name) => wasm.fwjs_await(key, name);
 
 interface Modifiers {
   readonly name?: string;
@@ -36,40 +39,42 @@ const NO_MODIFIERS: Modifiers = {};
 
 /** JavaScript's `fw_task`: a call that has not been made. Yielded, it is awaited as a child. */
 export class Call<T = unknown> extends Wait<T> {
-  readonly name: string;
+  // Declared only, since a field that begins as undefined is slower to fill.
+  /** A function, a generator, a wait, or the name of a C coroutine. */
+  declare readonly source: unknown;
+  declare readonly args: readonly unknown[];
+  declare readonly place: Place | undefined;
+  declare readonly modifiers: Modifiers;
+  /** What `source` is a method of. */
+  declare readonly object: object | undefined;
 
-  /**
-   * `source` is a function, a generator, a wait, or the name of a C coroutine. With `object` it is a
-   * method of that.
-   */
   constructor(
-    readonly source: unknown,
-    readonly args: readonly unknown[],
-    override readonly place: Place | undefined,
-    readonly modifiers = NO_MODIFIERS,
-    readonly object?: object,
+    source: unknown,
+    args: readonly unknown[],
+    place: Place | undefined,
+    modifiers = NO_MODIFIERS,
+    object?: object,
   ) {
     super();
-    this.name = modifiers.name ?? (object ? prefixFor(object) + nameOf(source) : nameOf(source));
+    this.source = source;
+    this.args = args;
+    this.place = place;
+    this.modifiers = modifiers;
+    this.object = object;
+  }
+
+  get name(): string {
+    const { source, modifiers } = this;
+    if (modifiers.name !== undefined) return modifiers.name;
+    if (typeof source === "string") return source;
+    return source instanceof Wait ? source.name : nameOfFunction(source, this.object);
   }
 
   begin(record: CoroutineRecord): Step {
     const child = createBranch(record, this);
     record.activeWait = child;
-    return launch(child, this, (wasm) => wasm.fwjs_await()) as Step;
+    return launch(child, this, awaitChild) as Step;
   }
-}
-
-function nameOf(source: unknown): string {
-  if (typeof source === "string") return source;
-  if (typeof source === "function") return functionName(source) || ANONYMOUS;
-  return source instanceof Wait ? source.name : ANONYMOUS;
-}
-
-/** What goes before a method's name: "Enemy." for an enemy or its class, nothing for a literal. */
-function prefixFor(object: object): string {
-  const name = functionName(typeof object === "function" ? object : object.constructor);
-  return name && name !== "Object" ? `${name}.` : "";
 }
 
 function notStartable(subject: string, value: unknown): TypeError {
@@ -132,15 +137,23 @@ export function toGenerator(body: unknown, name: string): Coroutine<unknown> {
 }
 
 /** Makes the record for a coroutine that is about to start. It throws if the call is at fault. */
-function createRecord(table: RecordTable, call: Call, isAwaited = false): CoroutineRecord {
+function createRecord(table: RecordTable, call: Call, isAwaited: boolean): CoroutineRecord {
+  const { source, object } = call;
+  const isPlain = typeof source === "function" && call.modifiers === NO_MODIFIERS;
+  const name = isPlain ? table.names.ofGeneratorFunction(source, object) : undefined;
+  if (name === undefined) return createInFull(table, call, isAwaited);
+  const generator = (source as () => Generator).apply(object, call.args as []);
+  const record = new CoroutineRecord(table, name.text, generator, call.place);
+  record.plainName = name.pointer;
+  return record;
+}
+
+function createInFull(table: RecordTable, call: Call, isAwaited: boolean): CoroutineRecord {
   const { engine } = table;
   const { source, args, place, modifiers } = call;
-  const name =
-    (table.hasTrails &&
-      call.name === ANONYMOUS &&
-      isGenerator(source) &&
-      nameOfGenerator(source)) ||
-    call.name;
+  let { name } = call;
+  if (table.hasTrails && name === ANONYMOUS && isGenerator(source))
+    name = nameOfGenerator(source) || name;
   if (typeof source === "string") {
     const record = new CoroutineRecord(table, name, undefined, place);
     if (engine.isAlive) record.cExport = findExport(engine, source, args);
@@ -177,7 +190,7 @@ export function prepare(record: CoroutineRecord, { args, modifiers }: Call): voi
   // A name that was given may be a new one each time.
   const name =
     modifiers.name === undefined
-      ? instance.writeName(record.name)
+      ? record.plainName || instance.writeName(record.name)
       : instance.writeText(record.name);
   if (cExport === 0) table.assignKey(record);
   table.preparedKey = record.key;
@@ -217,15 +230,23 @@ export function launchAll<T>(
   }
 }
 
-/** Hands one coroutine to C, where `start` takes the prepared task. */
-export function launch<T>(
-  record: CoroutineRecord,
-  call: Call,
-  start: (wasm: Exports) => T,
-): T | undefined {
+/** Hands one coroutine to C. A plain one takes a single call. */
+export function launch<T>(record: CoroutineRecord, call: Call, start: Starter<T>): T | undefined {
+  if (record.plainName === 0) return launchInFull(record, call, start);
+  const { table } = record;
+  table.assignKey(record);
+  table.preparedKey = record.key;
+  try {
+    return record.engine.call(start, record.key, record.plainName);
+  } finally {
+    dropIfRefused(record);
+  }
+}
+
+function launchInFull<T>(record: CoroutineRecord, call: Call, start: Starter<T>): T | undefined {
   const work = (wasm: Exports) => {
     prepare(record, call);
-    return start(wasm);
+    return start(wasm, NO_KEY, 0);
   };
   if (record.cExport !== 0) return launchAll(record.table, [record], work);
   try {
@@ -236,9 +257,9 @@ export function launch<T>(
 }
 
 /** Starts a coroutine that nobody awaits. */
-export function start(table: RecordTable, call: Call, how: (wasm: Exports) => void): Handle {
+export function start(table: RecordTable, call: Call, how: Starter): Handle {
   table.engine.refuseIfDamaged();
-  const record = createRecord(table, call);
+  const record = createRecord(table, call, false);
   launch(record, call, how);
   return handleOf(record);
 }

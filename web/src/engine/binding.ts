@@ -5,12 +5,12 @@
 /** What JavaScript calls. */
 export interface Exports {
   fwjs_version(): number;
-  fwjs_start(): void;
-  fwjs_start_in(scope: bigint): void;
-  fwjs_spawn(): void;
-  fwjs_fork(): void;
-  fwjs_await(): number;
-  fwjs_timeout(seconds: number): number;
+  fwjs_start(key: number, name: number): void;
+  fwjs_start_in(key: number, name: number, scope: bigint): void;
+  fwjs_spawn(key: number, name: number): void;
+  fwjs_fork(key: number, name: number): void;
+  fwjs_await(key: number, name: number): number;
+  fwjs_timeout(key: number, name: number, seconds: number): number;
   fwjs_join(handle: bigint): number;
   fwjs_join_any(handles: number, count: number): number;
   fwjs_branches_create(count: number): number;

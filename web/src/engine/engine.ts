@@ -121,10 +121,13 @@ export class Engine {
    * Enters the instance, or gives undefined if it is gone. `work` must throw nothing of its own:
    * an exception is taken to have unwound C, and so to have left the runner in an unknown state.
    */
-  call<T>(work: (wasm: Exports) => T): T | undefined {
+  call<T>(work: (wasm: Exports) => T): T | undefined;
+  /** The same, with two numbers for `work`, which so need not be a closure. */
+  call<T>(work: (wasm: Exports, a: number, b: number) => T, a: number, b: number): T | undefined;
+  call<T>(work: (wasm: Exports, a: number, b: number) => T, a = 0, b = 0): T | undefined {
     this.#depth++;
     try {
-      return this.isAlive ? work((this.#instance as Instance).exports) : undefined;
+      return this.isAlive ? work((this.#instance as Instance).exports, a, b) : undefined;
     } catch (trap) {
       if (!this.#isDamaged) this.#trap = trap;
       this.#isDamaged = true;

@@ -4,7 +4,7 @@ import { callSite, debugging } from "../base/places.ts";
 import { checkFunction, checkNumber, checkString, ZERO_OR_MORE } from "../base/values.ts";
 import { type Handle, handleOrNull } from "../coroutines/handle.ts";
 import { RecordTable } from "../coroutines/records.ts";
-import { start, toCall } from "../coroutines/starting.ts";
+import { type Starter, start, toCall } from "../coroutines/starting.ts";
 import type { Task, TaskFunction } from "../coroutines/wait.ts";
 import type { Exports } from "../engine/binding.ts";
 import { Engine } from "../engine/engine.ts";
@@ -28,6 +28,8 @@ import { type Snapshot, takeDump, takeSnapshot } from "./snapshot.ts";
 
 /** Absorbs rounding, so that a frame of exactly two fixed steps has both. */
 const FIXED_SLACK = 1e-9;
+
+const startDetached: Starter = (wasm, key, name) => wasm.fwjs_start(key, name);
 
 /** Makes an independent runner, with a WebAssembly instance of its own. */
 export async function createRunner(options: RunnerOptions = {}): Promise<Runner> {
@@ -181,7 +183,7 @@ export class Runner {
   start<T extends number | undefined = number>(name: string, ...args: number[]): Handle<T>;
   start(source: unknown, ...args: unknown[]): Handle {
     const call = toCall("runner.start", callSite(), source, args);
-    return start(this.#host.records, call, (wasm) => wasm.fwjs_start());
+    return start(this.#host.records, call, startDetached);
   }
 
   /** Lets the C coroutines of the runner's module run `fn`, by `FW_JS_TASK(name, ...)`. */

@@ -134,7 +134,9 @@ export class Scope {
   start<T extends number | undefined = number>(name: string, ...args: number[]): Handle<T>;
   start(source: unknown, ...args: unknown[]): Handle {
     const call = toCall("scope.start", callSite(), source, args);
-    return start(this.#host.records, call, (wasm) => wasm.fwjs_start_in(this.#id));
+    return start(this.#host.records, call, (wasm, key, name) =>
+      wasm.fwjs_start_in(key, name, this.#id),
+    );
   }
 
   /** Makes a scope inside this one. It lasts until it, or one around it, is disposed of. */

@@ -4,7 +4,7 @@ import { callSite, type Place } from "../base/places.ts";
 import { checkString } from "../base/values.ts";
 import type { FrameType } from "../coroutines/frame.ts";
 import type { Handle } from "../coroutines/handle.ts";
-import { Call, start, toCall } from "../coroutines/starting.ts";
+import { Call, type Starter, start, toCall } from "../coroutines/starting.ts";
 import {
   SimpleWait,
   StartingWait,
@@ -12,7 +12,6 @@ import {
   type TaskFunction,
   type Wait,
 } from "../coroutines/wait.ts";
-import type { Exports } from "../engine/binding.ts";
 
 /**
  * Runs `fn(...args)` as a child in a slot of its own, next, and waits for it. It gives the child's
@@ -33,7 +32,7 @@ export function call(source: unknown, ...args: unknown[]): Wait<unknown> {
   return toCall("call", callSite(), source, args);
 }
 
-function startChild(name: string, child: Call, how: (wasm: Exports) => void): Wait<Handle> {
+function startChild(name: string, child: Call, how: Starter): Wait<Handle> {
   return new StartingWait(name, child.place, ({ table }) => {
     const handle = start(table, child, how);
     return new SimpleWait(name, undefined, (record) => record.proceed(() => handle));
@@ -56,8 +55,8 @@ export function spawn<T extends number | undefined = number>(
   ...args: number[]
 ): Wait<Handle<T>>;
 export function spawn(source: unknown, ...args: unknown[]): Wait<Handle> {
-  return startChild("spawn", toCall("spawn", callSite(), source, args), (wasm) =>
-    wasm.fwjs_spawn(),
+  return startChild("spawn", toCall("spawn", callSite(), source, args), (wasm, key, name) =>
+    wasm.fwjs_spawn(key, name),
   );
 }
 
@@ -77,7 +76,9 @@ export function fork<T extends number | undefined = number>(
   ...args: number[]
 ): Wait<Handle<T>>;
 export function fork(source: unknown, ...args: unknown[]): Wait<Handle> {
-  return startChild("fork", toCall("fork", callSite(), source, args), (wasm) => wasm.fwjs_fork());
+  return startChild("fork", toCall("fork", callSite(), source, args), (wasm, key, name) =>
+    wasm.fwjs_fork(key, name),
+  );
 }
 
 function modified<T>(

@@ -190,6 +190,6 @@ export function timeout<Item extends Yieldable>(seconds: number, item: Item): Wa
         throw new TimeoutError(`"${child.name}" timed out after ${seconds} s`);
       },
     };
-    return launch(child, call, (wasm) => wasm.fwjs_timeout(seconds)) as Step;
+    return launch(child, call, (wasm, key, name) => wasm.fwjs_timeout(key, name, seconds)) as Step;
   });
 }
