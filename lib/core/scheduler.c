@@ -327,6 +327,12 @@ static ALWAYS_INLINE void visit(fw_runner *runner, fw_frame *frame) {
     if (status != FW_PENDING) resume_in_full(runner, frame, status);
 }
 
+/// The two fields may lie in one cache line or in two.
+static ALWAYS_INLINE void fetch_for_test(const fw_frame *frame) {
+    fetch_lines(&frame->wait, 0, 0);
+    fetch_lines(&frame->phase, 0, 0);
+}
+
 /// Tests a due frame's wait and, as bodies hand off to one another, those after it for as long as
 /// each just goes on waiting.
 static void run_tests(fw_runner *runner, fw_frame *frame) {
@@ -337,6 +343,9 @@ static void run_tests(fw_runner *runner, fw_frame *frame) {
     while (USUALLY(!has_passed && is_alive(frame) && cursor < queue->handoff_limit)) {
         fw_frame *next = queue->due[cursor];
         if (RARELY(!needs_only_a_test(next))) break;
+        if (USUALLY(cursor + FRAME_LOOKAHEAD < queue->handoff_limit)) {
+            fetch_for_test(queue->due[cursor + FRAME_LOOKAHEAD]);
+        }
         cursor++;
         end_turn_by_yielding(queue, frame);
         frame = next;

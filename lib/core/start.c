@@ -50,7 +50,7 @@ static inline void clear(fw_frame *frame) {
 /// Makes a frame that has `extra_size` bytes after its arguments.
 static ALWAYS_INLINE fw_frame *allocate_frame(fw_group *group, const fw_task *task,
                                               const fw_frame_type *type, fw_step (*step)(void *),
-                                              size_t extra_size) {
+                                              size_t extra_size, bool ends_in_full) {
     fw_runner *runner = group->runner;
     uint8_t arguments_size = task->arguments_size_;
     size_t size =
@@ -68,6 +68,8 @@ static ALWAYS_INLINE fw_frame *allocate_frame(fw_group *group, const fw_task *ta
     frame->stackless = step != NULL;
     frame->size = (uint32_t)size;
     frame->arguments_size = arguments_size;
+    frame->may_point_outside = step && arguments_size >= sizeof(void *);
+    frame->ends_in_full = ends_in_full;
     unsigned char *arguments = frame_arguments(frame);
     // With a constant bound gcc unrolls this, instead of making it a string instruction.
     for (size_t at = 0; at < FW_MAX_ARGUMENTS && at < arguments_size; at += POOL_ALIGNMENT) {
@@ -88,11 +90,8 @@ static inline bool needs_ledger(const fw_task *task) {
     return task->is_form_ || (task->drop_ && task->result_size_ > 0);
 }
 
-/// Sets what follows from a type that is not the default one.
-static inline void note_type(fw_frame *frame, const fw_task *task) {
-    const fw_frame_type *type = frame->type;
-    frame->may_point_outside = frame->stackless && task->arguments_size_ >= sizeof(void *);
-    frame->ends_in_full = frame->has_ledger || type->final_suspend || type->destroy;
+static inline bool minds_the_end(const fw_frame_type *type) {
+    return type->final_suspend || type->destroy;
 }
 
 /// For any task at all.
@@ -106,11 +105,11 @@ static OUT_OF_LINE fw_frame *build_in_full(fw_group *group, const fw_task *task)
     fw_step (*step)(void *) = type->resume ? resume_by_type : task->step_;
     size_t extra_size = blank_size + name_size;
     if (needs_ledger(task)) extra_size = pool_round(extra_size) + sizeof(ledger);
-    fw_frame *frame = allocate_frame(group, task, type, step, extra_size);
+    fw_frame *frame = allocate_frame(group, task, type, step, extra_size,
+                                     needs_ledger(task) || minds_the_end(type));
     if (!frame) return NULL;
     frame->result_size = task->result_size_;
     if (needs_ledger(task)) open_ledger(frame, task);
-    note_type(frame, task);
     if (blank_size > 0) memset(frame_state(frame), 0, blank_size);
     if (name_size > 0)
         frame->name = memcpy(frame_state(frame) + blank_size, task->name_, name_size);
@@ -124,21 +123,16 @@ static inline bool is_bare_step(const fw_task *task) {
            !task->copy_name_ && !task->is_form_;
 }
 
-static OUT_OF_LINE fw_frame *build_unusual(fw_group *group, const fw_task *task) {
-    if (!is_bare_step(task)) return build_in_full(group, task);
-    fw_frame *frame = allocate_frame(group, task, task->type_, task->step_, 0);
-    if (frame) note_type(frame, task);
-    return frame;
-}
-
 /// Makes the frame of a task, with its stack but in no slot or list. NULL if there is no memory.
 static ALWAYS_INLINE fw_frame *build_frame(fw_group *group, const fw_task *task) {
     if (RARELY(task->type_ || task->step_ || task->drop_ || task->copy_name_ ||
                task->result_size_ >= LARGEST_PART)) {
-        return build_unusual(group, task);
+        if (!is_bare_step(task)) return build_in_full(group, task);
+        return allocate_frame(group, task, task->type_, task->step_, 0, minds_the_end(task->type_));
     }
     fw_runner *runner = group->runner;
-    fw_frame *frame = allocate_frame(group, task, &fw_default_frame, NULL, task->result_size_);
+    fw_frame *frame =
+        allocate_frame(group, task, &fw_default_frame, NULL, task->result_size_, false);
     if (!frame) return NULL;
     // A body writes its result before anything reads it, so that needs no clearing.
     frame->result_size = task->result_size_;
