@@ -104,10 +104,8 @@ export class Engine {
 
   /** The key in a generator's frame. Each step reads one, so this keeps a view of its own. */
   readKey(state: number): number {
-    const key = this.#words[state >>> 2];
-    if (key !== undefined) return key;
-    // Growth has detached the buffer, which leaves its views empty.
-    this.#words = new Int32Array(this.instance.memory.buffer);
+    // Growth leaves a view empty. Reading one even once would make V8 slow at this for good.
+    if (this.#words.length === 0) this.#words = new Int32Array(this.instance.memory.buffer);
     return this.#words[state >>> 2];
   }
 

@@ -31,9 +31,11 @@ export function createStep(records: RecordTable): (state: number) => Step {
       } else {
         const { done, value } = generator.next();
         if (done === false && engine.isInterrupted === false) {
-          if (value === undefined) return leavePlainly(engine, STEP_YIELD);
-          if (value instanceof PlainWait && records.hasTrails === false)
-            return leavePlainly(engine, value.begin(records));
+          if (value === undefined || (value instanceof PlainWait && records.hasTrails === false)) {
+            step = value === undefined ? STEP_YIELD : value.begin(records);
+            engine.stepping = NO_KEY;
+            return step;
+          }
         }
         step = follow(records.withKey(key), done, value);
       }
@@ -42,11 +44,6 @@ export function createStep(records: RecordTable): (state: number) => Step {
     }
     return leaveStep(records.withKey(key), step);
   };
-}
-
-function leavePlainly(engine: Engine, step: Step): Step {
-  engine.stepping = NO_KEY;
-  return step;
 }
 
 function leaveStep(record: CoroutineRecord, step: Step): Step {
