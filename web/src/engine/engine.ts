@@ -104,9 +104,11 @@ export class Engine {
 
   /** The key in a generator's frame. Each step reads one, so this keeps a view of its own. */
   readKey(state: number): number {
-    // Growth leaves a view empty. Reading one even once would make V8 slow at this for good.
-    if (this.#words.length === 0) this.#words = new Int32Array(this.instance.memory.buffer);
-    return this.#words[state >>> 2];
+    const index = state >>> 2;
+    // Growth leaves a view empty. Reading past its end even once would make V8 slow at this for good.
+    if (index < this.#words.length) return this.#words[index];
+    this.#words = new Int32Array(this.instance.memory.buffer);
+    return this.#words[index];
   }
 
   refuseIfDamaged(): void {
