@@ -9,7 +9,6 @@ import { close } from "../coroutines/closing.ts";
 import type { ActiveWait, CoroutineRecord, RecordTable } from "../coroutines/records.ts";
 import { PlainWait } from "../coroutines/wait.ts";
 import { FAILED, NO_KEY, STEP_DONE, STEP_STOPPED, STEP_YIELD, type Step } from "../engine/abi.ts";
-import type { Engine } from "../engine/engine.ts";
 import { toWait } from "../waits/yielded.ts";
 import { beginNoted, placeOfFailure, showWaitInStack } from "./notes.ts";
 
