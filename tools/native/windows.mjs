@@ -10,12 +10,15 @@ import { capture, ToolError } from "../toolchain/process.mjs";
 import { buildTests, requireProgram } from "./builds.mjs";
 import { FURTHER } from "./platforms.mjs";
 
-const PACKAGES = "--no-install-recommends g++-mingw-w64-x86-64-win32 wine wine64";
+// Without the preloader, about one start in 5,000 fails to map a page that Windows has at a fixed
+// address, and exits with 1.
+const PACKAGES = "--no-install-recommends g++-mingw-w64-x86-64-win32 wine wine64 wine64-preloader";
 const PREFIX = join(root, "build/check-wine");
 const env = {
   ...process.env,
   WINEPREFIX: PREFIX,
-  WINEDEBUG: "-all",
+  // Wine is silent, but for its failures to map memory, which would look like the program's own.
+  WINEDEBUG: "-all,err+virtual",
   // No downloads, no debugger on a crash, and no entries in the user's menus.
   WINEDLLOVERRIDES: "mscoree,mshtml=;winedbg.exe=d;winemenubuilder.exe=d",
 };
