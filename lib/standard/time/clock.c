@@ -1,23 +1,7 @@
 #include "clock.h"
 
-#include "../../base/sum.h"
-
 #include <float.h>
 #include <math.h>
-
-// Spans are held to these bounds, so that no scale or duration can make a time infinite or NaN.
-// A clock, however fast, stays far short of a deadline that was meant never to come.
-#define FARTHEST_READING 1e100
-#define FARTHEST_DEADLINE 1e200
-
-static double bounded(double span, double bound) {
-    if (span > bound) return bound;
-    return span < -bound ? -bound : span;
-}
-
-fw_sum fw__moment_after(fw_sum moment, double span) {
-    return sum_add(moment, bounded(span, FARTHEST_DEADLINE));
-}
 
 /// `base + (to - from) * factor`, as precise after years as after seconds.
 static fw_sum project(fw_sum base, fw_sum from, fw_sum to, double factor, double bound) {
@@ -208,10 +192,10 @@ void fw__clock_remove(fw_clock *clock) {
 
 // Timers
 
-bool fw__timer_start(fw_timer *timer, fw_clock *clock, fw_sum deadline, uint64_t age, void *wait) {
+bool fw__timer_enqueue(fw_timer *timer) {
+    fw_clock *clock = timer->clock;
     if (!fw__clock_reserve(clock)) return false;
-    fw_sum key = clock->tree->is_exact ? deadline : sum_add(deadline, -FW_CLOCK_SLACK);
-    *timer = (fw_timer){{.key = key, .age = age}, 0, clock, wait, (uintptr_t)&key, deadline};
+    timer->stack = (uintptr_t)&clock;
     fw__timers_add(&clock->timers, timer);
     if (timer->cell == 1) unsettle(clock);
     return true;

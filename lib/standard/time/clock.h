@@ -20,6 +20,7 @@
 
 #include "../../base/hints.h"
 #include "../../base/list.h"
+#include "../../base/sum.h"
 #include "timer_queue.h"
 
 /// How much too early a deadline counts as reached. It absorbs the rounding in `dt`, so that ten
@@ -28,6 +29,16 @@
 
 /// In exact time, deadlines that are this close are one moment.
 #define FW_CLOCK_TIE 1e-9
+
+// Spans are held to these bounds, so that no scale or duration can make a time infinite or NaN.
+// A clock, however fast, stays far short of a deadline that was meant never to come.
+#define FARTHEST_READING 1e100
+#define FARTHEST_DEADLINE 1e200
+
+static inline double bounded(double span, double bound) {
+    if (span > bound) return bound;
+    return span < -bound ? -bound : span;
+}
 
 typedef struct fw_clock fw_clock;
 typedef struct fw_clock_tree fw_clock_tree;
@@ -133,10 +144,13 @@ void fw__clock_move_to(fw_clock *clock, fw_clock *parent);
 /// Takes the clock out of the tree. Any timers left on it never wake, and may still be cancelled.
 void fw__clock_remove(fw_clock *clock);
 
-// Timers
+// Timers. Starting one is inline, since gcc stalls on an `fw_sum` that comes as an argument: it
+// stores the halves, and loads them back as one.
 
 /// The moment `span` after `moment`. An infinite span gives one that never comes.
-fw_sum fw__moment_after(fw_sum moment, double span);
+static ALWAYS_INLINE fw_sum fw__moment_after(fw_sum moment, double span) {
+    return sum_add(moment, bounded(span, FARTHEST_DEADLINE));
+}
 
 /// The age of a timer that is started now. Of timers with one deadline, the oldest wakes first.
 static inline uint64_t fw__timer_age(fw_clock *clock) {
@@ -146,9 +160,22 @@ static inline uint64_t fw__timer_age(fw_clock *clock) {
 /// Added to an age, this makes a timer wake after every ordinary one with the same deadline.
 #define FW_TIMER_LOSES_TIES (UINT64_C(1) << 63)
 
+/// The rest of `fw__timer_start`, for a timer that has been filled in.
+bool fw__timer_enqueue(fw_timer *timer);
+
 /// Has `wait` woken once `clock` has reached `deadline`: in the first later update or, in exact
 /// time, at that moment. Returns false if there is no memory.
-bool fw__timer_start(fw_timer *timer, fw_clock *clock, fw_sum deadline, uint64_t age, void *wait);
+static ALWAYS_INLINE bool fw__timer_start(fw_timer *timer, fw_clock *clock, fw_sum deadline,
+                                          uint64_t age, void *wait) {
+    // In parts, since gcc would first clear the whole with a string instruction, which is slow.
+    fw_sum key = clock->tree->is_exact ? deadline : sum_add(deadline, -FW_CLOCK_SLACK);
+    timer->entry = (fw_heap_entry){.key = key, .age = age};
+    timer->cell = 0;
+    timer->clock = clock;
+    timer->wait = wait;
+    timer->deadline = deadline;
+    return fw__timer_enqueue(timer);
+}
 
 /// Ignores a timer that has woken its wait, or that is all zero.
 void fw__timer_cancel(fw_timer *timer);
