@@ -87,6 +87,20 @@ const MISHAPS = {
     inMain('char name[4]; const char *volatile from = "Boris";\nstrcpy(name, from);'),
     /^line 4: strcpy overran its buffer in main: it needs 6 bytes, and there are 4/,
   ],
+  "a scanned word that overruns its buffer": [
+    subject('static char name[4]; int n; sscanf("7 Boris", "%d %s", &n, name);'),
+    /^line 5: sscanf overran its buffer in coroutine "subject": it needs 6 bytes, and there are 4/,
+  ],
+  "a scanned set that overruns its buffer, after conversions that assign nothing": [
+    subject(
+      'static char a[9], b[4]; int n; sscanf("1% ab]Boris", "%*d%% %n%[^]%]]%[A-z]", &n, a, b);',
+    ),
+    /^line 5: sscanf overran its buffer in coroutine "subject": it needs 6 bytes, and there are 4/,
+  ],
+  "a scan into a null pointer": [
+    subject('int *p = NULL; sscanf("7", "%d", p);'),
+    /^line 5: sscanf was given a null pointer in coroutine "subject"/,
+  ],
   "a memset that overruns the heap's block": [
     inMain("int *p = malloc(8); volatile int n = 9;\nmemset(p, 0, n);"),
     /^line 4: memset overran its buffer in main: it needs 9 bytes, and there are 8/,
@@ -157,6 +171,11 @@ const SOUND = {
       'char *volatile p = NULL; memcpy(p, p, 0); char s[] = "a b"; strtok(s, " "); free(p); return *strtok(NULL, " ") - 98;',
     ),
     /^The program exited/,
+  ],
+  "scans that fit, or that leave a full buffer alone": [
+    subject(`char fits[4], two[2], full[2] = {'x', 'y'}; int n = -1;
+printf("%d %s\\n", sscanf("-1 abc de", "%d %s %2c %s", &n, fits, two, full), fits);`),
+    /^3 abc\n/,
   ],
   "the arithmetic that WebAssembly lacks": [
     `#include <complex.h>

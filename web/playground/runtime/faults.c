@@ -69,6 +69,26 @@ EMSCRIPTEN_KEEPALIVE size_t playground_length(const char *text) {
     return strlen(text);
 }
 
+/// The bytes of the string that a scan has left in `buffer`, its destination of that index, or 0 if
+/// it has left none there. `assigned` is what the scan returned.
+EMSCRIPTEN_KEEPALIVE size_t playground_scanned(const char *buffer, const char *format, int index,
+                                               int assigned) {
+    for (const char *at = format; at && assigned > 0 && (at = strchr(at, '%'));) {
+        bool has_destination = at[1] != '%' && at[1] != '*';
+        // With `l` or `m`, the destination is no array of chars.
+        const char *modifiers = at + 1 + strspn(at + 1, "*0123456789");
+        at = modifiers + strspn(modifiers, "hjlLmtz");
+        if (!*at) break;
+        if (has_destination && index-- == 0)
+            return at == modifiers && strchr("s[", *at) ? strlen(buffer) + 1 : 0;
+        if (has_destination && *at != 'n') assigned--;
+        // The first character of a set may be its bracket.
+        if (*at == '[' && at[1] == '^') at++;
+        at = strchr("[^", *at) && at[1] ? strchr(at + 2, ']') : at + 1;
+    }
+    return 0;
+}
+
 // Clang's own checks, which pass descriptions laid out as in compiler-rt's ubsan_handlers.h
 
 typedef struct described_type {

@@ -9,7 +9,7 @@ export const SANITIZERS = "null,integer-divide-by-zero,array-bounds,pointer-over
 
 /** What the checked program takes from the runtime. */
 export const CHECK_SYMBOLS = [
-  ...["line", "null_call", "null_argument", "overrun", "length"].map(
+  ...["line", "null_call", "null_argument", "overrun", "length", "scanned"].map(
     (name) => `playground_${name}`,
   ),
   ...["type_mismatch_v1", "divrem_overflow", "out_of_bounds", "pointer_overflow"].map(
@@ -22,12 +22,15 @@ export const CHECK_SYMBOLS = [
  *   p  a pointer, which must not be null unless the function's `n` is zero
  *   b  the same, to a buffer of `n` bytes
  *   s  the same, to a buffer in which the function leaves a string
+ *   f  the same, to a format for scanning, whose destinations follow
  *   n  a count of bytes
  *   -  anything else
  */
 const GUARDED = {
   p: "atof atoi atol atoll fclose fgetc getc printf puts strchr strdup strlen strrchr strtod strtof strtoimax strtol strtold strtoll strtoul strtoull strtoumax",
-  pp: "fprintf fputs fscanf sscanf strcasecmp strcmp strcoll strcspn strpbrk strsep strspn strstr",
+  pp: "fprintf fputs strcasecmp strcmp strcoll strcspn strpbrk strsep strspn strstr",
+  f: "scanf",
+  pf: "fscanf sscanf",
   pn: "strndup strnlen",
   ppn: "strncasecmp strncmp",
   "-p": "fputc putc strtok strtok_r",
@@ -94,6 +97,13 @@ define internal void @check.string(ptr %name, ptr %buffer) alwaysinline {
   ret void
 }
 declare i32 @playground_length(ptr)
+
+define internal void @check.scanned(ptr %name, ptr %buffer, ptr %format, i32 %index, i32 %assigned) alwaysinline {
+  %count = call i32 @playground_scanned(ptr %buffer, ptr %format, i32 %index, i32 %assigned)
+  call void @check.buffer(ptr %name, ptr %buffer, i32 %count)
+  ret void
+}
+declare i32 @playground_scanned(ptr, ptr, i32, i32)
 `;
 
 /** The instructions that can fail or take for ever. A local's lifetime is marked by a call too. */
@@ -106,7 +116,7 @@ interface Guards {
 }
 
 /** `libraryNames` has the guarded functions that the program does not define for itself. */
-function guardsFor({ callee, parameters }: Call, libraryNames: Set<string>): Guards {
+function guardsFor({ callee, parameters, result }: Call, libraryNames: Set<string>): Guards {
   const guards: Guards = { before: [], after: [] };
   if (callee.startsWith("%")) guards.before.push(`call void @check.callee(ptr ${callee})`);
   // Clang has already turned memcpy and its like into intrinsics.
@@ -116,13 +126,20 @@ function guardsFor({ callee, parameters }: Call, libraryNames: Set<string>): Gua
   const letters = LETTERS.get(name) ?? "";
   const count = parameters[letters.indexOf("n")] ?? "i32 1";
   if (!count.startsWith("i32 ")) return guards;
-  for (const [index, letter] of [...letters].entries()) {
-    if (!"pbs".includes(letter) || !parameters[index]?.startsWith("ptr ")) continue;
-    const pointer = parameters[index].replace(/^ptr( noundef| align \d+)*/, "ptr");
+  const pointers = parameters.map((each) => each.replace(/^ptr( noundef| align \d+)*/, "ptr"));
+  const formatAt = letters.indexOf("f");
+  for (const [index, pointer] of pointers.entries()) {
+    const isDestination = formatAt >= 0 && index > formatAt;
+    const letter = isDestination ? "p" : (letters[index] ?? "-");
+    if (!"pbsf".includes(letter) || !pointer.startsWith("ptr ")) continue;
     const operands = `ptr @check.name.${name}, ${pointer}`;
     guards.before.push(`call void @check.pointer(${operands}, ${count})`);
     if (letter === "b") guards.before.push(`call void @check.buffer(${operands}, ${count})`);
     if (letter === "s") guards.after.push(`call void @check.string(${operands})`);
+    if (isDestination && pointers[formatAt].startsWith("ptr ") && result) {
+      const scan = `${pointers[formatAt]}, i32 ${index - formatAt - 1}, i32 ${result}`;
+      guards.after.push(`call void @check.scanned(${operands}, ${scan})`);
+    }
   }
   return guards;
 }

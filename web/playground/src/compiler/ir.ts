@@ -12,10 +12,12 @@ export interface Call {
   callee: string;
   /** The text of each argument, with its type and attributes. */
   parameters: string[];
+  /** The name of what it gives, unless that is void. */
+  result: string | undefined;
 }
 
 const METADATA = /^(!\d+) = (?:distinct )?!(DI\w+)\((.*)\)$/gm;
-const CALL = /^ {2}(?:\S+ = )?call [^@%]*?(?<callee>[@%](?:[\w.$-]+|"[^"]*"))\(/;
+const CALL = /^ {2}(?:(?<result>\S+) = )?call [^@%]*?(?<callee>[@%](?:[\w.$-]+|"[^"]*"))\(/;
 
 /** The place of each `!dbg` reference that lies in `file`. */
 export function readPlaces(ir: string, file: string): Map<string, Place> {
@@ -56,7 +58,8 @@ function splitList(text: string): string[] {
 export function readCall(row: string): Call | undefined {
   const match = row.match(CALL);
   if (!match?.groups) return undefined;
-  return { callee: match.groups.callee, parameters: splitList(row.slice(match[0].length)) };
+  const { callee, result } = match.groups;
+  return { callee, result, parameters: splitList(row.slice(match[0].length)) };
 }
 
 /** The place of the first instruction that uses a function or a variable. */
