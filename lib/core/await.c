@@ -152,8 +152,8 @@ void fw_yield_handle(fw_handle handle) {
     if (may_wait(__func__)) fw_suspend(outlast(handle, __func__));
 }
 
-static fw_step await_in_step(const fw_task *task, void *out, size_t size, fw_error *error,
-                             bool passes_on, const char *call) {
+static ALWAYS_INLINE fw_step await_in_step(const fw_task *task, void *out, size_t size,
+                                           fw_error *error, bool passes_on, const char *call) {
     if (!may_step(call)) return FW_STEP_REFUSED;
     return await(task, &(destination){out, size, error, passes_on}, call);
 }
