@@ -9,6 +9,12 @@ import { capture } from "./process.mjs";
 export const jobs = Number(process.env.CMAKE_BUILD_PARALLEL_LEVEL) || availableParallelism();
 
 /**
+ * What CTest runs WebAssembly with. An Emscripten program ends by `process.exit`, where Node 26 can
+ * wait for ever for a thread that is compiling JavaScript, so nothing is compiled in the background.
+ */
+const NODE = [process.execPath, "--no-concurrent-recompilation", "--no-concurrent-sparkplug"];
+
+/**
  * @typedef {object} CMakeBuild
  * @property {string} build The build folder, absolute or from the top of the checkout.
  * @property {string} [source] The source folder; the checkout by default.
@@ -25,6 +31,7 @@ export async function configureWithCMake({ build, source = root, define = {}, em
   const directory = resolve(root, build);
   const toolchain = emscripten ? await findEmscripten() : undefined;
   const definitions = Object.entries(define).map(([name, value]) => `-D${name}=${value}`);
+  if (toolchain) definitions.push(`-DCMAKE_CROSSCOMPILING_EMULATOR=${NODE.join(";")}`);
   const args = ["-S", resolve(root, source), "-B", directory, ...definitions];
 
   const stamp = join(directory, "configured-with.json");
