@@ -20,7 +20,6 @@ static void *random_sleepers(size_t n, uint64_t *count) {
 
 static void *exact_sleepers(size_t n, uint64_t *count) {
     game *made = new_game(n, count);
-    fw_set_exact_time(made->runner, true);
     return add_random_sleepers(made);
 }
 

@@ -56,6 +56,7 @@ static ALWAYS_INLINE outcome_wait *begin(watch_role role, const destination *to)
     if (!wait) return NULL;
     wait->watch.ended = wake_receiver;
     wait->watch.user = wait;
+    wait->watch.watcher = here()->frame->handle;
     wait->watch.role = role;
     wait->to = *to;
     wait_of(wait)->passes_on = to->passes_on;

@@ -3,7 +3,8 @@
 /// A focus must cost nothing for the coroutines outside it. So it marks the groups inside, and
 /// moves their members to the top of the run queue's `next` array, above a *floor*. Each driven
 /// frame then takes only what lies above the floor. An outsider that is woken is sidelined when its
-/// turn comes, and put back when the focus changes.
+/// turn comes, and put back when the focus ends. Focuses nest, and going back to an outer one costs
+/// nothing for its members.
 #include "group.h"
 #include "scheduler.h"
 #include "site.h"
@@ -21,8 +22,8 @@ void fw_runner_drive_after_woken(fw_runner *runner, fw_driver *call, void *user)
     runner->after_woken = (driver){call, user};
 }
 
-void fw_runner_set_prompt_starts(fw_runner *runner, bool prompt) {
-    runner->prompt_starts = prompt;
+fw_sum fw_drive_reached(const fw_runner *runner) {
+    return runner->reached;
 }
 
 static bool is_driver(const fw_runner *runner, const char *call) {
@@ -37,35 +38,37 @@ void fw_drive_woken(fw_runner *runner) {
 
 // Focusing
 
-/// Marks a group as in focus, and takes its members out of the `next` array.
+/// Marks a group as in focus, and takes its members out of the `next` array and the sidelines.
 static void gather(fw_group *group, void *gathered) {
     run_queue *queue = &group->runner->queue;
     group->focus = queue->focus;
     for (fw_frame *top = group->newest_member; top; top = top->older_sibling) {
         for (fw_frame *frame = top; frame; frame = next_owned(frame, top, true)) {
-            if (frame->place != PLACE_DUE) continue;
-            uint32_t position = frame->position;
-            queue_remove(queue, frame);
-            frame->order = position;
-            list_append(gathered, &frame->node);
+            if (frame->place == PLACE_OVERDUE) {
+                queue_remove(queue, frame);
+                queue_overdue(queue, frame);
+            } else if (frame->place == PLACE_DUE) {
+                uint32_t position = frame->position;
+                queue_remove(queue, frame);
+                frame->order = position;
+                list_append(gathered, &frame->node);
+            }
         }
     }
 }
 
-/// The sidelined were woken before any that are in the list now.
-static void put_back(list_node *sidelined, list_node *list) {
-    list_append_all(sidelined, list);
-    list_append_all(list, sidelined);
-}
-
-static void set_focus(fw_runner *runner, fw_group *group) {
+fw_focus fw_drive_focus(fw_group *group) {
+    fw_runner *runner = group->runner;
     run_queue *queue = &runner->queue;
-    put_back(&queue->sidelined_woken, &queue->woken);
-    put_back(&queue->sidelined_overdue, &queue->overdue);
+    fw_focus outer = {runner->pass, queue->floor, queue->closings};
+    if (!is_driver(runner, __func__)) return outer;
+    group_retain(group);
+    group->outer_focus = runner->in_focus;
     runner->in_focus = group;
-    queue->focus = group ? ++runner->sequence : 0;
-    queue->floor = 0;
-    if (!group) return;
+    queue->focus = ++runner->sequence;
+    list_init(&group->sidelined_woken);
+    list_init(&group->sidelined_overdue);
+    list_append_all(&group->sidelined_overdue, &queue->overdue);
 
     list_node gathered;
     list_init(&gathered);
@@ -74,24 +77,32 @@ static void set_focus(fw_runner *runner, fw_group *group) {
     fw__queue_keep_room(queue, runner->running, &runner->pool.allocator);
     queue->floor = queue->next_count;
     while (!list_is_empty(&gathered)) queue_for_next_update(queue, pop_frame(&gathered));
+    return outer;
 }
 
-fw_focus fw_drive_focus(fw_group *group) {
-    fw_runner *runner = group->runner;
-    fw_focus outer = {runner->in_focus, runner->pass};
-    if (!is_driver(runner, __func__)) return outer;
-    group_retain(group);
-    set_focus(runner, group);
-    return outer;
+/// The sidelined were woken before any that are in the list now.
+static void put_back(list_node *sidelined, list_node *list) {
+    list_append_all(sidelined, list);
+    list_append_all(list, sidelined);
 }
 
 void fw_drive_unfocus(fw_runner *runner, fw_focus outer) {
     fw_group *left = runner->in_focus;
     if (!is_driver(runner, __func__) || !left) return;
-    set_focus(runner, outer.group_);
+    run_queue *queue = &runner->queue;
+    put_back(&left->sidelined_woken, &queue->woken);
+    put_back(&left->sidelined_overdue, &queue->overdue);
+    runner->in_focus = left->outer_focus;
+    queue->focus = runner->in_focus ? runner->in_focus->focus : 0;
+    // A floor of 0 is always right, and the next frame raises it.
+    queue->floor = queue->closings == outer.closings_ ? outer.floor_ : 0;
     // Those outside go on counting their wakes from where they were.
     runner->pass = outer.pass_;
     group_release(left);
+}
+
+bool fw_drive_is_within(const fw_group *group, const fw_group *focus) {
+    return group->focus >= focus->focus;
 }
 
 // Frames

@@ -106,13 +106,25 @@ void fw_call_as_hook(fw_runner *runner, void (*callback)(void *user), void *user
     site_call(runner, NULL, SITE_HOOK, callback, user);
 }
 
-void fw__warn(fw_frame *frame, fw_warning warning, const char *what) {
-    char message[256];
-    (void)snprintf(message, sizeof message, "coroutine \"%.64s\" %s", frame->name, what);
-    fw_runner *runner = frame_runner(frame);
+static void give_warning(fw_runner *runner, fw_handle handle, fw_warning warning,
+                         const char *message) {
     announcement event = {
-        .kind = EVENT_WARNING, .handle = frame->handle, .warning = warning, .message = message};
+        .kind = EVENT_WARNING, .handle = handle, .warning = warning, .message = message};
     fw__post(runner, &event);
     fw__deliver(runner);
     if (!event.heard) (void)fprintf(stderr, "framewise: warning: %s\n", message);
+}
+
+void fw__warn(fw_frame *frame, fw_warning warning, const char *what) {
+    char message[256];
+    (void)snprintf(message, sizeof message, "coroutine \"%.64s\" %s", frame->name, what);
+    give_warning(frame_runner(frame), frame->handle, warning, message);
+}
+
+void fw_warn_once(fw_runner *runner, fw_warning warning, const char *message) {
+    uint32_t bit = UINT32_C(1) << warning;
+    if (runner->warnings_given & bit) return;
+    runner->warnings_given |= bit;
+    const fw_frame *caller = calling_frame(runner);
+    give_warning(runner, caller ? caller->handle : FW_NO_HANDLE, warning, message);
 }

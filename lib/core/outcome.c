@@ -228,6 +228,7 @@ fw_status fw_watch_begin(fw_handle handle, void (*ended)(void *user, fw_status s
     *watch = pool_take(&runner->pool, sizeof(fw_watch));
     if (!*watch) return FW_FAILED;
     **watch = (fw_watch){.ended = ended, .user = user, .role = WATCH_JOINER};
+    if (calling_frame(runner)) (*watch)->watcher = here()->frame->handle;
     watch_attach(*watch, frame);
     return FW_OK;
 }

@@ -83,6 +83,7 @@ static bool set_frame_paused(fw_handle handle, bool paused, const char *call) {
         bool under_pause = frame->paused || (frame->owner && frame->owner->under_pause);
         bool changed = under_pause != frame->under_pause;
         frame->under_pause = under_pause;
+        if (changed && is_alive(frame)) tell_wait_of_pause(frame);
         if (changed && !under_pause && is_benched(frame)) {
             list_remove(&frame->node);
             list_append(&freed, &frame->node);

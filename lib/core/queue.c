@@ -11,8 +11,6 @@ void fw__queue_init(run_queue *queue) {
     list_init(&queue->woken);
     list_init(&queue->last);
     list_init(&queue->overdue);
-    list_init(&queue->sidelined_woken);
-    list_init(&queue->sidelined_overdue);
 }
 
 /// The two arrays are the halves of one block, and trade places in each update.
@@ -28,6 +26,7 @@ void fw__queue_destroy(run_queue *queue, const fw_allocator *allocator) {
 static void close_gaps(run_queue *queue) {
     uint32_t count = queue->next_count, floor = queue->floor;
     queue->next_count = queue->next_gaps = 0;
+    queue->closings++;
     for (uint32_t i = 0; i < count; i++) {
         if (queue->next[i] != QUEUE_GAP) queue_for_next_update(queue, queue->next[i]);
         if (i < floor) queue->floor = queue->next_count;

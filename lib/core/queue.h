@@ -34,7 +34,7 @@ static inline bool queue_reserve(run_queue *queue, size_t running, const fw_allo
 }
 
 static inline bool is_in_focus(const run_queue *queue, const fw_frame *frame) {
-    return USUALLY(queue->focus == 0) || frame->group->focus == queue->focus;
+    return USUALLY(queue->focus == 0) || frame->group->focus >= queue->focus;
 }
 
 // Hand-offs
@@ -97,9 +97,9 @@ static inline void queue_overdue(run_queue *queue, fw_frame *frame) {
 }
 
 /// Keeps a frame that has been taken from its list until the focus changes. Its place stays.
-static inline void queue_sideline(run_queue *queue, fw_frame *frame) {
+static inline void queue_sideline(fw_group *focus, fw_frame *frame) {
     bool is_overdue = frame->place == PLACE_OVERDUE;
-    list_append(is_overdue ? &queue->sidelined_overdue : &queue->sidelined_woken, &frame->node);
+    list_append(is_overdue ? &focus->sidelined_overdue : &focus->sidelined_woken, &frame->node);
 }
 
 /// Keeps a paused frame out of the way: on `bench`, or with NULL in no list.

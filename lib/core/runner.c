@@ -92,6 +92,7 @@ fw_runner *fw_runner_create(const fw_runner_options *options) {
     *runner = (fw_runner){
         .max_coroutines = settings.max_coroutines,
         .max_wakes = settings.max_wakes,
+        .round = 1,
         .slots = {.first_free = FW_NO_SLOT},
         .stacks = fw__stacks_create(&settings),
         // Valgrind cannot see an overrun or a stale pointer inside a pooled block.
@@ -205,12 +206,21 @@ static void end_pass(fw_runner *runner, const site *outer) {
     site_leave(outer);
 }
 
+bool fw_runner_accept_dt(fw_runner *runner, double *dt, const char *call) {
+    if (!(*dt >= -DBL_MAX && *dt <= DBL_MAX)) {
+        fw_misuse(call, "dt is %g; it must be finite", *dt);
+        return false;
+    }
+    if (*dt < 0) {
+        *dt = 0;
+        fw_warn_once(runner, FW_WARNING_NEGATIVE_DT, "a negative dt counts as 0");
+    }
+    return true;
+}
+
 void fw_runner_update(fw_runner *runner, double dt) {
     if (!fw_runner_may_update(runner, __func__)) return;
-    if (!(dt >= 0 && dt <= DBL_MAX)) {
-        fw_misuse(__func__, "dt is %g; it must be finite and not negative", dt);
-        return;
-    }
+    if (!fw_runner_accept_dt(runner, &dt, __func__)) return;
     site outer;
     begin_pass(runner, &outer);
     runner->frame++;
@@ -223,6 +233,8 @@ void fw_runner_update(fw_runner *runner, double dt) {
 
     call_driver(&runner->before_hooks);
     announce(runner, EVENT_BEFORE_UPDATE, FW_NO_HANDLE);
+    fw__run_woken(runner);
+    runner->reached = runner->elapsed;
     call_driver(&runner->before_due);
     fw__run_due(runner);
     fw__run_woken(runner);

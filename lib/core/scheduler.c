@@ -9,6 +9,8 @@
 
 #include <framewise/core/wait.h>
 
+#include <stdio.h>
+
 // The two ends of a turn
 
 /// Whether an entry of the due array can simply be run, unless its runner `needs_full_turns`.
@@ -28,6 +30,12 @@ static inline uint32_t count_of_wakes(const fw_runner *runner, fw_frame *frame) 
         frame->wakes = 0;
     }
     return frame->wakes;
+}
+
+/// Notes what the coroutines that a woken frame starts are to inherit.
+static inline void extend_chain(fw_runner *runner, const fw_frame *frame) {
+    runner->chain = frame->wakes;
+    runner->chain_round = frame->round;
 }
 
 static inline void begin_turn(fw_frame *frame) {
@@ -54,6 +62,17 @@ static bool stop_executing(fw_frame *frame) {
     site_turn_away();
     if (is_alive(frame)) return true;
     if (frame->phase >= PHASE_ENDED) fw__reclaim(frame);
+    return false;
+}
+
+bool fw_wait_call(void *state, void (*callback)(void *state)) {
+    fw_frame *frame = wait_of(state)->frame;
+    bool was_executing = frame->executing;
+    frame->executing = true;
+    site_call(frame_runner(frame), frame, SITE_CALLBACK, callback, state);
+    frame->executing = was_executing;
+    if (is_alive(frame)) return true;
+    if (!was_executing && frame->phase >= PHASE_ENDED) fw__reclaim(frame);
     return false;
 }
 
@@ -133,6 +152,7 @@ static void follow(fw_runner *runner, fw_frame *frame, fw_step step) {
     case FW_STEP_FAILED: end_in_own_turn(frame, FW_FAILED); break;
     case FW_STEP_STOPPED: end_in_own_turn(frame, FW_STOPPED); break;
     default:
+        if (RARELY(frame->under_pause)) tell_wait_of_pause(frame);
         if (!frame->wait || frame->wait->type->polled) queue_for_next_update(&runner->queue, frame);
     }
 }
@@ -163,7 +183,7 @@ static fw_step step_while_ready(fw_frame *frame, fw_step step) {
 
 /// Does what `run_urgent` would to begin the turn of a child or an awaiter that is in no queue.
 static inline void begin_turn_by_cut(fw_runner *runner, fw_frame *next) {
-    runner->chain = next->wakes;
+    extend_chain(runner, next);
     begin_turn(next);
     site_set_wait_status(FW_OK);
 }
@@ -277,6 +297,41 @@ static inline bool passes_test(fw_frame *frame) {
     return frame->wait->test(frame->wait->argument);
 }
 
+// A wait that is over, though its own callbacks have paused its coroutine. Its state is a handover.
+
+static void describe_held_outcome(const void *state, char *text, size_t size) {
+    (void)state;
+    (void)snprintf(text, size, "the end of a pause");
+}
+
+static fw_status release_outcome(void *state) {
+    frame_runner(wait_of(state)->frame)->handover = *(handover *)state;
+    *(handover *)state = (handover){0};
+    return (fw_status)wait_of(state)->status;
+}
+
+static void give_outcome_back(void *state) {
+    fw_frame *frame = wait_of(state)->frame;
+    fw__complete_handover(frame_runner(frame), state, frame, FW_STOPPED);
+}
+
+/// Makes such a wait out of the record of the one that has ended.
+static OUT_OF_LINE void hold_outcome(fw_runner *runner, wait_record *wait, fw_status status) {
+    static const fw_wait_type type = {
+        .describe = describe_held_outcome, .finish = release_outcome, .dispose = give_outcome_back};
+    fw_frame *frame = wait->frame;
+    *wait = (wait_record){.type = &type,
+                          .frame = frame,
+                          .size = wait->size,
+                          .status = (uint8_t)status,
+                          .began = wait->began};
+    memcpy(wait->state, &runner->handover, sizeof runner->handover);
+    runner->handover = (handover){0};
+    frame->wait = wait;
+    frame->order = ++runner->sequence;
+    fw__bench(frame, true);
+}
+
 /// Asks the frame's wait whether it is over, unless it has failed its test. Gives the status to
 /// resume the frame with, or FW_PENDING if it is not to be resumed.
 static fw_status finish_wait(fw_runner *runner, fw_frame *frame, bool has_passed) {
@@ -288,7 +343,13 @@ static fw_status finish_wait(fw_runner *runner, fw_frame *frame, bool has_passed
     bool passes_on = frame->wait->passes_on && (status == FW_FAILED || status == FW_STOPPED);
     if (status != FW_PENDING) {
         begin_callback(runner, frame);
-        end_wait_in_callback(runner, frame);
+        wait_record *wait = dispose_in_callback(runner, frame);
+        if (RARELY(is_paused(frame)) && is_alive(frame) && !passes_on) {
+            hold_outcome(runner, wait, status);
+            stop_executing(frame);
+            return FW_PENDING;
+        }
+        pool_give_back(&runner->pool, wait, wait->size);
     }
     bool resumes = is_alive(frame) && status != FW_PENDING && !passes_on;
     if (!resumes && RARELY(!handover_is_empty(&runner->handover))) {
@@ -369,7 +430,7 @@ static void carry_over(fw_runner *runner, fw_frame *frame) {
 
 static ALWAYS_INLINE void visit_woken(fw_runner *runner, fw_frame *frame) {
     if (!is_in_focus(&runner->queue, frame)) {
-        queue_sideline(&runner->queue, frame);
+        queue_sideline(runner->in_focus, frame);
         return;
     }
     if (RARELY(count_of_wakes(runner, frame) >= runner->max_wakes)) {
@@ -377,7 +438,7 @@ static ALWAYS_INLINE void visit_woken(fw_runner *runner, fw_frame *frame) {
         return;
     }
     frame->wakes += frame->wait != NULL;
-    runner->chain = frame->wakes;
+    extend_chain(runner, frame);
     visit(runner, frame);
 }
 
@@ -412,7 +473,7 @@ static void run_overdue(fw_runner *runner) {
         if (is_in_focus(&runner->queue, frame)) {
             visit(runner, frame);
         } else {
-            queue_sideline(&runner->queue, frame);
+            queue_sideline(runner->in_focus, frame);
         }
         run_urgent(runner);
     }
@@ -460,6 +521,8 @@ static void look_up_stacks(const list_node *woken) {
 static void run_woken(void *updated) {
     fw_runner *runner = updated;
     list_node *woken = &runner->queue.woken, *last = &runner->queue.last;
+    runner->round = (uint16_t)(runner->round % UINT16_MAX + 1);
+    runner->offspring = 0;
     look_up_stacks(woken);
     run_urgent(runner);
     while (!list_is_empty(woken) || !list_is_empty(last)) {
@@ -468,6 +531,7 @@ static void run_woken(void *updated) {
         visit_woken(runner, frame);
         if (!list_is_empty(&runner->queue.urgent)) run_urgent(runner);
     }
+    runner->chain_round = 0;
     // A turn that ends in a plain yield leaves the site as it was, and a driver may come next.
     site_turn_to(runner, NULL, SITE_HOOK);
 }

@@ -203,18 +203,28 @@ static fw_start_policy ask_policy(fw_frame *frame) {
     return policy;
 }
 
+/// Coroutines that each start several more never make a long chain, so their number is bounded too.
+static void count_offspring(fw_runner *runner, fw_frame *frame) {
+    const fw_frame *starter = calling_frame(runner);
+    frame->round = runner->round;
+    bool starter_is_new = runner->chain_round == runner->round || (starter && starter->warned);
+    if (USUALLY(!starter_is_new) || ++runner->offspring <= runner->max_wakes) return;
+    frame->wakes = runner->max_wakes;
+    // One warning speaks for them all.
+    frame->warned = runner->offspring - 1 > runner->max_wakes;
+}
+
+/// A new coroutine runs without waiting for a frame. It inherits its starter's count of wakes,
+/// since coroutines that each start the next would otherwise keep the update from returning.
 static inline void schedule(fw_runner *runner, fw_frame *frame, start_kind kind) {
-    if (RARELY(runner->prompt_starts)) {
-        // Coroutines that each start the next would otherwise keep the update from returning.
-        frame->wakes = runner->chain + (kind == START_DETACHED);
-        frame->wakes_pass = runner->pass;
-    }
+    frame->wakes = runner->chain + (kind == START_DETACHED);
+    frame->wakes_pass = runner->pass;
+    frame->round = runner->chain_round;
+    if (kind == START_DETACHED) count_offspring(runner, frame);
     if (kind == START_AWAITED) {
         queue_urgent(&runner->queue, frame);
-    } else if (frame->owner || runner->prompt_starts) {
-        queue_woken(&runner->queue, frame);
     } else {
-        queue_unchecked(runner, frame);
+        queue_woken(&runner->queue, frame);
     }
 }
 

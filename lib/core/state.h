@@ -102,7 +102,8 @@ struct fw_frame {
             receipts; ///< After that: how many have its outcome but have yet to resume with it.
     };
     uint32_t wakes_pass;
-    uint16_t pins; ///< Calls in progress that need the frame's memory to stay.
+    uint16_t round; ///< The runner's `round` when it, or the top of its owners, was started.
+    uint16_t pins;  ///< Calls in progress that need the frame's memory to stay.
     uint8_t arguments_size;
     uint8_t status;        ///< An fw_status.
     bool kept : 1;         ///< A fork whose outcome has been neither joined nor dropped.
@@ -175,6 +176,7 @@ typedef struct wait_record {
     uint32_t size;
     bool passes_on; ///< If it finishes with FW_FAILED or FW_STOPPED, the frame ends that way.
     bool decided;   ///< It has been woken with an outcome that cannot be undone.
+    uint8_t status; ///< How it ended, if a pause has kept its coroutine from going on with that.
     bool (*test)(void *argument); ///< From `fw_wait_set_test`, or NULL.
     void *argument;
     wait_start began;
@@ -193,6 +195,7 @@ struct fw_watch {
     list_node node; ///< A ring through all of the frame's watches; those yet to be told come first.
     void (*ended)(void *user, fw_status status);
     void *user;
+    fw_handle watcher; ///< The coroutine that began it, if one did.
     watch_role role;
     bool told;
 };
@@ -208,7 +211,12 @@ struct fw_group {
     void *user;
     void (*on_destroyed)(void *user);
     struct cleanup *newest_cleanup;
-    uint64_t focus; ///< It is in focus while this is the queue's `focus`.
+
+    /// Names the latest focus that took it in. Those inside a focus have higher numbers than it.
+    uint64_t focus;
+    // While it is the top of a focus: see drive.c.
+    fw_group *outer_focus;
+    list_node sidelined_woken, sidelined_overdue; ///< Outsiders whose turn has come.
 
     /// The nearest paused group, from this one outwards, as of the runner's count of `pauses`.
     fw_group *paused_by;
@@ -240,9 +248,9 @@ typedef struct run_queue {
     list_node overdue; ///< These run first in the next update.
 
     // While a driver runs one group alone: see drive.c.
-    uint64_t focus; ///< Zero if none does.
-    uint32_t floor; ///< The entries of `next` below this index are all out of focus.
-    list_node sidelined_woken, sidelined_overdue; ///< Those out of focus whose turn has come.
+    uint64_t focus;    ///< Zero if none does.
+    uint32_t floor;    ///< The entries of `next` below this index are all out of focus.
+    uint32_t closings; ///< How often the gaps in `next` have been closed, which moves its entries.
 } run_queue;
 
 typedef struct driver {
@@ -255,7 +263,6 @@ struct fw_runner {
     bool needs_full_turns; ///< No turn may take a short cut: see `fw__review_short_cuts`.
     uint8_t pause_checks;  ///< For how many more updates a due frame may be in a paused group.
     bool updating;         ///< In an update or a flush.
-    bool prompt_starts;
     bool destroying, destroyed;
     bool reporting_refusal; ///< The hooks are being told of a start that could not be served.
     uint32_t group_stops;   ///< Calls of `fw_group_stop` in progress.
@@ -274,14 +281,19 @@ struct fw_runner {
     uint32_t max_wakes;
     uint32_t pass;   ///< Names the update, flush or driven frame in which wakes are being counted.
     uint32_t passes; ///< The source of `pass`.
-    uint32_t
-        chain; ///< The `wakes` of the latest woken frame to run, which a prompt start inherits.
+    // What bounds coroutines that start one another: see `schedule` in start.c.
+    uint32_t chain;          ///< The `wakes` of the woken frame that is running.
+    uint16_t chain_round;    ///< Its `round`.
+    uint16_t round;          ///< Names the latest run through the woken frames. Never 0.
+    uint64_t offspring;      ///< Starts in this round by coroutines that were started in it.
+    uint32_t warnings_given; ///< A bit for each kind that `fw_warn_once` has given.
     uint64_t started;
     uint64_t sequence; ///< The source of every frame's `order` and every waker's ticket.
 
     uint64_t frame;
     double dt;
     fw_sum elapsed;
+    fw_sum reached; ///< `elapsed`, which it lags by `dt` in the first part of an update.
     wait_start now; ///< `frame` and `elapsed`, ready for a wait to copy.
 
     struct hook_set *first_hooks;

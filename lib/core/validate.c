@@ -136,10 +136,11 @@ static size_t length_of(const list_node *list) {
 
 static const char *check_queue(const fw_runner *runner, const census *found) {
     const run_queue *queue = &runner->queue;
-    REQUIRE(length_of(&queue->urgent) + length_of(&queue->woken) +
-                    length_of(&queue->sidelined_woken) ==
-                found->woken,
-            "the woken frames are those in the lists");
+    size_t listed = length_of(&queue->urgent) + length_of(&queue->woken);
+    for (const fw_group *focus = runner->in_focus; focus; focus = focus->outer_focus) {
+        listed += length_of(&focus->sidelined_woken);
+    }
+    REQUIRE(listed == found->woken, "the woken frames are those in the lists");
     REQUIRE(runner->updating || queue->focus == 0, "a focus ends with its driver");
     // A gap is in no group.
     for (uint32_t i = 0; i < queue->floor; i++) {

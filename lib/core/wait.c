@@ -85,6 +85,10 @@ fw_frame *fw_wait_frame(const void *state) {
     return wait_of(state)->frame;
 }
 
+fw_frame *fw_frame_next_owned(const fw_frame *frame, const fw_frame *top) {
+    return next_owned(frame, top, true);
+}
+
 void *fw_frame_wait_state(const fw_frame *frame, const fw_wait_type *type) {
     return wait_state(frame, type);
 }

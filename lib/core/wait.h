@@ -19,7 +19,9 @@ static inline void *wait_state(const fw_frame *frame, const fw_wait_type *type) 
 
 /// `fw_wait_begin` for any frame that has no wait.
 static ALWAYS_INLINE void *begin_wait(fw_frame *frame, const fw_wait_type *type, size_t size) {
-    size_t whole_size = size < INT32_MAX ? sizeof(wait_record) + size : SIZE_MAX;
+    // A wait that is over keeps a handover in place of its state, if a pause holds its coroutine.
+    size_t room = size > sizeof(handover) ? size : sizeof(handover);
+    size_t whole_size = room < INT32_MAX ? sizeof(wait_record) + room : SIZE_MAX;
     fw_runner *runner = frame_runner(frame);
     wait_record *wait = pool_take(&runner->pool, whole_size);
     if (RARELY(!wait)) {
@@ -35,13 +37,14 @@ static ALWAYS_INLINE void *begin_wait(fw_frame *frame, const fw_wait_type *type,
 /// Disposes of the frame's wait, and of any wake that it has had.
 void fw__end_wait(fw_frame *frame);
 
-/// Likewise from the scheduler, which is in a callback of that wait already.
-static inline void end_wait_in_callback(fw_runner *runner, fw_frame *frame) {
+/// Likewise from the scheduler, which is in a callback of that wait already. Returns the record,
+/// which it has not freed.
+static inline wait_record *dispose_in_callback(fw_runner *runner, fw_frame *frame) {
     wait_record *wait = frame->wait;
     frame->wait = NULL;
     queue_remove(&runner->queue, frame);
     if (wait->type->dispose) wait->type->dispose(wait->state);
-    pool_give_back(&runner->pool, wait, wait->size);
+    return wait;
 }
 
 /// Frees a wait that has nothing left to dispose of. Its frame must be in no queue.

@@ -5,6 +5,7 @@ add_library(framewise_standard
   debug/deadlock.c
   debug/dump.c
   loop/budget.c
+  loop/fixed_step.c
   loop/loop.c
   loop/phase.c
   signals/channel.c
@@ -19,14 +20,19 @@ add_library(framewise_standard
   support/words.c
   time/clock.c
   time/easing.c
-  time/exact.c
+  time/loads.c
+  time/motion.c
   time/scope.c
+  time/scope_record.c
   time/scope_table.c
   time/skip.c
+  time/targets.c
   time/ticker.c
   time/time.c
   time/timer_queue.c
+  time/timers.c
   time/tween.c
+  time/update.c
   # The recorder uses only public headers, and is linked as part of this layer.
   ../trace/clock.c
   ../trace/coroutines.c

@@ -93,9 +93,9 @@ static void on_suspended(void *user, fw_handle handle) {
 
 static void on_warning(void *user, fw_handle handle, fw_warning kind, const char *message) {
     static const char *const names[] = {
-        [FW_WARNING_WAKE_LIMIT] = "wake-limit",
-        [FW_WARNING_NEVER_RELEASED] = "never-released",
-        [FW_WARNING_NEVER_WOKEN] = "never-woken",
+        [FW_WARNING_WAKE_LIMIT] = "wake-limit",         [FW_WARNING_NEGATIVE_DT] = "negative-dt",
+        [FW_WARNING_NEGATIVE_SCALE] = "negative-scale", [FW_WARNING_NO_PERIOD] = "no-period",
+        [FW_WARNING_NEVER_RELEASED] = "never-released", [FW_WARNING_NEVER_WOKEN] = "never-woken",
     };
     if (fw__trace_recording(user)) fw__trace_write_warning(user, handle, names[kind], message);
     // Until the update ends and this hook is removed, it keeps the runner from printing.

@@ -21,7 +21,8 @@ static void sweep_scope(fw_trace *trace, fw_scope_note *note) {
         return;
     }
     uint32_t thousandths = info.time_scale < 1e6 ? (uint32_t)(info.time_scale * 1000) : 0;
-    uint32_t digest = fw__trace_digest(thousandths * 2 + info.paused, info.name);
+    bool paused = info.paused || info.paused_for > 0;
+    uint32_t digest = fw__trace_digest(thousandths * 2 + paused, info.name);
     if (digest == note->digest) return;
     note->digest = digest;
 
@@ -30,7 +31,7 @@ static void sweep_scope(fw_trace *trace, fw_scope_note *note) {
     fw__json_id(&trace->json, "id", note->scope.id);
     fw__json_id(&trace->json, "parent", info.parent.id);
     fw__json_decimal(&trace->json, "timeScale", info.time_scale);
-    fw__json_flag(&trace->json, "paused", info.paused);
+    fw__json_flag(&trace->json, "paused", paused);
     fw__json_end_event(&trace->json);
 }
 

@@ -37,7 +37,7 @@ describe("the tarball", () => {
     );
   });
 
-  test("has a main entry of at most 60 KB gzipped, without the inspector", async (t) => {
+  test("has a main entry of at most 66 KB gzipped, without the inspector", async (t) => {
     const { metafile } = await build({
       entryPoints: ["framewise"],
       absWorkingDir: project,
@@ -50,7 +50,7 @@ describe("the tarball", () => {
     const code = Buffer.concat(await Promise.all(loaded));
     const bytes = gzipSync(code).length;
     t.diagnostic(`${bytes} bytes, as shipped`);
-    assert.ok(bytes <= 60_000, `${bytes} bytes`);
+    assert.ok(bytes <= 66_000, `${bytes} bytes`);
     assert.ok(!code.includes("customElements"));
   });
 

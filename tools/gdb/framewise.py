@@ -168,15 +168,22 @@ def sum_of(value: Value) -> float:
 class Words:
     """What each wait of the library's says of itself. A method is named for the C function."""
 
+    PLAIN = {
+        "describe_condition": "a condition",
+        "describe_fixed_step": "fixed phase",
+        "describe_held_outcome": "the end of a pause",
+        "describe_predicate": "a condition",
+    }
     STATES = {
         "describe_budget": "budget_wait",
         "describe_contest": "contest",
         "describe_outcome_wait": "outcome_wait",
         "describe_park": "park_wait",
         "describe_phase": "phase_wait",
+        "describe_sampling": "sampling",
         "describe_sleep": "sleep_wait",
         "describe_tick": "tick_wait",
-        "describe_tween": "tween_wait",
+        "describe_tween": "motion",
         "describe_waiter": "waiter",
     }
 
@@ -187,8 +194,8 @@ class Words:
         if not frame["wait"]:
             return "next frame" if frame["resumes"] else "its first turn"
         kind = wait_kind(frame)[0]
-        if kind in ("describe_condition", "describe_predicate"):
-            return "a condition"
+        if kind in self.PLAIN:
+            return self.PLAIN[kind]
         try:
             return getattr(self, kind)(wait_state(frame, kind, self.STATES[kind]))
         except (AttributeError, gdb.error):
@@ -204,8 +211,9 @@ class Words:
                 self.readings[int(clock)] = sum_of(clock["now"])
         now = self.readings[int(clock)]
         for clock in reversed(unread):
-            moved = (now - sum_of(clock["parent_origin"])) * float(clock["rate"])
-            now = self.readings[int(clock)] = sum_of(clock["origin"]) + moved
+            gearing = clock["to_parent"]
+            moved = (now - sum_of(gearing["other_origin"])) * float(gearing["rate"])
+            now = self.readings[int(clock)] = sum_of(gearing["origin"]) + moved
         return now
 
     @staticmethod
@@ -215,8 +223,10 @@ class Words:
             return f"{passed:g} s of for ever"
         return f"{min(passed, total):g} s of {total:g} s"
 
-    def since_it_began(self, wait: Value) -> float:
-        return self.read(wait["timer"]["clock"]) - sum_of(wait["began"])
+    def past(self, timer: Value, moment: str = "began") -> float:
+        frozen_at = sum_of(timer["queued"]["entry"]["key"])
+        now = frozen_at if timer["is_frozen"] else self.read(timer["clock"])
+        return now - sum_of(timer[moment])
 
     def describe_budget(self, wait: Value) -> str:
         return f"next frame: budget of {float(wait['budget']['seconds_']) * 1000:g} ms spent"
@@ -224,7 +234,7 @@ class Words:
     def describe_contest(self, wait: Value) -> str:
         kind, count = str(wait["kind"]), int(wait["count"])
         if kind == "FW_CONTEST_TIMEOUT":
-            return "timeout: " + self.seconds(self.since_it_began(wait), wait["seconds"])
+            return "timeout: " + self.seconds(self.past(wait["timer"]), wait["seconds"])
         if kind == "FW_CONTEST_ALL":
             return f"all: {int(wait['succeeded'])} of {count} done"
         return f"{'race' if kind == 'FW_CONTEST_RACE' else 'any'} of {count}"
@@ -245,20 +255,23 @@ class Words:
         words = {0: "fixed phase", 1: "late phase"}.get(phase, f"phase {phase}")
         return words + ("" if wait["queue"]["has_run"] else ", which has never been run")
 
+    def describe_sampling(self, wait: Value) -> str:
+        return "tween: " + self.seconds(self.past(wait["end"]), wait["seconds"])
+
     def describe_sleep(self, wait: Value) -> str:
-        kind, passed, span = str(wait["kind"]), self.since_it_began(wait), wait["span"]
+        kind, passed, span = str(wait["kind"]), self.past(wait["timer"]), wait["span"]
         if kind == "FW_CLOCK_FRAMES":
             return f"{min(passed, float(span)):.0f} of {float(span):.0f} frames"
         return ("unscaled: " if kind == "FW_CLOCK_UNSCALED" else "") + self.seconds(passed, span)
 
     def describe_tick(self, wait: Value) -> str:
-        timer, period = wait["timer"], wait["ticker"]["period_"]
-        remaining = sum_of(timer["deadline"]) - self.read(timer["clock"])
-        return "tick: " + self.seconds(float(period) - remaining, period)
+        period = wait["ticker"]["period_"]
+        return "tick: " + self.seconds(float(period) + self.past(wait["timer"], "deadline"), period)
 
     def describe_tween(self, wait: Value) -> str:
-        passed = self.read(wait["clock"]) - sum_of(wait["tween"]["start_"])
-        return "tween: " + self.seconds(passed, wait["tween"]["seconds_"])
+        timer, seconds = wait["timer"], wait["tween"]["seconds_"]
+        passed = self.past(timer) if timer["clock"] else float(seconds)
+        return "tween: " + self.seconds(passed, seconds)
 
     def describe_waiter(self, wait: Value) -> str:
         signal, verb = wait["list"]["signal"], wait["list"]["type"]["verb"]
@@ -356,6 +369,10 @@ def member_lines(group: Value, depth: int, held: str, words: Words) -> Iterator[
         pending += [(child, depth + 1, pause) for child in children]
 
 
+#: FW_TIMER_QUEUED and FW_TIMER_DUE.
+TIMER_RUNS = (1, 2)
+
+
 def tree_lines(runner: Value) -> Iterator[str]:
     words, pending = Words(), [(runner["root"].address, 0, "")]
     while pending:
@@ -366,6 +383,9 @@ def tree_lines(runner: Value) -> Iterator[str]:
             line += f", time scale {float(record['time_scale']):g}"
         if record and record["paused"]:
             line += ", paused"
+        if record and int(record["hold"]["state"]) in TIMER_RUNS:
+            left = max(-words.past(record["hold"], "deadline"), 0)
+            line += f", paused for {round(left * 1000) / 1000:g} s more"
         if not group["destroyed"]:
             yield indent(depth) + line
         if group["paused"]:

@@ -72,5 +72,5 @@ EXPORT char *fwjs_dump(void) {
 EXPORT const double *fwjs_scope_fields(fw_scope scope) {
     fw_scope_info info;
     if (!fw_inspect_scope(fw_runner_active(), scope, &info)) return NULL;
-    return FIELDS(info.time, info.delta_time, info.time_scale, info.paused);
+    return FIELDS(info.time, info.delta_time, info.time_scale, info.paused, info.paused_for);
 }

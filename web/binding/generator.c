@@ -123,9 +123,11 @@ static void dispose_park(void *state) {
     ((park *)state)->sleeper->park = NULL;
 }
 
-EXPORT fw_step fwjs_park(void) {
+/// A *load* takes real time, which no skip may hurry.
+EXPORT fw_step fwjs_park(bool is_load) {
     static const fw_wait_type type = {.describe = describe_park, .dispose = dispose_park};
     if (!fw_may_step("park")) return FW_STEP_REFUSED;
+    if (is_load && !fw_note_load()) return fw_step_fail(FW_ERROR_NO_MEMORY, "out of memory");
     size_t label_size = strlen(fwjs_text()) + 1;
     park *state = fw_wait_begin(&type, sizeof *state + label_size);
     if (!state) return FW_STEP_FAILED;

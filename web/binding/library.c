@@ -34,6 +34,7 @@ EXPORT double fw_time(void);
 EXPORT double fw_time_unscaled(void);
 EXPORT double fw_delta_time(void);
 EXPORT double fw_delta_time_unscaled(void);
+EXPORT double fw_fixed_seconds(void);
 
 EXPORT fw_step fw_step_seconds(double seconds);
 EXPORT fw_step fw_step_seconds_unscaled(double seconds);
@@ -48,9 +49,11 @@ EXPORT void fw_scope_stop(fw_scope scope);
 EXPORT void fw_scope_destroy(fw_scope scope);
 EXPORT bool fw_scope_pause(fw_scope scope);
 EXPORT bool fw_scope_resume(fw_scope scope);
+EXPORT bool fw_scope_pause_for(fw_scope scope, double seconds);
 EXPORT bool fw_scope_set_time_scale(fw_scope scope, double scale);
 EXPORT bool fw_scope_fast_forward(fw_scope scope, double seconds);
 EXPORT bool fw_is_fast_forwarding(void);
+EXPORT void fw_stop_fast_forward(void);
 EXPORT void fw_scope_set_name(fw_scope scope, const char *name);
 
 EXPORT fw_event *fw_event_create(void);

@@ -47,9 +47,9 @@ static double now(void *user) {
 }
 
 /// The hooks on lifetimes are for a runner that may have C coroutines, or whose user has such
-/// hooks. Returns NULL if there is no memory.
+/// hooks. `fixed_seconds` is as in `fw_loop_options`. Returns NULL if there is no memory.
 EXPORT fw_runner *fwjs_create(size_t max_coroutines, uint32_t max_wakes, size_t stack_size,
-                              bool exact_time, bool hooks_lifetimes) {
+                              double fixed_seconds, bool hooks_lifetimes) {
     fw_hooks hooks = {.started = hooks_lifetimes ? started : NULL,
                       .finished = hooks_lifetimes ? finished : NULL,
                       .unhandled_error = unhandled_error,
@@ -58,8 +58,7 @@ EXPORT fw_runner *fwjs_create(size_t max_coroutines, uint32_t max_wakes, size_t 
     fw_runner *runner = fw_runner_create(&(fw_runner_options){
         .max_coroutines = max_coroutines, .max_wakes = max_wakes, .stack_size = stack_size});
     if (runner && fw_runner_add_hooks(runner, &hooks, runner) &&
-        fw_loop_configure(runner, &(fw_loop_options){.now = now}) &&
-        (!exact_time || fw_set_exact_time(runner, true))) {
+        fw_loop_configure(runner, &(fw_loop_options){.now = now, .fixed_seconds = fixed_seconds})) {
         return runner;
     }
     fw_runner_destroy(runner);

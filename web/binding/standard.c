@@ -2,6 +2,7 @@
 // Each `create` returns memory for `free`, or NULL.
 #include "binding.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 EXPORT fw_ticker *fwjs_ticker_create(double period) {
@@ -21,13 +22,21 @@ EXPORT fw_budget *fwjs_budget_create(double seconds) {
 }
 
 static bool write_tween(void *sleeper, double value, bool has_ended) {
-    return fwjs_on_tween(((const generator *)sleeper)->key, value, has_ended);
+    (void)has_ended;
+    return fwjs_on_tween(((const generator *)sleeper)->key, value);
 }
 
 /// It runs from 0 to 1, and JavaScript mixes any number of values by it.
 EXPORT fw_step fwjs_tween(double seconds, fw_easing easing, bool unscaled) {
-    fw_tween tween = (unscaled ? fw_tween_make_unscaled : fw_tween_make)(0, 1, seconds, easing);
+    fw_tween_options options = {.easing = easing, .unscaled = unscaled};
+    fw_tween tween = fw_tween_make_with(0, 1, seconds, options);
     return fw_step_tween_each(&tween, write_tween, fwjs_caller());
+}
+
+/// The present value of the tween that the coroutine waits for, or NaN if it waits for none.
+EXPORT double fwjs_tween_value(fw_handle handle) {
+    double value;
+    return fw_inspect_tween(handle, &value) ? value : (double)NAN;
 }
 
 static void run_deferred(void *key) {

@@ -1,6 +1,7 @@
 #include "contest.h"
 
 #include "../support/arm.h"
+#include "../time/motion.h"
 #include "../time/scope_table.h"
 
 #include <math.h>
@@ -31,7 +32,6 @@ struct contest {
     size_t succeeded;
 
     fw_timer timer;
-    fw_sum began;
     double seconds;
 
     size_t count;
@@ -79,7 +79,7 @@ static void entrant_ended(void *user, fw_status status) {
 static void describe_contest(const void *state, char *text, size_t size) {
     const contest *self = state;
     if (self->kind == FW_CONTEST_TIMEOUT) {
-        double passed = fw_sum_difference(fw__clock_read(self->timer.clock)->now, self->began);
+        double passed = fw__timer_passed(&self->timer);
         fw__describe_seconds(text, size, "timeout: ", passed, self->seconds);
     } else if (self->kind == FW_CONTEST_ALL) {
         (void)snprintf(text, size, "all: %zu of %zu done", self->succeeded, self->count);
@@ -119,6 +119,20 @@ static void release_entrants(contest *self, const entrant *spared) {
     }
 }
 
+/// Time is up for the entrants, so each tween in them writes its value for this moment. A writer
+/// may stop the waiter.
+static void cut_tweens_short(const contest *self) {
+    const fw_scope_record *root = fw__scope_find(fw_runner_active(), FW_ROOT_SCOPE);
+    if (root->table->motion_count == 0) return;
+    list_node tweens;
+    list_init(&tweens);
+    for (size_t i = 0; i < self->count; i++) {
+        const fw_frame *frame = fw_frame_of(self->entrants[i].handle);
+        if (frame) fw__motions_collect(&tweens, frame);
+    }
+    fw__motions_write_now(&tweens);
+}
+
 /// The timer has woken the waiter.
 static fw_status time_out(contest *self) {
     if (self->decider) return FW_PENDING;
@@ -128,6 +142,7 @@ static fw_status time_out(contest *self) {
         return FW_PENDING;
     }
     self->over = true;
+    cut_tweens_short(self);
     stop_the_rest(self);
     return FW_TIMEOUT;
 }
@@ -153,10 +168,15 @@ static void dispose_contest(void *state) {
     release_entrants(self, NULL);
 }
 
+static void freeze_contest(void *state, bool is_frozen) {
+    fw__timer_freeze(&((contest *)state)->timer, is_frozen);
+}
+
 static const fw_wait_type contest_type = {
     .describe = describe_contest,
     .finish = finish_contest,
     .dispose = dispose_contest,
+    .freeze = freeze_contest,
 };
 
 bool fw__contest_needs(const fw_frame *frame, size_t index, fw_handle *needed) {
@@ -164,6 +184,11 @@ bool fw__contest_needs(const fw_frame *frame, size_t index, fw_handle *needed) {
     if (!self || self->kind != FW_CONTEST_ALL || self->over || index >= self->count) return false;
     *needed = self->entrants[index].handle;
     return true;
+}
+
+bool fw__contest_has_rivals(const fw_frame *frame) {
+    const contest *self = fw_frame_wait_state(frame, &contest_type);
+    return self && self->kind != FW_CONTEST_ALL && !self->over;
 }
 
 // Winning early
@@ -180,6 +205,12 @@ static entrant *find_entrant(contest *self, const fw_frame *frame) {
         if (self->entrants[i].handle.id == fw_frame_handle(frame).id) return &self->entrants[i];
     }
     return NULL;
+}
+
+void fw__contest_cut_short_by(const fw_frame *delay) {
+    contest *self = owners_contest(delay);
+    bool is_open_race = self && self->kind == FW_CONTEST_RACE && !self->over && !self->decider;
+    if (is_open_race && find_entrant(self, delay)) cut_tweens_short(self);
 }
 
 /// Returns whether the frame is now the winner of a race or a timeout.
@@ -290,15 +321,13 @@ static fw_step enter(contest *self, const fw_contest_plan *plan, size_t index) {
 static bool start_timer(contest *self, fw_clock *clock, double seconds) {
     self->seconds = seconds;
     double span = fmax(seconds, 0);
-    // No time at all means the next update, in exact time too.
-    if (span == 0 && clock->tree->is_exact) {
+    // No time at all means the next update.
+    if (span == 0) {
         clock = fw__current_clock(fw_runner_active(), FW_CLOCK_FRAMES);
         span = 1;
     }
-    self->began = fw__clock_read(clock)->now;
-    fw_sum deadline = fw__moment_after(self->began, span);
-    return fw__timer_start(&self->timer, clock, deadline,
-                           fw__timer_age(clock) + FW_TIMER_LOSES_TIES, self);
+    return fw__timer_start(&self->timer, clock, fw__clock_now(clock), span,
+                           fw__timer_age(clock, FW_RANK_TIMEOUT), self);
 }
 
 fw_step fw__contest_arm(const fw_contest_plan *plan) {

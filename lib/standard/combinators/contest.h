@@ -45,6 +45,13 @@ void fw__contest_commit(fw_frame *form, bool outwards);
 /// stopped.
 bool fw__contest_is_lost(fw_frame *form);
 
+/// For a delay whose time is up. If it is about to win a race, the tweens in its rivals write their
+/// values for this moment.
+void fw__contest_cut_short_by(const fw_frame *delay);
+
+/// Whether the frame is waiting in a contest that an entrant can lose by being slow.
+bool fw__contest_has_rivals(const fw_frame *frame);
+
 /// Whether the frame is waiting in an `all` that has an entrant of that index. If so, gives it.
 bool fw__contest_needs(const fw_frame *frame, size_t index, fw_handle *needed);
 

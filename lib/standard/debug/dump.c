@@ -6,6 +6,7 @@
 #include <framewise/standard/dump.h>
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
 
 /// Beyond this a line gives its depth as a number, or a deep tree would be mostly spaces.
@@ -97,6 +98,9 @@ static void dump_group(const dumper *self, const fw_group *group) {
     const fw_scope_record *record = say_group(self, group);
     if (record && record->time_scale != 1) say(self, ", time scale %g", record->time_scale);
     if (record && record->paused) say(self, ", paused");
+    if (record && fw__scope_is_held(record)) {
+        say(self, ", paused for %g s more", rint(fw__scope_held_for(record) * 1000) / 1000);
+    }
 }
 
 // Coroutines

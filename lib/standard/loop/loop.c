@@ -1,8 +1,9 @@
 /// The built-in main loop. It turns the real clock, or a program's stand-in for it, into updates
-/// and phases, and paces them by sleeping or by the display.
+/// and late phases, and paces them by sleeping or by the display.
 #include "../support/arm.h"
 #include "../support/platform.h"
 #include "../support/service.h"
+#include "fixed_step.h"
 
 #include <framewise/standard/loop.h>
 
@@ -11,15 +12,11 @@
 #define DEFAULT_FRAME_SECONDS (1.0 / 60)
 #define DEFAULT_MAX_DT 0.1
 #define LONGEST_FRAME_SECONDS 86400
-#define SHORTEST_FIXED_SECONDS 1e-6
-/// Absorbs rounding, so that a frame of exactly two fixed steps has both.
-#define FIXED_SLACK 1e-9
 
 /// When the previous frame began, if there has been one.
 typedef struct stopwatch {
     bool started;
     double previous;
-    double owed; ///< Real time that no fixed phase has covered yet.
 } stopwatch;
 
 typedef struct loop_state {
@@ -43,14 +40,11 @@ bool fw_loop_configure(fw_runner *runner, const fw_loop_options *options) {
     if (!require(runner != NULL, __func__, "the runner is NULL") ||
         !require(chosen.frame_seconds >= 0 && chosen.frame_seconds <= LONGEST_FRAME_SECONDS,
                  __func__, "frame_seconds must be from zero to a day") ||
-        !require(chosen.max_dt >= 0, __func__, "max_dt is negative or NaN") ||
-        !require(chosen.fixed_seconds == 0 || (chosen.fixed_seconds >= SHORTEST_FIXED_SECONDS &&
-                                               isfinite(chosen.fixed_seconds)),
-                 __func__, "fixed_seconds must be zero, or finite and a microsecond or more")) {
+        !require(chosen.max_dt >= 0, __func__, "max_dt is negative or NaN")) {
         return false;
     }
     loop_state *loop = fw__service_obtain(runner, &loop_type);
-    if (!loop) return false;
+    if (!loop || !fw__fixed_step_configure(runner, chosen.fixed_seconds, __func__)) return false;
     // Readings of two different clocks cannot be subtracted.
     if (chosen.now != loop->options.now) loop->watch.started = false;
     loop->options = chosen;
@@ -62,24 +56,12 @@ double fw_real_time(const fw_runner *runner) {
     return options.now ? options.now(options.user) : fw__platform_now();
 }
 
-static void run_fixed_phases(fw_runner *runner, stopwatch *watch, double dt, double step) {
-    if (step == 0) {
-        fw_run_phase(runner, FW_PHASE_FIXED);
-        return;
-    }
-    watch->owed += dt;
-    while (watch->owed >= step - FIXED_SLACK && fw_run_phase_for(runner, FW_PHASE_FIXED, step)) {
-        watch->owed -= step;
-    }
-}
-
 static void run_frame_at(fw_runner *runner, stopwatch *watch, double now) {
     fw_loop_options options = options_of(runner);
     double dt = watch->started && now > watch->previous ? now - watch->previous : 0;
     dt = fmin(dt, options.max_dt);
     watch->started = true;
     watch->previous = now;
-    run_fixed_phases(runner, watch, dt, options.fixed_seconds);
     fw_runner_update(runner, dt);
     fw_run_phase(runner, FW_PHASE_LATE);
 }

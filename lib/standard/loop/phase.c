@@ -1,12 +1,13 @@
-/// Phases. Each has a queue of waiters, and running it wakes them and flushes the runner.
+/// Phases that the host runs. Each has a queue of waiters, and running it wakes them and flushes
+/// the runner. The fixed phase is one of these only if the host has said so: see fixed_step.h.
 #include "../support/arm.h"
 #include "../support/heap.h"
 #include "../support/service.h"
 #include "../time/scope_table.h"
+#include "fixed_step.h"
 
 #include <framewise/standard/loop.h>
 
-#include <math.h>
 #include <stdio.h>
 
 typedef struct phase_queue {
@@ -67,6 +68,12 @@ static bool is_phase(int phase, const char *call) {
 
 static fw_step arm_phase(int phase, const char *call) {
     if (!is_phase(phase, call)) return FW_STEP_REFUSED;
+    if (phase == FW_PHASE_FIXED) {
+        fw_scope_record *scope = fw__obtain_current_scope(fw_runner_active());
+        if (!scope) return out_of_memory(call);
+        scope->table->fixed_phase_awaited = true;
+        if (!scope->table->is_fixed_by_host) return fw__fixed_step_arm(scope, call);
+    }
     phase_table *table = fw__service_obtain(fw_runner_active(), &table_type);
     if (!table) return out_of_memory(call);
     phase_wait *wait = fw_wait_begin(&phase_type, sizeof *wait);
@@ -94,19 +101,24 @@ static void run_phase(fw_runner *runner, int phase) {
     queue->running = false;
 }
 
+static bool may_run_phase(fw_runner *runner, int phase, bool has_length, const char *call) {
+    if (!fw_runner_may_update(runner, call) || !is_phase(phase, call)) return false;
+    const fw_scope_record *root = fw__scope_find(runner, FW_ROOT_SCOPE);
+    return require(phase != FW_PHASE_FIXED || (has_length && root && root->table->is_fixed_by_host),
+                   call,
+                   "updates run the fixed phase, so delete this call; or, for a physics loop of "
+                   "your own, set fixed_seconds to FW_FIXED_BY_HOST and call fw_run_phase_for");
+}
+
 void fw_run_phase(fw_runner *runner, int phase) {
-    if (fw_runner_may_update(runner, __func__) && is_phase(phase, __func__))
-        run_phase(runner, phase);
+    if (may_run_phase(runner, phase, false, __func__)) run_phase(runner, phase);
 }
 
 bool fw_run_phase_for(fw_runner *runner, int phase, double dt) {
-    if (!fw_runner_may_update(runner, __func__) || !is_phase(phase, __func__)) return false;
-    if (!isfinite(dt) || dt < 0) {
-        fw_misuse(__func__, "dt is %g; it must be finite and not negative", dt);
-        return false;
-    }
+    if (!may_run_phase(runner, phase, true, __func__)) return false;
     fw_scope_table *scopes = fw__scope_table(runner);
-    if (!scopes) return false;
+    if (!scopes || !fw_runner_accept_dt(runner, &dt, __func__)) return false;
+    if (phase == FW_PHASE_FIXED) scopes->fixed_seconds = dt;
     scopes->has_phase_dt = true;
     scopes->phase_dt = dt;
     run_phase(runner, phase);

@@ -8,6 +8,7 @@
 #include "waitlist.h"
 
 #include <framewise/standard/future.h>
+#include <framewise/standard/skip.h>
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -263,7 +264,8 @@ static fw_step arm_future(fw_future *future, void *out, size_t size, fw_error *e
     mailbox *box = fw__service_obtain(fw_runner_active(), &mailbox_type);
     if (!box) return out_of_memory(call);
     expect(future, box);
-    return fw__waitlist_arm(&future->waiters, (fw_request){.out = out, .error = error});
+    fw_step step = fw__waitlist_arm(&future->waiters, (fw_request){.out = out, .error = error});
+    return step != FW_STEP_WAITING || fw_note_load() ? step : out_of_memory(call);
 }
 
 fw_status fw_future_wait(fw_future *future, void *out, size_t size, fw_error *error) {

@@ -19,6 +19,11 @@ static double falling_ball(double t) {
     return (x - 2.625) * (x - 2.625) + 0.984375;
 }
 
+/// Doubles ten times on its way to 1. It would begin at 1/1024, so its first quarter is faded in.
+static double growth(double t) {
+    return exp2(10 * (t - 1)) * (t < 0.25 ? 4 * t : 1);
+}
+
 /// The "in" form. By convention, back and elastic swing wider when they are half of an in-out.
 static double ease_in(curve shape, double t, bool is_half) {
     double overshoot = is_half ? 1.70158 * 1.525 : 1.70158;
@@ -29,10 +34,10 @@ static double ease_in(curve shape, double t, bool is_half) {
     case QUART: return t * t * t * t;
     case QUINT: return t * t * t * t * t;
     case SINE: return 1 - cos(t * PI / 2);
-    case EXPO: return exp2(10 * (t - 1));
+    case EXPO: return growth(t);
     case CIRC: return 1 - sqrt(1 - t * t);
     case BACK: return t * t * ((overshoot + 1) * t - overshoot);
-    case ELASTIC: return exp2(10 * (t - 1)) * cos((t - 1) * 2 * PI / wavelength);
+    case ELASTIC: return growth(t) * cos((t - 1) * 2 * PI / wavelength);
     default: return 1 - falling_ball(1 - t);
     }
 }

@@ -57,19 +57,11 @@ bool fw_scope_defer(fw_scope scope, void (*function)(void *argument), void *argu
     return group && fw_group_defer(group, function, argument);
 }
 
-static void set_rates(fw_scope_record *record) {
-    double rate = record->paused ? 0 : 1;
-    fw__clock_set_rate(&record->clocks[FW_CLOCK_SCALED], rate * record->time_scale);
-    fw__clock_set_rate(&record->clocks[FW_CLOCK_UNSCALED], rate);
-    fw__clock_set_rate(&record->clocks[FW_CLOCK_FRAMES], rate);
-}
-
 static bool set_paused(fw_scope scope, bool paused, const char *call) {
     fw_scope_record *record = record_of(scope, call);
     if (!record) return false;
     record->paused = paused;
-    set_rates(record);
-    fw_group_set_paused(record->group, paused);
+    fw__scope_apply(record);
     return true;
 }
 
@@ -81,15 +73,33 @@ bool fw_scope_resume(fw_scope scope) {
     return set_paused(scope, false, __func__);
 }
 
+bool fw_scope_pause_for(fw_scope scope, double seconds) {
+    if (!isfinite(seconds)) {
+        fw_misuse(__func__, "seconds is %g; it must be finite", seconds);
+        return false;
+    }
+    fw_scope_record *record = record_of(scope, __func__);
+    if (!record) return false;
+    if (seconds > fw__scope_held_for(record)) {
+        fw__scope_set_hold(record, seconds);
+        fw__scope_apply(record);
+    }
+    return true;
+}
+
 static bool set_time_scale(fw_scope scope, double scale, const char *call) {
-    if (!isfinite(scale) || scale < 0) {
-        fw_misuse(call, "the scale must be finite and not negative, but is %g", scale);
+    if (!isfinite(scale)) {
+        fw_misuse(call, "the scale must be finite, but is %g", scale);
         return false;
     }
     fw_scope_record *record = record_of(scope, call);
     if (!record) return false;
-    record->time_scale = scale;
-    set_rates(record);
+    record->time_scale = scale > 0 ? scale : 0;
+    fw__scope_apply(record);
+    if (scale < 0) {
+        fw_warn_once(record->table->service.runner, FW_WARNING_NEGATIVE_SCALE,
+                     "a negative time scale counts as 0");
+    }
     return true;
 }
 
@@ -107,17 +117,18 @@ void fw_scope_set_name(fw_scope scope, const char *name) {
 }
 
 static fw_scope_info describe(fw_scope_record *record) {
-    const fw_clock *clock = fw__clock_read(&record->clocks[FW_CLOCK_SCALED]);
-    return (fw_scope_info){.parent = record->parent,
+    fw_sum now = fw__clock_now(&record->clocks[FW_CLOCK_SCALED]);
+    return (fw_scope_info){.parent = record->parent ? fw__scope_id(record->parent) : FW_NO_SCOPE,
                            .name = record->name.text,
-                           .time = clock->now.whole + clock->now.fraction,
+                           .time = now.whole + now.fraction,
                            .delta_time = fw__scope_delta(record, FW_CLOCK_SCALED),
                            .time_scale = record->time_scale,
-                           .paused = record->paused};
+                           .paused = record->paused,
+                           .paused_for = fw__scope_held_for(record)};
 }
 
 static fw_scope_info describe_untouched_root(const fw_runner *runner) {
-    fw_sum now = fw_runner_elapsed(runner);
+    fw_sum now = fw_drive_reached(runner);
     return (fw_scope_info){.name = "",
                            .time = now.whole + now.fraction,
                            .delta_time = fw_runner_dt(runner),

@@ -1,24 +1,49 @@
 #include "scope_table.h"
 
+#include "targets.h"
+#include "update.h"
+
+/// How many cells a scope needs in the queue of the clock around each of its own.
+static uint32_t cells_for(int kind) {
+    return kind == FW_CLOCK_SCALED ? 2 : 1;
+}
+
+static void hang_clock(fw_scope_record *record, int kind, fw_clock *parent) {
+    parent->timers.promised += cells_for(kind);
+    fw__clock_init(&record->clocks[kind], parent);
+}
+
+/// Only once for each record: a tween that was stopped by its own writer outlasts its scope.
+static void init_lists(fw_scope_record *record) {
+    for (int kind = 0; kind < FW_CLOCK_FRAMES; kind++) {
+        list_init(&record->motions[kind].written);
+        list_init(&record->motions[kind].unwritten);
+    }
+    list_init(&record->moving_scopes);
+    list_init(&record->moving);
+}
+
+static void pass_the_runners_time(void *service) {
+    fw_scope_table *table = service;
+    fw__pass_time(&table->root, &table->clocks.main, NULL, NULL);
+}
+
 static void init_table(void *service) {
     fw_scope_table *table = service;
     fw_runner *runner = table->service.runner;
     fw__clock_tree_init(&table->clocks, runner);
-    fw_sources *sources = &table->clocks.main;
-    list_init(&table->to_poll);
+    fw__targets_init(&table->targets);
+    table->fixed_seconds = FW_DEFAULT_FIXED_SECONDS;
 
+    fw_sources *sources = &table->clocks.main;
     fw_scope_record *root = &table->root;
     *root = (fw_scope_record){
         .table = table, .generation = 1, .group = fw_group_root(runner), .time_scale = 1};
-    fw__clock_init(&root->clocks[FW_CLOCK_SCALED], &sources->seconds);
-    fw__clock_init(&root->clocks[FW_CLOCK_UNSCALED], &sources->seconds);
-    fw__clock_init(&root->clocks[FW_CLOCK_FRAMES], &sources->frames);
-}
-
-static void wake_due_timers(void *service, double dt) {
-    (void)dt;
-    fw_scope_table *table = service;
-    if (!table->clocks.is_exact) fw__sources_wake_due(&table->clocks.main);
+    init_lists(root);
+    hang_clock(root, FW_CLOCK_SCALED, &sources->seconds.clock);
+    hang_clock(root, FW_CLOCK_UNSCALED, &sources->seconds.clock);
+    hang_clock(root, FW_CLOCK_FRAMES, &sources->frames.clock);
+    fw_runner_drive_before_due(runner, pass_the_runners_time, table);
 }
 
 static void free_timers(fw_scope_record *record) {
@@ -30,6 +55,7 @@ static void free_timers(fw_scope_record *record) {
 static void release_table(void *service) {
     fw_scope_table *table = service;
     fw_allocator allocator = fw_runner_allocator(table->service.runner);
+    fw__targets_free(&table->targets, allocator);
     free_timers(&table->root);
     for (size_t i = 0; i < table->count; i++) {
         free_timers(table->records[i]);
@@ -41,7 +67,6 @@ static void release_table(void *service) {
 static const fw_service_type scope_table_type = {
     .size = sizeof(fw_scope_table),
     .init = init_table,
-    .before_update = wake_due_timers,
     .release = release_table,
 };
 
@@ -85,6 +110,7 @@ static bool add_free_record(fw_scope_table *table) {
     record->table = table;
     record->index = (uint32_t)table->count;
     record->generation = 1;
+    init_lists(record);
     table->first_free = record;
     return true;
 }
@@ -92,7 +118,13 @@ static bool add_free_record(fw_scope_table *table) {
 static void group_destroyed(void *user) {
     fw_scope_record *record = user;
     record->group = NULL;
-    for (int kind = 0; kind < FW_CLOCK_KINDS; kind++) fw__clock_remove(&record->clocks[kind]);
+    fw__timer_silence(&record->hold);
+    list_remove(&record->moving);
+    list_init(&record->moving);
+    for (int kind = 0; kind < FW_CLOCK_KINDS; kind++) {
+        fw__clock_remove(&record->clocks[kind]);
+        record->clocks[kind].home->timers.promised -= cells_for(kind);
+    }
     // Retire the record: a wrapped generation would revive old ids.
     if (record->generation == UINT32_MAX) return;
     record->generation++;
@@ -104,19 +136,21 @@ fw_scope_record *fw__scope_add(fw_scope_record *parent) {
     fw_scope_table *table = parent->table;
     if (!table->first_free && !add_free_record(table)) return NULL;
     for (int kind = 0; kind < FW_CLOCK_KINDS; kind++) {
-        if (!fw__clock_reserve(&parent->clocks[kind])) return NULL;
+        fw_timer_queue *queue = &parent->clocks[kind].timers;
+        if (!fw__timers_reserve(queue, cells_for(kind), table->service.runner)) return NULL;
     }
     fw_scope_record *record = table->first_free;
     record->group = fw_group_create(parent->group, record, group_destroyed);
     if (!record->group) return NULL;
 
     table->first_free = record->next_free;
-    record->parent = fw__scope_id(parent);
+    record->parent = parent;
     record->name = fw__label_of(NULL);
     record->time_scale = 1;
     record->paused = false;
+    record->latest_step = (fw_sum){0, 0};
     for (int kind = 0; kind < FW_CLOCK_KINDS; kind++) {
-        fw__clock_init(&record->clocks[kind], &parent->clocks[kind]);
+        hang_clock(record, kind, &parent->clocks[kind]);
     }
     return record;
 }
@@ -125,24 +159,32 @@ fw_scope_record *fw__scope_around(const fw_group *group) {
     return fw_group_find(group, group_destroyed);
 }
 
-fw_clock *fw__current_clock(fw_runner *runner, fw_clock_kind kind) {
-    fw_scope_record *record = fw__scope_around(fw_group_current(runner));
-    if (!record) record = fw__scope_obtain(runner, FW_ROOT_SCOPE);
-    return record ? &record->clocks[kind] : NULL;
-}
-
 fw_scope_record *fw__current_scope(fw_runner *runner) {
     fw_scope_record *record = fw__scope_around(fw_group_current(runner));
     return record ? record : fw__scope_find(runner, FW_ROOT_SCOPE);
 }
 
+fw_scope_record *fw__obtain_current_scope(fw_runner *runner) {
+    fw_scope_record *record = fw__scope_around(fw_group_current(runner));
+    return record ? record : fw__scope_obtain(runner, FW_ROOT_SCOPE);
+}
+
 fw_sum fw__current_time(fw_runner *runner, fw_clock_kind kind) {
     fw_scope_record *record = fw__current_scope(runner);
-    return record ? fw__clock_read(&record->clocks[kind])->now : fw_runner_elapsed(runner);
+    return record ? fw__clock_now(&record->clocks[kind]) : fw_drive_reached(runner);
+}
+
+/// A fixed step has one length on every scaled clock, and so a scale changes its unscaled length.
+static double delta_in_fixed_step(const fw_scope_record *record, fw_clock_kind kind) {
+    double step = record->table->fixed_seconds;
+    if (kind == FW_CLOCK_SCALED) return step;
+    double pace = fw__clock_pace(&record->clocks[FW_CLOCK_SCALED]);
+    return pace > 0 ? bounded(step / pace, FARTHEST_READING) : step;
 }
 
 double fw__scope_delta(fw_scope_record *record, fw_clock_kind kind) {
     const fw_scope_table *table = record->table;
+    if (table->is_in_fixed_step) return delta_in_fixed_step(record, kind);
     fw_clock *clock = &record->clocks[kind];
     bool is_in_phase = table->has_phase_dt && !table->is_skipping;
     return is_in_phase ? table->phase_dt * fw__clock_pace(clock) : fw__clock_delta(clock);

@@ -6,7 +6,9 @@
 /// A skip cannot begin in the middle of somebody's turn, so one that is asked for inside the runner
 /// waits in a list until the update, or the frame of the skip around it, has ended.
 #include "../support/arm.h"
-#include "exact.h"
+#include "loads.h"
+#include "scope_table.h"
+#include "update.h"
 
 #include <framewise/standard/skip.h>
 
@@ -19,13 +21,13 @@ typedef struct skip {
     fw_scope scope; ///< The record may go to another scope in mid-skip, so it is found afresh.
     double frames_wanted;
     uint64_t frames_played;
+    bool is_stopped; ///< By `fw_stop_fast_forward`, or by a load.
 
     // While it is being played.
     struct skip *outer;
     list_node inner; ///< Skips of scopes inside it, for when its frame ends.
     fw_focus outer_focus;
     fw_sources sources;
-    fw_clock *parents[FW_CLOCK_KINDS];
 } skip;
 
 typedef struct observer {
@@ -60,65 +62,114 @@ static void give_back(const skips *all, void *block, size_t size) {
 // Playing
 
 static void tell_observers(const skips *all, const skip *self, bool has_ended) {
-    fw_skip_info info = {self->scope, self->frames_played,
-                         (double)self->frames_played / FRAMES_PER_SECOND, has_ended};
+    fw_sum played = self->sources.seconds.clock.now;
+    fw_skip_info info = {self->scope, self->frames_played, played.whole + played.fraction,
+                         has_ended};
     for (const observer *each = all->first_observer; each; each = each->next) {
         each->hook(each->user, &info);
     }
 }
 
-/// The record of the skip's scope, unless that has been destroyed or paused.
+/// The record of the skip's scope, unless that has been destroyed or paused. A skip plays through
+/// the scope's own `fw_scope_pause_for`, which then runs on the skip's time.
 static fw_scope_record *playable_record(const skips *all, const skip *self) {
     fw_scope_record *record = skipped_record(all, self->scope);
-    return record && !fw_group_is_paused(record->group) ? record : NULL;
+    if (!record || record->paused) return NULL;
+    return record->parent && fw_group_is_paused(record->parent->group) ? NULL : record;
+}
+
+/// Whether all that keeps the skip from playing is a `fw_scope_pause_for` around its scope.
+static bool is_held_up(const skips *all, const skip *self) {
+    const fw_scope_record *record = skipped_record(all, self->scope);
+    if (!record || playable_record(all, self)) return false;
+    while (record && !record->paused) record = record->parent;
+    return record == NULL;
+}
+
+/// Frees a skip. One that a hit-stop has held up is not lost, but goes on when that is over.
+static void put_away(skips *all, skip *self) {
+    double frames_left = self->frames_wanted - (double)self->frames_played;
+    if (self->is_stopped || frames_left <= 0 || !is_held_up(all, self)) {
+        give_back(all, self, sizeof *self);
+        return;
+    }
+    *self = (skip){.scope = self->scope, .frames_wanted = frames_left};
+    list_append(&all->later, &self->node);
+}
+
+/// Hangs the scope's clocks on those sources or, with NULL, back where they belong.
+static void hang_on(fw_scope_record *record, fw_sources *sources) {
+    double held_for = fw__scope_held_for(record);
+    for (int kind = 0; kind < FW_CLOCK_KINDS; kind++) {
+        fw_clock *parent = record->clocks[kind].home;
+        if (sources)
+            parent = &(kind == FW_CLOCK_FRAMES ? &sources->frames : &sources->seconds)->clock;
+        fw__clock_move_to(&record->clocks[kind], parent);
+    }
+    if (fw__scope_is_held(record)) fw__scope_set_hold(record, held_for);
 }
 
 static void begin_skip(skips *all, skip *self) {
     fw_scope_record *record = playable_record(all, self);
     if (!record) {
-        give_back(all, self, sizeof *self);
+        put_away(all, self);
         return;
     }
+    fw__sources_init(&self->sources, &all->table->clocks);
     tell_observers(all, self, false);
     self->outer = all->playing;
     all->playing = self;
     all->table->is_skipping = true;
     list_init(&self->inner);
-    fw__sources_init(&self->sources, &all->table->clocks);
-    for (int kind = 0; kind < FW_CLOCK_KINDS; kind++) {
-        self->parents[kind] = record->clocks[kind].parent;
-        fw_clock *source = kind == FW_CLOCK_FRAMES ? &self->sources.frames : &self->sources.seconds;
-        fw__clock_move_to(&record->clocks[kind], source);
-    }
+    hang_on(record, &self->sources);
     self->outer_focus = fw_drive_focus(record->group);
 }
 
+static bool may_play(const skips *all, skip *self) {
+    const fw_scope_record *record = self->is_stopped ? NULL : playable_record(all, self);
+    if (record) self->is_stopped = fw__is_racing_a_load(all->service.runner, record->group);
+    return record && !self->is_stopped;
+}
+
 static bool goes_on(const skips *all, skip *self) {
-    if ((double)self->frames_played >= self->frames_wanted || !playable_record(all, self))
-        return false;
+    if ((double)self->frames_played >= self->frames_wanted || !may_play(all, self)) return false;
     return fw_drive_has_work(all->service.runner) || fw__sources_have_timers(&self->sources);
 }
 
-static void play_frame(const skips *all, skip *self) {
+/// Ends the frame at the present moment if the skip is over.
+static void check_in_mid_frame(void *service) {
+    const skips *all = service;
+    fw_sources *sources = &all->playing->sources;
+    if (!may_play(all, all->playing)) sources->until = sources->seconds.clock.now;
+}
+
+static void play_frame(skips *all, skip *self) {
+    fw_runner *runner = all->service.runner;
+    fw_scope_record *record = skipped_record(all, self->scope);
     uint64_t number = ++self->frames_played;
     uint64_t seconds = number / FRAMES_PER_SECOND;
     fw_sum until = {(double)seconds, (double)(number % FRAMES_PER_SECOND) / FRAMES_PER_SECOND};
-    fw_drive_begin_frame(all->service.runner);
+    fw_drive_begin_frame(runner);
     fw__sources_begin_frame(&self->sources, until, 1.0 / FRAMES_PER_SECOND, number);
-    fw__pass_time(all->table, &self->sources);
-    fw_drive_finish_frame(all->service.runner);
+    fw_drive_woken(runner);
+    if (skipped_record(all, self->scope)) {
+        fw__pass_time(record, &self->sources, check_in_mid_frame, all);
+    } else {
+        fw__sources_end_frame(&self->sources);
+    }
+    fw_drive_finish_frame(runner);
 }
 
 static void end(skips *all, skip *self) {
     fw_scope_record *record = skipped_record(all, self->scope);
-    for (int kind = 0; record && kind < FW_CLOCK_KINDS; kind++) {
-        fw__clock_move_to(&record->clocks[kind], self->parents[kind]);
-    }
+    if (record) hang_on(record, NULL);
+    fw__clock_remove(&self->sources.seconds.clock);
+    fw__clock_remove(&self->sources.frames.clock);
     fw_drive_unfocus(all->service.runner, self->outer_focus);
     all->playing = self->outer;
     all->table->is_skipping = all->playing != NULL;
     tell_observers(all, self, true);
-    give_back(all, self, sizeof *self);
+    put_away(all, self);
     // Those outside it that it has woken.
     fw_drive_woken(all->service.runner);
 }
@@ -166,20 +217,18 @@ static const fw_service_type skips_type = {
 
 // Asking for a skip
 
-static bool lies_within(const skips *all, fw_scope inner, fw_scope outer) {
-    const fw_scope_record *record = skipped_record(all, inner);
-    while (record && fw__scope_id(record).id != outer.id)
-        record = skipped_record(all, record->parent);
-    return record != NULL;
+static bool lies_within(const skips *all, const fw_scope_record *inner, const skip *around) {
+    const fw_scope_record *outer = skipped_record(all, around->scope);
+    return outer && fw_drive_is_within(inner->group, outer->group);
 }
 
 /// Where a skip of the scope is to wait, or NULL if that scope is being skipped already.
-static list_node *list_for(skips *all, fw_scope scope) {
+static list_node *list_for(skips *all, const fw_scope_record *record) {
     if (!all->playing) return &all->waiting;
     skip *around = all->playing;
-    while (around && !lies_within(all, scope, around->scope)) around = around->outer;
+    while (around && !lies_within(all, record, around)) around = around->outer;
     if (!around) return &all->later;
-    return around->scope.id == scope.id ? NULL : &around->inner;
+    return around->scope.id == fw__scope_id(record).id ? NULL : &around->inner;
 }
 
 bool fw_scope_fast_forward(fw_scope scope, double seconds) {
@@ -193,7 +242,7 @@ bool fw_scope_fast_forward(fw_scope scope, double seconds) {
     skips *all = record ? fw__service_obtain(runner, &skips_type) : NULL;
     if (!all) return false;
     all->table = record->table;
-    list_node *list = list_for(all, scope);
+    list_node *list = list_for(all, record);
     if (!list) return true;
     skip *wanted = fw__zeroed(fw_runner_allocator(runner), sizeof *wanted);
     if (!wanted) return false;
@@ -208,6 +257,12 @@ bool fw_is_fast_forwarding(void) {
     const fw_runner *runner = fw_runner_require(__func__);
     const skips *all = runner ? fw_runner_extension(runner, &skips_type) : NULL;
     return all && all->playing;
+}
+
+void fw_stop_fast_forward(void) {
+    const fw_runner *runner = fw_runner_require(__func__);
+    const skips *all = runner ? fw_runner_extension(runner, &skips_type) : NULL;
+    for (skip *each = all ? all->playing : NULL; each; each = each->outer) each->is_stopped = true;
 }
 
 bool fw_add_skip_hook(fw_runner *runner, fw_skip_hook *hook, void *user) {

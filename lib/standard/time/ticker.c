@@ -11,9 +11,13 @@
 fw_ticker fw_ticker_make(double period) {
     fw_runner *runner = fw_runner_require(__func__);
     if (!runner) return (fw_ticker){.period_ = 0};
-    if (!isfinite(period) || period <= 0) {
-        fw_misuse(__func__, "the period must be finite and more than zero, but is %g", period);
+    if (!isfinite(period)) {
+        fw_misuse(__func__, "the period must be finite, but is %g", period);
         return (fw_ticker){.period_ = 0};
+    }
+    if (period <= 0) {
+        fw_warn_once(runner, FW_WARNING_NO_PERIOD,
+                     "a ticker whose period is 0 or less beats once an update");
     }
     fw_sum now = fw__current_time(runner, FW_CLOCK_SCALED);
     return (fw_ticker){fw__moment_after(now, period), period, fw_scope_current()};
@@ -31,19 +35,23 @@ static void describe_tick(const void *state, char *text, size_t size) {
     fw__describe_seconds(text, size, "tick: ", period - fw__timer_remaining(&wait->timer), period);
 }
 
-/// Exact time gives missed beats singly, but more than this would outlast the default wake limit.
-enum { MOST_SINGLE_BEATS = 100000 };
-
 static fw_status finish_tick(void *state) {
     const tick_wait *wait = state;
     fw_ticker *ticker = wait->ticker;
-    double missed = floor((FW_CLOCK_SLACK - fw__timer_remaining(&wait->timer)) / ticker->period_);
-    bool is_single = wait->timer.clock->tree->is_exact && missed < MOST_SINGLE_BEATS;
-    double periods = missed > 0 && !is_single ? missed + 1 : 1;
+    double missed = floor((FW_CLOCK_TIE - fw__timer_remaining(&wait->timer)) / ticker->period_);
+    double periods = missed > 0 ? missed + 1 : 1;
     // Counting on from the deadline, and not from now, is what keeps the beat.
     ticker->next_ = fw__moment_after(wait->timer.deadline, periods * ticker->period_);
     if (wait->periods) *wait->periods = periods < INT_MAX ? (int)periods : INT_MAX;
     return FW_OK;
+}
+
+/// The ticker itself moves on too, in case this wait is given up before its tick.
+static void freeze_tick(void *state, bool is_frozen) {
+    tick_wait *wait = state;
+    if (fw__timer_freeze(&wait->timer, is_frozen) && !is_frozen) {
+        wait->ticker->next_ = wait->timer.deadline;
+    }
 }
 
 static void dispose_tick(void *state) {
@@ -54,6 +62,7 @@ static const fw_wait_type tick_type = {
     .describe = describe_tick,
     .finish = finish_tick,
     .dispose = dispose_tick,
+    .freeze = freeze_tick,
 };
 
 /// A deadline means nothing on another scope's clock, so what is left of the period is carried
@@ -64,16 +73,19 @@ static void move_to_current_scope(fw_ticker *ticker, fw_clock *clock) {
     fw_scope_record *before = fw__scope_find(clock->tree->runner, ticker->scope_);
     double left = ticker->period_;
     if (before) {
-        left =
-            fw_sum_difference(ticker->next_, fw__clock_read(&before->clocks[FW_CLOCK_SCALED])->now);
+        left = fw_sum_difference(ticker->next_, fw__clock_now(&before->clocks[FW_CLOCK_SCALED]));
     }
-    ticker->next_ = fw__moment_after(fw__clock_read(clock)->now, left);
+    ticker->next_ = fw__moment_after(fw__clock_now(clock), left);
     ticker->scope_ = scope;
 }
 
 static fw_step arm_tick(fw_ticker *ticker, int *periods, const char *call) {
-    if (!require(ticker && ticker->period_ > 0, call, "the ticker is not from fw_ticker_make")) {
+    if (!require(ticker && ticker->scope_.id, call, "the ticker is not from fw_ticker_make")) {
         return FW_STEP_REFUSED;
+    }
+    if (ticker->period_ <= 0) {
+        if (periods) *periods = 1;
+        return FW_STEP_YIELD;
     }
     fw_clock *clock = fw__current_clock(fw_runner_active(), FW_CLOCK_SCALED);
     if (!clock) return out_of_memory(call);
@@ -82,13 +94,15 @@ static fw_step arm_tick(fw_ticker *ticker, int *periods, const char *call) {
     wait->ticker = ticker;
     wait->periods = periods;
     move_to_current_scope(ticker, clock);
-    if (!fw__timer_start(&wait->timer, clock, ticker->next_, fw__timer_age(clock), wait)) {
+    uint64_t age = fw__timer_age(clock, FW_RANK_TIMER);
+    if (!fw__timer_start(&wait->timer, clock, ticker->next_, 0, age, wait)) {
         return out_of_memory(call);
     }
-    // In exact time a beat that was missed comes at once, in a flush or at the end of an update
-    // too.
-    if (clock->tree->is_exact && fw__timer_remaining(&wait->timer) < -FW_CLOCK_TIE)
+    // Beats that were missed come at once, in a flush or at the end of an update too.
+    if (fw__timer_remaining(&wait->timer) < -FW_CLOCK_TIE) {
+        fw__timer_silence(&wait->timer);
         fw_wait_wake(wait);
+    }
     return FW_STEP_WAITING;
 }
 

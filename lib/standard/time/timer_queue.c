@@ -32,14 +32,14 @@ bool fw__timers_grow(fw_timer_queue *queue, const fw_runner *owner) {
 // The heap
 
 /// The bits of a double that is not negative are in the same order as its values.
-static fw_timer_cell cell_for(fw_timer *timer) {
+static fw_timer_cell cell_for(fw_queued *timer) {
     double key = timer->entry.key.whole + timer->entry.key.fraction;
     fw_timer_cell cell = {0, timer};
     if (key > 0) memcpy(&cell.rough_key, &key, sizeof key);
     return cell;
 }
 
-static OUT_OF_LINE bool wins_rough_tie(const fw_timer *a, const fw_timer *b) {
+static OUT_OF_LINE bool wins_rough_tie(const fw_queued *a, const fw_queued *b) {
     return fw__heap_precedes(&a->entry, &b->entry);
 }
 
@@ -95,7 +95,7 @@ static bool may_follow(const fw_heap_entry *entry, const fw_heap_entry *before) 
            entry->age > before->age;
 }
 
-void fw__timers_add(fw_timer_queue *queue, fw_timer *timer) {
+void fw__timers_add(fw_timer_queue *queue, fw_queued *timer) {
     if (queue->latest && may_follow(&timer->entry, &queue->latest->entry)) {
         timer->entry.previous = &queue->latest->entry;
         queue->latest->entry.next = &timer->entry;
@@ -105,7 +105,7 @@ void fw__timers_add(fw_timer_queue *queue, fw_timer *timer) {
     queue->latest = timer;
 }
 
-void fw__timers_remove(fw_timer_queue *queue, fw_timer *timer) {
+void fw__timers_remove(fw_timer_queue *queue, fw_queued *timer) {
     fw_heap_entry *next = timer->entry.next, *previous = timer->entry.previous;
     uint32_t cell = timer->cell;
     timer->entry.next = timer->entry.previous = NULL;
@@ -115,7 +115,7 @@ void fw__timers_remove(fw_timer_queue *queue, fw_timer *timer) {
     if (previous) previous->next = next;
     if (!cell) return;
     if (next) {
-        fill_hole(queue, cell - 1, cell_for((fw_timer *)next));
+        fill_hole(queue, cell - 1, cell_for((fw_queued *)next));
     } else if (cell <= --queue->count) {
         fill_hole(queue, cell - 1, queue->cells[queue->count]);
     }

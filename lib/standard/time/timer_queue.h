@@ -8,21 +8,18 @@
 #include "../../base/hints.h"
 #include "../support/heap.h"
 
-/// A timer, or the proxy of a clock below.
-typedef struct fw_timer {
-    /// First, so that an entry is its timer. The key is when it is due. `next` and `previous` link
-    /// its run.
+/// A timer, or the proxy of a clock below, as its queue sees it.
+typedef struct fw_queued {
+    /// First, so that an entry is this. The key is when it is due. `next` and `previous` link its
+    /// run.
     fw_heap_entry entry;
-    uint32_t cell;          ///< From 1, if it heads a run. Otherwise 0.
-    struct fw_clock *clock; ///< The clock that a timer runs on, or that a proxy stands for.
-    void *wait;             ///< The state of the wait that a timer wakes. NULL for a proxy.
-    uintptr_t stack;        ///< An address on the stack that started it, for fetching ahead.
-    fw_sum deadline;
-} fw_timer;
+    uint32_t cell; ///< From 1, if it heads a run. Otherwise 0.
+    bool is_proxy;
+} fw_queued;
 
 typedef struct fw_timer_cell {
     int64_t rough_key; ///< It rises with the timer's key, but may be equal where that is not.
-    fw_timer *timer;
+    fw_queued *timer;
 } fw_timer_cell;
 
 enum { FW_INLINE_TIMERS = 4 };
@@ -31,8 +28,9 @@ enum { FW_INLINE_TIMERS = 4 };
 typedef struct fw_timer_queue {
     fw_timer_cell *cells;
     uint32_t count, capacity;
-    uint32_t promised; ///< Cells that are kept for the proxies, whose adding must not fail.
-    fw_timer *latest;  ///< The one added last, or NULL if that has been removed.
+    /// Each timer and proxy is promised a cell for its whole life, so adding one never fails.
+    uint32_t promised;
+    fw_queued *latest; ///< The one added last, or NULL if that has been removed.
     fw_timer_cell inline_cells[FW_INLINE_TIMERS];
 } fw_timer_queue;
 
@@ -40,29 +38,26 @@ void fw__timers_init(fw_timer_queue *queue);
 void fw__timers_free(fw_timer_queue *queue, const fw_runner *owner);
 bool fw__timers_grow(fw_timer_queue *queue, const fw_runner *owner);
 
-/// Makes room for one more, beside those that are promised. Returns false if there is no memory.
-static inline bool fw__timers_reserve(fw_timer_queue *queue, const fw_runner *owner) {
-    return queue->count + queue->promised < queue->capacity || fw__timers_grow(queue, owner);
+/// Makes room to promise one or two more cells. Returns false if there is no memory.
+static inline bool fw__timers_reserve(fw_timer_queue *queue, uint32_t more,
+                                      const fw_runner *owner) {
+    return queue->promised + more <= queue->capacity || fw__timers_grow(queue, owner);
 }
 
-/// There must be room.
-void fw__timers_add(fw_timer_queue *queue, fw_timer *timer);
+/// It must have been promised a cell.
+void fw__timers_add(fw_timer_queue *queue, fw_queued *timer);
 
 /// Takes out a timer that is in this queue. One that is in no queue is ignored.
-void fw__timers_remove(fw_timer_queue *queue, fw_timer *timer);
+void fw__timers_remove(fw_timer_queue *queue, fw_queued *timer);
 
 /// The earliest, or NULL.
-static inline fw_timer *fw__timers_first(const fw_timer_queue *queue) {
+static inline fw_queued *fw__timers_first(const fw_timer_queue *queue) {
     return queue->count > 0 ? queue->cells[0].timer : NULL;
 }
 
 /// Starts to fetch the timers that may come after the earliest, with the waits around them.
 static ALWAYS_INLINE void fw__timers_fetch_soonest(const fw_timer_queue *queue) {
     for (uint32_t i = 1; i <= 4 && i < queue->count; i++) fetch_lines(queue->cells[i].timer, -1, 1);
-}
-
-static inline bool fw__timer_is_queued(const fw_timer *timer) {
-    return timer->cell || timer->entry.previous;
 }
 
 #endif

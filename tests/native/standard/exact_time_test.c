@@ -4,7 +4,6 @@
 #include <math.h>
 
 static void use_exact_time(void) {
-    CHECK(fw_set_exact_time(runner, true));
 }
 
 static void note_time(const char *name) {
@@ -250,10 +249,7 @@ TEST(the_wake_limit_bounds_a_chain_of_starts_and_of_tiny_waits) {
 
 TEST(exact_time_is_chosen_before_the_first_start) {
     use_exact_time();
-    CHECK(fw_set_exact_time(runner, false));
     fw_start(says_after("framed", 0.5));
-    CHECK(!fw_set_exact_time(runner, true));
-    CHECK_MISUSE("fw_set_exact_time", "before the first start");
     update_by(2, 1);
     CHECK_LOG("framed@2");
 }

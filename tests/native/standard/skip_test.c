@@ -191,7 +191,6 @@ TEST(during_a_skip_an_inner_scope_is_skipped_at_once_the_same_never_and_another_
 }
 
 TEST(exact_time_holds_within_each_frame_of_a_skip) {
-    fw_set_exact_time(runner, true);
     fw_scope scene = new_scope();
     float x = 0;
     fw_scope_start(scene, fw_tween_task(&x, 1, 0.105, FW_EASE_LINEAR));

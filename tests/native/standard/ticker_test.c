@@ -64,7 +64,6 @@ static FW_COROUTINE(notes_ticks, (fw_ticker, ticker)) {
 }
 
 TEST(in_exact_time_a_backlog_too_long_to_replay_comes_in_one_wait) {
-    CHECK(fw_set_exact_time(runner, true));
     fw_start(notes_ticks(fw_ticker_make(1)));
     update_by(1, 1e6);
     update_by(4, 0.5);

@@ -167,7 +167,6 @@ static FW_COROUTINE(typewriter, (int, letters)) {
 }
 
 TEST(several_resumes_in_one_update_are_counted_however_few_are_listed) {
-    fw_set_exact_time(runner, true);
     fw_trace *trace = record((fw_trace_options){.detail = 2});
     fw_start(typewriter(100));
     fw_start(typewriter(3));

@@ -15,6 +15,9 @@ const TITLES = new Map([
   ["never-released", "An awaiter has not been released"],
   ["never-woken", "A parked frame was never woken"],
   ["wake-limit", "Woken too often in one frame"],
+  ["negative-dt", "A frame had a negative length"],
+  ["negative-scale", "A time scale was negative"],
+  ["no-period", "A ticker has no period"],
 ]);
 
 export function titleOf(warning: Warning): string {

@@ -21,7 +21,7 @@ export interface ActiveWait {
   /** For a predicate: whether the wait is over. */
   test?(): boolean;
   /** For a tween: takes how far it has come, and gives whether it is to go on. */
-  write?(amount: number, hasEnded: boolean): boolean;
+  write?(amount: number): boolean;
 }
 
 /** A custom frame, as the runner and the waits use it. frame.ts passes these on to the user. */

@@ -30,3 +30,6 @@ export const TEXT_SIZE = 256;
 
 export const idOf = (index: number, generation: number) =>
   (BigInt(generation) << 32n) | BigInt(index);
+
+/** `FW_FIXED_BY_HOST`. */
+export const FIXED_BY_HOST = -1;

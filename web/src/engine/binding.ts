@@ -42,7 +42,7 @@ export interface Exports {
   fwjs_fail(): number;
   fwjs_number(): number;
   fwjs_until(): number;
-  fwjs_park(): number;
+  fwjs_park(is_load: number): number;
   fwjs_wake(handle: bigint): void;
   fwjs_find_export(): number;
   fwjs_parameter_fields(entry: number, index: number): number;
@@ -74,6 +74,7 @@ export interface Exports {
   fw_time_unscaled(): number;
   fw_delta_time(): number;
   fw_delta_time_unscaled(): number;
+  fw_fixed_seconds(): number;
   fw_step_seconds(seconds: number): number;
   fw_step_seconds_unscaled(seconds: number): number;
   fw_step_frames(count: bigint): number;
@@ -86,9 +87,11 @@ export interface Exports {
   fw_scope_destroy(scope: bigint): void;
   fw_scope_pause(scope: bigint): number;
   fw_scope_resume(scope: bigint): number;
+  fw_scope_pause_for(scope: bigint, seconds: number): number;
   fw_scope_set_time_scale(scope: bigint, scale: number): number;
   fw_scope_fast_forward(scope: bigint, seconds: number): number;
   fw_is_fast_forwarding(): number;
+  fw_stop_fast_forward(): void;
   fw_scope_set_name(scope: bigint, name: number): void;
   fw_event_create(): number;
   fw_event_destroy(event: number): void;
@@ -112,13 +115,14 @@ export interface Exports {
     max_coroutines: number,
     max_wakes: number,
     stack_size: number,
-    exact_time: number,
+    fixed_seconds: number,
     hooks_lifetimes: number,
   ): number;
   fwjs_ticker_create(period: number): number;
   fwjs_ticker_wait(ticker: number): number;
   fwjs_budget_create(seconds: number): number;
   fwjs_tween(seconds: number, easing: number, unscaled: number): number;
+  fwjs_tween_value(handle: bigint): number;
   fwjs_scope_defer(scope: bigint, key: number): number;
   fwjs_channel_send(channel: number, ticket: number): number;
   fwjs_channel_receive(channel: number): number;
@@ -130,7 +134,7 @@ export interface Exports {
 export interface Imports {
   fwjs_on_resume(state: number): number;
   fwjs_on_test(key: number): number;
-  fwjs_on_tween(key: number, value: number, has_ended: number): number;
+  fwjs_on_tween(key: number, value: number): number;
   fwjs_on_slot(key: number, index: number, generation: number): void;
   fwjs_on_cleanup(key: number, status: number, error: number): void;
   fwjs_on_destroy(key: number, status: number, error: number): void;

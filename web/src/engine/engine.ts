@@ -4,7 +4,7 @@
 // throw another, so the damage is noted by assignments alone, and the clearing up waits until there
 // is stack for it.
 import { describe } from "../base/values.ts";
-import { NO_KEY } from "./abi.ts";
+import { FIXED_BY_HOST, NO_KEY } from "./abi.ts";
 import type { Exports } from "./binding.ts";
 import { allocated, type Crossing, type Instance, wrapEach } from "./instance.ts";
 
@@ -17,7 +17,7 @@ interface OptionsInC {
   maxCoroutines?: number;
   maxWakes?: number;
   stackSize?: number;
-  exactTime?: boolean;
+  fixedSeconds?: number | "host";
 }
 
 /** What the runner above the engine wants to be told. */
@@ -62,11 +62,12 @@ export class Engine {
   #damage: Error | undefined;
 
   attach(instance: Instance, options: OptionsInC, hooksLifetimes: boolean): void {
-    const { maxCoroutines = 0, maxWakes = 0, stackSize = 0, exactTime = false } = options;
+    const { maxCoroutines = 0, maxWakes = 0, stackSize = 0, fixedSeconds = 0 } = options;
     // Infinity reaches C as 0, which for `maxWakes` would be the default.
     const wakes = Math.min(maxWakes, 2 ** 32 - 1);
+    const step = fixedSeconds === "host" ? FIXED_BY_HOST : fixedSeconds;
     this.pointer = allocated(
-      instance.exports.fwjs_create(maxCoroutines, wakes, stackSize, +exactTime, +hooksLifetimes),
+      instance.exports.fwjs_create(maxCoroutines, wakes, stackSize, step, +hooksLifetimes),
     );
     this.#instance = instance;
     this.#guardedExports = wrapEach(instance.exports, (enter) => this.#guard(enter));

@@ -70,8 +70,8 @@ export function createImports(host: Host): Imports {
   return guarded(engine, {
     fwjs_on_resume: createStep(records),
     fwjs_on_test: (key) => ((records.withKey(key).activeWait?.test?.() ?? true) ? 1 : 0),
-    fwjs_on_tween(key, value, hasEnded) {
-      const goesOn = records.withKey(key).activeWait?.write?.(value, hasEnded !== 0);
+    fwjs_on_tween(key, value) {
+      const goesOn = records.withKey(key).activeWait?.write?.(value);
       engine.refuseIfDamaged();
       return goesOn ? 1 : 0;
     },

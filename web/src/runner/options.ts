@@ -16,7 +16,7 @@ import type { CoroutineRecord } from "../coroutines/records.ts";
 import type { WasmModule } from "../engine/load.ts";
 
 const FIXED_STEPS: Range = {
-  text: "a finite number of seconds, a microsecond or more",
+  text: '"host", or a finite number of seconds, a microsecond or more',
   holds: (value) => value >= 1e-6 && value < Infinity,
 };
 
@@ -34,8 +34,8 @@ export interface RunnerOptions {
    */
   onError?(error: unknown, handle: Handle | null, chain: ChainLink[]): void;
   /**
-   * Called when a coroutine is woken too often, or is left waiting by a custom frame.
-   * The default is `console.warn`.
+   * Called when a coroutine is woken too often or is left waiting by a custom frame, and the first
+   * time that a `dt`, a time scale or a period is out of range. The default is `console.warn`.
    */
   onWarning?(message: string, handle: Handle | null): void;
   /**
@@ -50,15 +50,10 @@ export interface RunnerOptions {
   /** The largest `dt` that `play` passes on, in seconds: 0.1. */
   maxDeltaTime?: number;
   /**
-   * Ends each timed wait at its own deadline instead of on a frame, and runs a start without waiting
-   * for a frame, so that the game is the same at any frame rate. It is off by default.
+   * The length of a fixed step in seconds: 0.02. With "host", updates take no steps, and a physics
+   * loop of your own calls `runPhase("fixed", dt)`.
    */
-  exactTime?: boolean;
-  /**
-   * The length of the "fixed" phase, which `play` then runs as often as real time asks. By default
-   * it runs once before each update, and has no length of its own.
-   */
-  fixedSeconds?: number;
+  fixedSeconds?: number | "host";
   /** The real clock that budgets read, in milliseconds: `performance.now`. */
   now?(): number;
   /** Your own C coroutines, to run in place of the built-in WebAssembly. */
@@ -76,10 +71,8 @@ export function checkOptions(options: RunnerOptions): void {
     if (options[name] === undefined || options[name] === Infinity) continue;
     checkNumber(`createRunner's ${name}`, options[name], wholeNumbers(0));
   }
-  for (const name of ["exactTime", "debug"] as const) {
-    if (options[name] !== undefined) checkBoolean(`createRunner's ${name}`, options[name]);
-  }
-  if (options.fixedSeconds !== undefined) {
+  if (options.debug !== undefined) checkBoolean("createRunner's debug", options.debug);
+  if (options.fixedSeconds !== undefined && options.fixedSeconds !== "host") {
     checkNumber("createRunner's fixedSeconds", options.fixedSeconds, FIXED_STEPS);
   }
   if (options.maxDeltaTime !== undefined && options.maxDeltaTime !== Infinity) {

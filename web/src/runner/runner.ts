@@ -1,7 +1,7 @@
 // `createRunner` joins the parts: an engine, a table of records, and the imports by which C reaches
 // them. `Runner` is their public face, and adds the root scope, playback and inspection.
 import { callSite, debugging } from "../base/places.ts";
-import { checkFunction, checkNumber, checkString, ZERO_OR_MORE } from "../base/values.ts";
+import { checkFunction, checkNumber, checkString, FINITE } from "../base/values.ts";
 import { type Handle, handleOrNull } from "../coroutines/handle.ts";
 import { RecordTable } from "../coroutines/records.ts";
 import { type Starter, start, toCall } from "../coroutines/starting.ts";
@@ -25,9 +25,6 @@ import { Playback } from "./playback.ts";
 import { Reports } from "./reports.ts";
 import { Scope, type ScopeOptions } from "./scope.ts";
 import { type Snapshot, takeDump, takeSnapshot } from "./snapshot.ts";
-
-/** Absorbs rounding, so that a frame of exactly two fixed steps has both. */
-const FIXED_SLACK = 1e-9;
 
 const startDetached: Starter = (wasm, key, name) => wasm.fwjs_start(key, name);
 
@@ -55,8 +52,6 @@ export class Runner {
   readonly #inspection: Inspection;
   /** Where the clocks stopped, once the runner is disposed of. */
   #final = { frame: 0, time: 0, unscaledTime: 0 };
-  /** Time that no "fixed" phase has covered yet. */
-  #fixedOwed = 0;
 
   /** @internal */
   constructor(host: Host, reports: Reports) {
@@ -118,7 +113,10 @@ export class Runner {
     return this.#engine.call((wasm) => wasm.fw_time()) ?? this.#final.time;
   }
 
-  /** How far the latest update moved `time`. */
+  /**
+   * The time to move things by. In a fixed step it is that step, and at any other deadline it is
+   * what is left of the update. Otherwise it is how far the update moves `time`.
+   */
   get deltaTime(): number {
     return this.#engine.call((wasm) => wasm.fw_delta_time()) ?? 0;
   }
@@ -133,7 +131,12 @@ export class Runner {
     return this.#engine.call((wasm) => wasm.fw_delta_time_unscaled()) ?? 0;
   }
 
-  /** How fast every clock runs: zero or more. Pending timers follow a change. */
+  /** The length of a fixed step or, if the host runs that phase, of its latest run. */
+  get fixedSeconds(): number {
+    return this.#engine.call((wasm) => wasm.fw_fixed_seconds()) ?? 0;
+  }
+
+  /** How fast every clock runs. Pending timers follow a change. A negative scale counts as 0. */
   get timeScale(): number {
     return this.#root.timeScale;
   }
@@ -169,9 +172,9 @@ export class Runner {
   }
 
   /**
-   * Starts `fn(...args)` as a coroutine with the function's name. It first runs in the next update
-   * to begin. Started from inside another, it joins that one's scope but does not end with it.
-   * For a method, `fn` is `[object, method]`.
+   * Starts `fn(...args)` as a coroutine with the function's name. It first runs as the next update
+   * begins or, if it is started in one, at that same moment. Started from inside another, it joins
+   * that one's scope but does not end with it. For a method, `fn` is `[object, method]`.
    */
   start<T, Args extends unknown[], This = unknown>(
     fn: TaskFunction<T, Args, This>,
@@ -194,9 +197,9 @@ export class Runner {
     this.#host.registered.set(name, (source as () => Task).bind(object));
   }
 
-  /** Runs one frame that took `dt` seconds. */
+  /** Runs one frame that took `dt` seconds, with its fixed steps. A negative `dt` counts as 0. */
   update(dt: number): void {
-    checkNumber("update", dt, ZERO_OR_MORE);
+    checkNumber("update", dt, FINITE);
     this.#advance("update", (wasm, runner) => {
       const { dueWakes } = this.#engine;
       if (dueWakes.length > 0) for (const wake of dueWakes.splice(0)) wake();
@@ -213,10 +216,17 @@ export class Runner {
   /**
    * Runs those waiting for `phase`, and whatever else is woken, without beginning a frame. With `dt`
    * the phase stands for that many seconds, which is what `deltaTime` gives within it, scaled.
+   * The "fixed" phase needs `dt`, and the option `fixedSeconds: "host"`.
    */
   runPhase(phase: Phase, dt?: number): void {
     const number = phaseNumber("runPhase", phase);
-    if (dt !== undefined) checkNumber("runPhase's dt", dt, ZERO_OR_MORE);
+    if (dt !== undefined) checkNumber("runPhase's dt", dt, FINITE);
+    if (number === 0 && (dt === undefined || this.#host.options.fixedSeconds !== "host")) {
+      throw new Error(
+        'runPhase: updates run the "fixed" phase, so delete this call; or, for a physics loop of ' +
+          'your own, give createRunner fixedSeconds: "host" and call runPhase("fixed", dt)',
+      );
+    }
     this.#advance("runPhase", (wasm, runner) =>
       dt === undefined
         ? wasm.fw_run_phase(runner, number)
@@ -225,8 +235,8 @@ export class Runner {
   }
 
   /**
-   * Updates on every animation frame, or by a timer where there are none, with the "fixed" phase
-   * before and the "late" phase after. An empty runner asks for no frames until the next start.
+   * Updates on every animation frame, or by a timer where there are none, with the "late" phase
+   * after each. An empty runner asks for no frames until the next start.
    */
   play(): void {
     this.#engine.refuseIfDamaged();
@@ -238,12 +248,20 @@ export class Runner {
     this.#playback.pause();
   }
 
+  /** Ends the skip at this moment, with any around it, so that the player sees what comes next. */
+  stopFastForward(): void {
+    this.#engine.call((wasm) => wasm.fw_stop_fast_forward());
+  }
+
   /** Makes a scope inside the root scope. It lasts until it is disposed of. */
   createScope(options?: ScopeOptions): Scope {
     return this.#root.createScope(options);
   }
 
-  /** Makes a ticker on the caller's clock, whose first tick is `period` seconds from now. */
+  /**
+   * Makes a ticker on the caller's clock, whose first tick is `period` seconds from now. A period of
+   * zero or less beats once an update.
+   */
   createTicker(period: number): Ticker {
     return new Ticker(this.#engine, period);
   }
@@ -316,17 +334,10 @@ export class Runner {
   }
 
   /**
-   * One frame as `play` runs it: the "fixed" phase, an update and the "late" phase.
+   * One frame as `play` runs it: an update, and the "late" phase.
    * @internal
    */
   runFrame(dt: number): void {
-    const step = this.#host.options.fixedSeconds;
-    if (step === undefined) this.runPhase("fixed");
-    else this.#fixedOwed += dt;
-    while (step !== undefined && this.#fixedOwed >= step - FIXED_SLACK) {
-      this.#fixedOwed -= step;
-      this.runPhase("fixed", step);
-    }
     this.update(dt);
     this.runPhase("late");
   }

@@ -7,6 +7,7 @@ import {
   checkNumber,
   checkSignal,
   checkString,
+  FINITE,
   ZERO_OR_MORE,
 } from "../base/values.ts";
 import type { Handle } from "../coroutines/handle.ts";
@@ -25,7 +26,7 @@ export interface ScopeOptions {
   signal?: AbortSignal;
 }
 
-const GONE = { time: 0, deltaTime: 0, timeScale: 1, isPaused: false };
+const GONE = { time: 0, deltaTime: 0, timeScale: 1, isPaused: false, pausedFor: 0 };
 
 /**
  * The lifetime and the clock of an entity or a level. Whatever a member starts joins it. Pausing,
@@ -88,24 +89,29 @@ export class Scope {
     return this.#read().time;
   }
 
-  /** How far the latest update moved its clock. */
+  /** What `runner.deltaTime` gives in a member. */
   get deltaTime(): number {
     return this.#read().deltaTime;
   }
 
-  /** How fast its clock runs against its parent's: zero or more. Pending timers follow a change. */
+  /** How fast its clock runs against its parent's. Pending timers follow. Below 0 counts as 0. */
   get timeScale(): number {
     return this.#read().timeScale;
   }
 
   set timeScale(scale: number) {
-    checkNumber("timeScale", scale, ZERO_OR_MORE);
+    checkNumber("timeScale", scale, FINITE);
     this.#engine.call((wasm) => wasm.fw_scope_set_time_scale(this.#id, scale));
   }
 
   /** Whether `pause` has been called on this scope itself. */
   get isPaused(): boolean {
     return this.#read().isPaused;
+  }
+
+  /** How many seconds are left of its own `pauseFor`, or 0. */
+  get pausedFor(): number {
+    return this.#read().pausedFor;
   }
 
   /** Whether it, a scope around it or its runner has been disposed of. */
@@ -170,6 +176,15 @@ export class Scope {
   }
 
   /**
+   * Pauses it for `seconds` on the clock around it, as for a stun or a hit-stop. Calls that overlap
+   * hold it until the latest end. This is independent of `pause` and `resume`.
+   */
+  pauseFor(seconds: number): void {
+    checkNumber("pauseFor", seconds, FINITE);
+    this.#engine.call((wasm) => wasm.fw_scope_pause_for(this.#id, seconds));
+  }
+
+  /**
    * Runs `fn` once, when the scope is disposed of and its members have ended: inner scopes first,
    * newest first, and the root's with the runner. If that has happened already, it runs now. What it
    * throws goes to `onError`.
@@ -183,8 +198,8 @@ export class Scope {
 
   /**
    * Skips: plays this scope and those inside it at once, in frames of 1/60 s, while nothing outside
-   * it runs. That ends after `seconds`, or once no member waits for time, a frame or a condition.
-   * Called from inside the runner, it happens as that update ends.
+   * it runs. That ends after `seconds`, or once no member waits for time, a frame or a condition,
+   * or as soon as one waits for a promise under a timeout or in a race. Called from inside the runner, it happens as that update ends.
    */
   fastForward(seconds = 600): void {
     checkNumber("fastForward", seconds, ZERO_OR_MORE);
@@ -208,7 +223,8 @@ export class Scope {
   #read(): typeof GONE {
     const fields = this.#engine.call((wasm) => wasm.fwjs_scope_fields(this.#id));
     if (!fields) return GONE;
-    const [time, deltaTime, timeScale, paused] = this.#engine.instance.readNumbers(fields, 4);
-    return { time, deltaTime, timeScale, isPaused: paused !== 0 };
+    const { instance } = this.#engine;
+    const [time, deltaTime, timeScale, paused, pausedFor] = instance.readNumbers(fields, 5);
+    return { time, deltaTime, timeScale, isPaused: paused !== 0, pausedFor };
   }
 }

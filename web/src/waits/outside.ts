@@ -20,11 +20,15 @@ import { receivedError } from "../engine/failures.ts";
 /** Begins to listen, and may return how to stop. Only the first `settle` counts. */
 type Subscribe = (settle: (outcome: Outcome) => void) => unknown;
 
-/** Puts a coroutine to sleep until it is settled. `onStop` is called if it is stopped first. */
+/**
+ * Puts a coroutine to sleep until it is settled. A *load* takes real time, which no skip may hurry.
+ * `onStop` is called if the coroutine is stopped first.
+ */
 function sleep(
   record: CoroutineRecord,
   label: string,
   subscribe: Subscribe,
+  isLoad = false,
   onStop?: () => void,
 ): Step {
   const { engine } = record;
@@ -53,7 +57,7 @@ function sleep(
   if (outcome) return engine.wasm.fw_step_ready(OK);
   isAsleep = true;
   engine.instance.writeText(label);
-  return engine.wasm.fwjs_park();
+  return engine.wasm.fwjs_park(Number(isLoad));
 }
 
 /**
@@ -83,7 +87,7 @@ export function awaitPromise(record: CoroutineRecord, promise: unknown, onStop?:
   // Woken at once, the coroutine would run in a flush or a phase that came before the update.
   const subscribe: Subscribe = (settle) =>
     whenSettled(promise, (outcome) => engine.dueWakes.push(() => settle(outcome)));
-  return sleep(record, "a promise", subscribe, onStop);
+  return sleep(record, "a promise", subscribe, true, onStop);
 }
 
 /**

@@ -3,7 +3,7 @@ import { callSite } from "../base/places.ts";
 import { ANY_NUMBER, checkNumber, wholeNumbers, wrongType } from "../base/values.ts";
 import { PlainWait, type Wait } from "../coroutines/wait.ts";
 
-/** A point in the host's frame: one of the two that `play` runs, or a number from 2 to 15. */
+/** A fixed step, the "late" phase that `play` runs, or a phase of your own from 2 to 15. */
 export type Phase = "fixed" | "late" | number;
 
 const FRAME_COUNTS = /* @__PURE__ */ wholeNumbers(0, Number.MAX_SAFE_INTEGER);
@@ -14,8 +14,8 @@ const forFrames: PlainWait["enter"] = (wasm, count) => wasm.fw_step_frames(BigIn
 const forPhase: PlainWait["enter"] = (wasm, phase) => wasm.fw_step_phase(phase);
 
 /**
- * Waits for the first later update in which `seconds` have passed on the clock of the coroutine's
- * scope. Zero or less waits one update, and `Infinity` for ever.
+ * Waits exactly `seconds` on the clock of the coroutine's scope, whatever the frame rate. Zero or
+ * less waits for the next update, and `Infinity` for ever.
  */
 export function waitForSeconds(seconds: number): Wait {
   checkNumber("waitForSeconds", seconds, ANY_NUMBER);
@@ -34,7 +34,10 @@ export function waitForFrames(count: number): Wait {
   return new PlainWait("waitForFrames", callSite(), forFrames, count);
 }
 
-/** Waits until `runner.runPhase(phase)` is next called. */
+/**
+ * Waits until `runner.runPhase(phase)` is next called. "fixed" needs no such call: it comes at the
+ * next multiple of `runner.fixedSeconds` on the clock of the coroutine's scope.
+ */
 export function waitForPhase(phase: Phase): Wait {
   const number = phaseNumber("waitForPhase", phase);
   return new PlainWait("waitForPhase", callSite(), forPhase, number);

@@ -13,7 +13,7 @@ import {
 } from "../base/values.ts";
 import type { ActiveWait, CoroutineRecord } from "../coroutines/records.ts";
 import { SimpleWait, type Wait } from "../coroutines/wait.ts";
-import { beginTracks, readEnds } from "./tracks.ts";
+import { beginTracks, type Progress, readEnds } from "./tracks.ts";
 import type { TargetFor, TweenTo } from "./tween-types.ts";
 
 // In the order of `fw_easing`.
@@ -33,7 +33,10 @@ const NAMES = /* @__PURE__ */ ["linear"].concat(
   /* @__PURE__ */ CURVES.flatMap((curve) => [`in${curve}`, `out${curve}`, `inOut${curve}`]),
 );
 
-/** The name of a curve, such as "outBack", or a function of your own from 0..1 to 0..1. */
+/**
+ * The name of a curve, such as "outBack", or a function of the progress from 0 to 1. The tween ends
+ * on the function's value at 1, so a curve may come back to 0.
+ */
 export type Easing =
   "linear" | `${"in" | "out" | "inOut"}${(typeof CURVES)[number]}` | ((progress: number) => number);
 
@@ -43,7 +46,10 @@ export interface TweenOptions {
   easing?: Easing;
   /** Ignores every time scale, as a menu should during slow motion. A pause still holds it. */
   unscaled?: boolean;
-  /** As it begins, takes its properties from older tweens, which run on without them. */
+  /**
+   * By default it takes its properties from older tweens, which run on without them. With `false`,
+   * they go on writing too.
+   */
   overwrite?: boolean;
 }
 
@@ -52,27 +58,38 @@ const PROPERTY_OPTIONS = ["easing", "unscaled", "overwrite"];
 
 /** One of the things that a tween moves, and the way to the rest. */
 interface Writer {
-  write(amount: number, hasEnded: boolean): void;
+  write(amount: number): void;
+  release?(): void;
+  readonly movesTime?: boolean;
   readonly next?: Writer;
 }
 
 /** A tween that is under way. */
-class Motion implements ActiveWait {
+class Motion implements ActiveWait, Progress {
+  // Declared only, since a field that begins as undefined would hold its numbers boxed.
+  declare amount: number;
+  first: Writer | undefined;
   #thrown: { error: unknown } | undefined;
 
   constructor(
     readonly record: CoroutineRecord,
-    readonly first: Writer | undefined,
     readonly ease: ((progress: number) => number) | undefined,
-  ) {}
+  ) {
+    this.amount = 0;
+  }
 
-  write(value: number, hasEnded: boolean): boolean {
-    const { ease } = this;
+  get movesTime(): boolean {
+    let writer = this.first;
+    while (writer && !writer.movesTime) writer = writer.next;
+    return writer !== undefined;
+  }
+
+  write(value: number): boolean {
     try {
-      const amount = ease === undefined || hasEnded ? value : ease(value);
-      for (let writer = this.first; writer !== undefined; writer = writer.next) {
-        writer.write(amount, hasEnded);
-      }
+      const amount = this.#eased(value);
+      this.amount = amount;
+      for (let writer = this.first; writer !== undefined; writer = writer.next)
+        writer.write(amount);
       return true;
     } catch (error) {
       this.#thrown = { error };
@@ -82,12 +99,33 @@ class Motion implements ActiveWait {
     }
   }
 
+  amountNow(): number {
+    const { engine, id } = this.record;
+    const value = engine.call((wasm) => wasm.fwjs_tween_value(id)) ?? NaN;
+    return Number.isNaN(value) ? NaN : this.#eased(value);
+  }
+
   finish(): void {
+    this.#release();
     if (this.#thrown) throw this.#thrown.error;
   }
 
   cancel(): void {
+    this.#release();
     if (this.#thrown) this.record.report(this.#thrown.error);
+  }
+
+  #eased(progress: number): number {
+    const { ease } = this;
+    if (ease === undefined) return progress;
+    const amount = ease(progress);
+    // A curve made of sines misses its end by a rounding error.
+    const isAtWhole = progress === 1 && Math.abs(amount - Math.round(amount)) < 1e-9;
+    return isAtWhole ? Math.round(amount) : amount;
+  }
+
+  #release(): void {
+    for (let writer = this.first; writer; writer = writer.next) writer.release?.();
   }
 }
 
@@ -103,7 +141,7 @@ function tweenWait(
   place: Place | undefined,
   seconds: number,
   { easing = "linear", unscaled = false }: TweenOptions,
-  prepare: () => Writer | undefined,
+  prepare: (progress: Progress) => Writer | undefined,
 ): Wait {
   checkNumber(`${name}'s seconds`, seconds, ANY_NUMBER);
   checkBoolean(`${name}'s unscaled`, unscaled);
@@ -112,15 +150,19 @@ function tweenWait(
   if (curve < 0) throw wrongType(name, 'an easing such as "linear" or "inOutQuad"', easing);
 
   return new SimpleWait(name, place, (record) => {
-    record.activeWait = new Motion(record, prepare(), ease);
-    return record.engine.wasm.fwjs_tween(seconds, curve, Number(unscaled));
+    const motion = new Motion(record, ease);
+    motion.first = prepare(motion);
+    record.activeWait = motion;
+    // On scaled time, a tween of the time scale would slow itself down, and never get to zero.
+    return record.engine.wasm.fwjs_tween(seconds, curve, Number(unscaled || motion.movesTime));
   });
 }
 
 /**
  * Moves properties of `target` from what they are as the wait begins to the values in `to`, writing
- * them once per update. It lands exactly, when `waitForSeconds(seconds)` would end. `to` may nest,
- * and "#rrggbb" moves a colour, whether the property holds it as a number or as a string.
+ * them once per update. It lands exactly, when `waitForSeconds(seconds)` would end. The newest tween
+ * of a property wins. `to` may nest. It moves numbers, strings such as "0.5" and "100px", and
+ * colours such as "#f80" and "rgba(0, 0, 0, 0.5)", which a property may also hold as a number.
  *
  *     yield tween(door, { angle: 90, scale: { x: 2 }, tint: "#f80" }, 0.4, "outBack");
  */
@@ -147,14 +189,14 @@ export function tween(
   if (!isObject(to)) throw wrongType("tween", "end values, such as { x: 100 }", to);
   const ends = readEnds(to);
   const options = toOptions("tween", easingOrOptions, PROPERTY_OPTIONS);
-  const { overwrite = false } = options;
+  const { overwrite = true } = options;
   checkBoolean("tween's overwrite", overwrite);
-  return tweenWait("tween", callSite(), seconds, options, () =>
-    beginTracks(target, ends, overwrite),
+  return tweenWait("tween", callSite(), seconds, options, (progress) =>
+    beginTracks(target, ends, progress, overwrite),
   );
 }
 
-/** As `tween`, for a value that is not a property: `onUpdate` is given it once per update. */
+/** As `tween`, for a value that is not a property: `onUpdate` is given each value. */
 export function tweenValue(
   from: number,
   to: number,
@@ -168,7 +210,7 @@ export function tweenValue(
   const options = toOptions("tweenValue", easingOrOptions, VALUE_OPTIONS);
   const writer: Writer = {
     // Mixing by 1 could miss the end value by a rounding error.
-    write: (amount, hasEnded) => onUpdate(hasEnded ? to : from + (to - from) * amount),
+    write: (amount) => onUpdate(amount === 1 ? to : from + (to - from) * amount),
   };
   return tweenWait("tweenValue", callSite(), seconds, options, () => writer);
 }

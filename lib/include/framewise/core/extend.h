@@ -18,6 +18,14 @@ fw_runner *fw_runner_require(const char *call);
 /// a misuse of `call`.
 bool fw_runner_may_update(const fw_runner *runner, const char *call);
 
+/// Whether `*dt` is finite. If not, that is a misuse of `call`. A negative one is made 0, with a
+/// warning the first time.
+bool fw_runner_accept_dt(fw_runner *runner, double *dt, const char *call);
+
+/// Tells the `warning` hooks, or stderr, unless this call has given that kind for the runner
+/// before.
+void fw_warn_once(fw_runner *runner, fw_warning kind, const char *message);
+
 /// Calls `callback(user)` now, as a hook is called: outside any coroutine, so that what it starts
 /// has no parent and joins the root group. It is for a layer that has hooks of its own.
 void fw_call_as_hook(fw_runner *runner, void (*callback)(void *user), void *user);
@@ -142,6 +150,14 @@ fw_step fw_step_await_watch(fw_watch *watch, void *out, size_t size);
 /// Gives up the claim. A failure that has now lost its last receiver is reported.
 void fw_watch_end(fw_watch *watch);
 
+/// Calls `visit` for each coroutine that awaits, joins, waits for or has begun a watch on this one.
+/// That must not change the runner.
+void fw_frame_each_watcher(const fw_frame *frame, void (*visit)(void *user, fw_handle watcher),
+                           void *user);
+
+/// The frame after `frame` in a walk over `top` and all that it owns, or NULL at the end.
+fw_frame *fw_frame_next_owned(const fw_frame *frame, const fw_frame *top);
+
 /// The size of what a receiver of the task's result gets.
 size_t fw_task_result_size(const fw_task *task);
 
@@ -165,6 +181,10 @@ typedef struct fw_wait_type {
     void (*dispose)(void *state);
     /// Instead of being woken, have `finish` called in each update, in the order of a yield.
     bool polled;
+    /// `fw_pause` has begun, or ceased, to hold the coroutine; or it holds one that has just set up
+    /// this wait. A wait that measures time stops or restarts here, and does nothing else. It may
+    /// be told the same thing twice.
+    void (*freeze)(void *state, bool is_frozen);
 } fw_wait_type;
 
 /// Whether a body may wait now. If not, that is a misuse of `call`. In a body that has been
@@ -203,6 +223,10 @@ void fw_wait_wake_last(void *state);
 
 /// In `held`: has `resumed(state)` called when the pause is over. That may do nothing but wake.
 void fw_wait_on_resume(void *state, void (*resumed)(void *state));
+
+/// Calls `callback(state)` now, as a callback of that wait, whose state stays until it has
+/// returned. Returns whether the coroutine is still running then. If it is not, the state is gone.
+bool fw_wait_call(void *state, void (*callback)(void *state));
 
 /// The frame that waits with `state`. It lasts as long as that does.
 fw_frame *fw_wait_frame(const void *state);

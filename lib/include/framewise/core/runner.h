@@ -40,7 +40,7 @@ bool fw_runner_set_stack_allocator(fw_runner *runner, fw_allocator allocator);
 /// Stops every coroutine, cleanups included, and frees the runner. NULL is ignored.
 void fw_runner_destroy(fw_runner *runner);
 
-/// Runs one frame that took `dt`.
+/// Runs one frame that took `dt` seconds. A negative `dt` counts as 0.
 void fw_runner_update(fw_runner *runner, double dt);
 
 /// Runs what has been woken, without beginning a frame.
@@ -87,6 +87,10 @@ typedef enum fw_warning {
     FW_WARNING_WAKE_LIMIT,     ///< Woken too often in one update, and carried to the next.
     FW_WARNING_NEVER_RELEASED, ///< A frame held its awaiter back until that awaiter ended.
     FW_WARNING_NEVER_WOKEN,    ///< A frame that began parked was still so when the runner ended.
+    // A runner gives each of these once.
+    FW_WARNING_NEGATIVE_DT,    ///< A negative `dt` was taken as 0.
+    FW_WARNING_NEGATIVE_SCALE, ///< A negative time scale was taken as 0.
+    FW_WARNING_NO_PERIOD,      ///< A ticker has a period of 0 or less, and beats once an update.
 } fw_warning;
 
 /// Callbacks on what a runner does; any may be NULL. They may start, stop and wake, but not wait.

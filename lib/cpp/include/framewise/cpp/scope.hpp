@@ -60,6 +60,9 @@ public:
     }
     bool pause() const noexcept { return with_runner(fw_scope_pause); }
     bool resume() const noexcept { return with_runner(fw_scope_resume); }
+    bool pause_for(double seconds) const noexcept {
+        return with_runner([seconds](fw_scope id) { return fw_scope_pause_for(id, seconds); });
+    }
     bool set_time_scale(double scale) const noexcept {
         return with_runner([scale](fw_scope id) { return fw_scope_set_time_scale(id, scale); });
     }
@@ -171,8 +174,9 @@ public:
     void run() const noexcept { fw_run(runner_); }
     bool run_frame() const noexcept { return fw_run_frame(runner_); }
 
-    bool set_exact_time(bool exact = true) const noexcept {
-        return fw_set_exact_time(runner_, exact);
+    /// As `fw_loop_configure`: the length of a fixed step, and how `run` paces itself.
+    bool configure(const fw_loop_options &options) const noexcept {
+        return fw_loop_configure(runner_, &options);
     }
     std::size_t count() const noexcept { return runner_ ? fw_runner_count(runner_) : 0; }
 

@@ -1,5 +1,5 @@
 /// Waiting for frames, time, conditions and phases. Each wait is the C wait of the like name, on
-/// the clock of the caller's scope, and so follows exact time and skipping.
+/// the clock of the caller's scope, and so follows its scale, its pauses and its skips.
 #ifndef FRAMEWISE_CPP_TIME_HPP
 #define FRAMEWISE_CPP_TIME_HPP
 
@@ -121,7 +121,8 @@ template <class Test> auto wait_while(Test &&test) {
     return detail::condition<false>(std::forward<Test>(test));
 }
 
-/// Waits until the host next runs the phase: FW_PHASE_FIXED, FW_PHASE_LATE or one of your own.
+/// Waits for the next fixed step with FW_PHASE_FIXED, and otherwise until the host next runs the
+/// phase: FW_PHASE_LATE or one of your own.
 inline auto phase(int number) noexcept {
     return detail::plain_wait("phase", [number] { return (fw_step_phase)(number); });
 }
@@ -143,7 +144,7 @@ template <class Arm> auto step(Arm &&arm) {
     }
 }
 
-/// A beat that never drifts. It must outlast its waits.
+/// A steady beat. It must outlast its waits.
 class ticker {
 public:
     explicit ticker(double period) noexcept : beat_(fw_ticker_make(period)) {}
@@ -185,8 +186,16 @@ inline double delta_time_unscaled() noexcept {
     return fw_delta_time_unscaled();
 }
 
+inline double fixed_seconds() noexcept {
+    return fw_fixed_seconds();
+}
+
 inline bool is_fast_forwarding() noexcept {
     return fw_is_fast_forwarding();
+}
+
+inline void stop_fast_forward() noexcept {
+    fw_stop_fast_forward();
 }
 
 } // namespace fw

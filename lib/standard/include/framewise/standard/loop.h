@@ -14,6 +14,10 @@ void fw_run(fw_runner *runner);
 /// that paces itself. Returns whether anything is still running.
 bool fw_run_frame(fw_runner *runner);
 
+/// For `fixed_seconds`: updates and skips take no fixed steps, and the host runs that phase itself
+/// with `fw_run_phase_for`.
+#define FW_FIXED_BY_HOST (-1.0)
+
 /// A field left at zero takes its default.
 typedef struct fw_loop_options {
     /// Seconds between the updates of `fw_run` where it sleeps: 1/60.
@@ -25,8 +29,9 @@ typedef struct fw_loop_options {
     double (*now)(void *user);
     void (*sleep)(void *user, double seconds);
     void *user;
-    /// The length of a fixed phase, which is then run as often as real time asks: a microsecond or
-    /// more. By default it is run once before each update, and has no length of its own.
+    /// The length of a fixed step, a microsecond or more: 0.02. It holds for every update, whatever
+    /// loop makes it. A host that has a physics loop of its own gives FW_FIXED_BY_HOST, before
+    /// anything waits for the fixed phase.
     double fixed_seconds;
 } fw_loop_options;
 
@@ -39,17 +44,21 @@ double fw_real_time(const fw_runner *runner);
 /// Phases are numbered points in the host's frame. A program may use any below FW_PHASE_COUNT.
 enum { FW_PHASE_FIXED = 0, FW_PHASE_LATE = 1, FW_PHASE_COUNT = 16 };
 
-/// Waits until the host next runs the phase. A paused waiter stays for a later run.
+/// The length of a fixed step or, if the host runs that phase, of its latest run.
+double fw_fixed_seconds(void);
+
+/// Waits until the host next runs the phase. FW_PHASE_FIXED needs no host: it comes at the next
+/// multiple of the fixed step on the caller's clock. A paused waiter stays for a later run.
 void fw_wait_phase(int phase);
 fw_step fw_step_phase(int phase);
 
 /// Runs those waiting for the phase now, and whatever else is woken, without beginning a frame.
-/// `fw_run` and `fw_run_frame` run FW_PHASE_FIXED before each update and FW_PHASE_LATE after it.
+/// `fw_run` and `fw_run_frame` run FW_PHASE_LATE after each update. It is not for FW_PHASE_FIXED.
 void fw_run_phase(fw_runner *runner, int phase);
 
 /// As `fw_run_phase`, for a phase that stands for `dt` seconds, such as a step of physics. Within
 /// it `fw_delta_time` is `dt` times the caller's scales. No clock moves. Returns false, having run
-/// nothing, if there is no memory.
+/// nothing, if there is no memory. FW_PHASE_FIXED needs FW_FIXED_BY_HOST.
 bool fw_run_phase_for(fw_runner *runner, int phase, double dt);
 
 /// Real time that long work may take in each frame. Coroutines that share one share the time.

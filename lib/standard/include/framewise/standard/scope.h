@@ -38,12 +38,18 @@ void fw_scope_destroy(fw_scope scope);
 bool fw_scope_defer(fw_scope scope, void (*function)(void *argument), void *argument);
 
 /// Holds back every member and freezes all of their timers, independently of `fw_pause`.
-/// These and the next return false if the scope is stale or, for the root, if there is no memory.
+/// These and the next two return false if the scope is stale or, for the root, if there is no
+/// memory.
 bool fw_scope_pause(fw_scope scope);
 bool fw_scope_resume(fw_scope scope);
 
-/// Sets how fast the scope's clock runs against its parent's: finite, and zero or more.
-/// Pending timers follow.
+/// Pauses the scope for `seconds` on the clock around it, as for a stun or a hit-stop. For the root
+/// that is the sum of `dt`. Calls that overlap hold it until the latest end. This is independent of
+/// `fw_scope_pause` and `fw_scope_resume`.
+bool fw_scope_pause_for(fw_scope scope, double seconds);
+
+/// Sets how fast the scope's clock runs against its parent's. Pending timers follow. The scale is
+/// finite, and a negative one counts as 0.
 bool fw_scope_set_time_scale(fw_scope scope, double scale);
 
 /// Names the scope for inspection. The first 31 bytes are copied, and an ellipsis for any more.
@@ -55,7 +61,8 @@ typedef struct fw_scope_info {
     double time;       ///< As `fw_time` in a member.
     double delta_time; ///< As `fw_delta_time` in a member.
     double time_scale; ///< Its own, without those around it.
-    bool paused;       ///< Likewise.
+    bool paused;       ///< Likewise, by `fw_scope_pause`.
+    double paused_for; ///< What is left of its own `fw_scope_pause_for`, or 0.
 } fw_scope_info;
 
 /// Describes a scope. `info` may be NULL. Returns false if the scope is stale.

@@ -9,12 +9,22 @@ FW_BEGIN_API_
 
 /// Plays the scope and those inside it in frames of 1/60 s, while nothing outside it runs. It ends
 /// after `seconds`, which are finite and not negative; once no member waits for time, a frame or a
-/// condition; or if the scope is destroyed or paused. Called from inside the runner, it happens as
-/// that update or flush ends. Returns false if the scope is stale or there is no memory.
+/// condition; as soon as one waits for a future under a timeout or in a race; or if the scope is
+/// destroyed or paused. Called from inside the runner, it happens as that update or flush ends.
+/// Returns false if the scope is stale or there is no memory.
 bool fw_scope_fast_forward(fw_scope scope, double seconds);
 
 /// Whether a scope is being skipped, so that a member can mute its sounds or pass over a prompt.
 bool fw_is_fast_forwarding(void);
+
+/// Ends the skip at this moment, with any around it, so that the player sees what comes next. If
+/// nothing is being skipped it does nothing.
+void fw_stop_fast_forward(void);
+
+/// Says that the caller's next wait is for something that takes real time, as a future does, so
+/// that no skip makes it lose a timeout or a race. Returns false if there is no memory, or no
+/// caller.
+bool fw_note_load(void);
 
 typedef struct fw_skip_info {
     fw_scope scope;  ///< It may be stale by the end.

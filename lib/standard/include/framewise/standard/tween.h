@@ -25,9 +25,20 @@ typedef enum fw_easing {
 /// The curve at `progress`: exactly 0 up to 0, and exactly 1 from 1 on.
 double fw_ease(fw_easing easing, double progress);
 
-/// Moves `*value` from what it is now to `to`, writing it once per update. It returns in the same
-/// update as `fw_wait_seconds(seconds)` would. In exact time a tween that is stopped at a deadline
-/// first writes its value for that moment, so stop it before you free `*value`.
+/// A curve of your own. It is given the progress, from 0 to 1, and returns how far the value is on
+/// its way. The tween ends on `curve(1)`, so a curve may come back to 0. It must only compute.
+typedef double fw_curve(double progress);
+
+/// A field left at zero takes its default.
+typedef struct fw_tween_options {
+    fw_curve *curve; ///< Used in place of `easing`.
+    fw_easing easing;
+    bool unscaled; ///< Runs on unscaled time, for a menu that moves during slow motion.
+} fw_tween_options;
+
+/// Moves `*value` from what it is now to `to`, and returns when `fw_wait_seconds(seconds)` would.
+/// The value is written once in each update, and at the end. A stop or a pause leaves it as it is.
+/// The newest tween of a value wins, and an older one runs on without it.
 void fw_tween_float(float *value, float to, double seconds, fw_easing easing);
 void fw_tween_double(double *value, double to, double seconds, fw_easing easing);
 
@@ -35,39 +46,54 @@ void fw_tween_double(double *value, double to, double seconds, fw_easing easing)
 /// runs.
 fw_task fw_tween_task(float *value, float to, double seconds, fw_easing easing);
 
-/// The same three on unscaled time, for a menu that moves during slow motion.
+/// The same three on unscaled time.
 void fw_tween_float_unscaled(float *value, float to, double seconds, fw_easing easing);
 void fw_tween_double_unscaled(double *value, double to, double seconds, fw_easing easing);
 fw_task fw_tween_task_unscaled(float *value, float to, double seconds, fw_easing easing);
+
+/// The same three with options, such as a curve of your own.
+void fw_tween_float_with(float *value, float to, double seconds, fw_tween_options options);
+void fw_tween_double_with(double *value, double to, double seconds, fw_tween_options options);
+fw_task fw_tween_task_with(float *value, float to, double seconds, fw_tween_options options);
 
 /// A tween that its user samples, for steps and for values of other types. Its fields are private.
 typedef struct fw_tween {
     fw_sum start_;
     double from_, to_, seconds_;
+    fw_tween_options options_;
     uint64_t age_;
-    fw_easing easing_;
-    bool unscaled_;
+    void *target_;
+    size_t size_;
 } fw_tween;
 
 /// A tween that begins now.
 fw_tween fw_tween_make(double from, double to, double seconds, fw_easing easing);
 fw_tween fw_tween_make_unscaled(double from, double to, double seconds, fw_easing easing);
+fw_tween fw_tween_make_with(double from, double to, double seconds, fw_tween_options options);
 
 /// Writes the present value, and returns whether the tween has ended. Call it in the scope that
 /// made the tween.
 bool fw_tween_sample(const fw_tween *tween, double *value);
 
-/// Waits for the next update, telling inspection how far the tween has come. In exact time it waits
-/// for the end of this update or the next, or for the end of the tween if that comes first.
-fw_step fw_step_tween(const fw_tween *tween);
+/// Waits until it is time to sample again: for the end of this update or the next, or for the end
+/// of the tween if that comes first. The tween must outlast the wait, since a pause moves it on.
+fw_step fw_step_tween(fw_tween *tween);
 
-/// Takes a tween's value. `has_ended` is true the last time, when the value is exactly its end. It
-/// may do what a hook may, and returns false to end the wait early.
+/// Takes a tween's value. `has_ended` is true the last time, at the tween's own deadline. It may do
+/// what a hook may, and returns false to end the wait early.
 typedef bool fw_tween_writer(void *user, double value, bool has_ended);
 
 /// Waits for the end of a tween, and calls `write` wherever `fw_tween_float` would write its value.
 void fw_tween_each(const fw_tween *tween, fw_tween_writer *write, void *user);
 fw_step fw_step_tween_each(const fw_tween *tween, fw_tween_writer *write, void *user);
+
+/// Says that the tween's writer moves the `size` bytes at `value`, so that the newest tween of them
+/// wins. An older one lets go of them here. Read the start value after this call, and then wait.
+void fw_tween_take_over(fw_tween *tween, void *value, size_t size);
+
+/// Gives the present value of the tween that a coroutine is waiting for with a writer or a target.
+/// Returns false if it is in no such wait.
+bool fw_inspect_tween(fw_handle handle, double *value);
 
 FW_END_API_
 

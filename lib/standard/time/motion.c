@@ -1,0 +1,299 @@
+#include "motion.h"
+
+#include "../support/arm.h"
+#include "targets.h"
+
+#include <math.h>
+
+typedef struct motion {
+    list_node node; ///< First, so that a node is its motion. Linked to itself if it is in no list.
+    fw_tween tween;
+    fw_tween_writer *write;
+    void *user;
+    fw_timer timer;
+    fw_scope_record *scope;
+    fw_target target; ///< In the table while it `writes`, if the tween has a target.
+    bool writes;      ///< It has not lost its target, and its writer has not had its last call.
+    bool has_ended;   ///< With `value`, what its writer is about to be given.
+    double value;
+    unsigned char shown[]; ///< The target's bytes as it left them.
+} motion;
+
+double fw__tween_value(const fw_tween *tween, double passed) {
+    double eased = fw__tween_is_over(tween, passed) ? 1 : passed > 0 ? passed / tween->seconds_ : 0;
+    if (RARELY(tween->options_.curve)) {
+        bool is_over = eased == 1;
+        eased = tween->options_.curve(eased);
+        // A curve made of sines misses its end by a rounding error.
+        if (is_over && fabs(eased - rint(eased)) < FW_CLOCK_TIE) eased = rint(eased);
+    } else if (tween->options_.easing != FW_EASE_LINEAR) {
+        eased = fw_ease(tween->options_.easing, eased);
+    }
+    return eased == 1 ? tween->to_ : tween->from_ + (tween->to_ - tween->from_) * eased;
+}
+
+// The lists
+
+static void unlist(motion *self) {
+    fw_scope_table *table = self->scope->table;
+    if (table->next_motion == &self->node) table->next_motion = self->node.next;
+    list_remove(&self->node);
+    list_init(&self->node);
+}
+
+static void list_as_unwritten(motion *self) {
+    unlist(self);
+    list_append(&self->scope->motions[fw__tween_clock(&self->tween)].unwritten, &self->node);
+    fw__scope_note_motion(self->scope);
+}
+
+static void begin_writing(motion *self) {
+    fw_scope_table *table = self->scope->table;
+    self->writes = true;
+    table->motion_count++;
+    list_as_unwritten(self);
+    if (!self->target.address) return;
+    fw__targets_add(&table->targets, &self->target, table->service.runner);
+    memcpy(self->shown, self->target.address, self->target.size);
+}
+
+static void stop_writing(motion *self) {
+    if (!self->writes) return;
+    fw_scope_table *table = self->scope->table;
+    self->writes = false;
+    table->motion_count--;
+    unlist(self);
+    if (self->target.address) fw__targets_remove(&table->targets, &self->target);
+}
+
+// Writing
+
+static bool is_running_in(const motion *self) {
+    return fw_frame_status(fw_wait_frame(self)) == FW_PENDING;
+}
+
+static void call_writer(void *state) {
+    motion *self = state;
+    bool goes_on = self->write(self->user, self->value, self->has_ended);
+    // A writer that has stopped its coroutine may have freed the target too.
+    if (self->has_ended || !is_running_in(self)) return;
+    if (goes_on) {
+        if (self->target.address) memcpy(self->shown, self->target.address, self->target.size);
+        return;
+    }
+    stop_writing(self);
+    fw__timer_silence(&self->timer);
+    fw_wait_wake(self);
+}
+
+/// Writes the value for `passed`. Returns false if the motion is gone afterwards.
+static inline bool write_value(motion *self, double passed) {
+    double value = fw__tween_value(&self->tween, passed);
+    if (self->write) {
+        self->value = value;
+        return fw_wait_call(self, call_writer);
+    }
+    if (self->target.size == sizeof(float)) {
+        float narrow = (float)value;
+        *(float *)self->target.address = narrow;
+        memcpy(self->shown, &narrow, sizeof narrow);
+    } else {
+        *(double *)self->target.address = value;
+        memcpy(self->shown, &value, sizeof value);
+    }
+    return true;
+}
+
+static void write_last_value(motion *self) {
+    stop_writing(self);
+    self->has_ended = true;
+    write_value(self, HUGE_VAL);
+}
+
+void fw__motion_release_target(fw_scope_table *table, void *address, size_t size) {
+    fw_target *target = fw__targets_find(&table->targets, address, size);
+    if (!target) return;
+    motion *older = CONTAINER_OF(target, motion, target);
+    stop_writing(older);
+    if (is_running_in(older) && memcmp(older->shown, address, size) == 0) {
+        write_value(older, fw__timer_passed(&older->timer));
+    }
+}
+
+// The wait
+
+static void describe_tween(const void *state, char *text, size_t size) {
+    const motion *self = state;
+    double passed = self->timer.clock ? fw__timer_passed(&self->timer) : self->tween.seconds_;
+    fw__describe_seconds(text, size, "tween: ", passed, self->tween.seconds_);
+}
+
+static fw_status finish_motion(void *state) {
+    motion *self = state;
+    if (self->writes) write_last_value(self);
+    return FW_OK;
+}
+
+static void freeze_motion(void *state, bool is_frozen) {
+    motion *self = state;
+    if (!fw__timer_freeze(&self->timer, is_frozen) || !self->writes) return;
+    (is_frozen ? unlist : list_as_unwritten)(self);
+}
+
+static void dispose_motion(void *state) {
+    motion *self = state;
+    stop_writing(self);
+    fw__timer_cancel(&self->timer);
+}
+
+static const fw_wait_type motion_type = {
+    .describe = describe_tween,
+    .finish = finish_motion,
+    .dispose = dispose_motion,
+    .freeze = freeze_motion,
+};
+
+fw_step fw__motion_arm(fw_scope_record *scope, const fw_tween *tween, fw_tween_writer *write,
+                       void *user, const char *call) {
+    // One that has no time left writes at once, and waits for the next update.
+    static const fw_wait_type ended_type = {.describe = describe_tween, .polled = true};
+    if (tween->target_) fw__motion_release_target(scope->table, tween->target_, tween->size_);
+    fw_clock *clock = &scope->clocks[fw__tween_clock(tween)];
+    bool is_over = fw__tween_is_over(tween, fw_sum_difference(fw__clock_now(clock), tween->start_));
+    motion *self = fw_wait_begin(is_over ? &ended_type : &motion_type, sizeof *self + tween->size_);
+    if (!self) return FW_STEP_FAILED;
+    list_init(&self->node);
+    self->tween = *tween;
+    self->write = write;
+    self->user = user;
+    self->scope = scope;
+    self->target = (fw_target){NULL, tween->target_, tween->size_};
+    if (is_over) {
+        write_last_value(self);
+    } else if (fw__timer_start(&self->timer, clock, tween->start_, tween->seconds_, tween->age_,
+                               self)) {
+        begin_writing(self);
+    } else {
+        return out_of_memory(call);
+    }
+    return FW_STEP_WAITING;
+}
+
+bool fw_inspect_tween(fw_handle handle, double *value) {
+    const fw_frame *frame = fw_frame_of(handle);
+    const motion *self = frame ? fw_frame_wait_state(frame, &motion_type) : NULL;
+    if (self) *value = fw__tween_value(&self->tween, fw__timer_passed(&self->timer));
+    return self != NULL;
+}
+
+// The passes
+
+static bool has_motions(const fw_scope_record *scope) {
+    for (int kind = 0; kind < FW_CLOCK_FRAMES; kind++) {
+        const fw_motions *motions = &scope->motions[kind];
+        if (!list_is_empty(&motions->written) || !list_is_empty(&motions->unwritten)) return true;
+    }
+    return !list_is_empty(&scope->moving_scopes);
+}
+
+/// Takes a scope out of the passes, with those around it that are then left with no tween.
+static void leave_passes(fw_scope_record *scope) {
+    do {
+        list_remove(&scope->moving);
+        list_init(&scope->moving);
+        scope = scope->parent;
+    } while (scope->parent && !has_motions(scope));
+}
+
+static void look_ahead(fw_scope_record *scope, int kind, double parents_ahead) {
+    double rate = scope->clocks[kind].to_parent.rate;
+    scope->motions[kind].ahead = bounded(parents_ahead * rate, FARTHEST_READING);
+}
+
+/// Links the scopes that a pass comes to, before any writer can change them: outer ones first.
+static void plan_pass(fw_scope_record *top, double time_left) {
+    fw_scope_record *last = top;
+    top->next_in_pass = NULL;
+    for (int kind = 0; kind < FW_CLOCK_FRAMES; kind++) look_ahead(top, kind, time_left);
+    for (fw_scope_record *scope = top; scope; scope = scope->next_in_pass) {
+        for (list_node *node = scope->moving_scopes.next; node != &scope->moving_scopes;) {
+            fw_scope_record *inner = CONTAINER_OF(node, fw_scope_record, moving);
+            node = node->next;
+            if (fw__scope_stands_still(inner) || !has_motions(inner)) {
+                leave_passes(inner);
+                continue;
+            }
+            for (int kind = 0; kind < FW_CLOCK_FRAMES; kind++) {
+                look_ahead(inner, kind, scope->motions[kind].ahead);
+            }
+            inner->next_in_pass = NULL;
+            last = last->next_in_pass = inner;
+        }
+    }
+}
+
+static bool is_still(const fw_scope_record *scope) {
+    return !scope->group || fw_group_is_paused(scope->group);
+}
+
+/// Writes a clock's tweens for the end of the frame, except those that show that already.
+static void write_motions(fw_scope_record *scope, int kind, uint64_t frame) {
+    fw_motions *motions = &scope->motions[kind];
+    list_node *end = &motions->written, **next = &scope->table->next_motion;
+    if ((list_is_empty(end) && list_is_empty(&motions->unwritten)) || is_still(scope)) return;
+    fw_sum moment = fw__moment_after(fw__clock_now(&scope->clocks[kind]), motions->ahead);
+    bool is_as_foreseen = motions->written_in == frame &&
+                          fabs(fw_sum_difference(moment, motions->written_for)) <= FW_CLOCK_TIE;
+    list_node *before_first = is_as_foreseen ? end->previous : end;
+    list_append_all(end, &motions->unwritten);
+    motions->written_in = frame;
+    motions->written_for = moment;
+    for (*next = before_first->next; *next != end;) {
+        motion *self = (motion *)*next;
+        *next = self->node.next;
+        bool may_meddle = self->write != NULL;
+        write_value(self, fw_sum_difference(moment, self->timer.began));
+        if (may_meddle && is_still(scope)) {
+            motions->written_in = 0;
+            break;
+        }
+    }
+    *next = NULL;
+}
+
+static void run_pass(fw_scope_record *top, const fw_sources *sources, double time_left) {
+    top->table->motions_changed = false;
+    plan_pass(top, time_left);
+    for (fw_scope_record *scope = top; scope; scope = scope->next_in_pass) {
+        for (int kind = 0; kind < FW_CLOCK_FRAMES; kind++) {
+            write_motions(scope, kind, sources->seconds.clock.movement.frame);
+        }
+    }
+}
+
+void fw__motions_write_ahead(fw_scope_record *top, const fw_sources *sources) {
+    run_pass(top, sources, fw__sources_time_left(sources));
+}
+
+void fw__motions_catch_up(fw_scope_record *top, const fw_sources *sources) {
+    run_pass(top, sources, 0);
+}
+
+// Cutting short
+
+void fw__motions_collect(list_node *list, const fw_frame *top) {
+    for (const fw_frame *frame = top; frame; frame = fw_frame_next_owned(frame, top)) {
+        motion *self = fw_frame_wait_state(frame, &motion_type);
+        if (!self || list_is_empty(&self->node) || !is_running_in(self)) continue;
+        unlist(self);
+        list_append(list, &self->node);
+    }
+}
+
+void fw__motions_write_now(list_node *list) {
+    while (!list_is_empty(list)) {
+        motion *self = (motion *)list->next;
+        list_as_unwritten(self);
+        if (!is_still(self->scope)) write_value(self, fw__timer_passed(&self->timer));
+    }
+}

@@ -1,0 +1,48 @@
+/// Running tweens. The wait for a tween, its *motion*, sleeps until its timer rings. Until then it
+/// is in a list of its clock's, outside the run queue, and its value is written in these places
+/// only:
+///
+/// - In a pass as each frame begins, for the frame's end.
+/// - In a second pass at that end, if it has begun or its clock has changed since the first.
+/// - For the present moment, as a newer tween takes its value over or a deadline cuts it short.
+/// - At its own deadline, which alone tells its writer that it has ended.
+///
+/// So a stop or a pause never touches the value, which may have been freed already.
+#ifndef FRAMEWISE_MOTION_H
+#define FRAMEWISE_MOTION_H
+
+#include "scope_record.h"
+
+#include <framewise/standard/tween.h>
+
+static inline fw_clock_kind fw__tween_clock(const fw_tween *tween) {
+    return tween->options_.unscaled ? FW_CLOCK_UNSCALED : FW_CLOCK_SCALED;
+}
+
+static inline bool fw__tween_is_over(const fw_tween *tween, double passed) {
+    return passed >= tween->seconds_ - FW_CLOCK_TIE;
+}
+
+/// The tween's value when that much of its time has passed.
+double fw__tween_value(const fw_tween *tween, double passed);
+
+/// Makes the tween that is moving that value, if any, run on without it. If the value is still what
+/// that tween wrote, the tween first brings it to the present moment.
+void fw__motion_release_target(fw_scope_table *table, void *address, size_t size);
+
+/// Puts the calling coroutine, of that scope, in the wait for a tween. With no writer, the tween's
+/// target is a float or a double.
+fw_step fw__motion_arm(fw_scope_record *scope, const fw_tween *tween, fw_tween_writer *write,
+                       void *user, const char *call);
+
+/// The two passes, over the tweens of `top` and of the scopes inside it that are not paused.
+void fw__motions_write_ahead(fw_scope_record *top, const fw_sources *sources);
+void fw__motions_catch_up(fw_scope_record *top, const fw_sources *sources);
+
+/// Cutting tweens short is done in two steps, since a writer may stop anything. The first adds to a
+/// list the running tweens of a coroutine and of all that it owns. The second has each in that list
+/// write its value for the present moment.
+void fw__motions_collect(list_node *list, const fw_frame *top);
+void fw__motions_write_now(list_node *list);
+
+#endif

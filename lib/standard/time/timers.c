@@ -1,0 +1,253 @@
+#include "timers.h"
+
+// Timers
+
+void fw__timer_set(fw_timer *timer) {
+    fw_clock *clock = timer->clock;
+    timer->state = FW_TIMER_QUEUED;
+    timer->stack = (uintptr_t)&clock;
+    timer->queued.entry.key = timer->deadline;
+    fw__timers_add(&clock->timers, &timer->queued);
+    if (timer->queued.cell == 1) fw__clock_note_change(clock);
+}
+
+void fw__timer_silence(fw_timer *timer) {
+    if (timer->state == FW_TIMER_UNUSED) return;
+    if (timer->state == FW_TIMER_DUE) {
+        fw__heap_remove(&timer->clock->tree->due, &timer->queued.entry);
+    } else if (timer->state == FW_TIMER_QUEUED) {
+        if (timer->queued.cell == 1) fw__clock_note_change(timer->clock);
+        fw__timers_remove(&timer->clock->timers, &timer->queued);
+    }
+    timer->state = FW_TIMER_SILENT;
+}
+
+void fw__timer_cancel(fw_timer *timer) {
+    if (timer->state == FW_TIMER_UNUSED) return;
+    fw__timer_silence(timer);
+    timer->state = FW_TIMER_UNUSED;
+    timer->clock->timers.promised--;
+}
+
+bool fw__timer_freeze(fw_timer *timer, bool is_frozen) {
+    if (timer->state == FW_TIMER_UNUSED || timer->is_frozen == is_frozen) return false;
+    timer->is_frozen = is_frozen;
+    fw_sum now = fw__clock_now(timer->clock), *frozen_at = &timer->queued.entry.key;
+    if (is_frozen) {
+        bool has_yet_to_ring = timer->state != FW_TIMER_SILENT;
+        fw__timer_silence(timer);
+        if (has_yet_to_ring) timer->state = FW_TIMER_FROZEN;
+        *frozen_at = now;
+    } else {
+        timer->began = fw__project(timer->began, *frozen_at, now, 1, FARTHEST_READING);
+        timer->deadline = fw__project(timer->deadline, *frozen_at, now, 1, FARTHEST_READING);
+        if (timer->state == FW_TIMER_FROZEN) fw__timer_set(timer);
+    }
+    return true;
+}
+
+// Proxies
+
+static void leave_list(list_node *node) {
+    list_remove(node);
+    list_init(node);
+}
+
+/// Gives what `other` will show when `clock`, which runs against it by `gearing`, shows `moment`.
+/// Returns false if it never will.
+static bool foresee(fw_clock *clock, const fw_gearing *gearing, fw_clock *other, fw_sum moment,
+                    fw_sum *then) {
+    if (gearing->rate == 1) {
+        *then = fw__project(gearing->other_origin, gearing->origin, moment, 1, FARTHEST_DEADLINE);
+        return true;
+    }
+    fw_sum now = fw__clock_now(clock);
+    *then = fw__clock_now(other);
+    if (gearing->rate == 0) return fw_sum_difference(moment, now) <= FW_CLOCK_TIE;
+    double slowness = bounded(1 / gearing->rate, FARTHEST_DEADLINE);
+    *then = fw__project(*then, now, moment, slowness, FARTHEST_DEADLINE);
+    return true;
+}
+
+/// For an open clock: whether its earliest entry will come due, and when, by its source.
+static bool foresee_first(fw_clock *clock, fw_sum *then) {
+    const fw_queued *first = fw__timers_first(&clock->timers);
+    return first &&
+           foresee(clock, &clock->to_source, &clock->source->clock, first->entry.key, then);
+}
+
+static void place_on_agenda(fw_clock *clock) {
+    fw_heap_entry *proxy = &clock->proxy.entry;
+    fw__heap_remove(&clock->source->agenda, proxy);
+    if (foresee_first(clock, &proxy->key)) fw__heap_add(&clock->source->agenda, proxy);
+}
+
+/// Its parent is open.
+static void open_below_parent(fw_clock *clock) {
+    fw_clock *parent = clock->parent;
+    fw__timers_remove(&parent->timers, &clock->proxy);
+    place_on_agenda(parent);
+
+    const fw_gearing *own = &clock->to_parent;
+    fw_gearing gearing = parent->to_source;
+    if (own->rate == 1) {
+        // A clock that has never been scaled or paused then shows exactly what its parent does.
+        gearing.origin =
+            fw__project(own->origin, own->other_origin, gearing.origin, 1, FARTHEST_READING);
+    } else {
+        gearing = (fw_gearing){fw__clock_now(clock), parent->source->clock.now,
+                               bounded(gearing.rate * own->rate, FARTHEST_READING)};
+    }
+    clock->to_source = gearing;
+    clock->source = parent->source;
+}
+
+/// Opens a clock and those above it, or moves the proxy of one that is open already.
+static void open_clock(fw_clock *clock) {
+    fw_clock *closed = NULL;
+    for (fw_clock *above = clock; above && !above->source; above = above->parent) {
+        above->below = closed;
+        closed = above;
+    }
+    for (fw_clock *below; closed; closed = below) {
+        // Reading the clock may use this link too.
+        below = closed->below;
+        if (closed->parent) {
+            open_below_parent(closed);
+        } else {
+            closed->source = (fw_source *)closed;
+            closed->to_source = (fw_gearing){.rate = 1};
+        }
+        list_append(&clock->tree->open, &closed->open);
+    }
+    place_on_agenda(clock);
+}
+
+static void leave_agenda(fw_clock *clock) {
+    fw__heap_remove(&clock->source->agenda, &clock->proxy.entry);
+    leave_list(&clock->open);
+    clock->source = NULL;
+}
+
+/// Each clock is closed before its parent, whose earliest entry may then be that clock's proxy.
+static void close_clocks(fw_clock_tree *tree) {
+    while (!list_is_empty(&tree->open)) {
+        fw_clock *clock = CONTAINER_OF(tree->open.previous, fw_clock, open);
+        leave_agenda(clock);
+        const fw_queued *first = fw__timers_first(&clock->timers);
+        if (first && clock->parent &&
+            foresee(clock, &clock->to_parent, clock->parent, first->entry.key,
+                    &clock->proxy.entry.key)) {
+            fw__timers_add(&clock->parent->timers, &clock->proxy);
+        }
+    }
+    tree->rates_changed = false;
+}
+
+static void update_agenda(fw_source *source) {
+    fw_clock_tree *tree = source->clock.tree;
+    if (tree->rates_changed) close_clocks(tree);
+    if (!source->clock.source) open_clock(&source->clock);
+    while (!list_is_empty(&tree->changed)) {
+        fw_clock *clock = CONTAINER_OF(tree->changed.next, fw_clock, changed);
+        leave_list(&clock->changed);
+        open_clock(clock);
+    }
+}
+
+// Coming due
+
+/// The open clock that has the earliest timer, if that is due by `limit`. Otherwise NULL.
+static fw_clock *earliest_clock(const fw_source *source, fw_sum limit) {
+    for (fw_heap_entry *top; (top = source->agenda.top);) {
+        if (fw_sum_difference(top->key, limit) > 0) break;
+        fw_clock *clock = CONTAINER_OF(top, fw_clock, proxy.entry);
+        fw_queued *first = fw__timers_first(&clock->timers);
+        if (!first->is_proxy) return clock;
+        open_clock(CONTAINER_OF(first, fw_clock, proxy));
+    }
+    return NULL;
+}
+
+/// Coroutines wake one moment at a time, so the scheduler cannot fetch ahead. This does: a stack is
+/// on a page of its own, and looking that up takes longer than a turn.
+static ALWAYS_INLINE void fetch_waiter(const fw_timer *timer) {
+    fetch_lines((const void *)timer->stack, 0, 4);
+    if (timer->wait) fetch_lines(fw_wait_frame(timer->wait), 0, 3);
+}
+
+/// Takes a clock's earliest timer out of its queue, with the others that are due by `limit`.
+static void take_due(fw_clock *clock, fw_sum limit) {
+    fw_queued *first = fw__timers_first(&clock->timers);
+    fw_sum then;
+    do {
+        fw__timers_remove(&clock->timers, first);
+        fw__timers_fetch_soonest(&clock->timers);
+        ((fw_timer *)first)->state = FW_TIMER_DUE;
+        first->entry.key = (fw_sum){0, 0};
+        fw__heap_add(&clock->tree->due, &first->entry);
+        first = fw__timers_first(&clock->timers);
+        if (!first || first->is_proxy) break;
+        fetch_waiter((fw_timer *)first);
+    } while (foresee_first(clock, &then) && fw_sum_difference(then, limit) <= 0);
+    place_on_agenda(clock);
+}
+
+static void take_all_due(fw_source *source) {
+    fw_sum limit = sum_add(source->clock.now, FW_CLOCK_TIE);
+    for (fw_clock *clock; (clock = earliest_clock(source, limit));) take_due(clock, limit);
+}
+
+bool fw__find_next_moment(fw_sources *sources) {
+    fw_source *seconds = &sources->seconds;
+    update_agenda(seconds);
+    if (!fw__first_due(seconds->clock.tree)) {
+        const fw_clock *clock = earliest_clock(seconds, sum_add(sources->until, FW_CLOCK_SLACK));
+        if (!clock) return false;
+        fw__sources_move(sources, clock->proxy.entry.key);
+    }
+    take_all_due(seconds);
+    return true;
+}
+
+void fw__find_due_frames(fw_sources *sources) {
+    update_agenda(&sources->frames);
+    take_all_due(&sources->frames);
+}
+
+bool fw__sources_have_timers(fw_sources *sources) {
+    update_agenda(&sources->seconds);
+    update_agenda(&sources->frames);
+    return sources->seconds.agenda.top || sources->frames.agenda.top;
+}
+
+// Changing the tree
+
+static void leave_parent(fw_clock *clock) {
+    fw__timers_remove(&clock->parent->timers, &clock->proxy);
+    fw__clock_note_change(clock->parent);
+}
+
+void fw__clock_move_to(fw_clock *clock, fw_clock *parent) {
+    close_clocks(clock->tree);
+    leave_parent(clock);
+    clock->to_parent.origin = fw__clock_now(clock);
+    clock->to_parent.other_origin = fw__clock_now(parent);
+    clock->parent = parent;
+    clock->tree->epoch++;
+    fw__clock_note_change(clock);
+}
+
+void fw__clock_remove(fw_clock *clock) {
+    for (fw_queued *first; (first = fw__timers_first(&clock->timers));) {
+        fw__timer_silence((fw_timer *)first);
+    }
+    if (clock->source) {
+        leave_agenda(clock);
+    } else if (clock->parent) {
+        leave_parent(clock);
+    }
+    leave_list(&clock->changed);
+    // The sources of a skip are about to go.
+    clock->parent = clock->home;
+}
