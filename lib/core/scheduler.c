@@ -344,7 +344,7 @@ static fw_status finish_wait(fw_runner *runner, fw_frame *frame, bool has_passed
     if (status != FW_PENDING) {
         begin_callback(runner, frame);
         wait_record *wait = dispose_in_callback(runner, frame);
-        if (RARELY(is_paused(frame)) && is_alive(frame) && !passes_on) {
+        if (RARELY(is_paused(frame)) && is_alive(frame) && !passes_on && !wait->keeps_turn) {
             hold_outcome(runner, wait, status);
             stop_executing(frame);
             return FW_PENDING;

@@ -174,9 +174,10 @@ typedef struct wait_record {
     fw_frame *frame;
     void (*resumed)(void *state); ///< From `fw_wait_on_resume`, or NULL.
     uint32_t size;
-    bool passes_on; ///< If it finishes with FW_FAILED or FW_STOPPED, the frame ends that way.
-    bool decided;   ///< It has been woken with an outcome that cannot be undone.
-    uint8_t status; ///< How it ended, if a pause has kept its coroutine from going on with that.
+    bool passes_on;  ///< If it finishes with FW_FAILED or FW_STOPPED, the frame ends that way.
+    bool decided;    ///< It has been woken with an outcome that cannot be undone.
+    bool keeps_turn; ///< From `fw_wait_keep_turn`.
+    uint8_t status;  ///< How it ended, if a pause has kept its coroutine from going on with that.
     bool (*test)(void *argument); ///< From `fw_wait_set_test`, or NULL.
     void *argument;
     wait_start began;

@@ -72,6 +72,10 @@ void fw_wait_wake_last(void *state) {
     if (frame->place == PLACE_NONE) queue_last(&frame_runner(frame)->queue, frame);
 }
 
+void fw_wait_keep_turn(void *state) {
+    wait_of(state)->keeps_turn = true;
+}
+
 void fw_wait_set_test(void *state, bool (*test)(void *argument), void *argument) {
     wait_of(state)->test = test;
     wait_of(state)->argument = argument;

@@ -102,6 +102,9 @@ any_branch::any_branch(int actor) : actor_(actor) {
     case SEND: hold(signals->channels[form.place].send(form.number)); break;
     case ACQUIRE: hold(signals->semaphore.acquire()); break;
     case EVENT: hold(signals->event.wait()); break;
+    case TWEEN:
+        hold(fw::tween(tweened[form.place], static_cast<float>(form.number), form.amount));
+        break;
     case ALL: hold(fw::all(any_branch(form.actor), any_branch(form.other))); break;
     case RACE: hold(fw::race(any_branch(form.actor), any_branch(form.other))); break;
     case NOTHING:
@@ -141,6 +144,10 @@ fw::task<int> play_script(int actor) {
         case UNSCALED: co_await fw::seconds_unscaled(wait.amount); break;
         case UNTIL: co_await fw::until([actor] { return on_predicate(actor); }); break;
         case PHASE: co_await fw::phase(FW_PHASE_LATE); break;
+        case FIXED: co_await fw::phase(FW_PHASE_FIXED); break;
+        case TWEEN:
+            co_await fw::tween(tweened[wait.place], static_cast<float>(wait.number), wait.amount);
+            break;
         case WAIT_FOR: co_await fw::wait_for(records[wait.actor].handle); break;
         case PARK:
             self.waker = fw_waker_make();

@@ -11,6 +11,7 @@ const DEEPEST_ACTION = 7;
 const FW_ERROR_TIMEOUT = -1003;
 const MOST_SCOPES = 6;
 const BUDGET_SECONDS = 2;
+const FIXED_SECONDS = 0.25;
 const STATUS_NAMES = { done: "FW_OK", failed: "FW_FAILED", stopped: "FW_STOPPED" };
 const STARTS = /^(START|START_IN|SPAWN|FORK|AWAIT|TRY_AWAIT|TIMEOUT|ALL|RACE)$/;
 const COMBINATORS = /^(TIMEOUT|ALL|RACE)$/;
@@ -50,6 +51,10 @@ const ACTIONS = {
   SCOPE_SCALE(play, { place, b }) {
     play.scopes[place].timeScale = [0, 0.5, 1, 2][b % 4];
   },
+  SCOPE_PAUSE_FOR: (play, { place, b }) => play.scopes[place].pauseFor([0, 0.5, 1, 2][b % 4] / 4),
+  SET(play, { place, b }) {
+    play.values[place] = b;
+  },
   TRY_SEND(play, { place, item }) {
     const [FW_OK, FW_PENDING, FW_CLOSED] = [0, 1, 6];
     try {
@@ -78,6 +83,9 @@ const WAITS = {
   FRAMES: (_, { a }) => framewise.waitForFrames(a % 4),
   SECONDS: (_, { a }) => framewise.waitForSeconds((a % 5) / 8),
   UNSCALED: (_, { a }) => framewise.waitForSecondsUnscaled((a % 5) / 8),
+  TWEEN: (play, { place, a, b }) =>
+    framewise.tween(play.values, { [place]: b }, [0, 0.125, 0.25, 0.5, 0.5, 1][a % 6]),
+  FIXED: () => framewise.waitForPhase("fixed"),
   UNTIL(play, { a }, self) {
     let testsLeft = a % 4;
     return () => {
@@ -121,6 +129,7 @@ function describeResult(result) {
 class Play {
   log = "";
   actors = [];
+  values = new Float32Array(2);
   items = 0;
   piecesOfWork = 0;
   actionDepth = 0;
@@ -131,6 +140,12 @@ class Play {
 
   say(entry) {
     this.log += `${entry};`;
+  }
+
+  sayReading() {
+    const seen = [this.runner.time, this.runner.deltaTime, ...this.values];
+    const [time, delta, first, second] = seen.map((each) => Math.trunc(each * 4096));
+    this.say(`at ${time} ${delta}: ${first} ${second}`);
   }
 
   handle(actor) {
@@ -189,6 +204,7 @@ class Play {
       request.place = 1 + (Math.floor(b / 4) % (this.scopes.length - 1));
     }
     if (/SEND|RECEIVE|CLOSE/.test(code)) request.place = a % 2;
+    if (code === "SET" || code === "TWEEN") request.place = b % 2;
     if (code.endsWith("SEND")) request.item = ++this.items;
     return this.makesSense(self, request) ? request : undefined;
   }
@@ -207,6 +223,7 @@ class Play {
     this.say(`${request.code} ${request.actor} ${request.place}`);
     const answer = Number(ACTIONS[request.code](this, request));
     if (answer) this.say(`gave ${answer}`);
+    if (request.code === "UPDATE" || request.code === "PROBE") this.sayReading();
   }
 
   perform(self, operation) {
@@ -241,9 +258,11 @@ class Play {
       const result = yield WAITS[code](this, request, self);
       const isCombinator = COMBINATORS.test(code);
       this.say(`${self} after ${code}: FW_OK ${describeResult(isCombinator ? 0 : result)}`);
+      this.sayReading();
       if (isCombinator) this.takeBranches(request, result);
     } catch (error) {
       this.say(`${self} after ${code}: ${statusOf(error)} ${error.code ?? 0} 0`);
+      this.sayReading();
       if (code === "AWAIT") throw error;
     }
   }
@@ -285,6 +304,7 @@ class Play {
   async run(hooks = this.followingHooks) {
     const runner = await framewise.createRunner({
       ...hooks,
+      fixedSeconds: FIXED_SECONDS,
       now: () => 1000 * this.piecesOfWork,
       onError: (error, handle) =>
         this.hook(handle, `report ${handle.name} ${codeOf(error)}`, "onReport"),

@@ -6,6 +6,7 @@
 
 static fw_runner *runner;
 record records[MOST_ACTORS];
+float tweened[VALUES];
 static fw_scope scopes[MOST_SCOPES];
 static shared_signals signals;
 static fw_budget budget;
@@ -119,6 +120,23 @@ static fw_ticker *ticker_of(record *self, request wait) {
     return &self->ticker;
 }
 
+static bool write_mixed(void *actor, double amount, bool has_ended) {
+    const record *self = actor;
+    require(!has_ended || amount == 1, "a tween ends on its end value");
+    *self->moved = (float)((double)self->from + ((double)self->to - (double)self->from) * amount);
+    return true;
+}
+
+static fw_step tween_in_step(record *self, request wait) {
+    fw_tween tween = fw_tween_make(0, 1, wait.amount, FW_EASE_LINEAR);
+    self->moved = &tweened[wait.place];
+    // One that has been stopped cannot wait, and so must take nothing.
+    if (fw_is_running(self->handle)) fw_tween_take_over(&tween, self->moved, sizeof *self->moved);
+    self->from = *self->moved;
+    self->to = (float)wait.number;
+    return fw_step_tween_each(&tween, write_mixed, self);
+}
+
 /// Each wait that both a body and a step have: its code, its two calls, and their arguments.
 #define WAITS(WITH_STATUS, WITHOUT)                                                             \
     WITHOUT(FRAMES, fw_wait_frames, fw_step_frames, wait.number)                                \
@@ -128,6 +146,7 @@ static fw_ticker *ticker_of(record *self, request wait) {
     WITHOUT(PARK, fw_park, fw_step_park, make_waker(self, wait), "a wake")                      \
     WITHOUT(BUDGET, fw_budget_wait, fw_step_budget, &budget)                                    \
     WITHOUT(PHASE, fw_wait_phase, fw_step_phase, FW_PHASE_LATE)                                 \
+    WITHOUT(FIXED, fw_wait_phase, fw_step_phase, FW_PHASE_FIXED)                                \
     WITHOUT(WAIT_FOR, fw_yield_handle, fw_step_handle, targets[0])                              \
     WITH_STATUS(EVENT, fw_event_wait, fw_step_event_wait, signals.event)                        \
     WITH_STATUS(ACQUIRE, fw_semaphore_acquire, fw_step_semaphore_acquire, signals.semaphore)    \
@@ -156,11 +175,12 @@ static fw_status wait_in_body(int actor, request wait) {
     record *self = &records[actor];
     const fw_handle targets[] = {records[wait.actor].handle, records[wait.other].handle};
     if (is_combinator(wait.code)) branches_of(self, wait);
-    double tweened = 0;
     switch (wait.code) {
         WAITS(BODY_WITH_STATUS, BODY_WITHOUT)
     case TICK: self->values[0] = fw_ticker_wait(ticker_of(self, wait)); return FW_OK;
-    case TWEEN: fw_tween_double(&tweened, 1, wait.amount, FW_EASE_LINEAR); return FW_OK;
+    case TWEEN:
+        fw_tween_float(&tweened[wait.place], (float)wait.number, wait.amount, FW_EASE_LINEAR);
+        return FW_OK;
     case AWAIT: self->values[0] = FW_AWAIT(int, task_of(wait.actor, false)); return FW_OK;
     case FAIL: fw_fail(wait.number, "as scripted");
     default: fw_yield(); return FW_OK;
@@ -174,6 +194,7 @@ fw_step wait_in_step(int actor, request wait) {
     switch (wait.code) {
         WAITS(STEP, STEP)
     case TICK: return fw_step_ticker(ticker_of(self, wait), self->values);
+    case TWEEN: return tween_in_step(self, wait);
     case AWAIT: return fw_step_await(task_of(wait.actor, false), FW_OUT(self->values[0]));
     case FAIL: return fw_step_fail(wait.number, "as scripted");
     case RETURN: return fw_step_return(&wait.number, sizeof wait.number);
@@ -234,6 +255,8 @@ static fw_task form_task(record *self, request wait) {
     case ALL: return fw_all_branches_task(branches_of(self, wait), 2);
     case RACE: return fw_race_branches_task(branches_of(self, wait), 2);
     case TIMEOUT: return fw_timeout_task(wait.amount, &branches_of(self, wait)->task);
+    case TWEEN:
+        return fw_tween_task(&tweened[wait.place], (float)wait.number, wait.amount, FW_EASE_LINEAR);
     default: return fw_delay(wait.amount);
     }
 }
@@ -293,6 +316,8 @@ static int carry_out(request action) {
     case SCOPE_PAUSE: fw_scope_pause(scope); break;
     case SCOPE_RESUME: fw_scope_resume(scope); break;
     case SCOPE_SCALE: fw_scope_set_time_scale(scope, action.amount); break;
+    case SCOPE_PAUSE_FOR: fw_scope_pause_for(scope, action.amount); break;
+    case SET: tweened[action.place] = (float)action.number; break;
     case TRY_SEND: return fw_channel_try_send(signals.channels[action.place], &action.number);
     case TRY_RECEIVE:
         return fw_channel_try_receive(signals.channels[action.place], &item) ? 0 : item;
@@ -330,6 +355,10 @@ static int result_of(int branch) {
     return records[branch].result;
 }
 
+static reading read_time(void) {
+    return (reading){fw_time(), fw_delta_time(), {tweened[0], tweened[1]}};
+}
+
 // Setting up
 
 static void *allocate(void *user, size_t size) {
@@ -350,13 +379,13 @@ static FW_COROUTINE(waits_for_the_future) {
 
 static void create(const program *source) {
     memset(records, 0, sizeof records);
+    memset(tweened, 0, sizeof tweened);
     // Hooks that start coroutines nest as deep as there are actors, all on one stack.
     runner = fw_runner_create(&(fw_runner_options){.stack_size = (size_t)512 * 1024,
                                                    .allocator = {allocate, deallocate, NULL}});
     scopes[0] = FW_ROOT_SCOPE;
     future = fw_future_create(sizeof(int), drop_value, &completer);
-    // These attach the timers' hook and then the futures', both ahead of ours.
-    fw_set_time_scale(1);
+    // This attaches the futures' hook, ahead of ours.
     fw_stop(fw_start(fw_eager(waits_for_the_future())));
     fw_hooks hooks = {
         .started = source->hooks_lifetimes ? started : NULL,
@@ -367,7 +396,7 @@ static void create(const program *source) {
     };
     fw_runner_add_hooks(runner, &hooks, NULL);
     signals = create_signals();
-    fw_loop_configure(runner, &(fw_loop_options){.now = now});
+    fw_loop_configure(runner, &(fw_loop_options){.now = now, .fixed_seconds = FIXED_SECONDS});
     budget = fw_budget_make(BUDGET_SECONDS);
 }
 
@@ -385,4 +414,5 @@ static void destroy(void) {
     bytes_in_use = 0;
 }
 
-const machine library_machine = {create, destroy, act, defer, is_running, result_of, true};
+const machine library_machine = {create,     destroy,   act,       defer,
+                                 is_running, result_of, read_time, true};

@@ -13,6 +13,7 @@ typedef struct record {
     fw_handle handle;
     fw_waker waker;
     fw_ticker ticker;
+    float from, to, *moved; ///< Of the tween that a step waits for.
     int values[2];
     int result; ///< Where its result goes, if it is a branch.
     bool has_ticker;
@@ -27,6 +28,7 @@ typedef struct shared_signals {
 } shared_signals;
 
 extern record records[MOST_ACTORS];
+extern float tweened[VALUES];
 
 int actor_of(fw_handle handle);
 

@@ -11,8 +11,8 @@
 typedef struct request {
     operation_code code;
     int actor, other; ///< The new actors, or the targets.
-    int place;        ///< A scope or a channel.
-    int number;    ///< An item, a result, an error code, a count, a cleanup's tag or a new scope.
+    int place;        ///< A scope, a channel or a value.
+    int number; ///< An item, a result, an error code, a count, a tag, a new scope or an end value.
     double amount; ///< Seconds, or a scale.
     bool early;    ///< An eager start, a wake before the park, or a failing future.
 } request;
@@ -22,6 +22,12 @@ typedef struct outcome {
     int value; ///< The result or the item; for FW_FAILED, the error code.
     int winner;
 } outcome;
+
+/// What the caller can see of time.
+typedef struct reading {
+    double time, delta;
+    float values[VALUES];
+} reading;
 
 typedef struct machine {
     void (*create)(const program *source);
@@ -34,6 +40,7 @@ typedef struct machine {
     bool (*is_running)(int actor);
     /// After a combinator has succeeded: the result of one of the branches that it is made of.
     int (*result_of)(int branch);
+    reading (*read)(void);
     bool drops_results;
 } machine;
 

@@ -61,7 +61,10 @@ static request settle_at(int self, operation drawn, int depth) {
     case SPAWN:
     case FORK: settled.early = drawn.b % 4 == 0; break;
     case START_IN: settled.place = drawn.b % scope_count; break;
-    case SCOPE_SCALE: settled.amount = (const double[]){0, 0.5, 1, 2}[drawn.b % 4]; // fall through
+    case SCOPE_SCALE:
+    case SCOPE_PAUSE_FOR:
+        settled.amount = (const double[]){0, 0.5, 1, 2}[drawn.b % 4];
+        if (drawn.code == SCOPE_PAUSE_FOR) settled.amount /= 4; // fall through
     case SCOPE_CREATE:
     case SCOPE_STOP:
     case SCOPE_DESTROY:
@@ -78,8 +81,14 @@ static request settle_at(int self, operation drawn, int depth) {
     case UNTIL: settled.number = drawn.a % 4; break;
     case SECONDS:
     case UNSCALED:
-    case TWEEN:
     case UPDATE: settled.amount = drawn.a % 5 / 8.0; break;
+    case SET:
+    case TWEEN:
+        // Powers of two keep the sums exact, however a compiler fuses them.
+        settled.amount = (const double[]){0, 0.125, 0.25, 0.5, 0.5, 1}[drawn.a % 6];
+        settled.place = drawn.b % VALUES;
+        settled.number = drawn.b;
+        break;
     case TIMEOUT: settled.amount = (1 + drawn.b % 5) / 8.0; break;
     case TICK: settled.amount = (1 + drawn.a % 3) / 8.0; break;
     case COMPLETE:

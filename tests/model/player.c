@@ -43,6 +43,14 @@ double real_time(void) {
     return pieces_of_work;
 }
 
+/// As whole numbers, which C and JavaScript print alike.
+static void say_reading(void) {
+    enum { PARTS = 4096 };
+    reading seen = on->read();
+    say("at %d %d: %d %d;", (int)(seen.time * PARTS), (int)(seen.delta * PARTS),
+        (int)(seen.values[0] * PARTS), (int)(seen.values[1] * PARTS));
+}
+
 // Actions
 
 static int add_cleanup(actor *to) {
@@ -72,6 +80,7 @@ static void act(int self, request action) {
     say("%s %d %d;", operation_name(action.code), action.actor, action.place);
     int answer = on->act(action);
     if (answer) say("gave %d;", answer);
+    if (action.code == UPDATE || action.code == PROBE) say_reading();
     check_answer(action, was_running, answer);
     count_action(action, answer);
 }
@@ -167,6 +176,7 @@ static outcome take_in(int self, outcome got) {
     bool is_plain = got.status == FW_OK && !is_combinator(wait.code);
     say("%d after %s: %s %d %d;", self, operation_name(wait.code), fw_status_name(got.status),
         is_plain || got.status == FW_FAILED ? got.value : 0, is_plain ? got.winner : 0);
+    say_reading();
     if (!is_combinator(wait.code)) {
         count_wait(wait, got);
     } else if (got.status == FW_OK) {

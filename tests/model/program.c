@@ -38,10 +38,6 @@ static bool suits_body(operation_code code) {
     return code < UPDATE;
 }
 
-static bool suits_step(operation_code code) {
-    return suits_body(code) && code != TWEEN;
-}
-
 static bool suits_host(operation_code code) {
     return code < SPAWN || code >= UPDATE;
 }
@@ -70,7 +66,7 @@ static script draw_script(bool generators, int meddling) {
     script drawn = {.stackless = generators || draw(3) == 0};
     drawn.length = draw(LONGEST_SCRIPT + 1);
     for (int i = 0; i < drawn.length; i++) {
-        drawn.body[i] = draw_operation(drawn.stackless ? suits_step : suits_body);
+        drawn.body[i] = draw_operation(suits_body);
     }
     drawn.cleanups = draw(generators ? 2 : 3);
     drawn.in_cleanup = draw_meddling(2 * meddling);
@@ -92,12 +88,13 @@ static void draw_frames(script *to, int meddling) {
 }
 
 static void draw_branch_kinds(program *made) {
-    static const operation_code kinds[] = {RECEIVE, RECEIVE, RECEIVE, SEND,    SEND, SEND,
-                                           ACQUIRE, JOIN,    EVENT,   SECONDS, ALL,  RACE,
-                                           RACE,    TIMEOUT, TIMEOUT, FUTURE};
+    static const operation_code kinds[] = {RECEIVE, RECEIVE, RECEIVE, SEND,  SEND,  SEND, ACQUIRE,
+                                           JOIN,    EVENT,   SECONDS, ALL,   RACE,  RACE, TIMEOUT,
+                                           TIMEOUT, SECONDS, TWEEN,   TWEEN, FUTURE};
+    int count = (int)(sizeof kinds / sizeof *kinds) - made->generators;
     int percent = made->hooks_lifetimes ? 30 * draw(4) : 0;
     for (int i = 0; i < OPERANDS / SCRIPTS; i++) {
-        if (draw(100) < percent) made->branch_kinds[i] = kinds[draw(made->generators ? 15 : 16)];
+        if (draw(100) < percent) made->branch_kinds[i] = kinds[draw(count)];
     }
     // A closed channel stops a C task, but throws into a generator.
     if (made->generators && percent > 0) weights[CLOSE] = 0;

@@ -13,6 +13,7 @@ enum {
     MOST_ACTORS = 60, ///< Coroutines in one run. Further starts are left out.
     MOST_SCOPES = 6,  ///< Likewise. Scope 0 is the root.
     CHANNELS = 2,     ///< Channel 0 is a rendezvous, and channel 1 holds two items.
+    VALUES = 2,       ///< Floats for the tweens to fight over.
     BUDGET_SECONDS = 2,
     OPERANDS = 240, ///< Each operand is below this.
     DEEPEST_COMBINATOR = 3,
@@ -21,6 +22,8 @@ enum {
     DEEPEST_ACTION_IN_JS = 7, ///< The package prints a report that is nested in eight others.
     NOBODY = -1,
 };
+
+#define FIXED_SECONDS 0.25
 
 /// Each operation, how often it is drawn, and what its operands `a` and `b` mean. A target is the
 /// caller, its parent, the newest coroutine or any other. A time counts eighths of a second.
@@ -33,9 +36,11 @@ enum {
     X(START_IN, 8)      /* script; scope */                                                \
     X(STOP, 8)          /* target, as for the next four */                                 \
     X(PAUSE, 4) X(RESUME, 8) X(WAKE, 5) X(DEFER_ON, 2)                                     \
-    X(SCOPE_CREATE, 2)  /* scope, as for the next five */                                  \
+    X(SCOPE_CREATE, 2)  /* scope, as for the next six */                                   \
     X(SCOPE_STOP, 2) X(SCOPE_DESTROY, 1) X(SCOPE_PAUSE, 2) X(SCOPE_RESUME, 5)              \
     X(SCOPE_SCALE, 2)   /* and the scale in halves */                                      \
+    X(SCOPE_PAUSE_FOR, 3) /* and how long */                                               \
+    X(SET, 2)           /* value; what to */                                               \
     X(TRY_SEND, 4)      /* channel, as for the next two */                                 \
     X(TRY_RECEIVE, 3) X(CLOSE, 1)                                                          \
     X(FIRE, 3) X(RELEASE, 3)                                                               \
@@ -46,8 +51,10 @@ enum {
     X(FORK, 14)                                                                            \
     /* Waits */                                                                            \
     X(YIELD, 14)                                                                           \
-    X(FRAMES, 4)        /* how long, as for the next three */                              \
-    X(SECONDS, 8) X(UNSCALED, 3) X(TWEEN, 2)                                               \
+    X(FRAMES, 4)        /* how long, as for the next two */                                \
+    X(SECONDS, 8) X(UNSCALED, 3)                                                           \
+    X(TWEEN, 8)         /* how long; the value, and what to */                             \
+    X(FIXED, 6)                                                                            \
     X(UNTIL, 6)         /* how many tests come out false */                                \
     X(PARK, 5)          /* whether it is woken beforehand */                               \
     X(TICK, 6)          /* the period, if this makes the caller's ticker */                \

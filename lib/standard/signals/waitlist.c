@@ -184,6 +184,8 @@ static fw_status finish_waiter(void *state) {
     set_state(self, ASIDE);
     fw_status status = take(self->list, &self->request, 0);
     if (status == FW_PENDING) fall_asleep(self);
+    // Taking an item pauses the rivals of its sender, and this may be one of them.
+    fw_wait_keep_turn(self);
     return status;
 }
 

@@ -22,6 +22,6 @@ void fw__scope_apply(fw_scope_record *record) {
     fw__clock_set_rate(&record->clocks[FW_CLOCK_SCALED], rate * record->time_scale);
     fw__clock_set_rate(&record->clocks[FW_CLOCK_UNSCALED], rate);
     fw__clock_set_rate(&record->clocks[FW_CLOCK_FRAMES], rate);
-    if (!stands_still && record->table->motion_count > 0) fw__scope_note_motion(record);
+    if (!stands_still) fw__scope_note_motion(record);
     fw_group_set_paused(record->group, stands_still);
 }

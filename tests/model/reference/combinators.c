@@ -92,6 +92,7 @@ static outcome time_out(int actor) {
     }
     me->decided = true;
     me->timed_out = is_form(actor);
+    cut_tweens_short(actor);
     CALL_AS(actor, false, stop_branches(actor));
     return (outcome){FW_TIMEOUT, 0, 0};
 }

@@ -10,7 +10,7 @@ static bool is_being_stopped(int in_scope) {
     return the.destroying;
 }
 
-static int callers_scope(void) {
+int callers_scope(void) {
     int at = the.caller == NOBODY ? 0 : the.all[the.caller].scope;
     while (!the.scopes[at].exists) at = the.scopes[at].parent;
     return at;
@@ -34,7 +34,7 @@ void admit(int actor, operation_code how, int in_scope) {
 }
 
 static void schedule(int actor, operation_code how) {
-    enqueue(actor, how == AWAIT ? URGENT : the.all[actor].owner != NOBODY ? WOKEN : DUE_NEXT);
+    enqueue(actor, how == AWAIT ? URGENT : WOKEN);
 }
 
 /// Does something to an actor whose frame must outlast it.

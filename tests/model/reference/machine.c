@@ -1,12 +1,15 @@
 // The model as a machine.
 #include "model.h"
 
+#include <math.h>
+
 world the;
 
 static void create(const program *source) {
     (void)source;
     the = (world){.permits = 1, .caller = NOBODY, .may_run_eagerly = true};
     the.scopes[0] = (scope){.exists = true, .parent = NOBODY, .scale = 1};
+    for (int i = 0; i < VALUES; i++) the.values[i].mover = NOBODY;
 }
 
 static void destroy(void) {
@@ -21,6 +24,10 @@ static void defer(int actor, int tag) {
 
 static bool set_paused(bool exists, bool *flag, bool paused) {
     if (exists) *flag = paused;
+    // A tween that has been frozen, however briefly, writes again.
+    EACH(actor) {
+        if (is_alive(actor) && is_frozen(actor)) the.all[actor].written_for = NAN;
+    }
     release_held();
     return exists;
 }
@@ -56,7 +63,8 @@ static int act(request action) {
         if (is_alive(action.actor)) defer(action.actor, action.number);
         return is_alive(action.actor);
     case SCOPE_CREATE:
-        the.scopes[action.number] = (scope){place->exists, .parent = action.place, .scale = 1};
+        the.scopes[action.number] = (scope){place->exists, .parent = action.place, .scale = 1,
+                                            .time = place->time, .moved = place->moved};
         return 0;
     case SCOPE_STOP:
     case SCOPE_DESTROY: stop_scope(action.place, action.code == SCOPE_DESTROY); return 0;
@@ -65,6 +73,8 @@ static int act(request action) {
         set_paused(place->exists, &place->paused, action.code == SCOPE_PAUSE);
         return 0;
     case SCOPE_SCALE: place->scale = action.amount; return 0;
+    case SCOPE_PAUSE_FOR: pause_for(action.place, action.amount); return 0;
+    case SET: the.values[action.place].now = (float)action.number; return 0;
     case PROBE: return probe(action.actor);
     case UPDATE: update(action.amount); return 0;
     case FLUSH: run_queues(); return 0;
@@ -77,4 +87,5 @@ static int result_of(int branch) {
     return the.all[branch].result.value;
 }
 
-const machine reference_machine = {create, destroy, act, defer, is_alive, result_of, false};
+const machine reference_machine = {create,   destroy,   act,         defer,
+                                   is_alive, result_of, read_clocks, false};

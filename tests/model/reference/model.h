@@ -16,6 +16,7 @@ typedef enum queue {
     WOKEN,
     LAST,
     OVERDUE_NEXT,
+    DUE_AT_THE_END, ///< Of the update in which time is now passing.
     DUE_NEXT,
     HELD_DUE,
     HELD_WOKEN,
@@ -66,6 +67,10 @@ typedef struct coroutine {
     double time_left;
     bool timer_runs;
     double period, tick_left; ///< Of its ticker. The period is 0 until it has one.
+    double from;              ///< Of its tween.
+    double written_for;       ///< The `time_left` that its tween has shown in this update, or NaN.
+    bool holds_outcome; ///< A callback of its wait has paused it, and it has yet to go on with:
+    outcome held;
     standing standing;
 } coroutine;
 
@@ -73,6 +78,10 @@ typedef struct scope {
     bool exists, paused;
     int parent, stops;
     double scale;
+    double time, moved; ///< Its clock, and how far the latest update has moved that.
+    bool is_held;       ///< By a pause for a time, of which `hold_left` is left.
+    double hold_left;
+    int held_since;
 } scope;
 
 typedef struct channel {
@@ -80,13 +89,22 @@ typedef struct channel {
     bool closed;
 } channel;
 
+typedef struct tweened_value {
+    float now, shown; ///< What it holds, and what its tween left in it.
+    int mover;        ///< The actor whose tween has it, or NOBODY.
+} tweened_value;
+
 typedef enum future_stage { AWAITED, COMPLETED, DELIVERED, LENT, COLLECTED } future_stage;
 
 typedef struct world {
     coroutine all[MOST_ACTORS];
     scope scopes[MOST_SCOPES];
     channel channels[CHANNELS];
+    tweened_value values[VALUES];
     int permits, tickets;
+    bool is_passing; ///< The clocks have yet to reach the end of the update, which is this far off:
+    double time_left;
+    bool in_fixed_step;
     future_stage future;
     int future_value;
     bool future_fails;
@@ -138,13 +156,27 @@ static const outcome over = {FW_OK, 0, 0}, pending = {FW_PENDING, 0, 0};
 // schedule.c
 void enqueue(int actor, queue into);
 void wake(int actor, queue into);
+bool is_frozen(int actor);
 bool is_paused(int actor);
 void release_held(void);
 void resume(int actor, outcome previous);
 void run_queues(void);
+
+// time.c
+double pace(int actor, operation_code kind);
+double until_next_step(int actor);
+void pause_for(int in_scope, double seconds);
+reading read_clocks(void);
 void update(double dt);
 
+// tweens.c
+void begin_tween(int actor);
+void leave_tween(int actor, bool at_its_end);
+void write_tweens(void);
+void cut_tweens_short(int waiter);
+
 // lifetime.c
+int callers_scope(void);
 void admit(int actor, operation_code how, int in_scope);
 void launch(int actor, operation_code how, bool eager);
 void start(request action);

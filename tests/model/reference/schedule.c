@@ -24,14 +24,18 @@ static int oldest(queue one, queue other, bool (*counts)(int actor)) {
 
 // Pausing
 
-bool is_paused(int actor) {
+bool is_frozen(int actor) {
     for (int at = actor; at != NOBODY; at = the.all[at].owner) {
         if (the.all[at].paused) return true;
     }
-    for (int at = the.all[actor].scope; at != NOBODY; at = the.scopes[at].parent) {
-        if (the.scopes[at].paused) return true;
-    }
     return false;
+}
+
+bool is_paused(int actor) {
+    for (int at = the.all[actor].scope; at != NOBODY; at = the.scopes[at].parent) {
+        if (the.scopes[at].paused || the.scopes[at].is_held) return true;
+    }
+    return is_frozen(actor);
 }
 
 static bool is_free_to_run(int actor) {
@@ -126,13 +130,23 @@ static void take_turn(int actor) {
         return;
     }
     bool passes_on = me->wait.code == AWAIT || (me->wait.code == JOIN && is_form(actor));
+    bool takes_for_good = is_signal(me->wait.code);
     me->in_turn = true;
-    outcome got = finish_wait(actor);
+    outcome got = me->holds_outcome ? me->held : finish_wait(actor);
+    me->holds_outcome = false;
     if (passes_on && got.status == FW_FAILED) {
         if (is_alive(actor)) me->error = got.value;
         hand_over(actor, got.status);
     }
     if (got.status != FW_PENDING) end_wait(actor);
+    bool goes_on = got.status != FW_PENDING && (!passes_on || got.status == FW_OK);
+    if (goes_on && !takes_for_good && is_alive(actor) && is_paused(actor)) {
+        me->holds_outcome = true;
+        me->held = got;
+        me->in_turn = false;
+        enqueue(actor, HELD_WOKEN);
+        return;
+    }
     hand_over(actor, got.status);
     end_turn(actor);
     if (got.status == FW_PENDING || !is_alive(actor)) return;
@@ -150,64 +164,4 @@ void run_queues(void) {
         take_turn(actor);
         from = NO_QUEUE;
     }
-}
-
-// Time
-
-/// How far a timer of this kind moves for the actor in an update.
-static double pace(const coroutine *sleeper, operation_code kind, double dt) {
-    double moved = kind == FRAMES ? 1 : dt;
-    bool scales = kind != FRAMES && kind != UNSCALED;
-    for (int at = sleeper->scope; at != NOBODY; at = the.scopes[at].parent) {
-        if (the.scopes[at].paused) return 0;
-        if (scales) moved *= the.scopes[at].scale;
-    }
-    return moved;
-}
-
-/// When its deadline passed. A tick may be overdue on a clock that stands still: that counts as
-/// now.
-static double passed_at(const coroutine *sleeper) {
-    double rate = pace(sleeper, sleeper->wait.code, 1);
-    return rate > 0 ? sleeper->time_left / rate : 0;
-}
-
-/// Frames before seconds; then by when in the update the deadline passed; timeouts lose ties.
-static bool rings_before(const coroutine *a, const coroutine *b) {
-    if ((a->wait.code == FRAMES) != (b->wait.code == FRAMES)) return a->wait.code == FRAMES;
-    double lead = passed_at(b) - passed_at(a);
-    if (lead != 0) return lead > 0;
-    if ((a->wait.code == TIMEOUT) != (b->wait.code == TIMEOUT)) return b->wait.code == TIMEOUT;
-    return a->waiting_since < b->waiting_since;
-}
-
-static int next_to_ring(void) {
-    int found = NOBODY;
-    EACH(actor) {
-        const coroutine *each = &the.all[actor];
-        if (!each->timer_runs || each->time_left > 0) continue;
-        if (found == NOBODY || rings_before(each, &the.all[found])) found = actor;
-    }
-    return found;
-}
-
-void update(double dt) {
-    EACH(actor) {
-        coroutine *each = &the.all[actor];
-        if (each->queue == DUE_NEXT) each->queue = DUE;
-        if (!is_alive(actor)) continue;
-        each->time_left -= pace(each, each->wait.code, dt);
-        each->tick_left -= pace(each, TICK, dt);
-    }
-    the.budget_counts = false;
-    for (int actor; (actor = next_to_ring()) != NOBODY;) {
-        the.all[actor].timer_runs = false;
-        wake(actor, WOKEN);
-    }
-    deliver_future();
-    CALL_AS(NOBODY, false, on_before_update());
-    EACH(actor) {
-        if (the.all[actor].queue == OVERDUE_NEXT) the.all[actor].queue = OVERDUE;
-    }
-    run_queues();
 }

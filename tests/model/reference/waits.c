@@ -46,9 +46,27 @@ static outcome start_timer(coroutine *me, double length) {
     return pending;
 }
 
-static outcome start_tick(coroutine *me) {
+static outcome start_tick(int actor) {
+    coroutine *me = &the.all[actor];
     if (me->period == 0) me->period = me->tick_left = me->wait.amount;
-    return start_timer(me, me->tick_left);
+    if (me->tick_left >= 0) return start_timer(me, me->tick_left);
+    wake(actor, WOKEN);
+    return pending;
+}
+
+/// One that was paused when its step came takes that step if it still can, and else the next.
+static outcome finish_fixed_step(int actor) {
+    coroutine *me = &the.all[actor];
+    if (me->time_left < 0) return start_timer(me, until_next_step(actor));
+    return the.in_fixed_step ? over : start_timer(me, 0);
+}
+
+static outcome finish_seconds(int actor) {
+    const coroutine *me = &the.all[actor];
+    const coroutine *owner = is_form(actor) && me->wait.amount > 0 ? &the.all[me->owner] : NULL;
+    if (owner && owner->wait.code == RACE && !owner->decided && !owner->committed)
+        cut_tweens_short(me->owner);
+    return over;
 }
 
 static outcome finish_tick(coroutine *me) {
@@ -76,10 +94,11 @@ static outcome set_up(int actor, request wait) {
     case FRAMES:
         if (wait.number == 0) return over;
         return wait.number == 1 ? yield(actor) : start_timer(me, wait.number);
+    case TWEEN: begin_tween(actor); // fall through
     case SECONDS:
     case UNSCALED: return wait.amount == 0 ? yield(actor) : start_timer(me, wait.amount);
-    case TWEEN: me->time_left = wait.amount; return yield(actor);
-    case TICK: return start_tick(me);
+    case FIXED: return start_timer(me, until_next_step(actor));
+    case TICK: return start_tick(actor);
     case BUDGET: return budget_is_spent() ? yield(actor) : over;
     case PARK:
         if (wait.early) wake(actor, URGENT);
@@ -121,10 +140,14 @@ void tell_claimant(int actor, int which, fw_status status) {
 
 outcome finish_wait(int actor) {
     coroutine *me = &the.all[actor];
-    bool holds = me->time_left <= 0;
+    bool holds = false;
     switch (me->wait.code) {
-    case UNTIL: CALL_AS(actor, false, holds = on_predicate(actor)); // fall through
-    case TWEEN: return holds || !is_alive(actor) ? over : yield(actor);
+    case UNTIL:
+        CALL_AS(actor, false, holds = on_predicate(actor));
+        return holds || !is_alive(actor) ? over : yield(actor);
+    case SECONDS: return finish_seconds(actor);
+    case TWEEN: leave_tween(actor, true); return over;
+    case FIXED: return finish_fixed_step(actor);
     case TICK: return finish_tick(me);
     case BUDGET: budget_is_spent(); return over;
     case JOIN:
@@ -143,6 +166,10 @@ void end_wait(int actor) {
     me->decided = true;
     me->timer_runs = me->has_news = false;
     if (is_signal(me->wait.code)) step_aside(actor);
+    if (me->wait.code == TWEEN) leave_tween(actor, false);
     release_targets(actor, NOBODY);
     me->wait.code = NOTHING;
+    if (!me->holds_outcome) return;
+    me->holds_outcome = false;
+    hand_over(actor, FW_STOPPED);
 }

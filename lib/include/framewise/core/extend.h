@@ -221,6 +221,10 @@ bool fw_has_decided_wait(fw_handle handle);
 /// run in this update. An ordinary wake meanwhile brings that forward.
 void fw_wait_wake_last(void *state);
 
+/// In `finish`, if that has taken something that a stop could not give back: has the coroutine go
+/// on with it, even if it has been paused meanwhile.
+void fw_wait_keep_turn(void *state);
+
 /// In `held`: has `resumed(state)` called when the pause is over. That may do nothing but wake.
 void fw_wait_on_resume(void *state, void (*resumed)(void *state));
 
