@@ -5,6 +5,20 @@ import { root } from "../../tools/toolchain/paths.mjs";
 
 const FENCE = /^(?<indent> *)(?<ticks>`{3,})(?<language>\S*).*\n(?<code>[\s\S]*?)^ *\k<ticks> *$/gm;
 
+/** Any other language must be run or be an excerpt, so no sample escapes by how it is labelled. */
+const NOT_PROGRAMS = [
+  "",
+  "cmake",
+  "csharp",
+  "css",
+  "diff",
+  "html",
+  "json",
+  "mermaid",
+  "sh",
+  "text",
+];
+
 /** Every Markdown page of the project, as `{ path, text }`. */
 export async function readPages() {
   const read = async (path) => ({ path, text: await readFile(join(root, path), "utf8") });
@@ -33,6 +47,12 @@ export function codeBlocks(text) {
   return blocks;
 }
 
+/** The path of the file that a block is an excerpt of, if it is one. */
+export const excerptSource = ({ marker }) => marker?.match(/^file: (.+)/)?.[1];
+
+/** Whether a block is a whole program. */
+export const isProgram = (block) => !excerptSource(block) && !NOT_PROGRAMS.includes(block.language);
+
 /** The targets of a page's links and images. */
 export function linkTargets(text) {
   const prose = text.replaceAll(FENCE, "").replaceAll(/`[^`\n]*`/g, "");
@@ -40,9 +60,14 @@ export function linkTargets(text) {
   return [...links].map(([, inline, html, reference]) => inline ?? html ?? reference);
 }
 
+/** The text of each of a page's headings. */
+export function headings(text) {
+  return [...text.replaceAll(FENCE, "").matchAll(/^#+ +(.*)/gm)].map(([, heading]) => heading);
+}
+
 /** The anchors that GitHub gives a page's headings. */
 export function anchors(text) {
-  return [...text.replaceAll(FENCE, "").matchAll(/^#+ +(.*)/gm)].map(([, heading]) =>
+  return headings(text).map((heading) =>
     heading
       .toLowerCase()
       .replaceAll(/[^\p{L}\p{N} _-]/gu, "")

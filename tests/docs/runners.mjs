@@ -1,4 +1,5 @@
-// Each runner takes a sample and returns what it printed. Errors and warnings throw.
+// Runs a documented program against this checkout's installed library and packed package. Each
+// runner takes a sample and returns what it printed. Errors and warnings throw.
 import assert from "node:assert/strict";
 import { symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -21,7 +22,7 @@ const COMPILERS = {
   cpp: [process.env.CXX ?? "c++", "-std=c++20"],
 };
 
-export async function runNatively({ language, code }) {
+async function runNatively({ language, code }) {
   const cwd = scratchFolder("sample");
   const [compiler, standard] = COMPILERS[language];
   const source = `sample.${language}`;
@@ -46,12 +47,12 @@ async function compileScript({ language, code }, { bundle }) {
   else await build({ entryPoints: [source], outfile, bundle, format: "esm", target: "es2022" });
 }
 
-export async function runInNode(sample) {
+async function runInNode(sample) {
   await compileScript(sample, { bundle: false });
   return capture(process.execPath, ["sample.js"], { cwd: project, timeout });
 }
 
-export async function runInBrowser(sample, t) {
+async function runInBrowser(sample, t) {
   await compileScript(sample, { bundle: true });
   await writeFile(join(project, "index.html"), "<!doctype html><body></body>");
   const server = await serveFolder(project);
@@ -73,4 +74,16 @@ export async function runInBrowser(sample, t) {
   while (printed.length < (sample.output ?? "").length) await page.waitForEvent("console");
   assert.deepEqual(errors, []);
   return printed;
+}
+
+function runnerFor({ language, marker }) {
+  if (language === "c" || language === "cpp") return runNatively;
+  assert.match(language, /^[jt]s$/, "Only c, cpp, js and ts can be run: make this an excerpt.");
+  return marker === "browser" ? runInBrowser : runInNode;
+}
+
+/** Throws unless the sample compiles, runs, and prints what its page says. `t` is the test. */
+export async function checkProgram(sample, t) {
+  const printed = await runnerFor(sample)(sample, t);
+  if (sample.output !== undefined) assert.equal(printed, sample.output);
 }

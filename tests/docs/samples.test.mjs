@@ -4,11 +4,8 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { root } from "../../tools/toolchain/paths.mjs";
-import { codeBlocks, readPages } from "./markdown.mjs";
-import { runInBrowser, runInNode, runNatively } from "./runners.mjs";
-
-/** Any other language must be run or be an excerpt, so no sample escapes by how it is labelled. */
-const NOT_PROGRAMS = ["", "cmake", "csharp", "css", "html", "json", "mermaid", "sh", "text"];
+import { codeBlocks, excerptSource, isProgram, readPages } from "./markdown.mjs";
+import { checkProgram } from "./runners.mjs";
 
 const unindented = (code) => code.trim().replaceAll(/^ +/gm, "");
 
@@ -17,23 +14,12 @@ async function checkExcerpt({ code }, path) {
   assert.ok(unindented(file).includes(unindented(code)), `${path} does not contain:\n${code}`);
 }
 
-function runnerFor({ language, marker }) {
-  if (language === "c" || language === "cpp") return runNatively;
-  assert.match(language, /^[jt]s$/, "Only c, cpp, js and ts can be run: make this an excerpt.");
-  return marker === "browser" ? runInBrowser : runInNode;
-}
-
-async function checkProgram(sample, t) {
-  const printed = await runnerFor(sample)(sample, t);
-  if (sample.output !== undefined) assert.equal(printed, sample.output);
-}
-
 for (const { path, text } of await readPages()) {
   for (const block of codeBlocks(text)) {
-    const source = block.marker?.match(/^file: (.+)/)?.[1];
+    const source = excerptSource(block);
     if (source) {
       test(`${path}:${block.line} is an excerpt of ${source}`, () => checkExcerpt(block, source));
-    } else if (!NOT_PROGRAMS.includes(block.language)) {
+    } else if (isProgram(block)) {
       test(`${path}:${block.line} runs`, { timeout: 120_000 }, (t) => checkProgram(block, t));
     }
   }

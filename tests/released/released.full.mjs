@@ -1,40 +1,87 @@
-// A program written against a released commit must keep working. This builds and runs the examples
-// and the public tests of each commit in releases.mjs against today's library and package.
+// Runs the programs in the last release's README and manual against today's library and package.
+// Each must still print what its page says, unless CHANGELOG.md tells its reader what to change.
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { test } from "node:test";
-import { checkHeaders, runNativeTests } from "./native.mjs";
-import { RELEASES } from "./releases.mjs";
-import { runScriptTests } from "./scripts.mjs";
-import { graft, installToday, unpack } from "./tree.mjs";
-import { problemsWith } from "./verdict.mjs";
+import { root } from "../../tools/toolchain/paths.mjs";
+import { attempt, capture, ToolError } from "../../tools/toolchain/process.mjs";
+import { codeBlocks, headings, isProgram } from "../docs/markdown.mjs";
 
-/** Says what has not been held against today's library, and why. */
-function summarise(t, outcomes, { excused, leftOut }) {
-  let passed = 0;
-  for (const { name, status, output } of outcomes) {
-    if (name in leftOut) t.diagnostic(`left out: ${name}: ${leftOut[name]}`);
-    else if (name in excused) t.diagnostic(`excused: ${name}: ${excused[name]}`);
-    else if (status === "skipped") t.diagnostic(`skipped: ${name}: ${output}`);
-    else if (status === "passed") passed++;
+const RELEASE = "bd1f098caf789099529faaac6144a9625f9188de";
+
+/**
+ * The programs that differ today, by their page and line in the release, each with the headings of
+ * its upgrade steps in CHANGELOG.md.
+ * @type {Record<string, string[]>}
+ */
+const UPGRADE_STEPS = {
+  "docs/c-reference.md:145": ["A start does not wait for a frame"],
+  "docs/c-reference.md:298": ["Timed waits end at their deadlines"],
+  "docs/c-reference.md:353": ["A start does not wait for a frame"],
+  "docs/c-reference.md:416": ["A start does not wait for a frame"],
+  "docs/cpp.md:7": ["A start does not wait for a frame"],
+  "docs/debugging.md:15": ["A start does not wait for a frame"],
+  "docs/time.md:12": ["The exact time setting is gone", "Timed waits end at their deadlines"],
+  "docs/time.md:142": ["Updates run the fixed phase"],
+};
+
+/** The release's programs, each named by its page and line. */
+async function readReleasedPrograms() {
+  if ((await attempt("git", ["cat-file", "-e", `${RELEASE}^{commit}`])).code !== 0) {
+    throw new ToolError(
+      `The released commit ${RELEASE} is not in this repository. ` +
+        "If this is a shallow clone, run `git fetch --unshallow`.",
+    );
   }
-  t.diagnostic(`${passed} of ${outcomes.length} passed`);
+  const listing = await capture("git", ["ls-tree", "--name-only", RELEASE, "README.md", "docs/"]);
+  const programs = [];
+  for (const path of listing.split("\n").filter((each) => each.endsWith(".md"))) {
+    const blocks = codeBlocks(await capture("git", ["show", `${RELEASE}:${path}`]));
+    for (const block of blocks.filter(isProgram)) {
+      programs.push({ ...block, name: `${path}:${block.line}` });
+    }
+  }
+  return programs;
 }
 
-let installing;
+const programs = await readReleasedPrograms();
+// Importing this builds the library, which a shallow clone should not have to wait for.
+const { checkProgram } = await import("../docs/runners.mjs");
 
-for (const release of RELEASES) {
-  test(`what was written against ${release.commit.slice(0, 7)} still works`, async (t) => {
-    const tree = await unpack(release.commit);
-    installing ??= installToday();
-    const today = await installing;
-    const outcomes = await checkHeaders(tree, today);
-    await graft(tree, today);
-    outcomes.push(...(await runNativeTests(tree)));
-    outcomes.push(...(await runScriptTests(tree)));
+test("each listed program is one of the release's", () => {
+  const names = programs.map(({ name }) => name);
+  assert.ok(names.length > 0, "The release has no programs.");
+  assert.deepEqual(
+    Object.keys(UPGRADE_STEPS).filter((name) => !names.includes(name)),
+    [],
+  );
+});
 
-    summarise(t, outcomes, release);
-    const problems = problemsWith(outcomes, release);
-    if (problems.length > 0)
-      assert.fail(`See tests/released/releases.mjs.\n\n${problems.join("\n\n")}`);
+test("each listed upgrade step is a heading in CHANGELOG.md", async () => {
+  const present = headings(await readFile(join(root, "CHANGELOG.md"), "utf8"));
+  for (const [name, steps] of Object.entries(UPGRADE_STEPS)) {
+    assert.ok(steps.length > 0, `${name} is listed with no upgrade step.`);
+    for (const step of steps) {
+      assert.ok(present.includes(step), `${name}: CHANGELOG.md has no heading "${step}".`);
+    }
+  }
+});
+
+for (const program of programs) {
+  const isListed = program.name in UPGRADE_STEPS;
+  const claim = isListed ? "needs its upgrade step" : "still runs as documented";
+  test(`the release's ${program.name} ${claim}`, { timeout: 120_000 }, async (t) => {
+    const running = checkProgram(program, t);
+    if (isListed) {
+      await assert.rejects(running, "It runs as documented, so take it out of UPGRADE_STEPS.");
+    } else {
+      await running.catch((error) => {
+        assert.fail(
+          "Mend the library, or give CHANGELOG.md an upgrade step and list it in UPGRADE_STEPS.\n\n" +
+            error.message,
+        );
+      });
+    }
   });
 }
