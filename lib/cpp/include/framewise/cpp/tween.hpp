@@ -118,7 +118,10 @@ template <class T> struct vector_writer {
     void begin(fw_tween &motion) {
         fw_tween_take_over(&motion, target, sizeof(T));
         from.emplace(*target);
-        if constexpr (can_be_scaled) avoids_differences = loses_sign(*from, to);
+        if constexpr (can_be_scaled) {
+            // A member that is at its highest cannot grow, which hides the loss at that end.
+            avoids_differences = loses_sign(*from, to) || loses_sign(to, *from);
+        }
     }
 
     void operator()(double amount) {
