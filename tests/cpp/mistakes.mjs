@@ -37,6 +37,12 @@ const REFUSED = [
   ["co_await fw::until(true);", "a condition is a function"],
   ["co_await fw::step([] {});", "returns an fw_step"],
   ["int n = 0; co_await fw::tween(n, 1, 1);", "moves a float, a double"],
+  ['float x = 0; co_await fw::tween(x, 1, 1, "outBack");', "curve is an FW_EASE_ constant"],
+  ["float x = 0; co_await fw::tween_unscaled(x, 1, 1, 2);", "curve is an FW_EASE_ constant"],
+  [
+    "co_await fw::tween_each(0, 1, 1, [](double) {}, [](double) {});",
+    "curve is an FW_EASE_ constant",
+  ],
   ["co_await fw::tween_each(0, 1, 1, FW_EASE_LINEAR, [] {});", "takes a double"],
   ["co_await fw::join_any(fw::fork(number(1)), fw::fork(word()));", "handles of one type"],
   ["co_await fw::returning<std::string>(from_c());", "result of a C task must be trivially"],

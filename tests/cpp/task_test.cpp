@@ -19,9 +19,9 @@ TEST(an_await_gives_the_result_and_costs_no_frame) {
         noisy moved = co_await gives("sword");
         note("%s", moved.name());
     });
-    update_by(1, 1);
+    update_by(1, 0.5);
     CHECK_LOG("1");
-    update_by(1, 1);
+    update_by(1, 0.5);
     CHECK_LOG("a text too long to be kept inline! sword ~sword");
 }
 

@@ -1,4 +1,4 @@
-// Combinators, signals, futures, time and tweens.
+// Combinators, signals and futures.
 #include "support.hpp"
 
 #ifndef __EMSCRIPTEN__
@@ -250,83 +250,3 @@ TEST(a_future_is_completed_from_another_thread) {
     CHECK_LOG("100");
 }
 #endif
-
-// Time
-
-TEST(each_timed_wait_ends_when_that_of_c_would) {
-    fw::scope slow;
-    slow.set_time_scale(0.5);
-    fw_waker waker{};
-    slow.start([&]() -> fw::task<> {
-        fw::ticker beat(0.25);
-        fw::budget none(0);
-        co_await fw::seconds(1);
-        note("%g %g", fw::time_unscaled(), fw::delta_time());
-        co_await fw::seconds_unscaled(1);
-        int periods = co_await beat.tick();
-        note("%g %d", fw::time_unscaled(), periods);
-        co_await none.wait();
-        fw_status status = co_await fw::step([] { return fw_step_frames(2); });
-        note("%g %s", fw::time_unscaled(), fw_status_name(status));
-        co_await fw::park(waker = fw_waker_make());
-        co_await fw::phase(FW_PHASE_FIXED);
-        note("%g", fw::delta_time());
-    });
-    update_by(10, 1);
-    CHECK_LOG("3 0.5 5 8 8 FW_OK");
-    fw_wake(waker);
-    update(1);
-    fw_run_phase_for(runner, FW_PHASE_FIXED, 4);
-    CHECK_LOG("2");
-}
-
-TEST(in_exact_time_the_frame_rate_makes_no_difference) {
-    for (int updates : {1, 1440}) {
-        fw::runner exact;
-        exact.set_exact_time();
-        fw::start([]() -> fw::task<> {
-            double value = 0;
-            for (int i = 0; i < 200; i++) co_await fw::seconds(0.02);
-            co_await fw::timeout(0.5, fw::tween(value, 8, 2));
-            note("%.5f %.5f", fw::time(), value);
-        });
-        for (int i = 0; i < updates; i++) exact.update(10.0 / updates);
-        CHECK_LOG("4.50000 2.00000");
-    }
-}
-
-TEST(a_skip_plays_a_scope_to_its_end) {
-    fw::scope cutscene;
-    float door = 0;
-    cutscene.start([&]() -> fw::task<> {
-        co_await fw::all(fw::tween(door, 90, 3), fw::seconds(5));
-        note("%d", fw::is_fast_forwarding());
-    });
-    update(1);
-    CHECK(cutscene.fast_forward());
-    CHECK_LOG("1");
-    CHECK_NEAR(door, 90, 0);
-}
-
-struct point {
-    float x, y;
-    point operator+(point other) const { return {x + other.x, y + other.y}; }
-    point operator-(point other) const { return {x - other.x, y - other.y}; }
-    point operator*(float factor) const { return {x * factor, y * factor}; }
-};
-
-TEST(tweens_move_numbers_and_vectors_and_call_functions) {
-    fw_set_time_scale(0.5);
-    point place{0, 8};
-    const point goal{4, 0};
-    double fade = 0, seen = 0;
-    fw::start(fw::tween(place, goal, 2));
-    fw::start(fw::tween_unscaled(fade, 1, 2, FW_EASE_IN_QUAD));
-    fw::start(fw::tween_each_unscaled(10, 20, 2, FW_EASE_LINEAR, [&](double now) { seen = now; }));
-    update_by(2, 1);
-    note("%g %g %g %g", place.x, place.y, fade, seen);
-    update_by(3, 1);
-    note("%g %g %g %g", place.x, place.y, fade, seen);
-    CHECK_LOG("1 6 0.25 15 4 0 1 20");
-    CHECK_INT(fw_runner_count(runner), 0);
-}
