@@ -70,7 +70,6 @@ static fw::task<> thief(fw::channel<std::string> &alarms, std::unique_ptr<Guard>
 // NOLINTNEXTLINE(bugprone-exception-escape): with no memory for a runner, the program may end.
 int main() {
     fw::runner runner;
-    runner.set_exact_time();
     fw::channel<std::string> alarms;
     auto ada = std::make_unique<Guard>("Ada", 6.0F, alarms);
     auto bo = std::make_unique<Guard>("Bo", 30.0F, alarms);

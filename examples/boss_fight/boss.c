@@ -44,16 +44,25 @@ static FW_COROUTINE(bloom) {
 static void relax(void *unused) {
     (void)unused;
     world.boss.charge = 0;
-    world.boss.stunned = false;
 }
 
 static FW_COROUTINE(attempt, (fw_task *, attack)) {
     // However this ends, by a parry or by the end of the phase, the boss is left at rest.
     fw_defer(relax, NULL);
     fw_task wind_up = fw_tween_task(&world.boss.charge, 1, 0.8, FW_EASE_IN_QUAD);
-    world.boss.stunned = FW_RACE(wind_up, fw_event_task(world.boss.parried)) == 1;
+    bool parried = FW_RACE(wind_up, fw_event_task(world.boss.parried)) == 1;
     world.boss.charge = 0;
-    fw_await(world.boss.stunned ? fw_delay(1.5) : *attack);
+    if (parried) {
+        // The stun holds all that the boss does, its strafing too. Its bullets and drones go on.
+        fw_scope_pause_for(world.boss.scope, 1.5);
+    } else {
+        fw_await(*attack);
+    }
+}
+
+bool boss_is_stunned(void) {
+    fw_scope_info boss;
+    return fw_inspect_scope(world.runner, world.boss.scope, &boss) && boss.paused_for > 0;
 }
 
 static FW_COROUTINE(repeat, (fw_task *, attack)) {
@@ -86,6 +95,6 @@ FW_COROUTINE(boss_fight) {
     fight_phase(3, bloom(), fw_delay(HUGE_VAL));
 
     fw_tween_float(&world.boss.size, 0, 0.8, FW_EASE_IN_BACK);
-    // The boss is a member too, so this is the last thing that it does.
+    // The boss's scope is inside that one, so this is the last thing that it does.
     fw_scope_stop(world.enemies);
 }

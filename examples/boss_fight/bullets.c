@@ -29,7 +29,8 @@ static bool hits_player(point at, point player) {
 }
 
 FW_COROUTINE(bullets_hit) {
-    for (;; fw_wait_seconds(BEAT)) {
+    for (;;) {
+        fw_wait_phase(FW_PHASE_FIXED);
         point player = where(&world.player.path);
         int left = world.bullet_count;
         for (const bullet *each = world.bullets; left > 0; each++) {

@@ -52,7 +52,7 @@ static void draw_enemies(SDL_Renderer *renderer) {
     }
     point at = where(&world.boss.path);
     float radius = BOSS_RADIUS * world.boss.size;
-    disc(renderer, world.boss.stunned ? SLATE : ROSE, at, radius);
+    disc(renderer, boss_is_stunned() ? SLATE : ROSE, at, radius);
     disc(renderer, NIGHT, at, radius * 0.7F);
     disc(renderer, WHITE, at, radius * (0.2F + 0.5F * world.boss.charge));
 }

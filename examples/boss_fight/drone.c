@@ -13,12 +13,13 @@ static void free_drone(void *self) {
 }
 
 static FW_COROUTINE(chase, (drone *, self)) {
-    const float reach = 110 * (float)BEAT;
     for (;;) {
+        fw_wait_phase(FW_PHASE_FIXED);
+        float reach = 110 * (float)fw_delta_time();
         point at = where(&self->path);
         float angle = angle_to_player(at);
         point to = {at.x + cosf(angle) * reach, at.y + sinf(angle) * reach};
-        move(&self->path, to, BEAT, FW_EASE_LINEAR);
+        step_to(&self->path, to);
     }
 }
 

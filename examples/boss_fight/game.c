@@ -17,12 +17,13 @@ static float clamp(float value, float low, float high) {
 }
 
 static FW_COROUTINE(player_moves) {
-    const float reach = 300 * (float)BEAT;
     for (;;) {
+        fw_wait_phase(FW_PHASE_FIXED);
+        float reach = 300 * (float)fw_delta_time();
         point at = where(&world.player.path);
         point to = {clamp(at.x + world.player.steering.x * reach, 0, FIELD_WIDTH),
                     clamp(at.y + world.player.steering.y * reach, 0, FIELD_HEIGHT)};
-        move(&world.player.path, to, BEAT, FW_EASE_LINEAR);
+        step_to(&world.player.path, to);
     }
 }
 
@@ -30,33 +31,36 @@ static FW_COROUTINE(player_shoots) {
     fw_ticker trigger = fw_ticker_make(0.1);
     for (;;) {
         fw_ticker_wait(&trigger);
-        bullet_fire(world.level, BULLET_SHOT, where(&world.player.path), -PI / 2, 700);
+        bullet_fire(world.fight, BULLET_SHOT, where(&world.player.path), -PI / 2, 700);
     }
 }
 
 static FW_COROUTINE(autopilot) {
-    fw_wait_for(world.opening.playing);
-    for (;; fw_wait_seconds(BEAT)) {
+    for (;;) {
+        fw_wait_phase(FW_PHASE_FIXED);
         float gap = where(&world.boss.path).x - where(&world.player.path).x;
         world.player.steering.x = clamp(gap / 10, -1, 1);
     }
 }
 
 void game_begin_autopilot(void) {
-    fw_scope_start(world.level, autopilot());
+    fw_scope_start(world.fight, autopilot());
 }
 
 void game_parry(void) {
     if (!world.menu.open) fw_event_fire(world.boss.parried);
 }
 
-// This runs on the level's clock, so it does not slow itself down, and the menu pauses it.
+// This runs on the fight's clock, so it does not slow itself down, and the menu pauses it.
 static FW_COROUTINE(bullet_time) {
     world.enemy_speed = SLOW_MOTION;
     fw_scope_set_time_scale(world.enemies, world.enemy_speed);
     fw_wait_seconds(2);
+    // The speed decides play, so it changes in fixed steps, where a plain tween would follow
+    // frames.
     fw_tween recovery = fw_tween_make(SLOW_MOTION, 1, 0.5, FW_EASE_IN_QUAD);
-    for (bool over = false; !over; fw_wait_seconds(BEAT)) {
+    for (bool over = false; !over;) {
+        fw_wait_phase(FW_PHASE_FIXED);
         over = fw_tween_sample(&recovery, &world.enemy_speed);
         fw_scope_set_time_scale(world.enemies, world.enemy_speed);
     }
@@ -64,7 +68,7 @@ static FW_COROUTINE(bullet_time) {
 
 void game_begin_bullet_time(void) {
     fw_stop(world.bullet_time);
-    world.bullet_time = fw_scope_start(world.level, bullet_time());
+    world.bullet_time = fw_scope_start(world.fight, bullet_time());
 }
 
 static FW_COROUTINE(menu_opens) {
@@ -90,28 +94,33 @@ void game_toggle_menu(void) {
 static FW_COROUTINE(level_script) {
     fw_wait_for(world.opening.playing);
     fw_scope_destroy(world.cutscene);
-    fw_start(player_moves());
-    fw_start(player_shoots());
-    fw_start(bullets_hit());
-    fw_scope_start(world.enemies, boss_fight());
+    fw_scope_resume(world.fight);
+    fw_scope_start(world.fight, player_moves());
+    fw_scope_start(world.fight, player_shoots());
+    fw_scope_start(world.fight, bullets_hit());
+    fw_scope_start(world.boss.scope, boss_fight());
 }
 
 fw_runner *game_create_runner(void) {
     // A handle from an earlier runner would name some other coroutine in this one.
     world.bullet_time = world.menu.animation = FW_NO_HANDLE;
     world.runner = fw_runner_create(NULL);
-    if (world.runner && fw_set_exact_time(world.runner, true)) return world.runner;
-    fw_runner_destroy(world.runner);
-    return NULL;
+    return world.runner;
 }
 
 void game_load_level(void) {
     world.level = fw_scope_create(FW_ROOT_SCOPE);
     world.cutscene = fw_scope_create(world.level);
-    world.enemies = fw_scope_create(world.level);
+    world.fight = fw_scope_create(world.level);
+    world.enemies = fw_scope_create(world.fight);
+    world.boss.scope = fw_scope_create(world.enemies);
     fw_scope_set_name(world.level, "level");
     fw_scope_set_name(world.cutscene, "cutscene");
+    fw_scope_set_name(world.fight, "fight");
     fw_scope_set_name(world.enemies, "enemies");
+    fw_scope_set_name(world.boss.scope, "boss");
+    // With its clock held, the fight's fixed steps fall the same whenever the opening ends.
+    fw_scope_pause(world.fight);
     world.enemy_speed = 1;
     world.opening.bars = world.opening.gauge = 0;
     world.player.path = (motion){.to = {FIELD_WIDTH * 0.2F, FIELD_HEIGHT + 50}};

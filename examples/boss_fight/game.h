@@ -1,13 +1,15 @@
 /// A boss fight. The rules are coroutines, and know nothing of windows or of the real clock.
 ///
 ///     root          the pause menu, which goes on moving
-///     `- level      the player and the asset being loaded; paused by the menu
+///     `- level      the asset being loaded; paused by the menu
 ///        |- cutscene  the opening; a key skips it
-///        `- enemies   the boss and its bullets; slowed by bullet time
-///           `- drone, drone, ...
+///        `- fight     the player and its shots; paused until the opening is over
+///           `- enemies  their bullets; slowed by bullet time
+///              |- boss    paused for a while by a parry
+///              `- drone, drone, ...
 ///
-/// The fight is the same at any frame rate. The runner is in exact time, and no rule waits for a
-/// frame or reads the delta time: places follow from the clock, and hits are judged on a beat.
+/// The fight is the same at any frame rate and speed, because no rule waits for a frame or reads a
+/// moving tween. Attacks run on timers, and steering and hits in fixed steps.
 #ifndef GAME_H
 #define GAME_H
 
@@ -28,11 +30,8 @@ typedef struct point {
     float x, y;
 } point;
 
-/// How often the player and the drones steer, and hits are judged.
-#define BEAT (1.0 / 60)
-
-/// A move from one point to another. It gives a place for any moment, so the rules can ask on their
-/// beat and the picture on its frame.
+/// A move from one point to another. It gives a place for any moment, so the rules can ask in a
+/// fixed step, and the picture is smooth between steps.
 typedef struct motion {
     point from, to;
     double began, seconds;
@@ -63,7 +62,7 @@ typedef struct drone {
 
 typedef struct game {
     fw_runner *runner;
-    fw_scope level, cutscene, enemies;
+    fw_scope level, cutscene, fight, enemies;
     /// What the loading thread does to read an asset. It may block for as long as it likes.
     void (*read_disk)(void);
 
@@ -74,12 +73,12 @@ typedef struct game {
     } player;
 
     struct {
+        fw_scope scope;
         motion path;
         int health;
         int phase;    ///< 1 to 3 while it fights.
         float charge; ///< 0 to 1 as it winds up an attack.
         float size;   ///< 1, and 0 once it is beaten.
-        bool stunned;
         fw_event *hurt, *parried;
     } boss;
 
@@ -130,6 +129,8 @@ void game_begin_autopilot(void);
 /// Where something is now.
 point where(const motion *path);
 
+bool boss_is_stunned(void);
+
 // Between the parts of the game
 
 /// A motion that begins now, by the clock of `scope`.
@@ -138,13 +139,16 @@ motion motion_make(fw_scope scope, point from, point to, double seconds, fw_easi
 /// Sets out for `to` from wherever `path` has got to, and waits until it is there.
 void move(motion *path, point to, double seconds, fw_easing easing);
 
+/// Sets out to reach `to` by the next fixed step. Call it in a fixed step.
+void step_to(motion *path, point to);
+
 fw_task opening(void);
 fw_task boss_fight(void);
 void drone_launch(point at);
 
 void bullets_reset(void);
 
-/// Judges on each beat what the bullets have hit.
+/// Judges in each fixed step what the bullets have hit.
 fw_task bullets_hit(void);
 
 /// The bullet flies by the clock of `scope`, and ends with it.

@@ -63,8 +63,10 @@ static void skip_the_opening(void) {
 static void interrupt_an_attack(void) {
     PLAY_UNTIL(world.boss.phase == 1 && world.boss.charge > 0.5F, "phase 1: the boss winds up");
     game_parry();
+    point stunned_at = where(&world.boss.path);
     play(60);
-    expect(world.boss.stunned && !find_bullet(BULLET_AIMED), "a parry stuns it, and it holds fire");
+    expect(boss_is_stunned() && !find_bullet(BULLET_AIMED), "a parry stuns it, and it holds fire");
+    expect(distance(where(&world.boss.path), stunned_at) < 0.01F, "and stands still");
     PLAY_UNTIL(find_bullet(BULLET_AIMED), "it recovers and attacks");
 }
 

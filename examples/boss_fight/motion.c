@@ -1,4 +1,4 @@
-// Places as a function of time. Adding up `velocity * dt` would give each frame rate its own path.
+// Places as a function of time, so that a frame can be drawn at any moment between two fixed steps.
 #include "game.h"
 
 motion motion_make(fw_scope scope, point from, point to, double seconds, fw_easing easing) {
@@ -18,4 +18,8 @@ point where(const motion *path) {
 void move(motion *path, point to, double seconds, fw_easing easing) {
     *path = motion_make(fw_scope_current(), where(path), to, seconds, easing);
     fw_wait_seconds(seconds);
+}
+
+void step_to(motion *path, point to) {
+    *path = motion_make(fw_scope_current(), where(path), to, fw_fixed_seconds(), FW_EASE_LINEAR);
 }
