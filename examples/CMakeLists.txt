@@ -39,6 +39,10 @@ if(TARGET cpp_settings)
     "4.0 s: the thief strikes" "4.0 s: Bo drops the lantern" "5.0 s: Ada drops the lantern")
 endif()
 
+if(TARGET framewise::standard)
+  add_subdirectory(tower_defence)
+endif()
+
 # It loads on a POSIX thread, which MSVC and a plain WebAssembly build do not have.
 if(TARGET framewise::standard AND NOT EMSCRIPTEN AND NOT MSVC)
   add_subdirectory(boss_fight)
