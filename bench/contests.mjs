@@ -73,7 +73,6 @@ export const native = [
     peers: { resume: NOISE },
   },
   { work: "Wake from a random timer", n: 10_000, ours: "timers", peers: { "floor-timers": 2.2 } },
-  { work: "The same, in exact time", n: 10_000, ours: "timers-exact", peers: { timers: 2.5 } },
   { work: "Await a child", n: 100, ours: "await", peers: { "floor-await": 6 } },
   { work: "Race a child and a delay", n: 1_000, ours: "race", peers: { "floor-race": 3.5 } },
   { work: "One frame of a tween", n: 10_000, ours: "tween", peers: { "floor-tween": 2.5 } },
@@ -138,7 +137,6 @@ const PEER_NAMES = {
   resume: "the same without",
   "saga-race": "redux-saga",
   "skip-alone": "the same without",
-  timers: "the same without",
 };
 
 /** @param {string} peer */

@@ -9,18 +9,10 @@ static FW_COROUTINE(random_sleeper, (uint64_t *, count), (uint64_t, seed)) {
     }
 }
 
-static game *add_random_sleepers(game *made) {
-    for (size_t i = 0; i < made->n; i++) fw_start(random_sleeper(made->count, i));
-    return made;
-}
-
 static void *random_sleepers(size_t n, uint64_t *count) {
-    return add_random_sleepers(new_game(n, count));
-}
-
-static void *exact_sleepers(size_t n, uint64_t *count) {
     game *made = new_game(n, count);
-    return add_random_sleepers(made);
+    for (size_t i = 0; i < n; i++) fw_start(random_sleeper(count, i));
+    return made;
 }
 
 static FW_COROUTINE_OF(unsigned, one) {
@@ -165,7 +157,6 @@ static void skip_the_scene(void *state) {
 
 const contender gameplay_contenders[] = {
     {"timers", random_sleepers, update, end_game},
-    {"timers-exact", exact_sleepers, update, end_game},
     {"await", awaiters, update, end_game},
     {"race", racers, update, end_game},
     {"tween", sliders, update_and_count_each, end_game},
