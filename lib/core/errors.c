@@ -44,7 +44,7 @@ static size_t shorten_chain(char *chain, size_t limit) {
 }
 
 /// A chain that grows too long keeps its first names and its last.
-static void extend_chain(fw_error *error, const char *name) {
+static void add_chain_link(fw_error *error, const char *name) {
     error->chain[sizeof error->chain - 1] = '\0';
     size_t name_length = whole_characters(name, LONGEST_NAME);
     size_t limit = sizeof error->chain - 1 - strlen(LINK) - name_length;
@@ -58,7 +58,7 @@ static void extend_chain(fw_error *error, const char *name) {
 static void add_link(fw_error *error, const fw_frame *frame) {
     const wait_note *note = fw__note_of_failure(frame, error);
     if (!note) {
-        extend_chain(error, frame->name);
+        add_chain_link(error, frame->name);
         return;
     }
     // The chain has no room for folders.
@@ -67,7 +67,7 @@ static void add_link(fw_error *error, const fw_frame *frame) {
     char link[LONGEST_NAME + 1];
     (void)snprintf(link, sizeof link, "%.*s (%.*s:%d)", (int)whole_characters(frame->name, 50),
                    frame->name, (int)whole_characters(file, 35), file, note->line);
-    extend_chain(error, link);
+    add_chain_link(error, link);
 }
 
 void fw__error_make(fw_error *error, int code, const char *format, ...) {

@@ -6,17 +6,17 @@
 #include <framewise/standard/dump.h>
 
 /// What the search knows of one slot.
-typedef struct search_mark {
+typedef struct cycle_mark {
     bool reached;
     uint32_t depth;  ///< Its place on the path, counted from 1, or 0 while it is not on it.
     size_t followed; ///< How many of those that it needs have been looked at.
-} search_mark;
+} cycle_mark;
 
 typedef struct cycle_search {
     const fw_runner *runner;
     fw_deadlock_visitor *visit;
     void *user;
-    search_mark *marks;
+    cycle_mark *marks;
     fw_handle *path;
     uint32_t length;
     uint32_t reported; ///< A cycle that began this low on the path would overlap an earlier one.
@@ -32,12 +32,12 @@ static bool next_needed(const cycle_search *search, fw_handle waiter, fw_handle 
     return index == 0;
 }
 
-static void reach(cycle_search *search, fw_handle handle) {
+static void reach_waiter(cycle_search *search, fw_handle handle) {
     if (!fw_runner_is_running(search->runner, handle)) return;
-    search_mark *mark = &search->marks[fw_handle_index(handle)];
+    cycle_mark *mark = &search->marks[fw_handle_index(handle)];
     if (!mark->reached) {
         search->path[search->length++] = handle;
-        *mark = (search_mark){.reached = true, .depth = search->length};
+        *mark = (cycle_mark){.reached = true, .depth = search->length};
     } else if (mark->depth > search->reported) {
         uint32_t first = mark->depth - 1;
         search->visit(search->user, &search->path[first], search->length - first);
@@ -46,11 +46,11 @@ static void reach(cycle_search *search, fw_handle handle) {
 }
 
 static void search_from(cycle_search *search, fw_handle start) {
-    reach(search, start);
+    reach_waiter(search, start);
     while (search->length > 0) {
         fw_handle last = search->path[search->length - 1], needed;
         if (next_needed(search, last, &needed)) {
-            reach(search, needed);
+            reach_waiter(search, needed);
             continue;
         }
         search->marks[fw_handle_index(last)].depth = 0;
@@ -62,7 +62,7 @@ bool fw_inspect_deadlocks(const fw_runner *runner, fw_deadlock_visitor *visit, v
     uint32_t slots = fw_inspect_runner(runner).slots;
     if (slots == 0) return true;
     fw_allocator allocator = fw_runner_allocator(runner);
-    size_t size = slots * (sizeof(fw_handle) + sizeof(search_mark));
+    size_t size = slots * (sizeof(fw_handle) + sizeof(cycle_mark));
     fw_handle *path = fw__zeroed(allocator, size);
     if (!path) return false;
 
