@@ -34,11 +34,6 @@ constexpr Tower towers[] = {
     {.name = "cannon", .x = 13, .range = 4.125, .cooldown = 1.3, .stun = 0, .damage = 3},
 };
 
-/// A stunned enemy's own clock falls behind, so the log goes by the root's.
-static double game_time() {
-    return fw::scope_ref(FW_ROOT_SCOPE).info()->time;
-}
-
 class Game {
   public:
     fw::task<> play() {
@@ -52,6 +47,11 @@ class Game {
     }
 
   private:
+    /// A stunned enemy's own clock falls behind, so the log goes by the root's.
+    double game_time() const {
+        return root_.info()->time;
+    }
+
     /// Destroying its scope stops its walk and its flash.
     void remove(const Enemy &enemy) {
         enemies_.remove_if([id = enemy.id](const Enemy &each) { return each.id == id; });
@@ -114,6 +114,7 @@ class Game {
         for (const auto &each : walks) co_await fw::wait_for(each);
     }
 
+    fw::scope_ref root_{FW_ROOT_SCOPE};
     int enemy_count_ = 0, lives_ = 10;
     std::list<Enemy> enemies_; // A list, since coroutines refer to its items.
 };

@@ -165,7 +165,7 @@ struct mortal {
     mortal operator*(float factor) const { return {value * factor}; }
     mortal(float given) : value(given) {}
     mortal(const mortal &) = default;
-    mortal &operator=(const mortal &other) {
+    mortal &operator=(mortal other) {
         if (is_gone) note("a late write");
         value = other.value;
         return *this;

@@ -96,11 +96,13 @@ template <class T> struct number_writer {
 /// half the way there and half the way back cancel out exactly.
 template <class T> bool loses_sign(const T &from, const T &to) {
     T moved = T(from + ((to - from) * 0.5F + (from - to) * 0.5F));
+    // NOLINTNEXTLINE(misc-redundant-expression): the class may have no other way to make a zero.
     T unmoved = T(from + (from - from) * 0.5F);
     if constexpr (requires { static_cast<bool>(moved == unmoved); }) {
         return !static_cast<bool>(moved == unmoved);
     } else if constexpr (std::is_trivially_copyable_v<T>) {
-        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false alarm costs a rounding.
+        // A false alarm costs only a rounding.
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
         return std::memcmp(&moved, &unmoved, sizeof(T)) != 0;
     } else {
         return true;
@@ -110,9 +112,9 @@ template <class T> bool loses_sign(const T &from, const T &to) {
 template <class T> struct vector_writer {
     static constexpr bool calls_back = true;
     /// A point in time or in space cannot be scaled, but its differences have a sign.
-    static constexpr bool can_be_scaled = requires(const T &value) {
-        T(T(value - value * 0.5F) + value * 0.5F);
-        T(value + ((value - value) * 0.5F + (value - value) * 0.5F));
+    static constexpr bool can_be_scaled = requires(const T &from, const T &to) {
+        T(T(from - from * 0.5F) + to * 0.5F);
+        T(from + ((to - from) * 0.5F + (from - to) * 0.5F));
     };
 
     void begin(fw_tween &motion) {
