@@ -73,10 +73,10 @@ function measureMixer(start: unknown, end: number | string): Mixer | string {
   if (!from && typeof end === "number")
     return 'a finite number, or a string such as "0.5" or "8px"';
   // Zero is the same in any unit, and an end with no unit keeps that of the start.
-  if (!from || (endUnit && from[1] !== endUnit && from[0] !== 0)) {
+  if (!from || (endUnit && from[1] !== endUnit && from[0] !== 0 && to !== 0)) {
     return `a string such as "0${endUnit}"`;
   }
-  const unit = endUnit || from[1];
+  const unit = from[0] === 0 ? endUnit || from[1] : from[1];
   return (amount) => (amount === 1 ? to : from[0] + (to - from[0]) * amount) + unit;
 }
 
@@ -87,6 +87,10 @@ export function mixerFor(start: unknown, end: number | string): Mixer | string {
 
 /** Whether a property that was set to `written` has been left alone, if it now reads as `read`. */
 export function readsBackAs(written: number | string, read: unknown): boolean {
+  if (typeof written === "number" && typeof read === "number") {
+    // A typed array keeps fewer digits, and a setter may convert, as from degrees to radians.
+    return read === Math.fround(written) || Math.abs(read - written) <= 1e-12 * Math.abs(written);
+  }
   // A style keeps six digits of a number, and an alpha as a byte.
   const isColor = isColorText(written);
   const [expected, actual] = [written, read].map((each) =>

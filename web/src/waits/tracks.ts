@@ -15,7 +15,7 @@ export interface End {
 
 /** What a track needs of its tween. */
 export interface Progress {
-  /** How far on its way it was when it last wrote. */
+  /** How far on its way it was when it last wrote, or NaN if it has yet to write. */
   readonly amount: number;
   /** How far it is at this moment, or NaN if it is over. */
   amountNow(): number;
@@ -35,9 +35,12 @@ let takeovers = 0;
 
 function cannotTween(which: string, path: string, expected: string, value: unknown): Error {
   const isOutOfRange = typeof value === "number" && !Number.isFinite(value);
+  const cure =
+    which === "start" && value === ""
+      ? "An element's style holds only what was set on it, so set a start value first."
+      : "To move anything else, use tweenValue.";
   return new (isOutOfRange ? RangeError : TypeError)(
-    `tween's ${which} value of ${path}: expected ${expected}, but got ${describe(value)}. ` +
-      "To move anything else, use tweenValue.",
+    `tween's ${which} value of ${path}: expected ${expected}, but got ${describe(value)}. ${cure}`,
   );
 }
 
@@ -58,6 +61,8 @@ export class Track {
   /** Undefined for a plain number, which `from` and `to` are enough for. */
   declare mix: Mixer | undefined;
   declare lease: Lease;
+  /** What the property held as the tween began. */
+  declare start: unknown;
   /** The count of `takeovers` at which its lease was last seen to hold. */
   checkedAt = -1;
   next: Track | undefined;
@@ -113,6 +118,7 @@ export class Track {
     const isPlain = Number.isFinite(start) && typeof end === "number";
     const mix = isPlain ? undefined : mixerFor(start, end);
     if (typeof mix === "string") throw cannotTween("start", this.end.path, mix, start);
+    this.start = start;
     this.from = isPlain ? (start as number) : 0;
     this.to = isPlain ? end : 0;
     // An easing that overshoots must not take a time scale below zero.
@@ -124,11 +130,17 @@ export class Track {
     return amount === 1 ? this.to : this.from + (this.to - this.from) * amount;
   }
 
-  /** Writes its value for this moment, if the property still holds what it wrote last. */
-  #catchUp(): boolean {
+  /** Whether the property holds what the tween last wrote or, before that, what it found. */
+  #isLeftAlone(): boolean {
     const { amount } = this.progress;
-    const written = this.mix ? this.mix(amount) : this.#numberAt(amount);
-    const now = readsBackAs(written, this.holder[this.key]) ? this.progress.amountNow() : NaN;
+    const value = this.holder[this.key];
+    if (Number.isNaN(amount)) return value === this.start;
+    return readsBackAs(this.mix ? this.mix(amount) : this.#numberAt(amount), value);
+  }
+
+  /** Writes its value for this moment, unless something else has changed the property. */
+  #catchUp(): boolean {
+    const now = this.#isLeftAlone() ? this.progress.amountNow() : NaN;
     if (Number.isNaN(now)) return false;
     this.write(now);
     return true;

@@ -5,8 +5,11 @@ export type HexColor = `#${string}`;
 
 type Color = HexColor | `rgb(${string})` | `rgba(${string})` | "transparent";
 
-/** A number as text, with or without a unit: "0.5", "100px". */
-type Measure = `${number}` | `${number}${string}`;
+/**
+ * A number as text, with or without a unit: "0.5", "100px". TypeScript matches only one character
+ * with a `number` that a `string` follows, so a sign and a point are spelt out.
+ */
+type Measure = `${number}` | `${"" | "-" | "+"}${"" | "."}${number}${string}`;
 
 type AnyFunction = (...args: never[]) => unknown;
 

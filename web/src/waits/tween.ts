@@ -75,7 +75,7 @@ class Motion implements ActiveWait, Progress {
     readonly record: CoroutineRecord,
     readonly ease: ((progress: number) => number) | undefined,
   ) {
-    this.amount = 0;
+    this.amount = NaN;
   }
 
   get movesTime(): boolean {
