@@ -1,9 +1,14 @@
 // The enemies. Each kind has its own way down the field, and they share being hit and getting through.
-import { all, type Coroutine, call, race, tween, waitForSeconds } from "framewise";
+import { all, type Coroutine, race, tween, waitForSeconds } from "framewise";
 import { Graphics } from "pixi.js";
-import { Actor, HEIGHT, LANES, laneX, type World } from "./world.ts";
+import { Actor, type Curve, HEIGHT, LANES, laneX, type World } from "./world.ts";
 
 const BELOW = HEIGHT + 20;
+const STUN_SECONDS = 0.1;
+
+const outCubic: Curve = (t) => 1 - (1 - t) ** 3;
+const inBack: Curve = (t) => t * t * (2.7 * t - 1.7);
+const inOutBack: Curve = (t) => (t < 0.5 ? inBack(2 * t) / 2 : 1 - inBack(2 - 2 * t) / 2);
 
 export abstract class Enemy extends Actor {
   health = 1;
@@ -21,16 +26,32 @@ export abstract class Enemy extends Actor {
   protected abstract descend(): Coroutine;
 
   protected *live(): Coroutine {
-    const { index } = yield* race([call([this, this.descend]), () => this.health <= 0]);
-    if (index === 0) this.world.lives--;
-    else yield tween(this, { alpha: 0, scale: { x: 2, y: 2 } }, 0.25, "outQuad");
-    this.scope.dispose();
+    yield* this.descend();
+    this.world.lives--;
+    this.leave();
   }
 
+  /** A hit that it survives holds it still, and white, for a moment. */
   hit(): void {
     this.health--;
     this.tint = "#fff";
-    this.scope.start(tween(this, { tint: this.color }, 0.3, { overwrite: true }));
+    if (this.health > 0) {
+      this.scope.pauseFor(STUN_SECONDS);
+      this.scope.start(tween(this, { tint: this.color }, 0.3));
+    } else {
+      this.scope.stop();
+      this.scope.start([this, this.burst]);
+    }
+  }
+
+  private *burst(): Coroutine {
+    yield tween(this, { alpha: 0, scale: { x: 2, y: 2 } }, 0.25, "outQuad");
+    this.leave();
+  }
+
+  private leave(): void {
+    this.scope.dispose();
+    this.world.enemyLeft.fire();
   }
 }
 
@@ -41,7 +62,7 @@ export class Drifter extends Enemy {
   }
 
   protected *descend(): Coroutine {
-    yield tween(this, { y: BELOW }, 6);
+    yield* this.glide("y", BELOW, 6);
   }
 }
 
@@ -54,7 +75,7 @@ export class Weaver extends Enemy {
   }
 
   protected *descend(): Coroutine {
-    yield race([tween(this, { y: BELOW }, 8), call([this, this.weave])]);
+    yield race([this.glide("y", BELOW, 8), this.weave()]);
   }
 
   private *weave(): Coroutine {
@@ -62,7 +83,10 @@ export class Weaver extends Enemy {
     for (let hops = 1; ; hops++) {
       yield waitForSeconds(1.2);
       const x = laneX(hops % 2 ? other : this.lane);
-      yield tween(this, { x, angle: hops * 90 }, 0.4, "inOutBack");
+      yield all([
+        this.glide("x", x, 0.4, inOutBack),
+        tween(this, { angle: hops * 90 }, 0.4, inOutBack),
+      ]);
     }
   }
 }
@@ -76,8 +100,8 @@ export class Diver extends Enemy {
   }
 
   protected *descend(): Coroutine {
-    yield tween(this, { y: 90 }, 1, "outCubic");
+    yield* this.glide("y", 90, 1, outCubic);
     yield all([tween(this, { tint: "#f43f5e" }, 1.5), tween(this.scale, { y: 1.4 }, 1.5)]);
-    yield tween(this, { y: BELOW }, 1.2, "inBack");
+    yield* this.glide("y", BELOW, 1.2, inBack);
   }
 }

@@ -1,49 +1,55 @@
 // @vitest-environment jsdom
 // The game without a renderer, on virtual time. Run it with `npx vitest run --root examples/pixi`.
-import { createRunner, waitUntil } from "framewise";
+import { createRunner, waitForSeconds, waitUntil } from "framewise";
 import { advance, runUntilDone } from "framewise/testing";
 import { Container } from "pixi.js";
 import { expect, onTestFinished, test } from "vitest";
 import { type Command, Controls } from "./controls.ts";
-import { Diver, Drifter, Enemy } from "./enemies.ts";
+import { Diver, Drifter, Enemy, Weaver } from "./enemies.ts";
 import type { Hud, Label } from "./hud.ts";
 import { play } from "./scenes.ts";
 import { Ship } from "./ship.ts";
 import { HEIGHT, LANES, laneX, WIDTH } from "./world.ts";
 
 async function newRunner() {
-  const runner = await createRunner({ exactTime: true });
+  const runner = await createRunner();
   onTestFinished(() => runner.dispose());
   return runner;
 }
 
 async function newWorld() {
   const runner = await newRunner();
-  return { runner, world: { scope: runner.createScope(), layer: new Container(), lives: 3 } };
+  const [scope, enemyLeft] = [runner.createScope(), runner.createEvent()];
+  return { runner, world: { scope, layer: new Container(), enemyLeft, lives: 3 } };
 }
 
 /** Starts the game and leaves its title, so that the briefing has just begun. */
-async function newGame() {
+async function newGame(dt = 1 / 60) {
   const runner = await newRunner();
   const shown: Partial<Record<Label, string>> = {};
+  const written: string[] = [];
   const hud: Hud = {
     cardAlpha: 0,
-    write: (label, text) => Object.assign(shown, { [label]: text }),
+    write(label, text) {
+      shown[label] = text;
+      written.push(`${runner.rootScope.time.toFixed(6)} ${label}: ${text}`);
+    },
     enable() {},
   };
   const game = { runner, stage: new Container(), hud, controls: new Controls() };
   const handle = runner.start(play, game);
   const press = (command: Command, seconds = 0.1) => {
     game.controls.emit(command);
-    return advance(runner, seconds);
+    return advance(runner, seconds, { dt });
   };
   const actors = () => game.stage.children[0].children;
-  await advance(runner, 0.5);
+  await advance(runner, 0.5, { dt });
   await press("confirm", 0.5);
   return {
     ...game,
     handle,
     shown,
+    written,
     press,
     ship: actors().find((actor) => actor instanceof Ship) as Ship,
     enemies: () => actors().filter((actor) => actor instanceof Enemy),
@@ -65,8 +71,31 @@ test("a diver reddens before it dives, and three hits end it", async () => {
   await advance(runner, 2.5);
   expect([diver.tint, Math.round(diver.y)]).toEqual([0xf43f5e, 90]);
   for (let hits = 0; hits < 3; hits++) diver.hit();
-  await advance(runner, 0.3);
+  await advance(runner, 0.4);
   expect([diver.destroyed, world.lives]).toEqual([true, 3]);
+});
+
+test("a hit that an enemy survives holds it for a tenth of a second", async () => {
+  const { runner, world } = await newWorld();
+  const [hit, missed] = [new Weaver(world, 0), new Weaver(world, 4)];
+  await advance(runner, 0.5);
+  hit.hit();
+  await advance(runner, 0.1);
+  const reached = missed.y;
+  expect([hit.y < reached, hit.tint]).toEqual([true, 0xffffff]);
+  await advance(runner, 0.1);
+  expect(hit.y).toBeCloseTo(reached);
+});
+
+test("at 144 frames a second a sprite moves in every frame, and by the same amount", async () => {
+  const { runner, world } = await newWorld();
+  const drifter = new Drifter(world, 0);
+  for (let frame = 0; frame < 144; frame++) {
+    const from = drifter.y;
+    runner.update(1 / 144);
+    expect(drifter.y - from).toBeCloseTo((HEIGHT + 40) / 6 / 144, 6);
+  }
+  expect(drifter.spot.y).toBeCloseTo(drifter.y, 6);
 });
 
 test("an enemy leaves the stage even if its world ends before it has run", async () => {
@@ -140,6 +169,32 @@ test.for([
   await advance(runner, 0.5);
   expect(shown.heading).toBe(heading);
   expect(stage.children.map((layer) => layer.children)).toEqual([[]]);
+});
+
+/** Gives all that happens to a player who looks up, aims and slows time every 0.37 s. */
+async function playAt(rate: number): Promise<string[]> {
+  const { runner, controls, shown, written, enemies } = await newGame(1 / rate);
+  const player = runner.start(function* () {
+    while (!shown.wave) yield waitForSeconds(0.37);
+    while (shown.wave) {
+      const inPlay = enemies().sort((a, b) => b.spot.y - a.spot.y);
+      for (const { spot, health } of inPlay) {
+        written.push(`enemy at ${spot.x.toFixed(6)}, ${spot.y.toFixed(6)} with ${health}`);
+      }
+      if (inPlay[0]) controls.emit("steer", () => Math.floor((inPlay[0].spot.x / WIDTH) * LANES));
+      controls.emit("slow");
+      yield waitForSeconds(0.37);
+    }
+  });
+  await runUntilDone(runner, player, { dt: 1 / rate, maxSeconds: 120 });
+  return written;
+}
+
+test("the play is the same at 24, 60 and 144 frames a second", { timeout: 60_000 }, async () => {
+  const expected = await playAt(60);
+  expect(expected.join()).toMatch(/Wave 3 of 3.*with 2.*Dawn at last/);
+  expect(await playAt(24)).toEqual(expected);
+  expect(await playAt(144)).toEqual(expected);
 });
 
 test("stopping the game halfway leaves no sprite, coroutine or listener", async () => {

@@ -26,9 +26,9 @@ export function* nextCommand(controls: Controls, command: Command): Coroutine {
 export function* showCard(hud: Hud, heading: string, detail: string): Coroutine {
   hud.write("heading", heading);
   hud.write("detail", detail);
-  yield tween(hud, { cardAlpha: 1 }, 0.2, { overwrite: true });
+  yield tween(hud, { cardAlpha: 1 }, 0.2);
 }
 
 export function hideCard(hud: Hud): Wait {
-  return tween(hud, { cardAlpha: 0 }, 0.2, { overwrite: true });
+  return tween(hud, { cardAlpha: 0 }, 0.2);
 }

@@ -11,12 +11,11 @@ import {
   tween,
   waitForSeconds,
   waitForSecondsUnscaled,
-  waitUntil,
 } from "framewise";
 import { Diver, Drifter, Enemy, Weaver } from "./enemies.ts";
 import { type Game, hideCard, nextCommand, type Scene, showCard } from "./game.ts";
-import { Ship } from "./ship.ts";
-import { HEIGHT, type World } from "./world.ts";
+import { SHIP_Y, Ship } from "./ship.ts";
+import type { World } from "./world.ts";
 
 type Arrival = [kind: new (world: World, lane: number) => Enemy, lane: number];
 
@@ -33,6 +32,8 @@ const WAVES: Arrival[][] = [
   [[Diver, 2], [Weaver, 3], [Diver, 0], [Drifter, 4], [Diver, 3]],
 ];
 
+const PACE_STEPS = 10;
+
 export class Level {
   readonly world: World;
   readonly ship: Ship;
@@ -41,7 +42,12 @@ export class Level {
     private readonly game: Game,
     { scope, layer }: Scene,
   ) {
-    this.world = { scope: scope.createScope({ name: "world" }), layer, lives: 3 };
+    this.world = {
+      scope: scope.createScope({ name: "world" }),
+      layer,
+      enemyLeft: game.runner.createEvent(),
+      lives: 3,
+    };
     this.ship = new Ship(this.world, game.controls);
     scope.defer(() => {
       for (const label of ["wave", "lives", "speech"] as const) game.hud.write(label, "");
@@ -79,7 +85,7 @@ export class Level {
   }
 
   private *briefing(): Coroutine {
-    yield all([tween(this.ship, { y: HEIGHT - 40 }, 3, "outCubic"), call([this, this.speak])]);
+    yield all([tween(this.ship, { y: SHIP_Y }, 3, "outCubic"), call([this, this.speak])]);
   }
 
   private *speak(): Coroutine {
@@ -101,7 +107,10 @@ export class Level {
         yield waitForSeconds(1);
         new Kind(world, lane);
       }
-      yield waitUntil(() => !world.layer.children.some((child) => child instanceof Enemy));
+      // An event wakes this at its very moment. A condition would wait for the end of the frame.
+      while (world.layer.children.some((child) => child instanceof Enemy)) {
+        yield world.enemyLeft.wait();
+      }
     }
   }
 
@@ -110,21 +119,30 @@ export class Level {
       const { lives } = this.world;
       this.game.hud.write("lives", `Lives: ${Math.max(lives, 0)}`);
       if (lives <= 0) return;
-      yield waitUntil(() => this.world.lives !== lives);
+      yield this.world.enemyLeft.wait();
     }
   }
 
   private *slowMotion(): Coroutine {
     const { controls, hud } = this.game;
-    const { scope } = this.world;
     for (;;) {
       hud.enable("slow", true);
       yield call(nextCommand, controls, "slow");
       hud.enable("slow", false);
-      yield tween(scope, { timeScale: 0.25 }, 0.2, { unscaled: true });
+      yield* this.changePace(0.25, 0.2);
       yield waitForSecondsUnscaled(2);
-      yield tween(scope, { timeScale: 1 }, 0.5, { unscaled: true });
+      yield* this.changePace(1, 0.5);
       yield waitForSecondsUnscaled(3);
+    }
+  }
+
+  /** By timers, since a tween of the time scale follows frames, and so would the play. */
+  private *changePace(to: number, seconds: number): Coroutine {
+    const { scope } = this.world;
+    const from = scope.timeScale;
+    for (let left = PACE_STEPS - 1; left >= 0; left--) {
+      scope.timeScale = to + ((from - to) * left) / PACE_STEPS;
+      yield waitForSecondsUnscaled(seconds / PACE_STEPS);
     }
   }
 

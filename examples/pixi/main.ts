@@ -18,7 +18,7 @@ async function main(): Promise<void> {
   };
   await app.init({ canvas, ...view });
 
-  const runner = await createRunner({ exactTime: true });
+  const runner = await createRunner();
   app.ticker.add(({ deltaMS }) => runner.update(deltaMS / 1000));
   const controls = readControls(canvas);
   runner.start(play, { runner, stage: app.stage, hud: new PageHud(), controls });

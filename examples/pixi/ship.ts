@@ -1,34 +1,55 @@
 // The player's ship, which fires by itself, and its bolts.
-import { type Coroutine, listen, spawn, tween, waitForSeconds } from "framewise";
+import {
+  type Coroutine,
+  listen,
+  race,
+  spawn,
+  tween,
+  waitForPhase,
+  waitForSeconds,
+} from "framewise";
 import { Graphics } from "pixi.js";
 import type { Controls } from "./controls.ts";
 import { Enemy } from "./enemies.ts";
 import { Actor, HEIGHT, LANES, laneX, type World } from "./world.ts";
 
+/** Where the ship flies, once it has arrived. */
+export const SHIP_Y = HEIGHT - 40;
+
 const BOLT_SPEED = 600;
-const REACH = 20;
+/** Far enough that a bolt and a diver cannot pass each other between two fixed steps. */
+const REACH = 22;
 
 class Bolt extends Actor {
-  constructor(world: World, x: number, y: number) {
-    super(world, new Graphics().roundRect(-2, -8, 4, 16, 2).fill("#bae6fd"), x, y);
+  /** It flies up the lane that the ship is bound for, and is only drawn as leaving the ship. */
+  constructor({ world, lane, x }: Ship) {
+    super(
+      world,
+      new Graphics().roundRect(-2, -8, 4, 16, 2).fill("#bae6fd"),
+      laneX(lane),
+      SHIP_Y - 20,
+    );
+    this.x = x;
   }
 
   protected *live(): Coroutine {
-    let target: Enemy | undefined;
-    while (!target && this.y > 0) {
-      yield;
-      const from = this.y;
-      this.y -= BOLT_SPEED * this.scope.deltaTime;
-      target = this.world.layer.children.find((other) => this.passed(other, from));
-    }
-    target?.hit();
+    yield spawn(tween(this, { x: this.spot.x }, 0.1, "outQuad"));
+    yield race([this.glide("y", 0, this.spot.y / BOLT_SPEED), this.strike()]);
     this.scope.dispose();
   }
 
-  /** By its whole path, since in a long frame it moves further than an enemy is tall. */
-  private passed(other: unknown, from: number): other is Enemy {
+  private *strike(): Coroutine {
+    for (;;) {
+      yield waitForPhase("fixed");
+      const target = this.world.layer.children.find((other) => this.touches(other));
+      if (target) return target.hit();
+    }
+  }
+
+  private touches(other: unknown): other is Enemy {
     if (!(other instanceof Enemy) || other.health <= 0) return false;
-    return Math.abs(other.x - this.x) < REACH && other.y > this.y && other.y < from + REACH;
+    const { x, y } = this.spot;
+    return Math.abs(other.spot.x - x) < REACH && Math.abs(other.spot.y - y) < REACH;
   }
 }
 
@@ -48,15 +69,15 @@ export class Ship extends Actor {
     for (;;) {
       const choose = yield* steering.receive();
       this.lane = Math.min(Math.max(choose(this.lane), 0), LANES - 1);
-      // Unscaled, so that the ship stays quick while the world is slow.
-      const how = { easing: "outQuad", unscaled: true, overwrite: true } as const;
+      // Unscaled, so that the ship stays quick while the world is slow. The newest tween wins.
+      const how = { easing: "outQuad", unscaled: true } as const;
       yield spawn(tween(this, { x: laneX(this.lane) }, 0.15, how));
     }
   }
 
   *fire(): Coroutine {
     for (;;) {
-      new Bolt(this.world, this.x, this.y - 20);
+      new Bolt(this);
       yield waitForSeconds(0.35);
     }
   }

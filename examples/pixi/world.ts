@@ -1,5 +1,13 @@
 // The field, and the base class of all that moves on it.
-import type { Coroutine, Scope } from "framewise";
+import {
+  type Coroutine,
+  type CoroutineEvent,
+  call,
+  race,
+  type Scope,
+  tween,
+  waitForPhase,
+} from "framewise";
 import { Container, type Graphics } from "pixi.js";
 
 export const WIDTH = 360;
@@ -8,16 +16,23 @@ export const LANES = 5;
 
 export const laneX = (lane: number) => ((lane + 0.5) * WIDTH) / LANES;
 
+/** Maps the part of a move's time that has passed to the part of its way. */
+export type Curve = (progress: number) => number;
+
 /** What actors live in. Pausing or slowing its scope does so to them all. */
 export interface World {
   readonly scope: Scope;
   readonly layer: Container;
+  /** Fired when an enemy has been destroyed or has got through. */
+  readonly enemyLeft: CoroutineEvent;
   lives: number;
 }
 
 /** A sprite with a scope. Disposing of the scope stops what it is doing and takes it off stage. */
 export abstract class Actor extends Container {
   readonly scope: Scope;
+  /** Where it is for hits, as of the latest fixed step. `x` and `y` are only for drawing. */
+  readonly spot: { x: number; y: number };
 
   constructor(
     readonly world: World,
@@ -26,12 +41,36 @@ export abstract class Actor extends Container {
     y: number,
   ) {
     super({ x, y, children: [look] });
+    this.spot = { x, y };
     world.layer.addChild(this);
     this.scope = world.scope.createScope();
-    // Not a `finally` in `live`, which would not run if the scope ended before the next update.
+    // Not a `finally` in `live`, which would not run if the scope ended before its first turn.
     this.scope.defer(() => this.destroy({ children: true }));
     this.scope.start([this, this.live]);
   }
 
   protected abstract live(): Coroutine;
+
+  /**
+   * Moves the sprite by a tween, which is smooth at any frame rate, and `spot` along the same curve
+   * in fixed steps, which are the same at any frame rate.
+   */
+  protected *glide(
+    axis: "x" | "y",
+    to: number,
+    seconds: number,
+    curve: Curve = (t) => t,
+  ): Coroutine {
+    const { scope, spot } = this;
+    const [from, began] = [spot[axis], scope.time];
+    function* moveSpot(): Coroutine {
+      for (;;) {
+        yield waitForPhase("fixed");
+        spot[axis] = from + (to - from) * curve((scope.time - began) / seconds);
+      }
+    }
+    const end = axis === "x" ? { x: to } : { y: to };
+    yield race([tween<Container>(this, end, seconds, curve), call(moveSpot)]);
+    spot[axis] = to;
+  }
 }

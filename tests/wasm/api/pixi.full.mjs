@@ -12,7 +12,7 @@ const example = join(root, "examples/pixi");
 test("the game's unit tests pass under Vitest", async () => {
   const args = ["run", "--root", example, "--no-cache", "--reporter=json", "--testTimeout=60000"];
   const report = JSON.parse(await capture(join(root, "node_modules/.bin/vitest"), args));
-  assert.ok(report.success && report.numPassedTests >= 10);
+  assert.ok(report.success && report.numPassedTests >= 13);
 });
 
 /** Runs in the page. Each of its frames is as long as Pixi's ticker allows, since drawing is slow. */
