@@ -162,14 +162,14 @@ for (const delay of [0, 2, 9]) {
 scenario(
   "timeout gives the value in time, or stops the item and throws",
   async ({ runner, run, log }) => {
-    assert.equal(await run(timeout(1, after(59, "in time"))), "in time");
+    assert.equal(await run(timeout(1, after(58, "in time"))), "in time");
     const began = runner.frame;
     const thrown = await run(thrownBy, timeout(1, call(guarded, log, "stopped")));
     assert.deepEqual(
       [thrown.name, thrown.message],
       ["TimeoutError", '"guarded" timed out after 1 s'],
     );
-    assert.deepEqual([log, runner.frame - began], [["stopped"], 61]);
+    assert.deepEqual([log, runner.frame - began], [["stopped"], 60]);
   },
 );
 

@@ -1,6 +1,6 @@
 // Waits inside combinators lose nothing.
 import assert from "node:assert/strict";
-import { all, ClosedError, call, named, race, timeout, withFrame } from "framewise";
+import { all, ClosedError, call, named, race, timeout, waitForSeconds, withFrame } from "framewise";
 import { after, failAfter, forever, logged, scenario, thrownBy } from "./support.mjs";
 
 function drain(channel) {
@@ -81,12 +81,12 @@ scenario("a permit returns if its waiter is stopped as it is served", ({ runner,
 });
 
 scenario(
-  "a send received in its deadline's update does not time out",
+  "a send received at the moment of its deadline does not time out",
   ({ runner, log, update }) => {
     const channel = runner.createChannel();
     runner.start(logged, log, timeout(1, channel.send("x")));
     runner.start(function* () {
-      yield;
+      yield waitForSeconds(1);
       log.push(yield channel.receive());
     });
     update(2, 1);
@@ -101,9 +101,12 @@ scenario("only one of two rival sends is delivered", async ({ runner, run }) => 
 });
 
 scenario(
-  "a handle that fails in the deadline's update throws its error",
+  "a handle that fails at the moment of the deadline throws its error",
   ({ runner, log, update }) => {
-    const handle = runner.start(failAfter, 1, new RangeError("late"));
+    const handle = runner.start(function* () {
+      yield waitForSeconds(1);
+      throw new RangeError("late");
+    });
     runner.start(logged, log, timeout(1, handle));
     update(2, 1);
     assert.deepEqual(log, ["RangeError"]);
@@ -178,17 +181,6 @@ scenario(
     assert.equal(runner.count, 0);
   },
 );
-
-scenario("a ticker recovers from a dt that is a date", ({ runner, log, update }) => {
-  const ticker = runner.createTicker(1);
-  runner.start(function* () {
-    for (;;) log.push(yield ticker.wait());
-  });
-  update(1, 0);
-  update(1, 1.8e12);
-  update(180);
-  assert.deepEqual(log, [2 ** 31 - 1, 1, 1, 1]);
-});
 
 scenario("a receive in a custom frame gives its item back too", async ({ runner, run }) => {
   const [a, b] = [filled(runner, "a"), filled(runner, "b")];

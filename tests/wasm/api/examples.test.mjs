@@ -43,7 +43,7 @@ scenario("the dialogue types itself out, hurries and moves on", async ({ runner,
     update(frames, 0.25);
     return box.shown;
   };
-  assert.equal(shownAfter(2), "A: Thirty ");
+  assert.equal(shownAfter(1), "A: Thirty ");
   click(box.nextButton);
   assert.equal(shownAfter(1), `A: ${LINES[0].text}`);
   click(box.nextButton);

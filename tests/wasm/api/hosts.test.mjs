@@ -77,9 +77,10 @@ scenario(
 
 scenario("inspection tells of a phase that the loop has never run", ({ runner, update }) => {
   runner.runPhase("late");
-  const [fixed, late] = ["fixed", "late"].map((phase) => runner.start(waitForPhase(phase)));
+  const [fixed, late, own] = ["fixed", "late", 7].map((phase) => runner.start(waitForPhase(phase)));
   update();
-  assert.equal(waitingFor(runner, fixed), "fixed phase, which has never been run");
+  assert.equal(waitingFor(runner, own), "phase 7, which has never been run");
+  assert.equal(waitingFor(runner, fixed), "fixed phase");
   assert.equal(waitingFor(runner, late), "late phase");
 });
 

@@ -1,9 +1,10 @@
+// Tickers and budgets.
 import assert from "node:assert/strict";
-import { tween, tweenValue, waitForSeconds } from "framewise";
-import { scenario, thrownBy, waitingFor } from "./support.mjs";
+import { waitForSeconds } from "framewise";
+import { assertNear, atAnyRate, each, scenario } from "./support.mjs";
 
 scenario(
-  "a ticker counts 100 in ten seconds, where a loop of timed waits drifts",
+  "a ticker counts 100 in ten seconds, as does a loop of timed waits",
   ({ runner, update }) => {
     const counts = { ticker: 0, loop: 0 };
     const ticker = runner.createTicker(0.1);
@@ -14,8 +15,7 @@ scenario(
       for (; ; counts.loop++) yield waitForSeconds(0.1);
     });
     update(625, 0.016);
-    assert.deepEqual(counts, { ticker: 100, loop: 89 });
-    assert.throws(() => runner.createTicker(0), /above zero/);
+    assert.deepEqual(counts, { ticker: 100, loop: 100 });
   },
 );
 
@@ -44,75 +44,53 @@ scenario(
   },
 );
 
-scenario(
-  "a tween writes once per update and lands exactly, with waitForSeconds",
-  ({ runner, update, log }) => {
-    const point = { x: 0.1, y: 8, label: "kept" };
-    const handle = runner.start(tween(point, { x: 0.3, y: 0 }, 1));
-    const timer = runner.start(waitForSeconds(1));
-    update(1, 0);
-    while (timer.isRunning) {
-      assert.match(waitingFor(runner, handle), /^tween: .* of 1 s$/);
-      update(1, 0.25);
-      log.push(point.y);
-    }
-    assert.deepEqual(
-      [log, point, handle.status],
-      [[6, 4, 2, 0], { x: 0.3, y: 0, label: "kept" }, "done"],
+atAnyRate("beats that nobody waited for come as one wait, with their count", (context) => {
+  const { runner, pass, log } = context;
+  const ticker = runner.createTicker(0.1);
+  runner.start(function* () {
+    yield waitForSeconds(60.05);
+    yield* each(ticker.wait(), (count) => log.push([count, runner.time]));
+  });
+  pass(60.25);
+  assertNear(log, [
+    [600, 60.05],
+    [1, 60.1],
+    [1, 60.2],
+  ]);
+});
+
+scenario("a period of 0 or less beats once an update, and warns once", (context) => {
+  const { runner, update, log, takeWarnings } = context;
+  for (const period of [0, -1]) {
+    runner.start(each, runner.createTicker(period).wait(), (count) =>
+      log.push([runner.frame, count]),
     );
-  },
-);
-
-// Each curve's "in" form a quarter of the way, from its formula.
-const QUARTER_WAY = {
-  Quad: 0.0625,
-  Cubic: 0.015625,
-  Quart: 0.003906,
-  Quint: 0.000977,
-  Sine: 0.07612,
-  Expo: 0.005524,
-  Circ: 0.031754,
-  Back: -0.064137,
-  Elastic: -0.005524,
-  Bounce: 0.027344,
-};
-
-scenario("every easing is the curve that its name says", ({ runner, update }) => {
-  const sample = (easing, progress) => {
-    const values = [];
-    runner.start(tweenValue(0, 1, 1, (value) => values.push(value), easing));
-    for (const dt of [0, progress, 1]) update(1, dt);
-    assert.equal(values[1], 1);
-    return values[0];
-  };
-  for (const [curve, expected] of Object.entries(QUARTER_WAY)) {
-    const found = [sample(`in${curve}`, 0.25), 1 - sample(`out${curve}`, 0.75)];
-    for (const value of found) assert.ok(Math.abs(value - expected) < 1e-3, `${curve}: ${value}`);
-    assert.ok(Math.abs(sample(`inOut${curve}`, 0.5) - 0.5) < 1e-3, curve);
   }
-  assert.equal(
-    sample((progress) => progress / 2, 0.5),
-    0.25,
+  update(3);
+  assert.deepEqual(log, [
+    [2, 1],
+    [2, 1],
+    [3, 1],
+    [3, 1],
+  ]);
+  assert.deepEqual(
+    takeWarnings().map((text) => /period/.test(text)),
+    [true],
   );
 });
 
-scenario("a tween's faults are thrown where they are written, or at the yield", async ({ run }) => {
-  assert.throws(() => tween({ x: 0 }, { x: 1 }, 1, "bouncy"), /expected an easing.*"bouncy"/);
-  assert.throws(() => tween({ x: 0 }, { x: "1" }, 1), /end value of x/);
-  assert.match(
-    (await run(thrownBy, tween({}, { x: 1 }, 1))).message,
-    /start value of x.*undefined/,
-  );
-  assert.equal(
-    await run(
-      thrownBy,
-      tweenValue(0, 1, 1, () => {
-        throw "broken";
-      }),
-    ),
-    "broken",
-  );
-});
+scenario(
+  "a ticker recovers from a date that was passed as dt",
+  ({ runner, update, log, takeWarnings }) => {
+    runner.start(each, runner.createTicker(1).wait(), (count) => log.push(count));
+    update(1, 1.8e12);
+    assert.match(takeWarnings().join(), /maxWakes/);
+    log.length = 0;
+    update(12, 0.25);
+    assert.deepEqual(log, [2 ** 31 - 1, 1, 1, 1]);
+  },
+  { maxWakes: 100 },
+);
 
 scenario(
   "a budget spreads work over frames, and is shared",

@@ -83,7 +83,7 @@ scenario("an empty runner asks for no frames, and a start wakes it", ({ t, runne
 });
 
 scenario(
-  "play runs the fixed phase before each update and the late phase after",
+  "play takes fixed steps inside each update, and runs the late phase after it",
   ({ t, runner, log }) => {
     const display = virtualDisplay(t);
     for (const phase of ["late", "fixed"]) {
@@ -95,8 +95,8 @@ scenario(
       });
     }
     runner.play();
-    display.show(0, 16);
-    assert.deepEqual(log, ["late 1", "fixed 1", "late 2"]);
+    display.show(0, 16, 48);
+    assert.deepEqual(log, ["late 1", "late 2", "fixed 3", "fixed 3", "late 3"]);
   },
 );
 
@@ -213,7 +213,7 @@ scenario(
       name: "child",
       frameType: "generator",
       status: "running",
-      waitingFor: "0.5 s of 2 s",
+      waitingFor: "1 s of 2 s",
       parent,
       owner: parent,
       awaiting: null,

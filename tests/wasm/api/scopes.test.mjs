@@ -68,7 +68,7 @@ scenario(
     update(1, 1);
     assert.deepEqual(
       [log, inner.time, inner.deltaTime, inner.timeScale, runner.time],
-      [[2, 0.25], 2, 0.25, 0.5, 5],
+      [[2, 0], 2, 0.25, 0.5, 5],
     );
   },
 );
@@ -77,7 +77,7 @@ scenario("a paused scope freezes all of its timers", ({ runner, update, log }) =
   const scope = runner.createScope();
   scope.start(logged, log, waitForSeconds(2));
   scope.start(logged, log, waitForSecondsUnscaled(2));
-  update(2, 1);
+  update(1, 1);
   scope.pause();
   update(10, 1);
   assert.ok(scope.isPaused);

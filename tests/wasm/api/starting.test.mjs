@@ -133,7 +133,7 @@ scenario("each way to start runs at its own time", ({ runner, update, log }) => 
     yield;
   });
   update(2);
-  assert.deepEqual(log, ["awaited 1", "parent 1", "spawned 1", "forked 1", "started 2"]);
+  assert.deepEqual(log, ["awaited 1", "parent 1", "started 1", "spawned 1", "forked 1"]);
 });
 
 scenario(

@@ -282,18 +282,23 @@ scenario("waiting for oneself is a TypeError", async ({ runner, run }) => {
 });
 
 scenario("a pause covers what is owned, and keeps wake-ups", ({ runner, update, log }) => {
+  const bell = runner.createEvent();
   const handle = runner.start(function* () {
     yield spawn(logged, log, waitForFrames(2));
+    yield spawn(logged, log, bell.wait());
     yield () => log.push("tested");
     yield* forever();
   });
   update();
   assert.deepEqual([handle.pause(), handle.isPaused, handle.status], [true, true, "running"]);
+  bell.fire("rung");
   update(5);
   assert.deepEqual(log, []);
   handle.resume();
   update();
-  assert.deepEqual(log, ["tested", undefined]);
+  assert.deepEqual(log, ["rung", "tested"]);
+  update();
+  assert.deepEqual(log, ["rung", "tested", undefined]);
 });
 
 scenario("an AbortSignal stops a coroutine, and is let go when that ends", ({ runner, update }) => {
@@ -387,8 +392,10 @@ for (const [state, arrange] of Object.entries(STATES)) {
       }
       arrange(runner, body, (handle) => answers.push(operate(handle, runner)));
       update(6);
+      // From inside a coroutine, disposing takes effect as the update returns.
       const neverRuns =
-        ["not begun", "staged"].includes(state) && ["stop", "dispose"].includes(operation);
+        (state === "not begun" && ["stop", "dispose"].includes(operation)) ||
+        (state === "staged" && operation === "stop");
       const once = neverRuns ? 0 : 1;
       assert.deepEqual(answers, [!["kept", "ending", "ended"].includes(state)]);
       assert.deepEqual([counts, runner.count], [{ begun: once, cleaned: once }, 0]);

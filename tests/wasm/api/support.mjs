@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import { createRunner } from "framewise";
+import { createRunner, waitForSeconds } from "framewise";
 
 export const FRAME = 1 / 60;
 
@@ -35,6 +35,11 @@ export function scenario(name, body, options = {}) {
       update(count = 1, dt = FRAME) {
         for (let i = 0; i < count; i++) runner.update(dt);
       },
+      /** Runs `seconds` at `rate` frames a second. The last frame may be a short one. */
+      pass(seconds, rate) {
+        const frames = seconds * rate;
+        for (let i = 0; i < frames - 1e-9; i++) runner.update(Math.min(frames - i, 1) / rate);
+      },
       /** Starts a coroutine, updates until it has ended, and gives its result. */
       async run(...task) {
         const handle = runner.start(...task);
@@ -52,6 +57,35 @@ export function scenario(name, body, options = {}) {
     );
     assert.deepEqual(warnings, []);
   });
+}
+
+/** A scenario for each of several frame rates, whose `pass(seconds)` runs at that rate. */
+export function atAnyRate(name, body, options) {
+  for (const rate of [0.1, 30, 60, 144]) {
+    scenario(
+      `${name}, at ${rate} frames a second`,
+      (context) => body({ ...context, pass: (seconds) => context.pass(seconds, rate) }),
+      options,
+    );
+  }
+}
+
+/** `deepEqual` for JSON data, with numbers rounded to nine places. */
+export function assertNear(actual, expected) {
+  const round = (_, value) => (Number.isFinite(value) ? Number(value.toFixed(9)) : value);
+  const rounded = (data) => JSON.parse(JSON.stringify(data, round));
+  assert.deepEqual(rounded(actual), rounded(expected));
+}
+
+/** Calls `act` from a timer, `seconds` after its start. */
+export function* later(seconds, act) {
+  yield waitForSeconds(seconds);
+  act();
+}
+
+/** Calls `act` with the outcome of `wait`, again and again. */
+export function* each(wait, act) {
+  for (;;) act(yield wait);
 }
 
 export function* forever() {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createRunner, eager, spawn, waitForPhase, waitForSeconds } from "framewise";
 import { advance, runUntilDone } from "framewise/testing";
-import { after, failAfter, forever, scenario } from "./support.mjs";
+import { after, assertNear, each, failAfter, forever, scenario } from "./support.mjs";
 
 scenario("advance runs whole frames, and a short one for what is left", async ({ runner }) => {
   await advance(runner, 0.1 + 0.2);
@@ -25,9 +25,42 @@ scenario(
       });
     }
     await advance(runner, 1, { dt: 0.5 });
-    assert.deepEqual(log, ["late", "fixed", "fixed", "late"]);
+    assert.deepEqual(log, ["fixed", "fixed", "late", "fixed", "fixed", "late"]);
   },
   { fixedSeconds: 0.25 },
+);
+
+for (const dt of [1 / 24, 1 / 144, 5]) {
+  scenario(
+    `advance takes every fixed step, in frames of ${dt.toFixed(3)} s`,
+    async ({ runner }) => {
+      const steps = [];
+      runner.start(each, waitForPhase("fixed"), () => steps.push(runner.deltaTime));
+      await advance(runner, 0.3, { dt });
+      await advance(runner, 0.7, { dt });
+      assertNear(steps, Array(50).fill(0.02));
+    },
+  );
+}
+
+scenario("runUntilDone ends in the frame of the last fixed step", async ({ runner }) => {
+  const handle = runner.start(function* () {
+    for (let steps = 0; steps < 10; steps++) yield waitForPhase("fixed");
+    return runner.time;
+  });
+  assertNear([await runUntilDone(runner, handle), runner.frame], [0.2, 12]);
+});
+
+scenario(
+  "a host that takes the fixed steps itself gets none from advance",
+  async ({ runner }) => {
+    const handle = runner.start(waitForPhase("fixed"));
+    await assert.rejects(
+      runUntilDone(runner, handle, { maxSeconds: 0.1 }),
+      /fixed phase, which has never been run/,
+    );
+  },
+  { fixedSeconds: "host" },
 );
 
 scenario("a chain of promises of any length settles between two frames", async ({ runner, t }) => {
@@ -94,7 +127,7 @@ scenario(
     });
     await assert.rejects(runUntilDone(runner, handle, { dt: 0.5, maxSeconds: 2 }), {
       message:
-        '"slow" has not ended after 2 s. Still waiting:\n  slow: 1.5 s of 3 s\n' +
+        '"slow" has not ended after 2 s. Still waiting:\n  slow: 2 s of 3 s\n' +
         "  waitForPhase: phase 7, which has never been run\n  forever (paused): its first turn",
     });
     await assert.rejects(advance(runner, 2, { dt: 1 }), /late/);

@@ -11,6 +11,7 @@ import {
   timeout,
   tween,
   waitForFrames,
+  waitForPhase,
   waitForSeconds,
   waitForSecondsUnscaled,
   waitUntil,
@@ -26,7 +27,15 @@ const SPANS = [0.02, 0.1, 0.1, 0.11, 0.2, 0.25, 0.3, 1 / 3, 0.5, 1, 0.001];
 const IN_TIME = {
   seconds: ({ span }) => waitForSeconds(span),
   unscaled: ({ span }) => waitForSecondsUnscaled(span),
-  tween: ({ self, span, pick }) => tween(self, { x: pick([-5, 20, 90]) }, span),
+  tween: ({ self, span, pick }) => {
+    self.isMoving = true;
+    return tween(self, { x: pick([-5, 20, 90]) }, span);
+  },
+  cut: ({ self, span, pick }) => {
+    self.isMoving = true;
+    return timeout(span, tween(self, { x: pick([-5, 20, 90]) }, pick(SPANS)));
+  },
+  fixed: () => waitForPhase("fixed"),
   tick: ({ self, span, runner }) => {
     self.ticker ??= runner.createTicker(span);
     return self.ticker.wait();
@@ -47,6 +56,14 @@ const IN_TIME = {
     });
     scope.pause();
   },
+  freeze: ({ other, span, stage }) => {
+    stage.start(function* () {
+      yield waitForSecondsUnscaled(span);
+      other.handle?.resume();
+    });
+    other.handle?.pause();
+  },
+  stun: ({ scope, span }) => scope.pauseFor(span),
   scale: ({ scope, pick }) => {
     scope.timeScale = pick([0, 0.1, 0.5, 1, 2, 3]);
   },
@@ -85,6 +102,9 @@ export async function playTroupe(seed, { usesFrames, ...options }, drive) {
   const channel = runner.createChannel({ capacity: seed % 2 });
   const [actors, log] = [[], []];
 
+  // A tween that is stopped or paused keeps what it last showed, which follows frames.
+  const shownBy = ({ isMoving, x }) => (isMoving && !usesFrames ? 0 : x);
+
   function* perform(self) {
     const pick = picker(seed * 64 + self.id);
     self.handle = runner.current;
@@ -96,10 +116,11 @@ export async function playTroupe(seed, { usesFrames, ...options }, drive) {
         // One that has disposed of its own scope would go on by the clocks outside.
         if (!self.handle.isRunning) return;
         const outcome = wait && (yield* outcomeOf(wait));
+        self.isMoving = false;
         log.push({ what: `${self.id} ${name} ${outcome}`, time: runner.time, x: self.x });
       }
     } finally {
-      log.push({ what: `${self.id} ended`, time: 0, x: self.x });
+      log.push({ what: `${self.id} ended`, time: 0, x: shownBy(self) });
     }
   }
 
@@ -111,7 +132,10 @@ export async function playTroupe(seed, { usesFrames, ...options }, drive) {
 
   for (let i = 0; i < 5; i++) scopes[i % scopes.length].start(cast());
   drive(runner, stage);
-  const played = [...log, ...actors.map(({ id, x }) => ({ what: `${id} is at`, time: 0, x }))];
+  const played = [
+    ...log,
+    ...actors.map((each) => ({ what: `${each.id} is at`, time: 0, x: shownBy(each) })),
+  ];
   runner.dispose();
   assert.deepEqual(errors, []);
   return played;

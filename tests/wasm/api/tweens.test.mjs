@@ -1,4 +1,4 @@
-// Nested fields, colours and the options of a tween. pacing.test.mjs has its timing and its easings.
+// What a tween can move: nested fields, strings and colours; and what it refuses.
 import assert from "node:assert/strict";
 import { eager, tween, tweenValue } from "framewise";
 import { scenario, thrownBy } from "./support.mjs";
@@ -23,6 +23,49 @@ scenario("a colour moves by channel, and keeps its type", ({ runner, update }) =
   assert.deepEqual(paint, { tint: 0x0000ff, fill: "#0f0", style: "#000020" });
 });
 
+for (const [from, to, halfway, end = to] of [
+  ["0", "1", "0.5"],
+  ["1", 0, "0.5", "0"],
+  ["-10px", "30px", "10px"],
+  ["0deg", "45deg", "22.5deg"],
+  ["10%", "20%", "15%"],
+  [".5em", "+1.5em", "1em", "1.5em"],
+  ["1e2px", "-1e2px", "0px", "-100px"],
+  ["10px", 20, "15px", "20px"],
+  ["10px", "0", "5px", "0px"],
+  ["0", "8px", "4px"],
+  ["0%", "8px", "4px"],
+  ["50%", "0px", "25%", "0%"],
+  ["#0000", "#fff", "rgba(128, 128, 128, 0.5)"],
+  ["#ff0000", "#0000ff00", "rgba(128, 0, 128, 0.5)"],
+  ["rgba(0, 0, 0, 0.2)", "rgba(20, 40, 60, .6)", "rgba(10, 20, 30, 0.4)"],
+  ["rgb(0 0 0 / 50%)", "rgb(20 40 60)", "rgba(10, 20, 30, 0.75)"],
+  ["transparent", "#f00", "rgba(255, 0, 0, 0.5)"],
+  ["#f00", "transparent", "rgba(255, 0, 0, 0.5)"],
+  [0x000000, "rgb(32, 64, 96)", 0x102030, 0x204060],
+]) {
+  scenario(`${from} moves to ${to} by way of ${halfway}`, ({ runner, update }) => {
+    const style = { value: from };
+    runner.start(tween(style, { value: to }, 1));
+    update(1, 0.5);
+    assert.equal(style.value, halfway);
+    update(1, 0.5);
+    assert.equal(style.value, end);
+  });
+}
+
+scenario("an alpha that overshoots stays between 0 and 1", ({ runner, update }) => {
+  const style = { color: "#fff0", background: "#000" };
+  runner.start(tween(style, { color: "#fff", background: "#0000" }, 1, () => 1.5));
+  update();
+  assert.deepEqual(style, { color: "rgba(255, 255, 255, 1)", background: "rgba(0, 0, 0, 0)" });
+});
+
+scenario("a style that was never set is refused, with the cure", async ({ run }) => {
+  const { message } = await run(thrownBy, tween({ left: "" }, { left: "8px" }, 1));
+  assert.match(message, /start value of left: .*"0px", but got "".*set a start value first/);
+});
+
 scenario("an easing that overshoots stays within each channel", ({ runner, update }) => {
   const paint = { tint: 0x00ff40 };
   begin(
@@ -33,67 +76,6 @@ scenario("an easing that overshoots stays within each channel", ({ runner, updat
   assert.equal(paint.tint, 0xff0070);
 });
 
-scenario("an unscaled tween ignores scales, and a pause holds it", ({ runner, update }) => {
-  const menu = { x: 0, y: 0, z: 0 };
-  runner.timeScale = 0;
-  begin(runner, tween(menu, { x: 8 }, 1, { unscaled: true, easing: "inQuad" }));
-  begin(
-    runner,
-    tweenValue(0, 8, 1, (y) => Object.assign(menu, { y }), { unscaled: true }),
-  );
-  begin(runner, tween(menu, { z: 8 }, 1, {}));
-  update(1, 0.5);
-  runner.rootScope.pause();
-  update(1, 0.5);
-  assert.deepEqual(menu, { x: 2, y: 4, z: 0 });
-});
-
-scenario("overwrite takes properties from older tweens, which run on", ({ runner, update }) => {
-  const sprite = { x: 0, y: 0, scale: { x: 0 } };
-  const older = begin(runner, tween(sprite, { x: 8, y: 8, scale: { x: 8 } }, 4));
-  begin(runner, tween(sprite, { x: 8 }, 4));
-  update(1, 1);
-  begin(runner, tween(sprite, { x: 0 }, 1, { overwrite: true }));
-  begin(runner, tween(sprite.scale, { x: 1 }, 1, { overwrite: true }));
-  update(1, 0.5);
-  assert.deepEqual(sprite, { x: 1, y: 3, scale: { x: 1.5 } });
-  update(4, 0.5);
-  assert.equal(older.status, "running");
-  update(1, 0.5);
-  assert.deepEqual([older.status, sprite], ["done", { x: 0, y: 8, scale: { x: 1 } }]);
-});
-
-scenario(
-  "overwrite takes nothing from a later tween, or if refused",
-  async ({ runner, update, run }) => {
-    const box = { x: 0, y: "high" };
-    const first = tween(box, { x: 1 }, 1, { overwrite: true });
-    begin(runner, first);
-    begin(runner, tween(box, { x: 10 }, 2));
-    await run(thrownBy, tween(box, { x: 5, y: 5 }, 1, { overwrite: true }));
-    update(2, 1);
-    assert.equal(box.x, 10);
-    await run(first);
-    assert.equal(box.x, 1);
-  },
-);
-
-scenario(
-  "in exact time a tween that is overwritten stays silent at its deadline and its stop",
-  ({ runner, update }) => {
-    const box = { x: 0 };
-    runner.start(tween(box, { x: 100 }, 0.75));
-    const stopped = runner.start(tween(box, { x: 100 }, 5));
-    runner.start(function* () {
-      yield tween(box, { x: -1 }, 0.5, { overwrite: true });
-      stopped.stop();
-    });
-    update(1, 1);
-    assert.deepEqual([box.x, runner.count], [-1, 0]);
-  },
-  { exactTime: true },
-);
-
 scenario(
   "what cannot be tweened is refused by its path, pointing to tweenValue",
   async ({ run }) => {
@@ -102,10 +84,15 @@ scenario(
     const cycle = {};
     cycle.b = cycle;
     for (const b of [
-      "10px",
+      "10px 5px",
+      "px",
+      "",
+      "1e999",
+      "rgb(1, 2)",
+      "rgb(1.2.3, 0, 0)",
       "red",
       "#12",
-      "#ff000080",
+      "#ff00008",
       true,
       null,
       undefined,
@@ -124,6 +111,11 @@ scenario(
       [{ a: { b: "red" } }, "#fff", "a.b"],
       [{ a: { b: 0.5 } }, "#fff", "a.b"],
       [{ a: { b: { r: 1 } } }, "#fff", "a.b"],
+      [{ a: { b: 0xffffff } }, "#fff8", "a.b"],
+      [{ a: { b: 1 } }, "2px", "a.b"],
+      [{ a: { b: "1em" } }, "2px", "a.b"],
+      [{ a: { b: "1" } }, "2px", "a.b"],
+      [{ a: { b: "auto" } }, "2px", "a.b"],
     ]) {
       assert.match(
         (await run(thrownBy, tween(target, { a: { b } }, 1))).message,
@@ -140,4 +132,22 @@ scenario("a wrong or misspelt option is refused", () => {
   assert.throws(withOptions({ unscaled: 1 }), /tween's unscaled: expected true or false/);
   assert.throws(withOptions({ overwrite: "auto" }), /tween's overwrite: expected true or false/);
   assert.throws(() => tweenValue(0, 1, 1, () => {}, { overwrite: true }), /but got "overwrite"/);
+});
+
+scenario("a tween's faults are thrown where they are written, or at the yield", async ({ run }) => {
+  assert.throws(() => tween({ x: 0 }, { x: 1 }, 1, "bouncy"), /expected an easing.*"bouncy"/);
+  assert.throws(() => tween({ x: 0 }, { x: "far" }, 1), /end value of x/);
+  assert.match(
+    (await run(thrownBy, tween({}, { x: 1 }, 1))).message,
+    /start value of x.*undefined/,
+  );
+  assert.equal(
+    await run(
+      thrownBy,
+      tweenValue(0, 1, 1, () => {
+        throw "broken";
+      }),
+    ),
+    "broken",
+  );
 });

@@ -34,6 +34,12 @@ function* updatesFor(runner, item) {
   return runner.frame - began;
 }
 
+/** The same, from the end of an update. */
+function* wholeUpdatesFor(runner, item) {
+  yield;
+  return yield* updatesFor(runner, item);
+}
+
 scenario("nothing and null wait for the next frame", async ({ runner, run }) => {
   assert.equal(await run(updatesFor, runner, undefined), 1);
   assert.equal(await run(updatesFor, runner, null), 1);
@@ -69,7 +75,7 @@ scenario("a second is 60 updates of 1/60, and zero or less is one", async ({ run
     [0, 1],
     [-5, 1],
   ]) {
-    assert.equal(await run(updatesFor, runner, waitForSeconds(seconds)), updates);
+    assert.equal(await run(wholeUpdatesFor, runner, waitForSeconds(seconds)), updates);
   }
 });
 
@@ -88,8 +94,8 @@ scenario(
       ],
       [0.5, 1, 0.5, 2, 1],
     );
-    assert.equal(await run(updatesFor, runner, waitForSeconds(1)), 120);
-    assert.equal(await run(updatesFor, runner, waitForSecondsUnscaled(1)), 60);
+    assert.equal(await run(wholeUpdatesFor, runner, waitForSeconds(1)), 120);
+    assert.equal(await run(wholeUpdatesFor, runner, waitForSecondsUnscaled(1)), 60);
   },
 );
 
@@ -100,11 +106,13 @@ scenario("wrong numbers are refused where they are written", ({ runner }) => {
   });
   assert.throws(() => waitForSeconds("1"), { name: "TypeError", message: /got "1"/ });
   for (const count of [-1, 0.5, Infinity]) assert.throws(() => waitForFrames(count), RangeError);
-  for (const dt of [-1, Number.NaN, Infinity, undefined])
+  for (const dt of [Number.NaN, Infinity, -Infinity, undefined])
     assert.throws(() => runner.update(dt), /^\w+: update: expected/);
-  assert.throws(() => {
-    runner.timeScale = -1;
-  }, /timeScale/);
+  for (const number of [Number.NaN, Infinity, -Infinity]) {
+    assert.throws(() => Object.assign(runner, { timeScale: number }), /timeScale/);
+    assert.throws(() => runner.createTicker(number), /createTicker/);
+    assert.throws(() => runner.rootScope.pauseFor(number), /pauseFor/);
+  }
   assert.throws(() => waitForPhase("early"), /"fixed", "late" or a number/);
   assert.equal(runner.frame, 0);
 });
@@ -308,14 +316,14 @@ scenario("a waker is good for one park, even before it has begun", ({ runner, up
 });
 
 scenario("a phase runs its waiters without beginning a frame", ({ runner, update, log }) => {
-  for (const phase of ["late", "fixed", 7])
+  for (const phase of ["late", 7])
     runner.start(function* () {
       yield waitForPhase(phase);
       log.push(phase);
     });
   update(2);
-  for (const phase of [7, "fixed", "late"]) runner.runPhase(phase);
-  assert.deepEqual([log, runner.frame], [[7, "fixed", "late"], 2]);
+  for (const phase of [7, "late"]) runner.runPhase(phase);
+  assert.deepEqual([log, runner.frame], [[7, "late"], 2]);
 });
 
 scenario(
@@ -365,4 +373,21 @@ scenario(
     );
   },
   { maxWakes: 10 },
+);
+
+scenario(
+  "a coroutine that starts two copies of itself meets the wake limit, with one warning",
+  ({ runner, update, takeWarnings }) => {
+    let starts = 0;
+    function* split() {
+      starts++;
+      runner.start(split);
+      runner.start(split);
+    }
+    runner.start(split);
+    update();
+    assert.ok(starts >= 100 && starts <= 200, `${starts} starts`);
+    assert.equal(takeWarnings().length, 1);
+  },
+  { maxWakes: 100 },
 );

@@ -99,8 +99,8 @@ export function mistakes(boxed: FrameType<number>) {
   });
   // @ts-expect-error Only numbers pass to C.
   runner.start("in_c", "1");
-  // @ts-expect-error Only numbers can be tweened.
-  tween({ x: 0, label: "" }, { label: 1 }, 1);
+  // @ts-expect-error A boolean cannot be tweened.
+  tween({ x: 0, isShown: true }, { isShown: 1 }, 1);
   // @ts-expect-error There is no such easing.
   tween({ x: 0 }, { x: 1 }, 1, "bouncy");
   // @ts-expect-error The item has the wrong type.

@@ -58,15 +58,15 @@ export class Enemy {
 
   *tweens() {
     yield tween(this, { x: 1 }, 1);
-    yield tween(this, { scale: { x: 2 }, tint: "#f00", fill: "#00ff00" }, 1, { overwrite: true });
+    yield tween(this, { scale: { x: 2 }, tint: "#f00", fill: "#00ff00" }, 1, { overwrite: false });
     yield tween(this.scale, { x: 2 }, 1, "outBack");
     // @ts-expect-error The field is misspelt.
     yield tween(this, { xx: 1 }, 1);
     // @ts-expect-error One field of two is misspelt.
     yield tween(this, { x: 1, scale: { x: 1, z: 1 } }, 1);
-    // @ts-expect-error A string does not become a number.
-    yield tween(this, { fill: 1 }, 1);
-    // @ts-expect-error Only a hexadecimal colour can be tweened.
+    // @ts-expect-error A number does not become a string.
+    yield tween(this, { x: "1" }, 1);
+    // @ts-expect-error A colour cannot be given by its name.
     yield tween(this, { fill: "red" }, 1);
     // @ts-expect-error A boolean cannot be tweened.
     yield tween(this, { isAlive: false }, 1);
