@@ -199,7 +199,8 @@ export class Scope {
   /**
    * Skips: plays this scope and those inside it at once, in frames of 1/60 s, while nothing outside
    * it runs. That ends after `seconds`, or once no member waits for time, a frame or a condition,
-   * or as soon as one waits for a promise under a timeout or in a race. Called from inside the runner, it happens as that update ends.
+   * or as soon as one waits for a promise under a timeout or in a race. Called from inside the
+   * runner, it happens as that update ends.
    */
   fastForward(seconds = 600): void {
     checkNumber("fastForward", seconds, ZERO_OR_MORE);

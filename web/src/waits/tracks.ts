@@ -98,7 +98,7 @@ export class Track {
     if (held.size === 0) leases.set(this.holder, held);
     const older = held.get(this.key);
     if (older && overwrite) {
-      if (older.newest && older.newest.#catchUp()) this.#readStart();
+      if (older.newest?.catchUp()) this.#readStart();
       older.isRevoked = true;
       takeovers++;
     }
@@ -139,7 +139,7 @@ export class Track {
   }
 
   /** Writes its value for this moment, unless something else has changed the property. */
-  #catchUp(): boolean {
+  catchUp(): boolean {
     const now = this.#isLeftAlone() ? this.progress.amountNow() : NaN;
     if (Number.isNaN(now)) return false;
     this.write(now);
