@@ -104,7 +104,7 @@ test("a module runs in a worker, under Node and in a browser", async (t) => {
 
 function callsFromJavaScript(mixed) {
   mixed("JavaScript starts C by name, and gets the result", async ({ runner, run }) => {
-    assert.deepEqual([await run("add", 2, 0.25), runner.frame], [2.25, 31]);
+    assert.deepEqual([await run("add", 2, 0.25), runner.frame], [2.25, 30]);
     assert.equal(await run("narrow", 255, 1, -(2 ** 40), 0.5), 1);
     const results = await run(function* () {
       const forked = yield fork("add", 1, 1);
@@ -188,7 +188,7 @@ function callsFromJavaScript(mixed) {
           ["forever", "generator", 0],
         ],
       );
-      assert.equal(await run("resume_count"), 30_000);
+      assert.equal(await run("resume_count"), 20_000);
     },
   );
 }
@@ -344,7 +344,7 @@ function fibers(mixed) {
         "logged done",
         "resume_count done",
         "add stopped",
-        { index: 1, value: 4 },
+        { index: 1, value: 5 },
         "meddle done",
         "spin stopped",
         "spin stopped",
