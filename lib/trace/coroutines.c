@@ -180,7 +180,8 @@ void fw__trace_write_warning(fw_trace *trace, fw_handle handle, const char *kind
     fw__json_event(&trace->json, "i", "warning", kind, trace->now);
     fw__json_arguments(&trace->json);
     fw__json_id(&trace->json, "id", handle.id);
-    fw__json_string(&trace->json, "coroutine", name_of(trace, handle));
+    // A warning of the host's own mistake, such as a negative `dt`, is about no coroutine.
+    if (handle.id) fw__json_string(&trace->json, "coroutine", name_of(trace, handle));
     fw__json_long_string(&trace->json, "message", message);
     fw__json_end_event(&trace->json);
 }

@@ -125,8 +125,9 @@ export interface Skip {
 
 export interface Warning {
   kind: string;
-  id: Id;
-  coroutine: string;
+  /** These two are absent if it is about no coroutine, as for a negative `dt` from the host. */
+  id?: Id;
+  coroutine?: string;
   message: string;
   frame: number;
   /** How many warnings of this kind, about coroutines of this name, it stands for. */

@@ -14,7 +14,7 @@ const TITLES = new Map([
   ["stack", "A stack is nearly full"],
   ["never-released", "An awaiter has not been released"],
   ["never-woken", "A parked frame was never woken"],
-  ["wake-limit", "Woken too often in one frame"],
+  ["wake-limit", "Too many wakes or starts in one frame"],
   ["negative-dt", "A frame had a negative length"],
   ["negative-scale", "A time scale was negative"],
   ["no-period", "A ticker has no period"],

@@ -110,8 +110,8 @@ export function readSkip(event: Fields, args: Fields): Skip {
 export function readWarning(event: Fields, args: Fields): Warning {
   return {
     kind: text(event, "name"),
-    id: id(args, "id"),
-    coroutine: text(args, "coroutine"),
+    id: optional(id, args, "id"),
+    coroutine: optional(text, args, "coroutine"),
     message: text(args, "message"),
     frame: optional(count, args, "frame") ?? RECORD_FRAME,
     count: optional(count, args, "count") ?? 1,

@@ -27,7 +27,8 @@ class WarningItem {
     setText(this.#title, titleOf(warning));
     setText(this.#when, `${times}frame ${formatCount(frame)}`);
     setText(this.#message, message);
-    this.#link.draw(world, id, coroutine);
+    show(this.#link.element, id);
+    if (id) this.#link.draw(world, id, coroutine);
   }
 }
 
