@@ -62,6 +62,26 @@ test("a recording in version 2 of the format opens, and is saved with nothing lo
   assert.deepEqual(reopened.records, history.records);
 });
 
+// Framewise 0.1.0 saved these two of one program, without and with its `exactTime`. In five updates
+// of 0.25 s, a gun waits 0.1 s at a time, a tween lasts 0.6 s, and the host runs the fixed phase.
+for (const [timers, gunRuns, tweenEnd] of [
+  ["frames", [1, 1, 1, 1, 1], 4],
+  ["deadlines", [3, 3, 2, 3, 2], 3],
+]) {
+  test(`a recording whose timers ended on ${timers} opens, and is saved with nothing lost`, async () => {
+    const file = new URL(`fixtures/version-2-timers-on-${timers}.json`, import.meta.url);
+    const history = await open(await readFile(file));
+    const runs = [1, 2, 3, 4, 5].map((frame) => internals.runsIn(history.at(frame).flags(0)));
+    assert.deepEqual(runs, gunRuns);
+    const { name, frame, outcome } = history.lifeOf("0x100000001").end;
+    assert.deepEqual([name, frame, outcome], ["fader", tweenEnd, '"faded"']);
+    assert.equal(history.at(5).sample(2).wait, "fixed phase");
+    assert.deepEqual(warningsOf(history.at(5), 0), []);
+    const reopened = await openRecording(saveRecording(history));
+    assert.deepEqual(everythingIn(reopened), everythingIn(history));
+  });
+}
+
 test("a saved history opens as it was, wherever it had been trimmed", async (t) => {
   for (let seed = 1; seed <= 25; seed++) {
     const { runner, link, update } = await watchRunner(t);

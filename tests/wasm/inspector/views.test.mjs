@@ -28,7 +28,7 @@ async function startBossFight() {
   arena.timeScale = 0.5;
   globalThis.fight = arena.start(boss);
   runner.start(busy);
-  update(49);
+  update(48);
 }
 
 test("the slot map gives each slot's generation and state, and the free list in order", async (t) => {
@@ -100,7 +100,7 @@ test("100,000 slots take a screenful of elements, and any of them can be reached
   await shows(details(page), /^idle #(49|50)\d\d\d g1/);
   await page.getByRole("listbox", { name: "Slot map" }).press("End");
   await shows(cards(page).last(), ["#99999 g1 idle waiting"]);
-  await shows(details(page), /Waits for 0.017 s of 1000 s/);
+  await shows(details(page), /Waits for 0.033 s of 1000 s/);
 });
 
 test("the tree shows who owns and awaits whom, by scope, and folds by keyboard", async (t) => {
@@ -145,7 +145,7 @@ test("the details name what holds a coroutine paused, and resume an owner", asyn
   await page.evaluate(startBossFight);
   await page.evaluate(() => fight.pause());
   await cards(page).filter({ hasText: "attack" }).click();
-  await shows(details(page), /Has waited 0.80 s, since frame 1 Paused by boss #0 g1/);
+  await shows(details(page), /Has waited 0.78 s, since frame 1 Paused by boss #0 g1/);
   await press(page, "Resume its owner");
   await shows(cards(page).first(), ["#0 g1 boss waiting"]);
 
@@ -184,7 +184,7 @@ test("a band of the timeline leads to a coroutine that is long gone, and its out
 test("a skip is marked, and several runs in one update show, live and once saved", async (t) => {
   const page = await open(t);
   await page.evaluate(async () => {
-    await attach({ exactTime: true });
+    await attach();
     const cutscene = runner.createScope({ name: "intro" });
     const handle = cutscene.start(function* typewriter() {
       for (;;) yield fw.waitForSeconds(0.1);
@@ -216,6 +216,22 @@ test("a skip is marked, and several runs in one update show, live and once saved
   }
   await press(page, "Previous frame");
   await shows(page.locator(".status"), /^(?!.*skipped)/);
+});
+
+test("a warning about no coroutine has no link to one", async (t) => {
+  const page = await open(t);
+  await page.evaluate(async () => {
+    await attach({ onWarning() {} });
+    runner.start(function* rewinder() {
+      runner.timeScale = -1;
+    });
+    runner.update(-0.003);
+  });
+  await openTab(page, "Warnings");
+  await shows(page.getByRole("tabpanel").getByRole("listitem"), [
+    "A frame had a negative length frame 1 a negative dt counts as 0",
+    "A time scale was negative rewinder #0 g1 frame 1 a negative time scale counts as 0",
+  ]);
 });
 
 test("the decoder takes a pasted handle apart, and follows it as it goes stale", async (t) => {
