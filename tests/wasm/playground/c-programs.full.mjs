@@ -58,6 +58,10 @@ const MISHAPS = {
     "#include <framewise/core.h>\nint main(void) { fw_yield(); }",
     /^line 2: Misuse in main: fw_yield: /,
   ],
+  "a fixed phase that main runs unannounced": [
+    "#include <framewise/framewise.h>\nint main(void) { fw_run_phase_for(fw_runner_create(NULL), FW_PHASE_FIXED, 0.02); }",
+    /^line 2: Misuse in main: fw_run_phase_for: .*FW_FIXED_BY_HOST/,
+  ],
   "a null pointer": [
     subject("*target = 1;", "int *volatile target;"),
     /^line 5: A null pointer was dereferenced in coroutine "subject"/,
@@ -189,6 +193,20 @@ int main(void) {
 }`,
     /^1 -3 1 3 3 3\n/,
   ],
+  "a negative dt, whose warning has no line": [
+    "#include <framewise/core.h>\nint main(void) { fw_runner_update(fw_runner_create(NULL), -1); }",
+    /^a negative dt counts as 0\n/,
+  ],
+  "a curve of its own, and a pause for a while": [
+    subject(
+      `float x = 1;
+fw_scope_pause_for(FW_ROOT_SCOPE, 0.05);
+fw_tween_float_with(&x, 9, 0.05, (fw_tween_options){.curve = half});
+printf("%g %g\\n", x, fw_fixed_seconds());`,
+      "double half(double progress) { return progress / 2; }",
+    ),
+    /^5 0\.02\n/,
+  ],
   "a warning": [subject("int unused;"), /^line 5: warning: unused variable 'unused'/],
   "a main that takes arguments and updates by hand": [
     `#include <framewise/core.h>
@@ -216,7 +234,10 @@ printf("%d %d %g\\n", n, getchar(), (double)(x * n));`),
     /^12 -1 18\n/,
   ],
   "a flood of output": [
-    subject('for (int i = 1; i <= 200000; i++) printf("%d\\n", i);'),
+    // In one frame it could take long enough for the watchdog to add a line.
+    subject(
+      'for (int i = 1; i <= 200000; i++) { printf("%d\\n", i); if (i % 10000 == 0) fw_yield(); }',
+    ),
     /^199,001 earlier lines dropped\n199002\n.*\n200000\n/s,
   ],
 };

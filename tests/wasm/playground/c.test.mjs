@@ -71,7 +71,8 @@ static FW_COROUTINE(subject) {
   );
   await site.inspector.getByText("intro skipped 2.00 s in frame 1").waitFor();
   await site.inspector.getByRole("slider", { name: "Frame" }).fill("1");
-  await site.inspector.getByText("staged, 4×").waitFor();
+  // Its first turn, and then one for each half second.
+  await site.inspector.getByText("staged, 5×").waitFor();
 });
 
 test("completion offers the headers' names, with their comments", async () => {
@@ -81,5 +82,8 @@ test("completion offers the headers' names, with their comments", async () => {
     hasText: "fw_wait_frames(int64_t count)",
   });
   assert.match(await info.innerText(), /Waits exactly count updates/);
+  await site.type("");
+  await site.page.keyboard.type("fw_curv");
+  await site.page.locator(".cm-completionInfo", { hasText: "A curve of your own" }).waitFor();
   assert.deepEqual(site.errors, []);
 });

@@ -13,7 +13,7 @@ const EVIDENCE = {
   "results-and-errors": { log: /Level 1: loaded 1200 KB.*Level 2: boss is corrupt/ },
   "race-and-timeout": { log: /Lane \d wins|nobody wins/ },
   "bullet-time": { inspector: /\b1\d\d running/ },
-  "any-frame-rate": { log: /Frame by frame: (?!0\.00).*Exact time: 0\.00 s apart/ },
+  "any-frame-rate": { log: /100 fixed steps: 2\.00 s/ },
   "skip-a-cutscene": { log: /the gate creaks.*Watched: hero at 540, gate at 20/ },
   channels: { inspector: "serve" },
   select: { log: /took parcel 1 from the top.*took parcel 1 from the bottom.*nothing came/ },
@@ -40,13 +40,38 @@ for (const language of ["js", "c"]) {
 }
 
 for (const language of ["js", "c"]) {
-  test(`in ${language}, the frame rate decides how far the racers drift, but not in exact time`, async () => {
-    await site.page.getByLabel("Frame rate").selectOption("30");
+  test(`in ${language}, the frame rate changes only the time of the racer that counts frames`, async () => {
     await site.choose(language, "any-frame-rate");
-    await site.untilLogged(/^Frame by frame: 2\.00 s apartExact time: 0\.00 s apart/);
-    await site.page.getByLabel("Frame rate").selectOption("144");
-    await site.press("Run");
-    await site.untilLogged(/^Frame by frame: 0\.1[23] s apartExact time: 0\.00 s apart/);
+    for (const rate of [30, 144]) {
+      await site.page.getByLabel("Frame rate").selectOption(`${rate}`);
+      await site.press("Run");
+      await site.untilLogged(rate === 30 ? /120 frames: [34]\./ : /^120 frames: 0\.8(.*?: ){3}/);
+      const lines = (await site.log.innerText()).split("\n").slice(0, 4).sort();
+      const [, counted] = lines.splice(1, 1)[0].match(/^120 frames: (\S+) s$/);
+      // It sets off within a frame, and its time is rounded.
+      assert.ok(Math.abs(counted - 120 / rate) < 1 / rate + 0.005, `${counted} s at ${rate}`);
+      const others = ["100 fixed steps", "50 waits of 0.04 s", "One tween"];
+      assert.deepEqual(
+        lines,
+        others.map((title) => `${title}: 2.00 s`),
+      );
+    }
+  });
+
+  test(`in ${language}, a tap holds the world of bullets for a while`, async () => {
+    await site.page.getByLabel("Frame rate").selectOption("10");
+    await site.choose(language, "bullet-time");
+    await site.untilMoving();
+    await site.press("Pause");
+    await site.untilStatus("Paused");
+    await site.page.locator("#stage").click();
+    await site.press("Step one frame");
+    await site.inspector.getByRole("tab", { name: "Tree" }).click();
+    const world = site.inspector.getByRole("treeitem").filter({ hasText: /^world/ });
+    await world.filter({ hasText: "paused" }).waitFor();
+    await site.press("Play");
+    await world.filter({ hasNotText: "paused" }).waitFor();
+    await site.inspector.getByRole("tab", { name: "Slots" }).click();
   });
 
   test(`in ${language}, a tap between two slow frames skips the cutscene to the same end`, async () => {

@@ -26,6 +26,7 @@ const DECLARATIONS: [ApiEntry["kind"], RegExp][] = [
   ["constant", /^extern (?<signature>.* (?<name>\w+));/gm],
   ["constant", /(?<=^ {4}|, +)(?<signature>(?<name>FW_[A-Z_]+)(?: = -?\d+)?)(?=,| \})/gm],
   ["type", /^typedef (?<signature>(?:struct|enum) (?<name>\w+))/gm],
+  ["type", /^(?<signature>typedef \w[\w *]*?\b(?<name>fw_\w+)\([^;]*\));/gm],
   ["member", /^ {4}(?<signature>\w[\w *]*\(\*(?<name>\w+)\)\(.*\));/gm],
   ["member", /(?<=^ {4}(?!return)(?<type>\w[\w ]*? \**)(?:\w+, )*)(?<name>\w+)(?:\[\w+\])?[,;]/gm],
 ];

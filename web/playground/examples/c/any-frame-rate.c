@@ -1,49 +1,75 @@
-// Both racers need 3 s. But a wait ends on a frame, so the hopper
-// loses a little in each of its 75. In exact time it loses nothing.
-// Choose another frame rate above the stage, and watch two heats.
+// Tweens, timers and fixed steps end on time, even between two frames.
+// Only the racer that counts frames depends on the frame rate.
+// Choose another rate above the stage, and watch the next heat.
 #include <framewise/framewise.h>
-#include <math.h>
 #include <stage.h>
 #include <stdio.h>
 
-static double glided_at, hopped_at;
-
-static FW_COROUTINE(glider, (stage_shape *, body)) {
-    fw_tween_float(&body->x, 560, 3, FW_EASE_LINEAR);
-    glided_at = fw_time();
+static void glide(stage_shape *body) {
+    fw_tween_float(&body->x, 560, 2, FW_EASE_LINEAR);
 }
 
-static FW_COROUTINE(hopper, (stage_shape *, body)) {
-    for (int hop = 1; hop <= 75; hop++) {
+static void hop(stage_shape *body) {
+    for (int i = 0; i < 50; i++) {
         fw_wait_seconds(0.04);
-        body->x = 80 + 480.0F * hop / 75;
+        body->x += 480.0F / 50;
     }
-    hopped_at = fw_time();
 }
 
-static stage_shape *lane(float y, const char *caption) {
-    stage_box(80, y - 1, 480, 2, 0x262c47);
-    stage_label(320, y - 34, "%s", caption);
-    return stage_circle(80, y, 14, stage_hue(y + 60));
+// Physics goes here: a fixed step is 0.02 s, whatever a frame is.
+static void march(stage_shape *body) {
+    for (int i = 0; i < 100; i++) {
+        fw_wait_phase(FW_PHASE_FIXED);
+        body->x += 240 * (float)fw_delta_time();
+    }
 }
 
-static FW_COROUTINE(heat, (const char *, title)) {
-    stage_shape *news = stage_label(320, 315, "%s", title);
-    stage_box(560, 80, 3, 180, 0xdfe4f2);
-    FW_ALL(glider(lane(120, "One tween of 3 s")),
-           hopper(lane(220, "75 waits of 0.04 s")));
-    double gap = fabs(hopped_at - glided_at);
-    stage_set_text(news, "%s: %.2f s apart", title, gap);
-    printf("%s: %.2f s apart\n", title, gap);
-    fw_wait_seconds(1.5);
+// The mistake: this takes 2 s only at 60 frames a second.
+static void count_frames(stage_shape *body) {
+    for (int i = 0; i < 120; i++) {
+        fw_yield();
+        body->x += 4;
+    }
+}
+
+static struct lane {
+    const char *title;
+    void (*move)(stage_shape *body);
+    stage_shape *caption, *body;
+} lanes[] = {{.title = "One tween", .move = glide},
+             {.title = "50 waits of 0.04 s", .move = hop},
+             {.title = "100 fixed steps", .move = march},
+             {.title = "120 frames", .move = count_frames}};
+
+static FW_COROUTINE(racer, (int, number)) {
+    struct lane *lane = &lanes[number];
+    double began = fw_time();
+    lane->body->x = 80;
+    stage_set_text(lane->caption, "%s", lane->title);
+    lane->move(lane->body);
+    double took = fw_time() - began;
+    stage_set_text(lane->caption, "%s: %.2f s", lane->title, took);
+    printf("%s: %.2f s\n", lane->title, took);
+}
+
+static FW_COROUTINE(starter) {
+    stage_box(560, 55, 3, 265, 0xdfe4f2);
+    for (int i = 0; i < 4; i++) {
+        float y = 80 + 75 * i;
+        stage_box(80, y - 1, 480, 2, 0x262c47);
+        lanes[i].caption = stage_label(320, y - 28, "%s", lanes[i].title);
+        lanes[i].body = stage_circle(80, y, 12, stage_hue(y + 120));
+    }
+    for (;;) {
+        fw_wait_phase(FW_PHASE_FIXED); // Set off on a step, to be fair.
+        FW_ALL(racer(0), racer(1), racer(2), racer(3));
+        fw_wait_seconds(1.5);
+    }
 }
 
 int main(void) {
-    for (bool exact = false;; exact = !exact) {
-        fw_runner *runner = fw_runner_create(NULL);
-        fw_set_exact_time(runner, exact);
-        fw_start(heat(exact ? "Exact time" : "Frame by frame"));
-        fw_run(runner);
-        fw_runner_destroy(runner);
-    }
+    fw_runner *runner = fw_runner_create(NULL);
+    fw_start(starter());
+    fw_run(runner);
+    fw_runner_destroy(runner);
 }

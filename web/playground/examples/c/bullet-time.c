@@ -1,5 +1,6 @@
 // A scope is a lifetime and a clock. Whatever a member starts joins it,
 // so one time scale slows the turret and all of its bullets.
+// Click or tap the stage for a hit-stop.
 #include <framewise/framewise.h>
 #include <math.h>
 #include <stage.h>
@@ -42,12 +43,19 @@ static FW_COROUTINE(director, (fw_scope, world)) {
     }
 }
 
+// Pauses that overlap hold the scope until the last one is over.
+static FW_COROUTINE(hit_stop, (fw_scope, world)) {
+    for (;; fw_yield())
+        if (stage_pointer_down()) fw_scope_pause_for(world, 0.3);
+}
+
 int main(void) {
     fw_runner *runner = fw_runner_create(NULL);
     fw_scope world = fw_scope_create(FW_ROOT_SCOPE);
     fw_scope_set_name(world, "world");
     fw_scope_start(world, turret());
     fw_start(director(world));
+    fw_start(hit_stop(world));
     fw_run(runner);
     fw_runner_destroy(runner);
 }

@@ -1,45 +1,73 @@
-// Both racers need 3 s. But a wait ends on a frame, so the hopper
-// loses a little in each of its 75. In exact time it loses nothing.
-// Choose another frame rate above the stage, and watch two heats.
-import { createRunner, tween, waitForSeconds } from "framewise";
+// Tweens, timers and fixed steps end on time, even between two frames.
+// Only the racer that counts frames depends on the frame rate.
+// Choose another rate above the stage, and watch the next heat.
+import {
+  all,
+  call,
+  createRunner,
+  tween,
+  waitForPhase,
+  waitForSeconds,
+} from "framewise";
 import { box, circle, hue, label } from "stage";
 
-let runner;
-
-function* glider(body) {
-  yield tween(body, { x: 560 }, 3);
-  return runner.time;
+function* glide(body) {
+  yield tween(body, { x: 560 }, 2);
 }
 
-function* hopper(body) {
-  for (let hop = 1; hop <= 75; hop++) {
+function* hop(body) {
+  for (let i = 0; i < 50; i++) {
     yield waitForSeconds(0.04);
-    body.x = 80 + (480 * hop) / 75;
+    body.x += 480 / 50;
   }
-  return runner.time;
 }
 
-function lane(y, caption) {
+// Physics goes here: a fixed step is 0.02 s, whatever a frame is.
+function* march(body) {
+  for (let i = 0; i < 100; i++) {
+    yield waitForPhase("fixed");
+    body.x += 240 * runner.deltaTime;
+  }
+}
+
+// The mistake: this takes 2 s only at 60 frames a second.
+function* countFrames(body) {
+  for (let i = 0; i < 120; i++) {
+    yield;
+    body.x += 4;
+  }
+}
+
+function lane(y, title, move) {
   box(80, y - 1, 480, 2, "#262c47");
-  label(320, y - 34, caption);
-  return circle(80, y, 14, hue(y + 60));
+  const caption = label(320, y - 28, title);
+  return { title, move, caption, body: circle(80, y, 12, hue(y + 120)) };
 }
 
-function* heat(title) {
-  const news = label(320, 315, title);
-  box(560, 80, 3, 180);
-  const a = runner.start(glider, lane(120, "One tween of 3 s"));
-  const b = runner.start(hopper, lane(220, "75 waits of 0.04 s"));
-  const gap = Math.abs((yield b) - (yield a));
-  news.text = `${title}: ${gap.toFixed(2)} s apart`;
-  console.log(news.text);
-  yield waitForSeconds(1.5);
+function* racer({ title, move, caption, body }) {
+  const began = runner.time;
+  body.x = 80;
+  caption.text = title;
+  yield call(move, body);
+  caption.text = `${title}: ${(runner.time - began).toFixed(2)} s`;
+  console.log(caption.text);
 }
 
-for (let exactTime = false; ; exactTime = !exactTime) {
-  runner = await createRunner({ exactTime });
-  const title = exactTime ? "Exact time" : "Frame by frame";
-  runner.play();
-  await runner.start(heat, title).result;
-  runner.dispose();
+function* starter() {
+  box(560, 55, 3, 265);
+  const lanes = [
+    lane(80, "One tween", glide),
+    lane(155, "50 waits of 0.04 s", hop),
+    lane(230, "100 fixed steps", march),
+    lane(305, "120 frames", countFrames),
+  ];
+  while (true) {
+    yield waitForPhase("fixed"); // Set off on a step, to be fair.
+    yield all(lanes.map((each) => call(racer, each)));
+    yield waitForSeconds(1.5);
+  }
 }
+
+const runner = await createRunner();
+runner.start(starter);
+runner.play();

@@ -1,7 +1,8 @@
 // A scope is a lifetime and a clock. Whatever a member starts joins it,
 // so one time scale slows the turret and all of its bullets.
+// Click or tap the stage for a hit-stop.
 import { createRunner, tween, waitForSeconds } from "framewise";
-import { circle, hue, label, ring } from "stage";
+import { circle, hue, label, pointer, ring } from "stage";
 
 function* bullet(angle) {
   const dot = circle(320, 180, 4, hue(angle * 20));
@@ -32,8 +33,17 @@ function* director(world) {
   }
 }
 
+// Pauses that overlap hold the scope until the last one is over.
+function* hitStop(world) {
+  while (true) {
+    yield () => pointer.down;
+    world.pauseFor(0.3);
+  }
+}
+
 const runner = await createRunner();
 const world = runner.createScope({ name: "world" });
 world.start(turret);
 runner.start(director, world);
+runner.start(hitStop, world);
 runner.play();
