@@ -1,5 +1,7 @@
 // What a run's worker does in either language: frames, output, input and the inspector's feed.
-import { shareRunner } from "framewise/inspector";
+
+// The package's entry would bring the element and its views into each worker.
+import { shareRunner } from "../../../inspector/live/share.ts";
 import { Clock } from "./clock.ts";
 import { Controls } from "./controls.ts";
 import { Output } from "./output.ts";
