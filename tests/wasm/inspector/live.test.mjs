@@ -207,6 +207,17 @@ test("the warning of an unjoined fork comes after 120 frames, and goes with the 
   assert.deepEqual([kinds(120), kinds(1), kinds(10)], [[], ["never-joined"], []]);
 });
 
+test("an item that has ended long before the rest of its all is no unjoined fork", async (t) => {
+  const { runner, update } = await watchRunner(t);
+  runner.start(function* () {
+    yield all([call(brief), call(idle)]);
+  });
+  runner.start(all([call(brief), call(idle)]));
+  const world = update(130);
+  assert.equal(world.counts[internals.KEPT], 2);
+  assert.deepEqual(warningsOf(world, 0), []);
+});
+
 test("a cycle of joins is a warning until one of them is stopped, and a chain is not", async (t) => {
   const { runner, update } = await watchRunner(t);
   const handles = [];

@@ -1,4 +1,5 @@
 import { deadlocksOf } from "./deadlocks.ts";
+import { indexOf } from "./handle.ts";
 import { FORKED, HOLDING, KEPT, type Warning } from "./records.ts";
 import type { World } from "./world.ts";
 
@@ -33,6 +34,12 @@ const UNJOINED = {
   message: "It has ended, and its outcome still takes up a slot. Join it, or spawn it instead.",
 };
 
+/** The items of an `all` are forks, and it keeps each outcome until the last has ended. */
+function isOwnerInAll(world: World, index: number): boolean {
+  const owner = world.tenant(index)?.owner;
+  return Boolean(owner && world.sample(indexOf(owner))?.wait.startsWith("all: "));
+}
+
 /** These follow from the slots themselves, so they go away once the outcome is collected. */
 function lingeringOutcomes(world: World, oldestFrame: number): Warning[] {
   const found = new Map<string, Warning>();
@@ -44,6 +51,7 @@ function lingeringOutcomes(world: World, oldestFrame: number): Warning[] {
     if (!end || frame > world.summary.frame || !(world.flags(index) & (HOLDING | FORKED))) continue;
 
     const cause = world.flags(index) & HOLDING ? HELD : UNJOINED;
+    if (cause === UNJOINED && isOwnerInAll(world, index)) continue;
     const key = `${cause.kind} ${end.name}`;
     const known = found.get(key);
     if (known) known.count++;
