@@ -218,6 +218,10 @@ static void count_offspring(fw_runner *runner, fw_frame *frame) {
 /// since coroutines that each start the next would otherwise keep the update from returning.
 static inline void schedule(fw_runner *runner, fw_frame *frame, start_kind kind) {
     frame->wakes = runner->chain + (kind == START_DETACHED);
+    // A child always gets its first turn, so that a loop of children is blamed on their owner.
+    if (RARELY(frame->wakes >= runner->max_wakes) && frame->owner) {
+        frame->wakes = runner->max_wakes - 1;
+    }
     frame->wakes_pass = runner->pass;
     frame->round = runner->chain_round;
     if (kind == START_DETACHED) count_offspring(runner, frame);
