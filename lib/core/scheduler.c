@@ -320,14 +320,10 @@ static OUT_OF_LINE void hold_outcome(fw_runner *runner, wait_record *wait, fw_st
     static const fw_wait_type type = {
         .describe = describe_held_outcome, .finish = release_outcome, .dispose = give_outcome_back};
     fw_frame *frame = wait->frame;
-    *wait = (wait_record){.type = &type,
-                          .frame = frame,
-                          .size = wait->size,
-                          .status = (uint8_t)status,
-                          .began = wait->began};
+    reuse_wait(wait, &type);
+    wait->status = (uint8_t)status;
     memcpy(wait->state, &runner->handover, sizeof runner->handover);
     runner->handover = (handover){0};
-    frame->wait = wait;
     frame->order = ++runner->sequence;
     fw__bench(frame, true);
 }

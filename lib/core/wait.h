@@ -47,6 +47,13 @@ static inline wait_record *dispose_in_callback(fw_runner *runner, fw_frame *fram
     return wait;
 }
 
+/// Puts the frame back in a record from `dispose_in_callback`, as a wait of another type.
+static inline void reuse_wait(wait_record *wait, const fw_wait_type *type) {
+    fw_frame *frame = wait->frame;
+    *wait = (wait_record){.type = type, .frame = frame, .size = wait->size, .began = wait->began};
+    frame->wait = wait;
+}
+
 /// Frees a wait that has nothing left to dispose of. Its frame must be in no queue.
 static inline void drop_wait(fw_runner *runner, wait_record *wait) {
     wait->frame->wait = NULL;

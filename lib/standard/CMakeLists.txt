@@ -1,6 +1,7 @@
 add_library(framewise_standard
   combinators/combinators.c
   combinators/contest.c
+  combinators/delay.c
   combinators/join.c
   debug/deadlock.c
   debug/dump.c
@@ -14,18 +15,19 @@ add_library(framewise_standard
   signals/object.c
   signals/semaphore.c
   signals/waitlist.c
+  skip/loads.c
+  skip/skip.c
   support/heap.c
   support/platform.c
   support/service.c
   support/words.c
   time/clock.c
   time/easing.c
-  time/loads.c
   time/motion.c
   time/scope.c
   time/scope_record.c
   time/scope_table.c
-  time/skip.c
+  time/sleep.c
   time/targets.c
   time/ticker.c
   time/time.c

@@ -20,9 +20,10 @@ const LAYERS = new Map([
   ["standard/time", BELOW_STANDARD],
   ["standard/loop", [...BELOW_STANDARD, "standard/time"]],
   ["standard/combinators", [...BELOW_STANDARD, "standard/time"]],
-  ["standard/signals", [...BELOW_STANDARD, "standard/combinators"]],
+  ["standard/skip", [...BELOW_STANDARD, "standard/time", "standard/combinators"]],
+  ["standard/signals", [...BELOW_STANDARD, "standard/combinators", "standard/skip"]],
   ["standard/debug", [...BELOW_STANDARD, "standard/time", "standard/combinators"]],
-  ["trace", ["standard/debug", "base", "core", "standard/time", "standard/loop"]],
+  ["trace", ["standard/debug", "base", "core", "standard/time", "standard/loop", "standard/skip"]],
 ]);
 
 /** What only one module may write. */
