@@ -26,6 +26,7 @@ typedef struct skip {
     // While it is being played.
     struct skip *outer;
     list_node inner; ///< Skips of scopes inside it, for when its frame ends.
+    list_node held_up; ///< Those of them that must wait for the end of its next frame.
     fw_focus outer_focus;
     fw_sources sources;
 } skip;
@@ -86,6 +87,11 @@ static bool is_held_up(const skips *all, const skip *self) {
     return record == NULL;
 }
 
+/// Where such a skip waits to be tried again.
+static list_node *list_of_held_up(skips *all) {
+    return all->playing ? &all->playing->held_up : &all->later;
+}
+
 /// Frees a skip. One that a hit-stop has held up is not lost, but goes on when that is over.
 static void put_away(skips *all, skip *self) {
     double frames_left = self->frames_wanted - (double)self->frames_played;
@@ -94,7 +100,7 @@ static void put_away(skips *all, skip *self) {
         return;
     }
     *self = (skip){.scope = self->scope, .frames_wanted = frames_left};
-    list_append(&all->later, &self->node);
+    list_append(list_of_held_up(all), &self->node);
 }
 
 /// Hangs the scope's clocks on those sources or, with NULL, back where they belong.
@@ -121,6 +127,7 @@ static void begin_skip(skips *all, skip *self) {
     all->playing = self;
     all->table->is_skipping = true;
     list_init(&self->inner);
+    list_init(&self->held_up);
     hang_on(record, &self->sources);
     self->outer_focus = fw_drive_focus(record->group);
 }
@@ -152,6 +159,7 @@ static void play_frame(skips *all, skip *self) {
     uint64_t number = ++self->frames_played;
     uint64_t seconds = number / FRAMES_PER_SECOND;
     fw_sum until = {(double)seconds, (double)(number % FRAMES_PER_SECOND) / FRAMES_PER_SECOND};
+    list_append_all(&self->inner, &self->held_up);
     fw_drive_begin_frame(runner);
     fw__sources_begin_frame(&self->sources, until, 1.0 / FRAMES_PER_SECOND, number);
     fw_drive_woken(runner);
@@ -171,6 +179,7 @@ static void end(skips *all, skip *self) {
     fw_drive_unfocus(all->service.runner, self->outer_focus);
     all->playing = self->outer;
     all->table->is_skipping = all->playing != NULL;
+    list_append_all(list_of_held_up(all), &self->held_up);
     tell_observers(all, self, true);
     put_away(all, self);
     // Those outside it that it has woken.
