@@ -1,6 +1,7 @@
 // What layers build on: extensions, watches and waits of their own.
 #include "actors.h"
 
+#include <math.h>
 #include <stdio.h>
 
 TEST(extensions_are_found_by_key_and_destroyed_last_newest_first) {
@@ -22,6 +23,40 @@ TEST(a_layer_gets_the_runners_allocator_or_the_default_one) {
     void *block = standard.allocate(standard.user, 10);
     CHECK(block != NULL);
     standard.deallocate(standard.user, block, 10);
+}
+
+TEST(each_kind_of_warning_is_given_once) {
+    for (int i = 0; i < 2; i++) {
+        fw_warn_once(runner, FW_WARNING_NO_PERIOD, "one");
+        fw_warn_once(runner, FW_WARNING_NEGATIVE_SCALE, "another");
+    }
+    CHECK_WARNING(FW_WARNING_NO_PERIOD, "one");
+    CHECK_WARNING(FW_WARNING_NEGATIVE_SCALE, "another");
+}
+
+TEST(a_layer_checks_a_dt_as_an_update_does) {
+    double fine = 0.5, negative = -1, endless = INFINITY;
+    CHECK(fw_runner_accept_dt(runner, &fine, "step") && fine == 0.5);
+    CHECK(fw_runner_accept_dt(runner, &negative, "step") && negative == 0);
+    CHECK_WARNING(FW_WARNING_NEGATIVE_DT, "counts as 0");
+    CHECK(!fw_runner_accept_dt(runner, &endless, "step"));
+    CHECK_MISUSE("step", "finite");
+}
+
+static FW_COROUTINE(owns_a_tree, (int, depth)) {
+    for (int i = 0; i < 2 && depth > 0; i++) fw_spawn(owns_a_tree(depth - 1));
+    fw_start(idles("free"));
+    yield_for_ever();
+}
+
+TEST(a_walk_comes_once_to_a_frame_and_to_all_that_it_owns) {
+    fw_handle handle = fw_start(owns_a_tree(2));
+    fw_start(owns_a_tree(1));
+    update(1);
+    const fw_frame *top = fw_frame_of(handle);
+    int count = 0;
+    for (const fw_frame *frame = top; frame; frame = fw_frame_next_owned(frame, top)) count++;
+    CHECK_INT(count, 7);
 }
 
 static void note_ended(void *user, fw_status status) {
@@ -77,6 +112,31 @@ TEST(a_watchs_callback_may_end_it_and_the_next) {
     CHECK_STATE(handle, "free");
 }
 
+static void note_watcher(void *unused, fw_handle watcher) {
+    (void)unused;
+    note("%s", slot_of(watcher).name);
+}
+
+static FW_COROUTINE(yields_to, (fw_handle, other)) {
+    fw_yield_handle(other);
+}
+
+TEST(the_watchers_of_a_frame_are_the_coroutines_that_wait_for_it) {
+    fw_task child = gives(7, 9);
+    fw_handle awaiter = fw_start(awaits(&child));
+    update(1);
+    fw_handle watched = slot_of(awaiter).awaiting;
+    fw_watch *hosts;
+    fw_watch_begin(watched, note_ended, "w", &hosts);
+    fw_start(joins("j", watched));
+    fw_start(yields_to(watched));
+    update(1);
+    fw_frame_each_watcher(fw_frame_of(watched), note_watcher, NULL);
+    fw_frame_each_watcher(fw_frame_of(awaiter), note_watcher, NULL);
+    CHECK_LOG("awaits joins yields_to");
+    fw_watch_end(hosts);
+}
+
 /// A wait that ends with FW_CLOSED once `finish` has been called `tries` times.
 typedef struct door {
     int tries;
@@ -101,8 +161,10 @@ static void door_dispose(void *state) {
     note("dispose");
 }
 
-static const fw_wait_type woken_door = {door_describe, door_finish, door_held, door_dispose, false};
-static const fw_wait_type polled_door = {door_describe, door_finish, NULL, door_dispose, true};
+static const fw_wait_type woken_door = {
+    .describe = door_describe, .finish = door_finish, .held = door_held, .dispose = door_dispose};
+static const fw_wait_type polled_door = {
+    .describe = door_describe, .finish = door_finish, .dispose = door_dispose, .polled = true};
 
 static fw_step begin_door(const fw_wait_type *type, door **made) {
     door *state = *made = fw_wait_begin(type, sizeof *state);
@@ -175,4 +237,53 @@ static FW_COROUTINE(finds_the_door_open) {
 TEST(a_wait_that_is_over_at_once_does_not_suspend) {
     fw_start(fw_eager(finds_the_door_open()));
     CHECK_LOG("dispose FW_TIMEOUT");
+}
+
+static void door_freeze(void *state, bool is_frozen) {
+    (void)state;
+    note(is_frozen ? "frozen" : "thawed");
+}
+
+static const fw_wait_type timed_door = {.describe = door_describe, .freeze = door_freeze};
+
+static FW_COROUTINE(pauses_itself_and_knocks) {
+    door *state;
+    fw_pause(fw_self());
+    if (fw_may_wait("knock")) fw_suspend(begin_door(&timed_door, &state));
+}
+
+TEST(a_wait_is_frozen_by_its_own_pause_or_an_owners_but_not_by_its_groups) {
+    door *state;
+    fw_task child = knocks(&timed_door, &state);
+    fw_handle owner = fw_start(awaits(&child));
+    update(1);
+    fw_pause(owner);
+    CHECK_LOG("frozen");
+    fw_resume(owner);
+    CHECK_LOG("thawed");
+    fw_group_set_paused(fw_group_root(runner), true);
+    fw_group_set_paused(fw_group_root(runner), false);
+    CHECK_LOG("");
+    fw_start(pauses_itself_and_knocks());
+    update(1);
+    CHECK_LOG("frozen");
+}
+
+static void note_caller(void *state) {
+    note("%s:%d", slot_of(fw_self()).name, ((door *)state)->tries);
+}
+
+static void stop_caller(void *state) {
+    fw_stop(fw_self());
+    note("left:%d", ((door *)state)->tries);
+}
+
+TEST(a_call_for_a_wait_runs_as_its_coroutine_and_keeps_the_state_through_a_stop) {
+    door *state;
+    fw_handle handle = fw_start(fw_eager(knocks(&woken_door, &state)));
+    CHECK(fw_wait_call(state, note_caller));
+    CHECK_LOG("knocks:2");
+    CHECK(!fw_wait_call(state, stop_caller));
+    CHECK_CONTAINS(take_log(), "left:2");
+    CHECK_STATE(handle, "free");
 }

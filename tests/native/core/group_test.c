@@ -95,9 +95,7 @@ TEST(what_a_body_starts_after_its_group_is_destroyed_joins_the_nearest_one_aroun
     fw_group *entity = make_group(make_group(NULL, "level"), "entity");
     fw_group_start(make_group(entity, "weapon"), destroys_a_group_then_starts(entity));
     update(1);
-    CHECK_LOG("weapon entity");
-    update(1);
-    CHECK_LOG("level");
+    CHECK_LOG("weapon entity level");
 }
 
 TEST(a_groups_pause_reaches_inner_groups_and_is_independent_of_other_pauses) {

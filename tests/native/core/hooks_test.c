@@ -56,17 +56,17 @@ static void starts_and_wakes(void *waker, double dt) {
     fw_wake(*(fw_waker *)waker);
 }
 
-TEST(what_before_update_wakes_runs_in_that_update_and_what_it_starts_in_the_next) {
+TEST(what_before_update_starts_or_wakes_runs_in_that_update) {
     fw_waker waker;
     fw_start(sleeps("woken", &waker));
     update(1);
     uint32_t id =
         fw_runner_add_hooks(runner, &(fw_hooks){.before_update = starts_and_wakes}, &waker);
     update(1);
-    CHECK_LOG("woken");
+    CHECK_LOG("started woken");
     fw_runner_remove_hooks(runner, id);
     update(1);
-    CHECK_LOG("started");
+    CHECK_LOG("");
 }
 
 TEST(a_set_is_removed_once) {

@@ -216,8 +216,8 @@ TEST(a_wrong_result_size_is_misuse_and_loses_nothing) {
     CHECK_LOG("still kept=7");
 }
 
-TEST(a_dt_that_is_nan_infinite_or_negative_is_misuse) {
-    const double bad[] = {NAN, INFINITY, -INFINITY, -1e-9};
+TEST(a_dt_that_is_nan_or_infinite_is_misuse) {
+    const double bad[] = {NAN, INFINITY, -INFINITY};
     fw_start(says("never"));
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
         update_by(1, bad[i]);

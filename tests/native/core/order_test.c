@@ -58,7 +58,7 @@ TEST(the_order_is_that_in_which_waits_began_whatever_the_free_list) {
         update(1);
         fw_start(repeats("d"));
         update(2);
-        CHECK_LOG("a c a b started c d a b started c d");
+        CHECK_LOG("a c started d a b c started d a b c started");
     }
 }
 
@@ -194,6 +194,43 @@ TEST(a_loop_of_children_that_never_wait_cannot_hang_an_update) {
     fw_start(awaits_without_end());
     update(2);
     CHECK_WARNING(FW_WARNING_WAKE_LIMIT, "awaits_without_end");
+}
+
+static FW_COROUTINE(multiplies, (int *, count), (int, copies)) {
+    ++*count;
+    for (int i = 0; i < copies; i++) fw_start(multiplies(count, copies));
+}
+
+TEST(the_wake_limit_bounds_a_chain_of_starts) {
+    renew_runner((fw_runner_options){.max_wakes = 50});
+    int count = 0;
+    fw_start(multiplies(&count, 1));
+    update(1);
+    CHECK_INT(count, 50);
+    CHECK_WARNING(FW_WARNING_WAKE_LIMIT, "chain");
+}
+
+TEST(the_wake_limit_bounds_coroutines_that_each_start_two_more_with_one_warning) {
+    renew_runner((fw_runner_options){.max_wakes = 50});
+    int count = 0;
+    fw_start(multiplies(&count, 2));
+    update(1);
+    // The first, its own two, and max_wakes of their descendants.
+    CHECK_INT(count, 1 + 2 + 50);
+    CHECK_WARNING(FW_WARNING_WAKE_LIMIT, "multiplies");
+}
+
+static FW_COROUTINE(starts_a_crowd, (int *, count)) {
+    for (int i = 0; i < 200; i++) fw_start(multiplies(count, 0));
+}
+
+TEST(the_host_or_one_coroutine_may_start_more_than_the_wake_limit) {
+    renew_runner((fw_runner_options){.max_wakes = 50});
+    int count = 0;
+    for (int i = 0; i < 200; i++) fw_start(multiplies(&count, 0));
+    fw_start(starts_a_crowd(&count));
+    update(1);
+    CHECK_INT(count, 400);
 }
 
 TEST(wakes_in_different_updates_do_not_add_up_to_the_limit) {

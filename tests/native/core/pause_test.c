@@ -11,7 +11,7 @@ TEST(a_pause_covers_what_is_owned_but_not_what_was_merely_started) {
     fw_handle child;
     fw_handle parent = fw_start(has_family(&child));
     update(1);
-    CHECK_LOG("awaited child");
+    CHECK_LOG("awaited child free");
     CHECK(fw_pause(parent));
     CHECK(fw_is_running(parent) && fw_is_paused(parent) && fw_is_paused(child));
     update(2);
@@ -32,7 +32,7 @@ TEST(a_childs_own_pause_and_its_owners_are_independent) {
     fw_resume(parent);
     take_log();
     update(1);
-    CHECK_LOG("free awaited");
+    CHECK_LOG("awaited free");
 }
 
 TEST(pauses_do_not_add_up) {
@@ -61,6 +61,8 @@ TEST(the_overdue_run_first_and_oldest_wait_first) {
     fw_start(repeats("a"));
     fw_handle older = fw_start(repeats("b"));
     fw_handle newer = fw_start(repeats("c"));
+    update(1);
+    take_log();
     fw_pause(newer);
     fw_pause(older);
     update(2);
@@ -85,7 +87,7 @@ TEST(a_pause_takes_hold_at_the_next_wait_and_covers_later_children) {
     CHECK_LOG("runs on");
     fw_resume(handle);
     update(1);
-    CHECK_LOG("resumed child");
+    CHECK_LOG("child resumed");
 }
 
 static bool notes_test(void *state) {

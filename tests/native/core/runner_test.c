@@ -91,7 +91,7 @@ TEST(a_waker_remembers_its_runner) {
     fw_runner_destroy(other);
 }
 
-TEST(flush_runs_what_is_woken_without_beginning_a_frame) {
+TEST(flush_runs_what_is_started_or_woken_without_beginning_a_frame) {
     fw_waker waker;
     fw_start(repeats("frame"));
     fw_start(sleeps("woken", &waker));
@@ -99,10 +99,10 @@ TEST(flush_runs_what_is_woken_without_beginning_a_frame) {
     fw_start(says("new"));
     fw_wake(waker);
     fw_runner_flush(runner);
-    CHECK_LOG("frame woken");
+    CHECK_LOG("frame new woken");
     CHECK_INT(fw_runner_frame(runner), 1);
     update(1);
-    CHECK_LOG("frame new");
+    CHECK_LOG("frame");
 }
 
 static FW_COROUTINE(starts_and_counts) {

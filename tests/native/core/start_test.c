@@ -9,12 +9,12 @@ static FW_COROUTINE(starts_then_waits, (start_call *, start), (const fw_task *, 
     fw_yield();
 }
 
-TEST(a_start_first_runs_in_the_next_update_and_outlives_its_starter) {
+TEST(a_start_runs_later_in_this_update_and_outlives_its_starter) {
     fw_task child = repeats("child");
     fw_start(starts_then_waits(fw_start, &child));
     CHECK_LOG("");
     update(1);
-    CHECK_LOG("starter");
+    CHECK_LOG("starter child");
     update(2);
     CHECK_LOG("child child");
     CHECK_INT(fw_runner_count(runner), 1);
@@ -42,13 +42,21 @@ TEST(an_awaited_child_runs_next_and_then_its_awaiter) {
     CHECK_LOG("child awaited other");
 }
 
-TEST(outside_a_coroutine_spawn_and_fork_wait_for_the_next_update) {
-    fw_spawn(says("spawned"));
-    fw_fork(says("forked"));
-    fw_runner_flush(runner);
-    CHECK_LOG("");
+TEST(what_the_host_starts_waits_for_the_next_update_or_flush) {
+    for (int flushes = 0; flushes < 2; flushes++) {
+        fw_start(says("started"));
+        fw_spawn(says("spawned"));
+        fw_fork(says("forked"));
+        CHECK_LOG("");
+        flushes ? fw_runner_flush(runner) : update(1);
+        CHECK_LOG("started spawned forked");
+    }
+}
+
+TEST(a_yield_in_a_first_turn_lasts_until_the_next_update) {
+    fw_start(repeats("a"));
     update(1);
-    CHECK_LOG("spawned forked");
+    CHECK_LOG("a");
 }
 
 TEST(only_a_fork_keeps_its_outcome) {
@@ -125,6 +133,7 @@ TEST(eager_starts_nest) {
 
 static void starts_eagerly(void *label) {
     fw_start(fw_eager(says(label)));
+    note("asked");
 }
 
 static bool eager_predicate(void *state) {
@@ -154,9 +163,9 @@ TEST(eager_is_ignored_in_a_predicate_a_step_a_cleanup_and_a_hook) {
     fw_runner_add_hooks(runner, &(fw_hooks){.after_update = eager_hook}, "hook");
     fw_start(starts_from_callbacks());
     update(2);
-    CHECK_LOG("");
+    CHECK_LOG("asked asked asked predicate step cleanup asked");
     update(1);
-    CHECK_LOG("predicate step cleanup hook");
+    CHECK_LOG("hook");
 }
 
 TEST(restart_stops_the_old_coroutine_and_stores_the_new_one) {

@@ -57,7 +57,7 @@ TEST(steps_and_bodies_share_one_order_and_a_step_may_be_eager) {
     fw_start(fw_eager(fw_task_step(counts, &left, sizeof left)));
     fw_start(repeats("b"));
     update(2);
-    CHECK_LOG("3 a 2 b a 1 b");
+    CHECK_LOG("3 a b 2 a b 1");
 }
 
 static fw_step outlast(script *self) {

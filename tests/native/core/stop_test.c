@@ -45,7 +45,7 @@ static FW_COROUTINE_OF(int, acts_once_stopped, (fw_handle *, started)) {
     CHECK(!fw_is_running(fw_self()));
     CHECK_INT(fw_spawn(says("spawned")).id, 0);
     CHECK_INT(fw_fork(says("forked")).id, 0);
-    *started = fw_start(says("started"));
+    *started = fw_start(repeats("started"));
     note_end("deferred late");
     note("leaving");
     return 7;
@@ -61,7 +61,7 @@ TEST(a_stopped_body_may_start_without_a_parent_but_not_spawn_fork_or_give_a_resu
     fw_handle started;
     fw_start(tries_the_stopped(&started));
     update(1);
-    CHECK_LOG("leaving ~deferred late FW_STOPPED 0");
+    CHECK_LOG("leaving ~deferred late FW_STOPPED 0 started");
     CHECK(fw_is_running(started));
     CHECK_INT(slot_of(started).parent.id, 0);
     update(1);

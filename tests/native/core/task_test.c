@@ -55,7 +55,7 @@ TEST(each_start_of_one_task_has_its_own_arguments) {
     update(1);
     fw_start(task);
     update(2);
-    CHECK_LOG("2 1 2 1");
+    CHECK_LOG("2 2 1 1");
 }
 
 static FW_COROUTINE_OF(int, fibonacci, (int, n)) {

@@ -166,7 +166,7 @@ TEST(a_rendezvous_send_lasts_until_its_item_is_received) {
     CHECK_LOG("");
     CHECK(fw_channel_count(channel) == 0 && poll_item() == 2);
     fw_start(receives("a"));
-    expect_after_update("a=3 sent2 sent3");
+    expect_after_update("sent2 a=3 sent3");
     fw_channel_destroy(channel);
 }
 
@@ -233,8 +233,8 @@ TEST(closing_refuses_senders_and_receivers_drain_the_buffer_first) {
         fw_start(receives("a"));
         fw_start(receives("b"));
         fw_start(sends(4));
-        expect_after_update(capacity ? "a=1 b:FW_CLOSED refused4 refused2"
-                                     : "a:FW_CLOSED b:FW_CLOSED refused4 refused2");
+        expect_after_update(capacity ? "refused2 a=1 b:FW_CLOSED refused4"
+                                     : "refused2 a:FW_CLOSED b:FW_CLOSED refused4");
         CHECK_STATUS(fw_channel_try_receive(channel, NULL), FW_CLOSED);
         fw_channel_destroy(channel);
     }

@@ -26,7 +26,7 @@ static FW_COROUTINE(collects_all) {
 
 TEST(all_gives_every_result_in_the_update_in_which_the_last_ends) {
     run_to_end(collects_all());
-    CHECK_LOG("plain@2 all@3");
+    CHECK_LOG("plain@1 all@3");
 }
 
 static FW_COROUTINE(collects_a_failure) {
@@ -144,7 +144,7 @@ TEST(a_failure_whose_receiver_is_stopped_before_it_resumes_is_reported) {
     fw_task branch = fails_after(1, 7);
     fw_handle caller = fw_start(combines_with(false, &branch));
     update(1);
-    fw_start(stops_after(0, &caller));
+    fw_start(fw_eager(stops_after(1, &caller)));
     update(1);
     CHECK_REPORT(7, "fails_after");
 }
@@ -228,7 +228,7 @@ static FW_COROUTINE(nests) {
 
 TEST(combinators_nest_without_losing_a_frame_or_a_failure) {
     run_to_end(nests());
-    CHECK_LOG("a@2 b@3 race@3");
+    CHECK_LOG("a@1 b@2 race@2");
     CHECK_REPORT(7, "fails_after <- all <- race <- nests");
 }
 
@@ -244,7 +244,7 @@ static fw_step step_nested_race(void *state) {
 
 TEST(races_a_hundred_thousand_deep_end_and_stop) {
     fw_task chain = fw_task_step(step_nested_race, &(int){100000}, sizeof(int));
-    CHECK_INT(updates_until_end(fw_start(chain), 1), 2);
+    CHECK_INT(updates_until_end(fw_start(chain), 1), 1);
     fw_handle stopped = fw_start(chain);
     update(1);
     CHECK_INT(fw_runner_count(runner), 100001);
@@ -291,7 +291,7 @@ static FW_COROUTINE(waits_in_two_ways) {
 
 TEST(all_and_race_say_what_they_wait_for) {
     fw_handle handle = fw_start(waits_in_two_ways());
-    update_by(2, 1);
+    update_by(1, 1);
     CHECK_TEXT(wait_words(handle), "all: 1 of 3 done");
     update_by(1, 1);
     CHECK_TEXT(wait_words(handle), "race of 2");

@@ -216,17 +216,17 @@ static FW_COROUTINE(sends_in_time, (bool, as_form)) {
     note("%s", fw_status_name(fw_timeout(1, send, FW_DISCARD, NULL)));
 }
 
-static FW_COROUTINE(receives_after_a_frame) {
+static FW_COROUTINE(receives_after_a_second) {
     int item;
-    fw_yield();
+    fw_wait_seconds(1);
     if (fw_channel_try_receive(a, &item) == FW_OK) note("got:%d", item);
 }
 
-TEST(send_that_is_received_in_its_deadlines_update_does_not_time_out) {
+TEST(send_that_is_received_at_its_deadline_does_not_time_out) {
     for (int as_form = 0; as_form < 2; as_form++) {
         open_channels(0);
         fw_start(sends_in_time(as_form));
-        fw_start(receives_after_a_frame());
+        fw_start(receives_after_a_second());
         update_by(2, 1);
         drain_channels();
         CHECK_LOG("got:3 FW_OK");
@@ -259,12 +259,16 @@ static FW_COROUTINE(selects_in_time, (bool, dawdles)) {
     note("%s %d", fw_status_name(status), item);
 }
 
+static FW_COROUTINE(puts_after_a_second) {
+    fw_wait_seconds(1);
+    put(b, 6);
+}
+
 TEST(deadline_waits_once_for_an_outcome_that_is_on_its_way) {
     open_channels(1);
     for (int dawdles = 0; dawdles < 2; dawdles++) {
         fw_start(selects_in_time(dawdles));
-        update_by(1, 1);
-        put(b, 6);
+        fw_start(puts_after_a_second());
         update_by(1, 1);
     }
     drain_channels();
@@ -290,8 +294,13 @@ TEST(timeout_task_fails_with_its_own_code) {
 
 // Handles as branches
 
-TEST(handle_that_fails_in_the_deadlines_update_gives_its_failure) {
-    fw_task join = fw_join_task(fw_start(fails_after(1, 5)), 0),
+static FW_COROUTINE(fails_after_a_second) {
+    fw_wait_seconds(1);
+    fw_fail(5, "too late");
+}
+
+TEST(handle_that_fails_at_the_deadline_gives_its_failure) {
+    fw_task join = fw_join_task(fw_start(fails_after_a_second()), 0),
             limited = fw_timeout_task(1, &join);
     fw_start(notes_outcome(&limited));
     update_by(2, 1);

@@ -47,13 +47,19 @@ TEST(dump_is_the_tree_with_each_wait_and_what_holds_it) {
                        "root scope\n"
                        "  guard #0.1: child `walks`, for 0.5 s (2 updates), paused\n"
                        "    gives_after #2.1: returned, not yet joined\n"
-                       "    walks #3.1: 0.5 s of 10 s, for 0.5 s (2 updates), at src/guard.c:12, "
+                       "    walks #3.1: 0.75 s of 10 s, for 0.5 s (2 updates), at src/guard.c:12, "
                        "paused by guard #0.1\n"
                        "  guard #4.1: its first turn\n"
                        "  scope level #1.1, paused\n"
                        "    scope #2.1, time scale 0.5\n"
-                       "      sleeper #1.1: 0.5 s of 5 s, for 0.5 s (2 updates), "
+                       "      sleeper #1.1: 0.75 s of 5 s, for 0.5 s (2 updates), "
                        "paused by scope level #1.1\n");
+}
+
+TEST(a_scope_that_is_paused_for_a_while_says_how_long_is_left) {
+    fw_scope_pause_for(fw_scope_create(FW_ROOT_SCOPE), 0.5);
+    update_by(1, 0.1);
+    CHECK_CONTAINS(dump(), "  scope #1.1, paused for 0.4 s more\n");
 }
 
 TEST(holders_of_a_pause_are_the_nearest) {

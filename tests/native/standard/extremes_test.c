@@ -168,13 +168,65 @@ TEST(nested_scopes_are_resumed_in_either_direction) {
         update_by(1, 5);
         for (int i = 0; i < NESTED; i++) fw_scope_resume(nested[inside_out ? NESTED - 1 - i : i]);
     }
-    update_by(2, 0.5);
+    update_by(1, 0.5);
     CHECK_INT(fw_runner_count(runner), NESTED);
     for (int i = NESTED - 1; i >= 0; i--) fw_scope_set_time_scale(nested[i], i % 2 ? 0.5 : 2);
     update_by(1, 0.25);
     CHECK_INT(fw_runner_count(runner), NESTED / 2);
     update_by(1, 0.25);
     CHECK_INT(fw_runner_count(runner), 0);
+}
+
+static fw_step checks_its_deadline(void *deadline) {
+    if (fw_time() == 0) return fw_step_seconds(*(double *)deadline);
+    CHECK_NEAR(fw_time(), *(double *)deadline, 1e-9);
+    return FW_STEP_DONE;
+}
+
+TEST(timers_in_deeply_nested_scopes_ring_at_their_own_moments_plain_or_scaled) {
+    for (int is_scaled = 0; is_scaled < 2; is_scaled++) {
+        renew_runner((fw_runner_options){0});
+        fw_scope scope = FW_ROOT_SCOPE;
+        for (int i = 0; i < NESTED; i++) {
+            scope = fw_scope_create(scope);
+            bool is_fast = is_scaled && i % 2 == 0;
+            if (is_scaled) fw_scope_set_time_scale(scope, is_fast ? 2 : 0.5);
+            // By the root's clock these are all different, shuffled, and within one second.
+            double deadline = (double)(i * 7919 % NESTED + 1) / NESTED * (is_fast ? 2 : 1);
+            fw_scope_start(scope, fw_task_step(checks_its_deadline, &deadline, sizeof deadline));
+        }
+        update_by(30, 1.0 / 60);
+        CHECK_INT(fw_runner_count(runner), NESTED / 2);
+        update_by(30, 1.0 / 60);
+        CHECK_INT(fw_runner_count(runner), 0);
+    }
+}
+
+enum { INNER_SKIPS = 16000 };
+
+static FW_COROUTINE(skips_each_inner_scope) {
+    for (int i = 0; i < INNER_SKIPS; i++) fw_scope_fast_forward(nested[i], 0.05);
+    fw_wait_frames(2);
+}
+
+static fw_step counts_turns(void *turns) {
+    ++**(int **)turns;
+    return FW_STEP_YIELD;
+}
+
+TEST(each_of_many_skips_inside_a_skip_plays_its_own_frames_and_no_others) {
+    static int turns[INNER_SKIPS];
+    fw_scope scene = fw_scope_create(FW_ROOT_SCOPE);
+    for (int i = 0; i < INNER_SKIPS; i++) {
+        int *counter = &turns[i];
+        nested[i] = fw_scope_create(scene);
+        fw_scope_start(nested[i], fw_task_step(counts_turns, (void *)&counter, sizeof(int *)));
+    }
+    fw_scope_start(scene, skips_each_inner_scope());
+    fw_scope_fast_forward(scene, 0.1);
+    for (int i = 0; i < INNER_SKIPS; i++) {
+        if (!CHECK_INT(turns[i], 6 + 3) || !CHECK_NEAR(info_of(nested[i]).time, 0.15, 1e-9)) return;
+    }
 }
 
 // A wild dt
@@ -188,8 +240,11 @@ TEST(ticker_recovers_from_a_dt_that_is_a_date) {
     int ticks = 0;
     fw_start(fw_eager(counts_ticks(&ticks)));
     update_by(1, 1.8e12);
+    CHECK_INT(ticks, 100000);
+    CHECK_WARNING(FW_WARNING_WAKE_LIMIT, "counts_ticks");
+    // One wait gives all the rest, and three seconds give three more.
     update(180);
-    CHECK_INT(ticks, 4);
+    CHECK_INT(ticks, 100004);
 }
 
 // A `get` that ends the last claim on its own frame

@@ -75,7 +75,7 @@ static int end_counting(void) {
 static void advance(int updates) {
     for (int i = 0; i < updates; i++) {
         fw_runner_update(arena.runner, 0.01);
-        fw_run_phase(arena.runner, FW_PHASE_FIXED);
+        fw_run_phase(arena.runner, 7);
     }
 }
 
@@ -170,6 +170,12 @@ TEST(an_update_does_not_touch_scopes_in_which_nothing_is_due) {
     if (!open_arena()) return;
     for (int i = 0; i < WAITERS; i++) fw_scope_start(fw_scope_create(FW_ROOT_SCOPE), idles(0));
     advance(2);
+    begin_counting();
+    advance(100);
+    CHECK(end_counting() <= FEW_PAGES);
+    // A change of scale comes once to each scope whose timers have changed since the one before.
+    fw_set_time_scale(3);
+    advance(1);
     begin_counting();
     fw_set_time_scale(2);
     advance(100);

@@ -114,17 +114,17 @@ static FW_COROUTINE(attends, (int, phase), (const char *, name)) {
 }
 
 TEST(a_phase_runs_its_waiters_once_each_in_order_without_a_frame) {
-    fw_handle fixed = fw_start(attends(FW_PHASE_FIXED, "a"));
+    fw_handle late = fw_start(attends(FW_PHASE_LATE, "a"));
     fw_handle other = fw_start(attends(7, "other"));
-    fw_handle stopped = fw_start(attends(FW_PHASE_FIXED, "stopped"));
-    fw_start(attends(FW_PHASE_FIXED, "b"));
+    fw_handle stopped = fw_start(attends(FW_PHASE_LATE, "stopped"));
+    fw_start(attends(FW_PHASE_LATE, "b"));
     update(2);
     fw_stop(stopped);
-    fw_run_phase(runner, FW_PHASE_FIXED);
-    fw_run_phase(runner, FW_PHASE_FIXED);
+    fw_run_phase(runner, FW_PHASE_LATE);
+    fw_run_phase(runner, FW_PHASE_LATE);
     CHECK_LOG("a b a b");
     CHECK_INT(fw_runner_frame(runner), 2);
-    CHECK_TEXT(wait_words(fixed), "fixed phase");
+    CHECK_TEXT(wait_words(late), "late phase");
     CHECK_TEXT(wait_words(other), "phase 7, which has never been run");
 }
 
@@ -134,14 +134,16 @@ static fw_step step_late(void *unused) {
     return fw_step_phase(FW_PHASE_LATE);
 }
 
-TEST(a_frame_of_the_loop_is_fixed_then_the_update_then_late) {
+TEST(a_frame_of_the_loop_is_fixed_steps_then_frame_waiters_then_late) {
     fw_start(fw_task_step(step_late, NULL, 0));
     fw_start(attends(FW_PHASE_FIXED, "fixed"));
     fw_start(chatter("update"));
-    update(1);
-    take_log();
+    use_virtual_clock(0, 0);
     fw_run_frame(runner);
-    CHECK_LOG("fixed update late");
+    take_log();
+    real_seconds += 0.05;
+    fw_run_frame(runner);
+    CHECK_LOG("fixed fixed update late");
 }
 
 TEST(a_paused_waiter_stays_for_the_first_run_of_its_phase_after_it_is_resumed) {

@@ -49,6 +49,85 @@ TEST(a_timed_wait_without_memory_fails) {
     sweep(waits_for_time);
 }
 
+static FW_COROUTINE(takes_a_step) {
+    fw_wait_phase(FW_PHASE_FIXED);
+    note("%g", fw_delta_time());
+}
+
+static void takes_many_steps(void) {
+    for (int i = 0; i < 10; i++) fw_start(takes_a_step());
+    run_to_the_end();
+}
+
+TEST(a_fixed_step_without_memory_fails) {
+    sweep(takes_many_steps);
+}
+
+static void runs_physics(void) {
+    fw_loop_options options = {.fixed_seconds = FW_FIXED_BY_HOST};
+    if (!served(fw_loop_configure(runner, &options))) return;
+    fw_start(takes_a_step());
+    update(1);
+    CHECK(fw_run_phase_for(runner, FW_PHASE_FIXED, 0.5));
+    run_to_the_end();
+}
+
+TEST(a_hosts_physics_loop_without_memory_is_refused) {
+    sweep(runs_physics);
+}
+
+static void stuns_the_root(void) {
+    if (!served(fw_scope_pause_for(FW_ROOT_SCOPE, 0.5))) return;
+    double began = fw_time();
+    // Only the root's record takes memory. No stun after that can fail.
+    for (int i = 0; i < 10; i++) {
+        fw_scope scope = fw_scope_create(FW_ROOT_SCOPE);
+        if (served(scope.id != 0)) CHECK(fw_scope_pause_for(scope, 1));
+    }
+    run_to_the_end();
+    note("%g", fw_time() - began);
+}
+
+TEST(a_stun_without_memory_is_refused) {
+    sweep(stuns_the_root);
+}
+
+static bool write_float(void *target, double value, bool has_ended) {
+    (void)has_ended;
+    *(float *)target = (float)value;
+    return true;
+}
+
+static fw_step step_to_the_end(void *state) {
+    fw_tween *tween = *(fw_tween **)state;
+    double value;
+    return fw_tween_sample(tween, &value) ? FW_STEP_DONE : fw_step_tween(tween);
+}
+
+static FW_COROUTINE(moves_many_values) {
+    enum { COUNT = 20 };
+    float values[COUNT] = {0};
+    fw_task tweens[COUNT + 1];
+    for (int i = 0; i < COUNT; i++) tweens[i] = fw_tween_task(&values[i], 9, 1, FW_EASE_LINEAR);
+    tweens[COUNT] = fw_tween_task(&values[0], 3, 0.5, FW_EASE_LINEAR);
+    fw_await(fw_all_task(tweens, COUNT + 1));
+    fw_tween tween = fw_tween_make(0, 5, 0.5, FW_EASE_LINEAR), *sampled = &tween;
+    fw_tween_take_over(&tween, &values[1], sizeof(float));
+    fw_tween_each(&tween, write_float, &values[1]);
+    tween = fw_tween_make(0, 1, 0.5, FW_EASE_LINEAR);
+    fw_await(fw_task_step(step_to_the_end, (void *)&sampled, sizeof(fw_tween *)));
+    note("%g %g %g", values[0], values[1], values[COUNT - 1]);
+}
+
+static void moves_values(void) {
+    fw_start(moves_many_values());
+    run_to_the_end();
+}
+
+TEST(a_tween_without_memory_fails_and_a_takeover_never_does) {
+    sweep(moves_values);
+}
+
 static void nests_scopes(void) {
     if (!served(fw_set_time_scale(1))) return;
     fw_scope outer = fw_scope_create(FW_ROOT_SCOPE);
@@ -189,6 +268,33 @@ static void completes_a_future(void) {
 
 TEST(a_future_without_memory_loses_no_value) {
     sweep(completes_a_future);
+}
+
+static FW_COROUTINE(loads_in_time, (fw_future *, future)) {
+    fw_error error;
+    fw_status status = fw_timeout(30, fw_future_task(future), FW_DISCARD, &error);
+    CHECK(status != FW_TIMEOUT);
+    note_status(status, &error);
+}
+
+static void skips_across_loads(void) {
+    enum { LOADS = 10 };
+    fw_future *futures[LOADS];
+    fw_completer *completers[LOADS];
+    for (int i = 0; i < LOADS; i++) {
+        futures[i] = fw_future_create(0, NULL, &completers[i]);
+        if (served(futures[i] != NULL)) fw_start(loads_in_time(futures[i]));
+    }
+    served(fw_scope_fast_forward(FW_ROOT_SCOPE, 600));
+    for (int i = 0; i < LOADS; i++) {
+        if (futures[i]) fw_complete(completers[i], NULL);
+    }
+    run_to_the_end();
+    for (int i = 0; i < LOADS; i++) fw_future_destroy(futures[i]);
+}
+
+TEST(a_skip_without_memory_never_makes_a_load_time_out) {
+    sweep(skips_across_loads);
 }
 
 static double seconds_passed;

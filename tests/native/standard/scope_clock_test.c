@@ -18,7 +18,7 @@ TEST(a_scopes_clock_starts_at_its_parents_time_and_scales_multiply) {
     fw_scope_set_time_scale(enemy, 0.25);
     fw_scope_start(enemy, reads_its_clocks());
     update_by(2, 1);
-    CHECK_LOG("7.5+1.5/2+1 9+1.5/3+1");
+    CHECK_LOG("6+1.5/1+1 9+1.5/3+1");
     CHECK(fw_time() == 6);
 }
 
@@ -32,10 +32,10 @@ TEST(a_pause_freezes_every_kind_of_timer_in_nested_scopes_too) {
     update_by(2, 1);
     CHECK(fw_scope_pause(level));
     update_by(10, 1);
-    CHECK_LOG("outside@4");
+    CHECK_LOG("outside@3");
     CHECK(fw_scope_resume(level));
     update_by(2, 1);
-    CHECK_LOG("frames@14 scaled@14 unscaled@14");
+    CHECK_LOG("scaled@13 unscaled@13 frames@14");
 }
 
 TEST(a_paused_scope_runs_nothing_and_its_time_stands_still) {
@@ -45,10 +45,10 @@ TEST(a_paused_scope_runs_nothing_and_its_time_stands_still) {
     fw_scope_pause(scope);
     fw_scope_start(fw_scope_create(scope), sleeper("latecomer", 0));
     update_by(5, 1);
-    CHECK_LOG("1+1/1+1");
+    CHECK_LOG("0+1/0+1");
     fw_scope_resume(scope);
     update_by(2, 1);
-    CHECK_LOG("2+1/2+1 3+1/3+1 latecomer@8");
+    CHECK_LOG("2+1/2+1 latecomer@8 3+1/3+1");
 }
 
 TEST(the_pauses_of_a_scope_its_parent_and_a_coroutine_are_independent) {
@@ -104,7 +104,7 @@ TEST(timers_of_different_scopes_wake_in_the_order_that_their_deadlines_passed) {
     fw_scope_start(fast, sleeper("fifth", 5));
     fw_scope_start(slow, sleeper("first", 0.01));
     update_by(2, 1);
-    CHECK_LOG("first@2 second@2 third@2 fourth@2 fifth@2");
+    CHECK_LOG("first@1 second@1 third@1 fourth@1 fifth@1");
 }
 
 // A random tree of scopes, against clocks that are simply added up in every update.
@@ -127,9 +127,10 @@ static uint32_t random_below(uint32_t bound) {
 
 static fw_step step_restless(void *state) {
     plain_clock *clock = *(plain_clock **)state;
-    CHECK(fw_time() == clock->now && clock->now >= clock->deadline);
+    CHECK_NEAR(fw_time(), clock->deadline, 1e-6);
+    CHECK(clock->now >= clock->deadline);
     double seconds = (1 + random_below(32)) / 8.0;
-    clock->deadline = clock->now + seconds;
+    clock->deadline += seconds;
     return fw_step_seconds(seconds);
 }
 
@@ -178,8 +179,8 @@ TEST(timers_and_pauses_work_in_every_one_of_many_nested_scopes) {
     update_by(2, 1);
     CHECK_INT(fw_runner_count(runner), DEPTH / 2);
     fw_scope_resume(middle);
-    update_by(1, 1);
+    update_by(1, 0.5);
     CHECK_INT(fw_runner_count(runner), DEPTH / 2);
-    update_by(1, 1);
+    update_by(1, 0.5);
     CHECK_INT(fw_runner_count(runner), 0);
 }

@@ -1,7 +1,7 @@
 // Scopes as lifetimes.
-#include "cast.h"
-
 #include "../../../lib/standard/time/scope_table.h"
+
+#include "cast.h"
 
 #include <stdlib.h>
 
@@ -58,7 +58,7 @@ TEST(a_stop_reaches_nested_scopes_spares_others_and_leaves_the_scope_usable) {
     CHECK_LOG("~enemy ~second ~first");
     fw_scope_start(enemy, chatter("again"));
     update(1);
-    CHECK_LOG("menu again");
+    CHECK_LOG("again menu");
 }
 
 TEST(a_destroyed_scope_and_those_inside_it_are_stale_and_harmless) {
@@ -81,7 +81,7 @@ TEST(a_destroyed_scope_and_those_inside_it_are_stale_and_harmless) {
         fw_scope_destroy(stale[i]);
     }
     update_by(2, 1);
-    CHECK_LOG("tenant@3 tenant@3");
+    CHECK_LOG("tenant@2 tenant@2");
 }
 
 TEST(destroying_the_root_ends_everything_but_the_root) {
@@ -170,7 +170,7 @@ static FW_COROUTINE(times_an_eager_wrecker) {
 TEST(a_scope_can_be_destroyed_and_reused_while_a_member_sets_up_a_timer) {
     fw_scope_start(fw_scope_create(FW_ROOT_SCOPE), times_an_eager_wrecker());
     update_by(5, 1);
-    CHECK_LOG("successor@3");
+    CHECK_LOG("successor@1");
 }
 
 TEST(inspection_gives_a_scopes_parent_name_clock_and_settings) {
@@ -211,7 +211,7 @@ TEST(scopes_nest_a_hundred_thousand_deep) {
     fw_scope_start(innermost, sleeper("deep", 1));
     fw_scope_set_time_scale(outermost, 0.5);
     update_by(3, 1);
-    CHECK_LOG("deep@3");
+    CHECK_LOG("deep@2");
     fw_scope_destroy(outermost);
     CHECK(!is_live(innermost));
 }

@@ -7,12 +7,6 @@ static fw_scope new_scope(void) {
     return fw_scope_create(FW_ROOT_SCOPE);
 }
 
-static double time_in(fw_scope scope) {
-    fw_scope_info info = {0};
-    CHECK(fw_inspect_scope(runner, scope, &info));
-    return info.time;
-}
-
 static FW_COROUTINE(walks_on, (float *, x)) {
     fw_tween_float(x, 300, 2, FW_EASE_IN_OUT_QUAD);
     fw_wait_frames(30);
@@ -42,7 +36,7 @@ TEST(a_skip_plays_its_members_to_their_end_while_nothing_outside_runs) {
     fw_runner_remove_hooks(runner, hooks);
     update(1);
     CHECK_LOG("outsider");
-    CHECK_NEAR(time_in(scene), 2.5 + 2.0 / 60, 1e-9);
+    CHECK_NEAR(info_of(scene).time, 2.5 + 1.0 / 60, 1e-9);
 }
 
 TEST(its_own_scale_applies_and_those_around_it_do_not) {
@@ -51,10 +45,10 @@ TEST(its_own_scale_applies_and_those_around_it_do_not) {
     fw_scope_set_time_scale(scene, 2);
     fw_scope_start(scene, fw_delay(100));
     fw_scope_fast_forward(scene, 0.99);
-    CHECK_NEAR(time_in(scene), 2, 1e-9);
+    CHECK_NEAR(info_of(scene).time, 2, 1e-9);
     fw_scope_fast_forward(scene, 0);
     update(5);
-    CHECK_NEAR(time_in(scene), 2, 1e-9);
+    CHECK_NEAR(info_of(scene).time, 2, 1e-9);
 }
 
 static bool never(void *context) {
@@ -66,8 +60,8 @@ static FW_COROUTINE(prompts_for, (double, seconds), (fw_event *, key)) {
     note("%s", fw_status_name(fw_timeout(seconds, fw_event_task(key), FW_DISCARD, NULL)));
 }
 
-static FW_COROUTINE(waits_for_physics) {
-    fw_wait_phase(FW_PHASE_FIXED);
+static FW_COROUTINE(waits_for_the_host) {
+    fw_wait_phase(FW_PHASE_LATE);
 }
 
 TEST(a_polled_prompt_uses_all_the_time_a_timed_one_expires_and_other_waits_stay) {
@@ -76,14 +70,14 @@ TEST(a_polled_prompt_uses_all_the_time_a_timed_one_expires_and_other_waits_stay)
     fw_scope_start(polled, fw_until_task(never, NULL));
     fw_scope_start(timed, prompts_for(3, key));
     fw_handle input = fw_scope_start(timed, fw_event_task(key));
-    fw_handle physics = fw_scope_start(timed, waits_for_physics());
+    fw_handle late = fw_scope_start(timed, waits_for_the_host());
     update_by(1, 0);
     fw_scope_fast_forward(polled, 20);
     fw_scope_fast_forward(timed, 20);
     CHECK_LOG("FW_TIMEOUT");
-    CHECK_NEAR(time_in(polled), 20, 1e-9);
-    CHECK_NEAR(time_in(timed), 3, 1e-9);
-    CHECK(fw_is_running(input) && fw_is_running(physics));
+    CHECK_NEAR(info_of(polled).time, 20, 1e-9);
+    CHECK_NEAR(info_of(timed).time, 3, 1e-9);
+    CHECK(fw_is_running(input) && fw_is_running(late));
     fw_event_destroy(key);
 }
 
@@ -129,12 +123,12 @@ TEST(a_skip_ends_if_its_scope_is_paused_or_destroyed) {
     update_by(1, 0);
     fw_scope_fast_forward(paused, 600);
     CHECK(fw_scope_fast_forward(paused, 600));
-    CHECK_NEAR(time_in(paused), 1, 1e-9);
+    CHECK_NEAR(info_of(paused).time, 1, 1e-9);
     fw_scope_fast_forward(destroyed, 600);
     CHECK(!fw_scope_fast_forward(destroyed, 600));
     CHECK_LOG("");
     update_by(2, 1);
-    CHECK_LOG("tenant@3");
+    CHECK_LOG("tenant@2");
 }
 
 static void note_skip(void *unused, const fw_skip_info *skip) {
@@ -185,12 +179,12 @@ TEST(during_a_skip_an_inner_scope_is_skipped_at_once_the_same_never_and_another_
     update(1);
     fw_scope_fast_forward(scene, 1);
     CHECK_LOG("[scene asked [inner inner:6] scene:60]");
-    CHECK_NEAR(time_in(inner) - time_in(scene), 0.1, 1e-9);
+    CHECK_NEAR(info_of(inner).time - info_of(scene).time, 0.1, 1e-9);
     fw_runner_flush(runner);
     CHECK_LOG("[other other:6]");
 }
 
-TEST(exact_time_holds_within_each_frame_of_a_skip) {
+TEST(a_tween_that_outlasts_a_skip_shows_its_value_for_the_skips_end) {
     fw_scope scene = new_scope();
     float x = 0;
     fw_scope_start(scene, fw_tween_task(&x, 1, 0.105, FW_EASE_LINEAR));

@@ -1,25 +1,22 @@
 // Tickers.
 #include "cast.h"
 
-#include <limits.h>
 #include <math.h>
 
 static FW_COROUTINE(counts_ticks, (fw_ticker, ticker), (int *, ticks)) {
     for (;;) *ticks += fw_ticker_wait(&ticker);
 }
 
-static FW_COROUTINE(counts_waits, (double, period), (int *, waits)) {
-    for (;; ++*waits) fw_wait_seconds(period);
+static FW_COROUTINE(works_between_ticks, (int *, ticks)) {
+    fw_ticker ticker = fw_ticker_make(0.1);
+    for (;; fw_wait_seconds(0.03)) *ticks += fw_ticker_wait(&ticker);
 }
 
-TEST(a_ticker_counts_every_period_where_a_loop_of_waits_drifts) {
+TEST(a_ticker_keeps_its_beat_however_long_the_work_between_two_waits_takes) {
     int ticks = 0;
-    int waits = 0;
-    fw_start(counts_ticks(fw_ticker_make(0.1), &ticks));
-    fw_start(counts_waits(0.1, &waits));
+    fw_start(works_between_ticks(&ticks));
     update_by(625, 0.016);
     CHECK_INT(ticks, 100);
-    CHECK_INT(waits, 89);
 }
 
 TEST(a_ticker_is_never_a_frame_late_in_a_minute_of_uneven_frames) {
@@ -37,25 +34,40 @@ TEST(a_ticker_is_never_a_frame_late_in_a_minute_of_uneven_frames) {
     CHECK_INT(ticks, 240);
 }
 
-static FW_COROUTINE(dawdles_between_ticks) {
+static FW_COROUTINE(beats_then_dawdles) {
     fw_ticker ticker = fw_ticker_make(1);
-    fw_wait_seconds(3);
-    note("%d", fw_ticker_wait(&ticker));
-    note_frame("tick");
+    for (int wait = 0; wait < 4; wait++) {
+        int periods = fw_ticker_wait(&ticker);
+        note("%d@%g", periods, fw_time());
+        if (wait == 0) fw_wait_seconds(2.5);
+    }
 }
 
-TEST(an_overdue_ticker_still_suspends_and_counts_what_was_missed) {
-    fw_start(dawdles_between_ticks());
-    update_by(5, 1);
-    CHECK_LOG("4 tick@5");
+TEST(beats_come_singly_but_those_that_nobody_waited_for_come_as_one_wait) {
+    fw_start(beats_then_dawdles());
+    update_by(1, 10);
+    CHECK_LOG("1@1 2@3.5 1@4 1@5");
+}
+
+static FW_COROUTINE(ticks_once, (fw_ticker, ticker)) {
+    note("%d", fw_ticker_wait(&ticker));
+}
+
+TEST(an_overdue_ticker_still_suspends_but_needs_no_frame) {
+    fw_ticker ticker = fw_ticker_make(0.1);
+    update(3600);
+    fw_start(fw_eager(ticks_once(ticker)));
+    CHECK_LOG("");
+    fw_runner_flush(runner);
+    CHECK_LOG("600");
 }
 
 TEST(more_periods_than_an_int_holds_are_capped) {
-    int ticks = 0;
-    fw_start(counts_ticks(fw_ticker_make(1e-3), &ticks));
-    update_by(1, 0);
+    fw_ticker ticker = fw_ticker_make(1e-3);
     update_by(1, 1e9);
-    CHECK_INT(ticks, INT_MAX);
+    fw_start(ticks_once(ticker));
+    update_by(1, 0);
+    CHECK_LOG("2147483647");
 }
 
 static FW_COROUTINE(notes_ticks, (fw_ticker, ticker)) {
@@ -63,7 +75,7 @@ static FW_COROUTINE(notes_ticks, (fw_ticker, ticker)) {
     for (;;) note("%d", fw_ticker_wait(&ticker));
 }
 
-TEST(in_exact_time_a_backlog_too_long_to_replay_comes_in_one_wait) {
+TEST(a_ticker_goes_on_beating_singly_after_a_long_backlog) {
     fw_start(notes_ticks(fw_ticker_make(1)));
     update_by(1, 1e6);
     update_by(4, 0.5);
@@ -76,7 +88,7 @@ TEST(a_ticker_from_another_scope_keeps_its_beat_on_the_waiters_clock) {
     update_by(1, 100);
     int ticks = 0;
     fw_scope_start(fast, counts_ticks(fw_ticker_make(1), &ticks));
-    update_by(1, 0.5);
+    update_by(1, 0.25);
     CHECK_INT(ticks, 0);
     update_by(1, 0.25);
     CHECK_INT(ticks, 1);
@@ -100,20 +112,26 @@ TEST(a_step_can_tick_and_says_how_far_the_period_has_come) {
     fw_handle handle = fw_start(fw_task_step(step_metronome, &state, sizeof state));
     update_by(2, 0.25);
     update_by(1, 1.2);
-    CHECK_LOG("0 1 2");
+    CHECK_LOG("0 1 1 1");
     CHECK_TEXT(wait_words(handle), "tick: 0.2 s of 0.5 s");
 }
 
-static FW_COROUTINE(ticks_once, (fw_ticker, ticker)) {
-    note("%d", fw_ticker_wait(&ticker));
+TEST(a_period_of_zero_or_less_beats_once_an_update_and_warns_once) {
+    int zero = 0, negative = 0;
+    fw_start(fw_eager(counts_ticks(fw_ticker_make(0), &zero)));
+    fw_start(fw_eager(counts_ticks(fw_ticker_make(-1), &negative)));
+    CHECK_WARNING(FW_WARNING_NO_PERIOD, "once an update");
+    update_by(2, 0);
+    update_by(3, 10);
+    CHECK(zero == 5 && negative == 5);
 }
 
-TEST(a_period_must_be_finite_and_more_than_zero) {
-    const double periods[] = {0, -1, NAN, HUGE_VAL};
+TEST(a_period_must_be_finite) {
+    const double periods[] = {-HUGE_VAL, NAN, HUGE_VAL};
     for (size_t i = 0; i < COUNT_OF(periods); i++) {
         fw_start(ticks_once(fw_ticker_make(periods[i])));
         update(1);
-        CHECK_MISUSE("fw_ticker_make", "more than zero");
+        CHECK_MISUSE("fw_ticker_make", "finite");
         CHECK_MISUSE("fw_ticker_wait", "fw_ticker_make");
         CHECK_LOG("0");
     }

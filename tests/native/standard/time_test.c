@@ -6,7 +6,7 @@
 
 /// How many updates of `dt` pass between the start of a wait and its end.
 static int updates_to_wait(double seconds, double dt) {
-    int updates = updates_until_end(fw_start(sleeper("", seconds)), dt) - 1;
+    int updates = updates_until_end(fw_start(fw_eager(sleeper("", seconds))), dt);
     take_log();
     return updates;
 }
@@ -35,8 +35,9 @@ TEST(a_scaled_wait_stays_exact_after_years) {
 
 TEST(a_deadline_missed_by_more_than_a_microsecond_takes_another_update) {
     CHECK_INT(updates_to_wait(1 + 1.1e-6, 0.1), 11);
+    // That microsecond is of the host's time.
     fw_set_time_scale(1000);
-    CHECK_INT(updates_to_wait(1000 + 1.1e-6, 0.1), 11);
+    CHECK_INT(updates_to_wait(1000 + 1.1e-3, 0.1), 11);
 }
 
 TEST(zero_or_less_waits_one_update) {
@@ -64,7 +65,7 @@ TEST(timers_due_together_wake_by_deadline_then_by_age) {
     fw_start(sleeper("b2", 0.2));
     fw_start(unscaled_sleeper("b3", 0.2));
     update_by(2, 1);
-    CHECK_LOG("a@2 b1@2 b2@2 b3@2 c@2");
+    CHECK_LOG("a@1 b1@1 b2@1 b3@1 c@1");
 }
 
 TEST(deadlines_that_are_equal_but_for_rounding_tie) {
@@ -89,7 +90,7 @@ static fw_step step_nap(void *state) {
         return fw_step_seconds(self->seconds);
     }
     CHECK(self->seconds >= *self->latest);
-    CHECK(fw_time() > self->seconds - 1e-6 && fw_time() < self->seconds + 0.25);
+    CHECK(fabs(fw_time() - self->seconds) < 1e-9);
     *self->latest = self->seconds;
     return FW_STEP_DONE;
 }
@@ -137,7 +138,7 @@ TEST(a_change_of_scale_affects_pending_timers_but_not_unscaled_ones) {
     update_by(6, 0.1);
     fw_set_time_scale(0);
     update_by(10, 0.1);
-    CHECK_LOG("unscaled@11");
+    CHECK_LOG("unscaled@10");
     fw_set_time_scale(2.5);
     update_by(5, 0.1);
     CHECK_LOG("scaled@18");
@@ -148,22 +149,13 @@ static void freeze_time(void *user, double dt) {
     if (fw_runner_frame(runner) == 2) fw_set_time_scale(0);
 }
 
-TEST(a_deadline_that_was_reached_stands_though_an_earlier_hook_stops_the_clock) {
+TEST(a_hook_that_stops_the_clock_does_so_before_the_updates_time_passes) {
     fw_runner_add_hooks(runner, &(fw_hooks){.before_update = freeze_time}, NULL);
     fw_start(sleeper("due", 1));
-    update_by(2, 1);
-    CHECK_LOG("due@2");
-}
-
-TEST(timers_run_on_while_their_coroutine_is_paused) {
-    fw_handle handle = fw_start(sleeper("a", 0.5));
-    update_by(1, 0.1);
-    fw_pause(handle);
-    update_by(9, 0.1);
-    CHECK_LOG("");
-    fw_resume(handle);
-    update_by(1, 0.1);
-    CHECK_LOG("a@11");
+    fw_start(sleeper("never", 1.5));
+    update_by(3, 1);
+    CHECK_LOG("due@1");
+    CHECK(fw_time() == 1);
 }
 
 static FW_COROUTINE(counts_frames, (int, frames)) {
@@ -196,13 +188,13 @@ TEST(a_wait_for_frames_takes_exactly_that_many_from_any_slot) {
     }
 }
 
-TEST(frames_are_counted_whatever_the_scale_and_wake_before_seconds) {
+TEST(frames_are_counted_whatever_the_scale_and_wake_after_seconds) {
     fw_set_time_scale(0);
-    fw_start(unscaled_sleeper("seconds", 2));
+    fw_start(unscaled_sleeper("seconds", 3));
     fw_start(frame_sleeper("frames", 2));
     fw_start(frame_sleeper("never", INT64_MAX));
     update_by(5, 1);
-    CHECK_LOG("frames@3 seconds@3");
+    CHECK_LOG("seconds@3 frames@3");
 }
 
 static bool is_set(void *flag) {
@@ -237,7 +229,7 @@ TEST(wait_for_ends_with_the_other_coroutine_or_at_once) {
     update_by(3, 1);
     fw_start(waits_for(other));
     update(1);
-    CHECK_LOG("over@3 over@4");
+    CHECK_LOG("over@2 over@4");
 }
 
 static fw_step step_through_timers(void *state) {
@@ -256,7 +248,7 @@ TEST(a_step_has_the_same_timers) {
     fw_set_time_scale(0.5);
     fw_start(fw_task_step(step_through_timers, &(int){0}, sizeof(int)));
     update_by(10, 1);
-    CHECK_LOG("step@1 step@3 step@4 step@4 step@7");
+    CHECK_LOG("step@1 step@2 step@3 step@3 step@6");
 }
 
 static FW_COROUTINE(misuses_time) {
@@ -289,13 +281,33 @@ TEST(time_needs_a_runner_and_a_wait_needs_a_coroutine) {
     CHECK_MISUSE("fw_time", "runner");
 }
 
-TEST(a_scale_must_be_finite_and_not_negative) {
-    const double scales[] = {-1, NAN, HUGE_VAL};
+TEST(a_scale_must_be_finite) {
+    const double scales[] = {-HUGE_VAL, NAN, HUGE_VAL};
     for (size_t i = 0; i < COUNT_OF(scales); i++) {
         CHECK(!fw_set_time_scale(scales[i]));
-        CHECK_MISUSE("fw_set_time_scale", "finite and not negative");
+        CHECK_MISUSE("fw_set_time_scale", "finite");
     }
     CHECK_INT(updates_to_wait(1, 0.1), 10);
+}
+
+TEST(a_negative_scale_counts_as_zero_and_warns_once) {
+    update_by(1, 1);
+    CHECK(fw_set_time_scale(-0.1) && fw_set_time_scale(-2));
+    CHECK_WARNING(FW_WARNING_NEGATIVE_SCALE, "counts as 0");
+    update_by(1, 1);
+    CHECK(fw_time() == 1 && fw_delta_time() == 0 && fw_time_unscaled() == 2);
+}
+
+TEST(a_negative_dt_counts_as_zero_and_each_runner_warns_once) {
+    for (int round = 0; round < 2; round++) {
+        renew_runner((fw_runner_options){0});
+        fw_start(frame_sleeper("on", 2));
+        update_by(1, 1);
+        update_by(2, -0.003);
+        CHECK_WARNING(FW_WARNING_NEGATIVE_DT, "counts as 0");
+        CHECK_LOG("on@3");
+        CHECK(fw_time() == 1 && fw_delta_time() == 0 && fw_runner_dt(runner) == 0);
+    }
 }
 
 TEST(timed_waits_say_how_far_they_have_come) {
@@ -303,7 +315,8 @@ TEST(timed_waits_say_how_far_they_have_come) {
     fw_handle unscaled = fw_start(unscaled_sleeper("", 0.75));
     fw_handle endless = fw_start(fw_delay(HUGE_VAL));
     fw_handle frames = fw_start(frame_sleeper("", 10));
-    update_by(5, 0.1);
+    update_by(1, 0);
+    update_by(4, 0.1);
     CHECK_TEXT(wait_words(seconds), "0.4 s of 2 s");
     CHECK_TEXT(wait_words(unscaled), "unscaled: 0.4 s of 0.75 s");
     CHECK_TEXT(wait_words(endless), "0.4 s of for ever");

@@ -13,8 +13,8 @@ static void run_timed(double seconds, fw_task task, double dt) {
 }
 
 TEST(a_task_that_is_too_slow_is_stopped_before_the_timeout_returns) {
-    run_timed(1, chatter("a"), 1);
-    CHECK_LOG("a a ~a FW_TIMEOUT@2");
+    run_timed(1, chatter("a"), 0.4);
+    CHECK_LOG("a a ~a FW_TIMEOUT@3");
 }
 
 static FW_COROUTINE(gets_outcomes_in_time) {
@@ -35,17 +35,17 @@ TEST(a_task_that_ends_in_time_gives_its_outcome_and_cancels_the_timer) {
 
 TEST(in_one_long_frame_the_earlier_deadline_decides_and_a_tie_goes_to_the_task) {
     run_timed(1, sleeper("work", 0.5), 5);
-    CHECK_LOG("work@2 FW_OK@2");
+    CHECK_LOG("work@1 FW_OK@1");
     run_timed(1, sleeper("work", 1), 5);
-    CHECK_LOG("work@4 FW_OK@4");
+    CHECK_LOG("work@2 FW_OK@2");
     run_timed(1, sleeper("work", 1.5), 5);
-    CHECK_LOG("FW_TIMEOUT@6");
+    CHECK_LOG("FW_TIMEOUT@3");
 }
 
-TEST(a_task_whose_last_frame_is_the_deadlines_ends_in_time) {
-    run_timed(1, gives_after(1, 0), 1);
-    run_timed(3, gives_after(3, 0), 1);
-    CHECK_LOG("FW_OK@2 FW_OK@6");
+TEST(a_deadline_at_the_end_of_an_update_comes_before_that_updates_frame_waiters) {
+    run_timed(2, gives_after(1, 0), 1);
+    run_timed(2.001, gives_after(1, 0), 1);
+    CHECK_LOG("FW_TIMEOUT@2 FW_OK@4");
 }
 
 TEST(a_timeout_of_zero_or_less_lasts_one_update) {
@@ -59,10 +59,10 @@ TEST(a_timeout_runs_on_its_scopes_clock_and_says_how_far_it_has_come) {
     fw_scope_set_time_scale(scope, 0.5);
     fw_task endless = fw_delay(HUGE_VAL);
     fw_handle handle = fw_scope_start(scope, times(1, &endless));
-    update_by(2, 1);
+    update_by(1, 1);
     CHECK_TEXT(wait_words(handle), "timeout: 0.5 s of 1 s");
     update_by(1, 1);
-    CHECK_LOG("FW_TIMEOUT@3");
+    CHECK_LOG("FW_TIMEOUT@2");
 }
 
 TEST(a_timeout_of_nan_is_misuse) {

@@ -180,6 +180,30 @@ TEST(several_resumes_in_one_update_are_counted_however_few_are_listed) {
     CHECK_CONTAINS(text, "\"changes\":[0,1,4,1,0]");
 }
 
+TEST(slightly_wrong_numbers_are_recorded_as_warnings_of_their_own_kinds) {
+    fw_trace *trace = record((fw_trace_options){0});
+    update_by(1, -1);
+    fw_set_time_scale(-1);
+    fw_ticker_make(0);
+    finish(trace);
+    CHECK_WARNING(FW_WARNING_NEGATIVE_DT, "");
+    CHECK_WARNING(FW_WARNING_NEGATIVE_SCALE, "");
+    CHECK_WARNING(FW_WARNING_NO_PERIOD, "");
+    CHECK_INT(occurrences("negative-dt"), 1);
+    CHECK_INT(occurrences("negative-scale"), 1);
+    CHECK_INT(occurrences("no-period"), 1);
+}
+
+TEST(a_scope_that_is_paused_for_a_while_is_recorded_as_paused) {
+    fw_trace *trace = record((fw_trace_options){0});
+    fw_scope scope = fw_scope_create(FW_ROOT_SCOPE);
+    fw_scope_start(scope, sleeper());
+    fw_scope_pause_for(scope, 100);
+    update(2);
+    finish(trace);
+    CHECK_CONTAINS(text, "\"timeScale\":1,\"paused\":true");
+}
+
 static FW_COROUTINE(skips_and_leaves, (fw_scope, inner)) {
     fw_scope_fast_forward(inner, 600);
     fw_wait_seconds(0.5);
@@ -199,7 +223,8 @@ TEST(skips_are_marked_even_when_nested_and_destroyed_midway) {
     finish(trace);
     CHECK_INT(occurrences("\"cat\":\"skip\""), 2);
     CHECK_CONTAINS(text, "\"name\":\"speech\",");
-    CHECK_CONTAINS(text, "{\"id\":\"0x100000002\",\"frames\":60,\"played\":1000000}");
+    // The outer skip has played the first frame of the speech.
+    CHECK_CONTAINS(text, "{\"id\":\"0x100000002\",\"frames\":59,\"played\":983333.333}");
     CHECK_CONTAINS(text, "\"name\":\"intro\",\"ts\":0,\"dur\":1000,");
 }
 

@@ -50,23 +50,28 @@ TEST(a_tween_writes_once_per_update_and_says_how_far_it_has_come) {
     for (int i = 0; i < 6; i++) {
         update_by(1, 0.25);
         note("%g", (double)value);
-        if (i == 1) CHECK_TEXT(wait_words(handle), "tween: 0.25 s of 1 s");
+        if (i == 0) CHECK_TEXT(wait_words(handle), "tween: 0.25 s of 1 s");
     }
-    CHECK_LOG("10 12.5 15 17.5 20 20");
+    CHECK_LOG("12.5 15 17.5 20 20 20");
 }
 
 TEST(every_tween_lands_exactly_on_its_end_when_a_timed_wait_would_end) {
     for (int easing = FW_EASE_LINEAR; easing <= FW_EASE_IN_OUT_BOUNCE; easing++) {
         double value = 1e9;
-        CHECK_INT(updates_until_end(fw_start(moves_double(&value, 0.1, easing)), 1.0 / 60), 61);
+        CHECK_INT(updates_until_end(fw_start(moves_double(&value, 0.1, easing)), 1.0 / 60), 60);
         CHECK(value == 0.1);
     }
 }
 
-TEST(a_tween_of_no_length_lands_in_the_next_update) {
+TEST(a_tween_of_no_length_writes_at_once_and_waits_for_the_next_update) {
     float value = 0;
-    CHECK_INT(updates_until_end(fw_start(moves_float(&value, 1, 0)), 0), 2);
+    fw_handle handle = fw_start(fw_eager(moves_float(&value, 1, 0)));
     CHECK(value == 1);
+    CHECK_TEXT(wait_words(handle), "tween: 0 s of 0 s");
+    value = 5;
+    fw_runner_flush(runner);
+    CHECK_INT(updates_until_end(handle, 0), 1);
+    CHECK(value == 5);
 }
 
 TEST(a_tween_follows_its_scopes_clock_and_writes_nothing_once_stopped) {
@@ -76,13 +81,13 @@ TEST(a_tween_follows_its_scopes_clock_and_writes_nothing_once_stopped) {
     update_by(2, 1);
     fw_scope_pause(scope);
     update_by(5, 1);
-    CHECK(value == 1);
+    CHECK(value == 2);
     fw_scope_resume(scope);
     fw_scope_set_time_scale(scope, 3);
     update_by(1, 1);
     fw_scope_stop(scope);
     update_by(5, 1);
-    CHECK(value == 4);
+    CHECK(value == 5);
 }
 
 static FW_COROUTINE(moves_both, (float *, x), (float *, y)) {
@@ -92,22 +97,15 @@ static FW_COROUTINE(moves_both, (float *, x), (float *, y)) {
 TEST(tween_tasks_run_side_by_side) {
     float x = 0;
     float y = 0;
-    CHECK_INT(updates_until_end(fw_start(moves_both(&x, &y)), 0.5), 5);
+    CHECK_INT(updates_until_end(fw_start(moves_both(&x, &y)), 0.5), 4);
     CHECK(x == 1 && y == 2);
-}
-
-static fw_step step_sample(void *tween) {
-    double value = 0;
-    bool ended = fw_tween_sample(tween, &value);
-    note("%g", value);
-    return ended ? FW_STEP_DONE : fw_step_tween(tween);
 }
 
 TEST(a_step_samples_a_tween_of_its_own) {
     fw_tween tween = fw_tween_make(0, 16, 4, FW_EASE_IN_QUAD);
-    fw_start(fw_task_step(step_sample, &tween, sizeof tween));
+    fw_start(sampler(&tween));
     update_by(6, 1);
-    CHECK_LOG("1 4 9 16");
+    CHECK_LOG("0 1 4 9 16");
 }
 
 TEST(a_senseless_tween_is_misuse_and_moves_nothing) {
@@ -143,7 +141,7 @@ TEST(an_unscaled_tween_moves_while_time_stands_still) {
         update_by(1, 1);
         note("%g,%g", x, y);
     }
-    CHECK_LOG("0,0 2,0 4,0 4,4 4,8 2,8 0,8");
+    CHECK_LOG("2,0 4,0 4,4 4,8 2,8 0,8 0,8");
 }
 
 static bool note_below(void *limit, double value, bool has_ended) {
@@ -159,7 +157,72 @@ static FW_COROUTINE(writes_each, (double, limit)) {
 
 TEST(a_writer_is_given_each_value_and_may_end_the_tween_early) {
     updates_until_end(fw_start(writes_each(99)), 1);
-    CHECK_LOG("10 20 30! done@4");
+    CHECK_LOG("10 20 30 30! done@3");
     updates_until_end(fw_start(writes_each(15)), 1);
-    CHECK_LOG("10 20 done@7");
+    CHECK_LOG("10 20 done@5");
+}
+
+TEST(no_easing_jumps_at_either_end) {
+    for (int easing = FW_EASE_LINEAR; easing <= FW_EASE_IN_OUT_BOUNCE; easing++) {
+        set_context("easing %d", easing);
+        // Over 10,000 pixels, this is a tenth of one.
+        CHECK_NEAR(fw_ease(easing, 1e-12), 0, 1e-5);
+        CHECK_NEAR(fw_ease(easing, 1 - 1e-12), 1, 1e-5);
+    }
+}
+
+static double there_and_back(double progress) {
+    return sin(progress * 3.14159265358979323846);
+}
+
+static FW_COROUTINE(hops, (float *, x), (double *, y)) {
+    fw_tween_options options = {.curve = there_and_back, .easing = FW_EASE_IN_QUAD};
+    fw_tween_float_with(x, 9, 2, options);
+    fw_tween_double_with(y, 9, 2, options);
+    options.unscaled = true;
+    fw_set_time_scale(0);
+    fw_await(fw_tween_task_with(x, 5, 2, options));
+}
+
+TEST(a_curve_of_the_users_replaces_the_easing_and_may_end_where_it_began) {
+    float x = 1;
+    double y = 0;
+    fw_start(hops(&x, &y));
+    for (int frame = 0; frame < 6; frame++) {
+        update_by(1, 1);
+        note("%g,%g", x, y);
+    }
+    CHECK_LOG("9,0 1,0 1,9 1,0 5,0 1,0");
+}
+
+TEST(a_sampled_tween_takes_options_too) {
+    fw_tween curved = fw_tween_make_with(0, 8, 2, (fw_tween_options){.curve = there_and_back});
+    fw_tween unscaled = fw_tween_make_unscaled(0, 8, 2, FW_EASE_LINEAR);
+    fw_set_time_scale(2);
+    update_by(1, 0.5);
+    double value = 0;
+    CHECK(!fw_tween_sample(&curved, &value) && value == 8);
+    CHECK(!fw_tween_sample(&unscaled, &value) && value == 2);
+    update_by(1, 0.5);
+    CHECK(fw_tween_sample(&curved, &value) && value == 0);
+}
+
+static bool sets_the_scale(void *unused, double value, bool has_ended) {
+    (void)unused, (void)has_ended;
+    return fw_set_time_scale(value);
+}
+
+static FW_COROUTINE(stops_time_and_restarts_it, (fw_easing, easing)) {
+    for (int to = 0; to < 2; to++) {
+        fw_tween ramp = fw_tween_make_unscaled(1 - to, to, 1, easing);
+        fw_tween_each(&ramp, sets_the_scale, NULL);
+    }
+}
+
+TEST(an_unscaled_tween_takes_the_time_scale_to_zero_and_back_even_if_it_overshoots) {
+    CHECK_INT(updates_until_end(fw_start(stops_time_and_restarts_it(FW_EASE_LINEAR)), 0.1), 20);
+    CHECK_INT(updates_until_end(fw_start(stops_time_and_restarts_it(FW_EASE_OUT_BACK)), 0.1), 20);
+    CHECK_WARNING(FW_WARNING_NEGATIVE_SCALE, "counts as 0");
+    update_by(1, 1);
+    CHECK(fw_delta_time() == 1);
 }
