@@ -25,7 +25,7 @@ typedef struct skip {
 
     // While it is being played.
     struct skip *outer;
-    list_node inner; ///< Skips of scopes inside it, for when its frame ends.
+    list_node inner;   ///< Skips of scopes inside it, for when its frame ends.
     list_node held_up; ///< Those of them that must wait for the end of its next frame.
     fw_focus outer_focus;
     fw_sources sources;
@@ -43,6 +43,7 @@ typedef struct skips {
     skip *playing;     ///< The innermost, or NULL.
     list_node waiting; ///< For when this update or flush ends.
     list_node later;   ///< For when the next does.
+    list_node held_up; ///< Likewise, because of a `fw_scope_pause_for` around their scopes.
     observer *first_observer;
 } skips;
 
@@ -89,7 +90,7 @@ static bool is_held_up(const skips *all, const skip *self) {
 
 /// Where such a skip waits to be tried again.
 static list_node *list_of_held_up(skips *all) {
-    return all->playing ? &all->playing->held_up : &all->later;
+    return all->playing ? &all->playing->held_up : &all->held_up;
 }
 
 /// Frees a skip. One that a hit-stop has held up is not lost, but goes on when that is over.
@@ -115,6 +116,23 @@ static void hang_on(fw_scope_record *record, fw_sources *sources) {
     if (fw__scope_is_held(record)) fw__scope_set_hold(record, held_for);
 }
 
+static bool lies_within(const skips *all, const fw_scope_record *inner, const skip *around) {
+    const fw_scope_record *outer = skipped_record(all, around->scope);
+    return outer && fw_drive_is_within(inner->group, outer->group);
+}
+
+/// Takes over the held-up skips of scopes inside its own, since it may play their pauses out.
+static void adopt_held_up(const skips *all, skip *self, list_node *held_up) {
+    for (list_node *node = held_up->next, *next; node != held_up; node = next) {
+        next = node->next;
+        fw_scope scope = ((skip *)node)->scope;
+        const fw_scope_record *record = skipped_record(all, scope);
+        if (!record || scope.id == self->scope.id || !lies_within(all, record, self)) continue;
+        list_remove(node);
+        list_append(&self->held_up, node);
+    }
+}
+
 static void begin_skip(skips *all, skip *self) {
     fw_scope_record *record = playable_record(all, self);
     if (!record) {
@@ -123,6 +141,7 @@ static void begin_skip(skips *all, skip *self) {
     }
     fw__sources_init(&self->sources, &all->table->clocks);
     tell_observers(all, self, false);
+    list_node *held_up = list_of_held_up(all);
     self->outer = all->playing;
     all->playing = self;
     all->table->is_skipping = true;
@@ -130,6 +149,7 @@ static void begin_skip(skips *all, skip *self) {
     list_init(&self->held_up);
     hang_on(record, &self->sources);
     self->outer_focus = fw_drive_focus(record->group);
+    adopt_held_up(all, self, held_up);
 }
 
 static bool may_play(const skips *all, skip *self) {
@@ -202,6 +222,7 @@ static void play_waiting(void *service) {
             end(all, current);
         }
     }
+    list_append_all(&all->waiting, &all->held_up);
     list_append_all(&all->waiting, &all->later);
 }
 
@@ -211,6 +232,7 @@ static void init_skips(void *service) {
     skips *all = service;
     list_init(&all->waiting);
     list_init(&all->later);
+    list_init(&all->held_up);
     fw_runner_drive_after_woken(all->service.runner, play_waiting, all);
 }
 
@@ -228,11 +250,6 @@ static const fw_service_type skips_type = {
     .size = sizeof(skips), .init = init_skips, .release = release_skips};
 
 // Asking for a skip
-
-static bool lies_within(const skips *all, const fw_scope_record *inner, const skip *around) {
-    const fw_scope_record *outer = skipped_record(all, around->scope);
-    return outer && fw_drive_is_within(inner->group, outer->group);
-}
 
 /// Where a skip of the scope is to wait, or NULL if that scope is being skipped already.
 static list_node *list_for(skips *all, const fw_scope_record *record) {
