@@ -139,10 +139,15 @@ static FW_COROUTINE(skips_a_stunned_part, (fw_scope, stunned), (fw_scope, part))
     note("outer");
 }
 
-TEST(a_skip_that_is_held_up_inside_another_goes_on_within_that_one) {
-    fw_scope scene = new_scope(), stunned = fw_scope_create(scene), part = fw_scope_create(stunned);
-    fw_scope_start(part, says_after("inner", 10));
-    fw_scope_start(scene, skips_a_stunned_part(stunned, part));
-    fw_scope_fast_forward(scene, 600);
-    CHECK_LOG("inner@10 outer");
+TEST(a_held_up_skip_goes_on_within_a_skip_around_it_whichever_was_asked_for_first) {
+    for (int watched = 0; watched < 2; watched++) {
+        renew_runner((fw_runner_options){0});
+        fw_scope scene = new_scope(), stunned = fw_scope_create(scene);
+        fw_scope part = fw_scope_create(stunned);
+        fw_scope_start(part, says_after("inner", 10));
+        fw_scope_start(scene, skips_a_stunned_part(stunned, part));
+        update(watched);
+        fw_scope_fast_forward(scene, 600);
+        CHECK_LOG("inner@10 outer");
+    }
 }

@@ -61,6 +61,20 @@ TEST(a_tween_writes_its_end_value_again_at_its_own_deadline) {
     CHECK_LOG("10@1.75");
 }
 
+TEST(a_tween_moves_in_a_scope_that_lost_its_last_one_under_an_outer_pause) {
+    float x = 0;
+    fw_scope outer = fw_scope_create(FW_ROOT_SCOPE), inner = fw_scope_create(outer);
+    fw_scope_start(inner, linear(&x, 8, 8));
+    update_by(1, 1);
+    fw_scope_pause(outer);
+    update_by(1, 1);
+    fw_scope_stop(inner);
+    fw_scope_resume(outer);
+    fw_scope_start(inner, linear(&x, 5, 4));
+    update_by(1, 1);
+    CHECK(x == 2);
+}
+
 // Stops and pauses
 
 static FW_COROUTINE(overwrites_then, (handle_action *, action), (fw_handle, tween), (float *, x)) {
