@@ -1,6 +1,5 @@
-// The two promises about time, on random programs: the same log at any frame rate in exact time,
-// and the same log skipped as watched in either kind of time. TIMING_SEEDS sets how many are
-// played.
+// The two promises about time, on random programs: the same log at any frame rate, and the same log
+// skipped as watched. TIMING_SEEDS sets how many are played.
 #include "harness.h"
 #include "troupe.h"
 
@@ -40,16 +39,11 @@ static bool check_logs_agree(uint32_t seed, const char *way) {
     return CHECK_INT(at, -1);
 }
 
-static void renew(bool exact) {
-    renew_runner((fw_runner_options){0});
-    fw_set_exact_time(runner, exact);
-}
-
 /// With no `frames`, the steps are uneven, and some take no time.
-static void play_at(uint32_t seed, int frames, bool exact, timed_log *log) {
+static void play_at(uint32_t seed, int frames, bool uses_frames, timed_log *log) {
     static const double uneven[] = {0.016, 0.4, 0, 0.0003, 0.1, 1.0 / 30, 0.07, 1.3, 0.1 - 2e-7};
-    renew(exact);
-    troupe_start(seed, false, log);
+    renew_runner((fw_runner_options){0});
+    troupe_start(seed, uses_frames, log);
     update_by(frames, (double)SECONDS / (frames ? frames : 1));
     for (uint32_t i = seed; frames == 0 && fw_time() < SECONDS - 2; i = i * 5 + 3) {
         update_by(1, uneven[i / 8 % COUNT_OF(uneven)]);
@@ -60,19 +54,19 @@ static void play_at(uint32_t seed, int frames, bool exact, timed_log *log) {
     troupe_finish();
 }
 
-TEST(exact_time_gives_the_same_log_at_any_frame_rate) {
+TEST(a_program_gives_the_same_log_at_any_frame_rate) {
     for (uint32_t seed = 0; seed < seed_count(); seed++) {
-        play_at(seed, 1, true, &expected);
-        play_at(seed, 144 * SECONDS, true, &actual);
+        play_at(seed, 1, false, &expected);
+        play_at(seed, 144 * SECONDS, false, &actual);
         if (!check_logs_agree(seed, "144 frames a second")) return;
-        play_at(seed, 0, true, &actual);
+        play_at(seed, 0, false, &actual);
         if (!check_logs_agree(seed, "uneven frames")) return;
     }
 }
 
-TEST(the_comparison_tells_frame_rates_apart_when_time_is_not_exact) {
-    play_at(1, 30 * SECONDS, false, &expected);
-    play_at(1, 144 * SECONDS, false, &actual);
+TEST(the_comparison_tells_frame_rates_apart_if_the_program_waits_for_frames) {
+    play_at(1, 30 * SECONDS, true, &expected);
+    play_at(1, 144 * SECONDS, true, &actual);
     CHECK(expected.count > 50);
     CHECK(first_difference() >= 0);
 }
@@ -83,10 +77,10 @@ static fw_step count_turn(void *turns) {
 }
 
 /// Watches for some frames, and then watches or skips the rest.
-static void play_cutscene(uint32_t seed, bool exact, bool skips, timed_log *log) {
+static void play_cutscene(uint32_t seed, bool skips, timed_log *log) {
     int watched = (int)(seed % 40), rest = 60 * SECONDS - watched;
     int turns = 0, *counter = &turns;
-    renew(exact);
+    renew_runner((fw_runner_options){0});
     fw_start(fw_task_step(count_turn, (void *)&counter, sizeof(int *)));
     fw_scope cutscene = troupe_start(seed, true, log);
     update(watched);
@@ -95,8 +89,8 @@ static void play_cutscene(uint32_t seed, bool exact, bool skips, timed_log *log)
         fw_set_time_scale(seed % 3);
         fw_scope_fast_forward(cutscene, rest / 60.0);
         CHECK_INT(fw_runner_frame(runner), watched);
-        // In exact time a new one is woken, and so runs once the skip is over.
-        CHECK_INT(turns, watched > 0 ? watched : exact);
+        // One that has yet to begin counts as woken, and so runs once the skip is over.
+        CHECK_INT(turns, watched > 0 ? watched : 1);
     } else {
         update(rest);
     }
@@ -105,10 +99,8 @@ static void play_cutscene(uint32_t seed, bool exact, bool skips, timed_log *log)
 
 TEST(skipping_gives_the_same_log_as_watching) {
     for (uint32_t seed = 0; seed < seed_count(); seed++) {
-        for (int exact = 0; exact < 2; exact++) {
-            play_cutscene(seed, exact, false, &expected);
-            play_cutscene(seed, exact, true, &actual);
-            if (!check_logs_agree(seed, exact ? "exact time" : "frame time")) return;
-        }
+        play_cutscene(seed, false, &expected);
+        play_cutscene(seed, true, &actual);
+        if (!check_logs_agree(seed, "skipped")) return;
     }
 }

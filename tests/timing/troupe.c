@@ -3,28 +3,37 @@
 #include "harness.h"
 #include "validate.h"
 
-enum { MOST_ACTORS = 40, MOST_STEPS = 12, SCOPES = 4, FIRST_ACTORS = 5, NO_SKIP = 0 };
+enum { MOST_ACTORS = 40, MOST_STEPS = 12, SCOPES = 4, PROPS = 3, FIRST_ACTORS = 5, NO_SKIP = 0 };
 
 // clang-format off
 typedef enum event {
-    SECONDS, UNSCALED, TWEEN, UNSCALED_TWEEN, SAMPLED_TWEEN, TICK, TIMEOUT, RACE, ALL, AWAIT, JOIN,
-    SEND, RECEIVE, LISTEN, FIRE, SPAWN, START, STOP, PAUSE_A_WHILE, SCOPE_PAUSE_A_WHILE, SCALE,
-    SCOPE_STOP, SCOPE_DESTROY,
+    SECONDS, UNSCALED, TWEEN, UNSCALED_TWEEN, WRITTEN_TWEEN, SAMPLED_TWEEN, TICK, FIXED_STEPS,
+    TIMEOUT, RACE, ALL, AWAIT, JOIN, CUT_TWEEN, SEND, RECEIVE, LISTEN, FIRE, SPAWN, START, STOP,
+    PAUSE_A_WHILE, PAUSE_ITSELF, SCOPE_PAUSE_A_WHILE, STUN, SCALE, SCOPE_STOP, SCOPE_DESTROY,
     // Only with frames.
     YIELD, FRAMES, NO_TIME, UNTIL, SKIP,
-    EVENTS, CLEANUP, LAST_VALUE,
+    EVENTS, CLEANUP, STEP, FIRST_VALUE, END_VALUE, LAST_VALUE,
 } event;
 // clang-format on
 
 typedef struct actor {
     uint64_t random;
     fw_handle handle;
-    double value;
     fw_ticker ticker;
     int tests_left;
     bool has_ticker;
 } actor;
 
+/// A value that all the actors tween, and so take over from one another.
+typedef struct prop {
+    float value;
+    fw_handle mover; ///< The coroutine of its newest tween.
+    bool is_moving;
+    /// A stopped tween keeps what the latest frame showed, and a newer one sets out from there.
+    bool follows_frames;
+} prop;
+
+static prop props[PROPS];
 static actor actors[MOST_ACTORS];
 static int actor_count;
 static uint32_t first_seed;
@@ -50,7 +59,7 @@ static double draw_seconds(actor *self) {
 static void record(const actor *self, event what, int number, double value) {
     const char *broken = fw__validate(runner);
     if (broken) CHECK_TEXT(broken, "a valid runner");
-    if (!written || !CHECK(written->count < MOST_ENTRIES)) return;
+    if (!written || !CHECK(written->count < MOST_ENTRIES - PROPS)) return;
     written->entries[written->count++] =
         (log_entry){(int)(self - actors), (int)what, number, fw_time(), fw_time_unscaled(), value};
 }
@@ -69,14 +78,81 @@ static bool has_been_tested_enough(void *self) {
     return ((actor *)self)->tests_left-- <= 0;
 }
 
-static fw_step sample_to_the_end(void *tween) {
+static fw_step sample_to_the_end(void *state) {
+    fw_tween *tween = *(fw_tween **)state;
     double value;
     return fw_tween_sample(tween, &value) ? FW_STEP_DONE : fw_step_tween(tween);
 }
 
 static void follow_a_tween(actor *self) {
-    fw_tween tween = fw_tween_make(0, 1, draw_seconds(self), FW_EASE_LINEAR);
-    fw_await(fw_task_step(sample_to_the_end, &tween, sizeof tween));
+    fw_tween tween = fw_tween_make(0, 1, draw_seconds(self), FW_EASE_LINEAR), *sampled = &tween;
+    fw_await(fw_task_step(sample_to_the_end, (void *)&sampled, sizeof(fw_tween *)));
+}
+
+/// A troupe that uses frames is always played with the same ones, so all its values are compared.
+static double comparable(const prop *moved, bool follows_frames) {
+    return follows_frames && !with_frames ? -1 : moved->value;
+}
+
+static void let_go(void *state) {
+    prop *moved = state;
+    if (moved->mover.id != fw_self().id || !moved->is_moving) return;
+    moved->is_moving = false;
+    moved->follows_frames = true;
+}
+
+static bool write_prop(void *moved, double value, bool has_ended) {
+    (void)has_ended;
+    ((prop *)moved)->value = (float)value;
+    return true;
+}
+
+static void move_prop(actor *self, prop *moved, event what) {
+    float to = (float)draw(self, 100);
+    double seconds = draw_seconds(self);
+    fw_defer(let_go, moved);
+    moved->mover = fw_self();
+    moved->is_moving = true;
+    if (what == WRITTEN_TWEEN) {
+        fw_tween timing = fw_tween_make(0, to, seconds, FW_EASE_LINEAR);
+        fw_tween_take_over(&timing, &moved->value, sizeof(float));
+        record(self, FIRST_VALUE, 0, comparable(moved, moved->follows_frames));
+        // This one sets out from 0, wherever the value was.
+        moved->value = 0;
+        moved->follows_frames = false;
+        fw_tween_each(&timing, write_prop, moved);
+    } else {
+        fw_tween_options options = {.easing = FW_EASE_IN_OUT_QUAD,
+                                    .unscaled = what == UNSCALED_TWEEN};
+        fw_tween_float_with(&moved->value, to, seconds, options);
+    }
+    if (moved->mover.id == fw_self().id) {
+        moved->is_moving = moved->follows_frames = false;
+        record(self, END_VALUE, 0, moved->value);
+    }
+    fw_defer_pop(false);
+}
+
+static FW_COROUTINE(moves_prop, (actor *, self), (prop *, moved), (fw_handle *, mover)) {
+    *mover = fw_self();
+    move_prop(self, moved, WRITTEN_TWEEN);
+}
+
+/// A tween that a deadline cuts short shows the same value at any frame rate.
+static int cut_a_tween_short(actor *self, prop *moved, double seconds) {
+    fw_handle mover = FW_NO_HANDLE;
+    fw_task task = moves_prop(self, moved, &mover);
+    bool is_cut = draw(self, 2) ? fw_timeout(seconds, task, FW_DISCARD, NULL) == FW_TIMEOUT
+                                : FW_RACE(task, fw_delay(seconds)) == 1;
+    if (is_cut && moved->mover.id == mover.id) record(self, END_VALUE, 1, moved->value);
+    return is_cut;
+}
+
+static void take_steps(actor *self, int count) {
+    while (count-- > 0) {
+        fw_wait_phase(FW_PHASE_FIXED);
+        record(self, STEP, count, fw_delta_time());
+    }
 }
 
 /// During a skip, one of a scope that is not inside it would come in a later frame than when
@@ -103,10 +179,11 @@ static int wait_for(actor *self, event what) {
     switch (what) {
     case SECONDS: fw_wait_seconds(seconds); return 0;
     case UNSCALED: fw_wait_seconds_unscaled(seconds); return 0;
-    case TWEEN: fw_tween_double(&self->value, number, seconds, FW_EASE_IN_OUT_QUAD); return 0;
+    case TWEEN:
     case UNSCALED_TWEEN:
-        fw_tween_double_unscaled(&self->value, number, seconds, FW_EASE_LINEAR);
-        return 0;
+    case WRITTEN_TWEEN: move_prop(self, &props[number % PROPS], what); return 0;
+    case CUT_TWEEN: return cut_a_tween_short(self, &props[number % PROPS], seconds);
+    case FIXED_STEPS: take_steps(self, 1 + number % 4); return 0;
     case SAMPLED_TWEEN: follow_a_tween(self); return 0;
     case TICK: return fw_ticker_wait(&self->ticker);
     case TIMEOUT: return fw_timeout(seconds, two[0].task, FW_DISCARD, NULL);
@@ -146,7 +223,10 @@ static int act(actor *self, event what) {
     case SPAWN: fw_spawn(cast()); return 0;
     case START: return fw_scope_start(scope, cast()).id != 0;
     case STOP: return fw_stop(other);
+    case STUN: return fw_scope_pause_for(scope, seconds);
+    case PAUSE_ITSELF:
     case PAUSE_A_WHILE:
+        if (what == PAUSE_ITSELF) other = self->handle;
         fw_scope_start(scopes[0], resumes_later(other, FW_NO_SCOPE, seconds));
         return fw_pause(other);
     case SCOPE_PAUSE_A_WHILE:
@@ -167,7 +247,7 @@ static int act(actor *self, event what) {
 }
 
 static void record_cleanup(void *self) {
-    record(self, CLEANUP, 0, ((actor *)self)->value);
+    record(self, CLEANUP, 0, 0);
 }
 
 static FW_COROUTINE(performs, (actor *, self)) {
@@ -179,7 +259,7 @@ static FW_COROUTINE(performs, (actor *, self)) {
         int number = act(self, what);
         // One that has destroyed its own scope would go on by the clocks outside.
         if (!fw_is_running(self->handle)) return;
-        record(self, what, number, self->value);
+        record(self, what, number, 0);
     }
 }
 
@@ -205,6 +285,8 @@ fw_scope troupe_start(uint32_t seed, bool uses_frames, timed_log *log) {
     written = log;
     written->count = 0;
     actor_count = inner_skip_count = 0;
+    memset(props, 0, sizeof props);
+    fw_loop_configure(runner, &(fw_loop_options){.fixed_seconds = seed % 3 ? 0.02 : 0.1});
     channel = fw_channel_create(sizeof(int), seed % 2);
     bell = fw_event_create();
     scopes[0] = fw_scope_create(FW_ROOT_SCOPE);
@@ -215,12 +297,12 @@ fw_scope troupe_start(uint32_t seed, bool uses_frames, timed_log *log) {
 }
 
 void troupe_finish(void) {
-    for (int i = 0; i < actor_count; i++) {
-        // A tween that is paused by its handle keeps the value of whichever frame came last.
-        bool is_moving = fw_is_running(actors[i].handle);
-        bool is_stale = is_moving && fw_is_paused(actors[i].handle);
+    for (int i = 0; i < PROPS; i++) {
+        const prop *moved = &props[i];
+        // A paused tween keeps the value of whichever frame came last.
+        bool is_stale = moved->follows_frames || (moved->is_moving && fw_is_paused(moved->mover));
         written->entries[written->count++] =
-            (log_entry){i, LAST_VALUE, is_moving, 0, 0, is_stale ? 0 : actors[i].value};
+            (log_entry){i, LAST_VALUE, moved->is_moving, 0, 0, comparable(moved, is_stale)};
     }
     written = NULL;
     fw_scope_destroy(scopes[0]);

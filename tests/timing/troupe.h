@@ -5,7 +5,7 @@
 
 #include <framewise/framewise.h>
 
-enum { MOST_ENTRIES = 2048 };
+enum { MOST_ENTRIES = 4096 };
 
 typedef struct log_entry {
     int actor, event, number;
