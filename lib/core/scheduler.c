@@ -33,7 +33,7 @@ static inline uint32_t count_of_wakes(const fw_runner *runner, fw_frame *frame) 
 }
 
 /// Notes what the coroutines that a woken frame starts are to inherit.
-static inline void extend_chain(fw_runner *runner, const fw_frame *frame) {
+static inline void note_inheritance(fw_runner *runner, const fw_frame *frame) {
     runner->chain = frame->wakes;
     runner->chain_round = frame->round;
 }
@@ -183,7 +183,7 @@ static fw_step step_while_ready(fw_frame *frame, fw_step step) {
 
 /// Does what `run_urgent` would to begin the turn of a child or an awaiter that is in no queue.
 static inline void begin_turn_by_cut(fw_runner *runner, fw_frame *next) {
-    extend_chain(runner, next);
+    note_inheritance(runner, next);
     begin_turn(next);
     site_set_wait_status(FW_OK);
 }
@@ -434,7 +434,7 @@ static ALWAYS_INLINE void visit_woken(fw_runner *runner, fw_frame *frame) {
         return;
     }
     frame->wakes += frame->wait != NULL;
-    extend_chain(runner, frame);
+    note_inheritance(runner, frame);
     visit(runner, frame);
 }
 

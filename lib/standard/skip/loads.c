@@ -14,10 +14,10 @@ typedef struct load {
 } load;
 
 /// What a search has noted of one slot.
-typedef struct search_mark {
+typedef struct load_mark {
     uint64_t search;
     fw_handle next; ///< In the stack of those that have yet to be looked at.
-} search_mark;
+} load_mark;
 
 typedef struct loads {
     fw_service service;
@@ -25,7 +25,7 @@ typedef struct loads {
     size_t count, capacity;
 
     // The search from the loads to all that depend on them.
-    search_mark *marks;
+    load_mark *marks;
     size_t mark_count;
     uint64_t search;
     fw_handle top;
@@ -90,10 +90,10 @@ static bool reserve_marks(loads *all) {
     return all->marks != NULL;
 }
 
-static void reach(loads *all, fw_handle handle) {
-    search_mark *mark = &all->marks[fw_handle_index(handle)];
+static void mark_reached(loads *all, fw_handle handle) {
+    load_mark *mark = &all->marks[fw_handle_index(handle)];
     if (mark->search == all->search) return;
-    *mark = (search_mark){all->search, all->top};
+    *mark = (load_mark){all->search, all->top};
     all->top = handle;
 }
 
@@ -103,7 +103,7 @@ static void reach_watcher(void *service, fw_handle watcher) {
     if (!fw_inspect(all->service.runner, watcher, &slot)) return;
     all->found |=
         fw__contest_has_rivals(fw_frame_of(watcher)) && fw_drive_is_within(slot.group, all->focus);
-    reach(all, watcher);
+    mark_reached(all, watcher);
 }
 
 bool fw__is_racing_a_load(fw_runner *runner, const fw_group *focus) {
@@ -115,12 +115,12 @@ bool fw__is_racing_a_load(fw_runner *runner, const fw_group *focus) {
     all->top = FW_NO_HANDLE;
     all->focus = focus;
     all->found = false;
-    for (size_t i = 0; i < all->count; i++) reach(all, all->list[i].handle);
+    for (size_t i = 0; i < all->count; i++) mark_reached(all, all->list[i].handle);
     while (all->top.id && !all->found) {
         const fw_frame *frame = fw_frame_of(all->top), *owner = fw_frame_owner(frame);
         all->top = all->marks[fw_handle_index(all->top)].next;
         fw_frame_each_watcher(frame, reach_watcher, all);
-        if (owner) reach(all, fw_frame_handle(owner));
+        if (owner) mark_reached(all, fw_frame_handle(owner));
     }
     return all->found;
 }
