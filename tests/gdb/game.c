@@ -48,13 +48,23 @@ static FW_COROUTINE(joins, (const fw_handle *, other)) {
     FW_ALL(fw_delay(0), fw_join_task(*other, 0));
 }
 
-enum { KINDS = 21 };
+static bool pauses_itself(void *unused) {
+    (void)unused;
+    return fw_pause(fw_self());
+}
+
+static fw_step samples(void *tween) {
+    return fw_step_tween(*(fw_tween **)tween);
+}
+
+enum { FROZEN = 20, FROZEN_KINDS = 4, KINDS = 29 };
 
 static FW_COROUTINE(waits, (int, kind)) {
     static const fw_wait_type tide = {.describe = describe_the_tide};
     float value = 0;
     fw_ticker ticker = fw_ticker_make(7);
     fw_budget budget = fw_budget_make(0);
+    fw_tween tween = fw_tween_make(0, 1, 9, FW_EASE_LINEAR), *sampled = &tween;
     fw_completer *completer;
     switch (kind) {
     case 0: fw_wait_seconds(10); break;
@@ -77,6 +87,16 @@ static FW_COROUTINE(waits, (int, kind)) {
     case 17: fw_fork(fw_delay(0)), fw_await(waits(0)); break;
     case 18: fw_may_wait("tide"), fw_wait_begin(&tide, 0), fw_suspend(FW_STEP_WAITING); break;
     case 19:
+        for (;;) fw_wait_phase(FW_PHASE_FIXED);
+    case FROZEN: fw_tween_float(&value, 1, 4, FW_EASE_LINEAR); break;
+    case FROZEN + 1: fw_ticker_wait(&ticker); break;
+    case FROZEN + 2: fw_timeout(6, fw_delay(8), FW_DISCARD, NULL); break;
+    case FROZEN + 3:
+    case 24: fw_await(fw_task_step(samples, (void *)&sampled, sizeof(fw_tween *))); break;
+    case 25: fw_wait_until(pauses_itself, NULL); break;
+    case 26:
+        for (;;) fw_tween_float(&value, 1, 0, FW_EASE_LINEAR);
+    case 27:
         for (;;) fw_budget_wait(&budget);
     default:
         for (;;) fw_yield();
@@ -137,12 +157,15 @@ int main(int argc, char **argv) {
     fw_start(guard());
     left = fw_start(joins(&right));
     right = fw_start(joins(&left));
-    for (int kind = 0; kind < KINDS; kind++) fw_scope_start(world, waits(kind));
+    fw_handle waiters[KINDS];
+    for (int kind = 0; kind < KINDS; kind++) waiters[kind] = fw_scope_start(world, waits(kind));
     fw_handle held = fw_scope_start(cave, waits(17));
     fw_start(level());
     fw_runner_update(runner, 0.1);
     fw_runner_update(runner, 0.1);
     fw_pause(held);
+    for (int i = 0; i < FROZEN_KINDS; i++) fw_pause(waiters[FROZEN + i]);
+    fw_scope_pause_for(fw_scope_create(world), 3);
     fw_scope_pause(cave);
     fw_scope_start(cave, fw_named(guard(), "late\nguard"));
     for (int i = 0; i < 2; i++) fw_runner_update(runner, 0.25);

@@ -69,6 +69,21 @@ function outline(text) {
 const AWAITERS = "Awaited by all, Awaited by boss, boss_body_, Awaited by level, level_body_";
 const HOST = "The thread's own stack, main";
 
+/** The comparison with the dump proves something only if the dump has these. */
+const WORDS = [
+  /: fixed phase, /,
+  /: the end of a pause, /,
+  /: tween: 0 s of 0 s, /,
+  /: tween: 0\.[4-7]\d* s of 9 s, /,
+  /, paused for 2\.[5-9]\d* s more$/m,
+  // These were frozen at 0.2 s, and their clock has run on.
+  /: tween: 0\.2 s of 4 s, .*, paused$/m,
+  /: tween: 0\.2 s of 9 s, .*, paused by /,
+  /: tick: 0\.2 s of 7 s, .*, paused$/m,
+  /: timeout: 0\.2 s of 6 s, .*, paused$/m,
+  /: 0\.2 s of 8 s, .*, paused by /,
+];
+
 const BUILDS = {
   "the installed library": () => compile(...against(prefix)),
   "a shared library": async () => compile(...against(await installLibrary("shared"))),
@@ -82,6 +97,7 @@ for (const [name, build] of Object.entries(BUILDS)) {
     const commands = ["fw list", "backtrace", "fw backtrace -full guard", "fw backtrace -all"];
     const [list, crash, guard, all] = await debug([game, core], commands);
     assert.match(dump, /^deadlock: joins /m);
+    for (const words of WORDS) assert.match(dump, words);
     assert.equal(list, dump);
     assert.equal(
       outline(crash),
@@ -91,7 +107,7 @@ for (const [name, build] of Object.entries(BUILDS)) {
     assert.match(guard, /steps_left = 42/);
     assert.doesNotMatch(guard, /fw_suspend|stack_base/);
     // One for each kind of wait, the one that is paused, and the children of two.
-    assert.equal(all.match(/ waits_body_ /g).length, 21 + 1 + 2);
+    assert.equal(all.match(/ waits_body_ /g).length, 29 + 1 + 2);
   });
 }
 
