@@ -54,6 +54,27 @@ TEST(a_timeout_of_zero_or_less_lasts_one_update) {
     CHECK_LOG("FW_OK@1 FW_TIMEOUT@3");
 }
 
+static FW_COROUTINE(sends, (fw_channel *, mail), (bool, then_dawdles)) {
+    fw_channel_send(mail, &(int){1});
+    note("sent");
+    if (then_dawdles) fw_yield();
+}
+
+static FW_COROUTINE(receives_in_the_next_update, (fw_channel *, mail)) {
+    fw_yield();
+    fw_channel_try_receive(mail, NULL);
+}
+
+TEST(a_timeout_that_is_woken_first_waits_once_for_a_send_that_has_been_received) {
+    fw_channel *mail = fw_channel_create(sizeof(int), 0);
+    for (int dawdles = 0; dawdles < 2; dawdles++) {
+        fw_start(receives_in_the_next_update(mail));
+        run_timed(0, sends(mail, dawdles), 1);
+    }
+    CHECK_LOG("sent FW_OK@2 sent FW_TIMEOUT@4");
+    fw_channel_destroy(mail);
+}
+
 TEST(a_timeout_runs_on_its_scopes_clock_and_says_how_far_it_has_come) {
     fw_scope scope = fw_scope_create(FW_ROOT_SCOPE);
     fw_scope_set_time_scale(scope, 0.5);
