@@ -130,8 +130,7 @@ static bool write_mixed(void *actor, double amount, bool has_ended) {
 static fw_step tween_in_step(record *self, request wait) {
     fw_tween tween = fw_tween_make(0, 1, wait.amount, FW_EASE_LINEAR);
     self->moved = &tweened[wait.place];
-    // One that has been stopped cannot wait, and so must take nothing.
-    if (fw_is_running(self->handle)) fw_tween_take_over(&tween, self->moved, sizeof *self->moved);
+    fw_tween_take_over(&tween, self->moved, sizeof *self->moved);
     self->from = *self->moved;
     self->to = (float)wait.number;
     return fw_step_tween_each(&tween, write_mixed, self);

@@ -118,6 +118,8 @@ void fw_tween_take_over(fw_tween *tween, void *value, size_t size) {
     if (!runner || !require(tween && value, __func__, "the tween or the value is NULL")) return;
     tween->target_ = value;
     tween->size_ = size;
+    // One that has been stopped in its own turn cannot wait, and so must take nothing.
+    if (fw_self().id && !fw_is_running(fw_self())) return;
     const fw_scope_record *scope = fw__current_scope(runner);
     if (scope) fw__motion_release_target(scope->table, value, size);
 }
