@@ -1,11 +1,13 @@
 add_library(framewise_core
   base/pool.c
   base/slots.c
+  core/active.c
   core/await.c
   core/cleanup.c
   core/drive.c
   core/ending.c
   core/errors.c
+  core/forks.c
   core/frame.c
   core/group.c
   core/hooks.c

@@ -79,6 +79,7 @@ void fw__stack_give_back(stack_pool *stacks, stack *taken);
 
 size_t fw__stack_size(const stack *taken);
 size_t fw__stack_used(const stack *taken, context suspended);
+bool fw__stack_contains(const stack *taken, const void *address);
 
 /// Whether an overflow is caught as it happens. If not, `fw__stack_check` is due after each resume.
 bool fw__stack_is_guarded(const stack *taken);

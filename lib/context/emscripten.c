@@ -152,6 +152,10 @@ size_t fw__stack_size(const stack *taken) {
     return taken->size;
 }
 
+bool fw__stack_contains(const stack *taken, const void *address) {
+    return (uintptr_t)address - (uintptr_t)taken < block_size(taken->size);
+}
+
 size_t fw__stack_used(const stack *taken, context suspended) {
     (void)suspended;
     const emscripten_fiber_t *fiber = &taken->fiber;

@@ -55,6 +55,7 @@ FW_IGNORE_WARNING_("-Wunused-parameter")
 void fw__stack_give_back(stack_pool *stacks, stack *taken) { abort(); }
 size_t fw__stack_size(const stack *taken) { abort(); }
 size_t fw__stack_used(const stack *taken, context suspended) { abort(); }
+bool fw__stack_contains(const stack *taken, const void *address) { abort(); }
 bool fw__stack_is_guarded(const stack *taken) { abort(); }
 bool fw__stack_overflows_to(const stack *taken, uintptr_t address, size_t reach) { abort(); }
 void fw__stack_check(const stack *taken, const char *name) { abort(); }

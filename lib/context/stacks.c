@@ -137,6 +137,10 @@ size_t fw__stack_size(const stack *taken) {
     return taken->class_of->size - SANITIZER_ROOM;
 }
 
+bool fw__stack_contains(const stack *taken, const void *address) {
+    return (uintptr_t)address - (uintptr_t)taken->low < (uintptr_t)(stack_top(taken) - taken->low);
+}
+
 size_t fw__stack_used(const stack *taken, context suspended) {
     const char *top = stack_top(taken);
     bool is_inside = (char *)suspended >= taken->low && (char *)suspended < top;

@@ -34,14 +34,19 @@ static fw_status receive(void *state) {
     const destination *to = &wait->to;
     if (!to->passes_on) return fw__collect(source, to->out, to->size, to->error, &runner->handover);
 
+    // Only an awaiter, a fork's joiner and one that asks for a result have counted on a return.
+    bool stop_is_only_an_end = wait->watch.role == WATCH_JOINER && !source->is_fork && !to->out;
+    bool was_stopped = source->status == FW_STOPPED;
     fw_error error;
+    error.code = 0;
     fw_status status = fw__collect(source, to->out, to->size, &error, &runner->handover);
-    if (status != FW_FAILED) return status;
+    if (was_stopped && stop_is_only_an_end) return FW_OK;
+    if (!is_failure(status)) return status;
     // From here on the failure is the receiver's own, and is reported as such if it is stopped.
     fw_frame *receiver = wait_of(state)->frame;
-    if (is_alive(receiver)) fw__error_record(receiver, &error);
+    if (is_alive(receiver)) fw__error_pass_on(receiver, status, &error);
     fw__complete_handover(runner, &runner->handover, receiver, status);
-    return status;
+    return FW_FAILED;
 }
 
 static void give_up_claim(void *state) {
@@ -109,12 +114,13 @@ static fw_step join(fw_handle handle, const destination *to, const char *call) {
     fw_frame *other = slots_find(&here()->runner->slots, handle);
     fw_status status = join_now(other, to, call);
     if (status == FW_MISUSE) return FW_STEP_REFUSED;
-    return status == FW_PENDING ? begin_watching(other, WATCH_JOINER, to) : fw_step_ready(status);
+    if (status == FW_PENDING) return begin_watching(other, WATCH_JOINER, to);
+    return status == FW_STALE ? fw_step_ended(status) : fw_step_ready(status);
 }
 
 static fw_step outlast(fw_handle handle, const char *call) {
     fw_frame *other = find_alive(here()->runner, handle);
-    if (!other) return fw_step_ready(FW_OK);
+    if (!other) return fw_step_ended(FW_OK);
     if (is_oneself(other, call)) return FW_STEP_REFUSED;
     return begin_watching(other, WATCH_BYSTANDER, &(destination){0});
 }
@@ -130,7 +136,10 @@ void fw_await(fw_task task) {
     await_in_body(&task, FW_DISCARD, NULL, true, __func__);
 }
 
-void *fw_await_into_(fw_task task, void *out, size_t size) {
+void *fw_await_into_(fw_task task, void *out, size_t size, int kind) {
+    if (RARELY(task.result_kind_ != kind) && !fw_result_is_of_kind_(&task, kind, "FW_AWAIT")) {
+        return out;
+    }
     await_in_body(&task, out, size, NULL, true, "FW_AWAIT");
     return out;
 }

@@ -55,6 +55,15 @@ bool fw__may_run_cleanup(const fw_frame *frame) {
 
 void fw__run_newest_cleanup(fw_frame *frame) {
     cleanup newest = pop_cleanup(frame);
+    const stack *dead = frame_runner(frame)->returned_stack;
+    if (RARELY(dead) && fw__stack_contains(dead, newest.argument)) {
+        fw_misuse("fw_defer",
+                  "a cleanup of \"%.64s\" points at a local of a body that has returned; run it "
+                  "before the return, by fw_defer_pop(true) or by stopping the child, or keep the "
+                  "value in fw_alloc memory",
+                  frame->name);
+        return;
+    }
     run_cleanup(frame, newest.function, newest.argument);
 }
 

@@ -102,7 +102,7 @@ void fw_drive_unfocus(fw_runner *runner, fw_focus outer) {
 }
 
 bool fw_drive_is_within(const fw_group *group, const fw_group *focus) {
-    return group->focus >= focus->focus;
+    return group->focus >= (focus ? focus->focus : group->runner->queue.focus);
 }
 
 // Frames

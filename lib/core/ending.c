@@ -2,11 +2,14 @@
 
 #include "cleanup.h"
 #include "errors.h"
+#include "forks.h"
 #include "hooks.h"
 #include "loans.h"
 #include "wait.h"
 #include "waker.h"
 #include "watch.h"
+
+#include <stdio.h>
 
 static bool has_claims(const fw_frame *frame) {
     return frame->kept || frame->own.first_watch;
@@ -38,10 +41,22 @@ void fw__stop_counting(fw_frame *frame, fw_status status) {
     frame->order = ++runner->sequence;
 }
 
+static OUT_OF_LINE void warn_that_it_never_ran(fw_frame *frame) {
+    char what[256];
+    (void)snprintf(what, sizeof what,
+                   "never ran: \"%.64s\" returned straight after spawning it, and a child ends "
+                   "with its owner. Await the child, or start it in place of spawning it",
+                   frame->owner->name);
+    fw__warn(frame, FW_WARNING_NEVER_RAN, what);
+}
+
 /// The frame must be pinned.
 static void begin_ending(fw_frame *frame, fw_status status) {
     bool never_woken = frame_runner(frame)->destroying && fw__is_parked_since_start(frame);
+    bool never_ran = frame->resumes == 0 && frame->place == PLACE_WOKEN && frame->owner &&
+                     frame->owner->status == FW_OK;
     fw__stop_counting(frame, status);
+    if (RARELY(never_ran)) warn_that_it_never_ran(frame);
     // While the frame executes, its wait's state may be in use.
     if (frame->wait && !frame->executing) fw__end_wait(frame);
     if (status == FW_FAILED && frame->type->unhandled_error) show_error_to_type(frame);
@@ -79,12 +94,15 @@ static ALWAYS_INLINE void conclude(fw_frame *frame) {
     if (frame->type->final_suspend && frame->status != FW_STOPPED) {
         frame->withholding = type_withholds_outcome(frame);
     }
-    // A timeout is an answer to its waiter, and no fault if that one is stopped before it hears.
-    if (frame->own.error && frame->timed_out && fw__has_receiver(frame)) frame->handled = true;
+    // An answer is for its waiter, and is no fault if that one is stopped before it hears.
+    if (frame->own.error && frame->is_answer && fw__has_receiver(frame)) frame->handled = true;
     // Before `finished`, while the hooks' own tables still know the coroutine. Nothing obliges
     // anyone to look at a fork with no owner, so its failure does not wait.
     if (frame->own.error && (frame->kept ? !frame->owner : !fw__has_receiver(frame))) {
         report_unless_handled(frame);
+    }
+    if (frame->own.error && !frame->handled && frame->kept && frame->is_fork) {
+        fw__note_failed_fork(frame);
     }
     if (runner->lifetime_hooks > 0) announce_finished(runner, frame);
     frame->phase = PHASE_ENDED;

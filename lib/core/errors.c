@@ -1,5 +1,6 @@
 #include "errors.h"
 
+#include "../base/text.h"
 #include "hooks.h"
 #include "notes.h"
 
@@ -90,6 +91,22 @@ void fw__error_record(fw_frame *frame, const fw_error *error) {
     frame->handled = false;
 }
 
+void fw__error_pass_on(fw_frame *frame, fw_status status, const fw_error *error) {
+    if (status == FW_FAILED) {
+        if (error) fw__error_record(frame, error);
+        return;
+    }
+    frame->is_answer = frame->is_form;
+    int code = status == FW_STOPPED ? FW_ERROR_STOPPED : FW_ERROR_CLOSED;
+    fw_error plain;
+    if (!error || error->code != code) {
+        fw__error_make(&plain, code, "what it waited for was %s",
+                       status == FW_STOPPED ? "stopped" : "closed");
+        error = &plain;
+    }
+    fw__error_record(frame, error);
+}
+
 void fw__error_raise(fw_frame *frame, const char *file, int line, int code, const char *format,
                      va_list arguments) {
     fw_error error = {.code = code, .line = line, .file = file};
@@ -116,8 +133,12 @@ void fw__error_report(fw_runner *runner, fw_handle handle, const fw_error *error
 }
 
 void fw__error_print(const fw_error *error) {
-    (void)fprintf(stderr, "framewise: unhandled error %d%s%s: %s", error->code,
-                  error->chain[0] ? " in " : "", error->chain, error->message);
-    if (error->file) (void)fprintf(stderr, " (%s:%d)", error->file, error->line);
+    (void)fprintf(stderr, "framewise: unhandled error %d", error->code);
+    if (error->chain[0]) print_escaped(" in ", error->chain, "");
+    print_escaped(": ", error->message, "");
+    if (error->file) {
+        print_escaped(" (", error->file, "");
+        (void)fprintf(stderr, ":%d)", error->line);
+    }
     (void)fprintf(stderr, "\n");
 }

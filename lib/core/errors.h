@@ -28,4 +28,12 @@ void fw__error_report(fw_runner *runner, fw_handle handle, const fw_error *error
 
 void fw__error_print(const fw_error *error);
 
+/// Whether a wait that ends with this status fails a waiter that cannot be told of it.
+static inline bool is_failure(fw_status status) {
+    return status == FW_FAILED || status == FW_STOPPED || status == FW_CLOSED;
+}
+
+/// Records the failure that such a status stands for. `error` may be NULL, and is used if it fits.
+void fw__error_pass_on(fw_frame *frame, fw_status status, const fw_error *error);
+
 #endif

@@ -1,6 +1,6 @@
 #include "hooks.h"
 
-#include <stdio.h>
+#include "../base/text.h"
 
 typedef struct hook_set {
     struct hook_set *next; ///< In order of `id`.
@@ -112,11 +112,11 @@ static void give_warning(fw_runner *runner, fw_handle handle, fw_warning warning
         .kind = EVENT_WARNING, .handle = handle, .warning = warning, .message = message};
     fw__post(runner, &event);
     fw__deliver(runner);
-    if (!event.heard) (void)fprintf(stderr, "framewise: warning: %s\n", message);
+    if (!event.heard) print_escaped("framewise: warning: ", message, "\n");
 }
 
 void fw__warn(fw_frame *frame, fw_warning warning, const char *what) {
-    char message[256];
+    char message[512];
     (void)snprintf(message, sizeof message, "coroutine \"%.64s\" %s", frame->name, what);
     give_warning(frame_runner(frame), frame->handle, warning, message);
 }

@@ -139,6 +139,18 @@ static OUT_OF_LINE void note_failure(fw_frame *frame, handover *pending) {
     frame->receipts++;
 }
 
+/// Gives a stop the error that its receiver may fail with. A form whose wait ended in a stop or a
+/// close has failed with such an error, and its receiver gets that status back.
+static OUT_OF_LINE fw_status explain(const fw_frame *frame, fw_status status, fw_error *error) {
+    if (status == FW_STOPPED && error) {
+        fw__error_make(error, FW_ERROR_STOPPED, "\"%.64s\" was stopped while it was waited for",
+                       frame->name);
+    }
+    if (status != FW_FAILED || !frame->is_answer || !frame->own.error) return status;
+    if (frame->own.error->code == FW_ERROR_STOPPED) return FW_STOPPED;
+    return frame->own.error->code == FW_ERROR_CLOSED ? FW_CLOSED : status;
+}
+
 fw_status fw__collect(fw_frame *frame, void *out, size_t size, fw_error *error, handover *pending) {
     fw_frame *collector = calling_frame(frame_runner(frame));
     bool was_alive = collector && is_alive(collector);
@@ -157,9 +169,10 @@ fw_status fw__collect(fw_frame *frame, void *out, size_t size, fw_error *error, 
     frame->receipts--;
     if (status == FW_FAILED && error) fw__note_failure(collector, frame, error);
     if (status == FW_FAILED && collector && collector->is_form)
-        collector->timed_out = frame->timed_out;
+        collector->is_answer = frame->is_answer;
     // A collector that `get` has stopped will never look at the error.
     if (status == FW_FAILED && !(was_alive && !is_alive(collector))) note_failure(frame, pending);
+    if (RARELY(status != FW_OK)) status = explain(frame, status, error);
     if (!plan.leaves_fork) fw__drop_outcome(frame);
     unpin(frame);
     return status;
@@ -209,6 +222,19 @@ bool fw__frame_result_fits(const fw_frame *frame, const void *out, size_t size, 
 bool fw_task_result_fits(const fw_task *task, const void *out, size_t size, const char *call) {
     size_t expected = received_size(task_type(task), task->result_size_);
     return size_fits(task->name_ ? task->name_ : "", expected, out, size, call);
+}
+
+bool fw_result_is_of_kind_(const fw_task *task, int kind, const char *call) {
+    static const char *const kinds[] = {[FW_INTEGER_] = "an integer",
+                                        [FW_FLOATING_] = "a floating-point number",
+                                        [FW_COMPOUND_] = "a struct or a pointer"};
+    // A custom frame may give its receivers another type than its body returns.
+    if (task->result_kind_ == FW_UNKNOWN_ || task->result_kind_ == kind || task_type(task)->get) {
+        return true;
+    }
+    fw_misuse(call, "the result of \"%.64s\" is %s, but it is asked for as %s", task->name_,
+              kinds[task->result_kind_], kinds[kind]);
+    return false;
 }
 
 bool fw_result_fits(fw_handle handle, const void *out, size_t size, const char *call) {

@@ -17,7 +17,7 @@ typedef struct destination {
     void *out;
     size_t size;
     fw_error *error;
-    bool passes_on; ///< A failure or a stop ends the receiver instead.
+    bool passes_on; ///< The receiver fails, in place of getting any status but FW_OK.
 } destination;
 
 /// The state of an await, a join or a wait for an end.

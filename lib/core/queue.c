@@ -9,6 +9,7 @@ void fw__queue_init(run_queue *queue) {
     *queue = (run_queue){0};
     list_init(&queue->urgent);
     list_init(&queue->woken);
+    list_init(&queue->aside);
     list_init(&queue->last);
     list_init(&queue->overdue);
 }

@@ -1,7 +1,9 @@
 /// The runner itself: making and destroying it, the extensions that live as long as it does, and
 /// the update, which is a short list of calls into the scheduler. Nothing in the core depends on
 /// this file.
+#include "active.h"
 #include "cleanup.h"
+#include "forks.h"
 #include "group.h"
 #include "hooks.h"
 #include "notes.h"
@@ -106,6 +108,7 @@ fw_runner *fw_runner_create(const fw_runner_options *options) {
     list_init(&runner->postponed_frames);
     list_init(&runner->postponed_groups);
     fw__group_init(&runner->root, runner, NULL);
+    fw__remember_runner(runner);
     if (here()->kind == SITE_HOST) fw_runner_activate(runner);
     return runner;
 }
@@ -165,6 +168,7 @@ void fw_runner_destroy(fw_runner *runner) {
     fw__queue_destroy(&runner->queue, &allocator);
     fw__slots_destroy(&runner->slots, &allocator);
     fw__free_notes(runner);
+    fw__forget_failed_forks(runner);
     runner->destroyed = true;
     free_if_unused(runner);
 }
@@ -226,7 +230,6 @@ void fw_runner_update(fw_runner *runner, double dt) {
     runner->frame++;
     runner->dt = dt;
     runner->elapsed = fw_sum_add(runner->elapsed, dt);
-    runner->now = (wait_start){runner->frame, runner->elapsed.whole + runner->elapsed.fraction};
     runner->slots.inserted = runner->slots.count;
     fw__queue_advance(&runner->queue);
     count_down_pause_checks(runner);
@@ -236,9 +239,12 @@ void fw_runner_update(fw_runner *runner, double dt) {
     fw__run_woken(runner);
     runner->reached = runner->elapsed;
     call_driver(&runner->before_due);
+    // Until here, a wait that begins will have lasted through some of this update.
+    runner->now = (wait_start){runner->frame, runner->elapsed.whole + runner->elapsed.fraction};
     fw__run_due(runner);
     fw__run_woken(runner);
     call_driver(&runner->after_woken);
+    if (runner->first_failed_fork) fw__check_failed_forks(runner);
     announce(runner, EVENT_AFTER_UPDATE, FW_NO_HANDLE);
     fw__stacks_trim(runner->stacks);
     end_pass(runner, &outer);
@@ -250,6 +256,19 @@ void fw_runner_flush(fw_runner *runner) {
     begin_pass(runner, &outer);
     fw__run_woken(runner);
     call_driver(&runner->after_woken);
+    end_pass(runner, &outer);
+}
+
+void fw_runner_run_alone(fw_runner *runner, fw_driver *wake, void *user) {
+    if (!fw_runner_may_update(runner, __func__)) return;
+    site outer;
+    begin_pass(runner, &outer);
+    run_queue *queue = &runner->queue;
+    list_append_all(&queue->aside, &queue->urgent);
+    list_append_all(&queue->aside, &queue->woken);
+    call_noexcept(wake, user);
+    fw__run_woken(runner);
+    list_append_all(&queue->woken, &queue->aside);
     end_pass(runner, &outer);
 }
 

@@ -23,15 +23,6 @@ static inline bool needs_only_a_test(const fw_frame *frame) {
     return frame->wait && frame->wait->test && !frame->under_pause;
 }
 
-/// How often the frame has been woken in this update, flush or driven frame.
-static inline uint32_t count_of_wakes(const fw_runner *runner, fw_frame *frame) {
-    if (frame->wakes_pass != runner->pass) {
-        frame->wakes_pass = runner->pass;
-        frame->wakes = 0;
-    }
-    return frame->wakes;
-}
-
 /// Notes what the coroutines that a woken frame starts are to inherit.
 static inline void note_inheritance(fw_runner *runner, const fw_frame *frame) {
     runner->chain = frame->wakes;
@@ -123,7 +114,12 @@ static void end_in_own_turn(fw_frame *frame, fw_status status) {
         fw__error_record(frame, &error);
     }
     frame->hands_over = true;
+    // After a return the body's locals are dead, and no cleanup may be given one.
+    fw_runner *runner = frame_runner(frame);
+    const stack *outer = runner->returned_stack;
+    if (status == FW_OK && !frame->stackless) runner->returned_stack = frame_fiber(frame)->stack;
     fw__end(frame, status);
+    runner->returned_stack = outer;
 }
 
 /// Makes a step agree with whether a wait has been set up. What does not is misuse, and a yield.
@@ -335,8 +331,10 @@ static fw_status finish_wait(fw_runner *runner, fw_frame *frame, bool has_passed
     begin_callback(runner, frame);
     fw_status status = has_passed ? FW_OK : FW_PENDING;
     if (has_passed && type->finish) status = type->finish(frame->wait->state);
-    if (RARELY(status == FW_TIMEOUT)) frame->timed_out = frame->is_form;
-    bool passes_on = frame->wait->passes_on && (status == FW_FAILED || status == FW_STOPPED);
+    if (RARELY(status == FW_TIMEOUT || status == FW_STOPPED || status == FW_CLOSED)) {
+        frame->is_answer = frame->is_form;
+    }
+    bool passes_on = frame->wait->passes_on && status == FW_FAILED;
     if (status != FW_PENDING) {
         begin_callback(runner, frame);
         wait_record *wait = dispose_in_callback(runner, frame);

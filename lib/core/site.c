@@ -1,5 +1,7 @@
 #include "site.h"
 
+#include "../base/text.h"
+
 #include <framewise/core/coroutine.h>
 
 #include <stdarg.h>
@@ -32,7 +34,7 @@ void(fw_misuse)(const char *call, const char *format, ...) {
 
     misuse_handler handler = chosen_handler;
     if (!handler) {
-        (void)fprintf(stderr, "framewise: misuse: %s\n", message);
+        print_escaped("framewise: misuse: ", message, "\n");
         abort();
     }
     handler(message);
@@ -87,24 +89,6 @@ bool fw_runner_may_update(const fw_runner *runner, const char *call) {
     if (!fw_runner_is_busy(runner)) return true;
     fw__misplaced(call, "a runner cannot be run or destroyed from inside one of its own calls");
     return false;
-}
-
-fw_runner *fw_runner_activate(fw_runner *runner) {
-    fw_runner *before = fw__here.active;
-    fw__here.active = runner;
-    // The next coroutine must get its turn from the scheduler, which activates its runner again.
-    if (fw__here.runner) queue_forbid_handoffs(&fw__here.runner->queue);
-    return before;
-}
-
-fw_runner *fw_runner_active(void) {
-    return fw__here.active;
-}
-
-void fw__forget_runner(const fw_runner *runner) {
-    for (site *caller = &fw__here; caller; caller = caller->outer) {
-        if (caller->active == runner) caller->active = NULL;
-    }
 }
 
 fw_handle fw_self(void) {

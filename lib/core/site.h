@@ -97,6 +97,17 @@ static inline void site_set_wait_status(fw_status status) {
     fw__here.wait_status = status;
 }
 
+static inline void site_activate(fw_runner *runner) {
+    fw__here.active = runner;
+}
+
+/// Makes sure that no site will bring back `runner` as the active one.
+static inline void site_replace_active(const fw_runner *runner, fw_runner *successor) {
+    for (site *caller = &fw__here; caller; caller = caller->outer) {
+        if (caller->active == runner) caller->active = successor;
+    }
+}
+
 // Switching between the scheduler's stack and a body's
 
 /// What a body leaves with when it wants a call made on the thread's own stack.
@@ -174,8 +185,5 @@ fw_frame *fw__require_frame(const char *call);
 
 /// Reports a misuse of `call` that reads "called <where>; <rule>".
 void(fw__misplaced)(const char *call, const char *rule);
-
-/// Makes sure that no site will bring back `runner` as the active one.
-void fw__forget_runner(const fw_runner *runner);
 
 #endif

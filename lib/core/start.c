@@ -2,6 +2,7 @@
 
 #include "ending.h"
 #include "errors.h"
+#include "forks.h"
 #include "frame.h"
 #include "group.h"
 #include "hooks.h"
@@ -303,6 +304,7 @@ static ALWAYS_INLINE void start(fw_group *group, const fw_task *task, start_kind
         return;
     }
     *handle = frame->handle;
+    if (kind == START_FORKED) frame->is_fork = true;
     launch(group->runner, frame, kind, task->eager_);
 }
 
@@ -334,7 +336,10 @@ fw_handle fw_spawn(fw_task task) {
 }
 
 fw_handle fw_fork(fw_task task) {
-    return start_from_caller(require_runner(__func__), &task, START_FORKED, __func__);
+    fw_runner *runner = require_runner(__func__);
+    fw_handle fork = start_from_caller(runner, &task, START_FORKED, __func__);
+    if (fork.id) fw__count_fork(runner);
+    return fork;
 }
 
 fw_status fw_try_fork_from(const fw_task *task, fw_handle *handle, fw_error *error) {
@@ -358,7 +363,11 @@ fw_status fw_try_fork(fw_task task, fw_handle *handle, fw_error *error) {
 
 fw_handle fw_runner_start(fw_runner *runner, fw_task task) {
     if (!runner) fw_misuse(__func__, "the runner is NULL");
-    return start_from_caller(runner, &task, START_DETACHED, __func__);
+    fw_handle handle = FW_NO_HANDLE;
+    if (runner && task_is_sound(&task, __func__)) {
+        start(&runner->root, &task, START_DETACHED, &handle);
+    }
+    return handle;
 }
 
 fw_handle fw_group_start(fw_group *group, fw_task task) {

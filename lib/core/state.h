@@ -115,8 +115,10 @@ struct fw_frame {
     bool ends_in_full : 1; ///< Something is to be called as it ends, whatever its belongings.
     bool has_ledger : 1;
     bool is_form : 1;
-    /// It is a form whose own wait has timed out, or that has collected the failure of one.
-    bool timed_out : 1;
+    /// It is a form whose failure only says how a wait ended: by a timeout, a stop or a close.
+    bool is_answer : 1;
+    bool is_fork : 1; ///< It was started by `fw_fork`, so its joiners count on its outcome.
+    bool warned_of_forks : 1;
     bool postponed : 1; ///< It has been stopped too deep inside other stops: see stop.c.
 
     // A resume touches only what follows, and a step the start of `storage` too.
@@ -174,7 +176,7 @@ typedef struct wait_record {
     fw_frame *frame;
     void (*resumed)(void *state); ///< From `fw_wait_on_resume`, or NULL.
     uint32_t size;
-    bool passes_on;  ///< If it finishes with FW_FAILED or FW_STOPPED, the frame ends that way.
+    bool passes_on;  ///< If it finishes with FW_FAILED, the frame fails.
     bool decided;    ///< It has been woken with an outcome that cannot be undone.
     bool keeps_turn; ///< From `fw_wait_keep_turn`.
     uint8_t status;  ///< How it ended, if a pause has kept its coroutine from going on with that.
@@ -245,6 +247,7 @@ typedef struct run_queue {
 
     list_node urgent;  ///< An awaited child, or its awaiter: these run before anything else.
     list_node woken;   ///< These run after all that were due.
+    list_node aside;   ///< Woken ones that must not run yet: see `fw_runner_run_alone`.
     list_node last;    ///< These run after all that are woken.
     list_node overdue; ///< These run first in the next update.
 
@@ -295,7 +298,7 @@ struct fw_runner {
     double dt;
     fw_sum elapsed;
     fw_sum reached; ///< `elapsed`, which it lags by `dt` in the first part of an update.
-    wait_start now; ///< `frame` and `elapsed`, ready for a wait to copy.
+    wait_start now; ///< The latest update to have reached its end, ready for a wait to copy.
 
     struct hook_set *first_hooks;
     struct announcement *first_announcement;
@@ -305,6 +308,14 @@ struct fw_runner {
 
     driver before_hooks, before_due, after_woken;
     fw_group *in_focus; ///< Holds a reference. NULL if everyone runs.
+
+    struct failed_fork *first_failed_fork, *last_failed_fork; ///< See forks.h.
+    uint64_t forks;
+    const stack *returned_stack; ///< That of the body whose return is being seen through.
+
+    // See active.c.
+    list_node living;
+    FW_ATOMIC_(fw_runner *) active_before;
 
     size_t group_cleanups; ///< How many have yet to run.
     size_t paused_groups;
@@ -324,6 +335,15 @@ struct fw_runner {
 
 static inline bool is_alive(const fw_frame *frame) {
     return frame->phase == PHASE_ALIVE;
+}
+
+/// How often the frame has been woken in this update, flush or driven frame.
+static inline uint32_t count_of_wakes(const fw_runner *runner, fw_frame *frame) {
+    if (frame->wakes_pass != runner->pass) {
+        frame->wakes_pass = runner->pass;
+        frame->wakes = 0;
+    }
+    return frame->wakes;
 }
 
 static inline bool is_benched(const fw_frame *frame) {

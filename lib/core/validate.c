@@ -53,7 +53,7 @@ static const char *check_state(const fw_frame *frame) {
                 !(frame->has_ledger || frame->type->final_suspend || frame->type->destroy),
             "a frame with something to call at its end does not end quietly");
     REQUIRE(!frame->is_form || (frame->has_ledger && frame->stackless), "a form has a ledger");
-    REQUIRE(!frame->timed_out || frame->is_form, "only a form's timeout may go unreported");
+    REQUIRE(!frame->is_answer || frame->is_form, "only a form's answer may go unreported");
     REQUIRE(!frame->postponed || (!is_alive(frame) && !at_rest), "a postponed stop pins its frame");
     if (frame->phase < PHASE_ENDED || !at_rest) return NULL;
 
@@ -136,7 +136,7 @@ static size_t length_of(const list_node *list) {
 
 static const char *check_queue(const fw_runner *runner, const census *found) {
     const run_queue *queue = &runner->queue;
-    size_t listed = length_of(&queue->urgent) + length_of(&queue->woken);
+    size_t listed = length_of(&queue->urgent) + length_of(&queue->woken) + length_of(&queue->aside);
     for (const fw_group *focus = runner->in_focus; focus; focus = focus->outer_focus) {
         listed += length_of(&focus->sidelined_woken);
     }

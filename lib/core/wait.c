@@ -5,6 +5,7 @@
 #include <framewise/core/coroutine.h>
 #include <framewise/core/step.h>
 
+#include <stdio.h>
 #include <stdlib.h>
 
 void *fw_wait_begin(const fw_wait_type *type, size_t size) {
@@ -130,13 +131,13 @@ void fw_fail_at(const char *file, int line, int code, const char *format, ...) {
 }
 
 fw_status fw_pass_on(fw_status status, const fw_error *error) {
-    if (status != FW_FAILED && status != FW_STOPPED) return status;
+    if (!is_failure(status)) return status;
     if (!caller_is(SITE_BODY)) {
-        fw__misplaced(__func__, "only a body can end this way; a step returns fw_step_fail_with");
+        fw__misplaced(__func__, "only a body can end this way; a step returns fw_step_pass_on");
         return FW_MISUSE;
     }
-    if (status == FW_FAILED && error) fw__error_record(here()->frame, error);
-    fw__leave_body(status == FW_FAILED ? FW_STEP_FAILED : FW_STEP_STOPPED);
+    fw__error_pass_on(here()->frame, status, error);
+    fw__leave_body(FW_STEP_FAILED);
 }
 
 void fw__fail_body_for_memory(const char *call) {
@@ -173,6 +174,33 @@ fw_step fw_step_ready(fw_status status) {
     return FW_STEP_READY;
 }
 
+static void describe_carried(const void *state, char *text, size_t size) {
+    (void)state;
+    (void)snprintf(text, size, "next frame");
+}
+
+static fw_status finish_carried(void *state) {
+    return (fw_status)wait_of(state)->status;
+}
+
+fw_step fw_step_ended(fw_status status) {
+    static const fw_wait_type type = {.describe = describe_carried, .finish = finish_carried};
+    fw_frame *frame = require_body_or_step(__func__);
+    if (!frame) return FW_STEP_REFUSED;
+    fw_runner *runner = frame_runner(frame);
+    if (!is_alive(frame)) return fw_step_ready(status);
+    if (count_of_wakes(runner, frame) < runner->max_wakes) {
+        frame->wakes++;
+        return fw_step_ready(status);
+    }
+    // The scheduler carries it to the next update.
+    void *state = begin_wait(frame, &type, 0);
+    if (!state) return FW_STEP_FAILED;
+    wait_of(state)->status = (uint8_t)status;
+    fw__wake(frame, true);
+    return FW_STEP_WAITING;
+}
+
 fw_status fw_step_status(void) {
     return require_body_or_step(__func__) ? here()->wait_status : FW_MISUSE;
 }
@@ -206,5 +234,13 @@ fw_step fw_step_fail_with(const fw_error *error) {
     fw_frame *frame = require_body_or_step(__func__);
     if (!frame) return FW_STEP_REFUSED;
     if (error) fw__error_record(frame, error);
+    return FW_STEP_FAILED;
+}
+
+fw_step fw_step_pass_on(fw_status status, const fw_error *error) {
+    fw_frame *frame = require_body_or_step(__func__);
+    if (!frame) return FW_STEP_REFUSED;
+    if (!is_failure(status)) return FW_STEP_DONE;
+    fw__error_pass_on(frame, status, error);
     return FW_STEP_FAILED;
 }

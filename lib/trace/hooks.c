@@ -1,5 +1,6 @@
 /// The recorder's hooks, which write what they can see as it happens: starts, ends, resumes and
 /// warnings. They also count what is left out of a crowded update.
+#include "../base/text.h"
 #include "shared.h"
 
 #include <stdio.h>
@@ -95,11 +96,12 @@ static void on_warning(void *user, fw_handle handle, fw_warning kind, const char
     static const char *const names[] = {
         [FW_WARNING_WAKE_LIMIT] = "wake-limit",         [FW_WARNING_NEGATIVE_DT] = "negative-dt",
         [FW_WARNING_NEGATIVE_SCALE] = "negative-scale", [FW_WARNING_NO_PERIOD] = "no-period",
+        [FW_WARNING_NEVER_RAN] = "never-ran",           [FW_WARNING_NEVER_JOINED] = "never-joined",
         [FW_WARNING_NEVER_RELEASED] = "never-released", [FW_WARNING_NEVER_WOKEN] = "never-woken",
     };
     if (fw__trace_recording(user)) fw__trace_write_warning(user, handle, names[kind], message);
     // Until the update ends and this hook is removed, it keeps the runner from printing.
-    if (!fw__trace_recording(user)) (void)fprintf(stderr, "framewise: warning: %s\n", message);
+    if (!fw__trace_recording(user)) print_escaped("framewise: warning: ", message, "\n");
 }
 
 static void before_update(void *user, double dt) {

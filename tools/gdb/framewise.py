@@ -169,6 +169,7 @@ class Words:
     """What each wait of the library's says of itself. A method is named for the C function."""
 
     PLAIN = {
+        "describe_carried": "next frame",
         "describe_condition": "a condition",
         "describe_fixed_step": "fixed phase",
         "describe_held_outcome": "the end of a pause",

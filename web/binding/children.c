@@ -17,7 +17,7 @@ void fwjs_name_prepared(const char *name) {
 }
 
 EXPORT void fwjs_start(int32_t key, const char *name) {
-    fw_start(*fwjs_task(key, name));
+    fw_runner_start(fw_runner_active(), *fwjs_task(key, name));
 }
 
 EXPORT void fwjs_start_in(int32_t key, const char *name, fw_scope scope) {
@@ -42,6 +42,26 @@ EXPORT fw_step fwjs_timeout(int32_t key, const char *name, double seconds) {
 
 EXPORT fw_step fwjs_join(fw_handle handle) {
     return fw_step_join(handle, FW_DISCARD, &received);
+}
+
+static void collect_for_the_host(void *holder, fw_status status) {
+    (void)status;
+    fw_watch *watch = *(fw_watch **)holder;
+    free(holder);
+    fw_watch_collect(watch, FW_DISCARD, NULL);
+    fw_watch_end(watch);
+}
+
+/// Receives a fork's outcome, now or when it ends. Returns false if that is gone, or with no
+/// memory.
+EXPORT bool fwjs_receive(fw_handle fork) {
+    fw_watch **holder = (fw_watch **)malloc(sizeof(fw_watch *));
+    if (!holder || fw_watch_begin(fork, collect_for_the_host, (void *)holder, holder) != FW_OK) {
+        free((void *)holder);
+        return false;
+    }
+    if (fw_watch_status(*holder) != FW_PENDING) collect_for_the_host((void *)holder, FW_OK);
+    return true;
 }
 
 /// Frees `handles`.

@@ -141,3 +141,12 @@ EXPORT void fwjs_wake(fw_handle handle) {
     const generator *sleeper = fwjs_generator_of(fw_frame_of(handle));
     if (sleeper && sleeper->park) fw_wait_wake(sleeper->park);
 }
+
+static void wake_sleeper(void *handle) {
+    fwjs_wake(*(fw_handle *)handle);
+}
+
+/// Wakes it, and runs it now with all that it starts or wakes. The runner must not be busy.
+EXPORT void fwjs_wake_and_run(fw_handle handle) {
+    fw_runner_run_alone(fw_runner_active(), wake_sleeper, &handle);
+}

@@ -41,7 +41,7 @@ IMPORT void fwjs_on_started(int32_t key, uint32_t index, uint32_t generation,
                             uint32_t parent_index);
 IMPORT void fwjs_on_finished(uint32_t index, fw_status status, const fw_error *error);
 IMPORT void fwjs_on_unhandled(fw_handle handle, const fw_error *error);
-IMPORT void fwjs_on_warning(fw_handle handle, const char *message);
+IMPORT void fwjs_on_warning(fw_handle handle, const char *message, bool is_of_a_fork);
 IMPORT void fwjs_on_misuse(const char *message);
 
 /// Gives `onError` the exception for which JavaScript has called `fwjs_report`.

@@ -28,8 +28,8 @@ static void unhandled_error(void *runner, fw_handle handle, const fw_error *erro
 }
 
 static void warning(void *runner, fw_handle handle, fw_warning kind, const char *message) {
-    (void)runner, (void)kind;
-    fwjs_on_warning(handle, message);
+    (void)runner;
+    fwjs_on_warning(handle, message, kind == FW_WARNING_NEVER_JOINED);
 }
 
 static void misuse(const char *message) {

@@ -27,7 +27,7 @@ export type { Budget } from "./signals/budget.ts";
 export type { Channel, ChannelOptions } from "./signals/channel.ts";
 export type { CoroutineEvent } from "./signals/event.ts";
 export { type ListenOptions, listen } from "./signals/listen.ts";
-export type { Semaphore } from "./signals/semaphore.ts";
+export type { Permit, Semaphore } from "./signals/semaphore.ts";
 export type { SignalOptions } from "./signals/signal.ts";
 export type { Ticker } from "./signals/ticker.ts";
 export { call, eager, fork, named, spawn, withFrame } from "./waits/children.ts";

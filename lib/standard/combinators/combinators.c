@@ -57,7 +57,7 @@ fw_step fw_step_join_any(const fw_handle *handles, size_t count, size_t *winner,
     return STEP(arm_join_any(handles, count, winner, out, size, error, __func__));
 }
 
-// The forms that take bare tasks, and pass a failure or a stop on
+// The forms that take bare tasks, and fail in place of giving a status
 
 /// The entrants are in whichever array is not NULL.
 typedef struct task_list {
@@ -127,12 +127,11 @@ static fw_step resume_nested(fw_frame *frame) {
             return arm_nested_timeout(frame, *list, &self->result);
         return arm_tasks(list, &self->result);
     }
-    if (fw_step_status() == FW_FAILED) return fw_step_fail_with(&self->result.error);
-    if (fw_step_status() == FW_STOPPED) return FW_STEP_STOPPED;
     if (fw_step_status() == FW_TIMEOUT) {
         return fw_step_fail_at(NULL, 0, FW_ERROR_TIMEOUT, "timed out after %g s", list->seconds);
     }
-    if (list->kind != FW_CONTEST_RACE) return FW_STEP_DONE;
+    fw_step step = fw_step_pass_on(fw_step_status(), &self->result.error);
+    if (step != FW_STEP_DONE || list->kind != FW_CONTEST_RACE) return step;
     int winner = winner_of(&self->result);
     return fw_step_return(&winner, sizeof winner);
 }
@@ -141,6 +140,7 @@ static fw_task nested(task_list list, const char *name, size_t result_size) {
     static const fw_frame_type type = {
         .name = "combinator", .state_size = sizeof(nested_contest), .resume = resume_nested};
     fw_task task = with_literal_name(fw_task_frame(&type, &list, sizeof list), name);
+    if (list.kind == FW_CONTEST_RACE) task.result_kind_ = FW_INTEGER_;
     return fw_as_form(fw_with_result(task, result_size));
 }
 
@@ -166,5 +166,7 @@ fw_task fw_race_branches_task(const fw_branch *branches, size_t count) {
 fw_task fw_timeout_task(double seconds, const fw_task *task) {
     if (!require(task != NULL, __func__, "the task is NULL")) return NO_TASK;
     task_list list = {FW_CONTEST_TIMEOUT, __func__, task, 1, NULL, seconds};
-    return nested(list, "timeout", fw_task_result_size(task));
+    fw_task made = nested(list, "timeout", fw_task_result_size(task));
+    if (!task->type_ || !task->type_->get) made.result_kind_ = task->result_kind_;
+    return made;
 }

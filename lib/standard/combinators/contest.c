@@ -89,9 +89,16 @@ static void describe_contest(const void *state, char *text, size_t size) {
     }
 }
 
+/// For a stop that no entrant's outcome tells of.
+static fw_status branch_was_stopped(fw_error *error) {
+    if (error) *error = (fw_error){FW_ERROR_STOPPED, .message = "a branch was stopped"};
+    return FW_STOPPED;
+}
+
 static fw_status collect(const entrant *from) {
     // A child that was gone before it could be watched has been stopped inside its start.
-    if (!from->watch) return from->contest->kind == FW_CONTEST_JOIN_ANY ? FW_STALE : FW_STOPPED;
+    if (!from->watch && from->contest->kind == FW_CONTEST_JOIN_ANY) return FW_STALE;
+    if (!from->watch) return branch_was_stopped(from->contest->error);
     return fw_watch_hand_over(from->watch, from->out, from->size, from->contest->error);
 }
 
@@ -158,7 +165,7 @@ static fw_status finish_contest(void *state) {
     bool cut_short = self->kind == FW_CONTEST_ALL;
     fw_status status = collect(self->decider);
     // A custom frame may swallow its failure, but the other branches have been stopped for it.
-    return cut_short && status == FW_OK ? FW_STOPPED : status;
+    return cut_short && status == FW_OK ? branch_was_stopped(self->error) : status;
 }
 
 static void dispose_contest(void *state) {
@@ -285,7 +292,8 @@ static size_t find_settled(const fw_contest_plan *plan) {
 
 static fw_step join_settled(const fw_contest_plan *plan, size_t index) {
     if (plan->winner) *plan->winner = index;
-    return fw_step_ready(fw_join(plan->handles[index], plan->out, plan->size, plan->error));
+    fw_status status = fw_join(plan->handles[index], plan->out, plan->size, plan->error);
+    return status == FW_STALE ? fw_step_ended(status) : fw_step_ready(status);
 }
 
 /// Watches an entrant, and notes if it has ended already. Returns false if there is no memory.
@@ -311,6 +319,7 @@ static fw_step enter(contest *self, const fw_contest_plan *plan, size_t index) {
         entered->size = branch ? branch->size : 0;
         const fw_task *task = branch ? &branch->task : &plan->tasks[index];
         fw_status status = fw_try_fork_from(task, &entered->handle, plan->error);
+        if (status == FW_STOPPED) branch_was_stopped(plan->error);
         if (status != FW_OK) return fw_step_ready(status);
     }
     // An eager task or a hook may have stopped the waiter.

@@ -4,6 +4,8 @@
 #include "../support/arm.h"
 #include "contest.h"
 
+#include <framewise/standard/skip.h>
+
 typedef struct joiner {
     fw_handle target;
     size_t size;
@@ -42,10 +44,19 @@ static fw_start_policy begin_watch(fw_frame *frame) {
     return FW_START_SCHEDULED;
 }
 
+/// A coroutine that a member of a skipped scope has started outside that scope gets no turn in the
+/// skip, and so cannot say that it is a load. Returns false if there is no memory.
+static bool note_unstarted_outsider(fw_handle target) {
+    fw_slot_info slot;
+    return !fw_inspect(fw_runner_active(), target, &slot) || slot.resumes > 0 ||
+           fw_drive_is_within(slot.group, NULL) || fw_note_load();
+}
+
 static fw_step resume_joiner(fw_frame *frame) {
     joiner *self = fw_frame_arguments(frame);
     if (self->begun) return FW_STEP_DONE;
     self->begun = true;
+    if (self->watching == FW_OK && !note_unstarted_outsider(self->target)) self->watching = FW_FAILED;
     switch (self->watching) {
     case FW_OK: return fw_step_await_watch(self->watch, fw_form_result(frame), self->size);
     case FW_FAILED: return out_of_memory("fw_join_task");

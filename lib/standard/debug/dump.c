@@ -1,6 +1,7 @@
 /// The dump: a line for the runner, one for each scope and coroutine, and one for each deadlock.
 /// Its length and its time are in proportion to their number, however deeply they nest. The gdb
 /// script writes the same text, and a test compares the two.
+#include "../../base/text.h"
 #include "../time/scope_table.h"
 
 #include <framewise/standard/dump.h>
@@ -29,13 +30,6 @@ FW_PRINTF_(2) static void say(const dumper *self, const char *format, ...) {
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     self->write(self->user, text, strlen(text));
-}
-
-/// How many bytes the control character at the start of `text` has, or 0 if there is none.
-static size_t control_length(const char *text) {
-    unsigned char first = (unsigned char)text[0];
-    if (first == 0xC2 && ((unsigned char)text[1] & 0xE0) == 0x80) return 2;
-    return first < 0x20 || first == 0x7F;
 }
 
 /// A program's text, in which nothing can break the line or command a terminal.

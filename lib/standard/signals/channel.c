@@ -259,7 +259,7 @@ fw_status fw_channel_try_receive(fw_channel *channel, void *item) {
 
 static fw_step resume_receive(fw_frame *frame) {
     fw_signal_task *self = fw_frame_arguments(frame);
-    if (self->begun) return fw__signal_task_end("fw_channel_receive_task");
+    if (self->begun) return fw__signal_task_end(self, "fw_channel_receive_task");
     self->begun = true;
     return fw_step_channel_receive((fw_channel *)self->signal, fw_form_result(frame));
 }
@@ -284,7 +284,7 @@ static fw_start_policy copy_item_to_send(fw_frame *frame) {
 
 static fw_step resume_send(fw_frame *frame) {
     fw_signal_task *self = fw_frame_arguments(frame);
-    if (self->begun) return fw__signal_task_end("fw_channel_send_task");
+    if (self->begun) return fw__signal_task_end(self, "fw_channel_send_task");
     self->begun = true;
     if (!self->item) return out_of_memory("fw_channel_send_task");
     return fw_step_channel_send((fw_channel *)self->signal, self->item);

@@ -51,17 +51,17 @@ fw_step fw_step_event_wait(fw_event *event) {
 
 static fw_step step_listener(void *state) {
     fw_signal_task *self = state;
-    if (self->begun) return fw__signal_task_end("fw_event_task");
+    if (self->begun) return fw__signal_task_end(self, "fw_event_task");
     self->begun = true;
     fw_note_owners_wait();
     return arm_event((fw_event *)self->signal, "fw_event_task");
 }
 
-// It takes nothing, so it need not be a form. As a step, it can be given another frame type.
+// As a step, it can be given another frame type.
 fw_task fw_event_task(fw_event *event) {
     static const fw_frame_type type = {
         .name = "step", .initial_suspend = fw__signal_task_enter, .destroy = fw__signal_task_leave};
     fw_signal_task state = {.signal = (fw_signal *)event};
-    return fw_named(fw_with_frame(fw_task_step(step_listener, &state, sizeof state), &type),
-                    "event");
+    fw_task task = fw_with_frame(fw_task_step(step_listener, &state, sizeof state), &type);
+    return fw_as_form(with_literal_name(task, "event"));
 }

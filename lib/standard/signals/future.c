@@ -285,7 +285,7 @@ static fw_step resume_waiter(fw_frame *frame) {
         return fw_step_future_wait(future, fw_form_result(frame), future->size, error);
     }
     return fw_step_status() == FW_FAILED ? fw_step_fail_with(error)
-                                         : fw__signal_task_end("fw_future_task");
+                                         : fw__signal_task_end(self, "fw_future_task");
 }
 
 fw_task fw_future_task(fw_future *future) {

@@ -3,6 +3,8 @@
 #include "../support/arm.h"
 #include "../support/service.h"
 
+#include <stdio.h>
+
 void *fw__signal_create(const char *kind, size_t size) {
     fw_allocator allocator = fw_runner_allocator(fw_runner_active());
     fw_signal *signal = fw__zeroed(allocator, size);
@@ -71,8 +73,13 @@ fw_task fw__signal_form(const fw_frame_type *type, fw_signal_task state, size_t 
     return fw_as_form(fw_with_result(fw_task_frame(type, &state, sizeof state), result_size));
 }
 
-fw_step fw__signal_task_end(const char *call) {
+fw_step fw__signal_task_end(const fw_signal_task *task, const char *call) {
     fw_status status = fw_step_status();
     if (status == FW_FAILED) return out_of_memory(call);
-    return status == FW_OK ? FW_STEP_DONE : FW_STEP_STOPPED;
+    if (status != FW_CLOSED) return status == FW_OK ? FW_STEP_DONE : FW_STEP_STOPPED;
+    const char *name = task->signal->name.text;
+    fw_error error = {.code = FW_ERROR_CLOSED};
+    (void)snprintf(error.message, sizeof error.message, "the %s%s%s%s is closed",
+                   task->signal->kind, *name ? " `" : "", name, *name ? "`" : "");
+    return fw_step_pass_on(status, &error);
 }

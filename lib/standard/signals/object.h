@@ -46,6 +46,6 @@ void fw__signal_task_leave(fw_frame *frame);
 fw_task fw__signal_form(const fw_frame_type *type, fw_signal_task state, size_t result_size);
 
 /// The step that ends such a task after its wait.
-fw_step fw__signal_task_end(const char *call);
+fw_step fw__signal_task_end(const fw_signal_task *task, const char *call);
 
 #endif

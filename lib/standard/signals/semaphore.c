@@ -70,7 +70,7 @@ fw_step fw_step_semaphore_acquire(fw_semaphore *semaphore) {
 
 static fw_step resume_acquire(fw_frame *frame) {
     fw_signal_task *self = fw_frame_arguments(frame);
-    if (self->begun) return fw__signal_task_end("fw_semaphore_acquire_task");
+    if (self->begun) return fw__signal_task_end(self, "fw_semaphore_acquire_task");
     self->begun = true;
     return fw_step_semaphore_acquire((fw_semaphore *)self->signal);
 }

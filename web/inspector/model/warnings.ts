@@ -18,6 +18,8 @@ const TITLES = new Map([
   ["wake-limit", "Too many wakes or starts in one frame"],
   ["negative-dt", "A frame had a negative length"],
   ["negative-scale", "A time scale was negative"],
+  ["never-ran", "A child never ran"],
+  ["never-joined", "A fork has not been joined"],
   ["no-period", "A ticker has no period"],
 ]);
 

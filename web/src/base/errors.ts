@@ -2,8 +2,8 @@
 // consoles print and minifying would otherwise change.
 
 /**
- * What is received from a coroutine that was stopped. Left uncaught in another coroutine, it ends
- * that one as stopped too, and is not reported.
+ * Thrown by the wait for a child or a fork that something else has stopped. Left uncaught, it is a
+ * failure like any other.
  */
 export class StoppedError extends Error {
   /** @internal */

@@ -13,6 +13,16 @@ type Waiter<T> = (value: T) => void;
 interface Audience {
   readonly waiters: Set<Waiter<unknown>>;
   listener(event: unknown): void;
+  isSubscribed: boolean;
+  /** How many calls of the listener are under way. */
+  depth: number;
+}
+
+/** What an event has if it travels through a tree, as the DOM's and PixiJS's do. */
+interface BubblingEvent {
+  bubbles?: boolean;
+  timeStamp?: number;
+  composedPath?(): unknown[];
 }
 
 /** An `EventSource`, as it is called. It has the first two, or else the last two. */
@@ -21,6 +31,8 @@ type Methods = Record<
   (type: string, listener: Waiter<unknown>) => void
 >;
 
+/** The events that are being dispatched to our listeners, innermost last. */
+const dispatches: { source: EventSource; type: string; event: unknown }[] = [];
 const ignored = new WeakSet<Promise<unknown>>();
 const pendingPromises = new WeakMap<PromiseLike<unknown>, Set<Waiter<Outcome>>>();
 const sources = new WeakMap<EventSource, Map<string, Audience>>();
@@ -57,9 +69,39 @@ function subscribe(promise: PromiseLike<unknown>): Set<Waiter<Outcome>> {
   return waiters;
 }
 
-function createAudience(): Audience {
-  const waiters = new Set<Waiter<unknown>>();
-  return { waiters, listener: (event) => callAll(waiters, event) };
+function createAudience(source: EventSource, type: string): Audience {
+  const audience: Audience = {
+    waiters: new Set(),
+    isSubscribed: false,
+    depth: 0,
+    listener(event) {
+      audience.depth++;
+      dispatches.push({ source, type, event });
+      try {
+        callAll(audience.waiters, event);
+      } finally {
+        dispatches.pop();
+        audience.depth--;
+        leaveIfEmpty(source, type, audience);
+      }
+    },
+  };
+  return audience;
+}
+
+function setSubscribed(source: EventSource, type: string, audience: Audience, is: boolean): void {
+  const [add, remove] = isTarget(source)
+    ? (["addEventListener", "removeEventListener"] as const)
+    : (["on", "off"] as const);
+  audience.isSubscribed = is;
+  (source as Methods)[is ? add : remove](type, audience.listener);
+}
+
+/** The listener stays during its own call. Some sources would call a new one for the same event. */
+function leaveIfEmpty(source: EventSource, type: string, audience: Audience): void {
+  if (audience.waiters.size > 0 || audience.depth > 0 || !audience.isSubscribed) return;
+  sources.get(source)?.delete(type);
+  setSubscribed(source, type, audience, false);
 }
 
 /** Calls `waiter` with what `await value` would give, and returns the way to take that back. */
@@ -82,23 +124,42 @@ export function checkEventSource(call: string, source: unknown): asserts source 
 
 /** Calls `waiter` with each such event, and returns the way to end that. */
 export function onEvent(source: EventSource, type: string, waiter: Waiter<unknown>): () => void {
-  const methods = source as Methods;
-  const isEmitter = !isTarget(source);
   const audiences = sources.get(source) ?? new Map<string, Audience>();
-  const audience = audiences.get(type) ?? createAudience();
-  const { waiters, listener } = audience;
-  const unsubscribe = () => methods[isEmitter ? "off" : "removeEventListener"](type, listener);
+  const audience = audiences.get(type) ?? createAudience(source, type);
   // An emitter's `removeAllListeners` may have dropped the listener, so each newcomer renews it.
-  const isRenewed = waiters.size > 0 && "removeAllListeners" in source;
-  if (isRenewed) unsubscribe();
-  waiters.add(waiter);
-  if (waiters.size === 1 || isRenewed) {
-    methods[isEmitter ? "on" : "addEventListener"](type, listener);
+  if (audience.isSubscribed && "removeAllListeners" in source) {
+    setSubscribed(source, type, audience, false);
+  }
+  audience.waiters.add(waiter);
+  if (!audience.isSubscribed) {
+    setSubscribed(source, type, audience, true);
     sources.set(source, audiences.set(type, audience));
   }
   return () => {
-    if (!waiters.delete(waiter) || waiters.size > 0) return;
-    audiences.delete(type);
-    unsubscribe();
+    if (audience.waiters.delete(waiter)) leaveIfEmpty(source, type, audience);
   };
+}
+
+/** Whether an event that is being dispatched at `from` has yet to bubble up to `to`. */
+function willReach(event: BubblingEvent | undefined, from: unknown, to: unknown): boolean {
+  const path = (event?.bubbles && event.composedPath?.()) || [];
+  return path.indexOf(to) > path.indexOf(from);
+}
+
+/** As `onEvent`, but passes over an event that is being dispatched now, and may still be bubbling. */
+export function onNextEvent(
+  source: EventSource,
+  type: string,
+  waiter: Waiter<unknown>,
+): () => void {
+  let current = dispatches.find(
+    (each) => each.type === type && willReach(each.event as BubblingEvent, each.source, source),
+  )?.event as BubblingEvent | undefined;
+  // PixiJS uses one object for many events.
+  const timeStamp = current?.timeStamp;
+  return onEvent(source, type, (event) => {
+    const isCurrent = current !== undefined && event === current && current.timeStamp === timeStamp;
+    current = undefined;
+    if (!isCurrent) waiter(event);
+  });
 }

@@ -73,6 +73,13 @@ export function describe(value: unknown): string {
   }
 }
 
+/** Writes control characters as \x1b, so that the text cannot command a terminal. */
+export function printable(text: string, spared = ""): string {
+  return text.replace(/\p{Cc}/gu, (found) =>
+    spared.includes(found) ? found : `\\x${found.charCodeAt(0).toString(16).padStart(2, "0")}`,
+  );
+}
+
 /** The error for an argument that is not what `call` needs. */
 export function wrongType(call: string, expected: string, value: unknown): TypeError {
   return new TypeError(`${call}: expected ${expected}, but got ${describe(value)}`);

@@ -31,7 +31,7 @@ function unwind(record: CoroutineRecord, generator: Generator): void {
     if (tries > 0) continue;
     complain(
       "yielded in a finally block after it was stopped, so the rest of that block was dropped. " +
-        "To clean up over time, call runner.rootScope.start there.",
+        "To clean up over time, call runner.start there.",
     );
   }
   complain(`was abandoned: it was still yielding after ${MAX_TRIES} tries to stop it`);

@@ -4,14 +4,17 @@ import type { Status } from "../base/outcome.ts";
 import { ignoreRejection, onEvent } from "../base/subscriptions.ts";
 import { checkSignal } from "../base/values.ts";
 import { STATUS_NAMES, type Step } from "../engine/abi.ts";
-import type { CoroutineRecord } from "./records.ts";
+import { type CoroutineRecord, join } from "./records.ts";
 import { Wait } from "./wait.ts";
 
 /**
  * One coroutine, whose result is a `T`. There is one such object for each, so it can key a `Map`,
- * and it stays safe to use after the end. Yield it to receive the coroutine's outcome.
+ * and it stays safe to use after the end. Yield it to wait for its result, or its error.
+ *
+ * If it is stopped, the yield gives `Stopped`: `undefined` for a start or a spawn, where `status`
+ * tells which it was. A fork's handle is a `Handle<T, never>`, and throws a `StoppedError`.
  */
-export class Handle<T = unknown> extends Wait<T> {
+export class Handle<T = unknown, Stopped extends undefined = undefined> extends Wait<T | Stopped> {
   readonly #record: CoroutineRecord;
   #result: Promise<T> | undefined;
 
@@ -85,6 +88,12 @@ export class Handle<T = unknown> extends Wait<T> {
    */
   get result(): Promise<T> {
     const record = this.#record;
+    // What a forked wait has taken is received here, or else C would give it back.
+    const isLost =
+      !record.isReceived &&
+      record.isForm &&
+      record.isFork &&
+      !record.engine.call((wasm) => wasm.fwjs_receive(record.id));
     record.isReceived = true;
     this.#result ??= new Promise<void>((resolve) => {
       if (record.status === "running") record.whenEnded(resolve);
@@ -92,6 +101,8 @@ export class Handle<T = unknown> extends Wait<T> {
     }).then(() => {
       // Being stopped is not an error, so it must not end a process that is not listening yet.
       if (record.status === "stopped") ignoreRejection(this.#result);
+      if (isLost && record.whenReceived) throw record.lostResult();
+      record.noteReceived(undefined);
       return record.result() as T;
     });
     return this.#result;
@@ -107,8 +118,8 @@ export class Handle<T = unknown> extends Wait<T> {
   }
 
   /**
-   * Holds back it and all that it owns, from their next wait. Wake-ups are kept, and timers run on:
-   * to freeze those, pause a scope.
+   * Holds back it and all that it owns, from their next wait. Wake-ups are kept, and timed waits
+   * and tweens stand still.
    * @returns Whether it is running.
    */
   pause(): boolean {
@@ -149,7 +160,7 @@ export class Handle<T = unknown> extends Wait<T> {
   /** @internal */
   begin(waiter: CoroutineRecord): Step {
     const target = Handle.awaitedBy(waiter, this);
-    waiter.activeWait = target;
+    waiter.activeWait = { finish: (status) => join(waiter, target, status) };
     return waiter.engine.wasm.fwjs_join(target.id);
   }
 

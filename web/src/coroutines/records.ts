@@ -6,11 +6,12 @@
 import { StoppedError } from "../base/errors.ts";
 import { type Outcome, type Status, unwrap } from "../base/outcome.ts";
 import { type Place, placeOf } from "../base/places.ts";
-import { FAILED, idOf, NO_KEY, OK, type Step } from "../engine/abi.ts";
+import { FAILED, idOf, NO_KEY, OK, STALE, type Step } from "../engine/abi.ts";
 import type { Engine } from "../engine/engine.ts";
 import { receivedError } from "../engine/failures.ts";
 import { type ChainLink, chainOf, type Failing, linkFor } from "./chain.ts";
 import { Names } from "./names.ts";
+import type { Requests } from "./requests.ts";
 
 /** The JavaScript half of a wait that is under way. A wait that gives nothing back needs none. */
 export interface ActiveWait {
@@ -41,6 +42,9 @@ export interface FrameCallbacks {
   finalSuspend(): number;
   destroy(): void;
 }
+
+/** What is done with a result as it reaches a coroutine that is no form, or with none the host. */
+type Receipt = (receiver: CoroutineRecord | undefined) => void;
 
 /** The places that are known of one coroutine. runner/notes.ts keeps them up to date. */
 export interface Trail {
@@ -75,13 +79,19 @@ export class CoroutineRecord implements ActiveWait {
   isReceived = false;
   onEnd: Set<() => void> | undefined;
   frame: FrameCallbacks | undefined;
-  /** It is a task form: one library wait, run for a combinator or an await to pass the result on. */
+  /** It is a task form: one library wait, run for a combinator, an await or a fork to pass on. */
   isForm = false;
+  /** It was started by `fork`, so its joiners count on its result. */
+  isFork = false;
+  /** The coroutine that it ends with, while it runs. */
+  owner: CoroutineRecord | undefined;
+  /** What it has begun by `waitForPromise`, which a stop must abort. */
+  requests: Requests | undefined;
   /**
    * For a form: what to do once its result reaches a coroutine that is no form. Until then C may put
    * the items that it took back into their channels.
    */
-  whenReceived: (() => void)[] | undefined;
+  whenReceived: Receipt[] | undefined;
   /** The coroutine that it waits for, if it is C's `fw_join_task`. */
   joins: CoroutineRecord | undefined;
   /** The `fw_js_export_` of a C coroutine that JavaScript has started. */
@@ -129,7 +139,7 @@ export class CoroutineRecord implements ActiveWait {
     return this.outcome && unwrap(this.outcome);
   }
 
-  /** A record is also the `activeWait` of those that await or join it. */
+  /** A record is also the `activeWait` of the one that awaits it. */
   finish(status: number, waiter: CoroutineRecord): unknown {
     return receive(waiter, this, status);
   }
@@ -141,10 +151,24 @@ export class CoroutineRecord implements ActiveWait {
   }
 
   /** Calls `action` now or, in a form, once its result has been received. */
-  onceReceived(action: () => void): void {
-    if (!this.isForm) action();
+  onceReceived(action: Receipt): void {
+    if (!this.isForm) action(this);
     else if (this.whenReceived) this.whenReceived.push(action);
     else this.whenReceived = [action];
+  }
+
+  /** Does what had to wait until its result was received. Later receivers find nothing to do. */
+  noteReceived(receiver: CoroutineRecord | undefined): void {
+    const actions = this.whenReceived ?? [];
+    this.whenReceived = undefined;
+    for (const action of actions) action(receiver);
+  }
+
+  /** For a form whose result C has dropped, and so given back what it took. */
+  lostResult(): StoppedError {
+    return new StoppedError(
+      `Nobody joined the ${this.label} in time, so what it took has gone back`,
+    );
   }
 
   /** Tells `onError` of an exception that this coroutine cannot fail with. */
@@ -169,6 +193,8 @@ export class CoroutineRecord implements ActiveWait {
     this.status = status;
     this.endOrder = ++this.table.endings;
     if (this.onEnd) for (const listener of this.onEnd) listener();
+    this.requests?.end(this);
+    this.owner = this.requests = undefined;
     this.onEnd = this.parentInC = this.childFailure = undefined;
   }
 }
@@ -180,17 +206,23 @@ export function receive(
   status: number,
 ): unknown {
   const { frame, whenReceived } = child;
-  if (whenReceived && status === OK) {
-    for (const action of whenReceived) receiver.onceReceived(action);
-  }
+  if (whenReceived && status === OK) receiver.onceReceived((by) => child.noteReceived(by));
+  if (whenReceived && status === STALE && child.status === "done") throw child.lostResult();
   if (child.status === "failed") receiver.failing = child.failing;
   if (frame?.handedOver) {
     const { handedOver } = frame;
     frame.handedOver = undefined;
     return unwrap(handedOver);
   }
-  if (status === FAILED && child.status !== "failed") throw receivedError(child.engine);
+  const hasOwnReason = child.status === "failed" || child.status === "stopped";
+  if (status === FAILED && !hasOwnReason) throw receivedError(child.engine);
   return child.result();
+}
+
+/** `receive` for the wait for a handle. A stop is only the end of a coroutine that is no fork. */
+export function join(receiver: CoroutineRecord, target: CoroutineRecord, status: number): unknown {
+  if (target.status === "stopped" && !target.isFork) return undefined;
+  return receive(receiver, target, status);
 }
 
 type ErrorListener = (

@@ -137,18 +137,18 @@ export function toGenerator(body: unknown, name: string): Coroutine<unknown> {
 }
 
 /** Makes the record for a coroutine that is about to start. It throws if the call is at fault. */
-function createRecord(table: RecordTable, call: Call, isAwaited: boolean): CoroutineRecord {
+function createRecord(table: RecordTable, call: Call, mayBeForm: boolean): CoroutineRecord {
   const { source, object } = call;
   const isPlain = typeof source === "function" && call.modifiers === NO_MODIFIERS;
   const name = isPlain ? table.names.ofGeneratorFunction(source, object) : undefined;
-  if (name === undefined) return createInFull(table, call, isAwaited);
+  if (name === undefined) return createInFull(table, call, mayBeForm);
   const generator = (source as () => Generator).apply(object, call.args as []);
   const record = new CoroutineRecord(table, name.text, generator, call.place);
   record.plainName = name.pointer;
   return record;
 }
 
-function createInFull(table: RecordTable, call: Call, isAwaited: boolean): CoroutineRecord {
+function createInFull(table: RecordTable, call: Call, mayBeForm: boolean): CoroutineRecord {
   const { engine } = table;
   const { source, args, place, modifiers } = call;
   let { name } = call;
@@ -164,7 +164,7 @@ function createInFull(table: RecordTable, call: Call, isAwaited: boolean): Corou
   const isNew = isGeneratorFunction(source);
   const record = new CoroutineRecord(table, name, isNew ? body : toGenerator(body, name), place);
   if (modifiers.frameType) record.frame = new CustomFrame(record, modifiers.frameType);
-  record.isForm = isAwaited && !isNew && body instanceof Wait;
+  record.isForm = mayBeForm && !isNew && body instanceof Wait;
   return record;
 }
 
@@ -175,7 +175,9 @@ export function createBranch(waiter: CoroutineRecord, call: Call): CoroutineReco
   const target = source instanceof Handle ? Handle.awaitedBy(waiter, source) : undefined;
   // C has forgotten most of the coroutines that have ended, so a generator fetches their outcomes.
   if (target?.status !== "running" || modifiers.frameType) {
-    return createRecord(waiter.table, call, true);
+    const child = createRecord(waiter.table, call, true);
+    child.owner = waiter;
+    return child;
   }
   const record = new CoroutineRecord(waiter.table, call.name, undefined, call.place);
   record.joins = target;
@@ -256,10 +258,18 @@ function launchInFull<T>(record: CoroutineRecord, call: Call, start: Starter<T>)
   }
 }
 
-/** Starts a coroutine that nobody awaits. */
-export function start(table: RecordTable, call: Call, how: Starter): Handle {
+/** Starts a coroutine that nobody awaits. Only a spawn or a fork has an `owner`. */
+export function start(
+  table: RecordTable,
+  call: Call,
+  how: Starter,
+  owner?: CoroutineRecord,
+  isFork = false,
+): Handle {
   table.engine.refuseIfDamaged();
-  const record = createRecord(table, call, false);
+  const record = createRecord(table, call, isFork);
+  record.owner = owner;
+  record.isFork = isFork;
   launch(record, call, how);
   return handleOf(record);
 }

@@ -12,11 +12,15 @@ export const STEP_STOPPED = 5;
 export const OK = 0;
 export const PENDING = 1;
 export const FAILED = 2;
+export const STOPPED = 3;
+export const STALE = 4;
 export const TIMEOUT = 5;
 export const CLOSED = 6;
 
-/** `FW_ERROR_LIMIT` */
+// Codes of an `fw_error`
 export const ERROR_LIMIT = -1002;
+export const ERROR_STOPPED = -1005;
+export const ERROR_CLOSED = -1006;
 
 /** The public name of each `fw_status` that a coroutine can have. */
 export const STATUS_NAMES = ["done", "running", "failed", "stopped"] as const;

@@ -12,6 +12,7 @@ export interface Exports {
   fwjs_await(key: number, name: number): number;
   fwjs_timeout(key: number, name: number, seconds: number): number;
   fwjs_join(handle: bigint): number;
+  fwjs_receive(fork: bigint): number;
   fwjs_join_any(handles: number, count: number): number;
   fwjs_branches_create(count: number): number;
   fwjs_branches_set(branches: number, count: number, index: number): void;
@@ -44,6 +45,7 @@ export interface Exports {
   fwjs_until(): number;
   fwjs_park(is_load: number): number;
   fwjs_wake(handle: bigint): void;
+  fwjs_wake_and_run(handle: bigint): void;
   fwjs_find_export(): number;
   fwjs_parameter_fields(entry: number, index: number): number;
   fwjs_set_argument(index: number, value: number): void;
@@ -146,7 +148,7 @@ export interface Imports {
   fwjs_on_started(key: number, index: number, generation: number, parent_index: number): void;
   fwjs_on_finished(index: number, status: number, error: number): void;
   fwjs_on_unhandled(handle: bigint, error: number): void;
-  fwjs_on_warning(handle: bigint, message: number): void;
+  fwjs_on_warning(handle: bigint, message: number, is_of_a_fork: number): void;
   fwjs_on_misuse(message: number): void;
   fwjs_on_report(unused: number): void;
   fwjs_on_deferred(key: number): void;

@@ -50,6 +50,8 @@ export class Engine {
   /** Whether C may be called: the instance is attached, and neither destroyed nor damaged. */
   isAlive = false;
   listener: EngineListener | undefined;
+  /** Whether `play` has been paused, so that an event must not run its waiter. */
+  isHalted = () => false;
 
   #instance: Instance | undefined;
   #guardedExports: Exports | undefined;

@@ -1,9 +1,9 @@
 // Copies an `fw_error` out of the instance. Its memory is reused by the next failure, so it is read
-// at once, and made into a `CoroutineError` only if no JavaScript exception stands behind it.
+// at once, and made into an `Error` only if no JavaScript exception stands behind it.
 
-import { CoroutineError } from "../base/errors.ts";
+import { ClosedError, CoroutineError, StoppedError } from "../base/errors.ts";
 import type { Place } from "../base/places.ts";
-import { ERROR_LIMIT, idOf } from "./abi.ts";
+import { ERROR_CLOSED, ERROR_LIMIT, ERROR_STOPPED, idOf } from "./abi.ts";
 import type { Engine } from "./engine.ts";
 
 /** An `fw_error`, copied out of the instance. */
@@ -11,7 +11,7 @@ export interface Failure {
   readonly origin: bigint;
   readonly chain: string;
   readonly place: Place | undefined;
-  toError(): CoroutineError;
+  toError(): Error;
 }
 
 export function readFailure({ instance, wasm }: Engine, pointer: number): Failure {
@@ -25,11 +25,15 @@ export function readFailure({ instance, wasm }: Engine, pointer: number): Failur
     origin: idOf(originIndex, originGeneration),
     chain: instance.readText(chain),
     place,
-    toError: () => new CoroutineError(text, code, place && `${place.file}:${line}`),
+    toError() {
+      if (code === ERROR_STOPPED) return new StoppedError(text);
+      if (code === ERROR_CLOSED) return new ClosedError(text);
+      return new CoroutineError(text, code, place && `${place.file}:${line}`);
+    },
   };
 }
 
 /** In a step: the failure of the wait before it, for when no child stands behind that. */
-export function receivedError(engine: Engine): CoroutineError {
+export function receivedError(engine: Engine): Error {
   return readFailure(engine, engine.wasm.fwjs_received_error()).toError();
 }

@@ -23,6 +23,9 @@ const EMPTY_MODULE = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 /** How browsers name a content security policy when they refuse. */
 const POLICY = /CSP|Content.Security.Policy|unsafe-eval/i;
 
+/** How engines say that they cannot make another memory. */
+const NO_ROOM = /out of memory|allocate/i;
+
 let builtIn: Promise<WebAssembly.Module> | undefined;
 
 async function loadBuiltIn(imports: Imports): Promise<Instance> {
@@ -84,6 +87,14 @@ export async function load(module: WasmModule | undefined, imports: Imports): Pr
   try {
     return await (module === undefined ? loadBuiltIn(imports) : loadModule(module, imports));
   } catch (cause) {
+    if (cause instanceof RangeError && NO_ROOM.test(cause.message)) {
+      throw new RangeError(
+        "There is no room for another runner. Each reserves gigabytes of address space for its " +
+          "WebAssembly memory, so only about a hundred can be alive at once. Dispose of those that " +
+          "you have finished with, or share one runner and give each part a scope.",
+        { cause },
+      );
+    }
     const reason = await whyForbidden();
     if (!reason) throw cause;
     throw new Error(`Framewise may not compile WebAssembly here: ${reason}`, { cause });

@@ -3,15 +3,15 @@
 // a user's callback is caught on this side.
 
 import { attempt, type Outcome, type Status } from "../base/outcome.ts";
-import { wrongType } from "../base/values.ts";
+import { printable, wrongType } from "../base/values.ts";
 import { linkFor } from "../coroutines/chain.ts";
 import { close } from "../coroutines/closing.ts";
 import { handleOf, handleOrNull } from "../coroutines/handle.ts";
 import {
   CoroutineRecord,
   type FrameCallbacks,
+  join,
   type RecordTable,
-  receive,
 } from "../coroutines/records.ts";
 import { toGenerator } from "../coroutines/starting.ts";
 import type { Coroutine, Task } from "../coroutines/wait.ts";
@@ -110,10 +110,12 @@ export function createImports(host: Host): Imports {
       engine.refuseIfDamaged();
     },
     fwjs_on_unhandled: (id, error) => unhandled(records, id, readFailure(engine, error)),
-    fwjs_on_warning(id, pointer) {
+    fwjs_on_warning(id, pointer, isOfAFork) {
       const record = records.withId(id);
+      // C cannot know that `handle.result` has received the failure.
+      if (isOfAFork && record?.isReceived && record.status === "failed") return;
       const message = engine.instance.readText(pointer).replace("max_wakes", "maxWakes");
-      if (!options.onWarning) console.warn(`framewise: ${message}`);
+      if (!options.onWarning) console.warn(printable(`framewise: ${message}`));
       records.protect(record, () => options.onWarning?.(message, handleOrNull(record)));
     },
     fwjs_on_misuse: (message) =>
@@ -149,7 +151,7 @@ function started(host: Host, record: CoroutineRecord, parent: CoroutineRecord | 
 
 /** Gives a join in C the outcome that its target has left in JavaScript. */
 function takeJoined(record: CoroutineRecord, status: number): void {
-  record.outcome ??= attempt(() => receive(record, record.joins as CoroutineRecord, status));
+  record.outcome ??= attempt(() => join(record, record.joins as CoroutineRecord, status));
 }
 
 /** The exception that a failure stands for: the original one, if JavaScript threw it. */

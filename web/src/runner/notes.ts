@@ -1,6 +1,6 @@
 // Tells C where each coroutine waits, for `dump`, snapshots, recordings and the inspector. The place
 // comes with the wait, under `debug`, or from a tool that has rewritten the program to say so.
-import { ClosedError, TimeoutError } from "../base/errors.ts";
+import { ClosedError, StoppedError, TimeoutError } from "../base/errors.ts";
 import { addFrame, type Place, placeOf } from "../base/places.ts";
 import type { CoroutineRecord, RecordTable, Trail } from "../coroutines/records.ts";
 import { Wait } from "../coroutines/wait.ts";
@@ -29,8 +29,8 @@ export function beginNoted(record: CoroutineRecord, trail: Trail, yielded: unkno
 
 /** Gives an error that a wait is about to throw, and that has only our frames, the line of the wait. */
 export function showWaitInStack({ trail, name, failing }: CoroutineRecord, error: unknown): void {
-  const isOurs = error instanceof TimeoutError || error instanceof ClosedError;
-  if (isOurs && trail?.at && failing?.error !== error) addFrame(error, name, trail.at);
+  const isOurs = [TimeoutError, ClosedError, StoppedError].some((kind) => error instanceof kind);
+  if (isOurs && trail?.at && failing?.error !== error) addFrame(error as Error, name, trail.at);
 }
 
 /** Where the error that ends a coroutine was thrown into it, or else by it. */

@@ -7,6 +7,7 @@ import {
   checkFunction,
   checkNumber,
   POSITIVE,
+  printable,
   type Range,
   wholeNumbers,
 } from "../base/values.ts";
@@ -34,8 +35,8 @@ export interface RunnerOptions {
    */
   onError?(error: unknown, handle: Handle | null, chain: ChainLink[]): void;
   /**
-   * Called when a coroutine is woken too often or is left waiting by a custom frame, and the first
-   * time that a `dt`, a time scale or a period is out of range. The default is `console.warn`.
+   * Called for what is probably a mistake, such as a spawn that never runs, a failed fork that is
+   * not joined, a coroutine that is woken too often, or a negative `dt`. The default is `console.warn`.
    */
   onWarning?(message: string, handle: Handle | null): void;
   /**
@@ -80,6 +81,23 @@ export function checkOptions(options: RunnerOptions): void {
   }
 }
 
+/** The texts that a console prints for an error as they are: its stack, and those of its causes. */
+function textOf(error: unknown, depth = 0): string {
+  if (!(error instanceof Error) || depth > 8) return typeof error === "string" ? error : "";
+  const inner = [error.cause, ...(error instanceof AggregateError ? error.errors : [])];
+  const texts = [error.stack ?? String(error), ...inner.map((each) => textOf(each, depth + 1))];
+  return texts.filter(Boolean).join("\ncaused by ");
+}
+
+/** Prints the error itself, which a browser lets you open, unless it could command a terminal. */
+function printError(heading: string, error: unknown): void {
+  const text = textOf(error);
+  const safe = printable(text, "\n\t");
+  // A console takes % in its first argument for the start of a directive.
+  const first = printable(`framewise: ${heading}`).replaceAll("%", "%%");
+  console.error(first, safe === text ? error : safe);
+}
+
 /** An `onError` that causes an error each time would otherwise overflow the stack, through C. */
 const MAX_NESTED_REPORTS = 8;
 let nestedReports = 0;
@@ -95,17 +113,14 @@ export function tellOnError(
   chain: ChainLink[],
 ): void {
   const print = () =>
-    console.error(
-      `framewise: unhandled error${record ? ` in ${describeChain(chain)}` : ""}:`,
-      error,
-    );
+    printError(`unhandled error${record ? ` in ${describeChain(chain)}` : ""}:`, error);
   try {
     if (++nestedReports <= MAX_NESTED_REPORTS && options.onError)
       options.onError(error, handleOrNull(record), chain);
     else print();
   } catch (thrown) {
     print();
-    if (thrown !== error) console.error("framewise: onError threw:", thrown);
+    if (thrown !== error) printError("onError threw:", thrown);
   } finally {
     nestedReports--;
   }

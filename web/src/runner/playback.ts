@@ -32,6 +32,7 @@ function requestFrame(callback: (milliseconds: number) => void): () => void {
 /** Updates a runner from the real clock, for as long as it has something to run. */
 export class Playback {
   isPlaying = false;
+  #wasPlayed = false;
   /** The inspector's slow motion: how many frames are run for each of the display's. */
   speed = 1;
   /** Whether the frame that is being run is one of these, and not the host's own. */
@@ -48,8 +49,13 @@ export class Playback {
     this.#maxDeltaTime = maxDeltaTime;
   }
 
+  /** Whether it has been played, and now stands still. */
+  get isHalted(): boolean {
+    return this.#wasPlayed && (!this.isPlaying || this.speed === 0);
+  }
+
   play(): void {
-    this.isPlaying = true;
+    this.isPlaying = this.#wasPlayed = true;
     this.wake();
   }
 

@@ -29,7 +29,10 @@ import { type Snapshot, takeDump, takeSnapshot } from "./snapshot.ts";
 const startDetached: Starter = (wasm, key, name) => wasm.fwjs_start(key, name);
 
 /** Makes an independent runner, with a WebAssembly instance of its own. */
-export async function createRunner(options: RunnerOptions = {}): Promise<Runner> {
+export function createRunner(options?: RunnerOptions & { module?: undefined }): Promise<Runner>;
+/** Makes a runner of your own module, which can start that module's C coroutines by name. */
+export function createRunner(options?: RunnerOptions): Promise<Runner<string>>;
+export async function createRunner(options: RunnerOptions = {}): Promise<Runner<string>> {
   checkOptions(options);
   const engine = new Engine();
   const reports = new Reports(options);
@@ -42,12 +45,15 @@ export async function createRunner(options: RunnerOptions = {}): Promise<Runner>
   return new Runner(host, reports);
 }
 
-/** Advances coroutines, by one `update` a frame. See `createRunner`. */
-export class Runner {
+/**
+ * Advances coroutines, by one `update` a frame. See `createRunner`. `CName` is the type of the names
+ * of its module's C coroutines, of which the built-in module has none.
+ */
+export class Runner<CName extends string = never> {
   readonly #host: Host;
   readonly #reports: Reports;
   readonly #engine: Engine;
-  readonly #root: Scope;
+  readonly #root: Scope<CName>;
   readonly #playback: Playback;
   readonly #inspection: Inspection;
   /** Where the clocks stopped, once the runner is disposed of. */
@@ -71,6 +77,7 @@ export class Runner {
         note(records, { file, line }, thrown),
     });
     if (records.isDebugging) debugging.runners++;
+    this.#engine.isHalted = () => this.#playback.isHalted;
     host.listener = {
       started: () => this.#playback.wake(),
       finished: (record) => this.#inspection.noteEnded(record),
@@ -151,13 +158,13 @@ export class Runner {
   }
 
   /** The scope of `current`, or else the root scope. */
-  get currentScope(): Scope {
+  get currentScope(): Scope<CName> {
     const id = this.#engine.call((wasm) => wasm.fw_scope_current());
     return id === undefined ? this.#root : this.#root.find(id);
   }
 
   /** The outermost scope. Disposing of it stops everything, but it lasts as long as the runner. */
-  get rootScope(): Scope {
+  get rootScope(): Scope<CName> {
     return this.#root;
   }
 
@@ -173,8 +180,8 @@ export class Runner {
 
   /**
    * Starts `fn(...args)` as a coroutine with the function's name. It first runs as the next update
-   * begins or, if it is started in one, at that same moment. Started from inside another, it joins
-   * that one's scope but does not end with it. For a method, `fn` is `[object, method]`.
+   * begins or, if it is started in one, at that same moment. It is in the root scope, whoever calls:
+   * `currentScope.start` joins the caller's. For a method, `fn` is `[object, method]`.
    */
   start<T, Args extends unknown[], This = unknown>(
     fn: TaskFunction<T, Args, This>,
@@ -183,7 +190,7 @@ export class Runner {
   /** Starts a generator object, or a wait such as a tween. */
   start<T>(task: Task<T>): Handle<T>;
   /** Starts a C coroutine of the runner's module. */
-  start<T extends number | undefined = number>(name: string, ...args: number[]): Handle<T>;
+  start<T extends number | undefined = number>(name: CName, ...args: number[]): Handle<T>;
   start(source: unknown, ...args: unknown[]): Handle {
     const call = toCall("runner.start", callSite(), source, args);
     return start(this.#host.records, call, startDetached);
@@ -254,7 +261,7 @@ export class Runner {
   }
 
   /** Makes a scope inside the root scope. It lasts until it is disposed of. */
-  createScope(options?: ScopeOptions): Scope {
+  createScope(options?: ScopeOptions): Scope<CName> {
     return this.#root.createScope(options);
   }
 

@@ -29,22 +29,22 @@ export interface ScopeOptions {
 const GONE = { time: 0, deltaTime: 0, timeScale: 1, isPaused: false, pausedFor: 0 };
 
 /**
- * The lifetime and the clock of an entity or a level. Whatever a member starts joins it. Pausing,
+ * The lifetime and the clock of an entity or a level. Whatever a member spawns, forks or awaits joins it. Pausing,
  * scaling, stopping and disposing reach the scopes inside it, and a member may do any of them.
  */
-export class Scope {
+export class Scope<CName extends string = never> {
   readonly #engine: Engine;
   readonly #host: Host;
   readonly #id: bigint;
   /** The runner's scopes, so that there is one object for each. */
-  readonly #known: Map<bigint, Scope>;
-  readonly #parent: Scope | undefined;
-  readonly #children = new Set<Scope>();
+  readonly #known: Map<bigint, Scope<CName>>;
+  readonly #parent: Scope<CName> | undefined;
+  readonly #children = new Set<Scope<CName>>();
   #stopListening: (() => void) | undefined;
   #signal: AbortSignal | undefined;
 
   /** @internal */
-  constructor(host: Host, id = ROOT_SCOPE, parent?: Scope) {
+  constructor(host: Host, id = ROOT_SCOPE, parent?: Scope<CName>) {
     this.#engine = host.records.engine;
     this.#host = host;
     this.#id = id;
@@ -59,7 +59,7 @@ export class Scope {
    * The object for a scope of the same runner, which C may have made.
    * @internal
    */
-  find(id: bigint): Scope {
+  find(id: bigint): Scope<CName> {
     return this.#known.get(id) ?? new Scope(this.#host, id, this);
   }
 
@@ -69,7 +69,7 @@ export class Scope {
    */
   forget(): void {
     // A set visits what is added to it meanwhile, which spares deep nesting a recursion.
-    const gone = new Set<Scope>([this]);
+    const gone = new Set<Scope<CName>>([this]);
     for (const scope of gone) {
       scope.#stopListening?.();
       scope.#known.delete(scope.#id);
@@ -137,7 +137,7 @@ export class Scope {
   /** Starts a generator object, or a wait, in this scope. */
   start<T>(task: Task<T>): Handle<T>;
   /** Starts a C coroutine of the runner's module in this scope. */
-  start<T extends number | undefined = number>(name: string, ...args: number[]): Handle<T>;
+  start<T extends number | undefined = number>(name: CName, ...args: number[]): Handle<T>;
   start(source: unknown, ...args: unknown[]): Handle {
     const call = toCall("scope.start", callSite(), source, args);
     return start(this.#host.records, call, (wasm, key, name) =>
@@ -146,7 +146,7 @@ export class Scope {
   }
 
   /** Makes a scope inside this one. It lasts until it, or one around it, is disposed of. */
-  createScope({ name, signal }: ScopeOptions = {}): Scope {
+  createScope({ name, signal }: ScopeOptions = {}): Scope<CName> {
     const engine = this.#engine;
     engine.refuseIfDamaged();
     if (name !== undefined) checkString("createScope's name", name);

@@ -128,7 +128,6 @@ function fail(record: CoroutineRecord, error: unknown, waitStatus?: number): Ste
   engine.refuseIfDamaged();
   record.generator = undefined;
   if (engine.isInterrupted) return throwAfterStop(record, error);
-  if (error instanceof StoppedError) return STEP_STOPPED;
   record.outcome = { failed: true, error };
   record.noteFailure(error, placeOfFailure(record, error, waitStatus !== undefined));
   if (waitStatus === FAILED) return engine.wasm.fwjs_pass_on();

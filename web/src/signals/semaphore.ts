@@ -1,18 +1,24 @@
 // Semaphores. C keeps both the permits and the waiters.
 import { callSite } from "../base/places.ts";
 import { checkNumber, wholeNumbers } from "../base/values.ts";
+import type { CoroutineRecord } from "../coroutines/records.ts";
 import { SimpleWait, type Wait } from "../coroutines/wait.ts";
 import { OK } from "../engine/abi.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { Resource } from "./resource.ts";
 import { createSignal, type SignalOptions } from "./signal.ts";
 
+/** One of a semaphore's permits, from `hold`. */
+export interface Permit extends Disposable {
+  /** Gives it back before its coroutine ends. Doing so twice is harmless. */
+  release(): void;
+}
+
 /**
- * A count of permits, served in order of arrival. Release in a `finally` block, so that a stop
- * gives the permit back:
+ * A count of permits, served in order of arrival. A permit from `hold` goes back by itself:
  *
- *     yield doors.acquire();
- *     try { yield walkThrough(); } finally { doors.release(); }
+ *     yield doors.hold();
+ *     yield walkThrough();
  */
 export class Semaphore {
   readonly #resource: Resource;
@@ -30,7 +36,21 @@ export class Semaphore {
     return "Semaphore";
   }
 
-  /** Takes a permit, waiting only if it must. Throws a `ClosedError` if closed. */
+  /**
+   * Takes a permit, waiting only if it must, and gives it back when the coroutine ends, however it
+   * ends. Throws a `ClosedError` if closed.
+   */
+  hold(): Wait<Permit> {
+    return new SimpleWait("semaphore.hold", callSite(), (record) =>
+      this.#resource.wait(
+        record,
+        (wasm, semaphore) => wasm.fw_step_semaphore_acquire(semaphore),
+        () => this.#permitFor(record),
+      ),
+    );
+  }
+
+  /** As `hold`, but the permit stays taken until somebody calls `release`. */
   acquire(): Wait {
     return new SimpleWait("semaphore.acquire", callSite(), (record) =>
       this.#resource.wait(record, (wasm, semaphore) => wasm.fw_step_semaphore_acquire(semaphore)),
@@ -50,5 +70,23 @@ export class Semaphore {
   /** Throws a `ClosedError` into every wait on it, now and later. */
   close(): void {
     this.#resource.destroy();
+  }
+
+  /** A branch or a fork passes its permit on, and until then C sees to giving it back. */
+  #permitFor(taker: CoroutineRecord): Permit {
+    let holder: CoroutineRecord | undefined;
+    let isHeld = false;
+    const release = () => {
+      holder?.onEnd?.delete(release);
+      if (isHeld) this.release();
+      isHeld = false;
+    };
+    taker.onceReceived((receiver) => {
+      holder = receiver;
+      isHeld = true;
+      if (holder?.status === "running") holder.whenEnded(release);
+      else if (holder) release();
+    });
+    return { release, [Symbol.dispose]: release };
   }
 }

@@ -29,19 +29,30 @@ export function call<T extends number | undefined = number>(
   ...args: number[]
 ): Wait<T>;
 export function call(source: unknown, ...args: unknown[]): Wait<unknown> {
-  return toCall("call", callSite(), source, args);
+  const called = toCall("call", callSite(), source, args);
+  return source instanceof StartingWait ? modified("call", called.place, source, {}) : called;
 }
 
-function startChild(name: string, child: Call, how: Starter): Wait<Handle> {
-  return new StartingWait(name, child.place, ({ table }) => {
-    const handle = start(table, child, how);
-    return new SimpleWait(name, undefined, (record) => record.proceed(() => handle));
-  });
+const spawnChild: Starter = (wasm, key, name) => wasm.fwjs_spawn(key, name);
+const forkChild: Starter = (wasm, key, name) => wasm.fwjs_fork(key, name);
+
+/** A spawn or a fork. It keeps its child, so that a modifier can be applied to that. */
+class ChildStart extends StartingWait<Handle> {
+  constructor(
+    override readonly name: "spawn" | "fork",
+    readonly child: Call,
+  ) {
+    super(name, child.place, (owner) => {
+      const isFork = name === "fork";
+      const handle = start(owner.table, child, isFork ? forkChild : spawnChild, owner, isFork);
+      return new SimpleWait(name, undefined, (record) => record.proceed(() => handle));
+    });
+  }
 }
 
 /**
  * Starts `fn(...args)` as a child that is stopped when the caller ends, and gives its handle
- * at once. It first runs later in this update. A failure that nobody is waiting for is reported.
+ * at once. It first runs later in this update, so the caller must not return before then. A failure that nobody is waiting for is reported.
  */
 export function spawn<T, Args extends unknown[], This = unknown>(
   fn: TaskFunction<T, Args, This>,
@@ -55,30 +66,27 @@ export function spawn<T extends number | undefined = number>(
   ...args: number[]
 ): Wait<Handle<T>>;
 export function spawn(source: unknown, ...args: unknown[]): Wait<Handle> {
-  return startChild("spawn", toCall("spawn", callSite(), source, args), (wasm, key, name) =>
-    wasm.fwjs_spawn(key, name),
-  );
+  return new ChildStart("spawn", toCall("spawn", callSite(), source, args));
 }
 
 /**
  * As `spawn`, for a child whose handle will be yielded later. Its outcome is kept in its slot until
- * then, and a failure is reported only if the caller ends without having received it.
+ * then, and a failure is reported only if the caller ends without having received it. If something
+ * stops it, its handle throws a `StoppedError`.
  */
 export function fork<T, Args extends unknown[], This = unknown>(
   fn: TaskFunction<T, Args, This>,
   ...args: Args
-): Wait<Handle<T>>;
-/** Forks a generator object, or a wait. */
-export function fork<T>(task: Task<T>): Wait<Handle<T>>;
+): Wait<Handle<T, never>>;
+/** Forks a generator object, or a wait. An item or a permit that nobody joins for goes back. */
+export function fork<T>(task: Task<T>): Wait<Handle<T, never>>;
 /** Forks a C coroutine of the runner's module. */
 export function fork<T extends number | undefined = number>(
   name: string,
   ...args: number[]
-): Wait<Handle<T>>;
+): Wait<Handle<T, never>>;
 export function fork(source: unknown, ...args: unknown[]): Wait<Handle> {
-  return startChild("fork", toCall("fork", callSite(), source, args), (wasm, key, name) =>
-    wasm.fwjs_fork(key, name),
-  );
+  return new ChildStart("fork", toCall("fork", callSite(), source, args));
 }
 
 function modified<T>(
@@ -86,9 +94,22 @@ function modified<T>(
   place: Place | undefined,
   task: Task<T>,
   changes: Call["modifiers"],
-): Call<T> {
-  const { source, args, modifiers, object } = toCall(caller, place, task);
-  return new Call(source, args, place, { ...modifiers, ...changes }, object);
+): Wait<T> {
+  if (task instanceof ChildStart) {
+    return new ChildStart(task.name, withModifiers(task.child, place, changes)) as Wait<unknown> as Wait<T>;
+  }
+  // What it starts must belong to the one that yields it, or it would end with the new child.
+  if (task instanceof StartingWait) {
+    return new StartingWait(task.name, place, (owner) =>
+      modified(caller, place, task.startFor(owner), changes),
+    );
+  }
+  return withModifiers(toCall(caller, place, task), place, changes);
+}
+
+function withModifiers<T>(call: Call<T>, place: Place | undefined, changes: Call["modifiers"]) {
+  const { source, args, modifiers, object } = call;
+  return new Call<T>(source, args, place, { ...modifiers, ...changes }, object);
 }
 
 /** The same task, under a name for messages and inspection. */
@@ -114,7 +135,8 @@ export function withFrame<T, State = undefined>(
   const framed = modified("withFrame", callSite(), task, {
     frameType: type as FrameType<unknown, unknown>,
   });
-  if (typeof framed.source === "string")
+  const framedCall = framed instanceof ChildStart ? framed.child : framed;
+  if (framedCall instanceof Call && typeof framedCall.source === "string")
     throw new TypeError("withFrame: give a C coroutine its frame in C, by fw_with_frame");
   return framed;
 }

@@ -7,7 +7,7 @@ import { callSite, type Place } from "../base/places.ts";
 import { ignoreRejection } from "../base/subscriptions.ts";
 import { ANY_NUMBER, checkNumber, wrongType } from "../base/values.ts";
 import { Handle } from "../coroutines/handle.ts";
-import { type CoroutineRecord, receive } from "../coroutines/records.ts";
+import { type CoroutineRecord, join, receive } from "../coroutines/records.ts";
 import { Call, createBranch, launch, launchAll, prepare } from "../coroutines/starting.ts";
 import {
   type ResultOf,
@@ -94,10 +94,14 @@ function hasFailed(child: CoroutineRecord): boolean {
   return child.frame?.handedOver?.failed ?? child.status === "failed";
 }
 
+/** It was stopped, or has failed because what it waited for was. */
+function isCutShort(child: CoroutineRecord): boolean {
+  return child.status === "stopped" || child.status === "failed";
+}
+
 function finishAll(record: CoroutineRecord, children: CoroutineRecord[], status: number): unknown {
   if (status === OK) return children.map((child) => receive(record, child, OK));
-  const isCause =
-    status === FAILED ? hasFailed : (child: CoroutineRecord) => child.status === "stopped";
+  const isCause = status === FAILED ? hasFailed : isCutShort;
   const cause = children[firstToEnd(children, isCause)];
   if (cause) return receive(record, cause, status);
   // A branch could not be started, or its custom frame has swallowed its failure.
@@ -106,7 +110,8 @@ function finishAll(record: CoroutineRecord, children: CoroutineRecord[], status:
 
 /**
  * Waits for every item, and gives their results in order. An item is anything that can be yielded.
- * The first to fail or be stopped ends the rest, and is thrown. Handles are never stopped.
+ * The first to fail ends the rest, and its error is thrown. Handles are never stopped. One whose
+ * coroutine is stopped gives `undefined`, unless it is a fork's.
  */
 export function all<const Items extends readonly Yieldable[]>(
   items: Items,
@@ -121,13 +126,14 @@ export function all<const Items extends readonly Yieldable[]>(
 function expectWinner(
   record: CoroutineRecord,
   runners: CoroutineRecord[],
+  resultOf: typeof receive,
   winner = () => record.engine.wasm.fwjs_winner(),
 ): void {
   record.activeWait = {
     finish(status) {
       const index = winner();
       if (!runners[index]) throw receivedError(record.engine);
-      return { index, value: receive(record, runners[index], status) };
+      return { index, value: resultOf(record, runners[index], status) };
     },
   };
 }
@@ -139,7 +145,7 @@ function joinAny(record: CoroutineRecord, targets: CoroutineRecord[]): Step {
     ids,
     targets.map((target) => target.id),
   );
-  expectWinner(record, targets);
+  expectWinner(record, targets, join);
   return wasm.fwjs_join_any(ids, targets.length);
 }
 
@@ -153,12 +159,12 @@ function beginRace(record: CoroutineRecord, items: Yieldable[]): Step {
     (target) => target.status !== "running" && !target.frame?.isHolding,
   );
   if (ended >= 0) {
-    expectWinner(record, targets as CoroutineRecord[], () => ended);
+    expectWinner(record, targets as CoroutineRecord[], join, () => ended);
     return record.engine.wasm.fwjs_join((targets[ended] as CoroutineRecord).id);
   }
   if (targets.every((target) => target !== undefined)) return joinAny(record, targets);
   const { step, children } = startBranches(record, items, "fwjs_race");
-  expectWinner(record, children);
+  expectWinner(record, children, receive);
   return step;
 }
 

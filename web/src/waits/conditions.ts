@@ -1,15 +1,26 @@
 // Waits that give nothing back: for a predicate, which C has JavaScript test once per update, and
 // for the end of another coroutine.
 import { callSite, type Place } from "../base/places.ts";
-import { isAsync, isGenerator, isGeneratorFunction, wrongType } from "../base/values.ts";
+import {
+  describe,
+  isAsync,
+  isGenerator,
+  isGeneratorFunction,
+  isThenable,
+  wrongType,
+} from "../base/values.ts";
 import { Handle } from "../coroutines/handle.ts";
-import { SimpleWait, type Wait } from "../coroutines/wait.ts";
+import { SimpleWait, Wait } from "../coroutines/wait.ts";
 
 function holds(predicate: () => unknown): boolean {
   const answer = predicate();
-  if (!answer || !isGenerator(answer)) return Boolean(answer);
+  if (typeof answer !== "object" || answer === null) return Boolean(answer);
+  // Each of these would count as true at once, with its work undone. A handle's is under way.
+  const isWait = answer instanceof Wait && !(answer instanceof Handle);
+  if (!isWait && !isGenerator(answer) && !isThenable(answer)) return true;
   throw new TypeError(
-    "A predicate returned a generator. To run it, write yield fn(), not yield () => fn().",
+    `A predicate returned ${isWait ? `the wait ${answer.name}` : describe(answer)}. ` +
+      "To wait for that, write fn() in place of () => fn().",
   );
 }
 

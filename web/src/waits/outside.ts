@@ -10,9 +10,10 @@ import type {
 } from "../base/event-types.ts";
 import { type Outcome, unwrap } from "../base/outcome.ts";
 import { callSite } from "../base/places.ts";
-import { checkEventSource, onEvent, whenSettled } from "../base/subscriptions.ts";
+import { checkEventSource, onNextEvent, whenSettled } from "../base/subscriptions.ts";
 import { checkFunction, checkString, wrongType } from "../base/values.ts";
 import type { CoroutineRecord } from "../coroutines/records.ts";
+import { Requests } from "../coroutines/requests.ts";
 import { SimpleWait, type Wait } from "../coroutines/wait.ts";
 import { OK, type Step } from "../engine/abi.ts";
 import { receivedError } from "../engine/failures.ts";
@@ -20,24 +21,33 @@ import { receivedError } from "../engine/failures.ts";
 /** Begins to listen, and may return how to stop. Only the first `settle` counts. */
 type Subscribe = (settle: (outcome: Outcome) => void) => unknown;
 
-/**
- * Puts a coroutine to sleep until it is settled. A *load* takes real time, which no skip may hurry.
- * `onStop` is called if the coroutine is stopped first.
- */
+interface SleepOptions {
+  /** It takes real time, which no skip may hurry. */
+  isLoad?: boolean;
+  /** The coroutine runs inside the call that settles it, if the runner may run then. */
+  runsAtOnce?: boolean;
+  /** Called if the coroutine is stopped first. */
+  onStop?(): void;
+  /** Called with what the coroutine is about to be given. */
+  onValue?(value: unknown): void;
+}
+
+/** Puts a coroutine to sleep until it is settled. */
 function sleep(
   record: CoroutineRecord,
   label: string,
   subscribe: Subscribe,
-  isLoad = false,
-  onStop?: () => void,
+  { isLoad = false, runsAtOnce = false, onStop, onValue }: SleepOptions = {},
 ): Step {
   const { engine } = record;
   let outcome: Outcome | undefined;
   let isAsleep = false;
   const unsubscribe = subscribe((settled) => {
     outcome ??= settled;
-    if (isAsleep) engine.call((wasm) => wasm.fwjs_wake(record.id));
+    if (!isAsleep) return;
     isAsleep = false;
+    const runs = runsAtOnce && !engine.isBusy && !engine.isHalted();
+    engine.call((wasm) => wasm[runs ? "fwjs_wake_and_run" : "fwjs_wake"](record.id));
   });
   const stopListening = () => {
     isAsleep = false;
@@ -51,6 +61,7 @@ function sleep(
     finish() {
       stopListening();
       if (!outcome) throw receivedError(engine);
+      if (!outcome.failed) onValue?.(outcome.value);
       return unwrap(outcome);
     },
   };
@@ -82,17 +93,23 @@ export function park<T = void>(
 }
 
 /** @internal */
-export function awaitPromise(record: CoroutineRecord, promise: unknown, onStop?: () => void): Step {
+export function awaitPromise(
+  record: CoroutineRecord,
+  promise: unknown,
+  options?: SleepOptions,
+): Step {
   const { engine } = record;
   // Woken at once, the coroutine would run in a flush or a phase that came before the update.
   const subscribe: Subscribe = (settle) =>
     whenSettled(promise, (outcome) => engine.dueWakes.push(() => settle(outcome)));
-  return sleep(record, "a promise", subscribe, true, onStop);
+  return sleep(record, "a promise", subscribe, { ...options, isLoad: true });
 }
 
 /**
  * Calls `begin` and waits for its promise, resuming inside the next update after it settles.
- * Stopping the coroutine aborts `signal`, and a rejection after that is ignored.
+ * `signal` is aborted if the coroutine is stopped or fails, then or later, as when it is reading a
+ * response's body. If the coroutine returns, that passes to its owner. A rejection after an abort is
+ * ignored.
  *
  *     const response = yield* waitForPromise((signal) => fetch(url, { signal }));
  */
@@ -108,15 +125,18 @@ export function waitForPromise<T>(
   }
   return new SimpleWait("waitForPromise", callSite(), (record) => {
     const controller = new AbortController();
-    return awaitPromise(record, begin(controller.signal), () => controller.abort());
+    return awaitPromise(record, begin(controller.signal), {
+      onStop: () => controller.abort(),
+      onValue: (value) => Requests.keep(record, controller, value),
+    });
   });
 }
 
 /**
  * Waits for the next event of that type, from an `EventTarget` or an emitter, and gives it. The
- * listener is removed as the wait ends, also by a stop. The coroutine resumes after the event's
- * dispatch, in the next update or flush, so it is too late by then for `preventDefault`, and it
- * misses the events in between: `listen` keeps them all.
+ * listener is removed as the wait ends, also by a stop. The coroutine runs inside the event's
+ * dispatch, so it may call `preventDefault`, and its next wait is in time for the next event. While
+ * the runner is running, or the coroutine or `play` is paused, the event is kept until it can run.
  */
 export function waitForEvent<Source extends EventSource, Type extends EventName<Source>>(
   source: SourceWith<Source>,
@@ -136,8 +156,11 @@ export function waitForEvent(source: unknown, type: string): Wait<unknown> {
   checkEventSource("waitForEvent", source);
   checkString("waitForEvent's type", type);
   return new SimpleWait("waitForEvent", callSite(), (record) =>
-    sleep(record, `a "${type}" event`, (settle) =>
-      onEvent(source, type, (value) => settle({ failed: false, value })),
+    sleep(
+      record,
+      `a "${type}" event`,
+      (settle) => onNextEvent(source, type, (value) => settle({ failed: false, value })),
+      { runsAtOnce: true },
     ),
   );
 }

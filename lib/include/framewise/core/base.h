@@ -52,6 +52,8 @@ enum {
     FW_ERROR_LIMIT = -1002,     ///< A start would have exceeded `max_coroutines`.
     FW_ERROR_TIMEOUT = -1003,   ///< The time of an `fw_timeout_task` ran out.
     FW_ERROR_STALE = -1004,     ///< The result that an `fw_join_task` wanted is gone.
+    FW_ERROR_STOPPED = -1005,   ///< Something else stopped an awaited child or a joined fork.
+    FW_ERROR_CLOSED = -1006,    ///< The signal that a branch waited on was closed or destroyed.
 };
 
 /// A failure. It is a plain value that owns nothing.

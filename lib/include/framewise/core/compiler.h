@@ -13,6 +13,7 @@
 
 #define FW_NORETURN_ __declspec(noreturn)
 #define FW_PRINTF_(position)
+#define FW_MUST_USE_
 #define FW_TEMPLATE_ const
 #define FW_NOINLINE_ __declspec(noinline)
 #define FW_FORCE_INLINE_ __forceinline
@@ -23,11 +24,13 @@
 // Its C11 atomics need a flag. On x64 a volatile word is read and written whole, and in order.
 #define FW_ATOMIC_(type) type volatile
 #define FW_MAX_ALIGN_ double
+#define FW_SWAP_(word, value) _InterlockedExchange(word, value)
 
 #else
 
 #define FW_PRAGMA_(text) _Pragma(#text)
 #define FW_NORETURN_ __attribute__((__noreturn__))
+#define FW_MUST_USE_ __attribute__((__warn_unused_result__))
 #define FW_NOINLINE_ __attribute__((__noinline__))
 #define FW_FORCE_INLINE_ __attribute__((__always_inline__)) inline
 #define FW_EXPECT_(condition, usual) __builtin_expect(!!(condition), usual)
@@ -35,6 +38,7 @@
 #define FW_IGNORE_WARNING_(name) FW_PRAGMA_(GCC diagnostic ignored name)
 #define FW_ATOMIC_(type) _Atomic(type)
 #define FW_MAX_ALIGN_ max_align_t
+#define FW_SWAP_(word, value) __atomic_exchange_n(word, value, __ATOMIC_ACQ_REL)
 
 #ifdef __clang__
 #define FW_PRINTF_(position) __attribute__((__format__(__printf__, position, (position) + 1)))

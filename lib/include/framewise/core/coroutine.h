@@ -6,12 +6,13 @@
 
 FW_BEGIN_API_
 
-/// Starts a coroutine that outlives its starter. It first runs in the next update to begin.
+/// Starts a coroutine that outlives its starter, and joins the starter's scope. It first runs later
+/// in this update or, outside one, as the next begins.
 /// A start that cannot be served is reported like an unhandled error and gives FW_NO_HANDLE.
 fw_handle fw_start(fw_task task);
 
 /// Starts a child that is stopped when the caller ends. It first runs later in this update.
-/// Outside a coroutine it belongs to the runner, and first runs in the next update.
+/// Outside a coroutine it belongs to the runner. A caller that returns before then gets a warning.
 fw_handle fw_spawn(fw_task task);
 
 /// As `fw_spawn`, but the outcome is kept until `fw_join`, `fw_stop` or the caller's end.
@@ -35,7 +36,7 @@ fw_handle fw_self(void);
 void *fw_user(fw_handle handle);
 
 /// Holds back a coroutine and all that it owns, from their next wait. Wake-ups are kept, and
-/// timers run on. Both return whether the coroutine is running.
+/// timed waits stand still. Both return whether the coroutine is running.
 bool fw_pause(fw_handle handle);
 bool fw_resume(fw_handle handle);
 
@@ -49,12 +50,14 @@ bool fw_is_paused(fw_handle handle);
 FW_NORETURN_ void fw_fail_at(const char *file, int line, int code, const char *format, ...)
     FW_PRINTF_(4);
 
-/// Passes on an outcome as `fw_await` would: FW_FAILED fails the caller with `error`, FW_STOPPED
-/// stops it, and any other status is returned.
+/// Passes on an outcome as `fw_await` would. FW_FAILED fails the caller with `error`, FW_STOPPED
+/// with FW_ERROR_STOPPED and FW_CLOSED with FW_ERROR_CLOSED. Any other status is returned.
 fw_status fw_pass_on(fw_status status, const fw_error *error);
 
 /// Has `function(argument)` run when the calling coroutine ends, however it ends; newest first.
-/// With no memory for it, the cleanup runs at once and false is returned; a body fails instead.
+/// A body's locals are dead once it has returned, so it is misuse to leave a cleanup that points at
+/// one. With no memory for it, the cleanup runs at once and false is returned; a body fails
+/// instead.
 bool fw_defer(void (*function)(void *argument), void *argument);
 
 /// Removes the calling coroutine's newest cleanup, and runs it if `run`.

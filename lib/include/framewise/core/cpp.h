@@ -19,6 +19,9 @@ typedef struct fw_cpp_runtime_ {
 void fw_add_cpp_runtime_(fw_cpp_runtime_ *runtime);
 void fw_remove_cpp_runtime_(fw_cpp_runtime_ *runtime);
 
+/// What is known of a result's type, besides its size.
+enum { FW_UNKNOWN_, FW_INTEGER_, FW_FLOATING_, FW_COMPOUND_ };
+
 FW_END_API_
 
 #ifdef __cplusplus
@@ -32,6 +35,12 @@ template <typename T> constexpr size_t fw_size_of_bytes_() {
                       std::is_trivially_copy_constructible<item>::value,
                   "Framewise copies this value as bytes, so its type must be trivially copyable");
     return sizeof(T);
+}
+
+template <typename T> constexpr unsigned char fw_kind_of_() {
+    return std::is_floating_point<T>::value                       ? FW_FLOATING_
+           : std::is_integral<T>::value || std::is_enum<T>::value ? FW_INTEGER_
+                                                                  : FW_COMPOUND_;
 }
 
 #ifdef __cpp_exceptions
@@ -56,7 +65,16 @@ struct fw_cpp_lender_ {
 
 #define FW_COPYABLE_(type) std::is_trivially_copyable<type>::value
 #define FW_SIZE_OF_(variable) fw_size_of_bytes_<decltype((variable))>()
+#define FW_KIND_OF_(type) fw_kind_of_<type>()
 #else
+// clang-format off
+#define FW_KIND_OF_(type) _Generic(*(type *)0,                                                 \
+    float: FW_FLOATING_, double: FW_FLOATING_, long double: FW_FLOATING_,                      \
+    _Bool: FW_INTEGER_, char: FW_INTEGER_, signed char: FW_INTEGER_, short: FW_INTEGER_,       \
+    int: FW_INTEGER_, long: FW_INTEGER_, long long: FW_INTEGER_, unsigned char: FW_INTEGER_,   \
+    unsigned short: FW_INTEGER_, unsigned: FW_INTEGER_, unsigned long: FW_INTEGER_,            \
+    unsigned long long: FW_INTEGER_, default: FW_COMPOUND_)
+// clang-format on
 #define FW_COPYABLE_(type) 1
 #define FW_SIZE_OF_(variable) sizeof(variable)
 #endif

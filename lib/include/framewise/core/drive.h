@@ -23,6 +23,11 @@ void fw_runner_drive_after_woken(fw_runner *runner, fw_driver *call, void *user)
 /// Calls a driver now. Like a flush, this is misuse while the runner is busy.
 void fw_runner_drive_now(fw_runner *runner, fw_driver *call, void *user);
 
+/// As a flush, but runs only the coroutines that `wake(user)` starts or wakes, and all that follows
+/// from them. Those that were woken before keep their places. It is for an event that must be
+/// answered before it has passed.
+void fw_runner_run_alone(fw_runner *runner, fw_driver *wake, void *user);
+
 /// Whether the caller is inside one of the runner's own calls.
 bool fw_runner_is_busy(const fw_runner *runner);
 
@@ -45,6 +50,7 @@ fw_focus fw_drive_focus(fw_group *group);
 void fw_drive_unfocus(fw_runner *runner, fw_focus outer);
 
 /// Whether `group` is, or lies inside, a group on which a focus has been put and not yet undone.
+/// With NULL, whether its members may run under the present focus, if there is one.
 bool fw_drive_is_within(const fw_group *group, const fw_group *focus);
 
 /// Whether any member of the group in focus has been woken, or waits for a frame or on a condition.

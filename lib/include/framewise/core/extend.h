@@ -144,7 +144,8 @@ fw_status fw_watch_collect(fw_watch *watch, void *out, size_t size, fw_error *er
 /// failure is reported, a result is dropped and what a task form took goes back.
 fw_status fw_watch_hand_over(fw_watch *watch, void *out, size_t size, fw_error *error);
 
-/// In a step: `fw_step_await` for the watched coroutine, which may have ended already.
+/// In a step: `fw_step_await` for the watched coroutine, which may have ended already. Its stop is
+/// a failure only if it is a fork, or if its result is asked for.
 fw_step fw_step_await_watch(fw_watch *watch, void *out, size_t size);
 
 /// Gives up the claim. A failure that has now lost its last receiver is reported.
@@ -241,6 +242,10 @@ void *fw_frame_wait_state(const fw_frame *frame, const fw_wait_type *type);
 /// The step for a wait that is over at once.
 fw_step fw_step_ready(fw_status status);
 
+/// Likewise for a wait on something that has ended for good, and has given nothing. A loop could
+/// repeat that for ever, so it counts towards the wake limit.
+fw_step fw_step_ended(fw_status status);
+
 /// In a body, after `fw_may_wait`: does what the step says, and returns the status of the wait.
 fw_status fw_suspend(fw_step step);
 
@@ -248,7 +253,7 @@ fw_status fw_suspend(fw_step step);
 
 /// Makes a stackless task a *task form*: one wait as a task, which only passes on what it gets.
 /// Whatever it takes or collects is on loan until its result reaches code that is not a form.
-fw_task fw_as_form(fw_task task);
+FW_MUST_USE_ fw_task fw_as_form(fw_task task);
 
 bool fw_frame_is_form(const fw_frame *frame);
 

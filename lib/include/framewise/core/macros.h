@@ -44,8 +44,8 @@
     fw_store_result_(&fw_result_, sizeof(result))
 
 // The prototype comes first, so that a `static` in front of the macro applies to it.
-#define FW_ACCEPT_(run, result_size, result, name, ...) \
-    fw_task name(FW_PARAMETERS_(__VA_ARGS__)); \
+#define FW_ACCEPT_(run, result_size, result_kind, result, name, ...) \
+    FW_MUST_USE_ fw_task name(FW_PARAMETERS_(__VA_ARGS__)); \
     static result name##_body_(FW_PARAMETERS_(__VA_ARGS__)); \
     typedef struct { \
         FW_EACH_(FW_FIELD_, FW_NOTHING_, FW_FILLER_FIELD_, __VA_ARGS__) \
@@ -64,7 +64,7 @@
     } \
     static FW_TEMPLATE_ fw_task name##_blank_ = { \
         {0}, name##_entry_, NULL, NULL, #name, NULL, NULL, 0, result_size, \
-        (uint8_t)sizeof(name##_arguments_), false, false, false}; \
+        (uint8_t)sizeof(name##_arguments_), result_kind, false, false, false}; \
     fw_task name(FW_PARAMETERS_(__VA_ARGS__)) { \
         name##_arguments_ fw_values_ = { \
             FW_EACH_(FW_VALUE_, FW_COMMA_, FW_FILLER_VALUE_, __VA_ARGS__)}; \
@@ -96,7 +96,7 @@
 #define FW_CONTENTS_(...) __VA_ARGS__
 
 // Declares what was meant, so that neither the body nor a caller adds errors to this one.
-#define FW_REFUSE_(run, result_size, result, name, ...) \
+#define FW_REFUSE_(run, result_size, result_kind, result, name, ...) \
     fw_task name(FW_EACH_(FW_MEANT_, FW_COMMA_, FW_VOID_, __VA_ARGS__)); \
     FW_ASSERT_(0, "write each argument of " #name " as (type, name): (int, n), not int n"); \
     FW_IGNORE_WARNING_("-Wunused-parameter") \
@@ -108,8 +108,8 @@
 #define FW_IF_PAIRS_(accept, ...) \
     FW_CALL_(FW_FIRST_, FW_EACH_(FW_VERDICT_, FW_NOTHING_, FW_NOTHING_, __VA_ARGS__) accept, ~)
 
-#define FW_DEFINE_(run, result_size, result, name, ...) \
-    FW_IF_PAIRS_(FW_ACCEPT_, __VA_ARGS__)(run, result_size, result, name, __VA_ARGS__)
+#define FW_DEFINE_(run, result_size, result_kind, result, name, ...) \
+    FW_IF_PAIRS_(FW_ACCEPT_, __VA_ARGS__)(run, result_size, result_kind, result, name, __VA_ARGS__)
 // clang-format on
 
 #endif

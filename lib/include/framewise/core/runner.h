@@ -37,7 +37,8 @@ fw_runner *fw_runner_create(const fw_runner_options *options);
 /// it before the first start. Returns false on Windows, where only the system can make a stack.
 bool fw_runner_set_stack_allocator(fw_runner *runner, fw_allocator allocator);
 
-/// Stops every coroutine, cleanups included, and frees the runner. NULL is ignored.
+/// Stops every coroutine, cleanups included, and frees the runner. NULL is ignored. If it was the
+/// active one, the one that was active before it is active again, if that still exists.
 void fw_runner_destroy(fw_runner *runner);
 
 /// Runs one frame that took `dt` seconds. A negative `dt` counts as 0.
@@ -55,8 +56,11 @@ fw_runner *fw_runner_activate(fw_runner *runner);
 /// This thread's active runner, or NULL.
 fw_runner *fw_runner_active(void);
 
-/// `fw_start`, `fw_stop` and `fw_is_running` for a runner that need not be the active one.
+/// Starts a coroutine in the runner's root scope, whoever calls. So it outlives the caller's scope,
+/// and is not paused or skipped with it. `fw_start` joins the caller's.
 fw_handle fw_runner_start(fw_runner *runner, fw_task task);
+
+/// `fw_stop` and `fw_is_running` for a runner that need not be the active one.
 bool fw_runner_stop(fw_runner *runner, fw_handle handle);
 bool fw_runner_is_running(const fw_runner *runner, fw_handle handle);
 
@@ -87,10 +91,12 @@ typedef enum fw_warning {
     FW_WARNING_WAKE_LIMIT,     ///< Woken too often in one update, and carried to the next.
     FW_WARNING_NEVER_RELEASED, ///< A frame held its awaiter back until that awaiter ended.
     FW_WARNING_NEVER_WOKEN,    ///< A frame that began parked was still so when the runner ended.
-    // A runner gives each of these once.
+    // A runner gives each of the next three once.
     FW_WARNING_NEGATIVE_DT,    ///< A negative `dt` was taken as 0.
     FW_WARNING_NEGATIVE_SCALE, ///< A negative time scale was taken as 0.
     FW_WARNING_NO_PERIOD,      ///< A ticker has a period of 0 or less, and beats once an update.
+    FW_WARNING_NEVER_RAN,      ///< A child's owner returned before the child's first turn.
+    FW_WARNING_NEVER_JOINED,   ///< A fork's failure has long been unseen, or many forks have.
 } fw_warning;
 
 /// Callbacks on what a runner does; any may be NULL. They may start, stop and wake, but not wait.

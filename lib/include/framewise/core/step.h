@@ -32,6 +32,10 @@ fw_step fw_step_fail_at(const char *file, int line, int code, const char *format
 /// Ends the coroutine with an error that it has received, adding its name to the chain.
 fw_step fw_step_fail_with(const fw_error *error);
 
+/// Ends the step's coroutine as its wait has ended. As with `fw_pass_on`, FW_FAILED, FW_STOPPED and
+/// FW_CLOSED fail it. Any other status gives FW_STEP_DONE.
+fw_step fw_step_pass_on(fw_status status, const fw_error *error);
+
 FW_END_API_
 
 #endif

@@ -12,17 +12,20 @@ void fw_yield(void);
 /// Waits until a coroutine ends, however it ends. Returns at once if it has.
 void fw_yield_handle(fw_handle handle);
 
-/// Runs `task` as a child, next, and waits for it. If it fails or is stopped, so is the caller.
+/// Runs `task` as a child, next, and waits for it. If it fails, so does the caller. If something
+/// else stops it, the caller fails with FW_ERROR_STOPPED.
 void fw_await(fw_task task);
 
-/// As `fw_await`, and gives the child's result. `type` must be of the result's size.
+/// As `fw_await`, and gives the child's result. `type` must be the result's.
 #ifdef __cplusplus
 #define FW_AWAIT(type, ...) fw_await_value_<type>(__VA_ARGS__)
 #else
-#define FW_AWAIT(type, ...) (*(type *)fw_await_into_(__VA_ARGS__, (type[1]){0}, sizeof(type)))
+#define FW_AWAIT(type, ...) \
+    (*(type *)fw_await_into_(__VA_ARGS__, (type[1]){0}, sizeof(type), FW_KIND_OF_(type)))
 #endif
 
-/// As `fw_await`, but returns the outcome: FW_OK, FW_FAILED or FW_STOPPED. Pass `FW_OUT(variable)`
+/// As `fw_await`, but returns the outcome: FW_OK, FW_FAILED or FW_STOPPED, or FW_CLOSED for a
+/// signal's task. Pass `FW_OUT(variable)`
 /// or `FW_DISCARD` for the result. `error` may be NULL, here and everywhere.
 fw_status fw_try_await(fw_task task, void *out, size_t size, fw_error *error);
 
@@ -68,7 +71,10 @@ void fw_park(fw_waker waker, const char *label);
 /// the next update or flush. Returns false for a late or repeated wake, which does nothing.
 bool fw_wake(fw_waker waker);
 
-void *fw_await_into_(fw_task task, void *out, size_t size);
+void *fw_await_into_(fw_task task, void *out, size_t size, int kind);
+
+/// Whether the task's result may be read as that kind of type. If not, that is a misuse of `call`.
+bool fw_result_is_of_kind_(const fw_task *task, int kind, const char *call);
 
 FW_END_API_
 
@@ -78,7 +84,7 @@ template <typename T> T fw_await_value_(const fw_task &task) {
         unsigned char bytes[fw_size_of_bytes_<T>()];
         T value;
     } result = {{0}};
-    fw_await_into_(task, result.bytes, sizeof(T));
+    fw_await_into_(task, result.bytes, sizeof(T), FW_KIND_OF_(T));
     return result.value;
 }
 #endif

@@ -21,7 +21,7 @@ FW_BEGIN_API_
 /// is started. Its result is a `double`: NaN if the generator returns nothing.
 /// It has a frame type of its own. Given another by `fw_with_frame`, it reports misuse at its first
 /// turn and ends as stopped.
-fw_task fw_js_task(const char *name, const double *numbers, size_t count);
+FW_MUST_USE_ fw_task fw_js_task(const char *name, const double *numbers, size_t count);
 
 /// `fw_js_task` with its numbers in line: `FW_AWAIT(double, FW_JS_TASK("ask", 2, 0.5))`.
 #ifdef __cplusplus

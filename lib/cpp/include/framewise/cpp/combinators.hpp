@@ -336,7 +336,7 @@ template <class... What> auto timeout(double seconds, What &&...what) {
     return detail::timeout_wait(seconds, detail::to_one_branch(std::forward<What>(what)...));
 }
 
-/// Gives an `fw::outcome`, in place of passing a failure or a stop on.
+/// Gives an `fw::outcome`, in place of throwing.
 template <class... What> auto try_await(What &&...what) {
     using inner = decltype(detail::to_one_branch(std::forward<What>(what)...));
     return detail::try_wait<inner>(detail::to_one_branch(std::forward<What>(what)...));

@@ -36,6 +36,10 @@ template <class T> struct [[nodiscard]] future_wait : signal_wait<future_state<T
         });
     }
     fw_status settle(fw_status status, fw_error &failure) noexcept {
+        if (status == FW_CLOSED) {
+            failure =
+                error(FW_ERROR_CLOSED, "the future is gone, or its value has been taken").get();
+        }
         if (status == FW_FAILED) origin_ = failure.origin = fw_self();
         // Only a want of memory fails the wait while the other thread may still be writing.
         if (status == FW_FAILED && failure.code == FW_ERROR_NO_MEMORY) origin_ = {0};

@@ -172,7 +172,7 @@ private:
     Wait wait_;
 };
 
-/// And of one that can. A stop, or a failure that cannot be thrown, ends the coroutine unresumed.
+/// And of one that can. A failure that cannot be thrown ends the coroutine unresumed.
 template <class Wait> class checking_awaiter {
 public:
     explicit checking_awaiter(Wait &&subject) : wait_(std::move(subject)) {}
@@ -205,8 +205,7 @@ private:
         fw_error &failure = self.mishap_->failure;
         fw_status status = self.wait_.settle(fw_step_status(), failure);
         if (status == FW_OK && self.wait_.claim()) return running.resume();
-        if (status == FW_STOPPED) return FW_STEP_STOPPED;
-        if (status != FW_FAILED) failure = gone_error();
+        if (!is_explained(status)) failure = gone_error();
         self.has_failed_ = true;
         return has_exceptions ? running.resume() : fw_step_fail_with(&failure);
     }

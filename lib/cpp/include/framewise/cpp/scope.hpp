@@ -185,10 +185,13 @@ public:
         return scope_ref(FW_ROOT_SCOPE);
     }
 
-    /// As `fw::start`, whichever runner is active.
+    /// As `fw::start`, but always into this runner's root scope.
     template <class... What> auto start(What &&...what) const {
         detail::using_runner active(runner_);
-        return fw::start(std::forward<What>(what)...);
+        auto into_root = [own = runner_](const fw_task &call) {
+            return fw_runner_start(own, call);
+        };
+        return detail::launch(into_root, detail::to_startable(std::forward<What>(what)...));
     }
 
 private:

@@ -1,6 +1,7 @@
 /// Events, semaphores and channels. Each owns the C object of the same name, through a state that
 /// its waits share, so it may be moved or destroyed at any time. Awaited directly, a wait on one
-/// that is closed or destroyed gives false or an empty optional. As a branch it ends as stopped.
+/// that is closed or destroyed gives false or an empty optional. As a branch it fails, with
+/// FW_ERROR_CLOSED.
 ///
 /// An item that cannot be copied as bytes travels as a pointer to a *parcel*. Its sender holds the
 /// parcel, and from the moment that the channel accepts it the channel's list does too. Only the

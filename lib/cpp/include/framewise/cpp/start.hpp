@@ -19,7 +19,7 @@ struct record_base : shared {
     fw_runner *runner = fw_runner_active();
     fw_handle id = {0};
     std::size_t claims = 0;
-    bool has_returned = false, is_taken = false;
+    bool has_returned = false, has_failed = false, is_taken = false, is_fork = false;
 };
 
 /// Keeps a record and its result.
@@ -80,6 +80,9 @@ template <class T> struct started {
 
     static fw_step step(void *state) noexcept {
         fw_step next = activation::step(state);
+        if (next == FW_STEP_FAILED && static_cast<started *>(state)->own) {
+            static_cast<started *>(state)->own->has_failed = true;
+        }
         return next == FW_STEP_DONE ? static_cast<started *>(state)->finish() : next;
     }
 
@@ -100,6 +103,7 @@ template <class T> struct started {
         started &self = *static_cast<started *>(fw_frame_arguments(frame));
         if (self.own) self.own->id = fw_frame_handle(frame);
         if (!self.own || !fw_defer_teardown(tear_down, &self)) {
+            self.own = nullptr;
             self.base.full_turn = fail;
             return FW_START_SCHEDULED;
         }
@@ -116,6 +120,7 @@ template <class T> struct started {
 
 template <class T> fw_task with_result(fw_task made) noexcept {
     made.result_size_ = runner_result_size<T>;
+    if (!std::is_void_v<T> && is_plain<T>) made.result_kind_ = FW_KIND_OF_(value_of<T>);
     if (!is_plain<T>) made.drop_ = [](void *claim) { static_cast<claim_on *>(claim)->~claim_on(); };
     return made;
 }
@@ -140,16 +145,27 @@ public:
     }
 
     fw_step arm(fw_error *failure) noexcept { return (fw_step_join)(id(), nullptr, 0, failure); }
-    fw_branch branch() noexcept { return {fw_join_task(id(), runner_result_size<T>), nullptr, 0}; }
+    fw_branch branch() noexcept {
+        // C has forgotten how it ended.
+        if (was_stopped()) return form_for(*this);
+        return {fw_join_task(id(), runner_result_size<T>), nullptr, 0};
+    }
 
-    /// With no result to miss, it is never too late.
-    fw_status settle(fw_status status, fw_error &) noexcept {
-        return std::is_void_v<T> && status == FW_STALE ? FW_OK : status;
+    fw_status settle(fw_status status, fw_error &failure) noexcept {
+        if (status == FW_STALE && was_stopped()) {
+            failure = error(FW_ERROR_STOPPED, "the coroutine that it waits for was stopped").get();
+            status = FW_STOPPED;
+        }
+        // With no result to miss, it is never too late, and a stop is only an end.
+        bool is_only_an_end =
+            status == FW_STALE || (status == FW_STOPPED && !claim_.get()->is_fork);
+        return std::is_void_v<T> && is_only_an_end ? FW_OK : status;
     }
     bool claim() noexcept {
         record_base *target = claim_.get();
-        if (!target || !target->has_returned) return false;
-        return std::is_void_v<T> || !std::exchange(target->is_taken, true);
+        if (!target) return false;
+        if (std::is_void_v<T>) return target->has_returned || was_stopped();
+        return target->has_returned && !std::exchange(target->is_taken, true);
     }
     std::exception_ptr thrown(fw_handle origin) const noexcept {
         return claim_.get() ? claim_.get()->thrown(origin) : nullptr;
@@ -161,6 +177,12 @@ public:
     }
 
 private:
+    bool was_stopped() const noexcept {
+        const record_base *target = claim_.get();
+        return target && !target->has_returned && !target->has_failed &&
+               target->runner == fw_runner_active() && !fw_is_running(target->id);
+    }
+
     claim_on claim_;
 };
 
@@ -168,6 +190,7 @@ private:
 
 /// Names a started coroutine. Copy it freely: dropping it stops nothing, and once the coroutine or
 /// its runner is gone it is harmless. Awaiting it is a join, and any handle converts to `handle<>`.
+/// A stop is a failure for the joiner of a fork, or for one that wants a result. Else it is an end.
 template <class T = void> class handle {
 public:
     handle() = default;
@@ -290,7 +313,9 @@ template <class... What> auto spawn(What &&...what) {
 }
 
 template <class... What> auto fork(What &&...what) {
-    return detail::launch(fw_fork, detail::to_startable(std::forward<What>(what)...));
+    auto forked = detail::launch(fw_fork, detail::to_startable(std::forward<What>(what)...));
+    if (forked.record_) forked.record_->is_fork = true;
+    return forked;
 }
 
 /// A task for C, which calls `function(arguments...)` each time that it is started.

@@ -72,6 +72,12 @@ inline fw_task failing_task(bool lacks_memory) noexcept {
     return step_task(child_type, step, lacks_memory, "task");
 }
 
+/// Stands in for a task whose misuse has been told already.
+inline fw_task misused_task() noexcept {
+    auto step = [](void *) noexcept { return unless_refused(FW_STEP_REFUSED); };
+    return step_task(child_type, step, false, "task");
+}
+
 template <class State>
 fw_task task_for(const promise_base &promise, const fw_frame_type &type, fw_step (*step)(void *),
                  const State &state) noexcept {
@@ -381,7 +387,11 @@ template <class X> auto eager(X &&thing) {
 template <class T> auto returning(const fw_task &call) noexcept {
     constexpr bool is_bytes = std::is_trivially_copyable_v<T>;
     static_assert(is_bytes, "the result of a C task must be trivially copyable");
-    return detail::c_child<std::conditional_t<is_bytes, T, void>>(call);
+    fw_task checked = call;
+    if (!fw_result_is_of_kind_(&call, FW_KIND_OF_(T), "fw::returning")) {
+        checked = fw_with_result(detail::misused_task(), fw_task_result_size(&call));
+    }
+    return detail::c_child<std::conditional_t<is_bytes, T, void>>(checked);
 }
 
 /// `co_await fw::fail(code, text)` ends the coroutine with an error, as `fw_fail` does.

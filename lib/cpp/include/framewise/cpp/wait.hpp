@@ -26,7 +26,7 @@ template <class T> using value_of = std::conditional_t<std::is_void_v<T>, std::m
 /// `fw_branch branch()` if it has a better way to be a branch than the task form below.
 struct wait {
     using result = void;
-    /// It may end in a failure or a stop. Only then does `arm` get a place for the error.
+    /// It may end in a failure, a stop or a close. Only then does `arm` get a place for the error.
     static constexpr bool can_fail = false;
     /// Awaited directly, it gives an optional or a bool, which says whether its object was open.
     static constexpr bool can_close = false;
@@ -73,6 +73,11 @@ inline fw_error gone_error() noexcept {
         .get();
 }
 
+/// Whether a wait that can fail has written an error, if it ends with this status.
+inline bool is_explained(fw_status status) noexcept {
+    return status == FW_FAILED || status == FW_STOPPED || status == FW_CLOSED;
+}
+
 // Tasks for the runner
 
 constexpr fw_frame_type frame_type(const char *name, std::size_t state_size = 0,
@@ -97,7 +102,10 @@ fw_task step_task(const fw_frame_type &type, fw_step (*step)(void *), const Stat
     made.stack_size_ = 0;
     made.result_size_ = 0;
     made.arguments_size_ = sizeof state;
-    made.copy_name_ = made.eager_ = made.is_form_ = false;
+    made.result_kind_ = FW_UNKNOWN_;
+    made.eager_ = false;
+    made.copy_name_ = false;
+    made.is_form_ = false;
     return made;
 }
 
@@ -114,8 +122,9 @@ template <class Wait> struct form {
         if (!std::exchange(self.begun, true)) return unless_refused(self.subject->arm(&failure));
         fw_status status = self.subject->settle(fw_step_status(), failure);
         if (status == FW_OK) return FW_STEP_DONE;
-        if (status == FW_STOPPED || status == FW_CLOSED) return FW_STEP_STOPPED;
-        if (status != FW_FAILED) failure = gone_error();
+        if (status == FW_CLOSED && !Wait::can_fail) return fw_step_pass_on(status, nullptr);
+        if (is_explained(status)) return fw_step_pass_on(status, &failure);
+        failure = gone_error();
         return fw_step_fail_with(&failure);
     }
 
@@ -123,12 +132,16 @@ template <class Wait> struct form {
         frame_type("C++ wait", Wait::can_fail ? sizeof(fw_error) : 0, nullptr, resume);
 };
 
+template <class Wait> fw_branch form_for(Wait &subject) noexcept {
+    form<Wait> state{&subject, false};
+    return {fw_as_form(step_task(form<Wait>::type, nullptr, state, subject.name)), nullptr, 0};
+}
+
 template <class Wait> fw_branch branch_for(Wait &subject) noexcept {
     if constexpr (requires { subject.branch(); }) {
         return subject.branch();
     } else {
-        form<Wait> state{&subject, false};
-        return {fw_as_form(step_task(form<Wait>::type, nullptr, state, subject.name)), nullptr, 0};
+        return form_for(subject);
     }
 }
 

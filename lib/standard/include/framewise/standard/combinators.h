@@ -32,8 +32,8 @@ FW_BEGIN_API_
 /// must last until the task has first run:
 ///
 ///     FW_RACE(fw_all_task(FW_TASKS(walk(hero), talk(hero))), fw_delay(5));
-fw_task fw_all_task(const fw_task *tasks, size_t count);
-fw_task fw_race_task(const fw_task *tasks, size_t count);
+FW_MUST_USE_ fw_task fw_all_task(const fw_task *tasks, size_t count);
+FW_MUST_USE_ fw_task fw_race_task(const fw_task *tasks, size_t count);
 
 /// One branch of the array forms: a task, and where its result goes.
 ///
@@ -57,8 +57,8 @@ fw_step fw_step_race(const fw_branch *branches, size_t count, size_t *winner, fw
 /// `fw_all` and `fw_race` as stackless tasks, for nesting with results. The race's own result is
 /// its winner, as an int. The array must last until the task has first run. The destinations are
 /// written only when the task's result is received, and must last until then.
-fw_task fw_all_branches_task(const fw_branch *branches, size_t count);
-fw_task fw_race_branches_task(const fw_branch *branches, size_t count);
+FW_MUST_USE_ fw_task fw_all_branches_task(const fw_branch *branches, size_t count);
+FW_MUST_USE_ fw_task fw_race_branches_task(const fw_branch *branches, size_t count);
 
 /// As `fw_try_await`, but stops the task and gives FW_TIMEOUT if `seconds` pass first.
 /// A timer of the task's that is due at the very same moment wakes before the timeout, and an
@@ -68,7 +68,7 @@ fw_step fw_step_timeout(double seconds, fw_task task, void *out, size_t size, fw
 
 /// That as a stackless task, for nesting. It has the result of `*task`, which must last until it
 /// has first run, and fails with FW_ERROR_TIMEOUT.
-fw_task fw_timeout_task(double seconds, const fw_task *task);
+FW_MUST_USE_ fw_task fw_timeout_task(double seconds, const fw_task *task);
 
 /// `fw_timeout_task` for a task that is written in place, inside the wait.
 #ifdef __cplusplus
@@ -82,7 +82,7 @@ fw_task fw_timeout_task(double seconds, const fw_task *task);
 /// It ends as that coroutine does, and never stops it. `size` is that of the result, or 0 if the
 /// result is not wanted. If the handle is stale, the task returns at once for 0 and otherwise fails
 /// with FW_ERROR_STALE. The coroutine's end decides a race or a timeout directly around the task.
-fw_task fw_join_task(fw_handle handle, size_t size);
+FW_MUST_USE_ fw_task fw_join_task(fw_handle handle, size_t size);
 
 /// Joins whichever coroutine ends first, and leaves the others alone. Of outcomes already kept it
 /// takes the one that ended earliest; failing that, a stale handle wins with FW_STALE. With no

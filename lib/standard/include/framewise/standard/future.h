@@ -41,7 +41,7 @@ fw_step fw_step_future_wait(fw_future *future, void *out, size_t size, fw_error 
 /// That wait as a stackless task, whose result is the value. Unless the result is received, the
 /// value stays in the future. The task fails with the future's error, and ends as stopped on
 /// FW_CLOSED.
-fw_task fw_future_task(fw_future *future);
+FW_MUST_USE_ fw_task fw_future_task(fw_future *future);
 
 /// As `fw_future_wait`, then destroys the future, even if the caller is stopped while it waits.
 fw_status fw_future_take(fw_future *future, void *out, size_t size, fw_error *error);

@@ -30,7 +30,7 @@ fw_status fw_event_wait(fw_event *event);
 fw_step fw_step_event_wait(fw_event *event);
 
 /// That wait as a stackless task, for races. If the event is destroyed the task ends as stopped.
-fw_task fw_event_task(fw_event *event);
+FW_MUST_USE_ fw_task fw_event_task(fw_event *event);
 
 /// A queue of items that are copied in and out.
 typedef struct fw_channel fw_channel;
@@ -61,11 +61,11 @@ fw_step fw_step_channel_receive(fw_channel *channel, void *item);
 
 /// The result of a receive task is the item. Unless that result is received, the item goes back to
 /// the front of the channel, even beyond its capacity or after a close.
-fw_task fw_channel_receive_task(fw_channel *channel);
+FW_MUST_USE_ fw_task fw_channel_receive_task(fw_channel *channel);
 
 /// The item is copied when the task is started. Its delivery decides every race and timeout
 /// directly around the task, so that no rival send is delivered.
-fw_task fw_channel_send_task(fw_channel *channel, const void *item);
+FW_MUST_USE_ fw_task fw_channel_send_task(fw_channel *channel, const void *item);
 
 /// These give FW_PENDING instead of waiting, and work outside a coroutine too. A rendezvous accepts
 /// an item if a receiver is waiting, and keeps it for the next one should that receiver be stopped.
@@ -84,7 +84,7 @@ fw_status fw_semaphore_acquire(fw_semaphore *semaphore);
 fw_step fw_step_semaphore_acquire(fw_semaphore *semaphore);
 
 /// Unless the task's end is received, the permit goes back.
-fw_task fw_semaphore_acquire_task(fw_semaphore *semaphore);
+FW_MUST_USE_ fw_task fw_semaphore_acquire_task(fw_semaphore *semaphore);
 
 /// Gives FW_PENDING instead of waiting.
 fw_status fw_semaphore_try_acquire(fw_semaphore *semaphore);

@@ -28,7 +28,7 @@ fw_step fw_step_seconds(double seconds);
 fw_step fw_step_seconds_unscaled(double seconds);
 
 /// A stackless task that waits `seconds`, for races and the like.
-fw_task fw_delay(double seconds);
+FW_MUST_USE_ fw_task fw_delay(double seconds);
 
 /// Waits exactly `count` updates, and not at all for 0.
 void fw_wait_frames(int64_t count);
@@ -39,7 +39,7 @@ void fw_wait_until(bool (*test)(void *context), void *context);
 void fw_wait_while(bool (*test)(void *context), void *context);
 
 /// `fw_wait_until` as a stackless task, for races and timeouts.
-fw_task fw_until_task(bool (*test)(void *context), void *context);
+FW_MUST_USE_ fw_task fw_until_task(bool (*test)(void *context), void *context);
 
 /// Waits until a coroutine ends, however it ends.
 void fw_wait_for(fw_handle handle);

@@ -44,17 +44,19 @@ void fw_tween_double(double *value, double to, double seconds, fw_easing easing)
 
 /// `fw_tween_float` as a stackless task, to run beside others. It reads `*value` when it first
 /// runs.
-fw_task fw_tween_task(float *value, float to, double seconds, fw_easing easing);
+FW_MUST_USE_ fw_task fw_tween_task(float *value, float to, double seconds, fw_easing easing);
 
 /// The same three on unscaled time.
 void fw_tween_float_unscaled(float *value, float to, double seconds, fw_easing easing);
 void fw_tween_double_unscaled(double *value, double to, double seconds, fw_easing easing);
-fw_task fw_tween_task_unscaled(float *value, float to, double seconds, fw_easing easing);
+FW_MUST_USE_ fw_task fw_tween_task_unscaled(float *value, float to, double seconds,
+                                            fw_easing easing);
 
 /// The same three with options, such as a curve of your own.
 void fw_tween_float_with(float *value, float to, double seconds, fw_tween_options options);
 void fw_tween_double_with(double *value, double to, double seconds, fw_tween_options options);
-fw_task fw_tween_task_with(float *value, float to, double seconds, fw_tween_options options);
+FW_MUST_USE_ fw_task fw_tween_task_with(float *value, float to, double seconds,
+                                        fw_tween_options options);
 
 /// A tween that its user samples, for steps and for values of other types. Its fields are private.
 typedef struct fw_tween {
