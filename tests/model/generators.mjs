@@ -8,7 +8,7 @@ const MOST_ACTORS = 60;
 const OPERANDS = 240;
 const DEEPEST_COMBINATOR = 3;
 const DEEPEST_ACTION = 7;
-const FW_ERROR_TIMEOUT = -1003;
+const LIBRARY_CODES = { TimeoutError: -1003, StoppedError: -1005, ClosedError: -1006 };
 const MOST_SCOPES = 6;
 const BUDGET_SECONDS = 2;
 const FIXED_SECONDS = 0.25;
@@ -32,12 +32,11 @@ function statusOf(error) {
   throw error;
 }
 
-const codeOf = (error) =>
-  error instanceof framewise.TimeoutError ? FW_ERROR_TIMEOUT : (error.code ?? error.stack);
+const codeOf = (error) => LIBRARY_CODES[error.name] ?? error.code ?? error.stack;
 
 /** Each gives what `library.c` gives. */
 const ACTIONS = {
-  START: (play, { actor, early }) => void play.runner.start(play.task(actor, early)),
+  START: (play, { actor, early }) => void play.runner.currentScope.start(play.task(actor, early)),
   START_IN: (play, { actor, place }) => void play.scopes[place].start(play.task(actor)),
   STOP: (play, { actor }) => play.handle(actor).stop(),
   PAUSE: (play, { actor }) => play.handle(actor).pause(),
@@ -123,7 +122,7 @@ const WAITS = {
 
 /** The value and the winner, as `library.c` gives them. */
 function describeResult(result) {
-  return result?.index === undefined ? `${result ?? 0} 0` : `${result.value} ${result.index}`;
+  return result?.index === undefined ? `${result ?? 0} 0` : `${result.value ?? 0} ${result.index}`;
 }
 
 class Play {
@@ -305,6 +304,7 @@ class Play {
     const runner = await framewise.createRunner({
       ...hooks,
       fixedSeconds: FIXED_SECONDS,
+      onWarning() {},
       now: () => 1000 * this.piecesOfWork,
       onError: (error, handle) =>
         this.hook(handle, `report ${handle.name} ${codeOf(error)}`, "onReport"),

@@ -57,6 +57,11 @@ static void ignore(void *user, fw_handle handle) {
     (void)user, (void)handle;
 }
 
+static void warning(void *user, fw_handle handle, fw_warning kind, const char *message) {
+    (void)user, (void)handle, (void)message;
+    require(kind == FW_WARNING_NEVER_RAN, "a program gives no cause for other warnings");
+}
+
 static double now(void *user) {
     (void)user;
     return real_time();
@@ -250,7 +255,7 @@ static fw_task form_task(record *self, request wait) {
     case ACQUIRE: return fw_semaphore_acquire_task(signals.semaphore);
     case FUTURE: return fw_future_task(future);
     case EVENT: return fw_event_task(signals.event);
-    case JOIN: return fw_join_task(records[wait.actor].handle, sizeof(int));
+    case JOIN: return fw_join_task(records[wait.actor].handle, wait.early ? 0 : sizeof(int));
     case ALL: return fw_all_branches_task(branches_of(self, wait), 2);
     case RACE: return fw_race_branches_task(branches_of(self, wait), 2);
     case TIMEOUT: return fw_timeout_task(wait.amount, &branches_of(self, wait)->task);
@@ -391,6 +396,7 @@ static void create(const program *source) {
         .finished = source->hooks_lifetimes ? finished : NULL,
         .unhandled_error = unhandled_error,
         .before_update = before_update,
+        .warning = warning,
         .resumed = source->hooks_resumes ? ignore : NULL,
     };
     fw_runner_add_hooks(runner, &hooks, NULL);

@@ -14,7 +14,8 @@ typedef struct request {
     int place;        ///< A scope, a channel or a value.
     int number; ///< An item, a result, an error code, a count, a tag, a new scope or an end value.
     double amount; ///< Seconds, or a scale.
-    bool early;    ///< An eager start, a wake before the park, or a failing future.
+    /// An eager start, a wake before the park, a failing future, or a join that wants no result.
+    bool early;
 } request;
 
 typedef struct outcome {
@@ -22,6 +23,16 @@ typedef struct outcome {
     int value; ///< The result or the item; for FW_FAILED, the error code.
     int winner;
 } outcome;
+
+/// The code of the failure that stands for an outcome other than FW_OK.
+static inline int error_code_of(outcome got) {
+    switch (got.status) {
+    case FW_TIMEOUT: return FW_ERROR_TIMEOUT;
+    case FW_STOPPED: return FW_ERROR_STOPPED;
+    case FW_CLOSED: return FW_ERROR_CLOSED;
+    default: return got.value;
+    }
+}
 
 /// What the caller can see of time.
 typedef struct reading {
@@ -52,6 +63,9 @@ const script *script_of(int self);
 
 /// The one wait of an actor that is a task form. Its code is NOTHING for one that runs a script.
 request form_of(int self);
+
+/// Whether a FORK started it. A combinator's branch is no fork.
+bool is_fork(int self);
 
 /// The real clock. Only the piece of work before each wait on the budget moves it, by a second.
 double real_time(void);

@@ -96,6 +96,7 @@ static request settle_at(int self, operation drawn, int depth) {
         settled.early = drawn.a % 3 == 0;
         break;
     case PARK: settled.early = drawn.a % 4 == 0 && !playing->generators; break;
+    case JOIN: settled.early = depth > 1 && (playing->generators || drawn.b % 3 == 0); break;
     case JOIN_ANY:
     case ALL:
     case RACE: settled.other = choose(self, drawn.code, drawn.b, depth, false); break;

@@ -9,7 +9,10 @@ typedef struct actor {
     int parent, child, position, tests_left;
     request wait, form;
     bool begun, executing, started, finished, reported, received, has_no_owner, inherited_a_failure;
-    bool timed_out; ///< It is a task form whose failure is only a deadline.
+    bool is_answer; ///< It is a task form whose failure is only a timeout, a stop or a close.
+    operation_code started_by; ///< NOTHING for an awaited child or a branch.
+    int scope;
+    bool was_told_to_stop;
     int finished_at;
     outcome ending;
     int cleanups_added;

@@ -1,6 +1,7 @@
 // generators.mjs is the twin of this file and operands.c, and must log the same words.
 #include "player.h"
 #include "accounts.h"
+#include "stops.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -37,6 +38,10 @@ const script *script_of(int self) {
 
 request form_of(int self) {
     return actors[self].form;
+}
+
+bool is_fork(int self) {
+    return actors[self].started_by == FORK;
 }
 
 double real_time(void) {
@@ -78,7 +83,9 @@ static void act(int self, request action) {
     if (action.code == FORK) subject->has_no_owner = self == NOBODY;
 
     say("%s %d %d;", operation_name(action.code), action.actor, action.place);
+    before_action(self, action);
     int answer = on->act(action);
+    after_action(action);
     if (answer) say("gave %d;", answer);
     if (action.code == UPDATE || action.code == PROBE) say_reading();
     check_answer(action, was_running, answer);
@@ -145,6 +152,13 @@ static void take_branch(int branch, int value) {
         take_branches(form, value);
         return;
     }
+    if (form.code == JOIN && form.early) {
+        // JavaScript reads the result from the handle.
+        outcome ending = actors[form.actor].ending;
+        say("%d gives %d;", branch,
+            playing->generators && ending.status == FW_OK ? ending.value : 0);
+        return;
+    }
     bool has_value = form.code == NOTHING || form.code == RECEIVE || form.code >= JOIN;
     say("%d gives %d;", branch, has_value || form.code == FUTURE ? value : 0);
     if (form.code == NOTHING) count_result_received(value);
@@ -161,6 +175,21 @@ static void take_branches(request combinator, int value) {
     count_rival_sends(combinator, true);
 }
 
+/// A handle keeps its outcome for ever, and only a fork's throws for a stop. One class of error
+/// stands for every timeout, one for every stop and one for every close.
+static outcome as_in_javascript(request wait, outcome got) {
+    if (got.status == FW_STALE) got = actors[wait.actor].ending;
+    bool joins = wait.code == JOIN || wait.code == JOIN_ANY;
+    if (joins && got.status == FW_STOPPED && !is_fork(got.winner ? wait.other : wait.actor)) {
+        return (outcome){FW_OK, 0, got.winner};
+    }
+    if (got.status != FW_FAILED) return got;
+    if (got.value == FW_ERROR_TIMEOUT) got.status = FW_TIMEOUT;
+    if (got.value == FW_ERROR_STOPPED) got.status = FW_STOPPED;
+    if (got.value == FW_ERROR_CLOSED) got.status = FW_CLOSED;
+    return got;
+}
+
 static outcome take_in(int self, outcome got) {
     request wait = actors[self].wait;
     if (got.status == FW_FAILED && wait.code != FUTURE) {
@@ -168,18 +197,14 @@ static outcome take_in(int self, outcome got) {
         require_of_hooks(source, "only a failure is received as one");
         if (source) source->received = true;
     }
-    // In JavaScript a handle keeps its outcome for ever, and one error stands for every timeout.
-    if (playing->generators && got.status == FW_STALE) got = actors[wait.actor].ending;
-    if (playing->generators && got.status == FW_FAILED && got.value == FW_ERROR_TIMEOUT) {
-        got.status = FW_TIMEOUT;
-    }
+    if (!is_combinator(wait.code)) count_wait(wait, got);
+    if (playing->generators) got = as_in_javascript(wait, got);
     bool is_plain = got.status == FW_OK && !is_combinator(wait.code);
     say("%d after %s: %s %d %d;", self, operation_name(wait.code), fw_status_name(got.status),
         is_plain || got.status == FW_FAILED ? got.value : 0, is_plain ? got.winner : 0);
     say_reading();
-    if (!is_combinator(wait.code)) {
-        count_wait(wait, got);
-    } else if (got.status == FW_OK) {
+    if (!is_combinator(wait.code)) return got;
+    if (got.status == FW_OK) {
         take_branches(wait, wait.code == RACE ? got.winner : on->result_of(wait.actor));
     } else if (got.status != FW_STOPPED) {
         count_rival_sends(wait, false);
@@ -228,7 +253,7 @@ request advance(int self, outcome previous) {
     else
         begin(self);
     if (me->wait.code == AWAIT && previous.status != FW_OK) {
-        return leave(self, previous.status == FW_FAILED ? FAIL : QUIT, previous.value);
+        return leave(self, FAIL, error_code_of(previous));
     }
     return run_to_wait(self);
 }
@@ -256,8 +281,9 @@ static void note_failure_passed_on(actor *me) {
     actor *source = failed_source(me->form, 0);
     if (source) source->received = true;
     if (me->wait.code != AWAIT) return;
-    actors[me->wait.actor].received = true;
-    me->ending.value = actors[me->wait.actor].ending.value;
+    actor *child = &actors[me->wait.actor];
+    child->received = child->received || child->ending.status == FW_FAILED;
+    me->ending.value = error_code_of(child->ending);
 }
 
 void on_finished(int self, fw_status status, int error_code) {
@@ -265,14 +291,15 @@ void on_finished(int self, fw_status status, int error_code) {
     actor *me = &actors[self];
     require(me->started && !me->finished, "each started gets one finished");
     require(!me->cleanups_owed || me->executing, "cleanups precede finished");
+    require(status != FW_STOPPED || has_cause_to_stop(self), "nothing ends in silence");
     me->finished = true;
     me->finished_at = ++finishes;
     me->ending.status = status;
     bool came_too_late = me->form.code == JOIN && error_code == FW_ERROR_STALE;
     if (status == FW_FAILED && !came_too_late) note_failure_passed_on(me);
-    if (status == FW_FAILED && is_combinator(me->form.code)) {
+    if (status == FW_FAILED && is_form(self) && !came_too_late) {
         const actor *source = failed_source(me->form, 0);
-        me->timed_out = error_code == FW_ERROR_TIMEOUT && (!source || source->timed_out);
+        me->is_answer = error_code < 0 && (!source || source->is_answer);
     }
     say("finished %d %s;", self, fw_status_name(status));
     perform(self, me->script->on_finished);
@@ -310,9 +337,9 @@ static void check_at_the_end(const actor *each) {
     require(!each->cleanups_owed, "every cleanup runs");
     bool failed =
         each->ending.status == FW_FAILED || each->wait.code == FAIL || each->inherited_a_failure;
-    require_of_hooks(failed == (each->reported || each->received) || each->timed_out,
+    require_of_hooks(failed == (each->reported || each->received) || each->is_answer,
                      "each failure is received or reported");
-    require(!(each->timed_out && each->reported), "a form's timeout is no fault");
+    require(!(each->is_answer && each->reported), "a form's answer is no fault");
     require_of_hooks(!(each->reported && each->received) || each->has_no_owner,
                      "a failure that is received is not reported");
 }
@@ -326,6 +353,7 @@ void play(const program *source, const machine *target, transcript *into) {
     memset(actors, 0, sizeof actors);
     actor_count = item_count = pieces_of_work = finishes = 0;
     open_accounts();
+    forget_stops();
     scope_count = 1;
 
     on->create(source);
@@ -333,6 +361,7 @@ void play(const program *source, const machine *target, transcript *into) {
     act(NOBODY, (request){SCOPE_CREATE, .place = 1});
     for (int i = 0; i < HOST_LENGTH; i++) perform(NOBODY, source->host[i]);
     say("destroy;");
+    before_action(NOBODY, (request){SCOPE_DESTROY, .place = 0});
     on->destroy();
     for (int i = 0; i < actor_count; i++) check_at_the_end(&actors[i]);
     close_accounts();

@@ -96,8 +96,6 @@ static void draw_branch_kinds(program *made) {
     for (int i = 0; i < OPERANDS / SCRIPTS; i++) {
         if (draw(100) < percent) made->branch_kinds[i] = kinds[draw(count)];
     }
-    // A closed channel stops a C task, but throws into a generator.
-    if (made->generators && percent > 0) weights[CLOSE] = 0;
 }
 
 program make_program(uint32_t seed) {

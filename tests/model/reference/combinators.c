@@ -91,7 +91,7 @@ static outcome time_out(int actor) {
         return pending;
     }
     me->decided = true;
-    me->timed_out = is_form(actor);
+    me->is_answer = is_form(actor);
     cut_tweens_short(actor);
     CALL_AS(actor, false, stop_branches(actor));
     return (outcome){FW_TIMEOUT, 0, 0};

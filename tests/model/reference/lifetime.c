@@ -90,7 +90,7 @@ static int newest_dependant(int owner, int in_scope) {
 static void conclude(int actor) {
     coroutine *me = &the.all[actor];
     me->life = CONCLUDING;
-    if (me->timed_out && is_claimed(actor, true)) me->handled = true;
+    if (me->is_answer && is_claimed(actor, true)) me->handled = true;
     if (me->kept ? me->owner == NOBODY : !is_claimed(actor, true)) report_unless_handled(actor);
     CALL_AS(NOBODY, false, on_finished(actor, me->result.status, me->result.value));
     me->life = ENDED;

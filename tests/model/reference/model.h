@@ -47,7 +47,7 @@ typedef struct coroutine {
 
     // Of a task form.
     bool begun;
-    bool timed_out; ///< Its failure is its own deadline, or one that only forms have passed on.
+    bool is_answer; ///< Its failure is a timeout, a stop or a close that only forms have passed on.
     bool borrows;   ///< It has taken an item, a permit or the future's value.
     int collector;  ///< Who has collected its result, while that may yet be lost; or NOBODY.
     int collected_at, loan;

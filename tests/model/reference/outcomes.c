@@ -125,7 +125,7 @@ outcome collect(int receiver, int source, int winner) {
     from->unread_by++;
     if (is_custom && status != FW_STOPPED) CALL_AS(source, false, on_get(source));
     from->unread_by--;
-    if (status == FW_FAILED && is_form(receiver)) the.all[receiver].timed_out = from->timed_out;
+    if (status == FW_FAILED && is_form(receiver)) the.all[receiver].is_answer = from->is_answer;
     if (status == FW_FAILED && is_alive(receiver)) {
         the.all[receiver].failure_in_hand = source;
         from->unread_by++;
@@ -137,6 +137,8 @@ outcome collect(int receiver, int source, int winner) {
     }
     from->calls--;
     let_go(source);
+    if (from->is_answer && from->error == FW_ERROR_STOPPED) status = FW_STOPPED;
+    if (from->is_answer && from->error == FW_ERROR_CLOSED) status = FW_CLOSED;
     return (outcome){status, from->result.value, winner};
 }
 

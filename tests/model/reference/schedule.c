@@ -83,18 +83,20 @@ static request run(int actor, outcome previous) {
     }
 }
 
+/// What an actor fails with, if it cannot be told how its wait has ended.
+static outcome failure_for(int actor, outcome got) {
+    if (got.status != FW_FAILED) the.all[actor].is_answer = is_form(actor);
+    return (outcome){FW_FAILED, error_code_of(got), 0};
+}
+
 /// A task form makes its one wait, and ends as that does.
 static request run_form(int actor, outcome got) {
     request wait = form_of(actor);
     if (!the.all[actor].begun) got = begin_wait(actor, wait);
     the.all[actor].begun = true;
-    switch (got.status) {
-    case FW_PENDING: return wait;
-    case FW_OK: return (request){RETURN, .number = wait.code == RACE ? got.winner : got.value};
-    case FW_FAILED: return (request){FAIL, .number = got.value};
-    case FW_TIMEOUT: return (request){FAIL, .number = FW_ERROR_TIMEOUT};
-    default: return (request){.code = QUIT};
-    }
+    if (got.status == FW_PENDING) return wait;
+    if (got.status != FW_OK) return (request){FAIL, .number = failure_for(actor, got).value};
+    return (request){RETURN, .number = wait.code == RACE ? got.winner : got.value};
 }
 
 /// One that was stopped in its turn has only now to give up its wait, and to be let go.
@@ -121,6 +123,11 @@ void resume(int actor, outcome previous) {
     if (was_stopped) end_turn(actor);
 }
 
+static bool asks_only_for_an_end(int actor) {
+    request wait = the.all[actor].wait;
+    return wait.code == JOIN && wait.early && !is_fork(wait.actor);
+}
+
 static void take_turn(int actor) {
     coroutine *me = &the.all[actor];
     queue came_from = me->queue;
@@ -134,7 +141,9 @@ static void take_turn(int actor) {
     me->in_turn = true;
     outcome got = me->holds_outcome ? me->held : finish_wait(actor);
     me->holds_outcome = false;
-    if (passes_on && got.status == FW_FAILED) {
+    if (passes_on && got.status == FW_STOPPED && asks_only_for_an_end(actor)) got = over;
+    if (passes_on && got.status != FW_OK) {
+        got = failure_for(actor, got);
         if (is_alive(actor)) me->error = got.value;
         hand_over(actor, got.status);
     }
@@ -151,7 +160,7 @@ static void take_turn(int actor) {
     end_turn(actor);
     if (got.status == FW_PENDING || !is_alive(actor)) return;
     if (passes_on && got.status != FW_OK) {
-        end_as_asked(actor, (request){got.status == FW_FAILED ? FAIL : QUIT, .number = got.value});
+        end_as_asked(actor, (request){FAIL, .number = got.value});
     } else {
         resume(actor, got);
     }

@@ -29,7 +29,7 @@ static outcome join(int actor) {
     int target = me->wait.actor;
     if (is_alive(target)) return claim(me, 0);
     if (!is_form(actor)) return the.all[target].kept ? collect_now(actor, target, 0) : stale;
-    if (!me->watches) return (outcome){FW_FAILED, FW_ERROR_STALE, 0};
+    if (!me->watches) return me->wait.early ? over : (outcome){FW_FAILED, FW_ERROR_STALE, 0};
     me->claims[0] = true;
     wake(actor, URGENT);
     return pending;
