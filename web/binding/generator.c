@@ -87,6 +87,11 @@ EXPORT fw_step fwjs_fail(void) {
     return fw_step_fail_at(NULL, 0, FW_ERROR_JS, "%s", fwjs_text());
 }
 
+/// For a form whose signal is closed. That is an answer for its waiter, and no fault of its own.
+EXPORT fw_step fwjs_fail_as_closed(void) {
+    return fw_step_pass_on(FW_CLOSED, NULL);
+}
+
 generator *fwjs_caller(void) {
     // One that has stopped itself may have no frame to be found. Its waits are refused anyway.
     static generator stopped;

@@ -41,6 +41,7 @@ export interface Exports {
   ): void;
   fwjs_prepare_join(key: number, name: number, target: bigint): void;
   fwjs_fail(): number;
+  fwjs_fail_as_closed(): number;
   fwjs_number(): number;
   fwjs_until(): number;
   fwjs_park(is_load: number): number;

@@ -2,7 +2,7 @@
 // the outcome of its last wait, runs it to its next `yield`, and begins the wait that it yields.
 // The generator may be stopped at any point of that, so each part checks `isInterrupted`.
 
-import { StoppedError } from "../base/errors.ts";
+import { ClosedError, StoppedError } from "../base/errors.ts";
 import { ignoreRejection } from "../base/subscriptions.ts";
 import { describe } from "../base/values.ts";
 import { close } from "../coroutines/closing.ts";
@@ -131,6 +131,7 @@ function fail(record: CoroutineRecord, error: unknown, waitStatus?: number): Ste
   record.outcome = { failed: true, error };
   record.noteFailure(error, placeOfFailure(record, error, waitStatus !== undefined));
   if (waitStatus === FAILED) return engine.wasm.fwjs_pass_on();
+  if (record.isForm && error instanceof ClosedError) return engine.wasm.fwjs_fail_as_closed();
   engine.instance.writeText(describe(error));
   return engine.wasm.fwjs_fail();
 }
