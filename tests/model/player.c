@@ -126,6 +126,8 @@ void end_step(int self) {
 
 static request leave(int self, operation_code code, int number) {
     run_finally(self);
+    // A StoppedError is no failure of a generator that has been stopped itself.
+    if (playing->generators && number == FW_ERROR_STOPPED && !on->is_running(self)) code = QUIT;
     actors[self].wait = (request){code, .number = number};
     actors[self].ending.value = number;
     return actors[self].wait;
