@@ -14,6 +14,18 @@ export interface Permit extends Disposable {
   release(): void;
 }
 
+/** Whoever gets a permit as a coroutine's result would go on as if it were still held. */
+function reportIfReturned(holder: CoroutineRecord, permit: Permit): void {
+  const { outcome } = holder;
+  if (!outcome || outcome.failed || outcome.value !== permit) return;
+  holder.report(
+    new Error(
+      `The ${holder.label} returned a permit from hold(), which went back as it ended. ` +
+        "Run a helper with yield*, use fork in place of spawn or start, or use acquire().",
+    ),
+  );
+}
+
 /**
  * A count of permits, served in order of arrival. A permit from `hold` goes back by itself:
  *
@@ -77,16 +89,21 @@ export class Semaphore {
     let holder: CoroutineRecord | undefined;
     let isHeld = false;
     const release = () => {
-      holder?.onEnd?.delete(release);
+      holder?.onEnd?.delete(holderEnded);
       if (isHeld) this.release();
       isHeld = false;
+    };
+    const permit = { release, [Symbol.dispose]: release };
+    const holderEnded = () => {
+      release();
+      if (holder) reportIfReturned(holder, permit);
     };
     taker.onceReceived((receiver) => {
       holder = receiver;
       isHeld = true;
-      if (holder?.status === "running") holder.whenEnded(release);
+      if (holder?.status === "running") holder.whenEnded(holderEnded);
       else if (holder) release();
     });
-    return { release, [Symbol.dispose]: release };
+    return permit;
   }
 }
