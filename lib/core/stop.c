@@ -100,12 +100,18 @@ static void leave_stop(fw_runner *runner) {
 
 // The calls
 
+/// An owner counts on its fork, and must learn as it joins that something else has stopped it.
+static bool owner_must_hear(const fw_frame *frame) {
+    return frame->is_fork && is_alive(frame) && frame->owner &&
+           frame->owner != calling_frame(frame_runner(frame));
+}
+
 bool fw_runner_stop(fw_runner *runner, fw_handle handle) {
     fw_frame *frame = slots_find(&runner->slots, handle);
     if (!frame) return false;
     bool was_alive = is_alive(frame);
     // One that is in the middle of ending is left to the call that is ending it.
-    if (frame->phase < PHASE_ENDED) fw__drop_outcome(frame);
+    if (frame->phase < PHASE_ENDED && !owner_must_hear(frame)) fw__drop_outcome(frame);
     if (!was_alive && frame->phase < PHASE_ENDED) return false;
     if (RARELY(runner->stop_depth == DEEPEST_STOP)) {
         postpone_frame(runner, frame);

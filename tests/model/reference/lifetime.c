@@ -155,7 +155,9 @@ static void dismiss(int actor) {
 
 bool stop(int actor) {
     bool was_alive = is_alive(actor);
-    drop_outcome(actor);
+    int owner = the.all[actor].owner;
+    bool owner_must_hear = was_alive && is_fork(actor) && owner != NOBODY && owner != the.caller;
+    if (!owner_must_hear) drop_outcome(actor);
     if (was_alive) end(actor, FW_STOPPED, 0);
     return was_alive;
 }

@@ -23,6 +23,7 @@ void fw_restart(fw_handle *handle, fw_task task);
 
 /// Stops a coroutine and all that it owns; their cleanups have run when this returns. A kept
 /// outcome is dropped, and a stale handle is ignored. Returns whether anything was stopped.
+/// A running fork that is stopped by anything but its owner keeps that outcome for the join.
 /// A stop that is nested inside 64 others leaves the cleanups to the stop around it.
 bool fw_stop(fw_handle handle);
 
