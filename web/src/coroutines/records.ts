@@ -214,7 +214,9 @@ export function receive(
     frame.handedOver = undefined;
     return unwrap(handedOver);
   }
-  const hasOwnReason = child.status === "failed" || child.status === "stopped";
+  // One that C refused to start is marked as stopped, but the reason is in C's error.
+  const hasOwnReason =
+    child.status === "failed" || (child.status === "stopped" && child.generation !== 0);
   if (status === FAILED && !hasOwnReason) throw receivedError(child.engine);
   return child.result();
 }
