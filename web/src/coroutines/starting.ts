@@ -181,6 +181,7 @@ export function createBranch(waiter: CoroutineRecord, call: Call): CoroutineReco
   }
   const record = new CoroutineRecord(waiter.table, call.name, undefined, call.place);
   record.joins = target;
+  record.isForm = true;
   return record;
 }
 
