@@ -12,7 +12,6 @@ export const STEP_STOPPED = 5;
 export const OK = 0;
 export const PENDING = 1;
 export const FAILED = 2;
-export const STOPPED = 3;
 export const STALE = 4;
 export const TIMEOUT = 5;
 export const CLOSED = 6;

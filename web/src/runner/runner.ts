@@ -29,7 +29,9 @@ import { type Snapshot, takeDump, takeSnapshot } from "./snapshot.ts";
 const startDetached: Starter = (wasm, key, name) => wasm.fwjs_start(key, name);
 
 /** Makes an independent runner, with a WebAssembly instance of its own. */
-export function createRunner(options?: RunnerOptions & { module?: undefined }): Promise<Runner>;
+export function createRunner(
+  options?: RunnerOptions & Partial<Record<"module", undefined>>,
+): Promise<Runner>;
 /** Makes a runner of your own module, which can start that module's C coroutines by name. */
 export function createRunner(options?: RunnerOptions): Promise<Runner<string>>;
 export async function createRunner(options: RunnerOptions = {}): Promise<Runner<string>> {

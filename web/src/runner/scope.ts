@@ -29,8 +29,9 @@ export interface ScopeOptions {
 const GONE = { time: 0, deltaTime: 0, timeScale: 1, isPaused: false, pausedFor: 0 };
 
 /**
- * The lifetime and the clock of an entity or a level. Whatever a member spawns, forks or awaits joins it. Pausing,
- * scaling, stopping and disposing reach the scopes inside it, and a member may do any of them.
+ * The lifetime and the clock of an entity or a level. Whatever a member spawns, forks or awaits
+ * joins it, but `runner.start` is always in the root scope. Pausing, scaling, stopping and disposing
+ * reach the scopes inside it, and a member may do any of them.
  */
 export class Scope<CName extends string = never> {
   readonly #engine: Engine;

@@ -15,7 +15,8 @@ import {
 
 /**
  * Runs `fn(...args)` as a child in a slot of its own, next, and waits for it. It gives the child's
- * result or throws its error. The child is stopped if the caller is.
+ * result or throws its error. The child is stopped if the caller is. If something else stops the
+ * child, this throws a `StoppedError`.
  */
 export function call<T, Args extends unknown[], This = unknown>(
   fn: TaskFunction<T, Args, This>,
@@ -52,7 +53,8 @@ class ChildStart extends StartingWait<Handle> {
 
 /**
  * Starts `fn(...args)` as a child that is stopped when the caller ends, and gives its handle
- * at once. It first runs later in this update, so the caller must not return before then. A failure that nobody is waiting for is reported.
+ * at once. It first runs later in this update, so the caller must not return before then. A
+ * failure that nobody is waiting for is reported. If it is stopped, its handle gives `undefined`.
  */
 export function spawn<T, Args extends unknown[], This = unknown>(
   fn: TaskFunction<T, Args, This>,
@@ -96,7 +98,10 @@ function modified<T>(
   changes: Call["modifiers"],
 ): Wait<T> {
   if (task instanceof ChildStart) {
-    return new ChildStart(task.name, withModifiers(task.child, place, changes)) as Wait<unknown> as Wait<T>;
+    return new ChildStart(
+      task.name,
+      withModifiers(task.child, place, changes),
+    ) as Wait<unknown> as Wait<T>;
   }
   // What it starts must belong to the one that yields it, or it would end with the new child.
   if (task instanceof StartingWait) {

@@ -170,7 +170,8 @@ function beginRace(record: CoroutineRecord, items: Yieldable[]): Step {
 
 /**
  * Waits for the first item to end, and gives `{ index, value }` or throws its error. The losers are
- * stopped there and then, except for handles. Of handles that have ended, the earliest wins.
+ * stopped there and then, except for handles. Of handles that have ended, the earliest wins. A
+ * handle whose coroutine is stopped wins with `undefined`, unless it is a fork's.
  */
 export function race<const Items extends readonly Yieldable[]>(
   items: Items,

@@ -59,7 +59,8 @@ export function predicateWait(
 
 /**
  * Waits until `predicate` holds. It is tested once per update, from the next one, and what it
- * throws is thrown at the `yield`. Yielding the function itself does the same.
+ * throws is thrown at the `yield`. Yielding the function itself does the same. If it returns a
+ * wait, a promise or a generator, that is a `TypeError`.
  */
 export function waitUntil(predicate: () => unknown): Wait {
   return predicateWait("waitUntil", callSite(), predicate, true);
