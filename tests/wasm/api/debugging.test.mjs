@@ -267,10 +267,10 @@ scenario("a dump tells who waits for what, what holds it, and of a deadlock", ({
   assert.deepEqual(runner.dump().split("\n"), [
     "update 2, 2 s, 3 running",
     "root scope",
-    "  hen #1.1: join `egg`, for 1 s (1 update)",
-    "  egg #2.1: join `hen`, for 1 s (1 update)",
+    "  hen #1.1: join `egg`, for 2 s (2 updates)",
+    "  egg #2.1: join `hen`, for 2 s (2 updates)",
     "  scope cavé #1.1, paused",
-    "    bat\\x0a🦇 #0.1: 2 s of 9 s, for 1 s (1 update), paused by scope cavé #1.1",
+    "    bat\\x0a🦇 #0.1: 2 s of 9 s, for 2 s (2 updates), paused by scope cavé #1.1",
     "deadlock: hen #1.1 -> egg #2.1 -> hen #1.1",
     "",
   ]);

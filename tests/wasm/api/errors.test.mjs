@@ -134,22 +134,24 @@ scenario(
 );
 
 scenario(
-  "an uncaught StoppedError ends a coroutine as stopped, and a caught one does not",
-  async ({ runner, update }) => {
+  "an uncaught StoppedError fails a coroutine, and a caught one does not",
+  async ({ runner, update, takeErrors }) => {
     let child;
     const awaiter = runner.start(function* () {
-      yield call(function* () {
-        child = runner.current;
-        yield* forever();
-      });
+      child = yield fork(forever);
+      yield child;
     });
     update();
     const joiner = runner.start(thrownBy, child);
     update();
     child.stop();
     update();
-    assert.deepEqual([awaiter.status, joiner.status], ["stopped", "done"]);
+    assert.deepEqual([awaiter.status, joiner.status], ["failed", "done"]);
     assert.ok((await joiner.result) instanceof StoppedError);
+    assert.deepEqual(
+      takeErrors().map((report) => [report.error.name, report.handle]),
+      [["StoppedError", awaiter]],
+    );
   },
 );
 

@@ -160,6 +160,7 @@ scenario("a frame names the child that it awaits", async ({ run }) => {
     withFrame(
       call(function* () {
         yield spawn(forever);
+        yield;
         return [
           own.child,
           yield call(function* child() {

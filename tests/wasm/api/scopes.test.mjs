@@ -11,7 +11,7 @@ scenario(
     enemy.start(guarded, log, "enemy");
     level.start(function* () {
       assert.equal(runner.currentScope, level);
-      runner.start(guarded, log, "inherited");
+      runner.currentScope.start(guarded, log, "inherited");
     });
     const outsider = runner.start(forever);
     update(2);

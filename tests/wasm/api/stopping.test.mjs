@@ -242,11 +242,15 @@ test("hooks may stop the coroutine that starts, and its parent", async () => {
       const log = [];
       const runner = await createRunner({
         onStarted: (child, parent) => parent && { child, parent }[victim].stop(),
-        onError: (error) => log.push(error),
+        onError: (error) => log.push(error.name),
       });
       runner.start(guarded, log, "parent", start(forever));
       runner.update(0);
-      assert.deepEqual([log, runner.count], [["parent"], 0]);
+      const isMissed = victim === "child" && start !== spawn && start !== fork;
+      assert.deepEqual(
+        [log, runner.count],
+        [isMissed ? ["parent", "StoppedError"] : ["parent"], 0],
+      );
     }
   }
 });

@@ -6,6 +6,7 @@ import {
   call,
   createRunner,
   race,
+  StoppedError,
   spawn,
   TimeoutError,
   timeout,
@@ -94,7 +95,12 @@ function picker(seed) {
  */
 export async function playTroupe(seed, { usesFrames, ...options }, drive) {
   const errors = [];
-  const runner = await createRunner({ ...options, onError: (error) => errors.push(error) });
+  const runner = await createRunner({
+    ...options,
+    onError: (error) => errors.push(error),
+    // An actor may well draw a spawn as its last action.
+    onWarning: (message) => message.includes("never ran") || errors.push(message),
+  });
   const actions = Object.entries(usesFrames ? IN_FRAMES : IN_TIME);
   const stage = runner.createScope();
   const scopes = [stage.createScope(), stage.createScope()];
@@ -147,6 +153,7 @@ function* outcomeOf(wait) {
     return typeof value === "number" ? value : value?.index;
   } catch (error) {
     if (error instanceof TimeoutError) return "timeout";
+    if (error instanceof StoppedError) return "stopped";
     throw error;
   }
 }

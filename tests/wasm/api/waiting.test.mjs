@@ -355,7 +355,7 @@ scenario(
 scenario("a helper or a wrapped generator does not pass for a predicate", async ({ run }) => {
   assert.match(
     (await run(thrownBy, () => forever())).message,
-    /returned a generator.*yield fn\(\)/,
+    /returned a generator.*write fn\(\) in place of/,
   );
   assert.match((await run(thrownBy, waitForSeconds)).message, /waitForSeconds: expected a number/);
 });
