@@ -3,11 +3,13 @@ import {
   all,
   type Coroutine,
   call,
+  createRunner,
   eager,
   type FrameType,
   fork,
   type Handle,
   named,
+  type Permit,
   park,
   type Runner,
   race,
@@ -15,6 +17,8 @@ import {
   spawn,
   timeout,
   tween,
+  type WasmModule,
+  waitFor,
   waitForEvent,
   waitForPromise,
   waitForSeconds,
@@ -24,6 +28,7 @@ import {
 import { same } from "./same.js";
 
 declare const runner: Runner;
+declare const module: WasmModule;
 declare const button: HTMLButtonElement;
 
 function* count(to: number): Coroutine<number> {
@@ -60,7 +65,7 @@ export function* results() {
 }
 
 export function* combinators() {
-  same<[number, string, Date, undefined, undefined]>()(
+  same<[number, string | undefined, Date, undefined, undefined]>()(
     yield* all([count(1), runner.start(inferred), Promise.resolve(new Date()), () => true, null]),
   );
   same<number[]>()(yield* all([1, 2].map(count)));
@@ -71,6 +76,54 @@ export function* combinators() {
   if (winner.index === 0) same<number>()(winner.value);
   if (winner.index === 1) same<string>()(winner.value);
   same<{ index: number; value: number }>()(yield* race([1, 2].map(count)));
+}
+
+export function* stops() {
+  const started = runner.start(count, 1);
+  const spawned = yield* spawn(count, 1);
+  const forked = yield* fork(count, 1);
+  same<number | undefined>()(yield* started);
+  same<number | undefined>()(yield* runner.createScope().start(count, 1));
+  same<number | undefined>()(yield* spawned);
+  same<number>()(yield* forked);
+  same<[number | undefined, number | undefined, number]>()(yield* all([started, spawned, forked]));
+  same<number | undefined>()((yield* race([started, forked])).value);
+  same<number>()((yield* race([forked])).value);
+  same<number | undefined>()(yield* timeout(1, spawned));
+  same<number>()(yield* timeout(1, forked));
+  same<number | undefined>()(yield* call(started));
+  same<Handle<number>>()(yield* named(spawn(count, 1), "name"));
+  same<Handle<number, never>>()(yield* named(fork(count, 1), "name"));
+  same<Promise<number>>()(spawned.result);
+  same<Promise<number>>()(forked.result);
+  same<Permit>()(yield* runner.createSemaphore(1).hold());
+  using _permit = yield* runner.createSemaphore(1).hold();
+  yield waitFor(forked);
+  const _any: Handle<number>[] = [started, spawned, forked];
+  // @ts-expect-error A spawn's handle may give no result.
+  const _certain: Handle<number, never> = spawned;
+}
+
+export async function namesInC(typed: Runner<"duel">) {
+  const plain = await createRunner({ maxWakes: 10 });
+  // @ts-expect-error The built-in module has no C coroutines.
+  plain.start("typo");
+  // @ts-expect-error Nor has it any in a scope.
+  plain.createScope().createScope().start("typo");
+  // @ts-expect-error Nor in the caller's scope.
+  plain.currentScope.start("typo");
+
+  const own = await createRunner({ module });
+  same<Handle<number>>()(own.start("duel", 60));
+  same<Handle<number>>()(own.rootScope.start("duel", 60));
+  // @ts-expect-error Only numbers pass to C.
+  own.start("duel", "60");
+
+  typed.createScope().start("duel");
+  // @ts-expect-error It is not one of the names.
+  typed.start("typo");
+  const _narrowed: Runner<"duel"> = own;
+  const _any: Runner[] = [plain, own, typed];
 }
 
 export function handles(boxed: FrameType<number, { stored: number }>) {
@@ -97,8 +150,8 @@ export function mistakes(boxed: FrameType<number>) {
   runner.start(function* () {
     yield 5;
   });
-  // @ts-expect-error Only numbers pass to C.
-  runner.start("in_c", "1");
+  // @ts-expect-error A name is not a coroutine.
+  runner.start("typo");
   // @ts-expect-error A boolean cannot be tweened.
   tween({ x: 0, isShown: true }, { isShown: 1 }, 1);
   // @ts-expect-error There is no such easing.

@@ -41,7 +41,7 @@ export class Enemy {
     same<Handle<number>>()(runner.rootScope.start([this, this.hurt], 1, "fire"));
     same<number>()(yield* call([this, this.hurt], 1));
     same<Handle<number>>()(yield* spawn([this, this.hurt], 1));
-    same<Handle<number>>()(yield* fork([this, this.hurt], 1));
+    same<Handle<number, never>>()(yield* fork([this, this.hurt], 1));
     same<Promise<number>>()(runUntilDone(runner, runner.start([this, this.hurt], 1)));
     runner.register("hurt", [new Point(), function* (this: Point, _by: number) {}]);
     // @ts-expect-error An argument is missing.
