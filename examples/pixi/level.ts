@@ -59,7 +59,7 @@ export class Level {
     yield spawn([this, this.pauseMenu]);
     const hasWon = yield* this.world.scope.start([this, this.story]);
     this.world.scope.pause();
-    return hasWon;
+    return hasWon ?? false;
   }
 
   private *story(): Coroutine<boolean> {

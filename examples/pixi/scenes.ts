@@ -5,8 +5,15 @@ import { type Game, hideCard, nextCommand, type Scene, showCard } from "./game.t
 import { Level } from "./level.ts";
 import { HEIGHT, LANES, laneX } from "./world.ts";
 
-/** Runs `body` in a scope and on a layer of its own. However it ends, nothing of it is left. */
-function* inScene<T>(game: Game, name: string, body: (scene: Scene) => Task<T>): Coroutine<T> {
+/**
+ * Runs `body` in a scope and on a layer of its own. However it ends, nothing of it is left. Gives
+ * its result, or `undefined` if it was stopped.
+ */
+function* inScene<T>(
+  game: Game,
+  name: string,
+  body: (scene: Scene) => Task<T>,
+): Coroutine<T | undefined> {
   const scope = game.runner.currentScope.createScope({ name });
   const layer = game.stage.addChild(new Container());
   scope.defer(() => layer.destroy({ children: true }));
