@@ -92,22 +92,23 @@ template <typename... Numbers> fw_task fw_js_task_of_(const char *name, Numbers.
     }
 
 #define FW_JS_VOID_(name, ...) \
-    FW_IF_PAIRS_(FW_JS_ACCEPT_VOID_, __VA_ARGS__)(FW_RUN_VOID_, 0, void, name, __VA_ARGS__)
-#define FW_JS_ACCEPT_VOID_(run, result_size, result, name, ...) \
+    FW_IF_PAIRS_(FW_JS_ACCEPT_VOID_, __VA_ARGS__) \
+        (FW_RUN_VOID_, 0, FW_UNKNOWN_, void, name, __VA_ARGS__)
+#define FW_JS_ACCEPT_VOID_(run, result_size, result_kind, result, name, ...) \
     FW_JS_MAKER_(name, __VA_ARGS__) \
     FW_JS_ENTRY_(NULL, name, __VA_ARGS__) \
-    FW_ACCEPT_(run, result_size, result, name, __VA_ARGS__)
+    FW_ACCEPT_(run, result_size, result_kind, result, name, __VA_ARGS__)
 
 #define FW_JS_VALUE_(result, name, ...) \
     FW_IF_PAIRS_(FW_JS_ACCEPT_VALUE_, __VA_ARGS__) \
-        (FW_RUN_VALUE_, sizeof(result), result, name, __VA_ARGS__)
-#define FW_JS_ACCEPT_VALUE_(run, result_size, result, name, ...) \
+        (FW_RUN_VALUE_, sizeof(result), FW_KIND_OF_(result), result, name, __VA_ARGS__)
+#define FW_JS_ACCEPT_VALUE_(run, result_size, result_kind, result, name, ...) \
     FW_JS_MAKER_(name, __VA_ARGS__) \
     static double name##_to_js_(const void *bytes) { \
         return (double)*(const result *)bytes; \
     } \
     FW_JS_ENTRY_(name##_to_js_, name, __VA_ARGS__) \
-    FW_ACCEPT_(run, result_size, result, name, __VA_ARGS__)
+    FW_ACCEPT_(run, result_size, result_kind, result, name, __VA_ARGS__)
 // clang-format on
 
 #endif
