@@ -99,9 +99,9 @@ export function* stops() {
   same<Permit>()(yield* runner.createSemaphore(1).hold());
   using _permit = yield* runner.createSemaphore(1).hold();
   yield waitFor(forked);
-  const _any: Handle<number>[] = [started, spawned, forked];
+  [started, spawned, forked] satisfies Handle<number>[];
   // @ts-expect-error A spawn's handle may give no result.
-  const _certain: Handle<number, never> = spawned;
+  spawned satisfies Handle<number, never>;
 }
 
 export async function namesInC(typed: Runner<"duel">) {
@@ -122,8 +122,8 @@ export async function namesInC(typed: Runner<"duel">) {
   typed.createScope().start("duel");
   // @ts-expect-error It is not one of the names.
   typed.start("typo");
-  const _narrowed: Runner<"duel"> = own;
-  const _any: Runner[] = [plain, own, typed];
+  own satisfies Runner<"duel">;
+  [plain, own, typed] satisfies Runner[];
 }
 
 export function handles(boxed: FrameType<number, { stored: number }>) {
