@@ -85,7 +85,9 @@ fw_task fw_js_task(const char *name, const double *numbers, size_t count) {
     call wanted = {.name = name, .count = count};
     for (size_t i = 0; i < count; i++) wanted.numbers[i] = numbers[i];
     fw_task task = fw_with_frame(fw_task_step(resume_if_made, &wanted, sizeof wanted), &type);
-    return fw_named(fw_with_result(task, sizeof(double)), name);
+    task = fw_named(fw_with_result(task, sizeof(double)), name);
+    task.result_kind_ = FW_FLOATING_;
+    return task;
 }
 
 EXPORT fw_step fwjs_return(double result) {

@@ -27,6 +27,7 @@ import { after, failAfter, forever, guarded, logged, scenario, thrownBy } from "
 const FW_OK = 0;
 const FW_FAILED = 2;
 const FW_STOPPED = 3;
+const FW_ERROR_STOPPED = -1005;
 const FW_ERROR_JS = -1100;
 
 // The prefix stays in one place, so that a second run has nothing to compile.
@@ -246,7 +247,7 @@ function callsFromC(mixed) {
       }
       assert.deepEqual(log, [
         [FW_FAILED, FW_ERROR_JS, 1],
-        [FW_STOPPED, 0, 0],
+        [FW_STOPPED, FW_ERROR_STOPPED, 0],
         [FW_OK, 0, 0],
       ]);
     },
@@ -303,6 +304,26 @@ function callsFromC(mixed) {
       runner.current.stop();
     });
     await assert.rejects(run("ask_through_a_child", 1), { name: "StoppedError" });
+  });
+
+  mixed("a stop under C's await climbs, and is reported", ({ runner, update, takeErrors }) => {
+    runner.register("answer", function* () {
+      runner.current.stop();
+    });
+    const asker = runner.start("ask_through_a_child", 1);
+    update();
+    assert.deepEqual(
+      [asker.status, takeErrors().map(({ error, handle }) => [error.name, handle])],
+      ["failed", [["StoppedError", asker]]],
+    );
+  });
+
+  mixed("C may not take a generator's number for an integer", async (context) => {
+    context.runner.register("answer", () => after(0, 2.5));
+    await context.run("ask_for_an_integer");
+    const [{ error }, ...others] = context.takeErrors();
+    assert.match(error.message, /"answer" is a floating-point number.*an integer/);
+    assert.deepEqual(others, []);
   });
 
   mixed(
