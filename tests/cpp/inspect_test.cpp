@@ -136,7 +136,8 @@ static fw::task<> times_out_a_condition() {
 TEST(a_condition_that_is_a_branch_has_the_line_of_its_combinator) {
     fw::start(times_out_a_condition());
     update(1);
-    std::string expected = "a condition, at " __FILE__ ":" + std::to_string(latest_line);
+    std::string expected =
+        "a condition, for 0.0166667 s (1 update), at " __FILE__ ":" + std::to_string(latest_line);
     CHECK_CONTAINS(dump().c_str(), expected.c_str());
 }
 

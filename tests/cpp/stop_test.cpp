@@ -154,7 +154,7 @@ TEST(on_a_stop_the_children_go_first_and_on_a_return_the_locals) {
     CHECK_LOG("popped ~second ~first ~spawned cleanup");
 }
 
-TEST(a_stopped_child_is_destroyed_at_once_and_stops_its_awaiter) {
+TEST(a_stopped_child_is_destroyed_at_once_and_fails_its_awaiter) {
     for (bool tries : {false, true}) {
         auto top = fw::start([tries]() -> fw::task<> {
             noisy outer("outer");
@@ -167,6 +167,7 @@ TEST(a_stopped_child_is_destroyed_at_once_and_stops_its_awaiter) {
         CHECK_LOG("~child");
         update(1);
         CHECK_LOG(tries ? "FW_STOPPED ~outer" : "~outer");
+        if (!tries) CHECK_REPORT(FW_ERROR_STOPPED, nullptr);
     }
 }
 
@@ -200,6 +201,7 @@ TEST(a_coroutine_that_stops_itself_keeps_its_locals_until_its_next_await) {
         update(2);
         CHECK_LOG(variant & 2 ? "local ~local" : "local ~local ~result");
         CHECK_INT(items.count(), 1);
+        if (variant & 4) CHECK_REPORT(FW_ERROR_STOPPED, nullptr);
     }
 }
 

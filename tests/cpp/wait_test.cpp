@@ -124,7 +124,7 @@ TEST(a_refused_try_send_leaves_the_item_with_its_caller) {
     CHECK_TEXT(item.name(), "mine"); // NOLINT(bugprone-use-after-move)
 }
 
-TEST(a_closed_channel_ends_a_loop_refuses_a_send_and_stops_a_branch) {
+TEST(a_closed_channel_ends_a_loop_refuses_a_send_and_fails_a_branch) {
     fw::channel<int> pipe(2);
     int from_c = 1;
     fw_channel_try_send(pipe.get(), &from_c);
@@ -140,6 +140,7 @@ TEST(a_closed_channel_ends_a_loop_refuses_a_send_and_stops_a_branch) {
     });
     update(1);
     CHECK_LOG("1 2 0 FW_CLOSED");
+    CHECK_REPORT(FW_ERROR_CLOSED, nullptr);
     CHECK_INT(fw_runner_count(runner), 0);
 }
 
@@ -156,7 +157,7 @@ TEST(a_signal_may_be_destroyed_before_a_nested_wait_on_it_begins) {
     bell.reset();
     pipe.reset();
     update(1);
-    CHECK_LOG("FW_STOPPED item ~item");
+    CHECK_LOG("FW_CLOSED item ~item");
 }
 
 // Events and semaphores
@@ -204,7 +205,7 @@ TEST(a_future_moves_its_value_once_and_keeps_it_through_a_lost_race) {
     });
     update(2);
     CHECK_LOG("value ~value");
-    CHECK_REPORT(FW_ERROR_STALE, nullptr);
+    CHECK_REPORT(FW_ERROR_CLOSED, nullptr);
 }
 
 TEST(a_future_fails_with_its_completers_error_or_when_that_is_dropped) {

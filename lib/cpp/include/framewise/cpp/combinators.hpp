@@ -282,7 +282,7 @@ private:
 } // namespace detail
 
 /// Waits for every branch, and gives a tuple of their results. For one vector it gives a vector.
-/// The first to fail or be stopped ends the rest.
+/// The first to fail ends the rest. A stop is a failure too, except where `fw::handle` says not.
 template <class... Branches> auto all(Branches &&...branches) {
     if constexpr (detail::is_one_vector<Branches...>) {
         auto waits = detail::to_branches(std::forward<Branches>(branches)...);
