@@ -333,6 +333,46 @@ static fw_task c_number(int value) {
     return fw_with_result(fw_task_step(c_step, &value, sizeof value), sizeof value);
 }
 
+static fw::task<float> half() {
+    co_return 0.5F;
+}
+
+template <class T> static fw::task<> asks_for(fw_task call, bool is_a_branch) {
+    if (is_a_branch) {
+        co_await fw::timeout(1, fw::returning<T>(call));
+    } else {
+        co_await fw::returning<T>(call);
+    }
+    note("received");
+}
+
+TEST(returning_refuses_a_result_of_another_kind_and_does_not_run_the_task) {
+    struct boxed {
+        float value;
+    };
+    for (bool is_a_branch : {false, true}) {
+        fw::start(asks_for<int>(fw::to_task(half), is_a_branch));
+        fw::start(asks_for<boxed>(fw::to_task(half), is_a_branch));
+        fw::start(asks_for<float>(fw::to_task(number, 1, 5), is_a_branch));
+        update(1);
+        CHECK_MISUSE("fw::returning", "floating-point number, but it is asked for as an integer");
+        CHECK_MISUSE("fw::returning", "asked for as a struct or a pointer");
+        CHECK_MISUSE("fw::returning", "an integer, but it is asked for as a floating-point number");
+        for (int i = 0; i < 3; i++) CHECK_REPORT(fw::misuse_code, nullptr);
+        CHECK_LOG("");
+        CHECK_INT(fw_runner_count(runner), 0);
+    }
+}
+
+TEST(returning_accepts_a_result_of_the_same_kind_or_of_an_unknown_one) {
+    enum class level : int {};
+    fw::start(asks_for<float>(fw::to_task(half), false));
+    fw::start(asks_for<level>(fw::to_task(number, 1, 0), false));
+    fw::start(asks_for<float>(c_number(1), false));
+    update(1);
+    CHECK_LOG("received received received");
+}
+
 TEST(cpp_awaits_and_starts_the_tasks_of_c) {
     fw::start([]() -> fw::task<> {
         co_await c_number(1);
