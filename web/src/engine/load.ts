@@ -29,8 +29,7 @@ const NO_ROOM = /out of memory|allocate/i;
 let builtIn: Promise<WebAssembly.Module> | undefined;
 
 async function loadBuiltIn(imports: Imports): Promise<Instance> {
-  const { main, locals, bytesByRank } = builtInWasm();
-  builtIn ??= WebAssembly.compile(unpack(main, locals, bytesByRank));
+  builtIn ??= WebAssembly.compile(unpack(builtInWasm()));
   const { exports } = await WebAssembly.instantiate(await builtIn, {
     env: { ...imports },
     // What web/binding/standalone.c has in place of parts of libc.
