@@ -14,7 +14,7 @@ endforeach()
 set_target_properties(framewise_web PROPERTIES OUTPUT_NAME framewise SUFFIX .wasm)
 target_compile_definitions(framewise_web PRIVATE FW_STACKLESS)
 
-# Size comes first, since the package's main entry must stay under 60 KB gzipped. The linker
+# Size comes first, since the package's main entry must stay under 66 KB gzipped. The linker
 # optimises across these objects anyway: given -flto too, Emscripten would first spend a minute on
 # another build of its system libraries.
 target_compile_options(framewise_web PRIVATE -Oz -flto -fno-builtin-fprintf
@@ -22,7 +22,7 @@ target_compile_options(framewise_web PRIVATE -Oz -flto -fno-builtin-fprintf
   # An error's location must not name the folder in which the package was built.
   -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
 target_link_options(framewise_web PRIVATE
-  -Oz -sMALLOC=emmalloc -sINITIAL_HEAP=256KB -sBINARYEN_EXTRA_PASSES=--flatten,--rereloop,-Oz,--converge
+  -Oz -sMALLOC=emmalloc -sINITIAL_HEAP=256KB -sBINARYEN_EXTRA_PASSES=--flatten,--rereloop,-Oz,-Oz,--converge
   -Wl,--wrap=emscripten_resize_heap,--wrap=vsnprintf)
 set_source_files_properties(binding/standalone.c PROPERTIES COMPILE_OPTIONS -fno-lto)
 # The loop that resumes generators has to be inlined.
