@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
+import { INTERNAL_NAMES } from "../../tools/package/internal-names.mjs";
 import { npmProjectWith, pack, scratchFolder } from "../support/outside.mjs";
 import { inspect } from "../wasm/inspector/support/command.mjs";
 import { copyFixture, outputOf, runTool } from "./consumers.mjs";
@@ -52,6 +53,16 @@ describe("the tarball", () => {
     t.diagnostic(`${bytes} bytes, as shipped`);
     assert.ok(bytes <= 66_000, `${bytes} bytes`);
     assert.ok(!code.includes("customElements"));
+  });
+
+  test("shortens only names that no type, other entry or quoted key has", async () => {
+    const dist = join(installed, "web/dist");
+    const paths = await readdir(dist, { recursive: true });
+    const listed = new RegExp(`\\b(${INTERNAL_NAMES.join("|")})\\b`);
+    for (const file of paths.filter((name) => /\.(js|d\.ts)$/.test(name))) {
+      const text = await readFile(join(dist, file), "utf8");
+      assert.equal(text.match(listed)?.[0], undefined, file);
+    }
   });
 
   test("satisfies publint", () => runTool("publint", ["run", tarball, "--strict"], project));

@@ -2,6 +2,7 @@ import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { root } from "../toolchain/paths.mjs";
 import { embed } from "./embedding.mjs";
+import { SHORTENING } from "./internal-names.mjs";
 import { dist, publish } from "./output.mjs";
 
 /**
@@ -24,6 +25,7 @@ export async function bundle(name, entry, wasm) {
       platform: format === "cjs" ? "node" : "neutral",
       target: "es2022",
       minify: true,
+      ...(name === "index" && SHORTENING),
       // Node prints the line that threw.
       lineLimit: 1000,
       loader: { ".css": "text" },
