@@ -3,7 +3,9 @@
 #include "site.h"
 
 #ifdef _MSC_VER
-#include <intrin.h>
+// In the two-file build, <intrin.h> would come before Wine's <windows.h> and clash with it.
+long _InterlockedExchange(long volatile *target, long value);
+#pragma intrinsic(_InterlockedExchange)
 #endif
 
 /// Another thread may have destroyed the runner that was active before, so only a list of the whole
