@@ -111,7 +111,8 @@ class Game {
             walks.push_back(enemy.scope.start(walk(enemy, wave.speed)));
             std::printf("%.2f enemy %d enters\n", game_time(), enemy.id);
         }
-        for (const auto &each : walks) co_await fw::wait_for(each);
+        // Removing an enemy stops its walk, which counts as that walk's end.
+        co_await fw::all(walks);
     }
 
     fw::scope_ref root_{FW_ROOT_SCOPE};
