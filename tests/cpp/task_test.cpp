@@ -316,7 +316,8 @@ TEST(a_move_that_throws_is_a_failure_wherever_it_comes_and_leaks_nothing) {
             update(2);
         }
         if (brittle::moves_left < 0) CHECK_REPORT(fw::exception_code, nullptr);
-        CHECK_INT(brittle::alive + pending_reports() + fw_runner_count(runner), 0);
+        CHECK_INT(brittle::alive, 0);
+        CHECK_INT(pending_reports() + fw_runner_count(runner), 0);
     }
     CHECK(moves > 10 && moves < 100);
 }
