@@ -1,5 +1,5 @@
 import { createRunner, type Runner, type Task } from "framewise";
-import { useEffect } from "react";
+import { type DependencyList, useEffect, useLayoutEffect, useRef } from "react";
 
 let shared: Promise<Runner> | undefined;
 
@@ -12,11 +12,22 @@ export function sharedRunner(): Promise<Runner> {
   return shared;
 }
 
-/** Runs `body` while the component is mounted, and afresh whenever `body` changes. */
-export function useCoroutine(body: () => Task): void {
+/** Holds `value` as the latest render had it, for a coroutine to read when it needs it. */
+export function useLatest<T>(value: T): { readonly current: T } {
+  const latest = useRef(value);
+  useLayoutEffect(() => {
+    latest.current = value;
+  });
+  return latest;
+}
+
+/** Runs `body` while the component is mounted. Only a change in `restartOn` starts it afresh. */
+export function useCoroutine(body: () => Task, restartOn: DependencyList = []): void {
+  const latestBody = useLatest(body);
   useEffect(() => {
-    const unmounted = new AbortController();
-    sharedRunner().then((runner) => runner.createScope({ signal: unmounted.signal }).start(body));
-    return () => unmounted.abort();
-  }, [body]);
+    const ended = new AbortController();
+    const task = latestBody.current;
+    sharedRunner().then((runner) => runner.createScope({ signal: ended.signal }).start(task));
+    return () => ended.abort();
+  }, [latestBody, ...restartOn]);
 }

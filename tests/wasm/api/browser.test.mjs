@@ -31,7 +31,7 @@ test("the examples' page plays on animation frames", async () => {
   assert.deepEqual(errors, []);
 });
 
-test("the React recipe runs one coroutine under StrictMode, and stops it on unmount", async () => {
+async function openReactApp() {
   await build({
     entryPoints: [join(root, "tests/wasm/api/fixtures/react/main.jsx")],
     bundle: true,
@@ -44,7 +44,11 @@ test("the React recipe runs one coroutine under StrictMode, and stops it on unmo
   const { page, errors } = await openPage(browser, `${server.url}react/`);
   const show = (from) => page.evaluate((from) => app.show(from), from);
   const advance = (seconds) => page.evaluate((seconds) => app.advance(seconds), seconds);
+  return { page, errors, show, advance };
+}
 
+test("the React recipe runs one coroutine under StrictMode, and stops it on unmount", async () => {
+  const { errors, show, advance } = await openReactApp();
   await show(3);
   assert.deepEqual(await advance(1), { effects: 2, done: 0, running: 1, text: "2" });
   await show(5);
@@ -54,6 +58,19 @@ test("the React recipe runs one coroutine under StrictMode, and stops it on unmo
   assert.equal((await advance(1)).running, 1);
   await show(null);
   assert.deepEqual(await advance(5), { effects: 2, done: 1, running: 0, text: "" });
+  assert.deepEqual(errors, []);
+});
+
+test("a countdown outlasts a parent's renders, and calls the latest inline onDone", async () => {
+  const { page, errors, show, advance } = await openReactApp();
+  const seen = [];
+  for (let half = 0; half < 8; half++) {
+    await show(3);
+    const { text, done } = await advance(0.5);
+    seen.push(`${text}/${done}`);
+  }
+  assert.deepEqual(seen, ["3/0", "2/0", "2/0", "1/0", "1/0", "0/1", "0/1", "0/1"]);
+  assert.deepEqual(await page.evaluate(() => app.ages), [0]);
   assert.deepEqual(errors, []);
 });
 
