@@ -102,6 +102,9 @@ export class Handle<T = unknown, Stopped extends undefined = undefined> extends 
       // Being stopped is not an error, so it must not end a process that is not listening yet.
       if (record.status === "stopped") ignoreRejection(this.#result);
       if (isLost && record.whenReceived) throw record.lostResult();
+      // C must hear of it too, or a recording would warn that nobody has seen the failure.
+      if (record.isFork && record.status === "failed" && !record.frame)
+        record.engine.call((wasm) => wasm.fwjs_receive(record.id));
       record.noteReceived(undefined);
       return record.result() as T;
     });
