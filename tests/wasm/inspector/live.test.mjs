@@ -1,7 +1,16 @@
 // From a real runner, through the probe and the port, into the history.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { all, call, createRunner, fork, named, waitForFrames, waitForSeconds } from "framewise";
+import {
+  all,
+  call,
+  createRunner,
+  fork,
+  named,
+  spawn,
+  waitForFrames,
+  waitForSeconds,
+} from "framewise";
 import { shareRunner } from "framewise/inspector";
 import { chaos, seeded } from "./support/chaos.mjs";
 import internals from "./support/internals.mjs";
@@ -195,16 +204,71 @@ test("the tree takes an await chain 10,000 deep", async (t) => {
   assert.equal(treeRows(update(), new Set()).at(-1).depth, 10_000);
 });
 
-test("the warning of an unjoined fork comes after 120 frames, and goes with the join", async (t) => {
-  const { runner, update } = await watchRunner(t);
+function* doomed() {
+  yield;
+  throw new Error("no map");
+}
+
+/** Watches a runner, and checks that the inspector and its saved file have just its warnings. */
+async function watchWarnings(t) {
+  const given = [];
+  const watched = await watchRunner(t, { onWarning: (message) => given.push(message) });
+  async function warningsAfter(frames) {
+    const live = warningsOf(watched.update(frames), 0);
+    const saved = await internals.openRecording(internals.saveRecording(watched.link.history));
+    assert.deepEqual(warningsOf(saved.at(saved.lastFrame), 0), live);
+    assert.deepEqual(
+      live.map(({ message }) => message),
+      given,
+    );
+    return live.map((each) => `${internals.titleOf(each)}: ${each.coroutine}, ${each.count}`);
+  }
+  return { runner: watched.runner, warningsAfter };
+}
+
+test("a failed fork that is not joined is one warning, the runner's, after 600 frames", async (t) => {
+  const { runner, warningsAfter } = await watchWarnings(t);
   runner.start(function* () {
-    const child = yield fork(brief);
-    yield waitForFrames(130);
-    yield child;
+    yield fork(brief);
+    yield fork(doomed);
     yield* idle();
   });
-  const kinds = (frames) => warningsOf(update(frames), 0).map(({ kind }) => kind);
-  assert.deepEqual([kinds(120), kinds(1), kinds(10)], [[], ["never-joined"], []]);
+  assert.deepEqual(await warningsAfter(599), []);
+  assert.deepEqual(await warningsAfter(5), ["A fork has not been joined: doomed, 1"]);
+  assert.deepEqual(await warningsAfter(700), ["A fork has not been joined: doomed, 1"]);
+});
+
+test("a fork's failure that its promise has received is no warning", async (t) => {
+  const { runner, warningsAfter } = await watchWarnings(t);
+  let result;
+  const owner = runner.start(function* () {
+    const child = yield fork(doomed);
+    result = child.result;
+    yield waitForFrames(700);
+    yield child;
+  });
+  for (let frame = 0; frame < 3; frame++) runner.update(1 / 60);
+  await assert.rejects(result, /no map/);
+  assert.deepEqual(await warningsAfter(700), []);
+  // A late join still gets the failure.
+  await assert.rejects(owner.result, /no map/);
+});
+
+test("a heap of forks that are not joined is one warning, about their owner", async (t) => {
+  const { runner, warningsAfter } = await watchWarnings(t);
+  runner.start(function* hoarder() {
+    for (; ; yield) for (let i = 0; i < 10; i++) yield fork(brief);
+  });
+  assert.deepEqual(await warningsAfter(90), []);
+  assert.deepEqual(await warningsAfter(150), ["A fork has not been joined: hoarder, 1"]);
+});
+
+test("a spawn on a coroutine's last line is a warning about the child", async (t) => {
+  const { runner, warningsAfter } = await watchWarnings(t);
+  runner.start(function* () {
+    yield spawn(idle);
+  });
+  assert.deepEqual(await warningsAfter(2), ["A child never ran: idle, 1"]);
 });
 
 test("an item that has ended long before the rest of its all is no unjoined fork", async (t) => {
@@ -213,7 +277,7 @@ test("an item that has ended long before the rest of its all is no unjoined fork
     yield all([call(brief), call(idle)]);
   });
   runner.start(all([call(brief), call(idle)]));
-  const world = update(130);
+  const world = update(700);
   assert.equal(world.counts[internals.KEPT], 2);
   assert.deepEqual(warningsOf(world, 0), []);
 });

@@ -43,7 +43,7 @@ await buildGames();
 const doomedGame = join(folder, "doomed_game");
 const open = useInspectorPage();
 
-test("a native program's trace opens, with its stacks, results and all four warnings", async (t) => {
+test("a native program's trace opens, with its stacks, results and five kinds of warning", async (t) => {
   const path = join(folder, "whole.json");
   await capture(join(folder, "record_game"), [path]);
   const page = await open(t);
@@ -53,7 +53,7 @@ test("a native program's trace opens, with its stacks, results and all four warn
   await openTab(page, "Warnings");
   await shows(
     page.getByRole("tabpanel").getByRole("listitem"),
-    /not been joined load_map.*not been released café.*overran the frame load_map.*nearly full hoarder/,
+    /^A fork has not been joined dud[^|]*"fountain"[^|]*out of <b>fuel<\/b>[^|]*\| A child never ran too_late.*not been released café.*overran the frame load_map.*nearly full hoarder/,
   );
   await page.getByRole("button", { name: "load_map" }).first().click();
   await shows(details(page), /Result 7, read as an integer .*Time spent 30.0 ms/);

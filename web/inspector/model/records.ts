@@ -22,7 +22,6 @@ export const RETIRED = STATES.indexOf("retired");
 
 /** A slot's flags. */
 export const RAN = 1;
-export const FORKED = 2;
 export const HOLDING = 4;
 const RAN_AGAIN = 256;
 

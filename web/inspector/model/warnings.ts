@@ -1,16 +1,14 @@
 import { deadlocksOf } from "./deadlocks.ts";
-import { indexOf } from "./handle.ts";
-import { FORKED, HOLDING, KEPT, type Warning } from "./records.ts";
+import { HOLDING, KEPT, type Warning } from "./records.ts";
 import type { World } from "./world.ts";
 
-/** How many frames an outcome may lie uncollected before that is a warning. */
+/** How many frames a custom frame may hold its outcome back before that is a warning. */
 export const PATIENCE = 120;
 
 const RING_NAMES_SHOWN = 6;
 
 const TITLES = new Map([
   ["overrun", "A resume overran the frame"],
-  ["never-joined", "A fork has not been joined"],
   ["deadlock", "Coroutines wait for each other"],
   ["stack", "A stack is nearly full"],
   ["never-released", "An awaiter has not been released"],
@@ -31,33 +29,20 @@ const HELD = {
   kind: "never-released",
   message: "It has ended, but its frame still holds the outcome back. Release the frame.",
 };
-const UNJOINED = {
-  kind: "never-joined",
-  message: "It has ended, and its outcome still takes up a slot. Join it, or spawn it instead.",
-};
 
-/** The items of an `all` are forks, and it keeps each outcome until the last has ended. */
-function isOwnerInAll(world: World, index: number): boolean {
-  const owner = world.tenant(index)?.owner;
-  return Boolean(owner && world.sample(indexOf(owner))?.wait.startsWith("all: "));
-}
-
-/** These follow from the slots themselves, so they go away once the outcome is collected. */
-function lingeringOutcomes(world: World, oldestFrame: number): Warning[] {
+/** These follow from the slots themselves, so they go away once the frame is released. */
+function heldOutcomes(world: World, oldestFrame: number): Warning[] {
   const found = new Map<string, Warning>();
   for (let index = 0, left = world.counts[KEPT]; left > 0; index++) {
     if (world.state(index) !== KEPT) continue;
     left--;
     const end = world.end(index);
     const frame = (end?.frame ?? oldestFrame) + PATIENCE;
-    if (!end || frame > world.summary.frame || !(world.flags(index) & (HOLDING | FORKED))) continue;
+    if (!end || frame > world.summary.frame || !(world.flags(index) & HOLDING)) continue;
 
-    const cause = world.flags(index) & HOLDING ? HELD : UNJOINED;
-    if (cause === UNJOINED && isOwnerInAll(world, index)) continue;
-    const key = `${cause.kind} ${end.name}`;
-    const known = found.get(key);
+    const known = found.get(end.name);
     if (known) known.count++;
-    else found.set(key, { ...cause, id: end.id, coroutine: end.name, frame, count: 1 });
+    else found.set(end.name, { ...HELD, id: end.id, coroutine: end.name, frame, count: 1 });
   }
   return [...found.values()];
 }
@@ -109,7 +94,7 @@ function deadlocks(world: World): Warning[] {
 export function warningsOf(world: World, oldestFrame: number): Warning[] {
   const all = [
     ...deadlocks(world),
-    ...lingeringOutcomes(world, oldestFrame),
+    ...heldOutcomes(world, oldestFrame),
     ...world.warnings.values(),
   ];
   // An order that does not depend on time keeps a repeating warning from jumping about.

@@ -38,7 +38,7 @@ export class Warnings implements View {
     "p",
     { class: "empty" },
     h("strong", {}, "No warnings"),
-    "They appear for a deadlock, a resume that overruns the frame, a fork that is never joined, a stack that is nearly full, and an awaiter that is never released.",
+    "They appear for a deadlock, a resume that overruns the frame, a child that never ran, a failed fork that is not joined, a stack that is nearly full, and an awaiter that is never released.",
   );
   readonly element = h("div", { class: "warnings" }, this.#list, this.#empty);
   readonly #session: Session;

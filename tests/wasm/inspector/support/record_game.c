@@ -23,8 +23,13 @@ static FW_COROUTINE(fizzle) {
     fw_fail(3, "out of <b>fuel</b>");
 }
 
+static FW_COROUTINE(hasty) {
+    fw_spawn(fw_named(spark(1), "too_late"));
+}
+
 static FW_COROUTINE(fountain) {
     fw_fork(load_map());
+    fw_fork(fw_named(fizzle(), "dud"));
     fw_try_await(fizzle(), FW_DISCARD, NULL);
     for (int i = 0; i < 3; i++) fw_await(spark(2));
     fw_park(fw_waker_make(), "the end of the level");
@@ -58,9 +63,11 @@ int main(int argc, char **argv) {
     fw_scope_start(level, fountain());
     fw_start(hoarder());
     fw_start(patient());
+    fw_start(hasty());
+    // Long enough for both patiences: 120 frames for a held outcome, and 10 s for a failed fork.
     for (int frame = 0; frame < 125; frame++) {
-        now += 0.016;
-        fw_runner_update(runner, 0.016);
+        now += 0.1;
+        fw_runner_update(runner, 0.1);
     }
 
     bool written = trace && fw_trace_close(trace, &error) == FW_OK;

@@ -29,7 +29,7 @@ export function exchange(one, other) {
 
 /** A real runner on a clock that stands still, joined to the element's end of a link. */
 export async function watchRunner(test, options) {
-  const runner = await createRunner({ now: () => 0, onError() {}, ...options });
+  const runner = await createRunner({ now: () => 0, onError() {}, onWarning() {}, ...options });
   test.after(() => runner.dispose());
   const [runnerEnd, elementEnd] = [new HeldPort(), new HeldPort()];
   shareRunner(runner, runnerEnd);
