@@ -74,6 +74,15 @@ for (const language of ["js", "c"]) {
     await site.inspector.getByRole("tab", { name: "Slots" }).click();
   });
 
+  test(`in ${language}, the bullets are in the world's scope, with their turret`, async () => {
+    await site.page.getByLabel("Frame rate").selectOption("10");
+    await site.choose(language, "bullet-time");
+    await site.inspector.getByRole("tab", { name: "Tree" }).click();
+    const world = site.inspector.getByRole("treeitem").filter({ hasText: /^world/ });
+    await world.filter({ hasText: /\d\d coroutines/ }).waitFor();
+    await site.inspector.getByRole("tab", { name: "Slots" }).click();
+  });
+
   test(`in ${language}, a tap between two slow frames skips the cutscene to the same end`, async () => {
     await site.page.getByLabel("Frame rate").selectOption("10");
     await site.choose(language, "skip-a-cutscene");

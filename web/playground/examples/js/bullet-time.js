@@ -1,5 +1,5 @@
-// A scope is a lifetime and a clock. Whatever a member starts joins it,
-// so one time scale slows the turret and all of its bullets.
+// A scope is a lifetime and a clock. The turret starts its bullets in
+// its own scope, so one time scale slows them all.
 // Click or tap the stage for a hit-stop.
 import { createRunner, tween, waitForSeconds } from "framewise";
 import { circle, hue, label, pointer, ring } from "stage";
@@ -15,7 +15,7 @@ function* turret() {
   ring(320, 180, 14);
   for (let angle = 0; ; angle += 0.29) {
     for (let arm = 0; arm < 4; arm++)
-      runner.start(bullet, angle + (arm * Math.PI) / 2);
+      runner.currentScope.start(bullet, angle + (arm * Math.PI) / 2);
     yield waitForSeconds(0.05);
   }
 }
