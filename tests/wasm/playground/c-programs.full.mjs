@@ -58,6 +58,10 @@ const MISHAPS = {
     "#include <framewise/core.h>\nint main(void) { fw_yield(); }",
     /^line 2: Misuse in main: fw_yield: /,
   ],
+  "a result that is awaited as another type": [
+    subject("FW_AWAIT(int, half());", "static FW_COROUTINE_OF(float, half) { return 0.5F; }"),
+    /Misuse in coroutine "subject": FW_AWAIT/,
+  ],
   "a fixed phase that main runs unannounced": [
     "#include <framewise/framewise.h>\nint main(void) { fw_run_phase_for(fw_runner_create(NULL), FW_PHASE_FIXED, 0.02); }",
     /^line 2: Misuse in main: fw_run_phase_for: .*FW_FIXED_BY_HOST/,
@@ -208,6 +212,14 @@ printf("%g %g\\n", x, fw_fixed_seconds());`,
     /^5 0\.02\n/,
   ],
   "a warning": [subject("int unused;"), /^line 5: warning: unused variable 'unused'/],
+  "a spawn on a coroutine's last line": [
+    subject("fw_spawn(child());", "static FW_COROUTINE(child) {}"),
+    /^coroutine "child" never ran: "subject" returned/,
+  ],
+  "an awaited child that something else stops": [
+    subject("fw_await(child());", "static FW_COROUTINE(child) { fw_stop(fw_self()); fw_yield(); }"),
+    /^line 5: Unhandled error -1005 in coroutine "subject"/,
+  ],
   "a main that takes arguments and updates by hand": [
     `#include <framewise/core.h>
 #include <stdio.h>

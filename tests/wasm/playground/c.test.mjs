@@ -43,6 +43,23 @@ test("a compile error is underlined where it stands", async () => {
   assert.equal(await site.page.locator(".cm-lintRange-error").innerText(), "delay");
 });
 
+test("a task that is neither started nor awaited is underlined, with the cure", async () => {
+  await site.run(
+    cProgram(`static FW_COROUTINE(hero) {}
+static FW_COROUTINE(subject) {
+    hero();
+    fw_delay(1);
+}`),
+  );
+  await site.untilLogged("exited");
+  assert.match(
+    await site.outcome(),
+    /^line 7: warning: .*A task does nothing until.*fw_await.*\nline 8: warning: .*A task does/,
+  );
+  const underlined = await site.page.locator(".cm-lintRange-warning").allInnerTexts();
+  assert.deepEqual(underlined, ["hero", "fw_delay"]);
+});
+
 test("the gutter counts waiters with and without stacks, and shows the selected one's line", async () => {
   await site.run(
     cProgram(`static fw_step spin(void *state) { return FW_STEP_YIELD; }
@@ -82,6 +99,10 @@ test("completion offers the headers' names, with their comments", async () => {
     hasText: "fw_wait_frames(int64_t count)",
   });
   assert.match(await info.innerText(), /Waits exactly count updates/);
+  await site.type("");
+  await site.page.keyboard.type("fw_with_sta");
+  const modifier = site.page.locator(".cm-completionInfo", { hasText: "fw_with_stack(" });
+  assert.match(await modifier.innerText(), /^fw_task fw_with_stack\(.*Gives the task a stack/s);
   await site.type("");
   await site.page.keyboard.type("fw_curv");
   await site.page.locator(".cm-completionInfo", { hasText: "A curve of your own" }).waitFor();

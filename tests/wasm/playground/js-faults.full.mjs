@@ -27,6 +27,10 @@ const FAULTS = {
     subject("function* child() { yield; null.x; }\nyield child();"),
     /^line 7: Unhandled error in coroutine "child" \(awaited by subject\): TypeError/,
   ],
+  "a joined fork that was stopped": [
+    subject("const nap = yield fw.fork(fw.waitForSeconds(9)); nap.stop(); yield nap;"),
+    inSubject("StoppedError"),
+  ],
   "endless recursion": [subject("const dive = () => dive() + 1; dive();"), inSubject("RangeError")],
   "a colour that is none": [
     subject('stage.box(0, 0, 9, 9).color = "bleu";'),
@@ -74,6 +78,13 @@ test("a warning goes once the program has moved on", async () => {
   await site.run("for (const end = Date.now() + 3000; Date.now() < end; );");
   await site.untilFault(/^line 1: No frame/);
   await site.fault.waitFor({ state: "hidden" });
+});
+
+test("a spawn on a coroutine's last line is a warning in the console and the inspector", async () => {
+  await site.run(subject("yield fw.spawn(function* child() {});"));
+  await site.untilLogged(/coroutine "child" never ran: "subject" returned/);
+  await site.inspector.getByRole("tab", { name: "Warnings" }).click();
+  await site.inspector.getByText("A child never ran").waitFor();
 });
 
 test("a number is a colour", async () => {

@@ -19,7 +19,7 @@ export interface Header {
 const DECLARATIONS: [ApiEntry["kind"], RegExp][] = [
   [
     "function",
-    /^(?!typedef|template)(?<signature>\w[\w *]*?\b(?<name>(?:fw|stage)_\w+)\([^;{]*?\))(?:\s+(?:FW_PRINTF_|__attribute__)\(.*\))?(?:;| \{)/gm,
+    /^(?:FW_(?:MUST_USE|NORETURN)_ )?(?!typedef|template)(?<signature>\w[\w *]*?\b(?<name>(?:fw|stage)_\w+)\([^;{]*?\))(?:\s+(?:FW_PRINTF_|__attribute__)\(.*\))?(?:;| \{)/gm,
   ],
   ["function", /^#define (?<signature>(?<name>\w+)\(.*?\))/gm],
   ["constant", /^(?<signature>#define (?<name>\w+) .*)/gm],

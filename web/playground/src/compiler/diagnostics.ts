@@ -7,6 +7,12 @@ export const SOURCE_FILE = "main.c";
 const MAX_DIAGNOSTICS = 100;
 const CLANG_LINE = /^(?:(.+?):(\d+):(\d+): |.*?: )?(?:fatal )?(error|warning): (.*)$/gm;
 
+/** What Clang says of `hero();` or `fw_delay(1);`. It names neither the mistake nor the cure. */
+const IGNORED_RESULT = /^ignoring return value .*'warn_unused_result' attribute/;
+const IGNORED_TASK =
+  "this call's result is ignored. A task does nothing until it is given to a call such as " +
+  "fw_await or fw_start";
+
 /** Clang counts columns in bytes. */
 function columnOf(text: string, byteColumn: number): number {
   const before = new TextEncoder().encode(text).subarray(0, byteColumn - 1);
@@ -16,7 +22,8 @@ function columnOf(text: string, byteColumn: number): number {
 /** Reads what Clang or wasm-ld printed. */
 export function parseDiagnostics(printed: string, source: string): Diagnostic[] {
   const lines = source.split("\n");
-  const all = [...printed.matchAll(CLANG_LINE)].map(([, file, line, column, level, message]) => {
+  const all = [...printed.matchAll(CLANG_LINE)].map(([, file, line, column, level, words]) => {
+    const message = words.replace(IGNORED_RESULT, IGNORED_TASK);
     const severity = level === "error" ? "error" : "warning";
     if (file !== SOURCE_FILE) {
       return { severity, message: file ? `${file}:${line}: ${message}` : message } as const;
