@@ -59,10 +59,14 @@ static void write_place(fw_trace *trace, const fw_wait_info *waiting) {
 }
 
 /// A wait's beginning is written, and not its length, so that a long wait needs only one sample.
-static void write_beginning(fw_trace *trace, const fw_wait_info *waiting) {
+static void write_beginning(fw_trace *trace, const fw_wait_info *waiting,
+                            const fw_coroutine_note *coroutine) {
     if (!waiting->is_timed) return;
     double began = fw__trace_game_time(trace) - waiting->seconds;
-    fw__json_count(&trace->json, "sinceFrame", fw_runner_frame(trace->runner) - waiting->updates);
+    uint64_t frame = fw_runner_frame(trace->runner) - waiting->updates;
+    // A wait that began early in an update counts that update too.
+    if (coroutine->ran_in == (uint32_t)(frame + 1)) frame++;
+    fw__json_count(&trace->json, "sinceFrame", frame);
     fw__json_time(&trace->json, "sinceTime", began > 0 ? began : 0);
 }
 
@@ -85,7 +89,7 @@ void fw__trace_write_sample(fw_trace *trace, const fw_slot_info *slot,
     fw__json_string(&trace->json, "wait", wait);
     fw_wait_info waiting = fw_inspect_waiting(trace->runner, slot->handle);
     write_place(trace, &waiting);
-    write_beginning(trace, &waiting);
+    write_beginning(trace, &waiting, coroutine);
     fw__json_id(&trace->json, "pausedBy", pauser.id);
     fw__json_end_event(&trace->json);
 }

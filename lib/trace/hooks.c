@@ -85,6 +85,7 @@ static void on_suspended(void *user, fw_handle handle) {
     if (coroutine) {
         coroutine->touched = true;
         coroutine->runs++;
+        coroutine->ran_in = (uint32_t)fw_runner_frame(trace->runner);
         coroutine->spent += now - began;
     }
     if (trace->tally.resumes++ < trace->options.detail)

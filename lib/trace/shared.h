@@ -25,6 +25,7 @@ typedef struct fw_coroutine_note {
     uint32_t generation; ///< Zero until a coroutine has been seen here.
     uint32_t digest;     ///< Of its latest sample, so that an equal one is not written again.
     uint32_t runs;       ///< Its resumes since the latest update's record.
+    uint32_t ran_in;     ///< The low bits of the frame of its latest resume.
     bool announced;      ///< Its start is in the recording.
     bool ended;          ///< Its end is in the recording, or has been counted as dropped.
     bool focused;
