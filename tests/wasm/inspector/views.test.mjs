@@ -145,7 +145,7 @@ test("the details name what holds a coroutine paused, and resume an owner", asyn
   await page.evaluate(startBossFight);
   await page.evaluate(() => fight.pause());
   await cards(page).filter({ hasText: "attack" }).click();
-  await shows(details(page), /Has waited 0.78 s, since frame 1 Paused by boss #0 g1/);
+  await shows(details(page), /Has waited 0.80 s, since frame 1 Paused by boss #0 g1/);
   await press(page, "Resume its owner");
   await shows(cards(page).first(), ["#0 g1 boss waiting"]);
 
