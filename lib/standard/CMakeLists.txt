@@ -3,6 +3,7 @@ add_library(framewise_standard
   combinators/contest.c
   combinators/delay.c
   combinators/join.c
+  combinators/loads.c
   debug/deadlock.c
   debug/dump.c
   loop/budget.c
@@ -15,7 +16,6 @@ add_library(framewise_standard
   signals/object.c
   signals/semaphore.c
   signals/waitlist.c
-  skip/loads.c
   skip/skip.c
   support/heap.c
   support/platform.c

@@ -5,10 +5,10 @@
 ///
 /// A skip cannot begin in the middle of somebody's turn, so one that is asked for inside the runner
 /// waits in a list until the update, or the frame of the skip around it, has ended.
+#include "../combinators/loads.h"
 #include "../support/arm.h"
 #include "../time/scope_table.h"
 #include "../time/update.h"
-#include "loads.h"
 
 #include <framewise/standard/skip.h>
 

@@ -1,7 +1,7 @@
 #include "loads.h"
 
-#include "../combinators/contest.h"
 #include "../support/service.h"
+#include "contest.h"
 
 #include <framewise/standard/skip.h>
 
