@@ -101,10 +101,11 @@ static inline void site_activate(fw_runner *runner) {
     fw__here.active = runner;
 }
 
-/// Makes sure that no site will bring back `runner` as the active one.
+/// Makes sure that no site will bring back `runner` as the active one. A site inside a call of
+/// another runner goes back to that runner, and the host's gets `successor`.
 static inline void site_replace_active(const fw_runner *runner, fw_runner *successor) {
     for (site *caller = &fw__here; caller; caller = caller->outer) {
-        if (caller->active == runner) caller->active = successor;
+        if (caller->active == runner) caller->active = caller->runner ? caller->runner : successor;
     }
 }
 

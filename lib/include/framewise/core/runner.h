@@ -38,7 +38,8 @@ fw_runner *fw_runner_create(const fw_runner_options *options);
 bool fw_runner_set_stack_allocator(fw_runner *runner, fw_allocator allocator);
 
 /// Stops every coroutine, cleanups included, and frees the runner. NULL is ignored. If it was the
-/// active one, the one that was active before it is active again, if that still exists.
+/// active one, the one that was active before it is active again, if that still exists. Inside a
+/// coroutine, that is the coroutine's own runner.
 void fw_runner_destroy(fw_runner *runner);
 
 /// Runs one frame that took `dt` seconds. A negative `dt` counts as 0.
