@@ -11,8 +11,8 @@ FW_BEGIN_API_
 /// A start that cannot be served is reported like an unhandled error and gives FW_NO_HANDLE.
 fw_handle fw_start(fw_task task);
 
-/// Starts a child that is stopped when the caller ends. It first runs later in this update.
-/// Outside a coroutine it belongs to the runner. A caller that returns before then gets a warning.
+/// Starts a child that is stopped when the caller ends. It first runs later in this update, and a
+/// caller that returns before then gets a warning. Outside a coroutine it belongs to the runner.
 fw_handle fw_spawn(fw_task task);
 
 /// As `fw_spawn`, but the outcome is kept until `fw_join`, `fw_stop` or the caller's end.
@@ -56,9 +56,11 @@ FW_NORETURN_ void fw_fail_at(const char *file, int line, int code, const char *f
 fw_status fw_pass_on(fw_status status, const fw_error *error);
 
 /// Has `function(argument)` run when the calling coroutine ends, however it ends; newest first.
-/// A body's locals are dead once it has returned, so it is misuse to leave a cleanup that points at
-/// one. With no memory for it, the cleanup runs at once and false is returned; a body fails
-/// instead.
+/// With no memory for it, the cleanup runs at once and false is returned; a body fails instead.
+///
+/// A body's locals are dead once it has returned, so it is misuse to return while a cleanup points
+/// at one. Run that cleanup first with `fw_defer_pop(true)`, or keep the value in `fw_alloc`
+/// memory.
 bool fw_defer(void (*function)(void *argument), void *argument);
 
 /// Removes the calling coroutine's newest cleanup, and runs it if `run`.

@@ -25,8 +25,8 @@ void fw_await(fw_task task);
 #endif
 
 /// As `fw_await`, but returns the outcome: FW_OK, FW_FAILED or FW_STOPPED, or FW_CLOSED for a
-/// signal's task. Pass `FW_OUT(variable)`
-/// or `FW_DISCARD` for the result. `error` may be NULL, here and everywhere.
+/// signal's task. Pass `FW_OUT(variable)` or `FW_DISCARD` for the result. `error` is filled in for
+/// each of the last three. It may be NULL, here and everywhere.
 fw_status fw_try_await(fw_task task, void *out, size_t size, fw_error *error);
 
 /// Waits for any running coroutine, or collects a kept outcome. Gives FW_STALE if the outcome is

@@ -21,11 +21,12 @@ FW_BEGIN_API_
     (const fw_task[]){__VA_ARGS__}, sizeof((fw_task[]){__VA_ARGS__}) / sizeof(fw_task)
 #endif
 
-/// Waits for every task. The first to fail or be stopped ends the rest and then the caller.
+/// Waits for every task. The first to fail stops the rest, and then fails the caller. A task that
+/// something else stops counts as failing with FW_ERROR_STOPPED.
 #define FW_ALL(...) fw_all_or_pass_on_(FW_TASKS(__VA_ARGS__))
 
-/// Waits for the first task to end and gives its index, as an int. If that task failed or was
-/// stopped, so is the caller.
+/// Waits for the first task to end and gives its index, as an int. If that task failed, so does
+/// the caller. If something else stopped it, the caller fails with FW_ERROR_STOPPED.
 #define FW_RACE(...) fw_race_or_pass_on_(FW_TASKS(__VA_ARGS__))
 
 /// `FW_ALL` and `FW_RACE` as stackless tasks, for nesting. The race's result is an int. The array
@@ -45,7 +46,8 @@ typedef struct fw_branch {
 } fw_branch;
 
 /// Waits for every branch. Gives FW_OK with all results written, also for no branches; or else the
-/// status of the first that failed or was stopped, with no result written.
+/// status of the first that did not return, with `error` filled in and no result written. That is
+/// FW_FAILED, FW_STOPPED, or FW_CLOSED if the branch waited on a signal that closed.
 fw_status fw_all(const fw_branch *branches, size_t count, fw_error *error);
 fw_step fw_step_all(const fw_branch *branches, size_t count, fw_error *error);
 
@@ -79,9 +81,13 @@ FW_MUST_USE_ fw_task fw_timeout_task(double seconds, const fw_task *task);
 #endif
 
 /// A join as a stackless task, so that a running coroutine or a fork can be a branch beside tasks.
-/// It ends as that coroutine does, and never stops it. `size` is that of the result, or 0 if the
-/// result is not wanted. If the handle is stale, the task returns at once for 0 and otherwise fails
-/// with FW_ERROR_STALE. The coroutine's end decides a race or a timeout directly around the task.
+/// It returns or fails as that coroutine does, and never stops it. `size` is that of the result, or
+/// 0 if the result is not wanted. The coroutine's end decides a race or a timeout directly around
+/// the task.
+///
+/// If the coroutine is stopped, the task fails with FW_ERROR_STOPPED for a fork or a wanted result,
+/// and otherwise returns. If the handle is stale, the task fails with FW_ERROR_STALE for a wanted
+/// result, and otherwise returns at once.
 FW_MUST_USE_ fw_task fw_join_task(fw_handle handle, size_t size);
 
 /// Joins whichever coroutine ends first, and leaves the others alone. Of outcomes already kept it

@@ -39,8 +39,8 @@ fw_status fw_future_wait(fw_future *future, void *out, size_t size, fw_error *er
 fw_step fw_step_future_wait(fw_future *future, void *out, size_t size, fw_error *error);
 
 /// That wait as a stackless task, whose result is the value. Unless the result is received, the
-/// value stays in the future. The task fails with the future's error, and ends as stopped on
-/// FW_CLOSED.
+/// value stays in the future. The task fails with the future's error, or with FW_ERROR_CLOSED where
+/// the wait would give FW_CLOSED.
 FW_MUST_USE_ fw_task fw_future_task(fw_future *future);
 
 /// As `fw_future_wait`, then destroys the future, even if the caller is stopped while it waits.

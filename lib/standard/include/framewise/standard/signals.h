@@ -7,7 +7,8 @@
 /// `destroy` ignores NULL, and `set_name` copies up to 31 bytes for inspection.
 ///
 /// Each wait is also a stackless task, for races and timeouts. The object must exist when the task
-/// is started; if it is closed or destroyed, the task ends as stopped.
+/// is started; if it is closed or destroyed, the task fails with FW_ERROR_CLOSED. A call that gives
+/// a status, such as `fw_race`, gives FW_CLOSED for that.
 #ifndef FRAMEWISE_STANDARD_SIGNALS_H
 #define FRAMEWISE_STANDARD_SIGNALS_H
 
@@ -29,7 +30,8 @@ size_t fw_event_fire(fw_event *event);
 fw_status fw_event_wait(fw_event *event);
 fw_step fw_step_event_wait(fw_event *event);
 
-/// That wait as a stackless task, for races. If the event is destroyed the task ends as stopped.
+/// That wait as a stackless task, for races. If the event is destroyed, the task fails with
+/// FW_ERROR_CLOSED.
 FW_MUST_USE_ fw_task fw_event_task(fw_event *event);
 
 /// A queue of items that are copied in and out.
