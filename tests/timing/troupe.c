@@ -12,7 +12,7 @@ typedef enum event {
     PAUSE_A_WHILE, PAUSE_ITSELF, SCOPE_PAUSE_A_WHILE, STUN, SCALE, SCOPE_STOP, SCOPE_DESTROY,
     // Only with frames.
     YIELD, FRAMES, NO_TIME, UNTIL, SKIP,
-    EVENTS, CLEANUP, STEP, FIRST_VALUE, END_VALUE, LAST_VALUE,
+    EVENTS, CLEANUP, STEP, FIRST_VALUE, END_VALUE, LAST_VALUE, NEVER_RAN,
 } event;
 // clang-format on
 
@@ -59,7 +59,7 @@ static double draw_seconds(actor *self) {
 static void record(const actor *self, event what, int number, double value) {
     const char *broken = fw__validate(runner);
     if (broken) CHECK_TEXT(broken, "a valid runner");
-    if (!written || !CHECK(written->count < MOST_ENTRIES - PROPS)) return;
+    if (!written || !CHECK(written->count < MOST_ENTRIES - PROPS - 1)) return;
     written->entries[written->count++] =
         (log_entry){(int)(self - actors), (int)what, number, fw_time(), fw_time_unscaled(), value};
 }
@@ -304,6 +304,10 @@ void troupe_finish(void) {
         written->entries[written->count++] =
             (log_entry){i, LAST_VALUE, moved->is_moving, 0, 0, comparable(moved, is_stale)};
     }
+    // An actor's last step may be a spawn.
+    int never_ran = 0;
+    while (take_warning(FW_WARNING_NEVER_RAN)) never_ran++;
+    written->entries[written->count++] = (log_entry){.event = NEVER_RAN, .number = never_ran};
     written = NULL;
     fw_scope_destroy(scopes[0]);
     fw_channel_destroy(channel);

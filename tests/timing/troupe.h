@@ -21,7 +21,7 @@ typedef struct timed_log {
 /// it also waits for frames and conditions, and skips the scopes inside that one.
 fw_scope troupe_start(uint32_t seed, bool uses_frames, timed_log *log);
 
-/// Logs where each tween has come to, and ends the troupe.
+/// Logs where each tween has come to and how many children never ran, and ends the troupe.
 void troupe_finish(void);
 
 #endif

@@ -69,21 +69,23 @@ static FW_COROUTINE(passes_on_a_stop) {
     note("went on");
 }
 
-TEST(a_stop_is_passed_on_but_is_not_an_error) {
+TEST(a_stop_that_is_passed_on_is_a_failure) {
     fw_task child = passes_on_a_stop();
     note_lifetimes();
     fw_start(awaits(&child));
     update(1);
-    CHECK_LOG("+awaits +passes_on_a_stop -passes_on_a_stop:STOPPED -awaits:STOPPED");
+    CHECK_LOG("+awaits +passes_on_a_stop -passes_on_a_stop:FAILED -awaits:FAILED");
+    CHECK_REPORT(FW_ERROR_STOPPED, "passes_on_a_stop <- awaits");
 }
 
-TEST(an_awaiter_is_stopped_when_something_else_stops_its_child) {
+TEST(an_awaiter_fails_when_something_else_stops_its_child) {
     fw_handle top = fw_start(level());
     update(1);
     fw_stop(slot_of(slot_of(top).awaiting).awaiting);
     CHECK_LOG("~load");
     update(1);
     CHECK_LOG("~spawn_boss ~level");
+    CHECK_REPORT(FW_ERROR_STOPPED, "spawn_boss <- level");
 }
 
 static FW_COROUTINE(leaves_it_to_a_child, (bool, keep)) {

@@ -13,6 +13,7 @@ static FW_COROUTINE(mother) {
     fw_fork(fw_named(gives(1, 0), "fork"));
     note("returned");
     fw_await(fw_named(gives(1, 0), "await"));
+    fw_yield();
 }
 
 TEST(started_fires_inside_the_call_with_the_parent_for_staged_coroutines_too) {

@@ -201,7 +201,7 @@ static FW_COROUTINE(gets_sizes_wrong) {
     CHECK_MISUSE("fw_try_await", "size");
     CHECK_STATUS(fw_try_await(says("never"), FW_OUT(small), NULL), FW_MISUSE);
     CHECK_MISUSE("fw_try_await", "says");
-    (void)FW_AWAIT(double, gives(1, 0));
+    (void)FW_AWAIT(long long, gives(1, 0));
     CHECK_MISUSE("FW_AWAIT", "size");
     fw_handle fork = fw_fork(fw_eager(gives(7, 0)));
     CHECK_STATUS(fw_join(fork, FW_OUT(small), NULL), FW_MISUSE);

@@ -150,6 +150,7 @@ TEST(a_stop_at_the_bottom_climbs_a_chain_10000_deep) {
     start_chain(&links);
     fw_stop(links.innermost);
     update(1);
+    CHECK_REPORT(FW_ERROR_STOPPED, NULL);
     check_chain_ended(&links);
 }
 

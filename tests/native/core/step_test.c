@@ -105,7 +105,7 @@ static fw_step await_child(script *self) {
     return fw_step_await(*self->child, FW_OUT(self->value));
 }
 
-TEST(a_step_awaits_a_child_and_shares_its_failure_or_stop) {
+TEST(a_step_awaits_a_child_and_fails_if_that_fails_or_is_stopped) {
     fw_task children[] = {gives(7, 0), fails(8, 0), gives(9, 5)};
     fw_handle last;
     for (int i = 0; i < 3; i++) last = start_script((script){await_child, .child = &children[i]});
@@ -114,6 +114,7 @@ TEST(a_step_awaits_a_child_and_shares_its_failure_or_stop) {
     update(1);
     CHECK_LOG("step=7");
     CHECK_REPORT(8, "fails <- script");
+    CHECK_REPORT(FW_ERROR_STOPPED, "script");
     CHECK_INT(fw_runner_count(runner), 0);
 }
 

@@ -227,6 +227,7 @@ TEST(a_started_hook_may_stop_the_new_coroutine) {
     fw_start(starts_each_way());
     update(1);
     CHECK_LOG("stop=1 stop=1 ~starter");
+    CHECK_REPORT(FW_ERROR_STOPPED, "starts_each_way");
 }
 
 TEST(a_started_hook_may_stop_the_starter) {

@@ -38,7 +38,8 @@ TEST(arguments_are_copied_when_the_task_is_made) {
 
 TEST(making_a_task_runs_and_allocates_nothing) {
     size_t requests = memory.requests;
-    (void)fw_eager(fw_named(says("dropped"), "unused"));
+    fw_task dropped = fw_eager(fw_named(says("dropped"), "unused"));
+    (void)dropped;
     CHECK_INT(memory.requests, requests);
     update(1);
     CHECK_INT(fw_runner_count(runner), 0);
@@ -98,7 +99,8 @@ TEST(a_given_name_is_copied_at_the_start) {
 
 TEST(a_modifier_leaves_the_original_task_alone) {
     fw_task plain = says("ran");
-    (void)fw_with_user(fw_named(fw_eager(plain), "other"), &plain);
+    fw_task modified = fw_with_user(fw_named(fw_eager(plain), "other"), &plain);
+    (void)modified;
     fw_handle handle = fw_start(plain);
     CHECK_LOG("");
     CHECK_TEXT(slot_of(handle).name, "says");

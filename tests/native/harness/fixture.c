@@ -67,6 +67,11 @@ bool take_report(fw_error *error, fw_handle *handle) {
     return true;
 }
 
+bool take_warning(fw_warning kind) {
+    const complaint *oldest = &warnings.items[warnings.taken % QUEUE_SIZE];
+    return oldest->error.code == (int)kind && take(&warnings);
+}
+
 bool check_misuse(const char *file, int line, const char *call, const char *cause) {
     const complaint *misuse = take(&misuses);
     if (!misuse) return fail(file, line, "no misuse of %s was reported", call);

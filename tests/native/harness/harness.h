@@ -83,6 +83,9 @@ size_t pending_reports(void);
 /// Takes the oldest unhandled error, or returns false. `handle` may be NULL.
 bool take_report(fw_error *error, fw_handle *handle);
 
+/// Takes the oldest warning if it is of this kind, or returns false.
+bool take_warning(fw_warning kind);
+
 // Memory
 
 typedef struct memory_counts {

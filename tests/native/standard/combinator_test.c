@@ -115,14 +115,16 @@ TEST(the_macros_pass_a_failure_on_and_it_is_reported_once) {
     }
 }
 
-TEST(the_macros_pass_a_stop_on) {
+TEST(the_macros_fail_if_a_branch_is_stopped) {
     fw_task branch = stops_itself();
     fw_task eager_branch = fw_eager(branch);
     for (int race = 0; race <= 1; race++) {
         run_to_end(combines_with(race, &branch));
         CHECK_LOG("other ~other");
+        CHECK_REPORT(FW_ERROR_STOPPED, "combines_with");
         run_to_end(combines_with(race, &eager_branch));
         CHECK_LOG("");
+        CHECK_REPORT(FW_ERROR_STOPPED, "combines_with");
     }
 }
 

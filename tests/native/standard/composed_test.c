@@ -162,7 +162,7 @@ static FW_COROUTINE(notes_outcome, (const fw_task *, task)) {
     note("%s %d", fw_status_name(status), error.code);
 }
 
-TEST(task_on_an_object_that_is_destroyed_before_its_first_turn_ends_as_stopped) {
+TEST(task_on_an_object_that_is_destroyed_before_its_first_turn_fails_as_closed) {
     open_channels(0);
     fw_event *event = fw_event_create();
     fw_semaphore *gate = fw_semaphore_create(1);
@@ -174,7 +174,9 @@ TEST(task_on_an_object_that_is_destroyed_before_its_first_turn_ends_as_stopped) 
     fw_semaphore_destroy(gate);
     update(1);
     for (size_t i = 0; i < COUNT_OF(started); i++) {
-        CHECK_STATUS(fw_join(started[i], FW_DISCARD, NULL), FW_STOPPED);
+        CHECK_STATUS(fw_join(started[i], FW_DISCARD, NULL), FW_CLOSED);
+        // The failure of a fork with no owner does not wait for a join.
+        CHECK_REPORT(FW_ERROR_CLOSED, NULL);
     }
 }
 

@@ -45,14 +45,14 @@ TEST(dump_is_the_tree_with_each_wait_and_what_holds_it) {
     fw_start(guard());
     CHECK_TEXT(dump(), "update 3, 0.75 s, 4 running\n"
                        "root scope\n"
-                       "  guard #0.1: child `walks`, for 0.5 s (2 updates), paused\n"
+                       "  guard #0.1: child `walks`, for 0.75 s (3 updates), paused\n"
                        "    gives_after #2.1: returned, not yet joined\n"
-                       "    walks #3.1: 0.75 s of 10 s, for 0.5 s (2 updates), at src/guard.c:12, "
+                       "    walks #3.1: 0.75 s of 10 s, for 0.75 s (3 updates), at src/guard.c:12, "
                        "paused by guard #0.1\n"
                        "  guard #4.1: its first turn\n"
                        "  scope level #1.1, paused\n"
                        "    scope #2.1, time scale 0.5\n"
-                       "      sleeper #1.1: 0.75 s of 5 s, for 0.5 s (2 updates), "
+                       "      sleeper #1.1: 0.75 s of 5 s, for 0.75 s (3 updates), "
                        "paused by scope level #1.1\n");
 }
 

@@ -227,7 +227,7 @@ TEST(noted_yield_is_timed_while_a_pause_holds_it) {
     fw_pause(noted), fw_pause(yielder);
     update_by(3, 0.5);
     fw_wait_info info = fw_inspect_waiting(runner, noted);
-    CHECK(info.is_timed && info.updates == 3 && info.seconds == 1.5);
+    CHECK(info.is_timed && info.updates == 4 && info.seconds == 2);
     CHECK(!fw_inspect_waiting(runner, yielder).is_timed);
     fw_stop(yielder);
     CHECK_LOG("chat ~chat");

@@ -51,7 +51,7 @@ TEST(a_firing_is_kept_for_a_paused_waiter_even_if_the_event_is_destroyed) {
     CHECK_LOG("FW_OK");
 }
 
-TEST(an_event_task_ends_when_the_event_fires_and_is_stopped_if_it_never_can) {
+TEST(an_event_task_ends_when_the_event_fires_and_fails_if_it_never_can) {
     fw_event *event = fw_event_create();
     fw_handle fired = fw_fork(fw_event_task(event));
     update(2);
@@ -62,7 +62,8 @@ TEST(an_event_task_ends_when_the_event_fires_and_is_stopped_if_it_never_can) {
     fw_event_destroy(event);
     update(1);
     CHECK_STATUS(fw_join(fired, FW_DISCARD, NULL), FW_OK);
-    CHECK_STATUS(fw_join(orphaned, FW_DISCARD, NULL), FW_STOPPED);
+    CHECK_STATUS(fw_join(orphaned, FW_DISCARD, NULL), FW_CLOSED);
+    CHECK_REPORT(FW_ERROR_CLOSED, "event");
 }
 
 static FW_COROUTINE(receives, (fw_channel *, channel)) {

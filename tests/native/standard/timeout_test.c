@@ -155,6 +155,7 @@ static FW_COROUTINE(misuses_join_any) {
     char wrong = 0;
     CHECK_STATUS(fw_join_any(handles, 2, NULL, FW_DISCARD, NULL), FW_MISUSE);
     CHECK_STATUS(fw_join_any(handles, 1, NULL, FW_OUT(wrong), NULL), FW_MISUSE);
+    fw_yield();
 }
 
 TEST(joining_oneself_or_with_the_wrong_size_is_misuse) {
