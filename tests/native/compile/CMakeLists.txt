@@ -46,6 +46,18 @@ foreach(language IN LISTS languages)
       ${${language}} -Werror "-DREFUSE_ARGUMENTS=${arguments}")
     set_tests_properties(compile/${name} PROPERTIES FAIL_REGULAR_EXPRESSION "error:.*error:")
   endforeach()
+
+  # gcc looks for ignored results only when it makes code.
+  set(compile ${${language}} -Werror -S -o ${CMAKE_CURRENT_BINARY_DIR}/ignored.s)
+  list(REMOVE_ITEM compile -fsyntax-only)
+  set(calls "takes_none()" "declared_in_a_header(1)" "fw_eager(takes_none())")
+  if(TARGET framewise::standard)
+    list(APPEND calls "fw_delay(1)" "fw_event_task(NULL)")
+  endif()
+  foreach(call IN LISTS calls)
+    string(MAKE_C_IDENTIFIER "${language}_warns_of_ignoring ${call}" name)
+    add_refusal(${name} "ignoring return value" ${compile} "-DREFUSE_TO_IGNORE=${call}")
+  endforeach()
 endforeach()
 
 if(TARGET framewise::standard)

@@ -73,6 +73,12 @@ FW_COROUTINE(combines) {
 }
 #endif
 
+#ifdef REFUSE_TO_IGNORE
+FW_COROUTINE(ignores_a_task) {
+    REFUSE_TO_IGNORE;
+}
+#endif
+
 #ifdef __cplusplus
 #include <string>
 #include <utility>

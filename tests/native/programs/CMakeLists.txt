@@ -84,6 +84,17 @@ expect(mishaps unhandled_error LIVES "no map.*load <- level|load <- level.*no ma
   NEVER "no map.*no map")
 expect(mishaps warning LIVES "spins" NEVER "spins.*spins")
 
+# A dot stands for each backslash and bracket, which CMake's lists would not carry.
+set(escaped_name "a.x1b.2J.x0a.x9bb")
+string(ASCII 27 escape)
+expect(mishaps control_characters_in_an_error
+  LIVES "404 in ${escaped_name}: no.x1b.2J m..?p.x7f .file.x0d.c:3" NEVER ${escape})
+expect(mishaps control_characters_in_a_warning LIVES ${escaped_name} NEVER ${escape})
+expect(mishaps control_characters_in_a_misuse DIES ${escaped_name} NEVER ${escape})
+if(NOT EMSCRIPTEN)
+  expect(mishaps control_characters_in_an_overflow DIES "a[?].2J[?][?]b" NEVER ${escape})
+endif()
+
 # An older clang cannot probe the stack on every processor.
 get_target_property(probes framewise::core FW_PROBE_FLAG)
 if((probes OR APPLE OR EMSCRIPTEN OR WIN32) AND NOT CMAKE_C_FLAGS MATCHES "sanitize")

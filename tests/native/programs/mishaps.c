@@ -186,6 +186,33 @@ static void warning(void) {
     run(spins());
 }
 
+#define RUDE_NAME        \
+    "a\x1b[2J\n\xc2\x9b" \
+    "b"
+
+static FW_COROUTINE(fails_rudely) {
+    fw_fail_at("file\r.c", 3, 404, "no\x1b[2J m\xc3\xa4p\x7f");
+}
+
+static void control_characters_in_an_error(void) {
+    run(fw_named(fails_rudely(), RUDE_NAME));
+}
+
+static void control_characters_in_a_warning(void) {
+    fw_runner_destroy(runner);
+    runner = fw_runner_create(&(fw_runner_options){.max_wakes = 5});
+    run(fw_named(spins(), RUDE_NAME));
+}
+
+static void control_characters_in_a_misuse(void) {
+    fw_misuse("call", "%s", RUDE_NAME);
+}
+
+static void control_characters_in_an_overflow(void) {
+    fw_install_overflow_handler();
+    run(fw_named(glutton(SIZE_MAX), RUDE_NAME));
+}
+
 static FW_COROUTINE(overruns, (bool, in_alloc)) {
     char local[16] = {0};
     volatile char *volatile buffer = in_alloc ? fw_alloc(sizeof local) : local;
@@ -259,6 +286,10 @@ static const struct {
     MISHAP(misused_fail),
     MISHAP(unhandled_error),
     MISHAP(warning),
+    MISHAP(control_characters_in_an_error),
+    MISHAP(control_characters_in_a_warning),
+    MISHAP(control_characters_in_a_misuse),
+    MISHAP(control_characters_in_an_overflow),
     MISHAP(reuse_by_another),
     MISHAP(stack_overrun),
     MISHAP(alloc_overrun),
