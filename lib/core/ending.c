@@ -44,7 +44,7 @@ void fw__stop_counting(fw_frame *frame, fw_status status) {
 static OUT_OF_LINE void warn_that_it_never_ran(fw_frame *frame) {
     char what[256];
     (void)snprintf(what, sizeof what,
-                   "never ran: \"%.64s\" returned straight after spawning it, and a child ends "
+                   "never ran: \"%.64s\" returned before it had a turn, and a child ends "
                    "with its owner. Await the child, or start it in place of spawning it",
                    frame->owner->name);
     fw__warn(frame, FW_WARNING_NEVER_RAN, what);

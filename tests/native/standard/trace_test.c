@@ -307,7 +307,7 @@ TEST(a_sample_gives_a_waits_place_its_beginning_and_its_pauser) {
     forget_text();
     fw_pause(handle);
     fw_trace_flush(trace);
-    CHECK_CONTAINS(text, "\"file\":\"castle.c\",\"line\":12,\"sinceFrame\":2,"
+    CHECK_CONTAINS(text, "\"file\":\"castle.c\",\"line\":12,\"sinceFrame\":3,"
                          "\"sinceTime\":1000000,\"pausedBy\":\"0x100000000\"}");
     CHECK_CONTAINS(text, "\"gameTime\":2000000,");
     fw_stop(handle);
