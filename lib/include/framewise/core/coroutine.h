@@ -59,8 +59,7 @@ fw_status fw_pass_on(fw_status status, const fw_error *error);
 /// With no memory for it, the cleanup runs at once and false is returned; a body fails instead.
 ///
 /// A body's locals are dead once it has returned, so it is misuse to return while a cleanup points
-/// at one. Run that cleanup first with `fw_defer_pop(true)`, or keep the value in `fw_alloc`
-/// memory.
+/// at one. Run that cleanup first with `fw_defer_pop(true)`, or use `fw_alloc` for the value.
 bool fw_defer(void (*function)(void *argument), void *argument);
 
 /// Removes the calling coroutine's newest cleanup, and runs it if `run`.
