@@ -189,3 +189,17 @@ TEST(a_step_has_the_same_combinators) {
     CHECK_INT(updates_until_end(fw_start(task), 1), 4);
     CHECK_LOG("FW_OK:0 FW_OK:1 FW_TIMEOUT:1 FW_OK:3");
 }
+
+static FW_COROUTINE(asks_for_floats) {
+    (void)FW_AWAIT(float, FW_TIMEOUT_TASK(1, gives_after(0, 7)));
+    CHECK_MISUSE("FW_AWAIT", "\"timeout\" is an integer");
+    (void)FW_AWAIT(float, fw_race_task(FW_TASKS(fw_delay(1))));
+    CHECK_MISUSE("FW_AWAIT", "\"race\" is an integer");
+    note("%d", FW_AWAIT(int, FW_TIMEOUT_TASK(1, gives_after(0, 7))));
+}
+
+TEST(the_result_of_a_timeout_or_a_race_cannot_be_read_as_another_kind) {
+    fw_start(asks_for_floats());
+    update(1);
+    CHECK_LOG("7");
+}
