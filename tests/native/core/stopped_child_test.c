@@ -75,6 +75,26 @@ TEST(a_join_gives_stopped_for_a_stopped_fork_and_passing_that_on_fails) {
     CHECK_REPORT(FW_ERROR_STOPPED, "joins_its_fork");
 }
 
+static FW_COROUTINE(joins_late, (fw_handle *, fork), (bool, stops_it)) {
+    *fork = fw_fork(gives(1, 99));
+    if (stops_it) fw_stop(*fork);
+    fw_yield();
+    note("%s", fw_status_name(fw_join(*fork, FW_DISCARD, NULL)));
+}
+
+TEST(a_forks_stop_is_kept_for_a_later_join_unless_its_owner_stopped_it) {
+    fw_handle fork;
+    fw_start(joins_late(&fork, false));
+    update(1);
+    CHECK(fw_stop(fork));
+    update(1);
+    CHECK_LOG("FW_STOPPED");
+
+    fw_start(joins_late(&fork, true));
+    update(2);
+    CHECK_LOG("FW_STALE");
+}
+
 TEST(stopping_an_owner_or_destroying_the_runner_reports_nothing) {
     fw_handle child, fork;
     fw_handle owners[] = {fw_start(top(&child)), fw_start(joins_its_fork(&fork))};
