@@ -2,6 +2,8 @@
 #ifndef FW_CHECKERS_H
 #define FW_CHECKERS_H
 
+#include <stddef.h>
+
 #ifdef __has_feature
 #define HAS_FEATURE(name) __has_feature(name)
 #else
@@ -13,8 +15,18 @@
 #include <sanitizer/asan_interface.h>
 #else
 #define WITH_ASAN 0
-#define ASAN_POISON_MEMORY_REGION(address, size) ((void)(address), (void)(size))
 #define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)(address), (void)(size))
+#endif
+
+// The program may be built with ASan though the library is not.
+#if defined(__ELF__) && !WITH_ASAN
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): ASan's name
+__attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *address, size_t size);
+#define PROGRAM_UNPOISONS __asan_unpoison_memory_region
+#define PROGRAM_HAS_ASAN (PROGRAM_UNPOISONS != NULL)
+#else
+#define PROGRAM_UNPOISONS NULL
+#define PROGRAM_HAS_ASAN WITH_ASAN
 #endif
 
 #if defined(__SANITIZE_THREAD__) || HAS_FEATURE(thread_sanitizer)
@@ -33,5 +45,8 @@
 #define VALGRIND_STACK_DEREGISTER(id) ((void)(id))
 #define VALGRIND_MAKE_MEM_UNDEFINED(address, size) ((void)(address), (void)(size), 0)
 #endif
+
+/// Whether ASan or Valgrind is watching the heap.
+#define HEAP_IS_CHECKED (PROGRAM_HAS_ASAN || RUNNING_ON_VALGRIND)
 
 #endif

@@ -36,7 +36,6 @@ static bool add_chunk(pool *self, size_t needed) {
     self->newest_chunk = chunk;
     self->unused = aligned_beyond((char *)(chunk + 1));
     self->unused_size = (size_t)((char *)chunk + size - self->unused);
-    ASAN_POISON_MEMORY_REGION(self->unused, self->unused_size);
     return true;
 }
 
@@ -62,7 +61,6 @@ void *fw__pool_take_new(pool *self, size_t size) {
     char *block = self->unused;
     self->unused += needed;
     self->unused_size -= needed;
-    ASAN_UNPOISON_MEMORY_REGION(block, size < sizeof(pool_block) ? sizeof(pool_block) : size);
     return block;
 }
 
@@ -70,7 +68,6 @@ void fw__pool_destroy(pool *self) {
     while (self->newest_chunk) {
         pool_chunk *chunk = self->newest_chunk;
         self->newest_chunk = chunk->older;
-        ASAN_UNPOISON_MEMORY_REGION(chunk, chunk->size);
         deallocate(&self->allocator, chunk, chunk->size);
     }
 }

@@ -2,7 +2,6 @@
 #ifndef FW_POOL_H
 #define FW_POOL_H
 
-#include "checkers.h"
 #include "hints.h"
 
 #include <framewise/core/runner.h>
@@ -48,7 +47,6 @@ static inline void *pool_take(pool *self, size_t size) {
     pool_block **first = &self->free[pool_class(size)];
     pool_block *block = *first;
     if (RARELY(!block)) return fw__pool_take_new(self, size);
-    ASAN_UNPOISON_MEMORY_REGION(block, size < sizeof *block ? sizeof *block : size);
     *first = block->next;
     return block;
 }
@@ -63,7 +61,6 @@ static inline void pool_give_back(pool *self, void *memory, size_t size) {
     pool_block *block = memory;
     block->next = *first;
     *first = block;
-    ASAN_POISON_MEMORY_REGION(block, pool_round(size));
 }
 
 static inline void *allocate(const fw_allocator *allocator, size_t size) {

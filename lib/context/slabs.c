@@ -163,14 +163,6 @@ static void release_to_slab(stack_source *source, stack *idle) {
     (void)VALGRIND_MAKE_MEM_UNDEFINED(low, size);
 }
 
-// The program may be built with ASan though the library is not.
-#if defined(__ELF__) && !WITH_ASAN
-__attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *address, size_t size);
-#define PROGRAM_UNPOISONS __asan_unpoison_memory_region
-#else
-#define PROGRAM_UNPOISONS NULL
-#endif
-
 static void (*const unpoison)(const volatile void *address, size_t size) = PROGRAM_UNPOISONS;
 
 void fw__stack_forget_tenants(const stack *taken) {

@@ -1,6 +1,7 @@
 /// The runner itself: making and destroying it, the extensions that live as long as it does, and
 /// the update, which is a short list of calls into the scheduler. Nothing in the core depends on
 /// this file.
+#include "../base/checkers.h"
 #include "active.h"
 #include "cleanup.h"
 #include "forks.h"
@@ -97,8 +98,8 @@ fw_runner *fw_runner_create(const fw_runner_options *options) {
         .round = 1,
         .slots = {.first_free = FW_NO_SLOT},
         .stacks = fw__stacks_create(&settings),
-        // Valgrind cannot see an overrun or a stale pointer inside a pooled block.
-        .pool = {.allocator = settings.allocator, .limit = RUNNING_ON_VALGRIND ? 0 : POOL_LIMIT},
+        // A memory checker cannot see a stale pointer to a block that the pool has used again.
+        .pool = {.allocator = settings.allocator, .limit = HEAP_IS_CHECKED ? 0 : POOL_LIMIT},
     };
     if (!runner->stacks) {
         deallocate(&settings.allocator, runner, sizeof *runner);

@@ -104,8 +104,8 @@ fw_allocator counting_allocator(void);
 /// In a static build on Linux, the library's own calls of mmap and malloc are requests too.
 void refuse_memory(size_t granted, size_t refused);
 
-/// For a test that a warm runner allocates nothing. Under Valgrind a runner pools nothing, so this
-/// skips the test and returns false.
+/// For a test that a warm runner allocates nothing. Under ASan or Valgrind a runner pools nothing,
+/// so this skips the test and returns false.
 bool can_warm_up(void);
 
 /// Bytes of native stacks that are mapped now; 0 where that cannot be observed.

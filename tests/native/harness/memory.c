@@ -21,8 +21,8 @@ void refuse_memory(size_t granted, size_t refused) {
 }
 
 bool can_warm_up(void) {
-    if (RUNNING_ON_VALGRIND) skip("nothing is pooled under Valgrind");
-    return !RUNNING_ON_VALGRIND;
+    if (HEAP_IS_CHECKED) skip("nothing is pooled under a memory checker");
+    return !HEAP_IS_CHECKED;
 }
 
 bool should_refuse(void) {
