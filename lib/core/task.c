@@ -64,7 +64,23 @@ static fw_task with_stored_result(fw_task task, const char *call) {
     return task;
 }
 
+/// The library's own stackless tasks, and those of other languages, rely on the type that they
+/// have.
+static bool can_run_in(const fw_task *task, const fw_frame_type *type) {
+    const fw_frame_type *own = task_type(task);
+    return task->body_ ||
+           ((!own->initial_suspend || own->initial_suspend == type->initial_suspend) &&
+            (!own->resume || own->resume == type->resume) && own->state_size <= type->state_size);
+}
+
 fw_task fw_with_frame(fw_task task, const fw_frame_type *type) {
+    if (!can_run_in(&task, type ? type : &fw_default_frame)) {
+        fw_misuse(__func__,
+                  "\"%.64s\" needs the frame type that it has; give the new type to a coroutine "
+                  "that awaits it",
+                  task.name_);
+        return task;
+    }
     task.type_ = type;
     return with_stored_result(task, __func__);
 }

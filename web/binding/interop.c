@@ -53,7 +53,7 @@ typedef struct call {
         double numbers[FW_JS_MAX_NUMBERS];
         generator made;
     };
-    const char *name; ///< NULL once the generator has been made.
+    const char *name;
     size_t count;
 } call;
 
@@ -62,15 +62,6 @@ static fw_start_policy make_generator(fw_frame *frame) {
     int32_t key = fwjs_on_call(state->name, state->numbers, state->count);
     *state = (call){.made = {.key = key}};
     return fwjs_generator_type.initial_suspend(frame);
-}
-
-/// `fw_with_frame` replaces the type whose callback makes the generator. The state then holds no
-/// key, and JavaScript would take the numbers for some other generator's.
-static fw_step resume_if_made(void *state) {
-    if (!((const call *)state)->name) return fwjs_on_resume(state);
-    fw_misuse("fw_with_frame", "a JavaScript task has a frame type of its own: use withFrame in "
-                               "JavaScript, or frame a C coroutine that awaits the task");
-    return FW_STEP_STOPPED;
 }
 
 fw_task fw_js_task(const char *name, const double *numbers, size_t count) {
@@ -84,7 +75,7 @@ fw_task fw_js_task(const char *name, const double *numbers, size_t count) {
     }
     call wanted = {.name = name, .count = count};
     for (size_t i = 0; i < count; i++) wanted.numbers[i] = numbers[i];
-    fw_task task = fw_with_frame(fw_task_step(resume_if_made, &wanted, sizeof wanted), &type);
+    fw_task task = fw_with_frame(fw_task_step(fwjs_on_resume, &wanted, sizeof wanted), &type);
     task = fw_named(fw_with_result(task, sizeof(double)), name);
     task.result_kind_ = FW_FLOATING_;
     return task;

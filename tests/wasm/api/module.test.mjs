@@ -272,13 +272,13 @@ function callsFromC(mixed) {
       runner.register("answer", (number) => after(0, number));
       const bystander = runner.start(logged, log, waitForSeconds(1000));
       for (const defaultType of [0, 1]) {
-        assert.equal(await run("ask_in_a_frame", defaultType), FW_STOPPED);
+        assert.equal(await run("ask_in_a_frame", defaultType), FW_OK);
         assert.deepEqual(
           takeErrors().map(({ error, handle }) => [
-            /fw_with_frame.*JavaScript task/.test(error.message),
+            /fw_with_frame.*"answer" needs the frame type/.test(error.message),
             handle.name,
           ]),
-          [[true, "answer"]],
+          [[true, "ask_in_a_frame"]],
         );
       }
       assert.deepEqual([log, bystander.isRunning, runner.count], [[], true, 1]);

@@ -19,8 +19,7 @@ FW_BEGIN_API_
 
 /// A task that runs the generator function registered under `name`, which must last until the task
 /// is started. Its result is a `double`: NaN if the generator returns nothing.
-/// It has a frame type of its own. Given another by `fw_with_frame`, it reports misuse at its first
-/// turn and ends as stopped.
+/// It has a frame type of its own, so giving it another with `fw_with_frame` is misuse.
 FW_MUST_USE_ fw_task fw_js_task(const char *name, const double *numbers, size_t count);
 
 /// `fw_js_task` with its numbers in line: `FW_AWAIT(double, FW_JS_TASK("ask", 2, 0.5))`.
