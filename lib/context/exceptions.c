@@ -77,6 +77,15 @@ static void use_records_of(lent_runtime runtime) {
 #define use_records_of(runtime) ((void)0)
 #endif
 
+#ifdef __EMSCRIPTEN__
+// Defined by the C++ headers, if the compiler has kept their `catch`: see error.hpp.
+__attribute__((weak)) void fw_catch_is_compiled_(void);
+
+bool fw_can_catch_(void) {
+    return fw_catch_is_compiled_ != NULL;
+}
+#endif
+
 static fw_cpp_runtime_ *newest_runtime;
 
 FW_ATOMIC_(lent_runtime) fw__cpp_runtime;

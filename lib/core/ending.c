@@ -3,6 +3,7 @@
 #include "cleanup.h"
 #include "errors.h"
 #include "forks.h"
+#include "frame.h"
 #include "hooks.h"
 #include "loans.h"
 #include "wait.h"
@@ -147,6 +148,25 @@ void fw__end(fw_frame *frame, fw_status status) {
     } else {
         finish_ending(frame);
     }
+    unpin(frame);
+}
+
+bool fw_step_end_children(fw_status status, const void *result) {
+    fw_frame *frame = here()->frame;
+    if (USUALLY(!frame->own.newest_child) || !is_alive(frame)) return is_alive(frame);
+    if (result) fw__frame_store_result(frame, result, frame->result_size);
+    if (!is_alive(frame)) return false;
+    frame->hands_over = frame->ends_after_step = true;
+    pin(frame);
+    begin_ending(frame, status);
+    while (frame->own.newest_child) fw__dismiss(frame->own.newest_child);
+    unpin(frame);
+    return true;
+}
+
+void fw__end_after_step(fw_frame *frame) {
+    pin(frame);
+    finish_ending(frame);
     unpin(frame);
 }
 

@@ -16,7 +16,10 @@ void fw__end(fw_frame *frame, fw_status status);
 /// run queue. It must be pinned, and `fw__dismiss` does the rest.
 void fw__stop_counting(fw_frame *frame, fw_status status);
 
-/// Its watches aside.
+/// Does the rest of ending a coroutine whose step has called `fw_step_end_children`, and is over.
+void fw__end_after_step(fw_frame *frame);
+
+/// Whether the coroutine has anything to see to as it ends, other than telling its watches.
 static inline bool has_belongings(const fw_frame *frame) {
     uintptr_t any = 0;
     for (size_t at = 0; at < sizeof frame->own; at += sizeof any) {

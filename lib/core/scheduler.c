@@ -52,7 +52,11 @@ static bool stop_executing(fw_frame *frame) {
     frame->executing = false;
     site_turn_away();
     if (is_alive(frame)) return true;
-    if (frame->phase >= PHASE_ENDED) fw__reclaim(frame);
+    if (frame->ends_after_step) {
+        fw__end_after_step(frame);
+    } else if (frame->phase >= PHASE_ENDED) {
+        fw__reclaim(frame);
+    }
     return false;
 }
 

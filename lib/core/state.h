@@ -119,7 +119,8 @@ struct fw_frame {
     bool is_answer : 1;
     bool is_fork : 1; ///< It was started by `fw_fork`, so its joiners count on its outcome.
     bool warned_of_forks : 1;
-    bool postponed : 1; ///< It has been stopped too deep inside other stops: see stop.c.
+    bool ends_after_step : 1; ///< Its step has called `fw_step_end_children`.
+    bool postponed : 1;       ///< It has been stopped too deep inside other stops: see stop.c.
 
     // A resume touches only what follows, and a step the start of `storage` too.
     FW_ALIGNED_ uint8_t phase; ///< A frame_phase. Written by ending.c.

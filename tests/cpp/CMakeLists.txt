@@ -8,12 +8,13 @@ if(NOT MSVC)
   target_compile_options(cpp_settings INTERFACE -O0 -g0)
 endif()
 
-set(names ending_test inspect_test stop_test task_test time_test tween_test wait_test)
+set(names ending_test foreign_test frame_test handle_test inspect_test safety_test stop_test
+  task_test time_test traps_test tween_test wait_test)
 list(TRANSFORM names APPEND .cpp OUTPUT_VARIABLE sources)
 add_executable(cpp_tests ${sources})
 target_link_libraries(cpp_tests PRIVATE test_harness cpp_settings)
 # In one unit they share their templates. One file has a flag of its own.
-set_target_properties(cpp_tests PROPERTIES UNITY_BUILD ON)
+set_target_properties(cpp_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(inspect_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # gcc takes a unit's included files for headers, where a coroutine should hold no lambda.
 target_compile_options(cpp_tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)

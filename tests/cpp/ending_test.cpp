@@ -101,7 +101,7 @@ TEST(a_coroutine_that_failed_before_the_wait_is_not_taken_for_a_stopped_one) {
     CHECK_REPORT(7, "fails");
     fw::start(await_handle(awaited::directly, failed));
     update(1);
-    CHECK_REPORT(FW_ERROR_STALE, "await_handle");
+    CHECK_REPORT(7, "fails <- await_handle");
 }
 
 TEST(a_wave_goes_on_once_all_of_its_enemies_have_been_stopped) {

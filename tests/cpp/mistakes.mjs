@@ -13,16 +13,19 @@ fw::task<> greet(std::string);
 fw::task<std::string> word();
 fw_task from_c();
 struct fixed { fixed(fixed &&) = delete; };
-struct alignas(64) wide {};
+struct letter { std::string text; };
+fw::task<> post(letter);
 struct large { char bytes[100]; };
 fw::task<> take(large);
 `;
 
 const REFUSED = [
-  ["co_await 5;", "can await only a task"],
-  ["co_yield 1;", "cannot co_yield"],
+  ["co_await 5;", "can await or yield only a task"],
+  ["co_yield 1.5;", "can await or yield only a task"],
+  ["co_await std::suspend_always();", "nothing would ever resume"],
+  ["std::suspend_never ready; co_await fw::timeout(1, ready);", "can only be awaited directly"],
   ["auto kept = number(1); co_await kept;", "runs only once: pass it with std::move"],
-  ['fw::channel<std::string> c; auto sent = c.send(""); co_await sent;', "can be used only once"],
+  ["auto both = fw::all(number(1)); co_await both;", "can be used only once"],
   ["fw::task<int &> *task; (void)sizeof *task;", "cannot give a reference"],
   ["(void)sizeof(fw::task<fixed>);", "result of an fw::task must be movable"],
   ["(void)sizeof(fw::channel<const int>);", "items of an fw::channel must be movable"],
@@ -30,7 +33,6 @@ const REFUSED = [
   ['[]() -> fw::task<float> { co_return "text"; };', "does not convert to the result"],
   ["fw::start([] {});", "the function must return an fw::task"],
   ['fw::start(number, "one");', "can be called with these arguments"],
-  ["fw::start([kept = wide()] { return number(sizeof kept); });", "16 bytes at most"],
   ["std::vector<fw::task<int>> some; co_await fw::all(some);", "vector's tasks run only once"],
   ["co_await fw::race();", "needs at least one branch"],
   ["co_await fw::timeout(1, fw::park(fw_waker_make()));", "can only be awaited directly"],
@@ -51,9 +53,19 @@ const REFUSED = [
   ["fw_start(fw::to_task(take, large()));", "exceed 64 bytes"],
 ];
 
+const LAMBDA = "[s] { return number(1); }";
 const REFUSED_BY_OLD_GCC = [
-  ["std::string s; co_await fw::until([s] { return s.empty(); });", "gcc before 13 corrupts"],
-];
+  "co_await fw::until([s] { return s.empty(); })",
+  "co_yield [s] { return s.empty(); }",
+  "fw::channel<letter> mail; co_await mail.send(letter{s})",
+  "fw::channel<std::array<std::string, 1>> mail; co_await fw::timeout(1, mail.send({s}))",
+  "co_await fw::call(post, letter{s})",
+  `co_await fw::fork(${LAMBDA})`,
+  `co_await fw::named([s] { return word(); }, "name")`,
+  "co_await fw::race(fw::eager([s]() -> fw::task<char> { co_return 0; }))",
+  "co_await fw::join_any(fw::fork([s] { return word(); }))",
+  "co_yield fw::scope().start(post, letter{s})",
+].map((body) => [`std::string s; ${body};`, "gcc before 13 corrupts"]);
 
 const DROPPED = [
   "number(1);",
@@ -76,14 +88,14 @@ const DROPPED = [
 ];
 
 /** Returns the lines that the compiler printed. */
-async function compile(compiler, bodies) {
+async function compile(compiler, bodies, { flags: more = [], env } = {}) {
   const source = join(scratchFolder("mistakes"), "mistakes.cpp");
   const coroutines = bodies.map((body, i) => `fw::task<> f${i}() { ${body} co_return; }\n`);
   await writeFile(source, `${PRELUDE}#line 1\n${coroutines.join("")}`);
   const includes = ["lib", "lib/standard", "lib/cpp"].map((layer) => `-I${layer}/include`);
-  const limit = compiler.includes("clang") ? "-ferror-limit=0" : "-fmax-errors=0";
+  const limit = /clang|em\+\+/.test(compiler) ? "-ferror-limit=0" : "-fmax-errors=0";
   const flags = ["-std=c++20", "-fsyntax-only", limit, ...includes];
-  return (await attempt(compiler, [...flags, source])).stderr.split("\n");
+  return (await attempt(compiler, [...flags, ...more, source], { env })).stderr.split("\n");
 }
 
 export async function checkRefusals(compiler) {
@@ -99,6 +111,39 @@ export async function checkRefusals(compiler) {
     .filter((line) => line.includes(" error: "))
     .map((line) => (/static.assert/.test(line) && reasons.find((it) => line.includes(it))) || line);
   assert.deepEqual(errors.sort(), reasons.sort());
+}
+
+const DANGLING = [
+  'fw::start(by_reference("temporary"));',
+  'fw::spawn(by_view(kept + "!"));',
+  'fw::fork(by_reference(kept + "!"));',
+  'fw::scope().start(by_reference("temporary"));',
+  'fw::runner().start(by_reference("temporary"));',
+  'auto later = by_reference("temporary"); co_await std::move(later);',
+];
+
+const NOT_DANGLING = [
+  "fw::start(by_reference(kept));",
+  'fw::start(by_reference, "copied");',
+  'co_await fw::timeout(1, fw::named(by_reference("temporary"), "name"));',
+  "co_await fw::fork([kept]() -> fw::task<> { co_return; });",
+  "struct guard { fw::task<> live() { co_return; } } one; fw::start(&guard::live, &one);",
+  "fw_start(fw::to_task(number, 1));",
+];
+
+/** For clang 20 and later. */
+export async function checkDangling(compiler, options) {
+  const declared = "fw::task<> by_reference(const std::string &), by_view(std::string_view);";
+  const bodies = [...DANGLING, ...NOT_DANGLING];
+  const printed = await compile(
+    compiler,
+    bodies.map((body) => `${declared} std::string kept; ${body}`),
+    { ...options, flags: ["-DFW_WARN_DANGLING"] },
+  );
+  const complaints = printed
+    .filter((line) => / (warning|error): /.test(line))
+    .map((line) => bodies[line.match(/mistakes\.cpp:(\d+):.*-Wdangling/)?.[1] - 1] ?? line);
+  assert.deepEqual(complaints, DANGLING);
 }
 
 export async function checkDropped(compiler) {

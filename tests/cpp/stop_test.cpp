@@ -268,8 +268,9 @@ TEST(a_destructor_may_stop_its_own_awaiter) {
 }
 
 TEST(a_scope_pauses_scales_nests_and_defers) {
-    fw::scope level;
-    fw::scope room = level.child();
+    std::optional<fw::scope> owner(std::in_place);
+    fw::scope &level = *owner;
+    fw::scope room(level);
     room.set_name("room");
     room.defer([last = noisy("deferred")] { note("closing"); });
     room.start([]() -> fw::task<> {
@@ -284,16 +285,17 @@ TEST(a_scope_pauses_scales_nests_and_defers) {
     level.set_time_scale(2);
     update_by(2, 1);
     CHECK_LOG("room at 4");
-    level = fw::scope();
+    owner.emplace();
     CHECK_LOG("~member closing ~deferred");
-    CHECK(level && !room && !room.info() && !room.defer([] {}) && !room.child());
+    CHECK(*owner && !room && !room.info() && !room.defer([] {}) && !room.child());
     CHECK(!room.start([kept = noisy("unstarted")]() -> fw::task<> { co_return; }));
     CHECK_LOG("~unstarted");
 }
 
 TEST(a_scope_keeps_to_its_own_runner_and_may_outlive_it) {
     std::optional<fw::runner> other(std::in_place);
-    fw::scope theirs;
+    std::optional<fw::scope> kept(std::in_place);
+    fw::scope &theirs = *kept;
     fw_runner_activate(runner);
     fw::scope ours;
     ours.start(holds("ours"));
@@ -304,7 +306,7 @@ TEST(a_scope_keeps_to_its_own_runner_and_may_outlive_it) {
     other.reset();
     CHECK_LOG("~theirs");
     CHECK(!theirs && !theirs.pause() && !theirs.start(number(1)));
-    theirs = fw::scope();
+    kept.reset();
     CHECK_LOG("");
     ours.stop();
     CHECK_LOG("~ours");

@@ -160,21 +160,6 @@ TEST(a_forks_result_moves_to_its_first_awaiter) {
     }
 }
 
-TEST(a_result_that_nobody_collects_is_destroyed_though_its_handle_remains) {
-    fw::handle<noisy> started = fw::start(gives("started")), forked, dropped;
-    fw::start([&]() -> fw::task<> {
-        forked = fw::fork(gives("forked"));
-        dropped = fw::fork(gives("dropped"));
-        co_await fw::frames(2);
-    });
-    update(1);
-    CHECK_LOG("~started");
-    dropped.stop();
-    CHECK_LOG("~dropped");
-    update(2);
-    CHECK_LOG("~forked");
-}
-
 TEST(awaiting_a_coroutine_with_no_result_is_never_too_late) {
     auto early = fw::start(fw::next_frame());
     auto stopped = fw::start(holds("stopped"));

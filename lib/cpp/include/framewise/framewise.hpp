@@ -5,7 +5,7 @@
 #define FRAMEWISE_FRAMEWISE_HPP
 
 #include <framewise/cpp/combinators.hpp>
-#include <framewise/cpp/future.hpp>
+#include <framewise/cpp/foreign.hpp>
 #include <framewise/cpp/scope.hpp>
 #include <framewise/cpp/signals.hpp>
 #include <framewise/cpp/time.hpp>

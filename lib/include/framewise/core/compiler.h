@@ -15,6 +15,7 @@
 #define FW_PRINTF_(position)
 #define FW_MUST_USE_
 #define FW_TEMPLATE_ const
+#define FW_SIGNATURE_ __FUNCSIG__
 #define FW_NOINLINE_ __declspec(noinline)
 #define FW_FORCE_INLINE_ __forceinline
 #define FW_EXPECT_(condition, usual) (!!(condition))
@@ -31,6 +32,7 @@
 #define FW_PRAGMA_(text) _Pragma(#text)
 #define FW_NORETURN_ __attribute__((__noreturn__))
 #define FW_MUST_USE_ __attribute__((__warn_unused_result__))
+#define FW_SIGNATURE_ __PRETTY_FUNCTION__
 #define FW_NOINLINE_ __attribute__((__noinline__))
 #define FW_FORCE_INLINE_ __attribute__((__always_inline__)) inline
 #define FW_EXPECT_(condition, usual) __builtin_expect(!!(condition), usual)

@@ -59,6 +59,11 @@ bool fw_runner_is_destroyed(const fw_runner *runner);
 /// and false is returned.
 bool fw_defer_teardown(void (*function)(void *argument), void *argument);
 
+/// For a step that will end its coroutine with FW_OK or FW_FAILED, but has locals to destroy first.
+/// If the coroutine has children, it begins to end now, and they are stopped while those locals
+/// still exist. `result` may be NULL. Returns false if the coroutine has been stopped already.
+bool fw_step_end_children(fw_status status, const void *result);
+
 /// For a step that is about to return FW_STEP_DONE, and whose callbacks are slow to reach. If its
 /// one cleanup and its type's `destroy` are all that its end would call, this gives true, and
 /// neither will be called: the step does their work itself.

@@ -58,6 +58,9 @@ public:
         std::apply(search, waits_);
         return found;
     }
+    void give_back() noexcept {
+        std::apply([](auto &...each) { (..., each.give_back()); }, waits_);
+    }
 
 protected:
     using branch_array = std::array<fw_branch, sizeof...(Waits)>;
@@ -79,7 +82,9 @@ public:
         return (fw_step_all)(this->branches().data(), sizeof...(Waits), failure);
     }
     bool claim() noexcept {
-        return std::apply([](auto &...each) { return (... && each.claim()); }, this->waits_);
+        bool has_all = true;
+        std::apply([&](auto &...each) { (..., (has_all &= each.claim())); }, this->waits_);
+        return has_all;
     }
     result take() {
         return std::apply([](auto &...each) { return result{take_value(each)...}; }, this->waits_);
@@ -126,6 +131,9 @@ public:
         }
         return nullptr;
     }
+    void give_back() noexcept {
+        for (auto &each : waits_) each.give_back();
+    }
 
 protected:
     using value = wait_value<typename List::value_type>;
@@ -134,12 +142,12 @@ protected:
     template <class Convert, class Use> fw_step with_array(Convert convert, Use use) noexcept {
         using item = decltype(convert(waits_[0]));
         // The waits may be destroyed during the call, by a hook that stops their coroutine.
-        std::size_t count = waits_.size(), size = count * sizeof(item);
-        auto *items = static_cast<item *>(pooled::operator new(size));
+        std::size_t count = waits_.size();
+        auto *items = static_cast<item *>(shared::operator new(count * sizeof(item)));
         if (!items) return fail_for_memory("a combinator");
         for (std::size_t i = 0; i < count; i++) items[i] = convert(waits_[i]);
         fw_step step = use(items, count);
-        pooled::operator delete(items, size);
+        shared::operator delete(items);
         return step;
     }
 
@@ -158,10 +166,9 @@ public:
         });
     }
     bool claim() noexcept {
-        for (Wait &each : this->waits_) {
-            if (!each.claim()) return false;
-        }
-        return true;
+        bool has_all = true;
+        for (Wait &each : this->waits_) has_all &= each.claim();
+        return has_all;
     }
     result take() {
         result values;
@@ -238,6 +245,7 @@ public:
         return is_late_ ? FW_OK : status;
     }
     bool claim() noexcept { return is_late_ || inner_.claim(); }
+    void give_back() noexcept { inner_.give_back(); }
     std::exception_ptr thrown(fw_handle origin) const noexcept { return inner_.thrown(origin); }
     result take() { return is_late_ ? result() : result(std::in_place, take_value(inner_)); }
 
@@ -266,9 +274,12 @@ public:
         return FW_OK;
     }
     bool claim() noexcept {
-        if (ending_ && !inner_.claim()) ending_.status_ = FW_STALE;
+        if (!ending_ || inner_.claim()) return true;
+        inner_.give_back();
+        ending_.status_ = FW_STALE;
         return true;
     }
+    void give_back() noexcept { inner_.give_back(); }
     result take() {
         if (ending_) ending_.value_.emplace(take_value(inner_));
         return std::move(ending_);
@@ -309,11 +320,20 @@ template <class... Branches> auto race(Branches &&...branches) {
 }
 
 /// As `fw_join_any`: gives the index and the result of whichever ends first, and stops none.
-template <class T, class... More> auto join_any(const handle<T> &first, const More &...more) {
-    static_assert((... && std::is_same_v<More, handle<T>>),
-                  "fw::join_any takes handles of one type: fw::race takes any");
-    using list = std::array<detail::join<T>, 1 + sizeof...(More)>;
-    return detail::first_of_list<list, true>(list{first.wait_(), detail::join<T>(more.record_)...});
+template <class First, class... More>
+requires detail::gives_wait<First>
+auto join_any(First &&first, More &&...more) {
+    using item = decltype(first.wait_());
+    constexpr bool are_alike = (... && std::is_same_v<decltype(more.wait_()), item>);
+    static_assert(are_alike, "fw::join_any takes handles of one type: fw::race takes any");
+    if constexpr (are_alike) {
+        using list = std::array<item, 1 + sizeof...(More)>;
+        return detail::first_of_list<list, true>(
+            list{detail::to_wait(std::forward<First>(first)),
+                 detail::to_wait(std::forward<More>(more))...});
+    } else {
+        return detail::refused();
+    }
 }
 
 template <class T> auto join_any(std::vector<handle<T>> handles) {

@@ -47,9 +47,33 @@ private:
 
 namespace detail {
 
-#ifdef __cpp_exceptions
-inline constexpr bool has_exceptions = true;
+#if defined(__EMSCRIPTEN__) && defined(__cpp_exceptions)
+extern "C" bool fw_can_catch_();
+extern "C" FW_NOINLINE_ inline void fw_catch_is_compiled_() noexcept {
+    __asm__ volatile("");
+}
 
+/// With no flag about exceptions, em++ compiles `throw` and leaves out every `catch`. No macro
+/// tells of that. But the function in this `catch` is then left out too, which the library can see.
+inline bool has_exceptions() noexcept {
+    try {
+        return fw_can_catch_();
+    } catch (...) {
+        fw_catch_is_compiled_();
+        return true;
+    }
+}
+#elif defined(__cpp_exceptions)
+constexpr bool has_exceptions() noexcept {
+    return true;
+}
+#else
+constexpr bool has_exceptions() noexcept {
+    return false;
+}
+#endif
+
+#ifdef __cpp_exceptions
 [[noreturn]] inline void raise(const fw_error &failure) {
     throw error(failure);
 }
@@ -78,8 +102,6 @@ inline fw_error to_error(const std::exception_ptr &thrown) noexcept {
     }
 }
 #else
-inline constexpr bool has_exceptions = false;
-
 [[noreturn]] inline void raise(const fw_error &) {
     std::terminate();
 }
@@ -96,7 +118,7 @@ inline fw_error to_error(const std::exception_ptr &) noexcept {
 
 /// For a constructor. Without exceptions the object is left empty, and converts to false.
 inline void require_memory(bool has_memory, const char *message) {
-    if (has_exceptions && !has_memory) raise(error(FW_ERROR_NO_MEMORY, message).get());
+    if (!has_memory && has_exceptions()) raise(error(FW_ERROR_NO_MEMORY, message).get());
 }
 
 inline fw_step fail_for_memory(const char *what) noexcept {

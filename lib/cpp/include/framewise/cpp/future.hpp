@@ -9,17 +9,13 @@
 namespace fw {
 namespace detail {
 
-template <class T> struct future_state {
-    static void *operator new(std::size_t size) noexcept {
-        return ::operator new(size, std::nothrow);
-    }
-    static void operator delete(void *block) noexcept { ::operator delete(block); }
-
+template <class T> struct future_state : allocated<false> {
     void close() noexcept { fw_future_destroy(std::exchange(object, nullptr)); }
 
     std::atomic<std::size_t> references = 0;
     fw_future *object = nullptr; ///< For the runner's thread.
-    // Written before the C future is completed, and read after.
+    std::atomic<bool> is_complete = false;
+    // Written before that is set, and read after.
     std::optional<value_of<T>> value;
     std::exception_ptr exception;
 };
@@ -81,12 +77,14 @@ public:
     template <class... Arguments> void complete(Arguments &&...arguments) {
         if (!is_usable()) return;
         state_->value.emplace(std::forward<Arguments>(arguments)...);
+        state_->is_complete = true;
         fw_complete(std::exchange(end_, nullptr), nullptr);
         state_ = {};
     }
 
     void fail(int code, std::string_view text) noexcept {
         if (!is_usable()) return;
+        state_->is_complete = true;
         fw_complete_with_error(std::exchange(end_, nullptr), code, "%s", error(code, text).what());
         state_ = {};
     }

@@ -10,42 +10,78 @@
 #include <framewise/framewise.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <new>
 #include <utility>
 
 namespace fw::detail {
 
-inline constexpr std::size_t pool_alignment = 16;
-
-/// The runner's address follows the object. With no runner, the block comes from the heap.
-struct pooled {
-    // NOLINTNEXTLINE(misc-new-delete-overloads,cert-dcl54-cpp): the sized delete is its match.
-    static void *operator new(std::size_t size) noexcept {
-        fw_runner *runner = fw_runner_active();
-        std::size_t whole = size + sizeof(void *);
-        void *block =
-            runner ? fw_runner_take_block(runner, whole) : ::operator new(whole, std::nothrow);
-        if (block) std::memcpy(static_cast<char *>(block) + size, &runner, sizeof(void *));
-        return block;
-    }
-
-    static void operator delete(void *block, std::size_t size) noexcept {
-        fw_runner *runner;
-        std::memcpy(&runner, static_cast<char *>(block) + size, sizeof(void *));
-        if (runner) {
-            fw_runner_give_block_back(runner, block, size + sizeof(void *));
-        } else {
-            ::operator delete(block);
-        }
-    }
+/// Lies just before each object. With no runner, the block is from the heap.
+struct alignas(16) block_header {
+    fw_runner *runner;
+    std::uint32_t size;   ///< Of the whole block.
+    std::uint32_t offset; ///< From its start to the object.
 };
 
-/// Something in the pool that lasts for as long as a `ref_ptr` leads to it.
-struct shared : pooled {
+inline constexpr std::size_t block_alignment = alignof(block_header);
+
+/// `alignment` is `block_alignment` or more.
+inline void *allocate(fw_runner *runner, std::size_t size, std::size_t alignment) noexcept {
+    if (size > UINT32_MAX - alignment) return nullptr;
+    std::size_t whole = size + alignment;
+    void *block = runner ? fw_runner_take_block(runner, whole)
+                         : ::operator new(whole, std::align_val_t(block_alignment), std::nothrow);
+    if (!block) return nullptr;
+    std::size_t offset = alignment - reinterpret_cast<std::uintptr_t>(block) % alignment;
+    char *object = static_cast<char *>(block) + offset;
+    ::new (object - sizeof(block_header))
+        block_header{runner, static_cast<std::uint32_t>(whole), static_cast<std::uint32_t>(offset)};
+    return object;
+}
+
+inline block_header header_of(const void *object) noexcept {
+    block_header header;
+    std::memcpy(&header, static_cast<const char *>(object) - sizeof header, sizeof header);
+    return header;
+}
+
+inline void deallocate(void *object) noexcept {
+    block_header header = header_of(object);
+    void *block = static_cast<char *>(object) - header.offset;
+    if (header.runner) {
+        fw_runner_give_block_back(header.runner, block, header.size);
+    } else {
+        ::operator delete(block, std::align_val_t(block_alignment));
+    }
+}
+
+/// Whether `address` lies inside an object that `allocate` gave.
+inline bool contains(const void *object, const void *address) noexcept {
+    block_header header = header_of(object);
+    return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(object) <
+           header.size - header.offset;
+}
+
+/// A base for what lives in the active runner's pool, or else on the heap.
+template <bool is_pooled> struct allocated {
+    // If gcc sees into these, it takes the header for a read outside the object.
+    FW_NOINLINE_ static void *operator new(std::size_t size, std::align_val_t alignment) noexcept {
+        return allocate(is_pooled ? fw_runner_active() : nullptr, size,
+                        static_cast<std::size_t>(alignment));
+    }
+    static void *operator new(std::size_t size) noexcept {
+        return operator new(size, std::align_val_t(block_alignment));
+    }
+    FW_NOINLINE_ static void operator delete(void *object) noexcept { deallocate(object); }
+    static void operator delete(void *object, std::align_val_t) noexcept { deallocate(object); }
+};
+
+/// Something in the pool that lasts for as long as a `ref_ptr` leads to it. Its destructor is not
+/// virtual, so it may outlive the plugin that made it.
+struct shared : allocated<true> {
     shared() = default;
     shared(const shared &) = delete;
-    virtual ~shared() = default;
     std::size_t references = 0;
 };
 
@@ -85,8 +121,6 @@ private:
 };
 
 template <class T, class... Arguments> ref_ptr<T> make(Arguments &&...arguments) {
-    static_assert(alignof(T) <= pool_alignment,
-                  "Framewise aligns what it keeps to 16 bytes at most: hold this by a pointer");
     return ref_ptr<T>(new T(std::forward<Arguments>(arguments)...));
 }
 

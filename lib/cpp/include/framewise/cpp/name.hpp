@@ -49,7 +49,7 @@ public:
     void append(std::string_view more) noexcept {
         for (char letter : more) {
             if (length_ == longest) drop_outermost_scope();
-            if (length_ == longest) return;
+            if (length_ == longest) return cut_to(letter == ':' ? 0 : longest);
             text_[length_] = letter;
             cut_to(length_ + 1U);
         }

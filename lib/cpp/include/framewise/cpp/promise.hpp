@@ -10,16 +10,16 @@
 #ifndef FRAMEWISE_CPP_PROMISE_HPP
 #define FRAMEWISE_CPP_PROMISE_HPP
 
+#include <framewise/cpp/frame.hpp>
 #include <framewise/cpp/name.hpp>
-#include <framewise/cpp/wait.hpp>
-
-#include <coroutine>
 
 namespace fw::detail {
 
+struct promise_base;
+
 struct activation {
     /// Null once it is destroyed. It comes first, where the runner looks for what to fetch ahead.
-    std::coroutine_handle<> coroutine;
+    coroutine_ref<promise_base> coroutine;
     /// If the next turn needs more than a resume, this takes it, with the help of `context`.
     fw_step (*full_turn)(activation &self) noexcept;
     /// What its `co_await` asks for. Between turns it is FW_STEP_YIELD, so a yield writes nothing.
@@ -38,34 +38,55 @@ struct activation {
         return std::exchange(self.full_turn, nullptr)(self);
     }
 
-    static void tear_down(void *state) noexcept {
-        const activation &self = *static_cast<activation *>(state);
-        if (self.coroutine) self.coroutine.destroy();
-    }
+    static void tear_down(void *state) noexcept;
 };
 
 /// Something that a coroutine refers to, and so keeps until it is destroyed.
 struct keepsake : shared {
+    virtual ~keepsake() = default;
     ref_ptr<keepsake> next;
 };
 
-/// The failure of a coroutine's latest wait. It is large, so only those that can get one have it.
+/// A failure, and the exception behind it. It is large, so it is made only where it is needed.
 struct mishap : shared {
     mishap() noexcept {} // With `= default`, the error would be cleared.
-    std::exception_ptr rethrown;
+    std::exception_ptr exception;
     fw_error failure;
 };
 
-struct landing_base;
+/// Other code that is using a coroutine's memory, and cannot be stopped with it: see foreign.hpp.
+struct borrower {
+    /// Takes a stopped coroutine, in order to destroy it later. Returns false if there is no need.
+    bool (*take_over)(borrower &self) noexcept;
+};
 
-struct promise_base : pooled {
+struct landing;
+
+struct promise_base : allocated<true> {
+    /// Compilers do not say how the locals must be aligned. This serves any vector register.
+    static constexpr std::size_t alignment = 64;
+    // NOLINTNEXTLINE(misc-new-delete-overloads,cert-dcl54-cpp): the delete below is its match.
+    static void *operator new(std::size_t size) noexcept {
+        return allocated::operator new(size, std::align_val_t(alignment));
+    }
+    static void operator delete(void *object) noexcept { allocated::operator delete(object); }
+
     promise_base() = default;
     promise_base(const promise_base &) = delete;
     ~promise_base();
 
-    std::suspend_always initial_suspend() const noexcept { return {}; }
+    struct note_address : std::suspend_always {
+        void await_suspend(std::coroutine_handle<> own) const noexcept { *to = own.address(); }
+        void **to;
+    };
+
+    note_address initial_suspend() noexcept { return {{}, &address}; }
     std::suspend_never final_suspend() const noexcept { return {}; }
     void unhandled_exception() noexcept;
+
+    coroutine_ref<promise_base> coroutine() noexcept { return {address, this}; }
+    /// For `co_return`, which comes before the locals are destroyed. `bytes` is the result, for C.
+    void begin_return(const void *bytes) noexcept;
 
     void keep(ref_ptr<keepsake> thing) noexcept {
         ref_ptr<keepsake> *end = &kept;
@@ -74,67 +95,90 @@ struct promise_base : pooled {
     }
 
     activation *running = nullptr;
-    std::coroutine_handle<> coroutine;
-    landing_base *landing = nullptr; ///< Null if nobody is left to want the outcome.
+    void *address = nullptr;
+    landing *destination = nullptr; ///< Null if nobody is left to want the outcome.
     const char *name = nullptr;
-    ref_ptr<mishap> latest;
+    ref_ptr<mishap> latest; ///< The failure of its latest wait.
     ref_ptr<keepsake> kept;
+    ref_ptr<custom_frame> frame;
+    borrower *lent_to = nullptr;
     bool name_is_kept = false, is_eager = false;
+    bool lacks_frame = false;    ///< There was no memory for its custom frame.
+    bool borrows_lambda = false; ///< It reads the captures of a lambda that it does not keep.
 };
 
-struct landing_base {
-    explicit landing_base(promise_base *promise) noexcept : source(promise) {}
-    landing_base(landing_base &&other) noexcept : source(std::exchange(other.source, nullptr)) {}
-    ~landing_base() { let_go(); }
-
-    void let_go() noexcept {
-        promise_base *promise = std::exchange(source, nullptr);
-        if (!promise) return;
-        promise->landing = nullptr;
-        if (!promise->running) promise->coroutine.destroy();
+struct landing {
+    explicit landing(promise_base *promise = nullptr) noexcept : source(promise) {}
+    /// A landing moves only while it is empty.
+    landing(landing &&other) noexcept : source(std::exchange(other.source, nullptr)) {}
+    ~landing() {
+        if (!source) return;
+        source->destination = nullptr;
+        if (!source->running) source->coroutine().destroy();
     }
 
     std::exception_ptr thrown(fw_handle wanted) const noexcept {
         return origin.id == wanted.id ? exception : nullptr;
     }
 
-    promise_base *source; ///< Null once the coroutine is destroyed.
+    promise_base *source;  ///< Null once the coroutine is destroyed.
+    void *value = nullptr; ///< A `std::optional` for the result.
     std::exception_ptr exception;
     fw_handle origin = {0};
-};
-
-template <class T> struct landing : landing_base {
-    explicit landing(promise_base *promise) noexcept : landing_base(promise) {}
-    /// A landing moves only while it is empty.
-    landing(landing &&other) noexcept : landing_base(std::move(other)) {}
-    std::optional<value_of<T>> value;
+    bool has_returned = false;
 };
 
 inline promise_base::~promise_base() {
-    if (running) running->coroutine = nullptr;
-    if (landing) landing->source = nullptr;
+    if (running) running->coroutine = {};
+    if (destination) destination->source = nullptr;
+}
+
+inline void activation::tear_down(void *state) noexcept {
+    const activation &self = *static_cast<activation *>(state);
+    promise_base *promise = self.coroutine.promise;
+    if (!promise) return;
+    if (promise->lent_to && promise->lent_to->take_over(*promise->lent_to)) {
+        promise->running = nullptr;
+        if (promise->destination) std::exchange(promise->destination, nullptr)->source = nullptr;
+    } else {
+        self.coroutine.destroy();
+    }
+}
+
+inline void promise_base::begin_return(const void *bytes) noexcept {
+    running->next = FW_STEP_DONE;
+    bool was_running = fw_step_end_children(FW_OK, bytes);
+    if (destination) destination->has_returned = was_running;
 }
 
 inline void promise_base::unhandled_exception() noexcept {
     std::exception_ptr exception = std::current_exception();
-    // One that is only passing through keeps its origin, and its chain grows.
-    bool is_passing = latest && latest->rethrown == exception;
-    fw_error failure = is_passing ? latest->failure : to_error(exception);
+    fw_error failure = to_error(exception);
+    // One that is only passing through keeps its origin, and its chain grows. It is known by its
+    // words, since Microsoft's runtime makes a new copy of an exception at each step.
+    if (latest && latest->exception && failure.code == latest->failure.code &&
+        std::strcmp(failure.message, latest->failure.message) == 0) {
+        failure = latest->failure;
+    }
     if (!failure.origin.id) failure.origin = fw_self();
     running->next = fw_step_fail_with(&failure);
-    if (!landing) return;
-    landing->exception = std::move(exception);
-    landing->origin = failure.origin;
+    if (frame) frame->thrown = exception;
+    if (destination) {
+        destination->exception = std::move(exception);
+        destination->origin = failure.origin;
+    }
+    // The locals are gone, but the parameters and the captures are not.
+    fw_step_end_children(FW_FAILED, nullptr);
 }
 
 /// The first turn of a child. One that finishes in it is spared the cost of a cleanup.
 inline fw_step first_turn(activation &self) noexcept {
-    static_cast<promise_base *>(self.context)->running = &self;
+    self.coroutine.promise->running = &self;
     fw_step step = self.resume();
-    if (!self.coroutine || fw_defer_teardown(activation::tear_down, &self)) return step;
+    if (!self.coroutine.promise || fw_defer_teardown(activation::tear_down, &self)) return step;
     // This ends its wait, which may point at its locals.
     fw_step_ready(FW_OK);
-    self.coroutine.destroy();
+    activation::tear_down(&self);
     return fw_is_running(fw_self()) ? fail_for_memory("a coroutine's cleanup") : FW_STEP_STOPPED;
 }
 
@@ -148,13 +192,13 @@ using direct_result = std::conditional_t<!Wait::can_close, typename Wait::result
 /// What `co_await` makes of a wait that cannot fail.
 template <class Wait> class awaiter {
 public:
-    explicit awaiter(Wait &&subject) : wait_(std::move(subject)) {}
+    awaiter(promise_base &caller, Wait &&subject) : caller_(caller), wait_(std::move(subject)) {}
 
     bool await_ready() const noexcept { return false; }
 
-    template <class Promise> void await_suspend(std::coroutine_handle<Promise> caller) {
+    void await_suspend(std::coroutine_handle<>) {
         fw_step step = unless_refused(wait_.arm(nullptr));
-        if (step != FW_STEP_YIELD) caller.promise().running->next = step;
+        if (step != FW_STEP_YIELD) caller_.running->next = step;
     }
 
     direct_result<Wait> await_resume() {
@@ -168,6 +212,9 @@ public:
         }
     }
 
+protected:
+    promise_base &caller_;
+
 private:
     Wait wait_;
 };
@@ -175,49 +222,61 @@ private:
 /// And of one that can. A failure that cannot be thrown ends the coroutine unresumed.
 template <class Wait> class checking_awaiter {
 public:
-    explicit checking_awaiter(Wait &&subject) : wait_(std::move(subject)) {}
+    checking_awaiter(promise_base &caller, Wait &&subject)
+        : caller_(caller), wait_(std::move(subject)) {}
 
     bool await_ready() const noexcept { return false; }
 
-    template <class Promise> void await_suspend(std::coroutine_handle<Promise> caller) noexcept {
-        promise_base &promise = caller.promise();
-        activation &running = *promise.running;
-        if (!promise.latest) promise.latest = make<mishap>();
-        mishap_ = promise.latest.get();
-        if (!mishap_) {
+    void await_suspend(std::coroutine_handle<>) noexcept {
+        activation &running = *caller_.running;
+        if (!caller_.latest) caller_.latest = make<mishap>();
+        mishap *latest = caller_.latest.get();
+        if (!latest) {
             running.next = fail_for_memory("a wait");
             return;
         }
-        if (mishap_->rethrown) mishap_->rethrown = nullptr;
+        if (latest->exception) latest->exception = nullptr;
         running.full_turn = check;
         running.context = this;
-        running.next = unless_refused(wait_.arm(&mishap_->failure));
+        running.next = unless_refused(wait_.arm(&latest->failure));
     }
 
     typename Wait::result await_resume() {
-        if (has_failed_) rethrow(*mishap_, wait_.thrown(mishap_->failure.origin));
+        if (has_failed_) rethrow(*caller_.latest.get());
+#ifdef __cpp_exceptions
+        try {
+            return wait_.take();
+        } catch (...) {
+            wait_.give_back();
+            throw;
+        }
+#else
         return wait_.take();
+#endif
     }
+
+protected:
+    promise_base &caller_;
 
 private:
     static fw_step check(activation &running) noexcept {
         checking_awaiter &self = *static_cast<checking_awaiter *>(running.context);
-        fw_error &failure = self.mishap_->failure;
+        fw_error &failure = self.caller_.latest->failure;
         fw_status status = self.wait_.settle(fw_step_status(), failure);
         if (status == FW_OK && self.wait_.claim()) return running.resume();
+        if (status == FW_OK) self.wait_.give_back();
         if (!is_explained(status)) failure = gone_error();
         self.has_failed_ = true;
-        return has_exceptions ? running.resume() : fw_step_fail_with(&failure);
+        return has_exceptions() ? running.resume() : fw_step_fail_with(&failure);
     }
 
-    [[noreturn]] static void rethrow(mishap &latest, const std::exception_ptr &original) {
-        if (!original) raise(latest.failure);
-        latest.rethrown = original;
-        std::rethrow_exception(original);
+    [[noreturn]] void rethrow(mishap &latest) const {
+        latest.exception = wait_.thrown(latest.failure.origin);
+        if (!latest.exception) raise(latest.failure);
+        std::rethrow_exception(latest.exception);
     }
 
     Wait wait_;
-    mishap *mishap_ = nullptr;
     bool has_failed_ = false;
 };
 

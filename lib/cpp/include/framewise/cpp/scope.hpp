@@ -49,8 +49,9 @@ public:
             if (fails) detail::refuse_start<void>(true);
             return own ? fw_scope_start(id, call) : fw_handle{0};
         };
-        return detail::launch(into_scope, detail::to_startable(std::forward<What>(what)...));
+        return detail::start_with(into_scope, std::forward<What>(what)...);
     }
+    FW_KEEPS_TASK_(start, const)
 
     /// Makes a scope inside this one.
     scope child() const;
@@ -115,24 +116,16 @@ inline scope_ref current_scope() {
 }
 
 /// The lifetime and the clock of an entity or a level. Destroying it stops its members, so make it
-/// its owner's last member: they are then stopped while the others still exist.
+/// its owner's last member: they are then stopped while the others still exist. Its coroutines
+/// hold the owner's address, so it can be neither copied nor moved, and nor can the owner.
 class scope : public scope_ref {
 public:
     /// Makes one inside the root scope of the active runner.
-    scope() : scope(scope_ref(FW_ROOT_SCOPE), 0) {}
-    scope(scope &&other) noexcept : scope_ref(std::move(other)) {}
-    scope &operator=(scope other) noexcept {
-        std::swap<scope_ref>(*this, other);
-        return *this;
-    }
-    ~scope() {
-        with_runner([](fw_scope id) { return fw_scope_destroy(id), true; });
-    }
+    scope() : scope(scope_ref(FW_ROOT_SCOPE)) {}
 
-private:
-    friend class scope_ref;
-
-    scope(const scope_ref &parent, int) : scope_ref(parent) {
+    /// Each makes one inside `parent`.
+    explicit scope(scope &parent) : scope(static_cast<const scope_ref &>(parent)) {}
+    explicit scope(const scope_ref &parent) : scope_ref(parent) {
         id_ = {0};
         if (!parent) return;
         detail::using_runner active(live_runner());
@@ -140,10 +133,18 @@ private:
         lacks_memory_ = id_.id == 0;
         detail::require_memory(!lacks_memory_, "out of memory for a scope");
     }
+
+    /// For a parent that is const, write `parent.child()`.
+    scope(const scope &) = delete;
+    scope &operator=(const scope &) = delete;
+
+    ~scope() {
+        with_runner([](fw_scope id) { return fw_scope_destroy(id), true; });
+    }
 };
 
 inline scope scope_ref::child() const {
-    return scope(*this, 0);
+    return scope(*this);
 }
 
 /// Owns an `fw_runner`. A new one becomes the thread's active runner, unless it is made inside a
@@ -191,11 +192,59 @@ public:
         auto into_root = [own = runner_](const fw_task &call) {
             return fw_runner_start(own, call);
         };
-        return detail::launch(into_root, detail::to_startable(std::forward<What>(what)...));
+        return detail::start_with(into_root, std::forward<What>(what)...);
     }
+    FW_KEEPS_TASK_(start, const)
 
 private:
     fw_runner *runner_;
+};
+
+/// A runner to derive from, which tells of the start and the end of each of its coroutines, C's
+/// too. The members of a derived class are destroyed before the runner is. If coroutines use them,
+/// stop those in its destructor, with `root_scope().stop()`.
+class hooked_runner : public runner {
+public:
+    explicit hooked_runner(const fw_runner_options &options = {}) : runner(options) {
+        if (!get()) return;
+        fw_hooks hooks = {};
+        hooks.started = [](void *user, fw_handle id, fw_handle parent) {
+            auto &self = *static_cast<hooked_runner *>(user);
+            self.on_started(self.handle_of(id), self.handle_of(parent));
+        };
+        hooks.finished = [](void *user, fw_handle id, fw_status) {
+            auto &self = *static_cast<hooked_runner *>(user);
+            self.on_finished(self.handle_of(id));
+        };
+        {
+            detail::using_runner active(get());
+            anchor_ = detail::make<detail::record>();
+        }
+        hooks_ = anchor_ ? fw_runner_add_hooks(get(), &hooks, this) : 0;
+        if (!hooks_) runner unusable(std::move(*this));
+        detail::require_memory(hooks_, "out of memory for a runner");
+    }
+    hooked_runner(const hooked_runner &) = delete;
+    hooked_runner &operator=(const hooked_runner &) = delete;
+    virtual ~hooked_runner() {
+        if (hooks_ && !fw_runner_is_destroyed(anchor_->runner)) {
+            fw_runner_remove_hooks(anchor_->runner, hooks_);
+        }
+    }
+
+protected:
+    /// Inside the start call. `parent` is the coroutine that made it, and false for the host.
+    virtual void on_started(handle<> /* coroutine */, handle<> /* parent */) {}
+    /// After its locals have been destroyed, however it has ended.
+    virtual void on_finished(handle<> /* coroutine */) {}
+
+private:
+    handle<> handle_of(fw_handle id) const noexcept {
+        return id.id ? handle<>({id, anchor_, {}}) : handle<>();
+    }
+
+    detail::ref_ptr<detail::record> anchor_; ///< All its handles share this.
+    std::uint32_t hooks_ = 0;
 };
 
 } // namespace fw

@@ -86,6 +86,13 @@ struct [[nodiscard]] acquire_wait : signal_wait<semaphore_state> {
     static constexpr const char *name = "acquire";
     using signal_wait::signal_wait;
     fw_step arm(fw_error *) const noexcept { return arm_if_open(fw_step_semaphore_acquire); }
+    bool claim() noexcept { return has_permit_ = true; }
+    void give_back() noexcept {
+        if (std::exchange(has_permit_, false) && state_->object)
+            fw_semaphore_release(state_->object);
+    }
+
+    bool has_permit_ = false;
 };
 
 } // namespace detail
@@ -125,7 +132,10 @@ namespace detail {
 struct [[nodiscard]] hold_wait : acquire_wait {
     using result = permit;
     using acquire_wait::acquire_wait;
-    permit take() const noexcept { return permit(state_); }
+    permit take() noexcept {
+        has_permit_ = false;
+        return permit(state_);
+    }
 };
 } // namespace detail
 
@@ -152,6 +162,8 @@ public:
 namespace detail {
 
 struct parcel_base : shared {
+    virtual ~parcel_base() = default;
+
     /// The C channel calls this with the address of an item.
     static void accept(const void *item) noexcept {
         parcel_base *self = *static_cast<parcel_base *const *>(item);
@@ -179,7 +191,7 @@ template <class T> struct parcel : parcel_base {
 
 /// The C channel lasts until its last wait is over, so those still get what is buffered.
 struct channel_state : signal_state<fw_channel> {
-    ~channel_state() override {
+    ~channel_state() {
         fw_channel_destroy(object);
         while (parcels) parcels->leave_list();
     }
@@ -197,6 +209,7 @@ template <class T, bool = std::is_trivially_copyable_v<T>> struct cargo {
 
     using received = bytes_of<T>;
     static T unpack(const received &from) noexcept { return from.get(); }
+    static void drop(const received &) noexcept {}
 };
 
 template <class T> struct cargo<T, false> {
@@ -215,14 +228,16 @@ template <class T> struct cargo<T, false> {
         ref_ptr<parcel_base> taken = from.get()->leave_list();
         return std::move(static_cast<parcel<T> *>(taken.get())->value);
     }
+    static void drop(const received &from) noexcept { from.get()->leave_list(); }
 };
 
 template <class T> struct [[nodiscard]] send_wait : signal_wait<channel_state> {
     static constexpr const char *name = "send";
     send_wait(ref_ptr<channel_state> state, T &&item)
         : signal_wait(std::move(state)), cargo_(state_.get(), std::move(item)) {}
-    /// A parcel can be sent only once.
+    /// A parcel can be sent only once, so awaiting a named wait moves it too.
     send_wait(send_wait &&) noexcept = default;
+    send_wait wait_() noexcept { return std::move(*this); }
 
     fw_step arm(fw_error *) const noexcept {
         return arm_if_open([item = cargo_.address()](fw_channel *to) {
@@ -242,9 +257,18 @@ template <class T> struct [[nodiscard]] receive_wait : signal_wait<channel_state
         return arm_if_open(
             [&](fw_channel *from) { return (fw_step_channel_receive)(from, &item_); });
     }
-    T take() { return cargo<T>::unpack(item_); }
+    bool claim() noexcept { return has_item_ = true; }
+    T take() {
+        has_item_ = false;
+        return cargo<T>::unpack(item_);
+    }
+    /// The channel has no room kept for it any more, so it goes with the awaiter's other results.
+    void give_back() noexcept {
+        if (std::exchange(has_item_, false)) cargo<T>::drop(item_);
+    }
 
     typename cargo<T>::received item_;
+    bool has_item_ = false;
 };
 
 } // namespace detail
@@ -267,7 +291,11 @@ public:
     }
 
     /// An item that is never delivered is destroyed with the wait.
-    detail::send_wait<T> send(T item) const { return {state_, std::move(item)}; }
+    template <class U = T>
+    requires std::is_convertible_v<U, T>
+    [[nodiscard]] auto send(U &&item) const {
+        return detail::made_from<U>(detail::send_wait<T>(state_, T(std::forward<U>(item))));
+    }
     detail::receive_wait<T> receive() const noexcept { return detail::receive_wait<T>(state_); }
 
     /// Returns false in place of waiting. An item that was moved in is then moved back.

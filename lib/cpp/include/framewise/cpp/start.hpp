@@ -1,268 +1,221 @@
-/// Starting, and handles. A coroutine that is started has no awaiter to hold its outcome, so that
-/// goes into a *record* in the pool, which the handles share. The runner still decides how long the
-/// result lasts: it is destroyed once the runner has dropped the outcome and no join is left.
+/// Starting. From its start a coroutine belongs to the runner, and leaves its outcome where its
+/// handles will find it.
 #ifndef FRAMEWISE_CPP_START_HPP
 #define FRAMEWISE_CPP_START_HPP
 
-#include <framewise/cpp/task.hpp>
+#include <framewise/cpp/handle.hpp>
 
 #include <array>
 
 namespace fw {
 namespace detail {
 
-/// As a block of its runner's pool, it can always ask whether that runner is still there.
-struct record_base : shared {
-    virtual std::exception_ptr thrown(fw_handle) const noexcept { return nullptr; }
-    virtual void drop_result() noexcept {}
-
-    fw_runner *runner = fw_runner_active();
-    fw_handle id = {0};
-    std::size_t claims = 0;
-    bool has_returned = false, has_failed = false, is_taken = false, is_fork = false;
-};
-
-/// Keeps a record and its result.
-class claim_on {
-public:
-    explicit claim_on(ref_ptr<record_base> record) noexcept : record_(std::move(record)) {
-        if (record_) record_->claims++;
-    }
-    claim_on(const claim_on &other) noexcept : claim_on(other.record_) {}
-    claim_on(claim_on &&) = default;
-    ~claim_on() {
-        if (record_ && --record_->claims == 0) record_->drop_result();
-    }
-    record_base *get() const noexcept { return record_.get(); }
-
-private:
-    ref_ptr<record_base> record_;
-};
-
-/// The result that the runner holds is a copy of the real one if that is plain bytes, so that C can
-/// receive it. Otherwise it is a claim on the record.
-template <class T> inline constexpr bool is_plain = std::is_trivially_copyable_v<value_of<T>>;
-template <class T>
-inline constexpr std::size_t runner_result_size = std::is_void_v<T> ? 0
-                                                  : is_plain<T>     ? sizeof(value_of<T>)
-                                                                    : sizeof(claim_on);
-
-template <class T> struct record final : record_base {
-    explicit record(promise_base *promise) noexcept : outcome(promise) {}
-
-    std::exception_ptr thrown(fw_handle origin) const noexcept override {
-        return outcome.thrown(origin);
-    }
-    void drop_result() noexcept override {
-        if (!is_plain<T>) outcome.value.reset();
-    }
-
-    fw_step hand_in_result() noexcept {
-        has_returned = true;
-        if constexpr (std::is_void_v<T>) {
-            return FW_STEP_DONE;
-        } else if constexpr (is_plain<T>) {
-            return fw_step_return(std::addressof(*outcome.value), sizeof(T));
-        } else {
-            bytes_of<claim_on> claim;
-            ::new (claim.bytes) claim_on(ref_ptr<record_base>(this));
-            return fw_step_return(claim.bytes, sizeof claim);
-        }
-    }
-
-    landing<T> outcome;
-};
-
 /// The state of a started coroutine in the runner's frame.
-template <class T> struct started {
-    activation base;
-    record<T> *own; ///< Holds a reference, from `begin` until the teardown.
+template <class T> struct started : framed {
+    // Each holds a reference from `begin` until the teardown or, in a custom frame, until
+    // `destroy`.
+    record *own;
+    result_box<T> *box;
+
+    static started &of(fw_frame *frame) noexcept {
+        return *static_cast<started *>(fw_frame_arguments(frame));
+    }
 
     static fw_step step(void *state) noexcept {
         fw_step next = activation::step(state);
-        if (next == FW_STEP_FAILED && static_cast<started *>(state)->own) {
-            static_cast<started *>(state)->own->has_failed = true;
-        }
         return next == FW_STEP_DONE ? static_cast<started *>(state)->finish() : next;
     }
 
     fw_step finish() const noexcept {
         // A step of the program's own may end the coroutine before it has a result.
-        return base.coroutine ? FW_STEP_STOPPED : own->hand_in_result();
+        if (base.coroutine.promise) return FW_STEP_STOPPED;
+        if constexpr (runner_result_size < T >> 0) {
+            if (box->value)
+                return fw_step_return(std::addressof(*box->value), runner_result_size<T>);
+        }
+        return FW_STEP_DONE;
+    }
+
+    void let_go() noexcept {
+        auto last_box = ref_ptr<result_box<T>>::adopt(std::exchange(box, nullptr));
+        auto last = ref_ptr<record>::adopt(std::exchange(own, nullptr));
     }
 
     static void tear_down(void *state) noexcept {
-        auto last = ref_ptr<record_base>::adopt(static_cast<started *>(state)->own);
+        started &self = *static_cast<started *>(state);
         activation::tear_down(state);
+        if (!self.frame) self.let_go();
     }
 
     static fw_step fail(activation &) noexcept { return fail_for_memory("a C++ coroutine"); }
 
     /// From here on the runner owns the coroutine, which may be stopped before its first turn.
     static fw_start_policy begin(fw_frame *frame) noexcept {
-        started &self = *static_cast<started *>(fw_frame_arguments(frame));
-        if (self.own) self.own->id = fw_frame_handle(frame);
+        started &self = of(frame);
         if (!self.own || !fw_defer_teardown(tear_down, &self)) {
             self.own = nullptr;
+            self.box = nullptr;
             self.base.full_turn = fail;
             return FW_START_SCHEDULED;
         }
         self.own->references++;
+        if (self.box) self.box->references++;
         promise_base &promise = *self.own->outcome.source;
         promise.running = &self.base;
-        promise.landing = &self.own->outcome;
-        self.base.coroutine = promise.coroutine;
+        promise.destination = &self.own->outcome;
+        promise.destination->value = self.box ? &self.box->value : nullptr;
+        self.base.coroutine = promise.coroutine();
         return FW_START_SCHEDULED;
     }
 
-    static constexpr fw_frame_type type = frame_type("C++", 0, begin);
+    static void keep_failure(fw_frame *frame, const fw_error *failure) noexcept {
+        record *own = of(frame).own;
+        if (!own) return;
+        own->has_failed = true;
+        own->failure = make<mishap>();
+        if (own->failure) own->failure->failure = *failure;
+    }
+
+    static constexpr fw_frame_type make_type(fw_start_policy (*begins)(fw_frame *)) noexcept {
+        fw_frame_type made = frame_type("C++");
+        made.initial_suspend = begins;
+        made.unhandled_error = keep_failure;
+        return made;
+    }
 };
+
+template <class T>
+inline constexpr fw_frame_type started_type = started<T>::make_type(started<T>::begin);
+
+/// The callbacks of a started coroutine that has a custom frame.
+template <class T> struct started_in_frame : started<T> {
+    using started<T>::of;
+
+    static void end_hold(void *own, fw_status = FW_OK) noexcept {
+        fw_watch_end(std::exchange(static_cast<record *>(own)->hold, nullptr));
+    }
+
+    /// The runner forgets a coroutine that nobody waits for, but a late awaiter must be held too.
+    static fw_start_policy begin(fw_frame *frame) noexcept {
+        started<T>::begin(frame);
+        record *own = of(frame).own;
+        if (own && of(frame).frame->can_withhold &&
+            fw_watch_begin(fw_frame_handle(frame), end_hold, own, &own->hold) != FW_OK) {
+            of(frame).base.full_turn = started<T>::fail;
+        }
+        return framed::begin(frame);
+    }
+
+    static void see(fw_frame *frame, const fw_error *failure) noexcept {
+        // The hold would count as a receiver, and keep the failure from being reported.
+        if (of(frame).own) end_hold(of(frame).own);
+        started<T>::keep_failure(frame, failure);
+        framed::see(frame, failure);
+    }
+
+    /// Only a receiver in C gives a destination.
+    static fw_status get(fw_frame *frame, void *out, std::size_t size, fw_error *failure) noexcept {
+        if (!out || !is_plain<T> || fw_frame_status(frame) != FW_OK) return fw_frame_status(frame);
+        auto thrown = catching(
+            [&] { std::memcpy(out, static_cast<const void *>(of(frame).box->fetch()), size); });
+        if (thrown) *failure = to_error(thrown);
+        return thrown ? FW_FAILED : FW_OK;
+    }
+
+    static void destroy(fw_frame *frame) noexcept {
+        if (of(frame).own) of(frame).own->hold = nullptr;
+        of(frame).let_go();
+        framed::destroy(frame);
+    }
+
+    static constexpr fw_frame_type make_type() noexcept {
+        fw_frame_type made = framed::make_type();
+        made.initial_suspend = begin;
+        made.unhandled_error = see;
+        made.get = get;
+        made.destroy = destroy;
+        return made;
+    }
+};
+
+template <class T>
+inline constexpr fw_frame_type started_in_frame_type = started_in_frame<T>::make_type();
 
 template <class T> fw_task with_result(fw_task made) noexcept {
     made.result_size_ = runner_result_size<T>;
     if (!std::is_void_v<T> && is_plain<T>) made.result_kind_ = FW_KIND_OF_(value_of<T>);
-    if (!is_plain<T>) made.drop_ = [](void *claim) { static_cast<claim_on *>(claim)->~claim_on(); };
     return made;
 }
 
-template <class T> class [[nodiscard]] join : public wait {
-public:
-    using result = T;
-    static constexpr bool can_fail = true;
-    static constexpr const char *name = "join";
-
-    explicit join(ref_ptr<record_base> target) noexcept : claim_(std::move(target)) {}
-
-    /// A handle means something else in another runner.
-    fw_handle id() const noexcept {
-        const record_base *target = claim_.get();
-        if (!target) return {0};
-        if (target->runner == fw_runner_active()) return target->id;
-        if (!fw_runner_is_destroyed(target->runner)) {
-            fw_misuse("fw::handle", "a coroutine cannot await one of another runner");
-        }
-        return {0};
+/// Takes the task's coroutine, unless there is no memory. It has yet to get an id.
+template <class U, class T = typename task<U>::result>
+started_coroutine<T> prepare(task<U> &call) noexcept {
+    started_coroutine<T> made;
+    promise_base *promise = call.runnable_();
+    if (!promise) return made;
+    if (!std::is_void_v<T> || promise->frame) {
+        made.box = make<result_box<T>>();
+        if (!made.box) return made;
+        made.box->frame = promise->frame;
     }
+    made.how_it_ended = make<record>(promise);
+    if (made.how_it_ended) call.promise_ = nullptr;
+    return made;
+}
 
-    fw_step arm(fw_error *failure) noexcept { return (fw_step_join)(id(), nullptr, 0, failure); }
-    fw_branch branch() noexcept {
-        // C has forgotten how it ended.
-        if (was_stopped()) return form_for(*this);
-        return {fw_join_task(id(), runner_result_size<T>), nullptr, 0};
-    }
-
-    fw_status settle(fw_status status, fw_error &failure) noexcept {
-        if (status == FW_STALE && was_stopped()) {
-            failure = error(FW_ERROR_STOPPED, "the coroutine that it waits for was stopped").get();
-            status = FW_STOPPED;
-        }
-        // With no result to miss, it is never too late, and a stop is only an end.
-        bool is_only_an_end =
-            status == FW_STALE || (status == FW_STOPPED && !claim_.get()->is_fork);
-        return std::is_void_v<T> && is_only_an_end ? FW_OK : status;
-    }
-    bool claim() noexcept {
-        record_base *target = claim_.get();
-        if (!target) return false;
-        if (std::is_void_v<T>) return target->has_returned || was_stopped();
-        return target->has_returned && !std::exchange(target->is_taken, true);
-    }
-    std::exception_ptr thrown(fw_handle origin) const noexcept {
-        return claim_.get() ? claim_.get()->thrown(origin) : nullptr;
-    }
-    T take() {
-        if constexpr (!std::is_void_v<T>) {
-            return std::move(*static_cast<record<T> *>(claim_.get())->outcome.value);
-        }
-    }
-
-private:
-    bool was_stopped() const noexcept {
-        const record_base *target = claim_.get();
-        return target && !target->has_returned && !target->has_failed &&
-               target->runner == fw_runner_active() && !fw_is_running(target->id);
-    }
-
-    claim_on claim_;
-};
-
-} // namespace detail
-
-/// Names a started coroutine. Copy it freely: dropping it stops nothing, and once the coroutine or
-/// its runner is gone it is harmless. Awaiting it is a join, and any handle converts to `handle<>`.
-/// A stop is a failure for the joiner of a fork, or for one that wants a result. Else it is an end.
-template <class T = void> class handle {
-public:
-    handle() = default;
-    template <class U, class Own = T, class = std::enable_if_t<std::is_void_v<Own>>>
-    handle(const handle<U> &other) noexcept : record_(other.record_) {}
-
-    /// Whether the start was served.
-    explicit operator bool() const noexcept { return get().id != 0; }
-    /// For the C calls, which need its runner to be the active one.
-    fw_handle get() const noexcept { return record_ ? record_->id : fw_handle{0}; }
-
-    /// Each is the C call of the same name.
-    bool stop() const noexcept { return ask(fw_stop); }
-    bool pause() const noexcept { return ask(fw_pause); }
-    bool resume() const noexcept { return ask(fw_resume); }
-    bool is_running() const noexcept { return ask(fw_is_running); }
-    bool is_paused() const noexcept { return ask(fw_is_paused); }
-
-    explicit handle(detail::ref_ptr<detail::record_base> record) noexcept
-        : record_(std::move(record)) {}
-    detail::join<T> wait_() const noexcept { return detail::join<T>(record_); }
-    detail::ref_ptr<detail::record_base> record_;
-
-private:
-    bool ask(bool (*question)(fw_handle)) const noexcept {
-        if (!record_ || fw_runner_is_destroyed(record_->runner)) return false;
-        detail::using_runner own(record_->runner);
-        return question(record_->id);
-    }
-};
-
-namespace detail {
+template <class T> started<T> state_for(const started_coroutine<T> &target) noexcept {
+    custom_frame *frame = target.box ? target.box->frame.get() : nullptr;
+    return {{{{}, nullptr, FW_STEP_YIELD, nullptr}, frame},
+            target.how_it_ended.get(),
+            target.box.get()};
+}
 
 /// Has a start that cannot be made reported, from the root so that no stop can silence it.
 template <class T> handle<T> refuse_start(bool lacks_memory) noexcept {
     fw_runner *runner = fw_runner_require("fw::start");
-    if (runner) fw_group_start(fw_group_root(runner), failing_task(lacks_memory));
+    if (runner) fw_runner_start(runner, failing_task(lacks_memory));
     return {};
 }
 
 /// `how` is a way to start an fw_task in the active runner.
 template <class How> handle<> launch(How how, const fw_task &call) {
-    ref_ptr<record_base> own = make<record_base>();
+    ref_ptr<record> own = make<record>();
     if (!own) return refuse_start<void>(true);
-    own->id = how(call);
-    if (!own->id.id) return {};
-    // C does not say how one ended that nobody was waiting for.
-    own->has_returned = true;
-    return handle<>(std::move(own));
+    fw_handle id = how(call);
+    return id.id ? handle<>({id, std::move(own), {}}) : handle<>();
 }
 
 template <class How, class U> auto launch(How how, task<U> call) {
     using T = typename task<U>::result;
-    promise_base *promise = call.promise_;
-    ref_ptr<record<T>> own = promise ? make<record<T>>(promise) : ref_ptr<record<T>>();
-    if (!own) return refuse_start<T>(promise || call.lacks_memory_);
-    call.promise_ = nullptr;
-    started<T> state{{nullptr, nullptr, FW_STEP_YIELD, nullptr}, own.get()};
-    how(with_result<T>(task_for(*promise, started<T>::type, started<T>::step, state)));
-    if (own->outcome.source && !own->outcome.source->running) {
+    if (call.promise_ && call.promise_->borrows_lambda) {
+        fw_misuse("fw::start",
+                  "\"%.64s\" is a capturing lambda that has been called already, so nothing keeps "
+                  "its captures; start the lambda itself, without the last ()",
+                  call.promise_->name);
+        return handle<T>();
+    }
+    started_coroutine<T> made = prepare(call);
+    if (!made.how_it_ended) return refuse_start<T>(static_cast<bool>(call));
+    const landing &outcome = made.how_it_ended->outcome;
+    const fw_frame_type &type = outcome.source->frame ? started_in_frame_type<T> : started_type<T>;
+    made.id =
+        how(with_result<T>(task_for(*outcome.source, type, started<T>::step, state_for(made))));
+    if (outcome.source && !outcome.source->running) {
         // The runner has refused it, or has had no memory to take it over.
-        bool is_unreported = own->id.id && fw_stop(own->id);
+        bool is_unreported = made.id.id && fw_stop(made.id);
         return is_unreported ? refuse_start<T>(true) : handle<T>();
     }
-    return handle<T>(ref_ptr<record_base>::adopt(own.release()));
+    return handle<T>(std::move(made));
 }
 
-template <class X, class... Arguments> auto to_startable(X &&thing, Arguments &&...arguments) {
+/// Starts a task, a wait, an fw_task, or a callable and its arguments.
+template <class How, class X, class... Arguments>
+auto start_with(How how, X &&thing, Arguments &&...arguments) {
     if constexpr (sizeof...(Arguments) == 0 && std::is_same_v<std::remove_cvref_t<X>, fw_task>) {
-        return fw_task(thing);
+        return launch(how, thing);
     } else {
-        return to_task_of(std::forward<X>(thing), std::forward<Arguments>(arguments)...);
+        return made_from<X, Arguments...>(
+            launch(how, to_task_of(std::forward<X>(thing), std::forward<Arguments>(arguments)...)));
     }
 }
 
@@ -280,11 +233,11 @@ template <class T, class Maker> struct made_at_start {
         task<T> call;
         auto exception = catching([&] { call = (*static_cast<Maker *>(arguments))(); });
         if (exception) call = throwing(exception);
-        ref_ptr<record<T>> own;
-        if (call.promise_) own = make<record<T>>(call.promise_);
-        if (own && !exception) adopt_name(frame, *call.promise_);
-        if (own) call.promise_ = nullptr;
-        ::new (arguments) started<T>{{nullptr, nullptr, FW_STEP_YIELD, nullptr}, own.get()};
+        if (call.promise_ && !exception) adopt_name(frame, *call.promise_);
+        // This frame's type is fixed, so a coroutine with a custom frame becomes its child.
+        if (call.promise_ && call.promise_->frame) call = run_wait(child<T>(call));
+        started_coroutine<T> made = prepare(call);
+        ::new (arguments) started<T>(state_for(made));
         return started<T>::begin(frame);
     }
 
@@ -296,7 +249,7 @@ template <class T, class Maker> struct made_at_start {
         if (is_unnamed && !promise.name_is_kept) fw_frame_set_name(frame, promise.name);
     }
 
-    static constexpr fw_frame_type type = frame_type("C++", 0, begin);
+    static constexpr fw_frame_type type = started<T>::make_type(begin);
 };
 
 } // namespace detail
@@ -305,18 +258,21 @@ template <class T, class Maker> struct made_at_start {
 /// and its arguments, of which it keeps copies. A start that is refused gives a handle that is
 /// false.
 template <class... What> auto start(What &&...what) {
-    return detail::launch(fw_start, detail::to_startable(std::forward<What>(what)...));
+    return detail::start_with(fw_start, std::forward<What>(what)...);
 }
+FW_KEEPS_TASK_(start, )
 
 template <class... What> auto spawn(What &&...what) {
-    return detail::launch(fw_spawn, detail::to_startable(std::forward<What>(what)...));
+    return detail::start_with(fw_spawn, std::forward<What>(what)...);
 }
+FW_KEEPS_TASK_(spawn, )
 
 template <class... What> auto fork(What &&...what) {
-    auto forked = detail::launch(fw_fork, detail::to_startable(std::forward<What>(what)...));
-    if (forked.record_) forked.record_->is_fork = true;
+    auto forked = detail::start_with(fw_fork, std::forward<What>(what)...);
+    if (forked) forked.target_.how_it_ended->is_fork = true;
     return forked;
 }
+FW_KEEPS_TASK_(fork, )
 
 /// A task for C, which calls `function(arguments...)` each time that it is started.
 template <class Function, class... Arguments>
@@ -330,9 +286,8 @@ template <class Function, class... Arguments>
     static_assert(detail::is_plain<T>, "fw::to_task gives C the result as bytes, so it must be "
                                        "trivially copyable");
     if constexpr (has_plain_arguments) {
-        auto maker = [function, arguments...] {
-            return detail::to_task_of(function, arguments...);
-        };
+        auto maker = [function, arguments...]()
+                         FW_GIVES_TASK_ { return detail::to_task_of(function, arguments...); };
         static_assert(sizeof maker <= FW_MAX_ARGUMENTS,
                       "the function and the arguments of fw::to_task exceed 64 bytes");
         using frame = detail::made_at_start<T, decltype(maker)>;
@@ -344,15 +299,6 @@ template <class Function, class... Arguments>
     } else {
         return fw_task();
     }
-}
-
-/// Waits until a coroutine ends, however it ends, and leaves its outcome alone.
-inline auto wait_for(fw_handle other) noexcept {
-    return detail::plain_wait("wait for", [other] { return (fw_step_handle)(other); });
-}
-
-template <class T> auto wait_for(const handle<T> &other) noexcept {
-    return wait_for(other.wait_().id());
 }
 
 } // namespace fw

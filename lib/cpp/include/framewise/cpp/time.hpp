@@ -8,11 +8,6 @@
 namespace fw {
 namespace detail {
 
-struct [[nodiscard]] frame_wait : wait {
-    static constexpr const char *name = "next frame";
-    static fw_step arm(fw_error *) noexcept { return FW_STEP_YIELD; }
-};
-
 struct [[nodiscard]] seconds_wait : wait {
     static constexpr const char *name = "delay";
     explicit seconds_wait(double seconds) noexcept : seconds_(seconds) {}
@@ -22,42 +17,6 @@ struct [[nodiscard]] seconds_wait : wait {
     double seconds_;
 };
 
-/// A wait that calls the program back. What that throws ends the wait, and comes out of the await.
-struct calling_wait : wait {
-    static constexpr bool calls_back = true;
-    void take() const {
-        if (exception_) std::rethrow_exception(exception_);
-    }
-
-    /// Returns false if it has thrown.
-    template <class Function> bool attempt(Function function) noexcept {
-        std::exception_ptr caught = catching(function);
-        if (!caught) return true;
-        exception_ = std::move(caught);
-        return false;
-    }
-
-    std::exception_ptr exception_;
-};
-
-template <class Test, bool awaited> struct [[nodiscard]] condition_wait : calling_wait {
-    static constexpr const char *name = awaited ? "until" : "while";
-    explicit condition_wait(Test test) : test_(std::move(test)) {}
-
-    fw_step arm(fw_error *) noexcept {
-        void *self = this;
-        return (fw_step_until)(fw_predicate_make(is_over, &self, sizeof self));
-    }
-
-    static bool is_over(void *state) noexcept {
-        condition_wait &self = *static_cast<condition_wait *>(*static_cast<void **>(state));
-        bool holds = false;
-        return !self.attempt([&] { holds = static_cast<bool>(self.test_()); }) || holds == awaited;
-    }
-
-    Test test_;
-};
-
 template <bool awaited, class Test> auto condition(Test &&test) {
     constexpr bool is_test = requires(std::decay_t<Test> & kept) {
         static_cast<bool>(kept());
@@ -65,7 +24,7 @@ template <bool awaited, class Test> auto condition(Test &&test) {
     static_assert(is_test, "a condition is a function that takes nothing and returns a bool, such "
                            "as [&] { return door.open; }");
     if constexpr (is_test) {
-        refuse_unsafe_lambda<Test>();
+        refuse_fragile<Test>();
         return condition_wait<std::decay_t<Test>, awaited>(std::forward<Test>(test));
     } else {
         return refused();
@@ -137,7 +96,7 @@ template <class Arm> auto step(Arm &&arm) {
     constexpr bool gives_step = std::is_invocable_r_v<fw_step, std::decay_t<Arm> &>;
     static_assert(gives_step, "fw::step takes a function that returns an fw_step");
     if constexpr (gives_step) {
-        detail::refuse_unsafe_lambda<Arm>();
+        detail::refuse_fragile<Arm>();
         return detail::step_wait<std::decay_t<Arm>>(std::forward<Arm>(arm));
     } else {
         return detail::refused();

@@ -24,7 +24,7 @@ template <class Curve> auto timing_of(double seconds, Curve &&curve, bool unscal
     static_assert(is_function || std::is_same_v<kept, fw_easing>,
                   "a tween's curve is an FW_EASE_ constant, or a function from double to double");
     if constexpr (is_function) {
-        refuse_unsafe_lambda<Curve>();
+        refuse_fragile<Curve>();
         return timing<kept>{seconds, std::forward<Curve>(curve), unscaled};
     } else if constexpr (std::is_same_v<kept, fw_easing>) {
         return timing<fw_easing>{seconds, curve, unscaled};
@@ -178,7 +178,7 @@ auto tween_calling(double from, double to, Function &&write, timing<Curve> how) 
     constexpr bool takes_number = std::is_invocable_v<std::decay_t<Function> &, double>;
     static_assert(takes_number, "fw::tween_each needs a function that takes a double");
     if constexpr (takes_number) {
-        refuse_unsafe_lambda<Function>();
+        refuse_fragile<Function>();
         using writer = calling_writer<std::decay_t<Function>>;
         return tween_wait(writer{std::forward<Function>(write), from, to}, std::move(how));
     } else {

@@ -10,6 +10,7 @@
 #ifndef FRAMEWISE_CPP_WAIT_HPP
 #define FRAMEWISE_CPP_WAIT_HPP
 
+#include <framewise/cpp/compilers.hpp>
 #include <framewise/cpp/error.hpp>
 
 #include <bit>
@@ -40,6 +41,8 @@ struct wait {
     /// It has won, and `take` will follow. Returns false if its result has gone to somebody else.
     bool claim() noexcept { return true; }
     void take() noexcept {}
+    /// It has won, but its awaiter gets a failure, as when another result's move throws.
+    void give_back() noexcept {}
     /// The exception behind the failure that has this origin, if the wait holds it.
     std::exception_ptr thrown(fw_handle) const noexcept { return nullptr; }
 };
@@ -68,8 +71,9 @@ inline fw_step unless_refused(fw_step step) noexcept {
 }
 
 inline fw_error gone_error() noexcept {
-    return error(FW_ERROR_STALE, "there is no result to wait for: it has been taken or dropped, or "
-                                 "its coroutine was never started")
+    return error(FW_ERROR_STALE,
+                 "there is no result to wait for: its coroutine was never started, or the result "
+                 "has been moved to another awaiter (return a std::shared_ptr to share one)")
         .get();
 }
 
@@ -81,9 +85,12 @@ inline bool is_explained(fw_status status) noexcept {
 // Tasks for the runner
 
 constexpr fw_frame_type frame_type(const char *name, std::size_t state_size = 0,
-                                   fw_start_policy (*begin)(fw_frame *) = nullptr,
                                    fw_step (*resume)(fw_frame *) = nullptr) noexcept {
-    return {name, state_size, 0, begin, nullptr, nullptr, nullptr, nullptr, nullptr, resume};
+    fw_frame_type type = {};
+    type.name = name;
+    type.state_size = state_size;
+    type.resume = resume;
+    return type;
 }
 
 /// As `fw_task_step` and `fw_with_frame` would make it, without their copies of the task.
@@ -129,7 +136,7 @@ template <class Wait> struct form {
     }
 
     static constexpr fw_frame_type type =
-        frame_type("C++ wait", Wait::can_fail ? sizeof(fw_error) : 0, nullptr, resume);
+        frame_type("C++ wait", Wait::can_fail ? sizeof(fw_error) : 0, resume);
 };
 
 template <class Wait> fw_branch form_for(Wait &subject) noexcept {
@@ -147,6 +154,11 @@ template <class Wait> fw_branch branch_for(Wait &subject) noexcept {
 
 // The plainest waits
 
+struct [[nodiscard]] frame_wait : wait {
+    static constexpr const char *name = "next frame";
+    static fw_step arm(fw_error *) noexcept { return FW_STEP_YIELD; }
+};
+
 /// A wait that is one call, and has no result.
 template <class Arm> struct [[nodiscard]] plain_wait : wait {
     plain_wait(const char *label, Arm call) noexcept : name(label), call_(call) {}
@@ -160,6 +172,42 @@ template <class Arm> struct [[nodiscard]] plain_wait : wait {
 template <class Arm> struct [[nodiscard]] own_wait : plain_wait<Arm> {
     static constexpr bool can_be_branch = false;
     explicit own_wait(Arm call) noexcept : plain_wait<Arm>("wait", call) {}
+};
+
+/// A wait that calls the program back. What that throws ends the wait, and comes out of the await.
+struct calling_wait : wait {
+    static constexpr bool calls_back = true;
+    void take() const {
+        if (exception_) std::rethrow_exception(exception_);
+    }
+
+    /// Returns false if it has thrown.
+    template <class Function> bool attempt(Function function) noexcept {
+        std::exception_ptr caught = catching(function);
+        if (!caught) return true;
+        exception_ = std::move(caught);
+        return false;
+    }
+
+    std::exception_ptr exception_;
+};
+
+template <class Test, bool awaited> struct [[nodiscard]] condition_wait : calling_wait {
+    static constexpr const char *name = awaited ? "until" : "while";
+    explicit condition_wait(Test test) : test_(std::forward<Test>(test)) {}
+
+    fw_step arm(fw_error *) noexcept {
+        void *self = this;
+        return (fw_step_until)(fw_predicate_make(is_over, &self, sizeof self));
+    }
+
+    static bool is_over(void *state) noexcept {
+        condition_wait &self = *static_cast<condition_wait *>(*static_cast<void **>(state));
+        bool holds = false;
+        return !self.attempt([&] { holds = static_cast<bool>(self.test_()); }) || holds == awaited;
+    }
+
+    Test test_;
 };
 
 /// A wait for a task of C's, whose result is discarded if `T` is void.

@@ -1,0 +1,193 @@
+/// Other libraries' awaitables. One may resume its coroutine on any thread, and cannot be stopped.
+/// So it never gets one of ours. It gets a *bridge*: a small coroutine on the heap, which keeps the
+/// awaitable, awaits it, and completes a future with the outcome.
+///
+/// An awaitable that has a name, or cannot be moved, stays where it is. If that is inside our
+/// coroutine, and the coroutine is stopped, its locals are destroyed only once the bridge is done.
+#ifndef FRAMEWISE_CPP_FOREIGN_HPP
+#define FRAMEWISE_CPP_FOREIGN_HPP
+
+#include <framewise/cpp/future.hpp>
+
+namespace fw::detail {
+
+template <class X> decltype(auto) awaiter_of(X &&thing) {
+    if constexpr (requires { std::forward<X>(thing).operator co_await(); }) {
+        return std::forward<X>(thing).operator co_await();
+    } else if constexpr (requires { operator co_await(std::forward<X>(thing)); }) {
+        return operator co_await(std::forward<X>(thing));
+    } else {
+        return (thing);
+    }
+}
+
+template <class X>
+using foreign_result = std::remove_cvref_t<
+    decltype(std::declval<decltype(awaiter_of(std::declval<X>())) &>().await_resume())>;
+
+/// Runs at once, and frees itself.
+struct bridge {
+    struct promise_type : allocated<false> {
+        // NOLINTNEXTLINE(misc-new-delete-overloads,cert-dcl54-cpp): the delete below is its match.
+        static void *operator new(std::size_t size) noexcept {
+            return allocated::operator new(size, std::align_val_t(promise_base::alignment));
+        }
+        static void operator delete(void *object) noexcept { allocated::operator delete(object); }
+
+        static bridge get_return_object() noexcept { return {true}; }
+        static bridge get_return_object_on_allocation_failure() noexcept { return {false}; }
+        static std::suspend_never initial_suspend() noexcept { return {}; }
+        static std::suspend_never final_suspend() noexcept { return {}; }
+        static void return_void() noexcept {}
+        static void unhandled_exception() noexcept { std::terminate(); }
+    };
+
+    bool had_memory;
+};
+
+FW_BEGIN_OWN_COROUTINE_
+/// `Kept` is the awaitable or a reference to it, and `X` says how it was given.
+template <class X, class Kept> bridge cross(Kept awaitable, completer<foreign_result<X>> done) {
+    std::optional<value_of<foreign_result<X>>> value;
+    std::exception_ptr thrown;
+#ifdef __cpp_exceptions
+    try
+#endif
+    {
+        // gcc would copy an awaiter that is not a plain name.
+        auto &&awaiter = awaiter_of(static_cast<X &&>(awaitable));
+        if constexpr (std::is_void_v<foreign_result<X>>) {
+            co_await awaiter;
+            value.emplace();
+        } else {
+            value.emplace(co_await awaiter);
+        }
+    }
+#ifdef __cpp_exceptions
+    catch (...) {
+        thrown = std::current_exception();
+    }
+#endif
+    // From here on, an awaitable that is not ours may be gone.
+    if (!thrown) thrown = catching([&] { done.complete(std::move(*value)); });
+    if (thrown) done.fail(thrown);
+}
+FW_END_OWN_COROUTINE_
+
+/// A coroutine that holds an awaitable which is in use.
+struct lender : borrower {
+    coroutine_ref<promise_base> coroutine = {};
+    const std::atomic<bool> *is_complete = nullptr;
+    lender **stopped = nullptr; ///< The head of its runner's list.
+    lender *next = nullptr;
+};
+
+/// Each runner's lenders that have been stopped. It looks at them as each update begins. One that
+/// is still in use when the runner is destroyed is never freed, since no thread could safely do so.
+struct stopped_lenders : allocated<true> {
+    static inline const char key = 0;
+
+    /// Null if there is no memory.
+    static stopped_lenders *of(fw_runner *runner) noexcept {
+        if (void *found = fw_runner_extension(runner, &key))
+            return static_cast<stopped_lenders *>(found);
+        auto *made = new stopped_lenders;
+        fw_hooks hooks = {};
+        hooks.before_update = [](void *self, double) {
+            static_cast<stopped_lenders *>(self)->sweep();
+        };
+        auto destroy = [](void *self) {
+            static_cast<stopped_lenders *>(self)->sweep();
+            delete static_cast<stopped_lenders *>(self);
+        };
+        std::uint32_t id = made ? fw_runner_add_hooks(runner, &hooks, made) : 0;
+        if (id && fw_runner_add_extension(runner, &key, made, destroy)) return made;
+        fw_runner_remove_hooks(runner, id);
+        delete made;
+        return nullptr;
+    }
+
+    /// A local's destructor may stop more of them.
+    void sweep() noexcept {
+        for (lender *rest = std::exchange(first, nullptr); rest;) {
+            lender &each = *std::exchange(rest, rest->next);
+            if (*each.is_complete) {
+                coroutine_ref<promise_base>(each.coroutine).destroy();
+            } else {
+                each.next = std::exchange(first, &each);
+            }
+        }
+    }
+
+    lender *first = nullptr;
+};
+
+/// `X` is a forwarding reference's type.
+template <class X> class [[nodiscard]] foreign_wait : public wait, lender {
+    static constexpr bool is_kept = !std::is_reference_v<X> && std::is_move_constructible_v<X>;
+    using kept = std::conditional_t<is_kept, X, X &>;
+
+public:
+    using result = foreign_result<X>;
+    static constexpr bool can_fail = true, calls_back = true, can_be_branch = is_kept;
+    static constexpr const char *name = "awaitable";
+
+    explicit foreign_wait(X &&given)
+        : lender{{keep_until_complete}}, awaitable_(static_cast<kept &&>(given)) {}
+
+    fw_step arm(fw_error *failure) noexcept {
+        if (!fw_may_step("co_await")) return FW_STEP_REFUSED;
+        if (!future_ || !lend_coroutine()) return fail_for_memory("an awaitable");
+        bool had_memory = true;
+        thrown_ = catching([&] {
+            had_memory =
+                cross<X, kept>(static_cast<kept &&>(awaitable_), future_.completer()).had_memory;
+        });
+        if (thrown_) return fw_step_ready(FW_OK);
+        return had_memory ? inner_.arm(failure) : fail_for_memory("an awaitable");
+    }
+
+    fw_status settle(fw_status status, fw_error &failure) noexcept {
+        return inner_.settle(status, failure);
+    }
+    std::exception_ptr thrown(fw_handle origin) const noexcept { return inner_.thrown(origin); }
+    result take() {
+        if (thrown_) std::rethrow_exception(thrown_);
+        return inner_.take();
+    }
+
+    foreign_wait(foreign_wait &&) = default; // NOLINT(performance-noexcept-move-constructor)
+    ~foreign_wait() {
+        if (coroutine.promise) coroutine.promise->lent_to = nullptr;
+    }
+
+private:
+    /// Returns false if there is no memory.
+    bool lend_coroutine() noexcept {
+        auto own = static_cast<activation *>(fw_step_state(fw_self()))->coroutine;
+        if (is_kept || !contains(own.address, std::addressof(awaitable_))) return true;
+        stopped_lenders *list = stopped_lenders::of(fw_runner_active());
+        if (!list) return false;
+        stopped = &list->first;
+        is_complete = &inner_.state_->is_complete;
+        coroutine = own;
+        own.promise->lent_to = this;
+        return true;
+    }
+
+    static bool keep_until_complete(borrower &base) noexcept {
+        lender &self = static_cast<lender &>(base);
+        if (*self.is_complete) return false;
+        self.next = std::exchange(*self.stopped, &self);
+        return true;
+    }
+
+    kept awaitable_;
+    future<result> future_;
+    future_wait<result> inner_ = future_.wait_();
+    std::exception_ptr thrown_; ///< By the awaitable's move.
+};
+
+} // namespace fw::detail
+
+#endif
