@@ -36,7 +36,8 @@ if(TARGET cpp_settings)
   enable_language(CXX)
   add_example(entities.cpp cpp_settings
     "2.0 s: Ada drops the lantern" "2.0 s: Ada runs to the vault" "3.0 s: Ada finds nobody"
-    "4.0 s: the thief strikes" "4.0 s: Bo drops the lantern" "5.0 s: Ada drops the lantern")
+    "4.0 s: the thief strikes" "4.0 s: Bo drops the lantern"
+    "4.5 s: the thief drops the lantern" "5.0 s: Ada drops the lantern")
 endif()
 
 if(TARGET framewise::standard)

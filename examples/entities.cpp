@@ -3,6 +3,7 @@
 #include <framewise/framewise.hpp>
 
 #include <cstdio>
+#include <list>
 #include <memory>
 #include <string>
 
@@ -18,16 +19,40 @@ struct Lantern {
     }
 };
 
-class Guard {
+class Entity {
+  public:
+    virtual ~Entity() = default;
+
+    /// An entity never deletes itself: its coroutine's locals would outlive its members.
+    void die() {
+        is_dead_ = true;
+        scope_.stop();
+    }
+    bool is_dead() const {
+        return is_dead_;
+    }
+
+    /// A base class is destroyed last, so its scope must be stopped before the derived members go.
+    struct Deleter {
+        void operator()(Entity *entity) const {
+            entity->scope_.stop();
+            delete entity;
+        }
+    };
+
+  protected:
+    fw::scope scope_;
+
+  private:
+    bool is_dead_ = false;
+};
+
+class Guard : public Entity {
   public:
     Guard(std::string name, float post, fw::channel<std::string> &alarms)
         : name_(std::move(name)), x_(post), alarms_(alarms) {
         scope_.start(live());
     }
-
-    // Its coroutines hold `this`, so it must stay where it is.
-    Guard(const Guard &) = delete;
-    Guard &operator=(const Guard &) = delete;
 
   private:
     fw::task<> live() {
@@ -56,23 +81,40 @@ class Guard {
     std::string name_;
     float x_;
     fw::channel<std::string> &alarms_;
-    fw::scope scope_; // Last, so that its coroutines are stopped while the other members exist.
 };
 
-static fw::task<> thief(fw::channel<std::string> &alarms, std::unique_ptr<Guard> &victim) {
-    co_await fw::seconds(2);
-    co_await alarms.send("vault");
-    co_await fw::seconds(2);
-    say("the thief", "strikes");
-    victim.reset();
-}
+class Thief : public Entity {
+  public:
+    Thief(fw::channel<std::string> &alarms, Entity &victim) {
+        scope_.start(live(alarms, victim));
+    }
+
+  private:
+    fw::task<> live(fw::channel<std::string> &alarms, Entity &victim) {
+        [[maybe_unused]] Lantern lantern{name_};
+        co_await fw::seconds(2);
+        co_await alarms.send("vault");
+        co_await fw::seconds(2);
+        say(name_, "strikes");
+        victim.die();
+        co_await fw::seconds(0.5);
+        die();
+    }
+
+    std::string name_ = "the thief";
+};
 
 // NOLINTNEXTLINE(bugprone-exception-escape): with no memory for a runner, the program may end.
 int main() {
     fw::runner runner;
     fw::channel<std::string> alarms;
-    auto ada = std::make_unique<Guard>("Ada", 6.0F, alarms);
-    auto bo = std::make_unique<Guard>("Bo", 30.0F, alarms);
-    runner.start(thief(alarms, bo));
-    for (int frame = 0; frame < 5 * 60; frame++) runner.update(1.0 / 60);
+    std::list<std::unique_ptr<Entity, Entity::Deleter>> world;
+    world.emplace_back(new Guard("Ada", 6, alarms));
+    world.emplace_back(new Guard("Bo", 30, alarms));
+    world.emplace_back(new Thief(alarms, *world.back()));
+    for (int frame = 0; frame < 5 * 60; frame++) {
+        runner.update(1.0 / 60);
+        // The world deletes the dead between updates, when none of their code is running.
+        world.remove_if([](const auto &entity) { return entity->is_dead(); });
+    }
 }
