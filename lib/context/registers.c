@@ -5,10 +5,7 @@
 
 #ifdef BACK_END_REGISTERS
 
-// The object would claim that it keeps the guarded control stack in step.
-#ifdef __ARM_FEATURE_GCS_DEFAULT
-#error "Compile this file with -mbranch-protection=pac-ret+bti, or define FW_PORTABLE_SWITCH"
-#endif
+#include <stdlib.h>
 
 // clang-format off
 #ifdef __APPLE__
@@ -24,6 +21,15 @@
 
 #ifdef __x86_64__
 
+// With -fcf-protection the object claims that each indirect jump lands on a mark, or is exempt.
+#ifdef __CET__
+#define LANDING_PAD "endbr64\n"
+#define UNTRACKED "notrack "
+#else
+#define LANDING_PAD
+#define UNTRACKED
+#endif
+
 // A context points at: MXCSR and the x87 control word, r15, r14, r13, r12, rbx, rbp, return address.
 
 // It is written into the red zone, which no signal handler touches. The slow instructions go first.
@@ -37,6 +43,7 @@
 
 __asm__(
     BEGIN_FUNCTION(fw__context_switch)
+    LANDING_PAD
     SAVE
     ".cfi_offset %rbp, -16\n.cfi_offset %rbx, -24\n.cfi_offset %r12, -32\n"
     ".cfi_offset %r13, -40\n.cfi_offset %r14, -48\n.cfi_offset %r15, -56\n"
@@ -56,7 +63,7 @@ __asm__(
     ".cfi_remember_state\n.cfi_def_cfa_offset 0\n.cfi_register %rip, %rdx\n"
     ".cfi_restore %rbp\n.cfi_restore %rbx\n.cfi_restore %r12\n"
     ".cfi_restore %r13\n.cfi_restore %r14\n.cfi_restore %r15\n"
-    "jmp *%rdx\n"
+    UNTRACKED "jmp *%rdx\n"
     ".cfi_restore_state\n"
     "2: xor -56(%rsp), %eax\n"
     "test $0xffc0, %eax\n"
@@ -86,6 +93,15 @@ enum { FUNCTION_WORD = 5, ARGUMENT_WORD = 4, RETURN_WORD = 7 };
 
 static void store_float_controls(uint64_t *word) {
     __asm__ volatile("stmxcsr (%0)\nfnstcw 4(%0)" : : "r"(word) : "memory");
+}
+
+#define FLAG_FOR_NO_SHADOW_STACK "-fcf-protection=none"
+
+static bool thread_has_shadow_stack(void) {
+    uint64_t pointer = 0;
+    // RDSSPQ into rax, which does nothing where there is no shadow stack.
+    __asm__ volatile(".byte 0xf3, 0x48, 0x0f, 0x1e, 0xc8" : "+a"(pointer));
+    return pointer != 0;
 }
 
 #else
@@ -141,8 +157,27 @@ static void store_float_controls(uint64_t *word) {
     __asm__ volatile("mrs %0, fpcr" : "=r"(*word));
 }
 
+#define FLAG_FOR_NO_SHADOW_STACK "-mbranch-protection=pac-ret+bti"
+
+static bool thread_has_shadow_stack(void) {
+    uint64_t is_off;
+    // CHKFEAT, which clears this bit if the guarded control stack is on, and else does nothing.
+    __asm__ volatile("mov x16, #1\nhint #40\nmov %0, x16" : "=r"(is_off) : : "x16");
+    return !is_off;
+}
+
 #endif
 // clang-format on
+
+/// The switch does not keep a shadow stack in step, so a later return would crash. Some compilers
+/// claim by default that every object does, and only a flag can withdraw the claim.
+static void refuse_shadow_stack(void) {
+    if (!thread_has_shadow_stack()) return;
+    fw__print_raw("framewise: coroutines with stacks cannot run under a hardware shadow stack; "
+                  "compile Framewise with " FLAG_FOR_NO_SHADOW_STACK
+                  ", so that the system leaves it off\n");
+    abort();
+}
 
 #ifdef ENTERS_DIRECTLY
 
@@ -215,7 +250,10 @@ UNSANITIZED static context restart_from_home(stack *taken) {
 static OUT_OF_LINE context prepare_and_restart(stack *taken) {
     enum { RED_ZONE = 128 };
     fw__stack_forget_tenants(taken);
-    if (!taken->home) make_home(taken);
+    if (!taken->home) {
+        refuse_shadow_stack();
+        make_home(taken);
+    }
     (void)VALGRIND_MAKE_MEM_UNDEFINED((char *)taken->home - RED_ZONE, RED_ZONE + CONTEXT_SIZE);
     return restart_from_home(taken);
 }

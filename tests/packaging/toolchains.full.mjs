@@ -3,10 +3,12 @@ import assert from "node:assert/strict";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
+import { writeTwoFiles } from "../../tools/package/amalgamate.mjs";
 import { configureWithCMake } from "../../tools/toolchain/cmake.mjs";
 import { findEmscripten } from "../../tools/toolchain/emscripten.mjs";
 import { attempt, capture } from "../../tools/toolchain/process.mjs";
 import { scratchFolder } from "../support/outside.mjs";
+import { copyFixture } from "./consumers.mjs";
 
 const { env } = await findEmscripten();
 
@@ -72,6 +74,40 @@ test("on AArch64 the switch does not claim a guarded control stack", { skip }, a
   assert.deepEqual(await featuresOf("/stacks.c"), ["BTI", "PAC", "GCS"]);
   assert.deepEqual(await featuresOf("/registers.c"), ["BTI", "PAC"]);
 });
+
+// No machine at hand has a shadow stack, so the instruction that asks is patched to say yes.
+for (const { flag, cure, compiler, emulator, asks, saysYes } of [
+  {
+    flag: "-fcf-protection",
+    cure: "-fcf-protection=none",
+    compiler: ["x86_64-linux-gnu-gcc"],
+    emulator: "qemu-x86_64",
+    asks: "f3480f1ec8", // rdsspq %rax
+    saysYes: "b808000000", // mov $8, %eax
+  },
+  {
+    flag: "-mbranch-protection=standard",
+    cure: "-mbranch-protection=pac-ret+bti",
+    compiler: skip ? ["aarch64-linux-gnu-gcc"] : [clang, "--target=aarch64-linux-gnu"],
+    emulator: "qemu-aarch64",
+    asks: "300080d21f2503d5", // mov x16, #1; chkfeat x16
+    saysYes: "100080d21f2003d5", // mov x16, #0; nop
+  },
+]) {
+  test(`with ${flag} the two files run, and refuse a shadow stack by name`, async () => {
+    const cwd = await copyFixture("two-files");
+    await writeTwoFiles(cwd);
+    const [program, ...target] = compiler;
+    await capture(program, [...target, flag, "-static", "game.c", "framewise.c", "-lm"], { cwd });
+    assert.equal(await capture(emulator, ["a.out"], { cwd }), "knock knock\n");
+
+    const bytes = await readFile(join(cwd, "a.out"), "hex");
+    await writeFile(join(cwd, "a.out"), bytes.replace(asks, saysYes), "hex");
+    const { code, stdout, stderr } = await attempt(emulator, ["a.out"], { cwd });
+    assert.deepEqual([code, stdout], ["SIGABRT", ""]);
+    assert.ok(stderr.includes(`hardware shadow stack; compile Framewise with ${cure}`), stderr);
+  });
+}
 
 // With glibc's headers in place of Apple's, this shows only that the assembly suits Mach-O.
 for (const [processor, headers] of [
