@@ -17,7 +17,7 @@
 
 // clang-format off
 EM_JS_DEPS(fw__asyncify, "$UTF8ToString,$Fibers,$stackSave,$runtimeKeepaliveCounter,"
-                         "$runtimeKeepalivePush,$runtimeKeepalivePop")
+                         "$runtimeKeepalivePop,$stackRestore,$callUserCallback")
 
 /// Sets up `Fibers.framewise`, the state of the calls below. Returns whether the program can catch
 /// C++ exceptions. Addresses come as doubles, which are the same in every size of memory.
@@ -25,8 +25,13 @@ EM_JS_DEPS(fw__asyncify, "$UTF8ToString,$Fibers,$stackSave,$runtimeKeepaliveCoun
 /// A call that may throw goes through a JavaScript wrapper, which notes the stack pointer in order
 /// to restore it for the handler. When the wrapper is rewound it would note the deepest call's, and
 /// each catch would lose the difference. So it is given the one that it noted the first time.
+///
+/// Emscripten 5 treats each rewind as a callback from the event loop: it swallows an `exit`, and
+/// ends the program if nothing keeps it alive. The rewind of a fiber has the host's calls below it,
+/// so it is made a plain call, as it was before.
 EM_JS(bool, fw__prepare_asyncify, (void), {
     const state = (Fibers.framewise = { noted: [], suspended: new Map(), exceptions: new Map() });
+    state.stackRestore = stackRestore;
     const readPointer = stackSave;
     stackSave = () => {
         const pointer = readPointer();
@@ -40,6 +45,11 @@ EM_JS(bool, fw__prepare_asyncify, (void), {
         else if (state.suspended.size) state.suspended.delete(Asyncify.currData);
         return pointer;
     };
+    const callFromLoop = callUserCallback;
+    callUserCallback = (call) =>
+        Fibers.trampolineRunning && Asyncify.state == Asyncify.State.Rewinding
+            ? call()
+            : callFromLoop(call);
     return typeof exceptionCaught != "undefined";
 })
 
@@ -52,29 +62,31 @@ EM_JS(bool, fw__is_called_directly, (void), { return Asyncify.exportCallStack.le
 /// `from` rewinds it.
 EM_JS(void, __asyncjs__fw_swap_apart, (void *from, void *to, double buffer), {
     const state = Fibers.framewise;
-    if (Asyncify.state == Asyncify.State.Rewinding) {
-        if (state.countsUnwinds) runtimeKeepalivePop();
-        return _fw__swap(from, to);
-    }
+    if (Asyncify.state == Asyncify.State.Rewinding) return _fw__swap(from, to);
     // Emptied in place, since a new array would slow every call of an export.
     const calls = Asyncify.exportCallStack.splice(0);
     const { noted } = state;
     const wasRunning = Fibers.trampolineRunning;
     state.noted = [];
     Fibers.trampolineRunning = false;
-    // Otherwise the runtime may take the return of that export for the end of the program.
-    runtimeKeepalivePush();
     state.keepalives = runtimeKeepaliveCounter;
     try {
         _fw__swap(from, to);
+    } catch (ending) {
+        // An `exit` is on its way out, with the limits of the body's stack still in force. Wrappers
+        // below would restore the host's stack pointer, and that would be taken for an overflow.
+        stackRestore = () => {};
+        Promise.resolve().then(() => { stackRestore = state.stackRestore; });
+        throw ending;
     } finally {
-        runtimeKeepalivePop();
         Fibers.trampolineRunning = wasRunning;
         state.noted = noted;
         Asyncify.exportCallStack.length = 0;
         Asyncify.exportCallStack.push(...calls);
     }
     if (!Asyncify.currData || ABORT) return;
+    // One sleep unwinds twice. If it counted twice, an `exit` after it would leave the runtime alive.
+    if (state.countsUnwinds) runtimeKeepalivePop();
     Asyncify.setDataRewindFunc(buffer);
     Asyncify.state = Asyncify.State.Unwinding;
     _asyncify_start_unwind(buffer);

@@ -15,6 +15,7 @@
 #endif
 
 enum {
+    MAP_FLAGS = MAP_PRIVATE | MAP_ANON | MAP_NORESERVE,
     COLOURS = 32,
     COLOUR_SIZE = 64,
     FIRST_SLAB_LENGTH = 4,
@@ -93,8 +94,7 @@ static guard_kind install_guards(stack_source *source, const slab *mapped) {
 }
 
 static char *map_slab(size_t size) {
-    int flags = MAP_PRIVATE | MAP_ANON | MAP_NORESERVE;
-    char *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, flags, -1, 0);
+    char *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_FLAGS, -1, 0);
     if (memory == MAP_FAILED) return NULL;
 #ifdef MADV_NOHUGEPAGE
     // A huge page would make every untouched part of these stacks resident.
@@ -148,6 +148,16 @@ static void remove_slab(stack_source *source, slab *mapped) {
     deallocate(&source->allocator, mapped, sizeof *mapped);
 }
 
+/// Returns the memory of these pages to the system, and keeps their addresses.
+static void discard_pages(char *low, size_t size) {
+#ifdef __linux__
+    madvise(low, size, MADV_DONTNEED);
+#else
+    // On macOS and the BSDs that advice frees nothing. New pages are mapped over the old instead.
+    (void)mmap(low, size, PROT_READ | PROT_WRITE, MAP_FLAGS | MAP_FIXED, -1, 0);
+#endif
+}
+
 static void release_to_slab(stack_source *source, stack *idle) {
     slab *mapped = idle->slab;
     char *low = idle->low;
@@ -158,7 +168,7 @@ static void release_to_slab(stack_source *source, stack *idle) {
         return;
     }
     size_t size = mapped->stride - STACK_GAP;
-    madvise(low, size, MADV_DONTNEED);
+    discard_pages(low, size);
     // The next tenant's colour may put its struct where Valgrind has seen a stack shrink.
     (void)VALGRIND_MAKE_MEM_UNDEFINED(low, size);
 }

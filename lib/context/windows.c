@@ -1,7 +1,8 @@
 /// The Windows back end. Each stack is a Win32 fiber, so the system maps it, guards it and keeps
 /// exceptions, debuggers and crash reporters working on it. Making a fiber is slow, so fibers are
-/// pooled like any other stacks: a new tenant switches in where the last one left off, and jumps
-/// from there to the fiber's base without unwinding.
+/// pooled like any other stacks: a new coroutine switches in where the last one left off, and jumps
+/// from there to the fiber's base without unwinding. If that jump would leave something of the last
+/// coroutine behind, the fiber is replaced with a new one instead.
 #include "native.h"
 
 #ifdef BACK_END_WINDOWS
@@ -29,10 +30,12 @@ typedef struct fiber_stack {
     stack common; ///< First, so that a stack is a fiber_stack.
     suspension start;
     unsigned first_controls;
+    bool has_shadow_stack; ///< The processor keeps a second copy of its return addresses.
+    void *replaced_fiber;  ///< For the new fiber to delete, since a fiber cannot delete itself.
     jmp_buf base;
 } fiber_stack;
 
-/// The stack whose new tenant is being switched to, or NULL.
+/// The stack whose new coroutine is being switched to, or NULL.
 static FW_THREAD_LOCAL_ fiber_stack *beginning;
 
 /// Whether a fiber switch keeps the floating-point controls depends on the system.
@@ -44,8 +47,18 @@ static void restore_float_controls(unsigned controls) {
     _mm_setcsr(controls);
 }
 
+static bool process_has_shadow_stacks(void) {
+    // ProcessUserShadowStackPolicy and its first flag, which older headers lack.
+    enum { SHADOW_STACK_POLICY = 15, ENABLED = 1 };
+    DWORD flags = 0;
+    GetProcessMitigationPolicy(GetCurrentProcess(), (PROCESS_MITIGATION_POLICY)SHADOW_STACK_POLICY,
+                               &flags, sizeof flags);
+    return flags & ENABLED;
+}
+
 static void WINAPI fiber_base(void *parameter) {
     fiber_stack *volatile own = parameter;
+    if (own->replaced_fiber) DeleteFiber(own->replaced_fiber);
     ULONG room = HANDLER_ROOM;
     SetThreadStackGuarantee(&room);
     ULONG_PTR low, high;
@@ -53,8 +66,7 @@ static void WINAPI fiber_base(void *parameter) {
     own->common.low = (char *)low;
     own->common.high = (char *)high;
 
-    // With no frame to unwind to, longjmp only restores the registers.
-    if (setjmp(own->base) == 0) ((_JUMP_BUFFER *)(void *)own->base)->Frame = 0;
+    (void)setjmp(own->base);
     beginning = NULL;
     restore_float_controls(own->first_controls);
     own->common.entry();
@@ -65,18 +77,23 @@ void fw__source_init(stack_source *source, const fw_allocator *allocator) {
     *source = (stack_source){.allocator = *allocator, .page_size = WINDOWS_PAGE};
 }
 
+static void *create_fiber(fiber_stack *own, size_t size) {
+    return CreateFiberEx(WINDOWS_PAGE, size + SYSTEM_ROOM, FIBER_FLAG_FLOAT_SWITCH, fiber_base,
+                         own);
+}
+
 // A jmp_buf must be aligned to 16, as malloc's blocks are on x64.
 stack *fw__source_take(stack_source *source, stack_class *class_of) {
     fiber_stack *made = allocate(&source->allocator, sizeof *made);
-    void *handle = made ? CreateFiberEx(WINDOWS_PAGE, class_of->size + SYSTEM_ROOM,
-                                        FIBER_FLAG_FLOAT_SWITCH, fiber_base, made)
-                        : NULL;
+    void *handle = made ? create_fiber(made, class_of->size) : NULL;
     if (!handle) {
         deallocate(&source->allocator, made, sizeof *made);
         return NULL;
     }
     made->common = (stack){.class_of = class_of, .guarded = true};
     made->start = (suspension){.fiber = handle, .begins = &made->common};
+    made->has_shadow_stack = process_has_shadow_stacks();
+    made->replaced_fiber = NULL;
     return &made->common;
 }
 
@@ -92,6 +109,64 @@ context fw__context_begin(stack *taken, void (*entry)(void), const char *name) {
     own->first_controls = _mm_getcsr();
     return &own->start;
 }
+
+// Reusing a fiber
+
+// The tests define the second name, and bring a stand-in for that runtime.
+#if defined(_MSC_VER) || defined(FW_MICROSOFT_RUNTIME_)
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the runtime's names
+void **__current_exception(void);
+int *__processing_throw(void);
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
+/// Whether the running fiber is inside a `catch` block, or a destructor that a throw has called.
+/// Microsoft's runtime keeps that for each fiber, with pointers into its stack, and has no call
+/// that clears it.
+static bool is_handling_an_exception(void) {
+    return *__current_exception() || *__processing_throw();
+}
+#else
+/// MinGW's runtime keeps that for each thread, and exceptions.c moves it aside at a switch.
+static bool is_handling_an_exception(void) {
+    return false;
+}
+#endif
+
+/// The last step of a longjmp. A whole one would run the last coroutine's destructors, and under
+/// /guard:cf one that is told to skip them ends the process.
+static void jump_to_base(fiber_stack *own) {
+    EXCEPTION_RECORD jump = {
+        .ExceptionCode = STATUS_LONGJUMP,
+        .NumberParameters = 1,
+        .ExceptionInformation = {(ULONG_PTR)own->base},
+    };
+    CONTEXT registers;
+    RtlCaptureContext(&registers);
+    registers.Rax = 1; // What setjmp returns.
+    RtlRestoreContext(&registers, &jump);
+}
+
+static void replace_fiber(fiber_stack *own) {
+    own->replaced_fiber = own->start.fiber;
+    own->start.fiber = create_fiber(own, own->common.class_of->size);
+    if (!own->start.fiber) {
+        fw__print_raw("framewise: out of memory in CreateFiberEx\n");
+        abort();
+    }
+    SwitchToFiber(own->start.fiber);
+}
+
+/// Runs where the fiber's last coroutine left off, and never returns.
+static OUT_OF_LINE void begin_again(fiber_stack *own) {
+    // The jump does not shorten a shadow stack, which would grow with each coroutine.
+    if (own->has_shadow_stack || is_handling_an_exception()) {
+        replace_fiber(own);
+    } else {
+        jump_to_base(own);
+    }
+}
+
+// Switching
 
 /// The program may have made the thread a fiber already, and may undo that between updates.
 static void *running_fiber(void) {
@@ -109,7 +184,7 @@ void fw__context_switch(context *save, context to) {
     *save = &left;
     beginning = (fiber_stack *)target->begins;
     SwitchToFiber(target->fiber);
-    if (beginning) longjmp(beginning->base, 1);
+    if (beginning) begin_again(beginning);
     restore_float_controls(controls);
 }
 

@@ -1,6 +1,6 @@
 // Emscripten programs with flags and frame loops that the C suites do not have.
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { writeTwoFiles } from "../../tools/package/amalgamate.mjs";
@@ -65,6 +65,10 @@ describe("with -fexceptions", () => {
     });
   }
 
+  test("an exit from a coroutine passes the host's handlers by", async () => {
+    assert.deepEqual(await run(cwd, "exit"), { code: 3, stdout: "at exit\n", stderr: "" });
+  });
+
   for (const callback of ["predicate", "cleanup", "get"]) {
     test(`an exception from ${callback} terminates`, async () => {
       assert.equal((await run(cwd, "throws_from", callback)).stdout, "throwing terminated\n");
@@ -78,6 +82,31 @@ test("a runtime that never exits, with assertions, keeps results and lets bodies
   assert.equal((await run(cwd, "status")).code, 7);
   const { code, stdout } = await run(cwd, "sleep");
   assert.deepEqual([code, stdout], [0, `${"inner 5 outer 5 step host ".repeat(2)}\n`]);
+});
+
+describe("where each rewind is a callback of the event loop, as in Emscripten 5", () => {
+  const cwd = scratchFolder("rewinds");
+  before(async () => {
+    await compile(cwd, "emcc", "-sEXIT_RUNTIME", join(programs, "web_host.c"));
+    const path = join(cwd, "a.out.js");
+    const rewind = /(doRewind\(ptr\) \{[^}]*return )(?:func\(\)|callUserCallback\(func\));/;
+    const script = await readFile(path, "utf8");
+    assert.match(script, rewind);
+    await writeFile(path, script.replace(rewind, "$1callUserCallback(func);"));
+  });
+
+  for (const [name, code, printed] of [
+    ["exit_at_once", 3, "leaving"],
+    ["exit_when_resumed", 3, "step host leaving"],
+    ["exit_after_a_sleep", 3, "step host leaving"],
+    ["status", 7, "step step "],
+    ["nested", 0, "step 41 outer step 42 outer "],
+    ["sleep", 0, "inner 5 outer 5 step host ".repeat(2)],
+  ]) {
+    test(`web_host ${name} ends with ${code}`, async () => {
+      assert.deepEqual(await run(cwd, name), { code, stdout: `${printed}\nat exit\n`, stderr: "" });
+    });
+  }
 });
 
 test("the two files build with the flags that the docs give", async () => {

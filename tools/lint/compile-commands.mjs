@@ -12,7 +12,7 @@ import { capture } from "../toolchain/process.mjs";
 const DEBIAN_LUA_HEADERS = "/usr/include/lua5.4";
 const DEBIAN_MINGW_HEADERS = "/usr/x86_64-w64-mingw32/include";
 /** They would compile to nothing natively, or not at all. */
-const FOR_WINDOWS = /\/(windows|\w+_windows_test|crash_filter)\.c$/;
+const FOR_WINDOWS = /\/(windows|\w+_windows_test|crash_filter|fiber_reuse)\.c$/;
 
 /** @returns {Promise<Command[]>} */
 async function commandsOfNativeBuild() {

@@ -1,5 +1,5 @@
-// C++ exceptions among coroutines: exceptions handlers | stack_after_catching | throws_from
-// <callback>
+// C++ exceptions among coroutines: exceptions handlers | stack_after_catching | exit |
+// throws_from <callback>
 #include "portable.h"
 
 #include <framewise/core.h>
@@ -70,7 +70,8 @@ FW_COROUTINE(waits_while_unwinding) {
 }
 
 void handlers() {
-    // The next coroutine gets the stack of one that was stopped in its handler.
+    // Each next coroutine gets the stack of one that was stopped in a destructor, or in a handler.
+    fw_stop(fw_start(fw_eager(waits_while_unwinding())));
     fw_stop(fw_start(fw_eager(waits_in_a_handler(9, 1))));
     for (int number = 1; number <= 3; number++) fw_start(waits_in_a_handler(number, number));
     fw_start(waits_while_unwinding());
@@ -118,6 +119,23 @@ void stack_after_catching() {
     fw_start(catches_for_ever());
     update(101);
     require(handlers_finished == 200, "a coroutine has not caught each time");
+}
+
+// An exit passes the host's handlers by
+
+FW_COROUTINE(exits) {
+    fw_yield();
+    std::exit(3);
+}
+
+void exit_inside_a_try() {
+    std::atexit([] { std::puts("at exit"); });
+    fw_start(exits());
+    try {
+        update(2);
+    } catch (int) {
+        leave("caught by the host", 1);
+    }
 }
 
 // An exception never unwinds the runner
@@ -204,6 +222,8 @@ int main(int argc, char **argv) {
         handlers();
     } else if (std::strcmp(argv[1], "stack_after_catching") == 0) {
         stack_after_catching();
+    } else if (std::strcmp(argv[1], "exit") == 0) {
+        exit_inside_a_try();
     } else {
         throws_from();
     }

@@ -63,6 +63,18 @@ static FW_COROUTINE(descends, (int, depth)) {
     }
 }
 
+static FW_COROUTINE(exits, (int, frames)) {
+    for (int i = 0; i < frames; i++) fw_yield();
+    puts("leaving");
+    exit(3);
+}
+
+static FW_COROUTINE(exits_after_a_sleep) {
+    fw_yield();
+    emscripten_sleep(0);
+    fw_await(exits(0));
+}
+
 static void run_beside_steps(fw_task task, int updates) {
     fw_start(task);
     fw_start(steps());
@@ -82,6 +94,12 @@ int main(int argc, char **argv) {
         run_beside_steps(sleeps(), 2);
     } else if (strcmp(name, "sleep_on_host_stack") == 0) {
         run_beside_steps(sleeps_on_the_host(), 1);
+    } else if (strcmp(name, "exit_at_once") == 0) {
+        run_beside_steps(exits(0), 2);
+    } else if (strcmp(name, "exit_when_resumed") == 0) {
+        run_beside_steps(exits(1), 2);
+    } else if (strcmp(name, "exit_after_a_sleep") == 0) {
+        run_beside_steps(exits_after_a_sleep(), 2);
     } else if (strcmp(name, "eager_chain") == 0) {
         fw_start(fw_eager(descends(1)));
     } else {
