@@ -12,8 +12,9 @@ function(fw_library layer)
   if(PROJECT_IS_TOP_LEVEL AND NOT MSVC AND NOT EMSCRIPTEN)
     target_compile_options(${target} PRIVATE -g)
   endif()
-  # Were it PUBLIC, a parent project that enables only C++ would fail to configure.
-  target_compile_features(${target} PRIVATE c_std_11)
+  # The headers need C11 too, which is not MSVC's default. A project that enables only C++ has no C
+  # compiler to ask, and would fail to configure.
+  target_compile_features(${target} PUBLIC $<$<BOOL:$<C_COMPILER_ID>>:c_std_11>)
   set_target_properties(${target} PROPERTIES
     EXPORT_NAME ${layer}
     # The public headers make their own declarations visible.

@@ -24,6 +24,9 @@
 #include <windows.h>
 #endif
 
+// From here on our headers take the compiler for Microsoft's own, and not for clang-cl.
+#undef __clang__
+
 // clang-format off
 #pragma clang poison __attribute__ __asm__ asm typeof __typeof__ __extension__ __auto_type __int128
 #pragma clang poison __builtin_expect __builtin_prefetch __builtin_trap __builtin_unreachable

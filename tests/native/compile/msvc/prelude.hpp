@@ -5,7 +5,6 @@
 #include <array>
 #include <atomic>
 #include <bit>
-#include <coroutine>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -17,6 +16,9 @@
 #include <variant>
 #include <vector>
 #include <version>
+#ifdef __cpp_impl_coroutine
+#include <coroutine>
+#endif
 
 #include "prelude.h"
 
