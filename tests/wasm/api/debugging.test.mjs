@@ -57,6 +57,15 @@ test("onError is given the chain, which has no places without debug", async () =
   assert.equal(handle.name, "level");
 });
 
+test("a line of an error's message is not taken for a frame", async () => {
+  function* mails() {
+    yield;
+    throw new Error("could not reach\nthe shop at shop@localhost:80:1");
+  }
+  const { chain } = await failureOf(DEBUG, (runner) => runner.start(mails));
+  assert.match(lineAt(chain[0].at), /^throw new Error/);
+});
+
 test("with debug each link has its own line, and that of its start", async () => {
   const { chain } = await failureOf(DEBUG, (runner) => {
     runner.start(level);

@@ -9,15 +9,25 @@ export interface Place {
   readonly line: number;
 }
 
-/** A frame that has a place: "at name (file:1:2)" or "at file:1:2" in V8, else "name@file:1:2". */
-const FRAME = /^(?: +at (?:.*? \((?=.*\)$))?|[^ @]*@)(.+):(\d+):\d+\)?$/;
+/**
+ * A frame that has a place: "at name (file:1:2)" or "at file:1:2" in V8, else "name@file:1:2".
+ * There a name may have spaces, as in JavaScriptCore's "module code".
+ */
+const FRAME = /^(?: +at (?:.*? \((?=.*\)$))?|[^:@]*@)(.+):(\d+):\d+\)?$/;
 /** The frame of a generator's `next` or `throw`, where the engine shows one. */
 const RESUMPTION = /\.(next|throw) \(<anonymous>\)$|^generatorResume@/;
 
 /** @internal */
 export const debugging = { runners: 0 };
 
-const linesOf = (error: Error) => String(error.stack).split("\n");
+/** What V8 puts in front of an error's frames. Other engines put nothing there. */
+function headingOf(error: Error): string {
+  const heading = `${error.name}: ${error.message}`;
+  return String(error.stack).startsWith(heading) ? heading : "";
+}
+
+/** Without the message, whose lines could look like frames. */
+const linesOf = (error: Error) => String(error.stack).slice(headingOf(error).length).split("\n");
 
 function placesIn(lines: string[]): Place[] {
   return lines.flatMap((text) => {
@@ -51,8 +61,8 @@ export function placeOf(error: unknown): Place | undefined {
  */
 export function addFrame(error: Error, name: string, { file, line }: Place): void {
   const stack = String(error.stack);
-  const heading = `${error.name}: ${error.message}`;
-  error.stack = stack.startsWith(heading)
+  const heading = headingOf(error);
+  error.stack = heading
     ? `${heading}\n    at ${name} (${file}:${line}:1)${stack.slice(heading.length)}`
     : `${name}@${file}:${line}:1\n${stack}`;
 }

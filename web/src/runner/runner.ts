@@ -1,5 +1,6 @@
 // `createRunner` joins the parts: an engine, a table of records, and the imports by which C reaches
 // them. `Runner` is their public face, and adds the root scope, playback and inspection.
+import { DISPOSE } from "../base/dispose.ts";
 import { callSite, debugging } from "../base/places.ts";
 import { checkFunction, checkNumber, checkString, FINITE } from "../base/values.ts";
 import { type Handle, handleOrNull } from "../coroutines/handle.ts";
@@ -321,7 +322,7 @@ export class Runner<CName extends string = never> {
   }
 
   /** `dispose`, for `using`. */
-  [Symbol.dispose](): void {
+  [DISPOSE](): void {
     this.dispose();
   }
 

@@ -1,5 +1,6 @@
 // Scopes. C keeps their members and clocks. JavaScript keeps a tree of `Scope` objects beside C's,
 // so that each scope has one object, and so that disposal can drop the abort listeners inside it.
+import { DISPOSE } from "../base/dispose.ts";
 import { callSite } from "../base/places.ts";
 import { onEvent } from "../base/subscriptions.ts";
 import {
@@ -218,7 +219,7 @@ export class Scope<CName extends string = never> {
   }
 
   /** `dispose`, for `using`. */
-  [Symbol.dispose](): void {
+  [DISPOSE](): void {
     this.dispose();
   }
 

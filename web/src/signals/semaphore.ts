@@ -1,4 +1,5 @@
 // Semaphores. C keeps both the permits and the waiters.
+import { DISPOSE } from "../base/dispose.ts";
 import { callSite } from "../base/places.ts";
 import { checkNumber, wholeNumbers } from "../base/values.ts";
 import type { CoroutineRecord } from "../coroutines/records.ts";
@@ -93,7 +94,7 @@ export class Semaphore {
       if (isHeld) this.release();
       isHeld = false;
     };
-    const permit = { release, [Symbol.dispose]: release };
+    const permit = { release, [DISPOSE]: release };
     const holderEnded = () => {
       release();
       if (holder) reportIfReturned(holder, permit);
