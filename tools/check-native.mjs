@@ -12,8 +12,7 @@ import { checkCoverage } from "./native/coverage.mjs";
 import { checkMsvc } from "./native/msvc.mjs";
 import { checkAArch64, checkMusl, checkTwoFiles, checkUnity } from "./native/platforms.mjs";
 import { checkWindows } from "./native/windows.mjs";
-import { runChecks } from "./toolchain/checks.mjs";
-import { ToolError } from "./toolchain/process.mjs";
+import { checksNamed, runChecks } from "./toolchain/checks.mjs";
 import { main } from "./toolchain/progress.mjs";
 
 const CHECKS = [
@@ -32,11 +31,4 @@ const CHECKS = [
   { name: "coverage", run: checkCoverage },
 ];
 
-await main(async () => {
-  const names = CHECKS.map(({ name }) => name);
-  const wanted = process.argv.length > 2 ? process.argv.slice(2) : names;
-  const unknown = wanted.find((name) => !names.includes(name));
-  if (unknown)
-    throw new ToolError(`There is no check "${unknown}". Name any of: ${names.join(", ")}.`);
-  await runChecks(CHECKS.filter(({ name }) => wanted.includes(name)));
-});
+await main(() => runChecks(checksNamed(CHECKS, process.argv.slice(2))));

@@ -33,3 +33,18 @@ export async function runChecks(checks) {
   const failed = outcomes.filter(({ passed }) => !passed).map(({ name }) => name);
   if (failed.length > 0) throw new ToolError(`Failed: ${failed.join(", ")}`);
 }
+
+/**
+ * The checks that a command's arguments name, or all of them if it has none.
+ * @template {{ name: string }} T
+ * @param {T[]} checks
+ * @param {string[]} wanted
+ */
+export function checksNamed(checks, wanted) {
+  const names = checks.map(({ name }) => name);
+  const unknown = wanted.find((name) => !names.includes(name));
+  if (unknown) {
+    throw new ToolError(`There is no check "${unknown}". Name any of: ${names.join(", ")}.`);
+  }
+  return checks.filter(({ name }) => wanted.length === 0 || wanted.includes(name));
+}
