@@ -42,4 +42,10 @@ static inline void list_remove(list_node *node) {
     node->next->previous = node->previous;
 }
 
+/// As `list_remove`, but leaves the node linked to itself, so that it can be removed again.
+static inline void list_detach(list_node *node) {
+    list_remove(node);
+    list_init(node);
+}
+
 #endif

@@ -13,10 +13,11 @@
 static void describe_outcome_wait(const void *state, char *text, size_t size) {
     static const char *const verbs[] = {
         [WATCH_JOINER] = "join", [WATCH_AWAITER] = "child", [WATCH_BYSTANDER] = "end of"};
+    static const char words[] = "%s `%s`%s", not_released[] = ": not released";
     const fw_watch *watch = &((const outcome_wait *)state)->watch;
     if (!watch->frame) return;
-    (void)snprintf(text, size, "%s `%s`%s", verbs[watch->role], watch->frame->name,
-                   watch->frame->withholding ? ": not released" : "");
+    (void)snprintf(text, size, words, verbs[watch->role], watch->frame->name,
+                   watch->frame->withholding ? not_released : "");
 }
 
 static void wake_receiver(void *state, fw_status status) {

@@ -1,5 +1,6 @@
 /// The read-only views of <framewise/core/inspect.h>. They put a frame's phase, place and flags
 /// into the words that a program sees, and change nothing.
+#include "../base/dump_words.h"
 #include "await.h"
 #include "notes.h"
 #include "pause.h"
@@ -108,11 +109,12 @@ void fw_inspect_wait(const fw_runner *runner, fw_handle handle, char *text, size
     text[0] = '\0';
     fw_frame *frame = find_alive(runner, handle);
     if (!frame || frame->executing) return;
-    if (frame->wait) {
+    if (frame->wait && frame->wait->type->describe) {
         wait_description wanted = {text, size};
         site_call(frame_runner(frame), frame, SITE_CALLBACK, call_describe, &wanted);
     } else {
-        (void)snprintf(text, size, "%s", frame->resumes > 0 ? "next frame" : "its first turn");
+        const char *plain = frame->resumes > 0 ? dump_words.next_frame : dump_words.first_turn;
+        (void)snprintf(text, size, "%s", frame->wait ? frame->wait->type->words : plain);
     }
 }
 

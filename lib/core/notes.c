@@ -14,13 +14,16 @@ static wait_note *latest_note(const fw_frame *frame) {
 
 static wait_note *standing_note(const fw_frame *frame) {
     wait_note *note = latest_note(frame);
-    return note && !note->withdrawn && note->turn == frame->resumes ? note : NULL;
+    return note && !note->withdrawn && (note->turn == frame->resumes || note->open) ? note : NULL;
 }
 
 wait_place fw__place_of_wait(fw_frame *frame) {
     const wait_note *note = standing_note(frame);
-    if (note) return (wait_place){note->file, note->line, &note->began};
+    if (note && note->turn == frame->resumes) {
+        return (wait_place){note->file, note->line, &note->began};
+    }
     wait_place place = {.began = frame->wait ? &frame->wait->began : NULL};
+    if (note) return (wait_place){note->file, note->line, place.began};
     if (frame->is_form) {
         place.file = frame_ledger(frame)->file;
         place.line = frame_ledger(frame)->line;
@@ -49,24 +52,48 @@ static bool is_in_a_turn(void) {
     return caller_is(SITE_BODY) || caller_is(SITE_STEP);
 }
 
-void fw_note_wait(const char *file, int line) {
-    if (!is_in_a_turn()) return;
-    const fw_frame *frame = here()->frame;
-    // The slot of one that has been stopped may have a new tenant.
-    if (!is_alive(frame)) return;
-    if (!file) {
-        wait_note *note = latest_note(frame);
-        if (note) note->withdrawn = true;
-        return;
-    }
+/// The calling coroutine's entry in the table, or NULL if it cannot have one.
+static wait_note *callers_note(bool may_grow) {
+    // The slot of a coroutine that has been stopped may belong to another by now.
+    if (!is_in_a_turn() || !is_alive(here()->frame)) return NULL;
     fw_runner *runner = here()->runner;
-    uint32_t index = fw_handle_index(frame->handle);
-    if (index >= runner->note_count && !grow_wait_notes(runner)) return;
-    runner->notes[index] = (wait_note){.handle = frame->handle,
-                                       .file = file,
-                                       .line = line,
-                                       .turn = frame->resumes,
-                                       .began = runner->now};
+    fw_handle handle = here()->frame->handle;
+    uint32_t index = fw_handle_index(handle);
+    if (index >= runner->note_count && !(may_grow && grow_wait_notes(runner))) return NULL;
+    wait_note *note = &runner->notes[index];
+    if (note->handle.id != handle.id) *note = (wait_note){.handle = handle};
+    return note;
+}
+
+static void set_place(wait_note *note, const char *file, int line) {
+    note->withdrawn = !file;
+    if (!file) return;
+    note->file = file;
+    note->line = line;
+    note->turn = here()->frame->resumes;
+    note->began = here()->runner->now;
+}
+
+void fw_note_wait(const char *file, int line) {
+    wait_note *note = callers_note(file != NULL);
+    if (!note) return;
+    set_place(note, file, line);
+    if (file) note->failure = FW_NO_HANDLE;
+}
+
+void fw_enter_wait_(const char *file, int line) {
+    fw_note_wait(file, line);
+    wait_note *note = callers_note(false);
+    if (!note || note->open++ > 0) return;
+    note->outer_file = file;
+    note->outer_line = line;
+}
+
+void fw_leave_wait_(void) {
+    wait_note *note = callers_note(false);
+    if (!note) return;
+    if (note->open > 0) note->open--;
+    set_place(note, note->open > 0 ? note->outer_file : NULL, note->outer_line);
 }
 
 /// An await and a combinator both keep what they watch with in their wait's record.

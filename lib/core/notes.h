@@ -15,6 +15,11 @@ typedef struct wait_note {
     bool withdrawn;
     wait_start began;
     fw_handle failure; ///< The origin of the failure that this wait has received, if any.
+    /// How many calls of `fw_enter_wait_` have yet to be left, and the place of the outermost.
+    /// While there is one, the note does not lapse.
+    uint32_t open;
+    int outer_line;
+    const char *outer_file;
 } wait_note;
 
 typedef struct wait_place {

@@ -4,8 +4,6 @@
 
 #include <framewise/core/step.h>
 
-#include <stdio.h>
-
 /// State that does not fit inline, on its way to the wait.
 typedef struct spill {
     fw_runner *runner;
@@ -34,12 +32,7 @@ static void consume(const fw_predicate *predicate) {
     if (spilled) pool_give_back(&spilled->runner->pool, spilled, sizeof(spill) + predicate->size_);
 }
 
-static void describe_predicate(const void *state, char *text, size_t size) {
-    (void)state;
-    (void)snprintf(text, size, "a condition");
-}
-
-static const fw_wait_type predicate_wait_type = {.describe = describe_predicate, .polled = true};
+static const fw_wait_type predicate_wait_type = {.words = "a condition", .polled = true};
 
 static fw_step begin_predicate_wait(const fw_predicate *predicate, const char *call) {
     if (!predicate->test_) {

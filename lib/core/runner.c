@@ -2,6 +2,7 @@
 /// the update, which is a short list of calls into the scheduler. Nothing in the core depends on
 /// this file.
 #include "../base/checkers.h"
+#include "../base/dump_words.h"
 #include "active.h"
 #include "cleanup.h"
 #include "forks.h"
@@ -96,6 +97,7 @@ fw_runner *fw_runner_create(const fw_runner_options *options) {
         .max_coroutines = settings.max_coroutines,
         .max_wakes = settings.max_wakes,
         .round = 1,
+        .words = &dump_words,
         .slots = {.first_free = FW_NO_SLOT},
         .stacks = fw__stacks_create(&settings),
         // A memory checker cannot see a stale pointer to a block that the pool has used again.

@@ -9,8 +9,6 @@
 
 #include <framewise/core/wait.h>
 
-#include <stdio.h>
-
 // The two ends of a turn
 
 /// Whether an entry of the due array can simply be run, unless its runner `needs_full_turns`.
@@ -299,11 +297,6 @@ static inline bool passes_test(fw_frame *frame) {
 
 // A wait that is over, though its own callbacks have paused its coroutine. Its state is a handover.
 
-static void describe_held_outcome(const void *state, char *text, size_t size) {
-    (void)state;
-    (void)snprintf(text, size, "the end of a pause");
-}
-
 static fw_status release_outcome(void *state) {
     frame_runner(wait_of(state)->frame)->handover = *(handover *)state;
     *(handover *)state = (handover){0};
@@ -318,7 +311,7 @@ static void give_outcome_back(void *state) {
 /// Makes such a wait out of the record of the one that has ended.
 static OUT_OF_LINE void hold_outcome(fw_runner *runner, wait_record *wait, fw_status status) {
     static const fw_wait_type type = {
-        .describe = describe_held_outcome, .finish = release_outcome, .dispose = give_outcome_back};
+        .words = "the end of a pause", .finish = release_outcome, .dispose = give_outcome_back};
     fw_frame *frame = wait->frame;
     reuse_wait(wait, &type);
     wait->status = (uint8_t)status;

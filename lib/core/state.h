@@ -326,6 +326,7 @@ struct fw_runner {
     struct extension *newest_extension;
     struct wait_note *notes; ///< By slot: see notes.h.
     size_t note_count;
+    const struct fw_dump_words *words; ///< For the gdb script: see dump_words.h.
     slot_map slots;
     stack_pool *stacks;
     size_t blocks_out; ///< Of `fw_runner_take_block`. They keep this struct and the pool.

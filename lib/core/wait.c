@@ -5,7 +5,6 @@
 #include <framewise/core/coroutine.h>
 #include <framewise/core/step.h>
 
-#include <stdio.h>
 #include <stdlib.h>
 
 void *fw_wait_begin(const fw_wait_type *type, size_t size) {
@@ -174,17 +173,12 @@ fw_step fw_step_ready(fw_status status) {
     return FW_STEP_READY;
 }
 
-static void describe_carried(const void *state, char *text, size_t size) {
-    (void)state;
-    (void)snprintf(text, size, "next frame");
-}
-
 static fw_status finish_carried(void *state) {
     return (fw_status)wait_of(state)->status;
 }
 
 fw_step fw_step_ended(fw_status status) {
-    static const fw_wait_type type = {.describe = describe_carried, .finish = finish_carried};
+    static const fw_wait_type type = {.words = "next frame", .finish = finish_carried};
     fw_frame *frame = require_body_or_step(__func__);
     if (!frame) return FW_STEP_REFUSED;
     fw_runner *runner = frame_runner(frame);

@@ -80,8 +80,9 @@ fw_waker fw_waker_make(void) {
 }
 
 static void describe_park(const void *state, char *text, size_t size) {
+    static const char no_label[] = "a wake";
     const char *label = ((const park_wait *)state)->label;
-    (void)snprintf(text, size, "%s", label ? label : "a wake");
+    (void)snprintf(text, size, "%s", label ? label : no_label);
 }
 
 static void use_up_waker(void *state) {

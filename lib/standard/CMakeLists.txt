@@ -1,19 +1,16 @@
 add_library(framewise_standard
   combinators/combinators.c
   combinators/contest.c
-  combinators/delay.c
-  combinators/join.c
   combinators/loads.c
+  combinators/sleep.c
   debug/deadlock.c
   debug/dump.c
   loop/budget.c
-  loop/fixed_step.c
   loop/loop.c
   loop/phase.c
   signals/channel.c
   signals/event.c
   signals/future.c
-  signals/object.c
   signals/semaphore.c
   signals/waitlist.c
   skip/skip.c
@@ -25,9 +22,6 @@ add_library(framewise_standard
   time/easing.c
   time/motion.c
   time/scope.c
-  time/scope_record.c
-  time/scope_table.c
-  time/sleep.c
   time/targets.c
   time/ticker.c
   time/time.c

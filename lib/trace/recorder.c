@@ -23,6 +23,11 @@ static void on_runner_destroyed(void *data) {
     list->allocator.deallocate(list->allocator.user, list, sizeof *list);
 }
 
+static void on_skip(void *data, const fw_skip_info *skip) {
+    const trace_list *list = data;
+    for (fw_trace *trace = list->first; trace; trace = trace->next) fw__trace_on_skip(trace, skip);
+}
+
 static trace_list *require_list(fw_runner *runner) {
     trace_list *list = fw_runner_extension(runner, &list_key);
     if (list) return list;
@@ -43,7 +48,6 @@ static void free_trace(fw_trace *trace) {
         *link = trace->next;
         fw_runner_remove_hooks(trace->runner, trace->hooks);
         fw_runner_remove_hooks(trace->runner, trace->warning_hooks);
-        fw_remove_skip_hook(trace->runner, fw__trace_on_skip, trace);
     }
     fw__trace_free_notes(trace, &trace->skips, sizeof(fw_skip_note));
     fw__trace_free_notes(trace, &trace->slots, sizeof(fw_slot_note));
@@ -84,8 +88,7 @@ fw_trace *fw_trace_stream(fw_runner *runner,
 
     trace->hooks = fw_runner_add_hooks(runner, &fw__trace_hooks, trace);
     trace->warning_hooks = fw_runner_add_hooks(runner, &fw__trace_warning_hooks, trace);
-    bool hooked =
-        trace->hooks && trace->warning_hooks && fw_add_skip_hook(runner, fw__trace_on_skip, trace);
+    bool hooked = trace->hooks && trace->warning_hooks && fw_set_skip_hook(runner, on_skip, list);
     fw__trace_write_header(trace);
     if (hooked) fw__trace_record(trace, FW_RECORD_BETWEEN);
     if (!hooked || trace->out_of_memory) {

@@ -8,7 +8,7 @@
 
 #include "json.h"
 
-#include <framewise/standard/skip.h>
+#include <framewise/detail/standard.h>
 #include <framewise/trace.h>
 
 /// A slot as a "slots" event gives it.

@@ -1,5 +1,7 @@
 #include "troupe.h"
 
+#include <framewise/detail/standard.h>
+
 #include "harness.h"
 #include "validate.h"
 
@@ -291,7 +293,7 @@ fw_scope troupe_start(uint32_t seed, bool uses_frames, timed_log *log) {
     bell = fw_event_create();
     scopes[0] = fw_scope_create(FW_ROOT_SCOPE);
     for (int i = 1; i < SCOPES; i++) scopes[i] = fw_scope_create(scopes[i == 2 ? 1 : 0]);
-    fw_add_skip_hook(runner, follow_skips, NULL);
+    fw_set_skip_hook(runner, follow_skips, NULL);
     for (int i = 0; i < FIRST_ACTORS; i++) fw_scope_start(scopes[i % SCOPES], cast());
     return scopes[0];
 }

@@ -2,6 +2,8 @@
 // Each `create` returns memory for `free`, or NULL.
 #include "binding.h"
 
+#include <framewise/detail/standard.h>
+
 #include <math.h>
 #include <stdlib.h>
 

@@ -1,172 +1,206 @@
-/// The public forms of all, race, timeout and join-any: for a body, for a step, and as tasks that
+/// The public calls for all, race, timeout and join-any: for a body, for a step, and as tasks that
 /// nest. Each fills in a plan and hands it to contest.c.
 #include "../../base/hints.h"
 #include "../support/arm.h"
 #include "contest.h"
 
-static fw_step arm_branches(fw_contest_kind kind, const fw_branch *branches, size_t count,
-                            size_t *winner, fw_error *error, const char *call) {
-    return fw__contest_arm(&(fw_contest_plan){kind, call, .branches = branches, .count = count,
-                                              .winner = winner, .error = error});
+#include <framewise/standard/skip.h>
+
+WAIT_AND_STEP(fw_all, fw_step_all, (const fw_branch *, branches), (size_t, count),
+              (fw_error *, error)) {
+    fw_contest_plan plan = {FW_CONTEST_ALL, call.name, .branches = branches, .count = count};
+    return fw__contest_arm(&plan, NULL, error);
 }
 
-fw_status fw_all(const fw_branch *branches, size_t count, fw_error *error) {
-    return WAIT(arm_branches(FW_CONTEST_ALL, branches, count, NULL, error, __func__));
+WAIT_AND_STEP(fw_race, fw_step_race, (const fw_branch *, branches), (size_t, count),
+              (size_t *, winner), (fw_error *, error)) {
+    fw_contest_plan plan = {FW_CONTEST_RACE, call.name, .branches = branches, .count = count};
+    return fw__contest_arm(&plan, winner, error);
 }
 
-fw_step fw_step_all(const fw_branch *branches, size_t count, fw_error *error) {
-    return STEP(arm_branches(FW_CONTEST_ALL, branches, count, NULL, error, __func__));
+WAIT_AND_STEP(fw_timeout, fw_step_timeout, (double, seconds), (fw_task, task), (void *, out),
+              (size_t, size), (fw_error *, error)) {
+    fw_contest_plan plan = {
+        FW_CONTEST_TIMEOUT, call.name, .tasks = &task, .count = 1, out, size, seconds};
+    return fw__contest_arm(&plan, NULL, error);
 }
 
-fw_status fw_race(const fw_branch *branches, size_t count, size_t *winner, fw_error *error) {
-    return WAIT(arm_branches(FW_CONTEST_RACE, branches, count, winner, error, __func__));
+WAIT_AND_STEP(fw_join_any, fw_step_join_any, (const fw_handle *, handles), (size_t, count),
+              (size_t *, winner), (void *, out), (size_t, size), (fw_error *, error)) {
+    fw_contest_plan plan = {FW_CONTEST_JOIN_ANY, call.name, .handles = handles,
+                            .count = count,      out,       size};
+    return fw__contest_arm(&plan, winner, error);
 }
 
-fw_step fw_step_race(const fw_branch *branches, size_t count, size_t *winner, fw_error *error) {
-    return STEP(arm_branches(FW_CONTEST_RACE, branches, count, winner, error, __func__));
-}
+// FW_ALL and FW_RACE, which fail the caller in place of giving a status
 
-static fw_step arm_timeout(double seconds, const fw_branch *branch, fw_error *error,
-                           const char *call) {
-    return fw__contest_arm(&(fw_contest_plan){FW_CONTEST_TIMEOUT, call, .branches = branch,
-                                              .count = 1, .error = error, .seconds = seconds});
-}
-
-fw_status fw_timeout(double seconds, fw_task task, void *out, size_t size, fw_error *error) {
-    return WAIT(arm_timeout(seconds, &(fw_branch){task, out, size}, error, __func__));
-}
-
-fw_step fw_step_timeout(double seconds, fw_task task, void *out, size_t size, fw_error *error) {
-    return STEP(arm_timeout(seconds, &(fw_branch){task, out, size}, error, __func__));
-}
-
-static fw_step arm_join_any(const fw_handle *handles, size_t count, size_t *winner, void *out,
-                            size_t size, fw_error *error, const char *call) {
-    return fw__contest_arm(&(fw_contest_plan){FW_CONTEST_JOIN_ANY, call, .handles = handles,
-                                              .count = count, .winner = winner, .error = error,
-                                              .out = out, .size = size});
-}
-
-fw_status fw_join_any(const fw_handle *handles, size_t count, size_t *winner, void *out,
-                      size_t size, fw_error *error) {
-    return WAIT(arm_join_any(handles, count, winner, out, size, error, __func__));
-}
-
-fw_step fw_step_join_any(const fw_handle *handles, size_t count, size_t *winner, void *out,
-                         size_t size, fw_error *error) {
-    return STEP(arm_join_any(handles, count, winner, out, size, error, __func__));
-}
-
-// The forms that take bare tasks, and fail in place of giving a status
-
-/// The entrants are in whichever array is not NULL.
-typedef struct task_list {
-    fw_contest_kind kind;
-    const char *call;
-    const fw_task *tasks;
-    size_t count;
-    const fw_branch *branches;
-    double seconds; ///< Of a timeout.
-} task_list;
-
-typedef struct verdict {
-    size_t winner;
+/// It is inlined because each return that follows a switch of stacks is mispredicted.
+static ALWAYS_INLINE int wait_and_pass_on(fw_contest_plan plan) {
+    if (!fw_may_wait(plan.call)) return -1;
+    size_t winner = SIZE_MAX;
     fw_error error;
-} verdict;
-
-static fw_step arm_tasks(const task_list *list, verdict *result) {
-    result->winner = SIZE_MAX;
-    return fw__contest_arm(&(fw_contest_plan){list->kind, list->call, .tasks = list->tasks,
-                                              .branches = list->branches, .seconds = list->seconds,
-                                              .count = list->count, .winner = &result->winner,
-                                              .error = &result->error});
-}
-
-static int winner_of(const verdict *result) {
-    return result->winner == SIZE_MAX ? -1 : (int)result->winner;
-}
-
-/// It is inlined because each return that follows a switch is mispredicted.
-static ALWAYS_INLINE int wait_and_pass_on(task_list list) {
-    if (!fw_may_wait(list.call)) return -1;
-    verdict result;
-    fw_pass_on(fw_suspend(arm_tasks(&list, &result)), &result.error);
-    return winner_of(&result);
+    fw_pass_on(fw_suspend(fw__contest_arm(&plan, &winner, &error)), &error);
+    return winner == SIZE_MAX ? -1 : (int)winner;
 }
 
 void fw_all_or_pass_on_(const fw_task *tasks, size_t count) {
-    wait_and_pass_on((task_list){FW_CONTEST_ALL, "FW_ALL", .tasks = tasks, .count = count});
+    wait_and_pass_on((fw_contest_plan){FW_CONTEST_ALL, "FW_ALL", .tasks = tasks, .count = count});
 }
 
 int fw_race_or_pass_on_(const fw_task *tasks, size_t count) {
     return wait_and_pass_on(
-        (task_list){FW_CONTEST_RACE, "FW_RACE", .tasks = tasks, .count = count});
+        (fw_contest_plan){FW_CONTEST_RACE, "FW_RACE", .tasks = tasks, .count = count});
 }
 
-// The task forms
+// A join as a task form, which is how a handle becomes a branch beside tasks. It watches its target
+// from the moment that it is started, so it cannot miss an end that comes before its first turn.
+
+typedef struct joiner {
+    fw_handle target;
+    size_t size;
+    fw_watch *watch;
+    fw_status watching; ///< What beginning the watch gave.
+    bool begun;
+} joiner;
+
+static void target_ended(void *frame, fw_status status) {
+    (void)status;
+    if (fw_frame_status(frame) == FW_PENDING) fw__contest_commit(frame, false);
+}
+
+static bool is_sound_join(const fw_frame *frame, joiner *self) {
+    const fw_frame *owner = fw_frame_owner(frame);
+    return require(!owner || fw_frame_handle(owner).id != self->target.id, "fw_join_task",
+                   "a coroutine cannot join itself") &&
+           fw_result_fits(self->target, self->size ? self : NULL, self->size, "fw_join_task");
+}
+
+static void end_watch(void *state) {
+    joiner *self = state;
+    fw_watch *watch = self->watch;
+    self->watch = NULL;
+    fw_watch_end(watch);
+}
+
+static fw_start_policy begin_watch(fw_frame *frame) {
+    joiner *self = fw_frame_arguments(frame);
+    self->watching = FW_MISUSE;
+    if (!is_sound_join(frame, self)) return FW_START_SCHEDULED;
+    // The cleanup covers a stop before the first turn.
+    self->watching = fw_defer_on(fw_frame_handle(frame), end_watch, self)
+                         ? fw_watch_begin(self->target, target_ended, frame, &self->watch)
+                         : FW_FAILED;
+    return FW_START_SCHEDULED;
+}
+
+/// A coroutine that a member of a skipped scope has started outside that scope gets no turn in the
+/// skip, and so cannot call `fw_note_load`. The join does that in its place.
+/// Returns false if there is no memory.
+static bool note_unstarted_outsider(fw_handle target) {
+    fw_slot_info slot;
+    return !fw_inspect(fw_runner_active(), target, &slot) || slot.resumes > 0 ||
+           fw_drive_is_within(slot.group, NULL) || fw_note_load();
+}
+
+static fw_step fail_as_stale(void) {
+    return fw_step_fail_at(NULL, 0, FW_ERROR_STALE,
+                           "the result to join is gone: only a fork keeps it after its end");
+}
+
+static fw_step resume_joiner(fw_frame *frame) {
+    joiner *self = fw_frame_arguments(frame);
+    if (self->begun) return FW_STEP_DONE;
+    self->begun = true;
+    if (self->watching == FW_OK && !note_unstarted_outsider(self->target))
+        self->watching = FW_FAILED;
+    switch (self->watching) {
+    case FW_OK: return fw_step_await_watch(self->watch, fw_form_result(frame), self->size);
+    case FW_FAILED: return out_of_memory("fw_join_task");
+    case FW_MISUSE: return FW_STEP_STOPPED;
+    default: return self->size == 0 ? FW_STEP_DONE : fail_as_stale();
+    }
+}
+
+fw_task fw_join_task(fw_handle handle, size_t size) {
+    static const fw_frame_type type = {
+        .name = "join", .initial_suspend = begin_watch, .resume = resume_joiner};
+    joiner state = {.target = handle, .size = size};
+    return fw_as_form(fw_with_result(fw_task_frame(&type, &state, sizeof state), size));
+}
+
+// The combinators as task forms. The arguments of each are its plan.
 
 typedef struct nested_contest {
     bool begun;
-    verdict result;
+    size_t winner;
+    fw_error error;
 } nested_contest;
 
-/// A timeout's result is its task's.
-static fw_step arm_nested_timeout(fw_frame *frame, task_list list, verdict *result) {
-    fw_branch only = {*list.tasks, fw_form_result(frame), fw_task_result_size(list.tasks)};
-    list.tasks = NULL;
-    list.branches = &only;
-    return arm_tasks(&list, result);
+static bool gives_its_winner(const fw_contest_plan *plan) {
+    return plan->kind == FW_CONTEST_RACE || plan->kind == FW_CONTEST_JOIN_ANY;
 }
 
 static fw_step resume_nested(fw_frame *frame) {
-    const task_list *list = fw_frame_arguments(frame);
+    fw_contest_plan *plan = fw_frame_arguments(frame);
     nested_contest *self = fw_frame_state(frame);
     if (!self->begun) {
         self->begun = true;
-        if (list->kind == FW_CONTEST_TIMEOUT)
-            return arm_nested_timeout(frame, *list, &self->result);
-        return arm_tasks(list, &self->result);
+        self->winner = SIZE_MAX;
+        // A timeout's result is its task's.
+        if (plan->kind == FW_CONTEST_TIMEOUT) plan->out = fw_form_result(frame);
+        return fw__contest_arm(plan, &self->winner, &self->error);
     }
-    if (fw_step_status() == FW_TIMEOUT) {
-        return fw_step_fail_at(NULL, 0, FW_ERROR_TIMEOUT, "timed out after %g s", list->seconds);
+    fw_status status = fw_step_status();
+    if (status == FW_TIMEOUT) {
+        return fw_step_fail_at(NULL, 0, FW_ERROR_TIMEOUT, "timed out after %g s", plan->seconds);
     }
-    fw_step step = fw_step_pass_on(fw_step_status(), &self->result.error);
-    if (step != FW_STEP_DONE || list->kind != FW_CONTEST_RACE) return step;
-    int winner = winner_of(&self->result);
+    if (plan->kind == FW_CONTEST_JOIN_ANY) {
+        // A coroutine that leaves no result is a failure only if its result was wanted.
+        if (status == FW_STALE && plan->out) return fail_as_stale();
+        if (status == FW_STOPPED && !plan->out) status = FW_OK;
+    }
+    fw_step step = fw_step_pass_on(status, &self->error);
+    if (step != FW_STEP_DONE || !gives_its_winner(plan)) return step;
+    int winner = self->winner == SIZE_MAX ? -1 : (int)self->winner;
     return fw_step_return(&winner, sizeof winner);
 }
 
-static fw_task nested(task_list list, const char *name, size_t result_size) {
+static fw_task nested(fw_contest_plan plan) {
+    static const char *const names[] = {"all", "race", "timeout", "any"};
     static const fw_frame_type type = {
         .name = "combinator", .state_size = sizeof(nested_contest), .resume = resume_nested};
-    fw_task task = with_literal_name(fw_task_frame(&type, &list, sizeof list), name);
-    if (list.kind == FW_CONTEST_RACE) task.result_kind_ = FW_INTEGER_;
-    return fw_as_form(fw_with_result(task, result_size));
+    fw_task task = fw_task_frame(&type, &plan, sizeof plan);
+    task.name_ = names[plan.kind];
+    if (gives_its_winner(&plan)) task.result_kind_ = FW_INTEGER_;
+    return fw_as_form(fw_with_result(task, gives_its_winner(&plan) ? sizeof(int) : plan.size));
 }
 
 fw_task fw_all_task(const fw_task *tasks, size_t count) {
-    return nested((task_list){FW_CONTEST_ALL, __func__, .tasks = tasks, .count = count}, "all", 0);
+    return nested((fw_contest_plan){FW_CONTEST_ALL, __func__, .tasks = tasks, .count = count});
 }
 
 fw_task fw_race_task(const fw_task *tasks, size_t count) {
-    task_list list = {FW_CONTEST_RACE, __func__, .tasks = tasks, .count = count};
-    return nested(list, "race", sizeof(int));
+    return nested((fw_contest_plan){FW_CONTEST_RACE, __func__, .tasks = tasks, .count = count});
 }
 
 fw_task fw_all_branches_task(const fw_branch *branches, size_t count) {
-    task_list list = {FW_CONTEST_ALL, __func__, .count = count, .branches = branches};
-    return nested(list, "all", 0);
+    return nested((fw_contest_plan){FW_CONTEST_ALL, __func__, branches, .count = count});
 }
 
 fw_task fw_race_branches_task(const fw_branch *branches, size_t count) {
-    task_list list = {FW_CONTEST_RACE, __func__, .count = count, .branches = branches};
-    return nested(list, "race", sizeof(int));
+    return nested((fw_contest_plan){FW_CONTEST_RACE, __func__, branches, .count = count});
+}
+
+fw_task fw_join_any_task(const fw_handle *handles, size_t count, void *out, size_t size) {
+    return nested((fw_contest_plan){FW_CONTEST_JOIN_ANY, __func__, .handles = handles,
+                                    .count = count, out, size});
 }
 
 fw_task fw_timeout_task(double seconds, const fw_task *task) {
     if (!require(task != NULL, __func__, "the task is NULL")) return NO_TASK;
-    task_list list = {FW_CONTEST_TIMEOUT, __func__, task, 1, NULL, seconds};
-    fw_task made = nested(list, "timeout", fw_task_result_size(task));
+    size_t size = fw_task_result_size(task);
+    fw_task made = nested((fw_contest_plan){FW_CONTEST_TIMEOUT, __func__, .tasks = task, .count = 1,
+                                            NULL, size, seconds});
     if (!task->type_ || !task->type_->get) made.result_kind_ = task->result_kind_;
     return made;
 }

@@ -1,10 +1,10 @@
-/// Contests: the one wait behind all, race, timeout and join-any. It watches some coroutines, its
-/// *entrants*, until one of them, or the last, decides the matter.
+/// The one wait behind all, race, timeout and join-any, here called a *contest*. It watches some
+/// coroutines, its *branches*, until one of them decides the matter, or all have succeeded.
 ///
-/// An entrant that is a task form may win before it has ended, when its send is delivered or the
-/// coroutine that it joins ends. The contest is then *committed* to it: the rivals are paused, and
-/// are stopped as usual once the winner has had its turn. Stopping them at once would run their
-/// cleanups in the middle of somebody else's receive.
+/// A branch that is a task form may win before it has ended: when its send is delivered, or when
+/// the coroutine that it joins ends. The contest then *commits* to that branch. The other branches
+/// are paused, and are stopped as usual once the winner has had its turn. Stopping them immediately
+/// would run their cleanups in the middle of another coroutine's receive.
 #ifndef FRAMEWISE_CONTEST_H
 #define FRAMEWISE_CONTEST_H
 
@@ -17,42 +17,44 @@ typedef enum fw_contest_kind {
     FW_CONTEST_JOIN_ANY,
 } fw_contest_kind;
 
+/// What a contest waits for. It is small enough to be the arguments of a task.
 typedef struct fw_contest_plan {
     fw_contest_kind kind;
     const char *call;
-
-    /// The entrants come from whichever of these is not NULL. Only a join-any has handles.
-    const fw_branch *branches;
-    const fw_task *tasks;
-    const fw_handle *handles;
+    const fw_branch *branches; ///< If it is NULL, the next one is used.
+    union {
+        const fw_task *tasks;
+        const fw_handle *handles; ///< For a join-any.
+    };
     size_t count;
-
-    size_t *winner;
-    fw_error *error;
-    void *out; ///< With `size`, for the result of any of the handles.
+    void *out; ///< With `size`, for the result of a timeout or of a join-any.
     size_t size;
     double seconds; ///< Of a timeout.
 } fw_contest_plan;
 
-/// Checks the plan, starts its tasks and sets up the wait.
-fw_step fw__contest_arm(const fw_contest_plan *plan);
+/// Checks the plan, starts its tasks and sets up the wait. `winner` and `error` may be NULL.
+fw_step fw__contest_arm(const fw_contest_plan *plan, size_t *winner, fw_error *error);
 
-/// Commits the race or timeout directly around a form to it, and if `outwards` those around that
-/// one too, up to an `all` or a coroutine that is no form. The form's runner must be active.
+/// Commits the race or timeout directly around a task form to it. With `outwards`, so are those
+/// around that one, up to an `all` or a coroutine that is no form. The form's runner must be
+/// active.
 void fw__contest_commit(fw_frame *form, bool outwards);
 
-/// Whether a contest around the form has been decided against it, so that it is about to be
-/// stopped.
+/// Whether the form has lost a contest around it, and so is about to be stopped.
 bool fw__contest_is_lost(fw_frame *form);
 
-/// For a delay whose time is up. If it is about to win a race, the tweens in its rivals write their
-/// values for this moment.
-void fw__contest_cut_short_by(const fw_frame *delay);
+/// The `finish` of a delay's wait. If the delay is about to win a race, the tweens in the other
+/// branches write their values for this moment.
+fw_status fw__contest_delay_ended(void *state);
 
-/// Whether the frame is waiting in a contest that an entrant can lose by being slow.
+/// Whether the coroutine is waiting in a contest that a branch can lose by being slow.
 bool fw__contest_has_rivals(const fw_frame *frame);
 
-/// Whether the frame is waiting in an `all` that has an entrant of that index. If so, gives it.
+/// Whether the coroutine is waiting in an `all` that has a branch of that index. If so, gives it.
 bool fw__contest_needs(const fw_frame *frame, size_t index, fw_handle *needed);
+
+/// Whether a member of `focus`, the group that is being skipped, is in a timeout or a race that
+/// depends on a load: see loads.c. With no memory to find out, the answer is yes.
+bool fw__is_racing_a_load(fw_runner *runner, const fw_group *focus);
 
 #endif

@@ -1,32 +1,29 @@
-#include "loads.h"
-
+/// *Loads*: waits for something that takes real time, such as a future or a promise. A skip cannot
+/// hurry a load, so it must end before a timeout or another branch of a race could beat one. This
+/// file lists the loads, and searches from them to all the coroutines that wait for them.
+#include "../../base/array.h"
 #include "../support/service.h"
 #include "contest.h"
 
 #include <framewise/standard/skip.h>
 
-#include <string.h>
-
-/// Nobody removes a load. It names its coroutine and that one's turn, and lapses with either.
-typedef struct load {
-    fw_handle handle;
-    uint64_t resumes;
-} load;
-
-/// What a search has noted of one slot.
+/// What is known of one slot.
 typedef struct load_mark {
-    uint64_t search;
-    fw_handle next; ///< In the stack of those that have yet to be looked at.
+    /// The coroutine that has noted a load here, and in which of its turns. Nobody takes a load off
+    /// the list when it is over: the next search does.
+    fw_handle loader;
+    uint32_t resumes;
+    uint32_t next_load; ///< One more than the next slot in the list, or 0.
+
+    uint64_t search;     ///< The latest that has reached this slot.
+    fw_handle next_open; ///< In the stack of those that the search has yet to look at.
 } load_mark;
 
 typedef struct loads {
     fw_service service;
-    load *list;
-    size_t count, capacity;
+    fw_array marks;
+    uint32_t first_load; ///< As `next_load`.
 
-    // The search from the loads to all that depend on them.
-    load_mark *marks;
-    size_t mark_count;
     uint64_t search;
     fw_handle top;
     const fw_group *focus;
@@ -35,37 +32,15 @@ typedef struct loads {
 
 static void release_loads(void *service) {
     loads *all = service;
-    fw_allocator allocator = fw_runner_allocator(all->service.runner);
-    fw__give_back(allocator, all->list, all->capacity * sizeof *all->list);
-    fw__give_back(allocator, all->marks, all->mark_count * sizeof *all->marks);
+    array_free(&all->marks, sizeof(load_mark), fw_runner_allocator(all->service.runner));
 }
 
 static const fw_service_type loads_type = {.size = sizeof(loads), .release = release_loads};
 
-static void drop_lapsed(loads *all) {
-    size_t kept = 0;
-    for (size_t i = 0; i < all->count; i++) {
-        fw_slot_info slot;
-        if (fw_inspect(all->service.runner, all->list[i].handle, &slot) &&
-            slot.status == FW_PENDING && slot.resumes == all->list[i].resumes) {
-            all->list[kept++] = all->list[i];
-        }
-    }
-    all->count = kept;
-}
-
-static bool make_room_for_a_load(loads *all) {
-    drop_lapsed(all);
-    if (all->count < all->capacity / 2) return true;
+/// NULL if there is no memory.
+static load_mark *mark_at(loads *all, uint32_t index) {
     fw_allocator allocator = fw_runner_allocator(all->service.runner);
-    size_t capacity = all->capacity ? 2 * all->capacity : 8;
-    load *list = fw__zeroed(allocator, capacity * sizeof *list);
-    if (!list) return false;
-    if (all->count > 0) memcpy(list, all->list, all->count * sizeof *list);
-    fw__give_back(allocator, all->list, all->capacity * sizeof *list);
-    all->list = list;
-    all->capacity = capacity;
-    return true;
+    return array_cover(&all->marks, sizeof(load_mark), index, allocator);
 }
 
 bool fw_note_load(void) {
@@ -73,28 +48,39 @@ bool fw_note_load(void) {
     fw_slot_info slot;
     if (!runner || !fw_inspect(runner, fw_self(), &slot)) return false;
     loads *all = fw__service_obtain(runner, &loads_type);
-    if (!all || (all->count == all->capacity && !make_room_for_a_load(all))) return false;
-    all->list[all->count++] = (load){slot.handle, slot.resumes};
+    load_mark *mark = all ? mark_at(all, slot.index) : NULL;
+    if (!mark) return false;
+    if (!mark->loader.id) {
+        mark->next_load = all->first_load;
+        all->first_load = slot.index + 1;
+    }
+    mark->loader = slot.handle;
+    mark->resumes = slot.resumes;
     return true;
 }
 
-// The search
-
-static bool reserve_marks(loads *all) {
-    size_t slots = fw_inspect_runner(all->service.runner).slots;
-    if (slots <= all->mark_count) return true;
-    fw_allocator allocator = fw_runner_allocator(all->service.runner);
-    fw__give_back(allocator, all->marks, all->mark_count * sizeof *all->marks);
-    all->marks = fw__zeroed(allocator, 2 * slots * sizeof *all->marks);
-    all->mark_count = all->marks ? 2 * slots : 0;
-    return all->marks != NULL;
+static void mark_reached(loads *all, fw_handle handle) {
+    load_mark *mark = mark_at(all, fw_handle_index(handle));
+    all->found |= mark == NULL;
+    if (!mark || mark->search == all->search) return;
+    mark->search = all->search;
+    mark->next_open = all->top;
+    all->top = handle;
 }
 
-static void mark_reached(loads *all, fw_handle handle) {
-    load_mark *mark = &all->marks[fw_handle_index(handle)];
-    if (mark->search == all->search) return;
-    *mark = (load_mark){all->search, all->top};
-    all->top = handle;
+static void reach_loads(loads *all) {
+    for (uint32_t *link = &all->first_load; *link;) {
+        load_mark *mark = mark_at(all, *link - 1);
+        fw_slot_info slot;
+        if (fw_inspect(all->service.runner, mark->loader, &slot) && slot.status == FW_PENDING &&
+            slot.resumes == mark->resumes) {
+            mark_reached(all, mark->loader);
+            link = &mark->next_load;
+        } else {
+            mark->loader = FW_NO_HANDLE;
+            *link = mark->next_load;
+        }
+    }
 }
 
 static void reach_watcher(void *service, fw_handle watcher) {
@@ -108,17 +94,15 @@ static void reach_watcher(void *service, fw_handle watcher) {
 
 bool fw__is_racing_a_load(fw_runner *runner, const fw_group *focus) {
     loads *all = fw_runner_extension(runner, &loads_type);
-    if (all) drop_lapsed(all);
-    if (!all || all->count == 0) return false;
-    if (!reserve_marks(all)) return true;
+    if (!all) return false;
     all->search++;
     all->top = FW_NO_HANDLE;
     all->focus = focus;
     all->found = false;
-    for (size_t i = 0; i < all->count; i++) mark_reached(all, all->list[i].handle);
+    reach_loads(all);
     while (all->top.id && !all->found) {
         const fw_frame *frame = fw_frame_of(all->top), *owner = fw_frame_owner(frame);
-        all->top = all->marks[fw_handle_index(all->top)].next;
+        all->top = mark_at(all, fw_handle_index(all->top))->next_open;
         fw_frame_each_watcher(frame, reach_watcher, all);
         if (owner) mark_reached(all, fw_frame_handle(owner));
     }

@@ -1,12 +1,12 @@
 /// The dump: a line for the runner, one for each scope and coroutine, and one for each deadlock.
 /// Its length and its time are in proportion to their number, however deeply they nest. The gdb
-/// script writes the same text, and a test compares the two.
+/// script puts the same words together in the same order, and a test compares the two texts.
+#include "../../base/dump_words.h"
 #include "../../base/text.h"
-#include "../time/scope_table.h"
+#include "../time/scopes.h"
 
 #include <framewise/standard/dump.h>
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
 
@@ -46,7 +46,7 @@ static void say_text(const dumper *self, const char *text) {
 }
 
 static void say_id(const dumper *self, uint64_t id) {
-    say(self, " #%" PRIu32 ".%" PRIu32, (uint32_t)id, (uint32_t)(id >> 32));
+    say(self, dump_words.id, (uint32_t)id, (uint32_t)(id >> 32));
 }
 
 static void say_coroutine(const dumper *self, fw_handle handle) {
@@ -57,43 +57,32 @@ static void say_coroutine(const dumper *self, fw_handle handle) {
 
 static void say_indent(const dumper *self, size_t depth) {
     say(self, "%*s", 2 * (int)(depth < DEEPEST_INDENT ? depth : DEEPEST_INDENT), "");
-    if (depth > DEEPEST_INDENT) say(self, "[depth %zu] ", depth);
+    if (depth > DEEPEST_INDENT) say(self, dump_words.depth, depth);
 }
 
 // Scopes
 
-/// FW_NO_SCOPE for a group that some other layer has made.
-static fw_scope scope_of_group(const fw_runner *runner, const fw_group *group) {
-    if (group == fw_group_root((fw_runner *)runner)) return FW_ROOT_SCOPE;
-    const fw_scope_record *record = fw__scope_around(group);
-    return record && record->group == group ? fw__scope_id(record) : FW_NO_SCOPE;
-}
-
-fw_scope fw_inspect_pausing_scope(const fw_runner *runner, fw_handle handle) {
-    const fw_group *group = fw_inspect_waiting(runner, handle).paused_group;
-    return group ? scope_of_group(runner, group) : FW_NO_SCOPE;
-}
-
-/// Returns the scope's record, if the group has one.
+/// Returns the scope's record. A group that another layer has made has none, and the root may not.
 static const fw_scope_record *say_group(const dumper *self, const fw_group *group) {
-    fw_scope scope = scope_of_group(self->runner, group);
-    const fw_scope_record *record = fw__scope_find(self->runner, scope);
-    bool is_root = scope.id == FW_ROOT_SCOPE.id;
-    say(self, "%s", is_root ? "root scope" : scope.id ? "scope" : "a group");
+    bool is_root = group == fw_group_root((fw_runner *)self->runner);
+    const fw_scope_record *record =
+        is_root ? fw__scope_find(self->runner, FW_ROOT_SCOPE) : fw__scope_around(group);
+    if (record && record->group != group) record = NULL;
+    say_text(self, is_root ? dump_words.root : record ? dump_words.scope : dump_words.group);
     if (record && record->name.text[0]) {
         say(self, " ");
         say_text(self, record->name.text);
     }
-    if (scope.id && !is_root) say_id(self, scope.id);
+    if (record && !is_root) say_id(self, fw__scope_id(record).id);
     return record;
 }
 
 static void dump_group(const dumper *self, const fw_group *group) {
     const fw_scope_record *record = say_group(self, group);
-    if (record && record->time_scale != 1) say(self, ", time scale %g", record->time_scale);
-    if (record && record->paused) say(self, ", paused");
+    if (record && record->time_scale != 1) say(self, dump_words.time_scale, record->time_scale);
+    if (record && record->paused) say_text(self, dump_words.paused);
     if (record && fw__scope_is_held(record)) {
-        say(self, ", paused for %g s more", rint(fw__scope_held_for(record) * 1000) / 1000);
+        say(self, dump_words.paused_for, rint(fw__scope_held_for(record) * 1000) / 1000);
     }
 }
 
@@ -103,33 +92,31 @@ static void say_wait(const dumper *self, const fw_slot_info *slot) {
     char whole[257], text[256];
     fw_inspect_wait(self->runner, slot->handle, whole, sizeof whole);
     fw__copy_text(text, sizeof text, whole);
-    say_text(self, text[0] ? text : "running");
-    if (slot->state == FW_SLOT_READY && slot->resumes > 0) say(self, ", woken");
+    say_text(self, text[0] ? text : dump_words.running);
+    if (slot->state == FW_SLOT_READY && slot->resumes > 0) say_text(self, dump_words.woken);
 }
 
 static void say_outcome(const dumper *self, const fw_slot_info *slot) {
     fw_status status = slot->status;
-    say(self, "%s, %s",
-        status == FW_OK       ? "returned"
-        : status == FW_FAILED ? "failed"
-                              : "stopped",
-        slot->state == FW_SLOT_KEPT ? "not yet joined" : "cleaning up");
+    const char *failure = status == FW_FAILED ? dump_words.failed : dump_words.stopped;
+    say_text(self, status == FW_OK ? dump_words.returned : failure);
+    say_text(self, slot->state == FW_SLOT_KEPT ? dump_words.not_joined : dump_words.cleaning_up);
 }
 
 static void say_pauses(const dumper *self, const fw_slot_info *slot, const fw_wait_info *wait) {
     fw_handle *pauser = &self->pausers[slot->index];
     if (wait->paused_itself) {
         *pauser = slot->handle;
-        say(self, ", paused");
+        say_text(self, dump_words.paused);
     } else if (slot->owner.id && slot->status == FW_PENDING) {
         *pauser = self->pausers[fw_handle_index(slot->owner)];
         if (pauser->id) {
-            say(self, ", paused by ");
+            say_text(self, dump_words.paused_by);
             say_coroutine(self, *pauser);
         }
     }
     if (!wait->paused_group) return;
-    say(self, ", paused by ");
+    say_text(self, dump_words.paused_by);
     say_group(self, wait->paused_group);
 }
 
@@ -142,11 +129,10 @@ static void dump_coroutine(const dumper *self, fw_handle handle) {
 
     fw_wait_info wait = fw_inspect_waiting(self->runner, handle);
     if (wait.updates > 0) {
-        say(self, ", for %g s (%" PRIu64 " update%s)", wait.seconds, wait.updates,
-            wait.updates == 1 ? "" : "s");
+        say(self, dump_words.age, wait.seconds, wait.updates, wait.updates == 1 ? "" : "s");
     }
     if (wait.file) {
-        say(self, ", at ");
+        say_text(self, dump_words.place);
         say_text(self, wait.file);
         say(self, ":%d", wait.line);
     }
@@ -169,7 +155,7 @@ static void dump_entry(void *user, fw_group *group, fw_handle handle, size_t dep
 static void dump_deadlock(void *user, const fw_handle *cycle, size_t count) {
     const dumper *self = user;
     for (size_t i = 0; i <= count; i++) {
-        say(self, "%s", i == 0 ? "deadlock: " : " -> ");
+        say_text(self, i == 0 ? dump_words.deadlock : dump_words.needs);
         say_coroutine(self, cycle[i < count ? i : 0]);
     }
     say(self, "\n");
@@ -184,8 +170,8 @@ bool fw_dump_to(const fw_runner *runner, fw_text_writer *write, void *user) {
     size_t size = ((size_t)fw_inspect_runner(runner).slots + 1) * sizeof(fw_handle);
     dumper self = {runner, write, user, fw__zeroed(allocator, size)};
     fw_sum elapsed = fw_runner_elapsed(runner);
-    say(&self, "update %" PRIu64 ", %g s, %zu running\n", fw_runner_frame(runner),
-        elapsed.whole + elapsed.fraction, fw_runner_count(runner));
+    say(&self, dump_words.heading, fw_runner_frame(runner), elapsed.whole + elapsed.fraction,
+        fw_runner_count(runner));
     if (self.pausers) fw_inspect_tree(runner, dump_entry, &self);
     bool is_whole = self.pausers && fw_inspect_deadlocks(runner, dump_deadlock, &self);
     if (!is_whole) say(&self, "out of memory: the rest is missing\n");

@@ -33,8 +33,8 @@ typedef struct budget_wait {
 } budget_wait;
 
 static void describe_budget(const void *state, char *text, size_t size) {
-    const budget_wait *wait = state;
-    (void)snprintf(text, size, "next frame: budget of %g ms spent", wait->budget->seconds_ * 1000);
+    static const char words[] = "next frame: budget of %g ms spent";
+    (void)snprintf(text, size, words, ((const budget_wait *)state)->budget->seconds_ * 1000);
 }
 
 static fw_status finish_budget(void *state) {
@@ -50,18 +50,12 @@ static const fw_wait_type budget_type = {
     .polled = true,
 };
 
-static fw_step arm_budget(fw_budget *budget) {
+WAIT_STEP_AND_TASK(fw_budget_wait, fw_step_budget, fw_budget_task, "budget",
+                   (fw_budget *, budget)) {
+    if (!require(budget != NULL, call.name, "the budget is NULL")) return FW_STEP_REFUSED;
     if (!is_spent(budget, fw_runner_active())) return fw_step_ready(FW_OK);
     budget_wait *wait = fw_wait_begin(&budget_type, sizeof *wait);
     if (!wait) return FW_STEP_FAILED;
     wait->budget = budget;
     return FW_STEP_WAITING;
-}
-
-void fw_budget_wait(fw_budget *budget) {
-    WAIT(arm_budget(budget));
-}
-
-fw_step fw_step_budget(fw_budget *budget) {
-    return STEP(arm_budget(budget));
 }

@@ -3,7 +3,7 @@
 #include "../support/arm.h"
 #include "../support/platform.h"
 #include "../support/service.h"
-#include "fixed_step.h"
+#include "../time/scopes.h"
 
 #include <framewise/standard/loop.h>
 
@@ -12,6 +12,7 @@
 #define DEFAULT_FRAME_SECONDS (1.0 / 60)
 #define DEFAULT_MAX_DT 0.1
 #define LONGEST_FRAME_SECONDS 86400
+#define SHORTEST_FIXED_SECONDS 1e-6
 
 /// When the previous frame began, if there has been one.
 typedef struct stopwatch {
@@ -35,6 +36,29 @@ static fw_loop_options options_of(const fw_runner *runner) {
     return options;
 }
 
+/// Returns false after misuse, or if there is no memory.
+static bool set_fixed_step(fw_runner *runner, double seconds, const char *call) {
+    bool by_host = seconds == FW_FIXED_BY_HOST;
+    if (!require(
+            by_host || seconds == 0 || (seconds >= SHORTEST_FIXED_SECONDS && isfinite(seconds)),
+            call,
+            "fixed_seconds must be zero, FW_FIXED_BY_HOST, or finite and a microsecond or more")) {
+        return false;
+    }
+    if (seconds == 0 && !fw__scope_find(runner, FW_ROOT_SCOPE)) return true;
+    const fw_scope_record *root = fw__scope_obtain(runner, FW_ROOT_SCOPE);
+    fw_scope_table *table = root ? root->table : NULL;
+    if (!table || !require(by_host == table->is_fixed_by_host || !table->fixed_phase_awaited, call,
+                           "a coroutine has waited for the fixed phase already, so it is too late "
+                           "to set or leave out FW_FIXED_BY_HOST")) {
+        return false;
+    }
+    if (!by_host) table->fixed_seconds = seconds == 0 ? FW_DEFAULT_FIXED_SECONDS : seconds;
+    if (by_host && !table->is_fixed_by_host) table->fixed_seconds = 0;
+    table->is_fixed_by_host = by_host;
+    return true;
+}
+
 bool fw_loop_configure(fw_runner *runner, const fw_loop_options *options) {
     fw_loop_options chosen = options ? *options : (fw_loop_options){0};
     if (!require(runner != NULL, __func__, "the runner is NULL") ||
@@ -44,11 +68,17 @@ bool fw_loop_configure(fw_runner *runner, const fw_loop_options *options) {
         return false;
     }
     loop_state *loop = fw__service_obtain(runner, &loop_type);
-    if (!loop || !fw__fixed_step_configure(runner, chosen.fixed_seconds, __func__)) return false;
+    if (!loop || !set_fixed_step(runner, chosen.fixed_seconds, __func__)) return false;
     // Readings of two different clocks cannot be subtracted.
     if (chosen.now != loop->options.now) loop->watch.started = false;
     loop->options = chosen;
     return true;
+}
+
+double fw_fixed_seconds(void) {
+    const fw_runner *runner = fw_runner_require(__func__);
+    const fw_scope_record *root = runner ? fw__scope_find(runner, FW_ROOT_SCOPE) : NULL;
+    return root ? root->table->fixed_seconds : FW_DEFAULT_FIXED_SECONDS;
 }
 
 double fw_real_time(const fw_runner *runner) {

@@ -1,14 +1,61 @@
-/// Phases that the host runs. Each has a queue of waiters, and running it wakes them and flushes
-/// the runner. The fixed phase is one of these only if the host has said so: see fixed_step.h.
+/// Waiting for a phase, in two ways. A phase that the host runs has a queue of waiters, and running
+/// it wakes them and flushes the runner. The fixed phase is one of those only if the host has said
+/// so. Otherwise the wait for it is a timer, set for the next multiple of the fixed step, which
+/// rings before the other timers of that moment.
 #include "../support/arm.h"
-#include "../support/heap.h"
-#include "../support/service.h"
-#include "../time/scope_table.h"
-#include "fixed_step.h"
+#include "../time/scopes.h"
 
 #include <framewise/standard/loop.h>
 
+#include <math.h>
 #include <stdio.h>
+
+// Fixed steps
+
+typedef struct fixed_wait {
+    fw_timer timer; ///< First, so that the state is its timer.
+    fw_scope_record *scope;
+} fixed_wait;
+
+/// The first multiple of the step that is later than the scope's time.
+static fw_sum next_step(fw_scope_record *scope) {
+    double step = scope->table->fixed_seconds;
+    fw_sum now = fw__clock_now(&scope->clocks[FW_CLOCK_SCALED]);
+    // A fast clock may show a little less than the step that it is taking. Counting from the step
+    // itself also gives all its waiters the same deadline, to the last bit.
+    if (fw_sum_difference(now, scope->latest_step) <= FW_CLOCK_TIE) now = scope->latest_step;
+    double left = step - fmod(fmod(now.whole, step) + now.fraction, step);
+    return fw__moment_after(now, left > FW_CLOCK_TIE ? left : left + step);
+}
+
+static fw_status finish_fixed_step(void *state) {
+    fixed_wait *wait = state;
+    double late = -fw__timer_remaining(&wait->timer);
+    bool is_on_time = late <= FW_CLOCK_TIE * fmax(fw__clock_pace(wait->timer.clock), 1);
+    if (is_on_time && wait->scope->table->is_in_fixed_step) {
+        wait->scope->latest_step = wait->timer.deadline;
+        return FW_OK;
+    }
+    // The coroutine was paused when its step came, and must not go on outside a step. If its clock
+    // stood still too, that same step is still to be taken.
+    if (!is_on_time) wait->timer.deadline = next_step(wait->scope);
+    fw__timer_set(&wait->timer);
+    return FW_PENDING;
+}
+
+static fw_step arm_fixed_step(fw_scope_record *scope, const char *call) {
+    static const fw_wait_type type = {
+        .words = "fixed phase", .finish = finish_fixed_step, .dispose = fw__timer_cancel};
+    fixed_wait *wait = fw_wait_begin(&type, sizeof *wait);
+    if (!wait) return FW_STEP_FAILED;
+    wait->scope = scope;
+    fw_clock *clock = &scope->clocks[FW_CLOCK_SCALED];
+    bool started = fw__timer_start(&wait->timer, clock, next_step(scope), 0,
+                                   fw__timer_age(clock, FW_RANK_FIXED_STEP), wait);
+    return started ? FW_STEP_WAITING : out_of_memory(call);
+}
+
+// Phases that the host runs
 
 typedef struct phase_queue {
     fw_heap waiters; ///< By age.
@@ -30,21 +77,22 @@ typedef struct phase_wait {
 } phase_wait;
 
 static void describe_phase(const void *state, char *text, size_t size) {
+    static const char fixed[] = "fixed phase%s", late[] = "late phase%s", other[] = "phase %d%s";
+    static const char never_run[] = ", which has never been run";
     const phase_wait *wait = state;
-    int phase = wait->phase;
-    // A loop that only updates would leave it waiting for ever.
-    const char *note = wait->queue->has_run ? "" : ", which has never been run";
-    if (phase == FW_PHASE_FIXED || phase == FW_PHASE_LATE) {
-        (void)snprintf(text, size, "%s phase%s", phase == FW_PHASE_FIXED ? "fixed" : "late", note);
+    // A loop that only updates would leave the coroutine waiting for ever.
+    const char *note = wait->queue->has_run ? "" : never_run;
+    if (wait->phase == FW_PHASE_FIXED || wait->phase == FW_PHASE_LATE) {
+        (void)snprintf(text, size, wait->phase == FW_PHASE_FIXED ? fixed : late, note);
     } else {
-        (void)snprintf(text, size, "phase %d%s", phase, note);
+        (void)snprintf(text, size, other, wait->phase, note);
     }
 }
 
 static fw_status finish_phase(void *state) {
     phase_wait *wait = state;
     if (wait->queue->running) return FW_OK;
-    // It was paused through the run that woke it, and must not go on at another point of the frame.
+    // The coroutine was paused when its phase was run, and must wait for the next run.
     fw__heap_add(&wait->queue->waiters, &wait->entry);
     return FW_PENDING;
 }
@@ -66,29 +114,21 @@ static bool is_phase(int phase, const char *call) {
     return false;
 }
 
-static fw_step arm_phase(int phase, const char *call) {
-    if (!is_phase(phase, call)) return FW_STEP_REFUSED;
+WAIT_STEP_AND_TASK(fw_wait_phase, fw_step_phase, fw_phase_task, "phase", (int, phase)) {
+    if (!is_phase(phase, call.name)) return FW_STEP_REFUSED;
     if (phase == FW_PHASE_FIXED) {
-        fw_scope_record *scope = fw__obtain_current_scope(fw_runner_active());
-        if (!scope) return out_of_memory(call);
+        fw_scope_record *scope = fw__obtain_current_scope();
+        if (!scope) return out_of_memory(call.name);
         scope->table->fixed_phase_awaited = true;
-        if (!scope->table->is_fixed_by_host) return fw__fixed_step_arm(scope, call);
+        if (!scope->table->is_fixed_by_host) return arm_fixed_step(scope, call.name);
     }
     phase_table *table = fw__service_obtain(fw_runner_active(), &table_type);
-    if (!table) return out_of_memory(call);
+    if (!table) return out_of_memory(call.name);
     phase_wait *wait = fw_wait_begin(&phase_type, sizeof *wait);
     if (!wait) return FW_STEP_FAILED;
     *wait = (phase_wait){{.age = table->arrivals++}, &table->queues[phase], phase};
     fw__heap_add(&wait->queue->waiters, &wait->entry);
     return FW_STEP_WAITING;
-}
-
-void fw_wait_phase(int phase) {
-    WAIT(arm_phase(phase, __func__));
-}
-
-fw_step fw_step_phase(int phase) {
-    return STEP(arm_phase(phase, __func__));
 }
 
 static void run_phase(fw_runner *runner, int phase) {
@@ -116,8 +156,9 @@ void fw_run_phase(fw_runner *runner, int phase) {
 
 bool fw_run_phase_for(fw_runner *runner, int phase, double dt) {
     if (!may_run_phase(runner, phase, true, __func__)) return false;
-    fw_scope_table *scopes = fw__scope_table(runner);
-    if (!scopes || !fw_runner_accept_dt(runner, &dt, __func__)) return false;
+    const fw_scope_record *root = fw__scope_obtain(runner, FW_ROOT_SCOPE);
+    if (!root || !fw_runner_accept_dt(runner, &dt, __func__)) return false;
+    fw_scope_table *scopes = root->table;
     if (phase == FW_PHASE_FIXED) scopes->fixed_seconds = dt;
     scopes->has_phase_dt = true;
     scopes->phase_dt = dt;

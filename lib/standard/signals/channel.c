@@ -72,35 +72,24 @@ static bool reserve_one_more(fw_channel *channel) {
     return needed <= channel->ring_length || resize_ring(channel, needed + (needed - room));
 }
 
-// Loans
+// Items that task forms have borrowed
 
-typedef struct lent_item {
-    fw_channel *channel;
-    unsigned char item[];
-} lent_item;
-
-static void close_loan(void *state, fw_fate fate) {
-    lent_item *loan = state;
-    fw_channel *channel = loan->channel;
+static void settle_item(fw_signal *signal, void *item, fw_fate fate) {
+    fw_channel *channel = (fw_channel *)signal;
     channel->lent--;
-    if (fate == FW_FATE_UNCLAIMED && !channel->signal.destroyed) {
-        channel->first = (channel->first > 0 ? channel->first : channel->ring_length) - 1;
-        channel->count++;
-        copy_item(channel, item_at(channel, 0), loan->item);
-        fw__waitlist_offer(&channel->receivers);
-    }
-    fw__signal_leave(&channel->signal);
+    if (fate != FW_FATE_UNCLAIMED || signal->destroyed) return;
+    channel->first = (channel->first > 0 ? channel->first : channel->ring_length) - 1;
+    channel->count++;
+    copy_item(channel, item_at(channel, 0), item);
+    fw__waitlist_offer(&channel->receivers);
 }
 
 /// Returns where to keep a copy of the item that the form is about to take, or NULL for no memory.
-static void *begin_loan(fw_channel *channel, fw_frame *form) {
+static void *lend_item(fw_channel *channel, fw_frame *form) {
     if (!reserve_one_more(channel)) return NULL;
-    lent_item *loan = fw_loan_begin(form, close_loan, sizeof *loan + channel->item_size);
-    if (!loan) return NULL;
-    loan->channel = channel;
-    channel->lent++;
-    channel->signal.users++;
-    return loan->item;
+    void *copy = fw__signal_lend(&channel->signal, form, settle_item, channel->item_size);
+    if (copy) channel->lent++;
+    return copy;
 }
 
 // The two wait lists
@@ -129,7 +118,7 @@ static fw_status take_item(fw_signal *signal, const fw_request *request) {
     fw_channel *channel = (fw_channel *)signal;
     const fw_request *sender = channel->count > 0 ? NULL : fw__waitlist_first(&channel->senders);
     if (channel->count == 0 && !sender) return FW_PENDING;
-    void *copy = request->form ? begin_loan(channel, request->form) : NULL;
+    void *copy = request->form ? lend_item(channel, request->form) : NULL;
     if (request->form && !copy) return FW_FAILED;
 
     const void *item = sender ? sender->in : item_at(channel, 0);
@@ -145,8 +134,8 @@ static fw_status take_item(fw_signal *signal, const fw_request *request) {
     return FW_OK;
 }
 
-static const fw_waitlist_type senders_type = {"send", count_room, put_item, true};
-static const fw_waitlist_type receivers_type = {"receive", count_items, take_item, false};
+static const fw_waitlist_type senders_type = {": send", count_room, put_item, true};
+static const fw_waitlist_type receivers_type = {": receive", count_items, take_item, false};
 
 // The calls
 
@@ -202,33 +191,20 @@ size_t fw_channel_count(const fw_channel *channel) {
     return exists(channel, __func__) ? channel->count : 0;
 }
 
-static fw_step arm_send(fw_channel *channel, const void *item, const char *call) {
-    if (!may_send(channel, item, call)) return FW_STEP_REFUSED;
+WAIT_AND_STEP(fw_channel_send, fw_step_channel_send, (fw_channel *, channel),
+              (const void *, item)) {
+    if (!may_send(channel, item, call.name)) return FW_STEP_REFUSED;
     return fw__waitlist_arm(&channel->senders, (fw_request){.in = item});
 }
 
-static fw_step arm_receive(fw_channel *channel, void *item, const char *call) {
-    if (!exists(channel, call)) return FW_STEP_REFUSED;
+WAIT_AND_STEP(fw_channel_receive, fw_step_channel_receive, (fw_channel *, channel),
+              (void *, item)) {
+    if (!exists(channel, call.name)) return FW_STEP_REFUSED;
     return fw__waitlist_arm(&channel->receivers, (fw_request){.out = item});
 }
 
-fw_status fw_channel_send(fw_channel *channel, const void *item) {
-    return WAIT(arm_send(channel, item, __func__));
-}
-
-fw_status fw_channel_receive(fw_channel *channel, void *item) {
-    return WAIT(arm_receive(channel, item, __func__));
-}
-
-fw_step fw_step_channel_send(fw_channel *channel, const void *item) {
-    return STEP(arm_send(channel, item, __func__));
-}
-
-fw_step fw_step_channel_receive(fw_channel *channel, void *item) {
-    return STEP(arm_receive(channel, item, __func__));
-}
-
-/// With no sender to sleep beside it, the item waits in the ring for its receiver to run.
+/// `fw_channel_try_send` on a rendezvous. The sender cannot wait, so the item stays in the ring
+/// until its receiver runs.
 static fw_status leave_for_receiver(fw_channel *channel, const fw_request *request) {
     fw_waitlist *receivers = &channel->receivers;
     if (!fw__waitlist_first(receivers)) return FW_PENDING;
@@ -257,25 +233,19 @@ fw_status fw_channel_try_receive(fw_channel *channel, void *item) {
 
 // The task forms
 
-static fw_step resume_receive(fw_frame *frame) {
-    fw_signal_task *self = fw_frame_arguments(frame);
-    if (self->begun) return fw__signal_task_end(self, "fw_channel_receive_task");
-    self->begun = true;
-    return fw_step_channel_receive((fw_channel *)self->signal, fw_form_result(frame));
-}
-
 fw_task fw_channel_receive_task(fw_channel *channel) {
     static const fw_frame_type type = {.name = "receive",
                                        .initial_suspend = fw__signal_task_enter,
                                        .destroy = fw__signal_task_leave,
-                                       .resume = resume_receive};
+                                       .resume = fw__signal_task_resume};
     if (!exists(channel, __func__)) return NO_TASK;
-    return fw__signal_form(&type, (fw_signal_task){.signal = &channel->signal}, channel->item_size);
+    fw_signal_task state = {&channel->receivers, .call = __func__};
+    return fw__signal_task(&type, state, channel->item_size);
 }
 
 static fw_start_policy copy_item_to_send(fw_frame *frame) {
     fw_signal_task *self = fw_frame_arguments(frame);
-    const fw_channel *channel = (fw_channel *)self->signal;
+    const fw_channel *channel = (fw_channel *)self->list->signal;
     void *copy = fw_alloc(channel->item_size);
     copy_item(channel, copy, self->item);
     self->item = copy;
@@ -283,11 +253,8 @@ static fw_start_policy copy_item_to_send(fw_frame *frame) {
 }
 
 static fw_step resume_send(fw_frame *frame) {
-    fw_signal_task *self = fw_frame_arguments(frame);
-    if (self->begun) return fw__signal_task_end(self, "fw_channel_send_task");
-    self->begun = true;
-    if (!self->item) return out_of_memory("fw_channel_send_task");
-    return fw_step_channel_send((fw_channel *)self->signal, self->item);
+    const fw_signal_task *self = fw_frame_arguments(frame);
+    return self->item ? fw__signal_task_resume(frame) : out_of_memory(self->call);
 }
 
 fw_task fw_channel_send_task(fw_channel *channel, const void *item) {
@@ -296,5 +263,5 @@ fw_task fw_channel_send_task(fw_channel *channel, const void *item) {
                                        .destroy = fw__signal_task_leave,
                                        .resume = resume_send};
     if (!may_send(channel, item, __func__)) return NO_TASK;
-    return fw__signal_form(&type, (fw_signal_task){.signal = &channel->signal, .item = item}, 0);
+    return fw__signal_task(&type, (fw_signal_task){&channel->senders, __func__, item, false}, 0);
 }

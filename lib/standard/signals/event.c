@@ -9,7 +9,7 @@ struct fw_event {
     fw_waitlist waiters;
 };
 
-static const fw_waitlist_type event_waiters = {.verb = NULL};
+static const fw_waitlist_type event_waiters = {.verb = ""};
 
 static bool event_exists(const fw_event *event, const char *call) {
     return require(event != NULL, call, "the event is NULL");
@@ -36,32 +36,24 @@ size_t fw_event_fire(fw_event *event) {
     return woken;
 }
 
-static fw_step arm_event(fw_event *event, const char *call) {
-    if (!event_exists(event, call)) return FW_STEP_REFUSED;
+WAIT_AND_STEP(fw_event_wait, fw_step_event_wait, (fw_event *, event)) {
+    if (!event_exists(event, call.name)) return FW_STEP_REFUSED;
     return fw__waitlist_arm(&event->waiters, (fw_request){0});
 }
 
-fw_status fw_event_wait(fw_event *event) {
-    return WAIT(arm_event(event, __func__));
-}
-
-fw_step fw_step_event_wait(fw_event *event) {
-    return STEP(arm_event(event, __func__));
-}
-
 static fw_step step_listener(void *state) {
-    fw_signal_task *self = state;
-    if (self->begun) return fw__signal_task_end(self, "fw_event_task");
-    self->begun = true;
+    (void)state;
     fw_note_owners_wait();
-    return arm_event((fw_event *)self->signal, "fw_event_task");
+    return fw__signal_task_resume(fw_frame_of(fw_self()));
 }
 
-// As a step, it can be given another frame type.
+// It is a step, and has no `resume`, so that `fw_with_frame` can give it another frame type.
 fw_task fw_event_task(fw_event *event) {
     static const fw_frame_type type = {
         .name = "step", .initial_suspend = fw__signal_task_enter, .destroy = fw__signal_task_leave};
-    fw_signal_task state = {.signal = (fw_signal *)event};
-    fw_task task = fw_with_frame(fw_task_step(step_listener, &state, sizeof state), &type);
-    return fw_as_form(with_literal_name(task, "event"));
+    if (!event_exists(event, __func__)) return NO_TASK;
+    fw_task task = fw__signal_task(&type, (fw_signal_task){&event->waiters, .call = __func__}, 0);
+    task.step_ = step_listener;
+    task.name_ = "event";
+    return task;
 }

@@ -51,8 +51,7 @@ struct fw_future {
 
 /// Moves a completer to the end of one of a mailbox's lists, or with two NULLs out of any.
 static void relist(fw_completer *completer, mailbox *box, list_node *list) {
-    list_remove(&completer->link);
-    list_init(&completer->link);
+    list_detach(&completer->link);
     completer->mailbox = box;
     if (list) list_append(list, &completer->link);
 }
@@ -167,20 +166,14 @@ static void give_up_value(fw_future *future, bool is_discarded) {
     if (is_discarded && future->drop) future->drop(future->value);
 }
 
-typedef struct lent_value {
-    fw_future *future;
-    bool is_discarded; ///< The form itself gave no destination.
-} lent_value;
-
-static void close_value_loan(void *state, fw_fate fate) {
-    const lent_value *loan = state;
-    fw_future *future = loan->future;
+/// The loan's one byte says whether the form itself gave no destination.
+static void settle_value(fw_signal *signal, void *is_discarded, fw_fate fate) {
+    fw_future *future = (fw_future *)signal;
     future->lent = false;
     if (fate != FW_FATE_UNCLAIMED) {
-        give_up_value(future, loan->is_discarded || fate == FW_FATE_DISCARDED);
+        give_up_value(future, *(bool *)is_discarded || fate == FW_FATE_DISCARDED);
     }
     fw__waitlist_offer(&future->waiters);
-    fw__signal_leave(&future->signal);
 }
 
 static fw_status fail_with(const fw_request *request, const fw_error *error) {
@@ -195,21 +188,20 @@ static fw_status collect_outcome(fw_signal *signal, const fw_request *request) {
         return fail_with(request, &future->error);
     }
     if (request->form) {
-        lent_value *loan = fw_loan_begin(request->form, close_value_loan, sizeof *loan);
-        if (!loan) {
+        bool *is_discarded = fw__signal_lend(signal, request->form, settle_value, sizeof(bool));
+        if (!is_discarded) {
             return fail_with(request,
                              &(fw_error){FW_ERROR_NO_MEMORY, .message = "out of memory in a wait"});
         }
-        *loan = (lent_value){future, !request->out};
+        *is_discarded = !request->out;
         future->lent = true;
-        signal->users++;
     }
     if (request->out) memcpy(request->out, future->value, future->size);
     if (!request->form) give_up_value(future, !request->out);
     return FW_OK;
 }
 
-static const fw_waitlist_type future_waiters = {NULL, count_outcomes, collect_outcome, false};
+static const fw_waitlist_type future_waiters = {"", count_outcomes, collect_outcome, false};
 
 static void abandon(fw_signal *signal) {
     fw_future *future = (fw_future *)signal;
@@ -254,38 +246,30 @@ static void expect(fw_future *future, mailbox *box) {
     if (completed) deliver(future);
 }
 
-static fw_step arm_future(fw_future *future, void *out, size_t size, fw_error *error,
-                          const char *call) {
-    if (!require(future != NULL, call, "the future is NULL")) return FW_STEP_REFUSED;
+WAIT_AND_STEP(fw_future_wait, fw_step_future_wait, (fw_future *, future), (void *, out),
+              (size_t, size), (fw_error *, error)) {
+    if (!require(future != NULL, call.name, "the future is NULL")) return FW_STEP_REFUSED;
     if (out && size != future->size) {
-        fw_misuse(call, "the value has %zu bytes, but the destination has %zu", future->size, size);
+        fw_misuse(call.name, "the value has %zu bytes, but the destination has %zu", future->size,
+                  size);
         return FW_STEP_REFUSED;
     }
     mailbox *box = fw__service_obtain(fw_runner_active(), &mailbox_type);
-    if (!box) return out_of_memory(call);
+    if (!box) return out_of_memory(call.name);
     expect(future, box);
     fw_step step = fw__waitlist_arm(&future->waiters, (fw_request){.out = out, .error = error});
-    return step != FW_STEP_WAITING || fw_note_load() ? step : out_of_memory(call);
+    return step != FW_STEP_WAITING || fw_note_load() ? step : out_of_memory(call.name);
 }
 
-fw_status fw_future_wait(fw_future *future, void *out, size_t size, fw_error *error) {
-    return WAIT(arm_future(future, out, size, error, __func__));
-}
-
-fw_step fw_step_future_wait(fw_future *future, void *out, size_t size, fw_error *error) {
-    return STEP(arm_future(future, out, size, error, __func__));
-}
-
-static fw_step resume_waiter(fw_frame *frame) {
+static fw_step resume_future_task(fw_frame *frame) {
     fw_signal_task *self = fw_frame_arguments(frame);
-    fw_future *future = (fw_future *)self->signal;
+    fw_future *future = (fw_future *)self->list->signal;
     fw_error *error = fw_frame_state(frame);
     if (!self->begun) {
         self->begun = true;
         return fw_step_future_wait(future, fw_form_result(frame), future->size, error);
     }
-    return fw_step_status() == FW_FAILED ? fw_step_fail_with(error)
-                                         : fw__signal_task_end(self, "fw_future_task");
+    return fw_step_status() == FW_FAILED ? fw_step_fail_with(error) : fw__signal_task_resume(frame);
 }
 
 fw_task fw_future_task(fw_future *future) {
@@ -293,9 +277,10 @@ fw_task fw_future_task(fw_future *future) {
                                        .state_size = sizeof(fw_error),
                                        .initial_suspend = fw__signal_task_enter,
                                        .destroy = fw__signal_task_leave,
-                                       .resume = resume_waiter};
+                                       .resume = resume_future_task};
     if (!require(future != NULL, __func__, "the future is NULL")) return NO_TASK;
-    return fw__signal_form(&type, (fw_signal_task){.signal = &future->signal}, future->size);
+    return fw__signal_task(&type, (fw_signal_task){&future->waiters, .call = __func__},
+                           future->size);
 }
 
 static void destroy_taken(void *future) {
@@ -305,7 +290,7 @@ static void destroy_taken(void *future) {
 fw_status fw_future_take(fw_future *future, void *out, size_t size, fw_error *error) {
     // The cleanup comes first, since in a body that has been stopped the wait never returns.
     bool deferred = fw_self().id != 0 && fw_defer(destroy_taken, future);
-    fw_status status = WAIT(arm_future(future, out, size, error, __func__));
+    fw_status status = WAIT(fw_future_wait_arm(THIS_CALL(FROM_BODY), future, out, size, error));
     if (deferred) fw_defer_pop(status != FW_MISUSE);
     return status;
 }

@@ -14,26 +14,19 @@ static size_t count_permits(const fw_signal *signal) {
     return signal->closed ? 0 : ((const fw_semaphore *)signal)->permits;
 }
 
-static void close_permit_loan(void *state, fw_fate fate) {
-    fw_semaphore *semaphore = *(fw_semaphore **)state;
-    if (fate == FW_FATE_UNCLAIMED) fw_semaphore_release(semaphore);
-    fw__signal_leave(&semaphore->signal);
+static void settle_permit(fw_signal *signal, void *bytes, fw_fate fate) {
+    (void)bytes;
+    if (fate == FW_FATE_UNCLAIMED) fw_semaphore_release((fw_semaphore *)signal);
 }
 
 static fw_status take_permit(fw_signal *signal, const fw_request *request) {
-    fw_semaphore *semaphore = (fw_semaphore *)signal;
-    if (request->form) {
-        fw_semaphore **loan =
-            fw_loan_begin(request->form, close_permit_loan, sizeof(fw_semaphore *));
-        if (!loan) return FW_FAILED;
-        *loan = semaphore;
-        signal->users++;
-    }
-    semaphore->permits--;
+    if (request->form && !fw__signal_lend(signal, request->form, settle_permit, 0))
+        return FW_FAILED;
+    ((fw_semaphore *)signal)->permits--;
     return FW_OK;
 }
 
-static const fw_waitlist_type semaphore_waiters = {"acquire", count_permits, take_permit, false};
+static const fw_waitlist_type semaphore_waiters = {": acquire", count_permits, take_permit, false};
 
 static bool semaphore_exists(const fw_semaphore *semaphore, const char *call) {
     return require(semaphore != NULL, call, "the semaphore is NULL");
@@ -55,33 +48,18 @@ void fw_semaphore_set_name(fw_semaphore *semaphore, const char *name) {
     if (semaphore_exists(semaphore, __func__)) semaphore->signal.name = fw__label_of(name);
 }
 
-static fw_step arm_acquire(fw_semaphore *semaphore, const char *call) {
-    if (!semaphore_exists(semaphore, call)) return FW_STEP_REFUSED;
+WAIT_AND_STEP(fw_semaphore_acquire, fw_step_semaphore_acquire, (fw_semaphore *, semaphore)) {
+    if (!semaphore_exists(semaphore, call.name)) return FW_STEP_REFUSED;
     return fw__waitlist_arm(&semaphore->waiters, (fw_request){0});
-}
-
-fw_status fw_semaphore_acquire(fw_semaphore *semaphore) {
-    return WAIT(arm_acquire(semaphore, __func__));
-}
-
-fw_step fw_step_semaphore_acquire(fw_semaphore *semaphore) {
-    return STEP(arm_acquire(semaphore, __func__));
-}
-
-static fw_step resume_acquire(fw_frame *frame) {
-    fw_signal_task *self = fw_frame_arguments(frame);
-    if (self->begun) return fw__signal_task_end(self, "fw_semaphore_acquire_task");
-    self->begun = true;
-    return fw_step_semaphore_acquire((fw_semaphore *)self->signal);
 }
 
 fw_task fw_semaphore_acquire_task(fw_semaphore *semaphore) {
     static const fw_frame_type type = {.name = "acquire",
                                        .initial_suspend = fw__signal_task_enter,
                                        .destroy = fw__signal_task_leave,
-                                       .resume = resume_acquire};
+                                       .resume = fw__signal_task_resume};
     if (!semaphore_exists(semaphore, __func__)) return NO_TASK;
-    return fw__signal_form(&type, (fw_signal_task){.signal = &semaphore->signal}, 0);
+    return fw__signal_task(&type, (fw_signal_task){&semaphore->waiters, .call = __func__}, 0);
 }
 
 fw_status fw_semaphore_try_acquire(fw_semaphore *semaphore) {
@@ -102,7 +80,7 @@ static void let_go(void *held) {
 }
 
 fw_status fw_semaphore_hold(fw_semaphore *semaphore) {
-    fw_status status = WAIT(arm_acquire(semaphore, __func__));
+    fw_status status = WAIT(fw_semaphore_acquire_arm(THIS_CALL(FROM_BODY), semaphore));
     if (status == FW_OK) {
         semaphore->signal.users++;
         fw_defer(let_go, semaphore);

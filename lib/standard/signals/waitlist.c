@@ -1,8 +1,88 @@
 #include "waitlist.h"
 
 #include "../combinators/contest.h"
+#include "../support/arm.h"
+#include "../support/service.h"
 
 #include <stdio.h>
+
+// The life of a signal
+
+void *fw__signal_create(const char *kind, size_t size) {
+    fw_allocator allocator = fw_runner_allocator(fw_runner_active());
+    fw_signal *signal = fw__zeroed(allocator, size);
+    if (!signal) return NULL;
+    *signal = (fw_signal){
+        .kind = kind, .users = 1, .release = fw__signal_free, .allocator = allocator, .size = size};
+    return signal;
+}
+
+void fw__signal_free(fw_signal *signal) {
+    fw__give_back(signal->allocator, signal, signal->size);
+}
+
+void fw__signal_leave(fw_signal *signal) {
+    if (--signal->users == 0) signal->release(signal);
+}
+
+/// A runner's destroyed objects that its coroutines may still name. They linger until its next
+/// update.
+typedef struct lingering {
+    fw_service service;
+    fw_signal *first;
+} lingering;
+
+static void clear_lingering(void *service) {
+    lingering *list = service;
+    while (list->first) {
+        fw_signal *signal = list->first;
+        list->first = signal->next_lingering;
+        signal->lingers = false;
+        fw__signal_leave(signal);
+    }
+}
+
+static void clear_before_update(void *service, double dt) {
+    (void)dt;
+    clear_lingering(service);
+}
+
+static const fw_service_type lingering_type = {
+    .size = sizeof(lingering), .before_update = clear_before_update, .release = clear_lingering};
+
+/// Returns false if there is no memory.
+static bool linger(fw_signal *signal, fw_runner *runner) {
+    if (signal->lingers) return true;
+    lingering *list = fw__service_obtain(runner, &lingering_type);
+    if (!list) return false;
+    signal->users++;
+    signal->lingers = true;
+    signal->next_lingering = list->first;
+    list->first = signal;
+    return true;
+}
+
+typedef struct signal_loan {
+    fw_signal *signal;
+    fw_settler *settle;
+    unsigned char bytes[];
+} signal_loan;
+
+static void close_loan(void *state, fw_fate fate) {
+    signal_loan *borrowed = state;
+    borrowed->settle(borrowed->signal, borrowed->bytes, fate);
+    fw__signal_leave(borrowed->signal);
+}
+
+void *fw__signal_lend(fw_signal *signal, fw_frame *form, fw_settler *settle, size_t size) {
+    signal_loan *borrowed = fw_loan_begin(form, close_loan, sizeof *borrowed + size);
+    if (!borrowed) return NULL;
+    *borrowed = (signal_loan){signal, settle};
+    signal->users++;
+    return borrowed->bytes;
+}
+
+// Waiters
 
 typedef enum waiter_state {
     ASIDE,  ///< In neither heap: it is paused, or has lost its race.
@@ -126,7 +206,7 @@ fw_status fw__waitlist_try(fw_waitlist *list, fw_request request) {
 
 // The wait
 
-/// The oldest of the called may have been waiting for somebody who has now left their ranks.
+/// A called waiter has left. Wakes the oldest remaining one, which may have been blocked behind it.
 static void wake_oldest_called(fw_waitlist *list) {
     if (list->called.top) fw_wait_wake(list->called.top);
 }
@@ -143,15 +223,15 @@ static void step_aside(waiter *self) {
     fw__waitlist_offer(self->list);
 }
 
-/// Joins the called, with any sleeper who is older. Returns whether one of them is to go first.
-static bool lets_elder_go_first(waiter *self) {
+/// Calls this waiter and every older one that sleeps. Returns whether an older one is to go first.
+static bool lets_older_go_first(waiter *self) {
     fw_waitlist *list = self->list;
     if (self->state != CALLED) set_state(self, CALLED);
-    for (waiter *elder;
-         (elder = (waiter *)list->asleep.top) && elder->entry.age < self->entry.age;) {
-        if (!pass_over(elder)) call(elder);
+    for (waiter *older;
+         (older = (waiter *)list->asleep.top) && older->entry.age < self->entry.age;) {
+        if (!pass_over(older)) call(older);
     }
-    // Nothing says when another runner will next be updated.
+    // Do not wait for a waiter of another runner, which may not be updated for a long time.
     const waiter *oldest = (waiter *)list->called.top;
     if (oldest == self || oldest->runner != self->runner) return false;
     wake_oldest_called(list);
@@ -159,18 +239,18 @@ static bool lets_elder_go_first(waiter *self) {
 }
 
 static void describe_waiter(const void *state, char *text, size_t size) {
+    static const char named[] = "%s `%s`%s", nameless[] = "%s%s%s";
     const fw_waitlist *list = ((const waiter *)state)->list;
     const char *name = list->signal->name.text;
-    const char *verb = list->type->verb;
-    (void)snprintf(text, size, "%s%s%s%s%s%s", list->signal->kind, *name ? " `" : "", name,
-                   *name ? "`" : "", verb ? ": " : "", verb ? verb : "");
+    (void)snprintf(text, size, *name ? named : nameless, list->signal->kind, name,
+                   list->type->verb);
 }
 
-/// It was served before any destruction, so it gets FW_OK, on which a loop will wait again. The
-/// object has to be there to answer that with FW_CLOSED.
+/// The waiter was served before the object was destroyed, so it gets FW_OK, and a loop will then
+/// wait again. The object has to stay until it has answered that with FW_CLOSED.
 static fw_status finish_served(const waiter *self) {
     fw_signal *signal = self->list->signal;
-    return !signal->destroyed || fw__signal_linger(signal, self->runner) ? FW_OK : FW_CLOSED;
+    return !signal->destroyed || linger(signal, self->runner) ? FW_OK : FW_CLOSED;
 }
 
 static fw_status finish_waiter(void *state) {
@@ -180,7 +260,7 @@ static fw_status finish_waiter(void *state) {
         step_aside(self);
         return FW_PENDING;
     }
-    if (units(self->list) > 0 && lets_elder_go_first(self)) return FW_PENDING;
+    if (units(self->list) > 0 && lets_older_go_first(self)) return FW_PENDING;
     set_state(self, ASIDE);
     fw_status status = take(self->list, &self->request, 0);
     if (status == FW_PENDING) fall_asleep(self);
@@ -189,17 +269,17 @@ static fw_status finish_waiter(void *state) {
     return status;
 }
 
-/// It has a turn coming, in which it will take a unit if it may. Until then it holds its place.
-static void unbench_waiter(void *state) {
+/// A resumed waiter gets its place back. It has a turn coming, in which it takes a unit if it may.
+static void resume_waiter(void *state) {
     waiter *self = state;
     if (self->state == ASIDE) set_state(self, self->list->signal->closed ? CALLED : ASLEEP);
 }
 
-static void bench_waiter(void *state) {
+static void pause_waiter(void *state) {
     waiter *self = state;
     if (self->state == SERVED) return;
     step_aside(self);
-    fw_wait_on_resume(self, unbench_waiter);
+    fw_wait_on_resume(self, resume_waiter);
 }
 
 static void dispose_waiter(void *state) {
@@ -211,7 +291,7 @@ static void dispose_waiter(void *state) {
 static const fw_wait_type waiter_type = {
     .describe = describe_waiter,
     .finish = finish_waiter,
-    .held = bench_waiter,
+    .held = pause_waiter,
     .dispose = dispose_waiter,
 };
 
@@ -234,4 +314,37 @@ fw_step fw__waitlist_arm(fw_waitlist *list, fw_request request) {
     list->signal->users++;
     if (!lost) fall_asleep(self);
     return FW_STEP_WAITING;
+}
+
+// The task forms
+
+fw_start_policy fw__signal_task_enter(fw_frame *frame) {
+    ((fw_signal_task *)fw_frame_arguments(frame))->list->signal->users++;
+    return FW_START_SCHEDULED;
+}
+
+void fw__signal_task_leave(fw_frame *frame) {
+    fw__signal_leave(((fw_signal_task *)fw_frame_arguments(frame))->list->signal);
+}
+
+fw_step fw__signal_task_resume(fw_frame *frame) {
+    fw_signal_task *self = fw_frame_arguments(frame);
+    if (!self->begun) {
+        self->begun = true;
+        fw_request request = {.in = self->item, .out = fw_form_result(frame)};
+        return STEP(fw__waitlist_arm(self->list, request));
+    }
+    fw_status status = fw_step_status();
+    if (status == FW_FAILED) return out_of_memory(self->call);
+    if (status != FW_CLOSED) return status == FW_OK ? FW_STEP_DONE : FW_STEP_STOPPED;
+    const fw_signal *signal = self->list->signal;
+    fw_error error = {.code = FW_ERROR_CLOSED};
+    (void)snprintf(error.message, sizeof error.message,
+                   *signal->name.text ? "the %s `%s` is closed" : "the %s%s is closed",
+                   signal->kind, signal->name.text);
+    return fw_step_pass_on(status, &error);
+}
+
+fw_task fw__signal_task(const fw_frame_type *type, fw_signal_task state, size_t result_size) {
+    return fw_as_form(fw_with_result(fw_task_frame(type, &state, sizeof state), result_size));
 }

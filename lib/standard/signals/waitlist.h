@@ -1,27 +1,43 @@
-/// Wait lists: the queues behind events, channels, semaphores and futures.
+/// What events, channels, semaphores and futures are made of: a signal, and its lists of waiters.
 ///
-/// A list hands out *units*: items, room for items, permits. When there is one, the oldest sleeper
-/// is *called*, and takes the unit only as it runs. If it is stopped or paused first, the unit goes
-/// to the next. The paused are passed over and get their places back when they are resumed, so a
-/// waiter that runs lets any older one go first.
+/// A list hands out *units*: items, room for items, or permits. When there is a unit, the oldest
+/// sleeping waiter is *called*, which wakes it. It takes the unit only when it runs, so if it is
+/// stopped or paused before that, the unit goes to the next waiter. A paused waiter is passed over,
+/// and gets its place back when it is resumed.
+///
+/// A task form only borrows its unit. This is a *loan*: if the form's result never reaches the code
+/// that waits for it, the unit goes back.
 #ifndef FRAMEWISE_WAITLIST_H
 #define FRAMEWISE_WAITLIST_H
 
 #include "../support/heap.h"
-#include "object.h"
+#include "../support/words.h"
+
+/// The first member of each of those objects. The program, each waiter, each loan and each task
+/// count as users, so the object can be destroyed under them. It is freed when the last has left.
+typedef struct fw_signal {
+    const char *kind;
+    fw_label name;
+    bool closed, destroyed;
+    bool lingers; ///< It is destroyed, but a runner keeps it until the next update.
+    struct fw_signal *next_lingering;
+    size_t users;
+    void (*release)(struct fw_signal *signal);
+    fw_allocator allocator;
+    size_t size;
+} fw_signal;
 
 /// What a waiter sends, or where it wants what it receives.
 typedef struct fw_request {
     const void *in;
     void *out;
     fw_error *error;
-    fw_frame
-        *form; ///< The waiter, if it is a task form: what it takes is a loan. The list sets it.
+    fw_frame *form; ///< The waiter, if it is a task form. The list sets this.
 } fw_request;
 
 typedef struct fw_waitlist_type {
-    const char *verb; ///< For inspection. May be NULL.
-    /// How many units there are, reserved or not. NULL if waiters are only ever served by hand.
+    const char *verb; ///< What inspection says after the object's name, such as ": send".
+    /// How many units there are, reserved or not. NULL for an event, which has none.
     size_t (*units)(const fw_signal *signal);
     /// Takes one, and gives the status of the wait. FW_PENDING if there was none after all.
     /// FW_FAILED may mean that there is no memory for a loan, and then nothing has been taken.
@@ -38,6 +54,18 @@ typedef struct fw_waitlist {
     uint64_t arrivals;
 } fw_waitlist;
 
+/// A zeroed object of `size` bytes with one user, or NULL. `release` is `fw__signal_free`.
+void *fw__signal_create(const char *kind, size_t size);
+void fw__signal_free(fw_signal *signal);
+
+/// Counts one user less.
+void fw__signal_leave(fw_signal *signal);
+
+/// Makes a loan to a task form, and returns `size` bytes for `settle`, which is called once when
+/// the loan ends. Returns NULL if there is no memory.
+typedef void fw_settler(fw_signal *signal, void *bytes, fw_fate fate);
+void *fw__signal_lend(fw_signal *signal, fw_frame *form, fw_settler *settle, size_t size);
+
 /// Takes a unit at once if there is one and nobody is ahead; otherwise joins the list.
 fw_step fw__waitlist_arm(fw_waitlist *list, fw_request request);
 
@@ -51,7 +79,7 @@ void fw__waitlist_offer(fw_waitlist *list);
 /// Closes the list's object, and tells this list's waiters and then those of the opposite one.
 void fw__waitlist_close(fw_waitlist *list);
 
-/// Closes the list's object, and counts out the user who created it.
+/// Closes the list's object, and counts the program out as its user.
 void fw__waitlist_destroy(fw_waitlist *list);
 
 /// The request of the first sleeper who is free to go on, or NULL.
@@ -59,5 +87,21 @@ const fw_request *fw__waitlist_first(fw_waitlist *list);
 
 /// Ends the first sleeper's wait with FW_OK. Returns false if there is none.
 bool fw__waitlist_serve_first(fw_waitlist *list);
+
+/// The arguments of a task that waits in a list.
+typedef struct fw_signal_task {
+    fw_waitlist *list;
+    const char *call;
+    const void *item; ///< Of a send.
+    bool begun;
+} fw_signal_task;
+
+/// The callbacks of such a task's frame type, which make it a user of the signal and do its wait.
+fw_start_policy fw__signal_task_enter(fw_frame *frame);
+void fw__signal_task_leave(fw_frame *frame);
+fw_step fw__signal_task_resume(fw_frame *frame);
+
+/// A task form with a frame type of that kind.
+fw_task fw__signal_task(const fw_frame_type *type, fw_signal_task state, size_t result_size);
 
 #endif

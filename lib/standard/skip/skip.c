@@ -5,11 +5,11 @@
 ///
 /// A skip cannot begin in the middle of somebody's turn, so one that is asked for inside the runner
 /// waits in a list until the update, or the frame of the skip around it, has ended.
-#include "../combinators/loads.h"
+#include "../combinators/contest.h"
 #include "../support/arm.h"
-#include "../time/scope_table.h"
-#include "../time/update.h"
+#include "../time/scopes.h"
 
+#include <framewise/detail/standard.h>
 #include <framewise/standard/skip.h>
 
 #include <math.h>
@@ -31,12 +31,6 @@ typedef struct skip {
     fw_sources sources;
 } skip;
 
-typedef struct observer {
-    struct observer *next;
-    fw_skip_hook *hook;
-    void *user;
-} observer;
-
 typedef struct skips {
     fw_service service;
     fw_scope_table *table;
@@ -44,7 +38,8 @@ typedef struct skips {
     list_node waiting; ///< For when this update or flush ends.
     list_node later;   ///< For when the next does.
     list_node held_up; ///< Likewise, because of a `fw_scope_pause_for` around their scopes.
-    observer *first_observer;
+    fw_skip_hook *hook;
+    void *hook_user;
 } skips;
 
 static fw_scope_record *skipped_record(const skips *all, fw_scope scope) {
@@ -57,19 +52,17 @@ static skip *pop_skip(list_node *list) {
     return first;
 }
 
-static void give_back(const skips *all, void *block, size_t size) {
-    fw__give_back(fw_runner_allocator(all->service.runner), block, size);
+static void give_back(const skips *all, skip *self) {
+    fw__give_back(fw_runner_allocator(all->service.runner), self, sizeof *self);
 }
 
 // Playing
 
-static void tell_observers(const skips *all, const skip *self, bool has_ended) {
+static void call_skip_hook(const skips *all, const skip *self, bool has_ended) {
     fw_sum played = self->sources.seconds.clock.now;
     fw_skip_info info = {self->scope, self->frames_played, played.whole + played.fraction,
                          has_ended};
-    for (const observer *each = all->first_observer; each; each = each->next) {
-        each->hook(each->user, &info);
-    }
+    if (all->hook) all->hook(all->hook_user, &info);
 }
 
 /// The record of the skip's scope, unless that has been destroyed or paused. A skip plays through
@@ -93,11 +86,11 @@ static list_node *list_of_held_up(skips *all) {
     return all->playing ? &all->playing->held_up : &all->held_up;
 }
 
-/// Frees a skip. One that a hit-stop has held up is not lost, but goes on when that is over.
+/// Frees a skip, unless a `fw_scope_pause_for` holds it up: then it goes on when that is over.
 static void put_away(skips *all, skip *self) {
     double frames_left = self->frames_wanted - (double)self->frames_played;
     if (self->is_stopped || frames_left <= 0 || !is_held_up(all, self)) {
-        give_back(all, self, sizeof *self);
+        give_back(all, self);
         return;
     }
     *self = (skip){.scope = self->scope, .frames_wanted = frames_left};
@@ -140,7 +133,7 @@ static void begin_skip(skips *all, skip *self) {
         return;
     }
     fw__sources_init(&self->sources, &all->table->clocks);
-    tell_observers(all, self, false);
+    call_skip_hook(all, self, false);
     list_node *held_up = list_of_held_up(all);
     self->outer = all->playing;
     all->playing = self;
@@ -200,9 +193,9 @@ static void end(skips *all, skip *self) {
     all->playing = self->outer;
     all->table->is_skipping = all->playing != NULL;
     list_append_all(list_of_held_up(all), &self->held_up);
-    tell_observers(all, self, true);
+    call_skip_hook(all, self, true);
     put_away(all, self);
-    // Those outside it that it has woken.
+    // Now run the coroutines outside the scope that the skip has woken.
     fw_drive_woken(all->service.runner);
 }
 
@@ -238,12 +231,7 @@ static void init_skips(void *service) {
 
 static void release_skips(void *service) {
     skips *all = service;
-    while (!list_is_empty(&all->waiting)) give_back(all, pop_skip(&all->waiting), sizeof(skip));
-    while (all->first_observer) {
-        observer *first = all->first_observer;
-        all->first_observer = first->next;
-        give_back(all, first, sizeof *first);
-    }
+    while (!list_is_empty(&all->waiting)) give_back(all, pop_skip(&all->waiting));
 }
 
 static const fw_service_type skips_type = {
@@ -294,22 +282,10 @@ void fw_stop_fast_forward(void) {
     for (skip *each = all ? all->playing : NULL; each; each = each->outer) each->is_stopped = true;
 }
 
-bool fw_add_skip_hook(fw_runner *runner, fw_skip_hook *hook, void *user) {
+bool fw_set_skip_hook(fw_runner *runner, fw_skip_hook *hook, void *user) {
     skips *all = fw__service_obtain(runner, &skips_type);
-    observer *added = all ? fw__zeroed(fw_runner_allocator(runner), sizeof *added) : NULL;
-    if (!added) return false;
-    *added = (observer){all->first_observer, hook, user};
-    all->first_observer = added;
+    if (!all) return false;
+    all->hook = hook;
+    all->hook_user = user;
     return true;
-}
-
-void fw_remove_skip_hook(fw_runner *runner, fw_skip_hook *hook, void *user) {
-    skips *all = fw_runner_extension(runner, &skips_type);
-    if (!all) return;
-    observer **link = &all->first_observer;
-    while (*link && ((*link)->hook != hook || (*link)->user != user)) link = &(*link)->next;
-    observer *found = *link;
-    if (!found) return;
-    *link = found->next;
-    give_back(all, found, sizeof *found);
 }

@@ -1,18 +1,14 @@
 #include "words.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
-
-static bool continues_a_character(char byte) {
-    return ((unsigned char)byte & 0xC0) == 0x80;
-}
 
 void fw__copy_text(char *to, size_t size, const char *from) {
     size_t length = 0;
     while (length < size - 1 && from[length]) length++;
-    while (length > 0 && continues_a_character(from[length])) length--;
+    // In UTF-8, such a byte continues a character.
+    while (length > 0 && ((unsigned char)from[length] & 0xC0) == 0x80) length--;
     memcpy(to, from, length);
     to[length] = '\0';
 }
@@ -29,12 +25,12 @@ fw_label fw__label_of(const char *name) {
 
 void fw__describe_seconds(char *text, size_t size, const char *prefix, double passed,
                           double total) {
+    static const char endless[] = "%s%g s of for ever", words[] = "%s%g s of %g s";
     if (total < 0) total = 0;
     passed = passed > 0 ? rint(passed * 1000) / 1000 : 0;
     if (isinf(total)) {
-        (void)snprintf(text, size, "%s%g s of for ever", prefix, passed);
+        (void)snprintf(text, size, endless, prefix, passed);
     } else {
-        (void)snprintf(text, size, "%s%g s of %g s", prefix, passed < total ? passed : total,
-                       total);
+        (void)snprintf(text, size, words, prefix, passed < total ? passed : total, total);
     }
 }

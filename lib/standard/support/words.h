@@ -1,5 +1,7 @@
 /// Text for inspection: the short names that scopes and signals carry, and the words for a wait
 /// that is part of the way through its time.
+///
+/// Each `describe` function keeps its words in named constants, where the gdb script reads them.
 #ifndef FRAMEWISE_WORDS_H
 #define FRAMEWISE_WORDS_H
 

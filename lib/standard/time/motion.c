@@ -1,7 +1,8 @@
 #include "motion.h"
 
 #include "../support/arm.h"
-#include "targets.h"
+
+#include <framewise/detail/standard.h>
 
 #include <math.h>
 
@@ -34,11 +35,17 @@ double fw__tween_value(const fw_tween *tween, double passed) {
 
 // The lists
 
+void fw__scope_note_motion(fw_scope_record *record) {
+    record->table->motions_changed = true;
+    for (; record->parent && list_is_empty(&record->moving); record = record->parent) {
+        list_append(&record->parent->moving_scopes, &record->moving);
+    }
+}
+
 static void unlist(motion *self) {
     fw_scope_table *table = self->scope->table;
     if (table->next_motion == &self->node) table->next_motion = self->node.next;
-    list_remove(&self->node);
-    list_init(&self->node);
+    list_detach(&self->node);
 }
 
 static void list_as_unwritten(motion *self) {
@@ -123,9 +130,10 @@ void fw__motion_release_target(fw_scope_table *table, void *address, size_t size
 // The wait
 
 static void describe_tween(const void *state, char *text, size_t size) {
+    static const char prefix[] = "tween: ";
     const motion *self = state;
     double passed = self->timer.clock ? fw__timer_passed(&self->timer) : self->tween.seconds_;
-    fw__describe_seconds(text, size, "tween: ", passed, self->tween.seconds_);
+    fw__describe_seconds(text, size, prefix, passed, self->tween.seconds_);
 }
 
 static fw_status finish_motion(void *state) {
@@ -153,10 +161,13 @@ static const fw_wait_type motion_type = {
     .freeze = freeze_motion,
 };
 
-fw_step fw__motion_arm(fw_scope_record *scope, const fw_tween *tween, fw_tween_writer *write,
-                       void *user, const char *call) {
-    // One that has no time left writes at once, and waits for the next update.
+fw_step fw__motion_arm(const fw_tween *tween, fw_tween_writer *write, void *user,
+                       const char *call) {
+    // A tween that has no time left writes its end value immediately, and waits for the next
+    // update.
     static const fw_wait_type ended_type = {.describe = describe_tween, .polled = true};
+    fw_scope_record *scope = fw__obtain_current_scope();
+    if (!scope) return out_of_memory(call);
     if (tween->target_) fw__motion_release_target(scope->table, tween->target_, tween->size_);
     fw_clock *clock = &scope->clocks[fw__tween_clock(tween)];
     bool is_over = fw__tween_is_over(tween, fw_sum_difference(fw__clock_now(clock), tween->start_));
@@ -199,8 +210,7 @@ static bool has_motions(const fw_scope_record *scope) {
 /// Takes a scope out of the passes, with those around it that are then left with no tween.
 static void leave_passes(fw_scope_record *scope) {
     do {
-        list_remove(&scope->moving);
-        list_init(&scope->moving);
+        list_detach(&scope->moving);
         scope = scope->parent;
     } while (scope->parent && !has_motions(scope));
 }
@@ -251,9 +261,9 @@ static void write_motions(fw_scope_record *scope, int kind, uint64_t frame) {
     for (*next = before_first->next; *next != end;) {
         motion *self = (motion *)*next;
         *next = self->node.next;
-        bool may_meddle = self->write != NULL;
+        bool may_change_scope = self->write != NULL;
         write_value(self, fw_sum_difference(moment, self->timer.began));
-        if (may_meddle && is_still(scope)) {
+        if (may_change_scope && is_still(scope)) {
             motions->written_in = 0;
             break;
         }
@@ -261,7 +271,7 @@ static void write_motions(fw_scope_record *scope, int kind, uint64_t frame) {
     *next = NULL;
 }
 
-static void run_pass(fw_scope_record *top, const fw_sources *sources, double time_left) {
+void fw__motions_write(fw_scope_record *top, const fw_sources *sources, double time_left) {
     top->table->motions_changed = false;
     plan_pass(top, time_left);
     for (fw_scope_record *scope = top; scope; scope = scope->next_in_pass) {
@@ -269,14 +279,6 @@ static void run_pass(fw_scope_record *top, const fw_sources *sources, double tim
             write_motions(scope, kind, sources->seconds.clock.movement.frame);
         }
     }
-}
-
-void fw__motions_write_ahead(fw_scope_record *top, const fw_sources *sources) {
-    run_pass(top, sources, fw__sources_time_left(sources));
-}
-
-void fw__motions_catch_up(fw_scope_record *top, const fw_sources *sources) {
-    run_pass(top, sources, 0);
 }
 
 // Cutting short

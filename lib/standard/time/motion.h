@@ -11,7 +11,7 @@
 #ifndef FRAMEWISE_MOTION_H
 #define FRAMEWISE_MOTION_H
 
-#include "scope_record.h"
+#include "scopes.h"
 
 #include <framewise/standard/tween.h>
 
@@ -30,14 +30,16 @@ double fw__tween_value(const fw_tween *tween, double passed);
 /// that tween wrote, the tween first brings it to the present moment.
 void fw__motion_release_target(fw_scope_table *table, void *address, size_t size);
 
-/// Puts the calling coroutine, of that scope, in the wait for a tween. With no writer, the tween's
-/// target is a float or a double.
-fw_step fw__motion_arm(fw_scope_record *scope, const fw_tween *tween, fw_tween_writer *write,
-                       void *user, const char *call);
+/// Puts the calling coroutine in the wait for a tween. With no writer, the tween's target is a
+/// float or a double.
+fw_step fw__motion_arm(const fw_tween *tween, fw_tween_writer *write, void *user, const char *call);
 
-/// The two passes, over the tweens of `top` and of the scopes inside it that are not paused.
-void fw__motions_write_ahead(fw_scope_record *top, const fw_sources *sources);
-void fw__motions_catch_up(fw_scope_record *top, const fw_sources *sources);
+/// Makes sure that the next pass over the tweens comes to this scope.
+void fw__scope_note_motion(fw_scope_record *record);
+
+/// A pass over the tweens of `top` and of the scopes inside it that are not paused. Each writes the
+/// value that it will have when the sources have moved on by `time_left`.
+void fw__motions_write(fw_scope_record *top, const fw_sources *sources, double time_left);
 
 /// Cutting tweens short is done in two steps, since a writer may stop anything. The first adds to a
 /// list the running tweens of a coroutine and of all that it owns. The second has each in that list

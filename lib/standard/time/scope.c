@@ -1,11 +1,177 @@
-/// The public calls on scopes. Each finds the scope's record in scope_table.c, and passes the call
-/// on to its group, to its clocks or to both.
+/// Scopes: the table that turns their ids into records, and the public calls. Each call finds the
+/// scope's record, and passes the work on to its group, to its clocks or to both.
 #include "../support/arm.h"
-#include "scope_table.h"
+#include "scopes.h"
 
 #include <framewise/standard/time.h>
 
 #include <math.h>
+
+// The table
+
+/// The room that a scope needs among the timers of its parent's clock: one cell for its own
+/// earliest timer and, on the scaled clock, one for `fw_scope_pause_for`.
+static uint32_t cells_for(int kind) {
+    return kind == FW_CLOCK_SCALED ? 2 : 1;
+}
+
+static void hang_clock(fw_scope_record *record, int kind, fw_clock *parent) {
+    parent->timers.promised += cells_for(kind);
+    fw__clock_init(&record->clocks[kind], parent);
+}
+
+/// A reused record keeps its lists, because a tween that its own writer has stopped may still be in
+/// one after its scope is destroyed.
+static void init_lists(fw_scope_record *record) {
+    for (int kind = 0; kind < FW_CLOCK_FRAMES; kind++) {
+        list_init(&record->motions[kind].written);
+        list_init(&record->motions[kind].unwritten);
+    }
+    list_init(&record->moving_scopes);
+    list_init(&record->moving);
+}
+
+static void pass_the_runners_time(void *service) {
+    fw_scope_table *table = service;
+    fw__pass_time(&table->root, &table->clocks.main, NULL, NULL);
+}
+
+static void init_table(void *service) {
+    fw_scope_table *table = service;
+    fw_runner *runner = table->service.runner;
+    fw__clock_tree_init(&table->clocks, runner);
+    fw__targets_init(&table->targets);
+    table->fixed_seconds = FW_DEFAULT_FIXED_SECONDS;
+
+    fw_sources *sources = &table->clocks.main;
+    fw_scope_record *root = &table->root;
+    *root = (fw_scope_record){
+        .table = table, .generation = 1, .group = fw_group_root(runner), .time_scale = 1};
+    init_lists(root);
+    hang_clock(root, FW_CLOCK_SCALED, &sources->seconds.clock);
+    hang_clock(root, FW_CLOCK_UNSCALED, &sources->seconds.clock);
+    hang_clock(root, FW_CLOCK_FRAMES, &sources->frames.clock);
+    fw_runner_drive_before_due(runner, pass_the_runners_time, table);
+}
+
+static fw_scope_record *record_at(fw_scope_table *table, size_t index) {
+    return index == 0 ? &table->root : ((void **)table->records.items)[index - 1];
+}
+
+static void free_timers(fw_scope_record *record) {
+    for (int kind = 0; kind < FW_CLOCK_KINDS; kind++) {
+        fw__timers_free(&record->clocks[kind].timers, record->table->service.runner);
+    }
+}
+
+static void release_table(void *service) {
+    fw_scope_table *table = service;
+    fw_allocator allocator = fw_runner_allocator(table->service.runner);
+    fw__targets_free(&table->targets, allocator);
+    free_timers(&table->root);
+    for (size_t i = 1; i <= table->count; i++) {
+        free_timers(record_at(table, i));
+        fw__give_back(allocator, record_at(table, i), sizeof(fw_scope_record));
+    }
+    array_free(&table->records, sizeof(void *), allocator);
+}
+
+static const fw_service_type scope_table_type = {
+    .size = sizeof(fw_scope_table),
+    .init = init_table,
+    .release = release_table,
+};
+
+fw_scope_record *fw__scope_find(const fw_runner *runner, fw_scope scope) {
+    fw_scope_table *table = fw_runner_extension(runner, &scope_table_type);
+    uint32_t index = scope.id & UINT32_MAX;
+    if (!table || index > table->count) return NULL;
+    fw_scope_record *record = record_at(table, index);
+    return record->group && fw__scope_id(record).id == scope.id ? record : NULL;
+}
+
+fw_scope_record *fw__scope_obtain(fw_runner *runner, fw_scope scope) {
+    if (scope.id != FW_ROOT_SCOPE.id) return fw__scope_find(runner, scope);
+    fw_scope_table *table = fw__service_obtain(runner, &scope_table_type);
+    return table ? &table->root : NULL;
+}
+
+static bool add_free_record(fw_scope_table *table) {
+    fw_allocator allocator = fw_runner_allocator(table->service.runner);
+    if (table->count == UINT32_MAX) return false;
+    void **entry = (void **)array_cover(&table->records, sizeof(void *), table->count, allocator);
+    fw_scope_record *record = entry ? fw__zeroed(allocator, sizeof *record) : NULL;
+    if (!record) return false;
+    *entry = record;
+    record->table = table;
+    record->index = (uint32_t)++table->count;
+    record->generation = 1;
+    init_lists(record);
+    table->first_free = record;
+    return true;
+}
+
+static void group_destroyed(void *user) {
+    fw_scope_record *record = user;
+    record->group = NULL;
+    fw__timer_silence(&record->hold);
+    list_detach(&record->moving);
+    for (int kind = 0; kind < FW_CLOCK_KINDS; kind++) {
+        fw__clock_remove(&record->clocks[kind]);
+        record->clocks[kind].home->timers.promised -= cells_for(kind);
+    }
+    // Retire the record: a wrapped generation would revive old ids.
+    if (record->generation == UINT32_MAX) return;
+    record->generation++;
+    record->next_free = record->table->first_free;
+    record->table->first_free = record;
+}
+
+/// Returns NULL if there is no memory. The scope ends when its group is destroyed.
+static fw_scope_record *add_scope(fw_scope_record *parent) {
+    fw_scope_table *table = parent->table;
+    if (!table->first_free && !add_free_record(table)) return NULL;
+    for (int kind = 0; kind < FW_CLOCK_KINDS; kind++) {
+        fw_timer_queue *queue = &parent->clocks[kind].timers;
+        if (!fw__timers_reserve(queue, cells_for(kind), table->service.runner)) return NULL;
+    }
+    fw_scope_record *record = table->first_free;
+    record->group = fw_group_create(parent->group, record, group_destroyed);
+    if (!record->group) return NULL;
+
+    table->first_free = record->next_free;
+    record->parent = parent;
+    record->name = fw__label_of(NULL);
+    record->time_scale = 1;
+    record->paused = false;
+    record->latest_step = (fw_sum){0, 0};
+    for (int kind = 0; kind < FW_CLOCK_KINDS; kind++) {
+        hang_clock(record, kind, &parent->clocks[kind]);
+    }
+    return record;
+}
+
+fw_scope_record *fw__scope_around(const fw_group *group) {
+    return fw_group_find(group, group_destroyed);
+}
+
+fw_scope_record *fw__current_scope(fw_runner *runner) {
+    fw_scope_record *record = fw__scope_around(fw_group_current(runner));
+    return record ? record : fw__scope_find(runner, FW_ROOT_SCOPE);
+}
+
+fw_scope_record *fw__obtain_current_scope(void) {
+    fw_runner *runner = fw_runner_active();
+    fw_scope_record *record = fw__scope_around(fw_group_current(runner));
+    return record ? record : fw__scope_obtain(runner, FW_ROOT_SCOPE);
+}
+
+fw_sum fw__current_time(fw_runner *runner, fw_clock_kind kind) {
+    fw_scope_record *record = fw__current_scope(runner);
+    return record ? fw__clock_now(&record->clocks[kind]) : fw_drive_reached(runner);
+}
+
+// The public calls
 
 static fw_scope_record *record_of(fw_scope scope, const char *call) {
     fw_runner *runner = fw_runner_require(call);
@@ -27,7 +193,7 @@ static fw_scope scope_of(const fw_group *group) {
 
 fw_scope fw_scope_create(fw_scope parent) {
     fw_scope_record *around = record_of(parent, __func__);
-    const fw_scope_record *record = around ? fw__scope_add(around) : NULL;
+    const fw_scope_record *record = around ? add_scope(around) : NULL;
     return record ? fw__scope_id(record) : FW_NO_SCOPE;
 }
 

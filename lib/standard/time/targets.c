@@ -4,14 +4,9 @@ void fw__targets_init(fw_targets *targets) {
     *targets = (fw_targets){.buckets = targets->inline_buckets, .capacity = FW_INLINE_TARGETS};
 }
 
-static void free_buckets(const fw_targets *targets, fw_target **buckets, size_t capacity,
-                         fw_allocator allocator) {
-    if (buckets == targets->inline_buckets) return;
-    fw__give_back(allocator, (void *)buckets, capacity * sizeof(fw_target *));
-}
-
 void fw__targets_free(fw_targets *targets, fw_allocator allocator) {
-    free_buckets(targets, targets->buckets, targets->capacity, allocator);
+    if (targets->capacity == FW_INLINE_TARGETS) return;
+    fw__give_back(allocator, (void *)targets->buckets, targets->capacity * sizeof(fw_target *));
 }
 
 /// Multiplying spreads the addresses of an array's items, whatever their stride.
@@ -34,19 +29,18 @@ static void link_target(fw_targets *targets, fw_target *target) {
 
 /// With no memory the table stays as it is, and is only slower.
 static void add_buckets(fw_targets *targets, fw_allocator allocator) {
-    fw_target **old = targets->buckets;
-    size_t old_capacity = targets->capacity;
-    fw_target **grown = (fw_target **)fw__zeroed(allocator, 2 * old_capacity * sizeof(fw_target *));
+    fw_targets old = *targets;
+    fw_target **grown = (fw_target **)fw__zeroed(allocator, 2 * old.capacity * sizeof(fw_target *));
     if (!grown) return;
     targets->buckets = grown;
     targets->capacity *= 2;
-    for (size_t i = 0; i < old_capacity; i++) {
-        for (fw_target *target = old[i], *next; target; target = next) {
+    for (size_t i = 0; i < old.capacity; i++) {
+        for (fw_target *target = old.buckets[i], *next; target; target = next) {
             next = target->next;
             link_target(targets, target);
         }
     }
-    free_buckets(targets, old, old_capacity, allocator);
+    fw__targets_free(&old, allocator);
 }
 
 void fw__targets_add(fw_targets *targets, fw_target *target, const fw_runner *owner) {

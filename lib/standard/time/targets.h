@@ -3,13 +3,21 @@
 #ifndef FRAMEWISE_TARGETS_H
 #define FRAMEWISE_TARGETS_H
 
-#include "scope_record.h"
+#include "../support/service.h"
 
 typedef struct fw_target {
     struct fw_target *next; ///< In its bucket.
     void *address;
     size_t size;
 } fw_target;
+
+enum { FW_INLINE_TARGETS = 8 };
+
+typedef struct fw_targets {
+    fw_target **buckets;
+    size_t count, capacity;
+    fw_target *inline_buckets[FW_INLINE_TARGETS];
+} fw_targets;
 
 void fw__targets_init(fw_targets *targets);
 void fw__targets_free(fw_targets *targets, fw_allocator allocator);

@@ -1,7 +1,7 @@
 /// Tickers. A tick is a timed wait whose deadline counts on from the one before, and not from now,
-/// so that the beat never drifts.
+/// so that the ticks never drift.
 #include "../support/arm.h"
-#include "scope_table.h"
+#include "scopes.h"
 
 #include <framewise/standard/time.h>
 
@@ -24,15 +24,16 @@ fw_ticker fw_ticker_make(double period) {
 }
 
 typedef struct tick_wait {
-    fw_timer timer;
+    fw_timer timer; ///< First, so that the state is its timer.
     fw_ticker *ticker;
     int *periods;
 } tick_wait;
 
 static void describe_tick(const void *state, char *text, size_t size) {
+    static const char prefix[] = "tick: ";
     const tick_wait *wait = state;
     double period = wait->ticker->period_;
-    fw__describe_seconds(text, size, "tick: ", period - fw__timer_remaining(&wait->timer), period);
+    fw__describe_seconds(text, size, prefix, period - fw__timer_remaining(&wait->timer), period);
 }
 
 static fw_status finish_tick(void *state) {
@@ -40,7 +41,7 @@ static fw_status finish_tick(void *state) {
     fw_ticker *ticker = wait->ticker;
     double missed = floor((FW_CLOCK_TIE - fw__timer_remaining(&wait->timer)) / ticker->period_);
     double periods = missed > 0 ? missed + 1 : 1;
-    // Counting on from the deadline, and not from now, is what keeps the beat.
+    // Counting on from the deadline, and not from now, keeps the ticks from drifting.
     ticker->next_ = fw__moment_after(wait->timer.deadline, periods * ticker->period_);
     if (wait->periods) *wait->periods = periods < INT_MAX ? (int)periods : INT_MAX;
     return FW_OK;
@@ -54,14 +55,10 @@ static void freeze_tick(void *state, bool is_frozen) {
     }
 }
 
-static void dispose_tick(void *state) {
-    fw__timer_cancel(&((tick_wait *)state)->timer);
-}
-
 static const fw_wait_type tick_type = {
     .describe = describe_tick,
     .finish = finish_tick,
-    .dispose = dispose_tick,
+    .dispose = fw__timer_cancel,
     .freeze = freeze_tick,
 };
 
@@ -87,8 +84,9 @@ static fw_step arm_tick(fw_ticker *ticker, int *periods, const char *call) {
         if (periods) *periods = 1;
         return FW_STEP_YIELD;
     }
-    fw_clock *clock = fw__current_clock(fw_runner_active(), FW_CLOCK_SCALED);
-    if (!clock) return out_of_memory(call);
+    fw_scope_record *scope = fw__obtain_current_scope();
+    if (!scope) return out_of_memory(call);
+    fw_clock *clock = &scope->clocks[FW_CLOCK_SCALED];
     tick_wait *wait = fw_wait_begin(&tick_type, sizeof *wait);
     if (!wait) return FW_STEP_FAILED;
     wait->ticker = ticker;
@@ -98,7 +96,7 @@ static fw_step arm_tick(fw_ticker *ticker, int *periods, const char *call) {
     if (!fw__timer_start(&wait->timer, clock, ticker->next_, 0, age, wait)) {
         return out_of_memory(call);
     }
-    // Beats that were missed come at once, in a flush or at the end of an update too.
+    // If a tick was missed, the wait ends now, even in a flush or at the end of an update.
     if (fw__timer_remaining(&wait->timer) < -FW_CLOCK_TIE) {
         fw__timer_silence(&wait->timer);
         fw_wait_wake(wait);
@@ -114,4 +112,24 @@ int fw_ticker_wait(fw_ticker *ticker) {
 
 fw_step fw_step_ticker(fw_ticker *ticker, int *periods) {
     return STEP(arm_tick(ticker, periods, __func__));
+}
+
+typedef struct tick_task {
+    fw_ticker *ticker;
+    int periods; ///< -1 until the wait has begun.
+} tick_task;
+
+static fw_step step_tick_task(void *state) {
+    tick_task *self = state;
+    if (self->periods >= 0) return fw_step_return(&self->periods, sizeof self->periods);
+    self->periods = 0;
+    fw_note_owners_wait();
+    return arm_tick(self->ticker, &self->periods, "fw_ticker_task");
+}
+
+fw_task fw_ticker_task(fw_ticker *ticker) {
+    fw_task task = fw_task_step(step_tick_task, &(tick_task){ticker, -1}, sizeof(tick_task));
+    task.name_ = "tick";
+    task.result_kind_ = FW_INTEGER_;
+    return fw_with_result(task, sizeof(int));
 }

@@ -22,7 +22,8 @@ void fw__timer_silence(fw_timer *timer) {
     timer->state = FW_TIMER_SILENT;
 }
 
-void fw__timer_cancel(fw_timer *timer) {
+void fw__timer_cancel(void *state) {
+    fw_timer *timer = state;
     if (timer->state == FW_TIMER_UNUSED) return;
     fw__timer_silence(timer);
     timer->state = FW_TIMER_UNUSED;
@@ -46,12 +47,11 @@ bool fw__timer_freeze(fw_timer *timer, bool is_frozen) {
     return true;
 }
 
-// Proxies
-
-static void leave_list(list_node *node) {
-    list_remove(node);
-    list_init(node);
+void fw__freeze_timer_wait(void *state, bool is_frozen) {
+    fw__timer_freeze(state, is_frozen);
 }
+
+// Proxies
 
 /// Gives what `other` will show when `clock`, which runs against it by `gearing`, shows `moment`.
 /// Returns false if it never will.
@@ -125,7 +125,7 @@ static void open_clock(fw_clock *clock) {
 
 static void leave_agenda(fw_clock *clock) {
     fw__heap_remove(&clock->source->agenda, &clock->proxy.entry);
-    leave_list(&clock->open);
+    list_detach(&clock->open);
     clock->source = NULL;
 }
 
@@ -150,7 +150,7 @@ static void update_agenda(fw_source *source) {
     if (!source->clock.source) open_clock(&source->clock);
     while (!list_is_empty(&tree->changed)) {
         fw_clock *clock = CONTAINER_OF(tree->changed.next, fw_clock, changed);
-        leave_list(&clock->changed);
+        list_detach(&clock->changed);
         open_clock(clock);
     }
 }
@@ -247,7 +247,7 @@ void fw__clock_remove(fw_clock *clock) {
     } else if (clock->parent) {
         leave_parent(clock);
     }
-    leave_list(&clock->changed);
+    list_detach(&clock->changed);
     // The sources of a skip are about to go.
     clock->parent = clock->home;
 }

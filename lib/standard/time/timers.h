@@ -46,10 +46,10 @@ static inline uint64_t fw__timer_age(fw_clock *clock, fw_rank rank) {
     return (uint64_t)rank << FW_RANK_SHIFT | clock->tree->timers_started++;
 }
 
-/// Queues a timer that has its clock, its age and its deadline, and has been promised a cell.
+/// Queues a timer that has its clock, its age and its deadline. Its queue must have room for it.
 void fw__timer_set(fw_timer *timer);
 
-/// Takes a timer out of any queue. It keeps its promised cell.
+/// Takes a timer out of any queue. The room for it stays reserved.
 void fw__timer_silence(fw_timer *timer);
 
 /// Has `wait` woken when `clock` reaches `span` after `began`. `timer` is all zero. Returns false
@@ -68,11 +68,15 @@ static ALWAYS_INLINE bool fw__timer_start(fw_timer *timer, fw_clock *clock, fw_s
     return true;
 }
 
-/// Ends what `fw__timer_start` began. An unused timer is ignored.
-void fw__timer_cancel(fw_timer *timer);
+/// Ends what `fw__timer_start` began. An unused timer is ignored. It takes a `void *` so that it
+/// can be the `dispose` of a wait whose state begins with its timer.
+void fw__timer_cancel(void *state);
 
 /// Stops or restarts a timer's own time, while its clock runs on. Returns whether that is a change.
 bool fw__timer_freeze(fw_timer *timer, bool is_frozen);
+
+/// The same, as the `freeze` of a wait whose state begins with its timer.
+void fw__freeze_timer_wait(void *state, bool is_frozen);
 
 /// What the timer's clock shows or, if it is frozen, showed then.
 static inline fw_sum fw__timer_now(const fw_timer *timer) {

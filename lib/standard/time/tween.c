@@ -2,7 +2,6 @@
 /// state to advance. Its user may sample it, or wait for it while motion.c writes its value.
 #include "../support/arm.h"
 #include "motion.h"
-#include "scope_table.h"
 
 #include <math.h>
 
@@ -14,10 +13,11 @@ static bool is_sound(double seconds, fw_tween_options options, const char *call)
                    "there is no such easing");
 }
 
-/// Its age is fixed here, so that how it ties does not depend on how often it is waited for.
+/// Timers with the same deadline ring oldest first. A tween gets its age here, so that its place in
+/// that order does not depend on how often it is waited for.
 static fw_tween begin_now(double from, double to, double seconds, fw_tween_options options) {
     fw_runner *runner = fw_runner_active();
-    fw_scope_record *scope = fw__obtain_current_scope(runner);
+    fw_scope_record *scope = fw__obtain_current_scope();
     fw_tween tween = {.from_ = from, .to_ = to, .seconds_ = seconds, .options_ = options};
     tween.start_ = fw__current_time(runner, fw__tween_clock(&tween));
     tween.age_ = scope ? fw__timer_age(scope->clocks, FW_RANK_TIMER) : FW_OLDEST_TIMER;
@@ -69,8 +69,9 @@ typedef struct sampling {
 } sampling;
 
 static void describe_sampling(const void *state, char *text, size_t size) {
+    static const char prefix[] = "tween: ";
     const sampling *wait = state;
-    fw__describe_seconds(text, size, "tween: ", fw__timer_passed(&wait->end), wait->seconds);
+    fw__describe_seconds(text, size, prefix, fw__timer_passed(&wait->end), wait->seconds);
 }
 
 static void freeze_sampling(void *state, bool is_frozen) {
@@ -91,7 +92,7 @@ static fw_step arm_sampling(fw_tween *tween, const char *call) {
     if (!require(tween != NULL, call, "the tween is NULL")) return FW_STEP_REFUSED;
     fw_runner *runner = fw_runner_active();
     if (fw__tween_is_over(tween, time_into(tween, runner))) return FW_STEP_YIELD;
-    fw_scope_record *scope = fw__obtain_current_scope(runner);
+    fw_scope_record *scope = fw__obtain_current_scope();
     if (!scope) return out_of_memory(call);
     sampling *wait = fw_wait_begin(&type, sizeof *wait);
     if (!wait) return FW_STEP_FAILED;
@@ -118,100 +119,60 @@ void fw_tween_take_over(fw_tween *tween, void *value, size_t size) {
     if (!runner || !require(tween && value, __func__, "the tween or the value is NULL")) return;
     tween->target_ = value;
     tween->size_ = size;
-    // One that has been stopped in its own turn cannot wait, and so must take nothing.
+    // A coroutine that has stopped itself cannot wait, and so must not take the value over.
     if (fw_self().id && !fw_is_running(fw_self())) return;
     const fw_scope_record *scope = fw__current_scope(runner);
     if (scope) fw__motion_release_target(scope->table, value, size);
 }
 
-static fw_step arm_each(const fw_tween *tween, fw_tween_writer *write, void *user,
-                        const char *call) {
-    if (!require(tween && write, call, "the tween or its writer is NULL")) return FW_STEP_REFUSED;
-    fw_scope_record *scope = fw__obtain_current_scope(fw_runner_active());
-    return scope ? fw__motion_arm(scope, tween, write, user, call) : out_of_memory(call);
-}
-
-void fw_tween_each(const fw_tween *tween, fw_tween_writer *write, void *user) {
-    WAIT(arm_each(tween, write, user, __func__));
-}
-
-fw_step fw_step_tween_each(const fw_tween *tween, fw_tween_writer *write, void *user) {
-    return STEP(arm_each(tween, write, user, __func__));
+WAIT_STEP_AND_TASK(fw_tween_each, fw_step_tween_each, fw_tween_each_task, "tween",
+                   (const fw_tween *, tween), (fw_tween_writer *, write), (void *, user)) {
+    if (!require(tween && write, call.name, "the tween or its writer is NULL")) {
+        return FW_STEP_REFUSED;
+    }
+    return fw__motion_arm(tween, write, user, call.name);
 }
 
 // Moving a float or a double
 
-typedef struct number_tween {
-    void *value;
-    double to, seconds;
-    fw_tween_options options;
-    bool is_float;
-    bool begun; ///< Of a task.
-} number_tween;
-
-static number_tween of_float(float *value, float to, double seconds, fw_tween_options options) {
-    return (number_tween){value, (double)to, seconds, options, .is_float = true};
-}
-
-static number_tween of_double(double *value, double to, double seconds, fw_tween_options options) {
-    return (number_tween){value, to, seconds, options, .is_float = false};
-}
-
-static fw_step arm_number(number_tween move, const char *call) {
-    if (!require(move.value != NULL, call, "the value to move is NULL") ||
-        !is_sound(move.seconds, move.options, call)) {
+static fw_step arm_number(const char *call, void *value, size_t size, double to, double seconds,
+                          fw_tween_options options) {
+    if (!require(value != NULL, call, "the value to move is NULL") ||
+        !is_sound(seconds, options, call)) {
         return FW_STEP_REFUSED;
     }
-    fw_tween tween = begin_now(0, move.to, move.seconds, move.options);
-    fw_tween_take_over(&tween, move.value, move.is_float ? sizeof(float) : sizeof(double));
-    tween.from_ = move.is_float ? (double)*(float *)move.value : *(double *)move.value;
-    fw_scope_record *scope = fw__obtain_current_scope(fw_runner_active());
-    return scope ? fw__motion_arm(scope, &tween, NULL, NULL, call) : out_of_memory(call);
+    fw_tween tween = begin_now(0, to, seconds, options);
+    fw_tween_take_over(&tween, value, size);
+    tween.from_ = size == sizeof(float) ? (double)*(float *)value : *(double *)value;
+    return fw__motion_arm(&tween, NULL, NULL, call);
 }
 
-void fw_tween_float(float *value, float to, double seconds, fw_easing easing) {
-    WAIT(arm_number(of_float(value, to, seconds, eased_by(easing, false)), __func__));
+WAIT_AND_TASK(fw_tween_float, fw_tween_task, "tween", (float *, value), (float, to),
+              (double, seconds), (fw_easing, easing)) {
+    return arm_number(call.name, value, sizeof *value, to, seconds, eased_by(easing, false));
 }
 
-void fw_tween_float_unscaled(float *value, float to, double seconds, fw_easing easing) {
-    WAIT(arm_number(of_float(value, to, seconds, eased_by(easing, true)), __func__));
+WAIT_AND_TASK(fw_tween_float_unscaled, fw_tween_task_unscaled, "tween", (float *, value),
+              (float, to), (double, seconds), (fw_easing, easing)) {
+    return arm_number(call.name, value, sizeof *value, to, seconds, eased_by(easing, true));
 }
 
-void fw_tween_float_with(float *value, float to, double seconds, fw_tween_options options) {
-    WAIT(arm_number(of_float(value, to, seconds, options), __func__));
+WAIT_AND_TASK(fw_tween_float_with, fw_tween_task_with, "tween", (float *, value), (float, to),
+              (double, seconds), (fw_tween_options, options)) {
+    return arm_number(call.name, value, sizeof *value, to, seconds, options);
 }
 
-void fw_tween_double(double *value, double to, double seconds, fw_easing easing) {
-    WAIT(arm_number(of_double(value, to, seconds, eased_by(easing, false)), __func__));
+WAIT_AND_TASK(fw_tween_double, fw_tween_double_task, "tween", (double *, value), (double, to),
+              (double, seconds), (fw_easing, easing)) {
+    return arm_number(call.name, value, sizeof *value, to, seconds, eased_by(easing, false));
 }
 
-void fw_tween_double_unscaled(double *value, double to, double seconds, fw_easing easing) {
-    WAIT(arm_number(of_double(value, to, seconds, eased_by(easing, true)), __func__));
+WAIT_AND_TASK(fw_tween_double_unscaled, fw_tween_double_task_unscaled, "tween", (double *, value),
+              (double, to), (double, seconds), (fw_easing, easing)) {
+    return arm_number(call.name, value, sizeof *value, to, seconds, eased_by(easing, true));
 }
 
-void fw_tween_double_with(double *value, double to, double seconds, fw_tween_options options) {
-    WAIT(arm_number(of_double(value, to, seconds, options), __func__));
-}
-
-static fw_step step_number(void *state) {
-    number_tween *move = state;
-    if (move->begun) return FW_STEP_DONE;
-    move->begun = true;
-    fw_note_owners_wait();
-    return arm_number(*move, move->options.unscaled ? "fw_tween_task_unscaled" : "fw_tween_task");
-}
-
-STEP_TEMPLATE(tween_template, "tween", step_number, number_tween);
-
-fw_task fw_tween_task_with(float *value, float to, double seconds, fw_tween_options options) {
-    number_tween move = of_float(value, to, seconds, options);
-    return from_template(&tween_template, &move, sizeof move);
-}
-
-fw_task fw_tween_task(float *value, float to, double seconds, fw_easing easing) {
-    return fw_tween_task_with(value, to, seconds, eased_by(easing, false));
-}
-
-fw_task fw_tween_task_unscaled(float *value, float to, double seconds, fw_easing easing) {
-    return fw_tween_task_with(value, to, seconds, eased_by(easing, true));
+WAIT_AND_TASK(fw_tween_double_with, fw_tween_double_task_with, "tween", (double *, value),
+              (double, to), (double, seconds), (fw_tween_options, options)) {
+    return arm_number(call.name, value, sizeof *value, to, seconds, options);
 }

@@ -70,13 +70,13 @@ TEST(holders_of_a_pause_are_the_nearest) {
     fw_inspect(runner, top, &slot);
     fw_handle child = slot.awaiting;
     CHECK_INT(fw_inspect_pauser(runner, child).id, 0);
-    CHECK_INT(fw_inspect_pausing_scope(runner, child).id, 0);
+    CHECK(!strstr(dump(), "paused by"));
     fw_pause(top), fw_scope_pause(outer);
     CHECK_INT(fw_inspect_pauser(runner, child).id, top.id);
-    CHECK_INT(fw_inspect_pausing_scope(runner, child).id, outer.id);
+    CHECK_CONTAINS(dump(), "paused by scope #1.1\n");
     fw_pause(child), fw_scope_pause(inner);
     CHECK_INT(fw_inspect_pauser(runner, child).id, child.id);
-    CHECK_INT(fw_inspect_pausing_scope(runner, child).id, inner.id);
+    CHECK_CONTAINS(dump(), "paused by scope #2.1\n");
 }
 
 TEST(name_cannot_break_a_line_or_command_a_terminal) {

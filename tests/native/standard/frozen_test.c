@@ -1,6 +1,8 @@
 // Pausing a coroutine freezes its timed waits and tweens, while its scope's clock runs on.
 #include "cast.h"
 
+#include <framewise/detail/standard.h>
+
 #include <math.h>
 
 /// Starts the task, and has it paused from 1 s to 4 s.

@@ -209,6 +209,40 @@ TEST(wait_whose_argument_has_waited_is_noted) {
     CHECK_INT(line_of(waiter), marked);
 }
 
+static double naps_on_a_line_of_its_own(int *line) {
+    *line = __LINE__, fw_wait_frames(2);
+    return 9;
+}
+
+static FW_COROUTINE(waits_for_a_helper, (int *, line)) {
+    MARK(fw_wait_seconds(naps_on_a_line_of_its_own(line)));
+    (fw_wait_seconds)(9);
+}
+
+TEST(wait_inside_an_argument_has_its_own_line) {
+    int inner = 0;
+    fw_handle waiter = fw_start(waits_for_a_helper(&inner));
+    update(1);
+    CHECK_INT(line_of(waiter), inner);
+    update(2);
+    CHECK_INT(line_of(waiter), marked);
+    update_by(1, 10);
+    CHECK_CONTAINS(wait_words(waiter), "of 9 s");
+    CHECK_INT(line_of(waiter), 0);
+}
+
+static FW_COROUTINE(waits_for_an_unnoted_argument) {
+    MARK(fw_wait_seconds(((fw_wait_frames)(5), 9)));
+}
+
+TEST(wait_whose_argument_has_waited_unnoted_has_its_line_and_its_own_age) {
+    fw_handle waiter = fw_start(waits_for_an_unnoted_argument());
+    update(7);
+    CHECK_CONTAINS(wait_words(waiter), "of 9 s");
+    CHECK_INT(line_of(waiter), marked);
+    CHECK(fw_inspect_waiting(runner, waiter).updates <= 2);
+}
+
 TEST(notes_outlast_the_growth_of_their_table) {
     fw_handle first = fw_start(naps(9)), last = first;
     for (int round = 0; round < 4; round++) {

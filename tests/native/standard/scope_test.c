@@ -1,5 +1,5 @@
 // Scopes as lifetimes.
-#include "../../../lib/standard/time/scope_table.h"
+#include "../../../lib/standard/time/scopes.h"
 
 #include "cast.h"
 

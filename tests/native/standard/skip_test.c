@@ -1,6 +1,8 @@
 // Skipping a scope, rule by rule. tests/timing compares skipping with watching.
 #include "cast.h"
 
+#include <framewise/detail/standard.h>
+
 #include <math.h>
 
 static fw_scope new_scope(void) {
@@ -158,7 +160,7 @@ static FW_COROUTINE(asks_for_skips, (fw_scope, first), (fw_scope, second), (fw_s
 }
 
 TEST(from_inside_the_runner_it_happens_as_the_update_ends) {
-    fw_add_skip_hook(runner, note_skip, NULL);
+    fw_set_skip_hook(runner, note_skip, NULL);
     fw_scope scene = busy_scope(FW_ROOT_SCOPE, "scene");
     fw_start(asks_for_skips(scene, FW_NO_SCOPE, FW_NO_SCOPE));
     fw_start(frame_sleeper("last", 1));
@@ -166,13 +168,13 @@ TEST(from_inside_the_runner_it_happens_as_the_update_ends) {
     fw_runner_add_hooks(runner, &(fw_hooks){.after_update = note_cleanup}, "hook");
     update(1);
     CHECK_LOG("asked last@2 [scene scene:6] hook");
-    fw_remove_skip_hook(runner, note_skip, NULL);
+    fw_set_skip_hook(runner, NULL, NULL);
     fw_scope_fast_forward(scene, 1);
     CHECK_LOG("");
 }
 
 TEST(during_a_skip_an_inner_scope_is_skipped_at_once_the_same_never_and_another_later) {
-    fw_add_skip_hook(runner, note_skip, NULL);
+    fw_set_skip_hook(runner, note_skip, NULL);
     fw_scope scene = busy_scope(FW_ROOT_SCOPE, "scene"), other = busy_scope(FW_ROOT_SCOPE, "other");
     fw_scope inner = busy_scope(scene, "inner");
     fw_scope_start(scene, asks_for_skips(other, scene, inner));

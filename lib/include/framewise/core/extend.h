@@ -174,7 +174,7 @@ bool fw_result_fits(fw_handle handle, const void *out, size_t size, const char *
 
 // Waits
 
-/// A kind of wait. The callbacks may do what hooks may, and only `describe` is required.
+/// A kind of wait. The callbacks may do what hooks may. Only `describe`, or `words`, is required.
 typedef struct fw_wait_type {
     /// Says in words what is awaited, as snprintf would write it.
     void (*describe)(const void *state, char *text, size_t size);
@@ -191,6 +191,8 @@ typedef struct fw_wait_type {
     /// this wait. A wait that measures time stops or restarts here, and does nothing else. It may
     /// be told the same thing twice.
     void (*freeze)(void *state, bool is_frozen);
+    /// Used in place of `describe`, for a wait whose words never change.
+    const char *words;
 } fw_wait_type;
 
 /// Whether a body may wait now. If not, that is a misuse of `call`. In a body that has been

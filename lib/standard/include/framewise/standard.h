@@ -1,5 +1,6 @@
 /// The standard layer: time, scopes, combinators, signals, animation, the main loop and the trace.
-/// Beside each wait stands its `fw_step_` form, for stackless coroutines.
+/// Beside each wait stand its `fw_step_` form, for stackless coroutines, and its *task form*: the
+/// same wait as a stackless task, for races and timeouts.
 #ifndef FRAMEWISE_STANDARD_H
 #define FRAMEWISE_STANDARD_H
 

@@ -98,6 +98,12 @@ fw_status fw_join_any(const fw_handle *handles, size_t count, size_t *winner, vo
 fw_step fw_step_join_any(const fw_handle *handles, size_t count, size_t *winner, void *out,
                          size_t size, fw_error *error);
 
+/// That as a stackless task, whose result is the winner, as an int. The array must last until the
+/// task has first run, and `out` until its result is received. A winner that was stopped or is
+/// stale fails the task, with FW_ERROR_STOPPED or FW_ERROR_STALE, unless `out` is `FW_DISCARD`.
+FW_MUST_USE_ fw_task fw_join_any_task(const fw_handle *handles, size_t count, void *out,
+                                      size_t size);
+
 void fw_all_or_pass_on_(const fw_task *tasks, size_t count);
 int fw_race_or_pass_on_(const fw_task *tasks, size_t count);
 

@@ -29,9 +29,6 @@ typedef void fw_deadlock_visitor(void *user, const fw_handle *cycle, size_t coun
 /// Returns false, having visited none, if there is no memory.
 bool fw_inspect_deadlocks(const fw_runner *runner, fw_deadlock_visitor *visit, void *user);
 
-/// The nearest paused scope around a coroutine, from its own outwards, or FW_NO_SCOPE.
-fw_scope fw_inspect_pausing_scope(const fw_runner *runner, fw_handle handle);
-
 FW_END_API_
 
 #endif

@@ -51,6 +51,7 @@ double fw_fixed_seconds(void);
 /// multiple of the fixed step on the caller's clock. A paused waiter stays for a later run.
 void fw_wait_phase(int phase);
 fw_step fw_step_phase(int phase);
+FW_MUST_USE_ fw_task fw_phase_task(int phase);
 
 /// Runs those waiting for the phase now, and whatever else is woken, without beginning a frame.
 /// `fw_run` and `fw_run_frame` run FW_PHASE_LATE after each update. It is not for FW_PHASE_FIXED.
@@ -76,6 +77,7 @@ bool fw_budget_spent(fw_budget *budget);
 /// Waits for the next update if the budget is spent. Call it between pieces of work.
 void fw_budget_wait(fw_budget *budget);
 fw_step fw_step_budget(fw_budget *budget);
+FW_MUST_USE_ fw_task fw_budget_task(fw_budget *budget);
 
 FW_END_API_
 

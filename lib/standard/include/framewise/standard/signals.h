@@ -27,11 +27,9 @@ void fw_event_set_name(fw_event *event, const char *name);
 /// destroyed before they run, and then FW_CLOSED if they wait on it again in that update.
 size_t fw_event_fire(fw_event *event);
 
+/// Waits for the next firing.
 fw_status fw_event_wait(fw_event *event);
 fw_step fw_step_event_wait(fw_event *event);
-
-/// That wait as a stackless task, for races. If the event is destroyed, the task fails with
-/// FW_ERROR_CLOSED.
 FW_MUST_USE_ fw_task fw_event_task(fw_event *event);
 
 /// A queue of items that are copied in and out.
@@ -82,6 +80,7 @@ fw_semaphore *fw_semaphore_create(size_t permits);
 void fw_semaphore_destroy(fw_semaphore *semaphore);
 void fw_semaphore_set_name(fw_semaphore *semaphore, const char *name);
 
+/// Waits for a permit, and takes it.
 fw_status fw_semaphore_acquire(fw_semaphore *semaphore);
 fw_step fw_step_semaphore_acquire(fw_semaphore *semaphore);
 

@@ -26,20 +26,6 @@ void fw_stop_fast_forward(void);
 /// caller.
 bool fw_note_load(void);
 
-typedef struct fw_skip_info {
-    fw_scope scope;  ///< It may be stale by the end.
-    uint64_t frames; ///< Played so far.
-    double seconds;  ///< Likewise, before the scope's own scale.
-    bool has_ended;
-} fw_skip_info;
-
-/// Called as each skip begins and as it ends, for a recorder. It must not change the runner.
-typedef void fw_skip_hook(void *user, const fw_skip_info *skip);
-
-/// The first returns false if there is no memory. The second ignores a hook that was never added.
-bool fw_add_skip_hook(fw_runner *runner, fw_skip_hook *hook, void *user);
-void fw_remove_skip_hook(fw_runner *runner, fw_skip_hook *hook, void *user);
-
 FW_END_API_
 
 #endif

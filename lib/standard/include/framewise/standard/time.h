@@ -26,25 +26,25 @@ void fw_wait_seconds(double seconds);
 void fw_wait_seconds_unscaled(double seconds);
 fw_step fw_step_seconds(double seconds);
 fw_step fw_step_seconds_unscaled(double seconds);
-
-/// A stackless task that waits `seconds`, for races and the like.
 FW_MUST_USE_ fw_task fw_delay(double seconds);
+FW_MUST_USE_ fw_task fw_delay_unscaled(double seconds);
 
 /// Waits exactly `count` updates, and not at all for 0.
 void fw_wait_frames(int64_t count);
 fw_step fw_step_frames(int64_t count);
+FW_MUST_USE_ fw_task fw_frames_task(int64_t count);
 
 /// Waits until, or while, `test(context)` holds. It is tested once per update, from the next one.
 void fw_wait_until(bool (*test)(void *context), void *context);
 void fw_wait_while(bool (*test)(void *context), void *context);
-
-/// `fw_wait_until` as a stackless task, for races and timeouts.
 FW_MUST_USE_ fw_task fw_until_task(bool (*test)(void *context), void *context);
+FW_MUST_USE_ fw_task fw_while_task(bool (*test)(void *context), void *context);
 
 /// Waits until a coroutine ends, however it ends.
 void fw_wait_for(fw_handle handle);
+FW_MUST_USE_ fw_task fw_wait_for_task(fw_handle handle);
 
-/// A steady beat, however long the work between two waits takes. Its fields are private.
+/// Ticks at a steady rate, however long the work between two waits takes. Its fields are private.
 typedef struct fw_ticker {
     fw_sum next_;
     double period_;
@@ -52,13 +52,15 @@ typedef struct fw_ticker {
 } fw_ticker;
 
 /// A ticker whose first tick is one `period` from now. The period is finite. One of zero or less
-/// beats once an update, with a warning.
+/// ticks once an update, with a warning.
 fw_ticker fw_ticker_make(double period);
 
 /// Waits for the next tick, and returns 1. If ticks have passed while nobody waited, it returns
-/// their number at once. The step form writes the number to `periods`, which may be NULL.
+/// their number immediately. The step form writes the number to `periods`, which may be NULL, and
+/// the task has it as its result. The ticker must outlast the wait.
 int fw_ticker_wait(fw_ticker *ticker);
 fw_step fw_step_ticker(fw_ticker *ticker, int *periods);
+FW_MUST_USE_ fw_task fw_ticker_task(fw_ticker *ticker);
 
 FW_END_API_
 

@@ -42,21 +42,26 @@ typedef struct fw_tween_options {
 void fw_tween_float(float *value, float to, double seconds, fw_easing easing);
 void fw_tween_double(double *value, double to, double seconds, fw_easing easing);
 
-/// `fw_tween_float` as a stackless task, to run beside others. It reads `*value` when it first
-/// runs.
+/// Those as stackless tasks, to run beside others. They read `*value` when they first run.
 FW_MUST_USE_ fw_task fw_tween_task(float *value, float to, double seconds, fw_easing easing);
+FW_MUST_USE_ fw_task fw_tween_double_task(double *value, double to, double seconds,
+                                          fw_easing easing);
 
-/// The same three on unscaled time.
+/// The same four on unscaled time.
 void fw_tween_float_unscaled(float *value, float to, double seconds, fw_easing easing);
 void fw_tween_double_unscaled(double *value, double to, double seconds, fw_easing easing);
 FW_MUST_USE_ fw_task fw_tween_task_unscaled(float *value, float to, double seconds,
                                             fw_easing easing);
+FW_MUST_USE_ fw_task fw_tween_double_task_unscaled(double *value, double to, double seconds,
+                                                   fw_easing easing);
 
-/// The same three with options, such as a curve of your own.
+/// The same four with options, such as a curve of your own.
 void fw_tween_float_with(float *value, float to, double seconds, fw_tween_options options);
 void fw_tween_double_with(double *value, double to, double seconds, fw_tween_options options);
 FW_MUST_USE_ fw_task fw_tween_task_with(float *value, float to, double seconds,
                                         fw_tween_options options);
+FW_MUST_USE_ fw_task fw_tween_double_task_with(double *value, double to, double seconds,
+                                               fw_tween_options options);
 
 /// A tween that its user samples, for steps and for values of other types. Its fields are private.
 typedef struct fw_tween {
@@ -86,16 +91,14 @@ fw_step fw_step_tween(fw_tween *tween);
 typedef bool fw_tween_writer(void *user, double value, bool has_ended);
 
 /// Waits for the end of a tween, and calls `write` wherever `fw_tween_float` would write its value.
+/// For the task, `*tween` must last until it has first run.
 void fw_tween_each(const fw_tween *tween, fw_tween_writer *write, void *user);
 fw_step fw_step_tween_each(const fw_tween *tween, fw_tween_writer *write, void *user);
+FW_MUST_USE_ fw_task fw_tween_each_task(const fw_tween *tween, fw_tween_writer *write, void *user);
 
 /// Says that the tween's writer moves the `size` bytes at `value`, so that the newest tween of them
 /// wins. An older one lets go of them here. Read the start value after this call, and then wait.
 void fw_tween_take_over(fw_tween *tween, void *value, size_t size);
-
-/// Gives the present value of the tween that a coroutine is waiting for with a writer or a target.
-/// Returns false if it is in no such wait.
-bool fw_inspect_tween(fw_handle handle, double *value);
 
 FW_END_API_
 

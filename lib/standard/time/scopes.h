@@ -1,13 +1,18 @@
-/// What a runner keeps of its scopes and its time. Each scope is a group of the core's, three
-/// clocks, and the tweens that run on them. scope_table.h turns ids into these records.
-#ifndef FRAMEWISE_SCOPE_RECORD_H
-#define FRAMEWISE_SCOPE_RECORD_H
+/// What a runner keeps of its scopes and its time. Each scope has a *record*: a group of the
+/// core's, three clocks, and the tweens that run on them. The runner's *table* holds the records.
+/// It is made when it is first needed, so a runner that never waits for time has none.
+#ifndef FRAMEWISE_SCOPES_H
+#define FRAMEWISE_SCOPES_H
 
+#include "../../base/array.h"
 #include "../support/service.h"
 #include "../support/words.h"
+#include "targets.h"
 #include "timers.h"
 
 #include <framewise/standard/scope.h>
+
+#define FW_DEFAULT_FIXED_SECONDS 0.02
 
 typedef enum fw_clock_kind {
     FW_CLOCK_SCALED,
@@ -38,8 +43,8 @@ typedef struct fw_scope_record {
     fw_label name;
     bool paused;
     double time_scale;
-    /// It runs for as long as `fw_scope_pause_for` holds the scope. It has no wait, and has been
-    /// promised a cell beside the proxy of the scaled clock.
+    /// Runs for as long as `fw_scope_pause_for` holds the scope. It wakes no coroutine. Room for it
+    /// is reserved on the parent's clock when the scope is made.
     fw_timer hold;
     fw_sum latest_step; ///< The latest fixed step that any member has taken.
 
@@ -51,21 +56,12 @@ typedef struct fw_scope_record {
     fw_clock clocks[FW_CLOCK_KINDS];
 } fw_scope_record;
 
-enum { FW_INLINE_TARGETS = 8 };
-
-/// A hash table of the values that tweens are moving: see targets.h.
-typedef struct fw_targets {
-    struct fw_target **buckets;
-    size_t count, capacity;
-    struct fw_target *inline_buckets[FW_INLINE_TARGETS];
-} fw_targets;
-
 struct fw_scope_table {
     fw_service service;
     fw_clock_tree clocks;
     fw_scope_record root;
-    fw_scope_record **records; ///< Of the other scopes: the one with index 1 comes first.
-    size_t count, capacity;
+    fw_array records; ///< Pointers to the other scopes' records. Index 1 comes first.
+    size_t count;
     fw_scope_record *first_free;
 
     fw_targets targets;
@@ -102,13 +98,41 @@ static inline double fw__scope_held_for(const fw_scope_record *record) {
     return left > 0 ? left : 0;
 }
 
+// scope.c
+
+/// The record of a scope, or NULL if it is stale. The root has none until it is first obtained.
+fw_scope_record *fw__scope_find(const fw_runner *runner, fw_scope scope);
+
+/// As `fw__scope_find`, but makes the table and the root's record if there is memory for them.
+fw_scope_record *fw__scope_obtain(fw_runner *runner, fw_scope scope);
+
+/// The record of the scope that a group's members are in, or NULL for the root.
+fw_scope_record *fw__scope_around(const fw_group *group);
+
+/// The record of the calling coroutine's scope. NULL for a root that has none, and so has never
+/// been scaled or paused.
+fw_scope_record *fw__current_scope(fw_runner *runner);
+
+/// The same for the active runner, but makes the root's record. NULL if there is no memory for it.
+fw_scope_record *fw__obtain_current_scope(void);
+
+/// What a clock of the calling coroutine's scope shows. It needs no memory.
+fw_sum fw__current_time(fw_runner *runner, fw_clock_kind kind);
+
+// update.c
+
 /// Holds the scope for that long on the clock around it. `fw__scope_apply` must follow.
 void fw__scope_set_hold(fw_scope_record *record, double seconds);
 
-/// Makes the scope's clocks and its group follow its scale, its pause and its hold.
+/// Makes the scope's clocks and its group follow its scale and both kinds of pause.
 void fw__scope_apply(fw_scope_record *record);
 
-/// Makes sure that the next pass over the tweens comes to this scope.
-void fw__scope_note_motion(fw_scope_record *record);
+/// The delta time of a scope's scaled or unscaled clock.
+double fw__scope_delta(fw_scope_record *record, fw_clock_kind kind);
+
+/// From a driver: takes the sources that `top` hangs from to the end of the frame that they have
+/// begun. `after_turns(user)`, unless it is NULL, is called whenever coroutines have run, and may
+/// bring that end forward.
+void fw__pass_time(fw_scope_record *top, fw_sources *sources, fw_driver *after_turns, void *user);
 
 #endif

@@ -1,0 +1,29 @@
+/// What the trace and the npm package's binding need of the standard layer. Nothing here is for
+/// programs, and <framewise/framewise.h> does not include it.
+#ifndef FRAMEWISE_DETAIL_STANDARD_H
+#define FRAMEWISE_DETAIL_STANDARD_H
+
+#include <framewise/standard/scope.h>
+
+FW_BEGIN_API_
+
+typedef struct fw_skip_info {
+    fw_scope scope;  ///< It may be stale by the end.
+    uint64_t frames; ///< Played so far.
+    double seconds;  ///< Likewise, before the scope's own scale.
+    bool has_ended;
+} fw_skip_info;
+
+/// Called as each skip begins and as it ends. It must not change the runner.
+typedef void fw_skip_hook(void *user, const fw_skip_info *skip);
+
+/// A runner has one such hook, which its traces share. Returns false if there is no memory.
+bool fw_set_skip_hook(fw_runner *runner, fw_skip_hook *hook, void *user);
+
+/// Gives the present value of the tween that a coroutine is waiting for with a writer or a target.
+/// Returns false if it is in no such wait.
+bool fw_inspect_tween(fw_handle handle, double *value);
+
+FW_END_API_
+
+#endif
