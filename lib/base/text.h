@@ -1,8 +1,33 @@
-/// Printing a program's text, so that nothing in it can break a line or command a terminal.
+/// A program's text: cutting it between characters, and printing it so that nothing in it can break
+/// a line or command a terminal.
 #ifndef FW_TEXT_H
 #define FW_TEXT_H
 
 #include <stdio.h>
+#include <string.h>
+
+/// The length of the longest start of `text`, `limit` bytes at most, that splits no character.
+static inline size_t whole_characters(const char *text, size_t limit) {
+    size_t length = strlen(text);
+    if (length <= limit) return length;
+    while (limit > 0 && ((unsigned char)text[limit] & 0xC0) == 0x80) limit--;
+    return limit;
+}
+
+/// The name of a scope or of a signal: up to 31 bytes, and an ellipsis if there were more.
+typedef struct fw_label {
+    char text[35];
+} fw_label;
+
+/// NULL gives an empty label.
+static inline fw_label label_of(const char *name) {
+    fw_label label = {{0}};
+    if (!name) return label;
+    size_t length = whole_characters(name, 31);
+    memcpy(label.text, name, length);
+    if (name[length]) memcpy(label.text + length, "\xE2\x80\xA6", 4);
+    return label;
+}
 
 /// How many bytes the control character at the start of `text` has, or 0 if there is none. The end
 /// of the text counts as one.

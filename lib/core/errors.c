@@ -17,14 +17,6 @@ static const fw_error unrecorded = {
     .message = "out of memory, with none left to record where",
 };
 
-/// The length of the longest start of `text`, `limit` bytes at most, that splits no character.
-static size_t whole_characters(const char *text, size_t limit) {
-    size_t length = strlen(text);
-    if (length <= limit) return length;
-    while (limit > 0 && ((unsigned char)text[limit] & 0xC0) == 0x80) limit--;
-    return limit;
-}
-
 static void write_message(fw_error *error, const char *format, va_list arguments) {
     // One byte more than fits shows whether the cut would fall inside a character.
     char text[sizeof error->message + 1];

@@ -5,7 +5,6 @@ add_library(framewise_standard
   combinators/sleep.c
   debug/deadlock.c
   debug/dump.c
-  loop/budget.c
   loop/loop.c
   loop/phase.c
   signals/channel.c
@@ -17,28 +16,21 @@ add_library(framewise_standard
   support/heap.c
   support/platform.c
   support/service.c
-  support/words.c
   time/clock.c
   time/easing.c
   time/motion.c
   time/scope.c
-  time/targets.c
   time/ticker.c
   time/time.c
   time/timer_queue.c
   time/timers.c
   time/tween.c
   time/update.c
-  # The recorder uses only public headers, and is linked as part of this layer.
-  ../trace/clock.c
+  # The recorder uses no private header of this layer, but is linked as part of it.
   ../trace/coroutines.c
   ../trace/file.c
-  ../trace/hooks.c
   ../trace/json.c
-  ../trace/notes.c
-  ../trace/output.c
   ../trace/recorder.c
-  ../trace/scopes.c
   ../trace/sweep.c)
 fw_library(standard)
 target_link_libraries(framewise_standard PUBLIC framewise_core)

@@ -8,11 +8,16 @@
 
 enum { STACK_WARNING_PERCENT = 80, RESULT_BYTES_SHOWN = 16 };
 
+uint32_t fw__trace_digest(uint32_t number, const char *text) {
+    const uint32_t prime = 16777619; // FNV-1a's.
+    uint32_t digest = (number + 1) * prime;
+    while (*text) digest = (digest ^ (unsigned char)*text++) * prime;
+    return digest ? digest : 1;
+}
+
 /// Opens an event on the coroutine's own track.
 static void begin_event(fw_trace *trace, const char *phase, const fw_slot_info *slot) {
-    fw__json_event(&trace->json, phase, "coroutine", slot->name, trace->now);
-    fw__json_track(&trace->json, slot->handle.id);
-    fw__json_arguments(&trace->json);
+    fw__json_event(&trace->json, phase, "coroutine", slot->name, trace->now, slot->handle.id);
 }
 
 static void write_frame(fw_trace *trace) {
@@ -27,11 +32,23 @@ static void write_totals(fw_trace *trace, const fw_slot_info *slot,
     if (slot->stack_size) fw__json_count(&trace->json, "stackUsed", slot->stack_used);
 }
 
+/// Scopes cannot be listed, so the trace follows those that it has seen a coroutine start in, and
+/// those around them, until they are destroyed.
+static void follow_scope(fw_trace *trace, fw_scope scope) {
+    fw_scope_info info;
+    for (; fw_inspect_scope(trace->runner, scope, &info); scope = info.parent) {
+        uint32_t index = scope.id & UINT32_MAX;
+        fw_scope_note *note = fw__trace_note(trace, &trace->scopes, sizeof *note, index);
+        if (!note || note->scope.id == scope.id) return;
+        *note = (fw_scope_note){.scope = scope};
+    }
+}
+
 void fw__trace_write_start(fw_trace *trace, const fw_slot_info *slot,
                            fw_coroutine_note *coroutine) {
     fw_json *json = &trace->json;
     fw_scope scope = fw_inspect_scope_of(trace->runner, slot->handle);
-    fw__trace_follow_scope(trace, scope);
+    follow_scope(trace, scope);
     coroutine->announced = true;
 
     begin_event(trace, "b", slot);
@@ -168,9 +185,7 @@ static const char *name_of(const fw_trace *trace, fw_handle handle) {
 }
 
 void fw__trace_write_resume(fw_trace *trace, fw_handle handle, double began) {
-    fw__json_event(&trace->json, "X", "resume", name_of(trace, handle), began);
-    fw__json_time(&trace->json, "dur", trace->now - began);
-    fw__json_arguments(&trace->json);
+    fw__json_span(&trace->json, "resume", name_of(trace, handle), began, trace->now);
     fw__json_id(&trace->json, "id", handle.id);
     fw__json_end_event(&trace->json);
 }
@@ -181,8 +196,7 @@ void fw__trace_write_warning(fw_trace *trace, fw_handle handle, const char *kind
         trace->tally.dropped++;
         return;
     }
-    fw__json_event(&trace->json, "i", "warning", kind, trace->now);
-    fw__json_arguments(&trace->json);
+    fw__json_event(&trace->json, "i", "warning", kind, trace->now, 0);
     fw__json_id(&trace->json, "id", handle.id);
     // A warning of the host's own mistake, such as a negative `dt`, is about no coroutine.
     if (handle.id) fw__json_string(&trace->json, "coroutine", name_of(trace, handle));

@@ -55,8 +55,8 @@ static void begin_member(fw_json *json, const char *key) {
     fw__json_raw(json, "\":");
 }
 
-void fw__json_event(fw_json *json, const char *phase, const char *category, const char *name,
-                    double seconds) {
+static void begin_head(fw_json *json, const char *phase, const char *category, const char *name,
+                       double seconds) {
     if (sizeof json->buffer - json->used < MAX_EVENT_BYTES) fw__json_flush(json);
     json->event_start = json->used;
     fw__json_raw(json, ",\n{\"pid\":1,\"tid\":1");
@@ -67,9 +67,28 @@ void fw__json_event(fw_json *json, const char *phase, const char *category, cons
     fw__json_time(json, "ts", seconds);
 }
 
-void fw__json_arguments(fw_json *json) {
-    fw__json_raw(json, ",\"args\":{");
+static void begin_object(fw_json *json, const char *key) {
+    begin_member(json, key);
+    put(json, '{');
     json->first = true;
+}
+
+void fw__json_event(fw_json *json, const char *phase, const char *category, const char *name,
+                    double seconds, uint64_t track) {
+    begin_head(json, phase, category, name, seconds);
+    if (track) {
+        begin_object(json, "id2");
+        fw__json_id(json, "local", track);
+        put(json, '}');
+    }
+    begin_object(json, "args");
+}
+
+void fw__json_span(fw_json *json, const char *category, const char *name, double began,
+                   double ended) {
+    begin_head(json, "X", category, name, began);
+    fw__json_time(json, "dur", ended - began);
+    begin_object(json, "args");
 }
 
 void fw__json_end_event(fw_json *json) {
@@ -148,13 +167,6 @@ void fw__json_string(fw_json *json, const char *key, const char *text) {
 
 void fw__json_long_string(fw_json *json, const char *key, const char *text) {
     put_string(json, key, text, LONG_STRING_BYTES);
-}
-
-void fw__json_track(fw_json *json, uint64_t id) {
-    fw__json_raw(json, ",\"id2\":{");
-    json->first = true;
-    fw__json_id(json, "local", id);
-    put(json, '}');
 }
 
 void fw__json_id(fw_json *json, const char *key, uint64_t id) {

@@ -32,10 +32,13 @@ unsigned fw__json_count_size(uint64_t value);
 void fw__json_flush(fw_json *json);
 void fw__json_raw(fw_json *json, const char *text);
 
-/// Opens an event, `seconds` into the recording. Its own members may follow, then its arguments.
+/// Opens an event, `seconds` into the recording. Its arguments follow. Unless `track` is 0, the
+/// event is on that track, which Perfetto shows under the process.
 void fw__json_event(fw_json *json, const char *phase, const char *category, const char *name,
-                    double seconds);
-void fw__json_arguments(fw_json *json);
+                    double seconds, uint64_t track);
+/// Opens an event that has a length.
+void fw__json_span(fw_json *json, const char *category, const char *name, double began,
+                   double ended);
 void fw__json_end_event(fw_json *json);
 
 /// Opens an array, whose members take a NULL key. The caller closes it with a raw "]".
@@ -50,8 +53,6 @@ void fw__json_time(fw_json *json, const char *key, double seconds);
 void fw__json_string(fw_json *json, const char *key, const char *text);
 /// Likewise, past 768 bytes. An event may have one of these.
 void fw__json_long_string(fw_json *json, const char *key, const char *text);
-/// Puts the event on a track of its own, which Perfetto shows under the process.
-void fw__json_track(fw_json *json, uint64_t id);
 
 /// These two write nothing for zero and for false.
 void fw__json_id(fw_json *json, const char *key, uint64_t id);

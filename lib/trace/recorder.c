@@ -1,9 +1,225 @@
-/// Opening and closing a trace, which may outlive its runner.
+/// The recorder, from opening a trace to closing it, which may be after its runner is gone. Its
+/// hooks write what they see as it happens, and count what is left out of a crowded update. Each
+/// record is handed over as it ends, so a program that dies leaves all of the text but its footer.
+#include "../base/text.h"
 #include "shared.h"
 
+#include <framewise/detail/standard.h>
 #include <framewise/standard/loop.h>
 
-#include <string.h>
+enum { STARTS_PER_DETAIL = 8 };
+
+/// Reads the real clock into `trace->now`, and returns it. It never goes back.
+static double read_clock(fw_trace *trace) {
+    double reading = fw_real_time(trace->runner) - trace->origin;
+    // In whole nanoseconds, as the file has them, so that rounding makes no two spans overlap.
+    if (reading > 0 && reading < 1e9) reading = (double)(int64_t)(reading * 1e9 + 0.5) / 1e9;
+    if (reading > trace->now) trace->now = reading;
+    return trace->now;
+}
+
+/// The same, at the end of something that `began`. It is always later than that, since Perfetto
+/// draws spans of no length one inside another.
+static double read_clock_after(fw_trace *trace, double began) {
+    if (read_clock(trace) < began + 0.5e-9) trace->now = began + 1e-9;
+    return trace->now;
+}
+
+/// The note on this coroutine, or NULL if its slot has gone to another.
+static fw_coroutine_note *note_of(fw_trace *trace, fw_handle handle) {
+    if (fw_handle_index(handle) >= trace->slots.count) return NULL;
+    fw_slot_note *note = (fw_slot_note *)trace->slots.items + fw_handle_index(handle);
+    return note->coroutine.generation == fw_handle_generation(handle) ? &note->coroutine : NULL;
+}
+
+// The text around the records
+
+static const char header[] =
+    "{\"otherData\":{\"format\":\"framewise\",\"version\":2},\"traceEvents\":[\n"
+    "{\"pid\":1,\"tid\":1,\"ph\":\"M\",\"name\":\"process_name\",\"args\":{\"name\":\"Framewise\"}"
+    "}";
+
+/// Kept back from `max_bytes`, for the mark of that limit and for the footer.
+enum { CLOSING_BYTES = 256 };
+
+/// Lets the mark or the footer be written past the limit on events.
+static void begin_closing_event(fw_trace *trace, const char *category, const char *name) {
+    trace->json.limit = UINT64_MAX;
+    trace->json.full = false;
+    fw__json_event(&trace->json, "i", category, name, trace->now, 0);
+}
+
+static void end_closing_event(fw_trace *trace) {
+    fw__json_end_event(&trace->json);
+    trace->json.full = true;
+}
+
+/// Does what is due between records: marks a text that has become full, hands the text over, and
+/// gives the warnings back to the runner if it can no longer record them.
+static void settle(fw_trace *trace) {
+    // Without the mark, a full recording whose program dies later would seem to end at the crash.
+    if (trace->json.full && !trace->limit_marked) {
+        trace->limit_marked = true;
+        begin_closing_event(trace, "limit", "max_bytes reached");
+        end_closing_event(trace);
+    }
+    if (trace->flushing) fw__json_flush(&trace->json);
+    if (trace->runner && !fw__trace_recording(trace)) {
+        fw_runner_remove_hooks(trace->runner, trace->warning_hooks);
+    }
+}
+
+static void write_footer(fw_trace *trace) {
+    fw_json *json = &trace->json;
+    if (trace->dropped_frames) {
+        begin_closing_event(trace, "dropped", "later frames dropped");
+        fw__json_count(json, "after", trace->dropped_frames);
+        end_closing_event(trace);
+    }
+    fw__json_raw(json, "\n]}\n");
+    fw__json_flush(json);
+}
+
+// The hooks
+
+static void on_started(void *user, fw_handle handle, fw_handle parent) {
+    (void)parent;
+    fw_trace *trace = user;
+    if (!fw__trace_recording(trace)) return;
+    fw_slot_note *note =
+        fw__trace_note(trace, &trace->slots, sizeof *note, fw_handle_index(handle));
+    if (!note) return;
+    note->coroutine =
+        (fw_coroutine_note){.generation = fw_handle_generation(handle), .touched = true};
+
+    // If very many start in one update, the sweep lists the rest, unless they have ended by then.
+    if (trace->tally.starts++ / STARTS_PER_DETAIL >= trace->options.detail) return;
+    fw_slot_info slot;
+    if (!fw_inspect(trace->runner, handle, &slot)) return;
+    read_clock(trace);
+    fw__trace_write_start(trace, &slot, &note->coroutine);
+}
+
+static void on_finished(void *user, fw_handle handle, fw_status status) {
+    fw_trace *trace = user;
+    fw_coroutine_note *coroutine = note_of(trace, handle);
+    if (!fw__trace_recording(trace) || !coroutine || coroutine->ended) return;
+    coroutine->touched = true;
+    fw_slot_info slot;
+    if (!coroutine->announced || !fw_inspect(trace->runner, handle, &slot)) {
+        coroutine->ended = true;
+        trace->tally.dropped++;
+        return;
+    }
+    slot.status = status;
+    read_clock(trace);
+    fw__trace_check_stack(trace, &slot, coroutine);
+    fw__trace_write_end(trace, &slot, coroutine);
+}
+
+static void on_resumed(void *user, fw_handle handle) {
+    (void)handle;
+    fw_trace *trace = user;
+    if (!fw__trace_recording(trace)) return;
+    // Reading the clock is the slowest part of a hook. In a crowded update, one reading serves as
+    // both the end of a resume and the beginning of the next.
+    bool crowded = trace->updating && trace->tally.resumes >= trace->options.detail;
+    if (!crowded || trace->depth) read_clock(trace);
+    if (trace->depth < FW_TRACE_TIMED_DEPTH) trace->resume_began[trace->depth] = trace->now;
+    trace->depth++;
+}
+
+static void warn_of_overrun(fw_trace *trace, fw_handle handle, double seconds) {
+    // As many decimals as it takes to tell the two figures apart.
+    char took[24];
+    char frame[24];
+    int decimals = 0;
+    do {
+        (void)snprintf(took, sizeof took, "%.*f", decimals, seconds * 1000);
+        (void)snprintf(frame, sizeof frame, "%.*f", decimals, trace->options.frame_seconds * 1000);
+    } while (strcmp(took, frame) == 0 && ++decimals <= 7);
+
+    char message[128];
+    (void)snprintf(message, sizeof message,
+                   "One resume took %s ms; a whole frame has %s ms. Split it up with waits.", took,
+                   frame);
+    fw__trace_write_warning(trace, handle, "overrun", message);
+}
+
+static void on_suspended(void *user, fw_handle handle) {
+    fw_trace *trace = user;
+    // With no depth, the trace was opened in the middle of this resume.
+    if (!fw__trace_recording(trace) || !trace->depth) return;
+    trace->depth--;
+    bool timed = trace->depth < FW_TRACE_TIMED_DEPTH;
+    double began = timed ? trace->resume_began[trace->depth] : read_clock(trace);
+    double now = read_clock_after(trace, began);
+
+    fw_coroutine_note *coroutine = note_of(trace, handle);
+    if (coroutine) {
+        coroutine->touched = true;
+        coroutine->runs++;
+        coroutine->ran_in = (uint32_t)fw_runner_frame(trace->runner);
+        coroutine->spent += now - began;
+    }
+    if (trace->tally.resumes++ < trace->options.detail)
+        fw__trace_write_resume(trace, handle, began);
+    if (now - began > trace->options.frame_seconds) warn_of_overrun(trace, handle, now - began);
+}
+
+static void on_warning(void *user, fw_handle handle, fw_warning kind, const char *message) {
+    static const char *const names[] = {
+        [FW_WARNING_WAKE_LIMIT] = "wake-limit",         [FW_WARNING_NEGATIVE_DT] = "negative-dt",
+        [FW_WARNING_NEGATIVE_SCALE] = "negative-scale", [FW_WARNING_NO_PERIOD] = "no-period",
+        [FW_WARNING_NEVER_RAN] = "never-ran",           [FW_WARNING_NEVER_JOINED] = "never-joined",
+        [FW_WARNING_NEVER_RELEASED] = "never-released", [FW_WARNING_NEVER_WOKEN] = "never-woken",
+    };
+    if (fw__trace_recording(user)) fw__trace_write_warning(user, handle, names[kind], message);
+    // Until the update ends and this hook is removed, it keeps the runner from printing.
+    if (!fw__trace_recording(user)) print_escaped("framewise: warning: ", message, "\n");
+}
+
+static void before_update(void *user, double dt) {
+    (void)dt;
+    fw_trace *trace = user;
+    if (!fw__trace_recording(trace)) return;
+    trace->updating = true;
+    trace->update_began = read_clock(trace);
+}
+
+static void after_update(void *user) {
+    fw_trace *trace = user;
+    trace->updating = false;
+    if (fw__trace_recording(trace)) {
+        read_clock_after(trace, trace->update_began);
+        fw__trace_record(trace, FW_RECORD_UPDATE);
+    }
+    if (trace->json.full) trace->dropped_frames++;
+    settle(trace);
+}
+
+static void note_skip(fw_trace *trace, const fw_skip_info *skip) {
+    fw_skip_note *note = fw__trace_note(trace, &trace->skips, sizeof *note, trace->skip_depth);
+    fw_scope_info info;
+    if (!note || !fw_inspect_scope(trace->runner, skip->scope, &info)) return;
+    trace->skip_depth++;
+    note->began = read_clock(trace);
+    (void)snprintf(note->name, sizeof note->name, "%s", info.name);
+}
+
+static void write_skip(fw_trace *trace, const fw_skip_info *skip) {
+    // With no depth, the trace was opened in the middle of this skip.
+    fw_skip_note note = {0};
+    if (trace->skip_depth) note = ((fw_skip_note *)trace->skips.items)[--trace->skip_depth];
+    read_clock_after(trace, note.began);
+    fw__json_span(&trace->json, "skip", note.name, note.began, trace->now);
+    fw__json_id(&trace->json, "id", skip->scope.id);
+    fw__json_count(&trace->json, "frames", skip->frames);
+    fw__json_time(&trace->json, "played", skip->seconds);
+    fw__json_end_event(&trace->json);
+}
+
+// Opening and closing
 
 /// The extension through which a runner's destruction reaches its traces.
 typedef struct trace_list {
@@ -18,14 +234,15 @@ static void on_runner_destroyed(void *data) {
     for (fw_trace *trace = list->first; trace; trace = trace->next) {
         if (fw__trace_recording(trace)) fw__trace_record(trace, FW_RECORD_LAST);
         trace->runner = NULL;
-        fw__trace_settle(trace);
+        settle(trace);
     }
     list->allocator.deallocate(list->allocator.user, list, sizeof *list);
 }
 
 static void on_skip(void *data, const fw_skip_info *skip) {
-    const trace_list *list = data;
-    for (fw_trace *trace = list->first; trace; trace = trace->next) fw__trace_on_skip(trace, skip);
+    for (fw_trace *trace = ((trace_list *)data)->first; trace; trace = trace->next) {
+        if (fw__trace_recording(trace)) (skip->has_ended ? write_skip : note_skip)(trace, skip);
+    }
 }
 
 static trace_list *require_list(fw_runner *runner) {
@@ -49,9 +266,9 @@ static void free_trace(fw_trace *trace) {
         fw_runner_remove_hooks(trace->runner, trace->hooks);
         fw_runner_remove_hooks(trace->runner, trace->warning_hooks);
     }
-    fw__trace_free_notes(trace, &trace->skips, sizeof(fw_skip_note));
-    fw__trace_free_notes(trace, &trace->slots, sizeof(fw_slot_note));
-    fw__trace_free_notes(trace, &trace->scopes, sizeof(fw_scope_note));
+    array_free(&trace->skips, sizeof(fw_skip_note), trace->allocator);
+    array_free(&trace->slots, sizeof(fw_slot_note), trace->allocator);
+    array_free(&trace->scopes, sizeof(fw_scope_note), trace->allocator);
     trace->allocator.deallocate(trace->allocator.user, trace, sizeof *trace);
 }
 
@@ -86,16 +303,25 @@ fw_trace *fw_trace_stream(fw_runner *runner,
     trace->next = list->first;
     list->first = trace;
 
-    trace->hooks = fw_runner_add_hooks(runner, &fw__trace_hooks, trace);
-    trace->warning_hooks = fw_runner_add_hooks(runner, &fw__trace_warning_hooks, trace);
+    static const fw_hooks hooks = {.started = on_started,
+                                   .finished = on_finished,
+                                   .resumed = on_resumed,
+                                   .suspended = on_suspended,
+                                   .before_update = before_update,
+                                   .after_update = after_update};
+    trace->hooks = fw_runner_add_hooks(runner, &hooks, trace);
+    // This one is apart, so that the runner prints its warnings again when recording stops.
+    trace->warning_hooks = fw_runner_add_hooks(runner, &(fw_hooks){.warning = on_warning}, trace);
     bool hooked = trace->hooks && trace->warning_hooks && fw_set_skip_hook(runner, on_skip, list);
-    fw__trace_write_header(trace);
+    uint64_t most = trace->options.max_bytes;
+    trace->json.limit = most > CLOSING_BYTES ? most - CLOSING_BYTES : 0;
+    fw__json_raw(&trace->json, header);
     if (hooked) fw__trace_record(trace, FW_RECORD_BETWEEN);
     if (!hooked || trace->out_of_memory) {
         free_trace(trace);
         return NULL;
     }
-    fw__trace_settle(trace);
+    settle(trace);
     return trace;
 }
 
@@ -105,17 +331,17 @@ void fw_trace_set_flushing(fw_trace *trace, bool flushing) {
 
 fw_status fw_trace_flush(fw_trace *trace) {
     if (fw__trace_recording(trace)) {
-        fw__trace_clock(trace);
+        read_clock(trace);
         fw__trace_record(trace, FW_RECORD_BETWEEN);
     }
-    fw__trace_settle(trace);
+    settle(trace);
     fw__json_flush(&trace->json);
     if (trace->json.failed || trace->out_of_memory) return FW_FAILED;
     return trace->runner ? FW_OK : FW_CLOSED;
 }
 
 void fw_trace_focus(fw_trace *trace, fw_handle handle, bool focused) {
-    fw_coroutine_note *coroutine = fw__trace_coroutine(trace, handle);
+    fw_coroutine_note *coroutine = note_of(trace, handle);
     if (coroutine) coroutine->focused = focused;
 }
 
@@ -123,7 +349,7 @@ fw_status fw_trace_close(fw_trace *trace, fw_error *error) {
     if (!trace) return FW_OK;
     trace->just_updated = false; // The last sweep must be a full one.
     fw_trace_flush(trace);
-    fw__trace_write_footer(trace);
+    write_footer(trace);
 
     fw_error cause = {0};
     if (trace->json.failed) {

@@ -6,9 +6,10 @@
 #ifndef FRAMEWISE_TRACE_SHARED_H
 #define FRAMEWISE_TRACE_SHARED_H
 
+#include "../base/array.h"
 #include "json.h"
 
-#include <framewise/detail/standard.h>
+#include <framewise/standard/scope.h>
 #include <framewise/trace.h>
 
 /// A slot as a "slots" event gives it.
@@ -50,12 +51,6 @@ typedef struct fw_skip_note {
     char name[40];
 } fw_skip_note;
 
-/// An array that grows to cover any index it is asked for. New items are zeroed.
-typedef struct fw_notes {
-    void *items;
-    size_t count;
-} fw_notes;
-
 /// What has happened since the latest record.
 typedef struct fw_tally {
     uint32_t starts, resumes, warnings;
@@ -81,10 +76,10 @@ struct fw_trace {
     size_t depth;      ///< Resumes in progress: eager starts nest.
     double resume_began[FW_TRACE_TIMED_DEPTH];
 
-    fw_notes skips;       ///< Of fw_skip_note, outermost first.
+    fw_array skips;       ///< Of fw_skip_note, outermost first.
     uint32_t skip_depth;  ///< How many of those are in progress.
-    fw_notes slots;       ///< Of fw_slot_note, by slot index.
-    fw_notes scopes;      ///< Of fw_scope_note, by scope index.
+    fw_array slots;       ///< Of fw_slot_note, by slot index.
+    fw_array scopes;      ///< Of fw_scope_note, by scope index.
     uint32_t next_sample; ///< The slot at which the next update's sampling begins.
     fw_tally tally;
     uint64_t record_end; ///< The length of the text up to the end of the latest record.
@@ -106,37 +101,23 @@ static inline bool fw__trace_recording(const fw_trace *trace) {
     return trace->runner && !trace->json.full && !trace->out_of_memory && !trace->json.failed;
 }
 
-// clock.c
-
-/// Reads the clock into `trace->now`, and returns it.
-double fw__trace_clock(fw_trace *trace);
-
-/// As `fw__trace_clock`, at the end of something that `began`. It is always later than that, since
-/// Perfetto draws spans of no length one inside another.
-double fw__trace_clock_after(fw_trace *trace, double began);
-
 /// The sum of every update's `dt`.
-double fw__trace_game_time(const fw_trace *trace);
-
-// notes.c
+static inline double fw__trace_game_time(const fw_trace *trace) {
+    fw_sum elapsed = fw_runner_elapsed(trace->runner);
+    return elapsed.whole + elapsed.fraction;
+}
 
 /// The item at `index`, or NULL if there is no memory, which ends the recording.
-void *fw__trace_note(fw_trace *trace, fw_notes *notes, size_t item_size, uint32_t index);
-void fw__trace_free_notes(fw_trace *trace, fw_notes *notes, size_t item_size);
+static inline void *fw__trace_note(fw_trace *trace, fw_array *notes, size_t size, uint32_t index) {
+    void *note = array_cover(notes, size, index, trace->allocator);
+    if (!note) trace->out_of_memory = true;
+    return note;
+}
 
-/// The note on this coroutine, or NULL if its slot has gone to another.
-fw_coroutine_note *fw__trace_coroutine(fw_trace *trace, fw_handle handle);
+// coroutines.c
 
 /// A hash of `number` and `text` that is never zero.
 uint32_t fw__trace_digest(uint32_t number, const char *text);
-
-// hooks.c
-
-extern const fw_hooks fw__trace_hooks;
-/// Apart from the rest, so that warnings go back to the runner when recording stops.
-extern const fw_hooks fw__trace_warning_hooks;
-
-// coroutines.c
 
 void fw__trace_write_start(fw_trace *trace, const fw_slot_info *slot, fw_coroutine_note *coroutine);
 void fw__trace_write_sample(fw_trace *trace, const fw_slot_info *slot,
@@ -148,24 +129,6 @@ void fw__trace_write_warning(fw_trace *trace, fw_handle handle, const char *kind
 
 /// Warns, once, of a stack that is nearly full.
 void fw__trace_check_stack(fw_trace *trace, const fw_slot_info *slot, fw_coroutine_note *coroutine);
-
-// scopes.c
-
-/// Has the sweeps describe a scope and those around it, from now until they are destroyed.
-void fw__trace_follow_scope(fw_trace *trace, fw_scope scope);
-void fw__trace_sweep_scopes(fw_trace *trace);
-
-/// The skip hook, whose `user` is the trace.
-void fw__trace_on_skip(void *user, const fw_skip_info *skip);
-
-// output.c
-
-void fw__trace_write_header(fw_trace *trace);
-void fw__trace_write_footer(fw_trace *trace);
-
-/// Does what is due between records: marks a text that has become full, hands the text over, and
-/// gives up the runner's warnings if it can no longer record them.
-void fw__trace_settle(fw_trace *trace);
 
 // sweep.c
 

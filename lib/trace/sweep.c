@@ -1,5 +1,5 @@
-/// The sweep that closes each record. It compares each slot with the recorder's note of it, and
-/// writes the rows that differ.
+/// The sweep that closes each record. It compares each slot and scope with the recorder's note of
+/// it, and writes those that differ.
 #include "shared.h"
 
 /// The flags of a row. Above them is the count of its resumes after the first.
@@ -109,22 +109,39 @@ static void sweep_slot(sweep *pass, const fw_slot_info *slot, fw_slot_note *note
     pass->changes_size += row_size(slot->index, &row);
 }
 
+static void sweep_scope(fw_trace *trace, fw_scope_note *note) {
+    fw_scope_info info;
+    if (!fw_inspect_scope(trace->runner, note->scope, &info)) {
+        note->scope = FW_NO_SCOPE;
+        return;
+    }
+    uint32_t thousandths = info.time_scale < 1e6 ? (uint32_t)(info.time_scale * 1000) : 0;
+    bool paused = info.paused || info.paused_for > 0;
+    uint32_t digest = fw__trace_digest(thousandths * 2 + paused, info.name);
+    if (digest == note->digest) return;
+    note->digest = digest;
+
+    fw__json_event(&trace->json, "i", "scope", info.name, trace->now, 0);
+    fw__json_id(&trace->json, "id", note->scope.id);
+    fw__json_id(&trace->json, "parent", info.parent.id);
+    fw__json_decimal(&trace->json, "timeScale", info.time_scale);
+    fw__json_flag(&trace->json, "paused", paused);
+    fw__json_end_event(&trace->json);
+}
+
 static void write_update(const sweep *pass) {
     fw_trace *trace = pass->trace;
     fw_json *json = &trace->json;
     uint32_t resumes = trace->tally.resumes, listed = trace->options.detail;
 
-    fw__json_event(json, "X", "update", "update", trace->update_began);
-    fw__json_time(json, "dur", trace->now - trace->update_began);
-    fw__json_arguments(json);
+    fw__json_span(json, "update", "update", trace->update_began, trace->now);
     fw__json_count(json, "frame", fw_runner_frame(trace->runner));
     fw__json_time(json, "dt", fw_runner_dt(trace->runner));
     fw__json_count(json, "resumes", resumes);
     if (resumes > listed) fw__json_count(json, "resumesDropped", resumes - listed);
     fw__json_end_event(json);
 
-    fw__json_event(json, "C", "update", "coroutines", trace->now);
-    fw__json_arguments(json);
+    fw__json_event(json, "C", "update", "coroutines", trace->now, 0);
     fw__json_count(json, "running", pass->runner.running);
     fw__json_end_event(json);
 }
@@ -133,8 +150,7 @@ static void write_slots(const sweep *pass) {
     fw_trace *trace = pass->trace;
     fw_json *json = &trace->json;
     if (!fw__json_make_room(json, pass->changes_size)) return;
-    fw__json_event(json, "i", "slots", "slots", trace->now);
-    fw__json_arguments(json);
+    fw__json_event(json, "i", "slots", "slots", trace->now, 0);
     fw__json_count(json, "frame", fw_runner_frame(trace->runner));
     fw__json_time(json, "gameTime", fw__trace_game_time(trace));
     fw__json_count(json, "capacity", pass->runner.capacity);
@@ -179,7 +195,10 @@ void fw__trace_record(fw_trace *trace, fw_record_kind kind) {
     sweep pass = {.trace = trace, .kind = kind, .runner = fw_inspect_runner(trace->runner)};
     if (!fw__trace_note(trace, &trace->slots, sizeof(fw_slot_note), pass.runner.slots)) return;
     sweep_slots(&pass);
-    if (kind != FW_RECORD_LAST) fw__trace_sweep_scopes(trace);
+    fw_scope_note *scopes = trace->scopes.items;
+    for (size_t i = 0; kind != FW_RECORD_LAST && i < trace->scopes.count; i++) {
+        if (scopes[i].scope.id) sweep_scope(trace, &scopes[i]);
+    }
     if (kind == FW_RECORD_UPDATE) {
         trace->next_sample = pass.samples == trace->options.detail ? pass.sampled_up_to : 0;
         write_update(&pass);

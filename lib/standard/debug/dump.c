@@ -89,9 +89,9 @@ static void dump_group(const dumper *self, const fw_group *group) {
 // Coroutines
 
 static void say_wait(const dumper *self, const fw_slot_info *slot) {
-    char whole[257], text[256];
-    fw_inspect_wait(self->runner, slot->handle, whole, sizeof whole);
-    fw__copy_text(text, sizeof text, whole);
+    char text[257];
+    fw_inspect_wait(self->runner, slot->handle, text, sizeof text);
+    text[whole_characters(text, sizeof text - 2)] = '\0';
     say_text(self, text[0] ? text : dump_words.running);
     if (slot->state == FW_SLOT_READY && slot->resumes > 0) say_text(self, dump_words.woken);
 }

@@ -14,7 +14,7 @@
 /// An item that a task form has taken may come back, so the ring keeps room for each of those.
 struct fw_channel {
     fw_signal signal;
-    fw_waitlist senders, receivers;
+    fw_waitlist receivers; ///< The senders are the signal's own waiters.
     size_t item_size, capacity;
     unsigned char *ring;
     size_t ring_length, first, count, lent; ///< In items.
@@ -111,12 +111,13 @@ static fw_status put_item(fw_signal *signal, const fw_request *request) {
 
 static size_t count_items(const fw_signal *signal) {
     const fw_channel *channel = (const fw_channel *)signal;
-    return channel->count + (channel->capacity == 0 ? channel->senders.asleep_count : 0);
+    return channel->count + (channel->capacity == 0 ? channel->signal.waiters.asleep_count : 0);
 }
 
 static fw_status take_item(fw_signal *signal, const fw_request *request) {
     fw_channel *channel = (fw_channel *)signal;
-    const fw_request *sender = channel->count > 0 ? NULL : fw__waitlist_first(&channel->senders);
+    const fw_request *sender =
+        channel->count > 0 ? NULL : fw__waitlist_first(&channel->signal.waiters);
     if (channel->count == 0 && !sender) return FW_PENDING;
     void *copy = request->form ? lend_item(channel, request->form) : NULL;
     if (request->form && !copy) return FW_FAILED;
@@ -126,7 +127,7 @@ static fw_status take_item(fw_signal *signal, const fw_request *request) {
     copy_item(channel, copy, item);
     if (sender) {
         if (channel->accepted) channel->accepted(item);
-        fw__waitlist_serve_first(&channel->senders);
+        fw__waitlist_serve_first(&channel->signal.waiters);
     } else {
         if (++channel->first == channel->ring_length) channel->first = 0;
         channel->count--;
@@ -154,14 +155,13 @@ static void release(fw_signal *signal) {
 }
 
 fw_channel *fw_channel_create(size_t item_size, size_t capacity) {
-    fw_channel *channel = fw__signal_create("channel", sizeof *channel);
+    fw_channel *channel = fw__signal_create("channel", &senders_type, sizeof *channel);
     if (!channel) return NULL;
     fw_signal *signal = &channel->signal;
     signal->release = release;
-    channel->senders =
-        (fw_waitlist){.type = &senders_type, .signal = signal, .opposite = &channel->receivers};
+    signal->waiters.opposite = &channel->receivers;
     channel->receivers =
-        (fw_waitlist){.type = &receivers_type, .signal = signal, .opposite = &channel->senders};
+        (fw_waitlist){.type = &receivers_type, .signal = signal, .opposite = &signal->waiters};
     channel->item_size = item_size;
     channel->capacity = capacity;
     if (resize_ring(channel, fixed_room(channel))) return channel;
@@ -170,17 +170,16 @@ fw_channel *fw_channel_create(size_t item_size, size_t capacity) {
 }
 
 void fw_channel_close(fw_channel *channel) {
-    if (exists(channel, __func__)) fw__waitlist_close(&channel->senders);
+    if (exists(channel, __func__)) fw__signal_close(&channel->signal);
 }
 
 void fw_channel_destroy(fw_channel *channel) {
-    if (!channel) return;
-    channel->count = 0;
-    fw__waitlist_destroy(&channel->senders);
+    if (channel) channel->count = 0;
+    fw__signal_destroy((fw_signal *)channel);
 }
 
 void fw_channel_set_name(fw_channel *channel, const char *name) {
-    if (exists(channel, __func__)) channel->signal.name = fw__label_of(name);
+    if (exists(channel, __func__)) channel->signal.name = label_of(name);
 }
 
 void fw_channel_on_accept(fw_channel *channel, void (*accepted)(const void *item)) {
@@ -194,7 +193,7 @@ size_t fw_channel_count(const fw_channel *channel) {
 WAIT_AND_STEP(fw_channel_send, fw_step_channel_send, (fw_channel *, channel),
               (const void *, item)) {
     if (!may_send(channel, item, call.name)) return FW_STEP_REFUSED;
-    return fw__waitlist_arm(&channel->senders, (fw_request){.in = item});
+    return fw__waitlist_arm(&channel->signal.waiters, (fw_request){.in = item});
 }
 
 WAIT_AND_STEP(fw_channel_receive, fw_step_channel_receive, (fw_channel *, channel),
@@ -223,7 +222,7 @@ fw_status fw_channel_try_send(fw_channel *channel, const void *item) {
     if (channel->capacity == 0 && !channel->signal.closed) {
         return leave_for_receiver(channel, &request);
     }
-    return fw__waitlist_try(&channel->senders, request);
+    return fw__waitlist_try(&channel->signal.waiters, request);
 }
 
 fw_status fw_channel_try_receive(fw_channel *channel, void *item) {
@@ -263,5 +262,6 @@ fw_task fw_channel_send_task(fw_channel *channel, const void *item) {
                                        .destroy = fw__signal_task_leave,
                                        .resume = resume_send};
     if (!may_send(channel, item, __func__)) return NO_TASK;
-    return fw__signal_task(&type, (fw_signal_task){&channel->senders, __func__, item, false}, 0);
+    return fw__signal_task(&type, (fw_signal_task){&channel->signal.waiters, __func__, item, false},
+                           0);
 }

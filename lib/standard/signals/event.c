@@ -6,7 +6,6 @@
 
 struct fw_event {
     fw_signal signal;
-    fw_waitlist waiters;
 };
 
 static const fw_waitlist_type event_waiters = {.verb = ""};
@@ -16,29 +15,27 @@ static bool event_exists(const fw_event *event, const char *call) {
 }
 
 fw_event *fw_event_create(void) {
-    fw_event *event = fw__signal_create("event", sizeof *event);
-    if (event) event->waiters = (fw_waitlist){.type = &event_waiters, .signal = &event->signal};
-    return event;
+    return fw__signal_create("event", &event_waiters, sizeof(fw_event));
 }
 
 void fw_event_destroy(fw_event *event) {
-    if (event) fw__waitlist_destroy(&event->waiters);
+    fw__signal_destroy((fw_signal *)event);
 }
 
 void fw_event_set_name(fw_event *event, const char *name) {
-    if (event_exists(event, __func__)) event->signal.name = fw__label_of(name);
+    if (event_exists(event, __func__)) event->signal.name = label_of(name);
 }
 
 size_t fw_event_fire(fw_event *event) {
     if (!event_exists(event, __func__)) return 0;
     size_t woken = 0;
-    while (fw__waitlist_serve_first(&event->waiters)) woken++;
+    while (fw__waitlist_serve_first(&event->signal.waiters)) woken++;
     return woken;
 }
 
 WAIT_AND_STEP(fw_event_wait, fw_step_event_wait, (fw_event *, event)) {
     if (!event_exists(event, call.name)) return FW_STEP_REFUSED;
-    return fw__waitlist_arm(&event->waiters, (fw_request){0});
+    return fw__waitlist_arm(&event->signal.waiters, (fw_request){0});
 }
 
 static fw_step step_listener(void *state) {
@@ -52,7 +49,8 @@ fw_task fw_event_task(fw_event *event) {
     static const fw_frame_type type = {
         .name = "step", .initial_suspend = fw__signal_task_enter, .destroy = fw__signal_task_leave};
     if (!event_exists(event, __func__)) return NO_TASK;
-    fw_task task = fw__signal_task(&type, (fw_signal_task){&event->waiters, .call = __func__}, 0);
+    fw_task task =
+        fw__signal_task(&type, (fw_signal_task){&event->signal.waiters, .call = __func__}, 0);
     task.step_ = step_listener;
     task.name_ = "event";
     return task;

@@ -35,7 +35,6 @@ struct fw_completer {
 struct fw_future {
     // For the runner's thread.
     fw_signal signal;
-    fw_waitlist waiters;
     bool delivered, collected;
     bool lent; ///< A task form has the value, which may yet come back.
 
@@ -65,7 +64,7 @@ static void free_future(fw_future *future) {
 
 static void deliver(fw_future *future) {
     future->delivered = true;
-    fw__waitlist_offer(&future->waiters);
+    fw__waitlist_offer(&future->signal.waiters);
 }
 
 static fw_future *take_first(list_node *list) {
@@ -140,7 +139,7 @@ void fw_complete_with_error(fw_completer *completer, int code, const char *forma
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    fw__copy_text(error->message, sizeof error->message, message);
+    memcpy(error->message, message, whole_characters(message, sizeof error->message - 1));
     error->code = code;
     completer->future->failed = true;
     complete(completer);
@@ -173,7 +172,7 @@ static void settle_value(fw_signal *signal, void *is_discarded, fw_fate fate) {
     if (fate != FW_FATE_UNCLAIMED) {
         give_up_value(future, *(bool *)is_discarded || fate == FW_FATE_DISCARDED);
     }
-    fw__waitlist_offer(&future->waiters);
+    fw__waitlist_offer(&future->signal.waiters);
 }
 
 static fw_status fail_with(const fw_request *request, const fw_error *error) {
@@ -221,7 +220,7 @@ fw_future *fw_future_create(size_t size, void (*drop)(void *value), fw_completer
     if (!future) return NULL;
     list_node *link = &future->completer.link;
     future->signal = (fw_signal){.kind = "future", .users = 1, .release = abandon};
-    future->waiters = (fw_waitlist){.type = &future_waiters, .signal = &future->signal};
+    future->signal.waiters = (fw_waitlist){.type = &future_waiters, .signal = &future->signal};
     future->completer = (fw_completer){.link = {link, link}, .future = future};
     future->size = size;
     future->drop = drop;
@@ -234,7 +233,7 @@ void fw_future_destroy(fw_future *future) {
     fw__platform_lock();
     future->completer.unwanted = true;
     fw__platform_unlock();
-    fw__waitlist_destroy(&future->waiters);
+    fw__signal_destroy(&future->signal);
 }
 
 /// Has the future delivered: now if it is complete, or else through the mailbox.
@@ -257,7 +256,8 @@ WAIT_AND_STEP(fw_future_wait, fw_step_future_wait, (fw_future *, future), (void 
     mailbox *box = fw__service_obtain(fw_runner_active(), &mailbox_type);
     if (!box) return out_of_memory(call.name);
     expect(future, box);
-    fw_step step = fw__waitlist_arm(&future->waiters, (fw_request){.out = out, .error = error});
+    fw_step step =
+        fw__waitlist_arm(&future->signal.waiters, (fw_request){.out = out, .error = error});
     return step != FW_STEP_WAITING || fw_note_load() ? step : out_of_memory(call.name);
 }
 
@@ -279,7 +279,7 @@ fw_task fw_future_task(fw_future *future) {
                                        .destroy = fw__signal_task_leave,
                                        .resume = resume_future_task};
     if (!require(future != NULL, __func__, "the future is NULL")) return NO_TASK;
-    return fw__signal_task(&type, (fw_signal_task){&future->waiters, .call = __func__},
+    return fw__signal_task(&type, (fw_signal_task){&future->signal.waiters, .call = __func__},
                            future->size);
 }
 

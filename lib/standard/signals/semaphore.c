@@ -6,7 +6,6 @@
 
 struct fw_semaphore {
     fw_signal signal;
-    fw_waitlist waiters;
     size_t permits;
 };
 
@@ -33,24 +32,22 @@ static bool semaphore_exists(const fw_semaphore *semaphore, const char *call) {
 }
 
 fw_semaphore *fw_semaphore_create(size_t permits) {
-    fw_semaphore *semaphore = fw__signal_create("semaphore", sizeof *semaphore);
-    if (!semaphore) return NULL;
-    semaphore->waiters = (fw_waitlist){.type = &semaphore_waiters, .signal = &semaphore->signal};
-    semaphore->permits = permits;
+    fw_semaphore *semaphore = fw__signal_create("semaphore", &semaphore_waiters, sizeof *semaphore);
+    if (semaphore) semaphore->permits = permits;
     return semaphore;
 }
 
 void fw_semaphore_destroy(fw_semaphore *semaphore) {
-    if (semaphore) fw__waitlist_destroy(&semaphore->waiters);
+    fw__signal_destroy((fw_signal *)semaphore);
 }
 
 void fw_semaphore_set_name(fw_semaphore *semaphore, const char *name) {
-    if (semaphore_exists(semaphore, __func__)) semaphore->signal.name = fw__label_of(name);
+    if (semaphore_exists(semaphore, __func__)) semaphore->signal.name = label_of(name);
 }
 
 WAIT_AND_STEP(fw_semaphore_acquire, fw_step_semaphore_acquire, (fw_semaphore *, semaphore)) {
     if (!semaphore_exists(semaphore, call.name)) return FW_STEP_REFUSED;
-    return fw__waitlist_arm(&semaphore->waiters, (fw_request){0});
+    return fw__waitlist_arm(&semaphore->signal.waiters, (fw_request){0});
 }
 
 fw_task fw_semaphore_acquire_task(fw_semaphore *semaphore) {
@@ -59,18 +56,19 @@ fw_task fw_semaphore_acquire_task(fw_semaphore *semaphore) {
                                        .destroy = fw__signal_task_leave,
                                        .resume = fw__signal_task_resume};
     if (!semaphore_exists(semaphore, __func__)) return NO_TASK;
-    return fw__signal_task(&type, (fw_signal_task){&semaphore->waiters, .call = __func__}, 0);
+    return fw__signal_task(&type, (fw_signal_task){&semaphore->signal.waiters, .call = __func__},
+                           0);
 }
 
 fw_status fw_semaphore_try_acquire(fw_semaphore *semaphore) {
     if (!semaphore_exists(semaphore, __func__)) return FW_MISUSE;
-    return fw__waitlist_try(&semaphore->waiters, (fw_request){0});
+    return fw__waitlist_try(&semaphore->signal.waiters, (fw_request){0});
 }
 
 void fw_semaphore_release(fw_semaphore *semaphore) {
     if (!semaphore_exists(semaphore, __func__)) return;
     if (semaphore->permits < SIZE_MAX) semaphore->permits++;
-    fw__waitlist_offer(&semaphore->waiters);
+    fw__waitlist_offer(&semaphore->signal.waiters);
 }
 
 static void let_go(void *held) {

@@ -8,12 +8,13 @@
 
 // The life of a signal
 
-void *fw__signal_create(const char *kind, size_t size) {
+void *fw__signal_create(const char *kind, const fw_waitlist_type *type, size_t size) {
     fw_allocator allocator = fw_runner_allocator(fw_runner_active());
     fw_signal *signal = fw__zeroed(allocator, size);
     if (!signal) return NULL;
     *signal = (fw_signal){
         .kind = kind, .users = 1, .release = fw__signal_free, .allocator = allocator, .size = size};
+    signal->waiters = (fw_waitlist){.type = type, .signal = signal};
     return signal;
 }
 
@@ -173,16 +174,17 @@ bool fw__waitlist_serve_first(fw_waitlist *list) {
     return true;
 }
 
-void fw__waitlist_close(fw_waitlist *list) {
-    list->signal->closed = true;
-    fw__waitlist_offer(list);
-    if (list->opposite) fw__waitlist_offer(list->opposite);
+void fw__signal_close(fw_signal *signal) {
+    signal->closed = true;
+    fw__waitlist_offer(&signal->waiters);
+    if (signal->waiters.opposite) fw__waitlist_offer(signal->waiters.opposite);
 }
 
-void fw__waitlist_destroy(fw_waitlist *list) {
-    list->signal->destroyed = true;
-    fw__waitlist_close(list);
-    fw__signal_leave(list->signal);
+void fw__signal_destroy(fw_signal *signal) {
+    if (!signal) return;
+    signal->destroyed = true;
+    fw__signal_close(signal);
+    fw__signal_leave(signal);
 }
 
 // Taking

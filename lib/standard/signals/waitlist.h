@@ -10,22 +10,10 @@
 #ifndef FRAMEWISE_WAITLIST_H
 #define FRAMEWISE_WAITLIST_H
 
+#include "../../base/text.h"
 #include "../support/heap.h"
-#include "../support/words.h"
 
-/// The first member of each of those objects. The program, each waiter, each loan and each task
-/// count as users, so the object can be destroyed under them. It is freed when the last has left.
-typedef struct fw_signal {
-    const char *kind;
-    fw_label name;
-    bool closed, destroyed;
-    bool lingers; ///< It is destroyed, but a runner keeps it until the next update.
-    struct fw_signal *next_lingering;
-    size_t users;
-    void (*release)(struct fw_signal *signal);
-    fw_allocator allocator;
-    size_t size;
-} fw_signal;
+typedef struct fw_signal fw_signal;
 
 /// What a waiter sends, or where it wants what it receives.
 typedef struct fw_request {
@@ -54,9 +42,30 @@ typedef struct fw_waitlist {
     uint64_t arrivals;
 } fw_waitlist;
 
+/// The first member of each of those objects. The program, each waiter, each loan and each task
+/// count as users, so the object can be destroyed under them. It is freed when the last has left.
+struct fw_signal {
+    const char *kind;
+    fw_label name;
+    fw_waitlist waiters; ///< For a channel, its senders.
+    bool closed, destroyed;
+    bool lingers; ///< It is destroyed, but a runner keeps it until the next update.
+    fw_signal *next_lingering;
+    size_t users;
+    void (*release)(fw_signal *signal);
+    fw_allocator allocator;
+    size_t size;
+};
+
 /// A zeroed object of `size` bytes with one user, or NULL. `release` is `fw__signal_free`.
-void *fw__signal_create(const char *kind, size_t size);
+void *fw__signal_create(const char *kind, const fw_waitlist_type *type, size_t size);
 void fw__signal_free(fw_signal *signal);
+
+/// Closes the object, and wakes all who wait for it.
+void fw__signal_close(fw_signal *signal);
+
+/// Closes the object, and counts the program out as its user. NULL is ignored.
+void fw__signal_destroy(fw_signal *signal);
 
 /// Counts one user less.
 void fw__signal_leave(fw_signal *signal);
@@ -75,12 +84,6 @@ fw_status fw__waitlist_try(fw_waitlist *list, fw_request request);
 /// Calls a sleeper for each unit beyond those called already, or all of them if the object is
 /// closed.
 void fw__waitlist_offer(fw_waitlist *list);
-
-/// Closes the list's object, and tells this list's waiters and then those of the opposite one.
-void fw__waitlist_close(fw_waitlist *list);
-
-/// Closes the list's object, and counts the program out as its user.
-void fw__waitlist_destroy(fw_waitlist *list);
 
 /// The request of the first sleeper who is free to go on, or NULL.
 const fw_request *fw__waitlist_first(fw_waitlist *list);

@@ -9,6 +9,7 @@
 ///     }
 ///
 /// A new wait also needs its declarations in a public header, and its names in standard/lines.h.
+/// Its `describe` keeps its words in named constants, where the gdb script can read them.
 #ifndef FRAMEWISE_ARM_H
 #define FRAMEWISE_ARM_H
 

@@ -13,9 +13,9 @@ typedef struct motion {
     void *user;
     fw_timer timer;
     fw_scope_record *scope;
-    fw_target target; ///< In the table while it `writes`, if the tween has a target.
-    bool writes;      ///< It has not lost its target, and its writer has not had its last call.
-    bool has_ended;   ///< With `value`, what its writer is about to be given.
+    void *next_in_bucket; ///< It is in the hash table while it `writes`, if it has a target.
+    bool writes;          ///< It has not lost its target, and its writer has not had its last call.
+    bool has_ended;       ///< With `value`, what its writer is about to be given.
     double value;
     unsigned char shown[]; ///< The target's bytes as it left them.
 } motion;
@@ -31,6 +31,37 @@ double fw__tween_value(const fw_tween *tween, double passed) {
         eased = fw_ease(tween->options_.easing, eased);
     }
     return eased == 1 ? tween->to_ : tween->from_ + (tween->to_ - tween->from_) * eased;
+}
+
+// Which motion is moving which value. A value is its address and its size, and has one at most.
+
+static void **bucket_of(const fw_array *targets, const void *address) {
+    // Multiplying spreads the addresses of an array's items, whatever their stride.
+    uint64_t mixed = (uint64_t)(uintptr_t)address * UINT64_C(0x9E3779B97F4A7C15) >> 32;
+    return (void **)targets->items + (mixed * targets->count >> 32);
+}
+
+static void add_target(fw_array *targets, motion *self) {
+    void **bucket = bucket_of(targets, self->tween.target_);
+    self->next_in_bucket = *bucket;
+    *bucket = self;
+}
+
+/// Keeps at least one bucket for each motion. Returns false if there is no memory.
+static bool reserve_target(fw_scope_table *table) {
+    fw_array old = table->targets, grown = {0};
+    if (table->motion_count < old.count) return true;
+    fw_allocator allocator = fw_runner_allocator(table->service.runner);
+    if (!array_cover(&grown, sizeof(void *), table->motion_count, allocator)) return false;
+    for (size_t i = 0; i < old.count; i++) {
+        for (motion *each = ((void **)old.items)[i], *next; each; each = next) {
+            next = each->next_in_bucket;
+            add_target(&grown, each);
+        }
+    }
+    array_free(&old, sizeof(void *), allocator);
+    table->targets = grown;
+    return true;
 }
 
 // The lists
@@ -59,9 +90,9 @@ static void begin_writing(motion *self) {
     self->writes = true;
     table->motion_count++;
     list_as_unwritten(self);
-    if (!self->target.address) return;
-    fw__targets_add(&table->targets, &self->target, table->service.runner);
-    memcpy(self->shown, self->target.address, self->target.size);
+    if (!self->tween.target_) return;
+    add_target(&table->targets, self);
+    memcpy(self->shown, self->tween.target_, self->tween.size_);
 }
 
 static void stop_writing(motion *self) {
@@ -70,7 +101,10 @@ static void stop_writing(motion *self) {
     self->writes = false;
     table->motion_count--;
     unlist(self);
-    if (self->target.address) fw__targets_remove(&table->targets, &self->target);
+    if (!self->tween.target_) return;
+    void **link = bucket_of(&table->targets, self->tween.target_);
+    while (*link != self) link = &((motion *)*link)->next_in_bucket;
+    *link = self->next_in_bucket;
 }
 
 // Writing
@@ -85,7 +119,7 @@ static void call_writer(void *state) {
     // A writer that has stopped its coroutine may have freed the target too.
     if (self->has_ended || !is_running_in(self)) return;
     if (goes_on) {
-        if (self->target.address) memcpy(self->shown, self->target.address, self->target.size);
+        if (self->tween.target_) memcpy(self->shown, self->tween.target_, self->tween.size_);
         return;
     }
     stop_writing(self);
@@ -100,12 +134,12 @@ static inline bool write_value(motion *self, double passed) {
         self->value = value;
         return fw_wait_call(self, call_writer);
     }
-    if (self->target.size == sizeof(float)) {
+    if (self->tween.size_ == sizeof(float)) {
         float narrow = (float)value;
-        *(float *)self->target.address = narrow;
+        *(float *)self->tween.target_ = narrow;
         memcpy(self->shown, &narrow, sizeof narrow);
     } else {
-        *(double *)self->target.address = value;
+        *(double *)self->tween.target_ = value;
         memcpy(self->shown, &value, sizeof value);
     }
     return true;
@@ -118,9 +152,11 @@ static void write_last_value(motion *self) {
 }
 
 void fw__motion_release_target(fw_scope_table *table, void *address, size_t size) {
-    fw_target *target = fw__targets_find(&table->targets, address, size);
-    if (!target) return;
-    motion *older = CONTAINER_OF(target, motion, target);
+    motion *older = table->targets.count ? *bucket_of(&table->targets, address) : NULL;
+    while (older && (older->tween.target_ != address || older->tween.size_ != size)) {
+        older = older->next_in_bucket;
+    }
+    if (!older) return;
     stop_writing(older);
     if (is_running_in(older) && memcmp(older->shown, address, size) == 0) {
         write_value(older, fw__timer_passed(&older->timer));
@@ -178,10 +214,10 @@ fw_step fw__motion_arm(const fw_tween *tween, fw_tween_writer *write, void *user
     self->write = write;
     self->user = user;
     self->scope = scope;
-    self->target = (fw_target){NULL, tween->target_, tween->size_};
     if (is_over) {
         write_last_value(self);
-    } else if (fw__timer_start(&self->timer, clock, tween->start_, tween->seconds_, tween->age_,
+    } else if ((!tween->target_ || reserve_target(scope->table)) &&
+               fw__timer_start(&self->timer, clock, tween->start_, tween->seconds_, tween->age_,
                                self)) {
         begin_writing(self);
     } else {

@@ -40,7 +40,6 @@ static void init_table(void *service) {
     fw_scope_table *table = service;
     fw_runner *runner = table->service.runner;
     fw__clock_tree_init(&table->clocks, runner);
-    fw__targets_init(&table->targets);
     table->fixed_seconds = FW_DEFAULT_FIXED_SECONDS;
 
     fw_sources *sources = &table->clocks.main;
@@ -67,7 +66,7 @@ static void free_timers(fw_scope_record *record) {
 static void release_table(void *service) {
     fw_scope_table *table = service;
     fw_allocator allocator = fw_runner_allocator(table->service.runner);
-    fw__targets_free(&table->targets, allocator);
+    array_free(&table->targets, sizeof(void *), allocator);
     free_timers(&table->root);
     for (size_t i = 1; i <= table->count; i++) {
         free_timers(record_at(table, i));
@@ -141,7 +140,7 @@ static fw_scope_record *add_scope(fw_scope_record *parent) {
 
     table->first_free = record->next_free;
     record->parent = parent;
-    record->name = fw__label_of(NULL);
+    record->name = label_of(NULL);
     record->time_scale = 1;
     record->paused = false;
     record->latest_step = (fw_sum){0, 0};
@@ -279,7 +278,7 @@ bool fw_set_time_scale(double scale) {
 
 void fw_scope_set_name(fw_scope scope, const char *name) {
     fw_scope_record *record = record_of(scope, __func__);
-    if (record) record->name = fw__label_of(name);
+    if (record) record->name = label_of(name);
 }
 
 static fw_scope_info describe(fw_scope_record *record) {

@@ -5,9 +5,8 @@
 #define FRAMEWISE_SCOPES_H
 
 #include "../../base/array.h"
+#include "../../base/text.h"
 #include "../support/service.h"
-#include "../support/words.h"
-#include "targets.h"
 #include "timers.h"
 
 #include <framewise/standard/scope.h>
@@ -64,7 +63,7 @@ struct fw_scope_table {
     size_t count;
     fw_scope_record *first_free;
 
-    fw_targets targets;
+    fw_array targets; ///< The buckets of a hash table of tweens, by the value that they move.
     size_t motion_count;
     list_node *next_motion; ///< In a pass: the tween that is to be written next.
     bool motions_changed;   ///< A tween has begun, or a clock has changed, since the latest pass.

@@ -1,5 +1,8 @@
 #include "timers.h"
 
+#include <math.h>
+#include <stdio.h>
+
 // Timers
 
 void fw__timer_set(fw_timer *timer) {
@@ -49,6 +52,18 @@ bool fw__timer_freeze(fw_timer *timer, bool is_frozen) {
 
 void fw__freeze_timer_wait(void *state, bool is_frozen) {
     fw__timer_freeze(state, is_frozen);
+}
+
+void fw__describe_seconds(char *text, size_t size, const char *prefix, double passed,
+                          double total) {
+    static const char endless[] = "%s%g s of for ever", words[] = "%s%g s of %g s";
+    if (total < 0) total = 0;
+    passed = passed > 0 ? rint(passed * 1000) / 1000 : 0;
+    if (isinf(total)) {
+        (void)snprintf(text, size, endless, prefix, passed);
+    } else {
+        (void)snprintf(text, size, words, prefix, passed < total ? passed : total, total);
+    }
 }
 
 // Proxies

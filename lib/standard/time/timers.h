@@ -92,6 +92,9 @@ static inline double fw__timer_remaining(const fw_timer *timer) {
     return fw_sum_difference(timer->deadline, fw__timer_now(timer));
 }
 
+/// Writes "<prefix>0.4 s of 2 s", for the `describe` of a timed wait.
+void fw__describe_seconds(char *text, size_t size, const char *prefix, double passed, double total);
+
 // Coming due
 
 /// Finds the timers that are to ring next in this frame, and moves the seconds to their moment.
