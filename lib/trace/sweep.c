@@ -5,7 +5,7 @@
 /// The flags of a row. Above them is the count of its resumes after the first.
 enum { ROW_RAN = 1, ROW_FORKED = 2, ROW_HOLDING = 4, ROW_RAN_AGAIN = 256 };
 
-/// While updates follow each other, a larger runner is swept in full only one stripe at a time.
+/// A runner with more slots than this is swept in *stripes* of this many, one in each update.
 enum { STRIPE_SLOTS = 4096 };
 
 typedef struct sweep {
@@ -39,7 +39,7 @@ static bool is_due(const sweep *pass, uint32_t index, const fw_slot_note *note) 
            has_turn(pass, index);
 }
 
-/// Writes what the hooks have not: a coroutine older than the trace, or part of a flood.
+/// Writes a start that the hooks have not: it came before the trace, or among too many others.
 static void catch_up(fw_trace *trace, const fw_slot_info *slot, fw_coroutine_note *coroutine) {
     if (coroutine->generation != slot->generation) {
         *coroutine = (fw_coroutine_note){.generation = slot->generation};

@@ -29,7 +29,9 @@ static bool dies_by(const char *way) {
 
 static __attribute__((noinline)) void crash(void *unused) {
     (void)unused;
+#ifndef NO_DUMP
     fw_dump(runner, stdout);
+#endif
     (void)raise(dies_by("abort") ? SIGABRT : SIGSEGV);
     abort();
 }
@@ -57,10 +59,11 @@ static fw_step samples(void *tween) {
     return fw_step_tween(*(fw_tween **)tween);
 }
 
-enum { FROZEN = 20, FROZEN_KINDS = 4, KINDS = 29 };
+enum { FROZEN = 20, FROZEN_KINDS = 4, KINDS = 30 };
 
 static FW_COROUTINE(waits, (int, kind)) {
     static const fw_wait_type tide = {.describe = describe_the_tide};
+    static const fw_wait_type ebb = {.words = "the ebb"};
     float value = 0;
     fw_ticker ticker = fw_ticker_make(7);
     fw_budget budget = fw_budget_make(0);
@@ -98,6 +101,7 @@ static FW_COROUTINE(waits, (int, kind)) {
         for (;;) fw_tween_float(&value, 1, 0, FW_EASE_LINEAR);
     case 27:
         for (;;) fw_budget_wait(&budget);
+    case 28: fw_may_wait("ebb"), fw_wait_begin(&ebb, 0), fw_suspend(FW_STEP_WAITING); break;
     default:
         for (;;) fw_yield();
     }

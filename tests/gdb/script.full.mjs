@@ -1,6 +1,6 @@
 // The gdb script, as installed, on a game that really dies: in the process and in its core file.
 import assert from "node:assert/strict";
-import { readdir, readFile } from "node:fs/promises";
+import { readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { before, describe, test } from "node:test";
 import { requireProgram } from "../../tools/native/builds.mjs";
@@ -72,6 +72,7 @@ const HOST = "The thread's own stack, main";
 /** The comparison with the dump proves something only if the dump has these. */
 const WORDS = [
   /: fixed phase, /,
+  /: the ebb, /,
   /: the end of a pause, /,
   /: tween: 0 s of 0 s, /,
   /: tween: 0\.[4-7]\d* s of 9 s, /,
@@ -107,7 +108,7 @@ for (const [name, build] of Object.entries(BUILDS)) {
     assert.match(guard, /steps_left = 42/);
     assert.doesNotMatch(guard, /fw_suspend|stack_base/);
     // One for each kind of wait, the one that is paused, and the children of two.
-    assert.equal(all.match(/ waits_body_ /g).length, 29 + 1 + 2);
+    assert.equal(all.match(/ waits_body_ /g).length, 30 + 1 + 2);
   });
 }
 
@@ -142,6 +143,24 @@ describe("with the installed library", () => {
       assert.equal(outline(crash), expected);
     });
   }
+
+  test("the list takes its words from the program", async () => {
+    const reworded = `${game}-reworded`;
+    const bytes = await readFile(game, "latin1");
+    const text = bytes.replaceAll("race of %", "RACE OF %").replaceAll("paused by", "PAUSED BY");
+    await writeFile(reworded, text, { encoding: "latin1", mode: 0o755 });
+    const { dump, core } = await kill(reworded, "segfault");
+    const [list] = await debug([reworded, core], ["fw list"]);
+    assert.match(list, /RACE OF 2.*PAUSED BY/s);
+    assert.equal(list, dump);
+  });
+
+  test("a program that never dumps has the words too", async () => {
+    const silent = await compile("-DNO_DUMP", "-Wl,--gc-sections", ...against(prefix));
+    const [, list] = await debug([silent], ["run host", "fw list"]);
+    const { dump } = await kill(game, "host");
+    assert.equal(list, dump);
+  });
 
   test("fw gcore saves every stack", async () => {
     const core = join(scratchFolder("saved"), "core");

@@ -1,9 +1,9 @@
 """Framewise for gdb: `source` this file, then see `help fw`.
 
-It only reads memory and never calls into the program, so it works on a core file too. That is why
-it repeats, in Python, the words of each wait and of lib/standard/debug/dump.c. tests/gdb compares
-the two texts. It is one file so that it can be copied anywhere, and it has four parts: reading the
-runner, the list, the stacks, and the commands.
+It only reads memory and never calls into the program, so it works on a core file too. The words of
+each wait and of the dump are read from the program as well, and tests/gdb compares the list with the
+dump. It is one file so that it can be copied anywhere, and it has four parts: reading the runner,
+the list, the stacks, and the commands.
 """
 from __future__ import annotations
 
@@ -13,12 +13,13 @@ import re
 import struct
 from bisect import bisect
 from contextlib import contextmanager
-from typing import BinaryIO, Iterator, Optional
+from typing import BinaryIO, Callable, Iterator, Optional
 
 import gdb
 import gdb.unwinder
 
 Value = gdb.Value
+Constants = Callable[[str], Value]
 
 # Reading the runner
 
@@ -61,6 +62,18 @@ def function_at(pointer: Value) -> Optional[gdb.Block]:
     while block and block.superblock and not block.superblock.is_static:
         block = block.superblock
     return block if block and block.function else None
+
+
+def constants(function: gdb.Block) -> Constants:
+    """Reads the function's static variables, by name."""
+
+    def read(name: str) -> Value:
+        symbol = gdb.lookup_symbol(name, function)[0]
+        if symbol is None:
+            raise gdb.error(f"There is no constant {name}.")
+        return symbol.value()
+
+    return read
 
 
 def text_of(text: Value) -> str:
@@ -113,8 +126,18 @@ def is_alive(frame: Value) -> bool:
     return frame["phase"] == constant("PHASE_ALIVE")
 
 
-def id_text(index: int, generation: int) -> str:
-    return f"#{index}.{generation}"
+def printf(text: Value, *values: object) -> str:
+    """Fills in a format of the program's. Python has no use for the size of an integer."""
+    return re.sub(r"%[lz]+", "%", text.string()) % values
+
+
+def say(runner: Value, phrase: str, *values: object) -> str:
+    """A phrase of lib/base/dump_words.h."""
+    return printf(runner["words"][phrase], *values)
+
+
+def runner_of(frame: Value) -> Value:
+    return frame["group"]["runner"]
 
 
 def slot_of(handle: Value) -> tuple[int, int]:
@@ -123,7 +146,7 @@ def slot_of(handle: Value) -> tuple[int, int]:
 
 
 def name_of(frame: Value) -> str:
-    return f"{text_of(frame['name'])} {id_text(*slot_of(frame['handle']))}"
+    return text_of(frame["name"]) + say(runner_of(frame), "id", *slot_of(frame["handle"]))
 
 
 def frame_of(runner: Value, handle: Value) -> Optional[Value]:
@@ -142,20 +165,25 @@ def wait_state(frame: Value, describer: str, name: str) -> Optional[Value]:
     return cast(frame["wait"]["state"].address, name, block) if kind == describer else None
 
 
+def place_text(runner: Value, place: Value) -> str:
+    return f"{say(runner, 'place')}{text_of(place['file'])}:{int(place['line'])}"
+
+
 def place_of(frame: Value) -> tuple[str, Optional[Value]]:
-    """Where the frame waits and when it began to, as lib/core/notes.c has them."""
-    runner, index = frame["group"]["runner"], slot_of(frame["handle"])[0]
+    """Where the coroutine waits and when it began to, as lib/core/notes.c has them."""
+    runner, index = runner_of(frame), slot_of(frame["handle"])[0]
+    place, began = "", frame["wait"]["began"] if frame["wait"] else None
     if index < runner["note_count"]:
         note = runner["notes"][index]
+        is_fresh = note["turn"] == frame["resumes"]
         is_own = note["handle"]["id"] == frame["handle"]["id"]
-        if is_own and note["turn"] == frame["resumes"] and not note["withdrawn"]:
-            return f", at {text_of(note['file'])}:{int(note['line'])}", note["began"]
-    place = ""
+        if is_own and not note["withdrawn"] and (is_fresh or note["open"]):
+            return place_text(runner, note), note["began"] if is_fresh else began
     if frame["is_form"]:
         block = gdb.lookup_global_symbol("fw__note_item").symtab.static_block()
         ledger = cast(int(frame) + int(frame["size"]), "ledger", block) - 1
-        place = f", at {text_of(ledger['file'])}:{int(ledger['line'])}" if ledger["file"] else ""
-    return place, frame["wait"]["began"] if frame["wait"] else None
+        place = place_text(runner, ledger) if ledger["file"] else ""
+    return place, began
 
 
 def sum_of(value: Value) -> float:
@@ -166,15 +194,9 @@ def sum_of(value: Value) -> float:
 
 
 class Words:
-    """What each wait of the library's says of itself. A method is named for the C function."""
+    """Fills in the words of the library's waits. Each method is named for a C function, and is given
+    that function's state and a way to read its named constants."""
 
-    PLAIN = {
-        "describe_carried": "next frame",
-        "describe_condition": "a condition",
-        "describe_fixed_step": "fixed phase",
-        "describe_held_outcome": "the end of a pause",
-        "describe_predicate": "a condition",
-    }
     STATES = {
         "describe_budget": "budget_wait",
         "describe_contest": "contest",
@@ -193,14 +215,15 @@ class Words:
 
     def of(self, frame: Value) -> str:
         if not frame["wait"]:
-            return "next frame" if frame["resumes"] else "its first turn"
-        kind = wait_kind(frame)[0]
-        if kind in self.PLAIN:
-            return self.PLAIN[kind]
+            return say(runner_of(frame), "next_frame" if frame["resumes"] else "first_turn")
+        if not frame["wait"]["type"]["describe"]:
+            return text_of(frame["wait"]["type"]["words"])
+        kind, block = wait_kind(frame)
         try:
-            return getattr(self, kind)(wait_state(frame, kind, self.STATES[kind]))
+            words = getattr(self, kind)(wait_state(frame, kind, self.STATES[kind]), constants(block))
         except (AttributeError, gdb.error):
             return f"a wait that {kind or 'the program'} describes"
+        return words or say(runner_of(frame), "running")
 
     def read(self, clock: Value) -> float:
         unread = []
@@ -218,67 +241,72 @@ class Words:
         return now
 
     @staticmethod
-    def seconds(passed: float, span: Value) -> str:
+    def seconds(prefix: str, passed: float, span: Value) -> str:
+        describer = gdb.lookup_global_symbol("fw__describe_seconds").value().address
+        text = constants(function_at(describer))
         total, passed = max(float(span), 0), round(max(passed, 0) * 1000) / 1000
         if math.isinf(total):
-            return f"{passed:g} s of for ever"
-        return f"{min(passed, total):g} s of {total:g} s"
+            return printf(text("endless"), prefix, passed)
+        return printf(text("words"), prefix, min(passed, total), total)
 
     def past(self, timer: Value, moment: str = "began") -> float:
         frozen_at = sum_of(timer["queued"]["entry"]["key"])
         now = frozen_at if timer["is_frozen"] else self.read(timer["clock"])
         return now - sum_of(timer[moment])
 
-    def describe_budget(self, wait: Value) -> str:
-        return f"next frame: budget of {float(wait['budget']['seconds_']) * 1000:g} ms spent"
+    def describe_budget(self, wait: Value, text: Constants) -> str:
+        return printf(text("words"), float(wait["budget"]["seconds_"]) * 1000)
 
-    def describe_contest(self, wait: Value) -> str:
+    def describe_contest(self, wait: Value, text: Constants) -> str:
         kind, count = str(wait["kind"]), int(wait["count"])
         if kind == "FW_CONTEST_TIMEOUT":
-            return "timeout: " + self.seconds(self.past(wait["timer"]), wait["seconds"])
+            return self.seconds(text("timeout").string(), self.past(wait["timer"]), wait["seconds"])
         if kind == "FW_CONTEST_ALL":
-            return f"all: {int(wait['succeeded'])} of {count} done"
-        return f"{'race' if kind == 'FW_CONTEST_RACE' else 'any'} of {count}"
+            return printf(text("all"), int(wait["succeeded"]), count)
+        return printf(text("race" if kind == "FW_CONTEST_RACE" else "any"), count)
 
-    def describe_outcome_wait(self, wait: Value) -> str:
+    def describe_outcome_wait(self, wait: Value, text: Constants) -> str:
         other = wait["watch"]["frame"]
         if not other:
-            return "running"
-        verbs = {"WATCH_JOINER": "join", "WATCH_AWAITER": "child", "WATCH_BYSTANDER": "end of"}
-        words = f"{verbs[str(wait['watch']['role'])]} `{text_of(other['name'])}`"
-        return words + (": not released" if other["withholding"] else "")
+            return ""
+        verb = text("verbs")[int(wait["watch"]["role"])].string()
+        note = text("not_released").string() if other["withholding"] else ""
+        return printf(text("words"), verb, text_of(other["name"]), note)
 
-    def describe_park(self, wait: Value) -> str:
-        return text_of(wait["label"]) if wait["label"] else "a wake"
+    def describe_park(self, wait: Value, text: Constants) -> str:
+        return text_of(wait["label"] or text("no_label"))
 
-    def describe_phase(self, wait: Value) -> str:
+    def describe_phase(self, wait: Value, text: Constants) -> str:
         phase = int(wait["phase"])
-        words = {0: "fixed phase", 1: "late phase"}.get(phase, f"phase {phase}")
-        return words + ("" if wait["queue"]["has_run"] else ", which has never been run")
+        note = "" if wait["queue"]["has_run"] else text("never_run").string()
+        if phase < 2:
+            return printf(text("late" if phase else "fixed"), note)
+        return printf(text("other"), phase, note)
 
-    def describe_sampling(self, wait: Value) -> str:
-        return "tween: " + self.seconds(self.past(wait["end"]), wait["seconds"])
+    def describe_sampling(self, wait: Value, text: Constants) -> str:
+        return self.seconds(text("prefix").string(), self.past(wait["end"]), wait["seconds"])
 
-    def describe_sleep(self, wait: Value) -> str:
+    def describe_sleep(self, wait: Value, text: Constants) -> str:
         kind, passed, span = str(wait["kind"]), self.past(wait["timer"]), wait["span"]
         if kind == "FW_CLOCK_FRAMES":
-            return f"{min(passed, float(span)):.0f} of {float(span):.0f} frames"
-        return ("unscaled: " if kind == "FW_CLOCK_UNSCALED" else "") + self.seconds(passed, span)
+            return printf(text("frames"), min(passed, float(span)), float(span))
+        prefix = text("unscaled").string() if kind == "FW_CLOCK_UNSCALED" else ""
+        return self.seconds(prefix, passed, span)
 
-    def describe_tick(self, wait: Value) -> str:
+    def describe_tick(self, wait: Value, text: Constants) -> str:
         period = wait["ticker"]["period_"]
-        return "tick: " + self.seconds(float(period) + self.past(wait["timer"], "deadline"), period)
+        passed = float(period) + self.past(wait["timer"], "deadline")
+        return self.seconds(text("prefix").string(), passed, period)
 
-    def describe_tween(self, wait: Value) -> str:
+    def describe_tween(self, wait: Value, text: Constants) -> str:
         timer, seconds = wait["timer"], wait["tween"]["seconds_"]
         passed = self.past(timer) if timer["clock"] else float(seconds)
-        return "tween: " + self.seconds(passed, seconds)
+        return self.seconds(text("prefix").string(), passed, seconds)
 
-    def describe_waiter(self, wait: Value) -> str:
-        signal, verb = wait["list"]["signal"], wait["list"]["type"]["verb"]
+    def describe_waiter(self, wait: Value, text: Constants) -> str:
+        signal, verb = wait["list"]["signal"], wait["list"]["type"]["verb"].string()
         name = text_of(signal["name"]["text"])
-        words = text_of(signal["kind"]) + (f" `{name}`" if name else "")
-        return words + (f": {text_of(verb)}" if verb else "")
+        return printf(text("named" if name else "nameless"), signal["kind"].string(), name, verb)
 
 
 def is_woken(frame: Value) -> bool:
@@ -293,20 +321,20 @@ def is_woken(frame: Value) -> bool:
 
 
 def state_text(frame: Value, words: Words) -> str:
+    runner = runner_of(frame)
     place, began = ("", None) if frame["executing"] else place_of(frame)
     if not is_alive(frame):
         outcomes = {constant("FW_OK"): "returned", constant("FW_FAILED"): "failed"}
-        stage = "not yet joined" if frame["phase"] >= constant("PHASE_ENDED") else "cleaning up"
-        return f"{outcomes.get(int(frame['status']), 'stopped')}, {stage}{place}"
+        stage = "not_joined" if frame["phase"] >= constant("PHASE_ENDED") else "cleaning_up"
+        outcome = outcomes.get(int(frame["status"]), "stopped")
+        return say(runner, outcome) + say(runner, stage) + place
     if frame["executing"]:
-        return "running"
-    text, runner = words.of(frame), frame["group"]["runner"]
-    if is_woken(frame):
-        text += ", woken"
+        return say(runner, "running")
+    text = words.of(frame) + (say(runner, "woken") if is_woken(frame) else "")
     updates = 0 if began is None else int(runner["now"]["update"] - began["update"])
     if updates:
         seconds = float(runner["now"]["seconds"] - began["seconds"])
-        text += f", for {seconds:g} s ({updates} update{'' if updates == 1 else 's'})"
+        text += say(runner, "age", seconds, updates, "" if updates == 1 else "s")
     return text + place
 
 
@@ -327,11 +355,13 @@ def scope_record(group: Value) -> Optional[Value]:
 
 def group_name(group: Value, record: Optional[Value]) -> str:
     name = f" {text_of(record['name']['text'])}".rstrip() if record else ""
+    runner = group["runner"]
     if not group["parent"]:
-        return f"root scope{name}"
+        return say(runner, "root") + name
     if not record:
-        return "a group"
-    return f"scope{name} {id_text(int(record['index']), int(record['generation']))}"
+        return say(runner, "group")
+    number = say(runner, "id", int(record["index"]), int(record["generation"]))
+    return say(runner, "scope") + name + number
 
 
 def newest_first(frame: Value) -> Iterator[Value]:
@@ -349,20 +379,22 @@ def inner_groups(group: Value) -> Iterator[Value]:
         node = node["previous"]
 
 
-def indent(depth: int) -> str:
-    return "  " * min(depth, 20) + (f"[depth {depth}] " if depth > 20 else "")
+def indent(runner: Value, depth: int) -> str:
+    return "  " * min(depth, 20) + (say(runner, "depth", depth) if depth > 20 else "")
 
 
 def member_lines(group: Value, depth: int, held: str, words: Words) -> Iterator[str]:
     """`held` names the paused scope that holds them, if one does."""
+    runner = group["runner"]
     pending = [(frame, depth, "") for frame in newest_first(group["newest_member"])]
     while pending:
         frame, depth, pause = pending.pop()
-        line = f"{indent(depth)}{name_of(frame)}: {state_text(frame, words)}"
+        line = f"{indent(runner, depth)}{name_of(frame)}: {state_text(frame, words)}"
         if not is_alive(frame):
             pause = ""
         elif frame["paused"]:
-            line, pause = f"{line}, paused{held}", f", paused by {name_of(frame)}"
+            line += say(runner, "paused") + held
+            pause = say(runner, "paused_by") + name_of(frame)
         else:
             line += pause + held
         yield line
@@ -381,16 +413,16 @@ def tree_lines(runner: Value) -> Iterator[str]:
         record = None if group["destroyed"] else scope_record(group)
         line = name = group_name(group, record)
         if record and record["time_scale"] != 1:
-            line += f", time scale {float(record['time_scale']):g}"
+            line += say(runner, "time_scale", float(record["time_scale"]))
         if record and record["paused"]:
-            line += ", paused"
+            line += say(runner, "paused")
         if record and int(record["hold"]["state"]) in TIMER_RUNS:
             left = max(-words.past(record["hold"], "deadline"), 0)
-            line += f", paused for {round(left * 1000) / 1000:g} s more"
+            line += say(runner, "paused_for", round(left * 1000) / 1000)
         if not group["destroyed"]:
-            yield indent(depth) + line
+            yield indent(runner, depth) + line
         if group["paused"]:
-            held = f", paused by {name}"
+            held = say(runner, "paused_by") + name
         yield from member_lines(group, depth + 1, held, words)
         pending += [(inner, depth + 1, held) for inner in inner_groups(group)]
 
@@ -402,8 +434,8 @@ def needed_by(frame: Value) -> Iterator[Value]:
         needed = [wait["watch"]["frame"]]
     elif wait := wait_state(frame, "describe_contest", "contest"):
         if str(wait["kind"]) == "FW_CONTEST_ALL" and not wait["over"]:
-            handles = (wait["entrants"][i]["handle"] for i in range(int(wait["count"])))
-            needed = [frame_of(frame["group"]["runner"], handle) for handle in handles]
+            handles = (wait["branches"][i]["handle"] for i in range(int(wait["count"])))
+            needed = [frame_of(runner_of(frame), handle) for handle in handles]
     return (other for other in needed if other and is_alive(other))
 
 
@@ -422,7 +454,7 @@ def deadlock_lines(runner: Value) -> Iterator[str]:
             path.append((needed, needed_by(needed)))
         elif depths[int(needed)] > reported:
             cycle = [frame for frame, _ in path[depths[int(needed)] :]] + [needed]
-            yield "deadlock: " + " -> ".join(map(name_of, cycle))
+            yield say(runner, "deadlock") + say(runner, "needs").join(map(name_of, cycle))
             reported = len(path) - 1
 
 
@@ -638,8 +670,8 @@ def awaiter_of(frame: Value) -> Optional[Value]:
     name = callback.function.name if callback else ""
     if name == "wake_receiver":
         return container(watch["user"], "wait_record", "state")["frame"]
-    if name == "entrant_ended":
-        return cast(watch["user"], "entrant", callback)["contest"]["waiter"]
+    if name == "branch_ended":
+        return cast(watch["user"], "watched_branch", callback)["contest"]["waiter"]
     return cast(watch["user"], "fw_frame") if name == "target_ended" else None
 
 
@@ -679,7 +711,7 @@ class List(gdb.Command):
             raise gdb.GdbError("Usage: fw list")
         runner = find_runner()
         update, seconds = int(runner["frame"]), sum_of(runner["elapsed"])
-        print(f"update {update}, {seconds:g} s, {int(runner['running'])} running")
+        print(say(runner, "heading", update, seconds, int(runner["running"])), end="")
         for lines in (tree_lines, deadlock_lines):
             for line in lines(runner):
                 print(line)

@@ -135,7 +135,9 @@ static void run_phase(fw_runner *runner, int phase) {
     phase_table *table = fw__service_obtain(runner, &table_type);
     phase_queue nobody = {0};
     phase_queue *queue = table ? &table->queues[phase] : &nobody;
-    while (queue->waiters.top) fw_wait_wake(fw__heap_pop(&queue->waiters));
+    for (fw_heap_entry *oldest; (oldest = queue->waiters.top); fw_wait_wake(oldest)) {
+        fw__heap_remove(&queue->waiters, oldest);
+    }
     queue->running = queue->has_run = true;
     fw_runner_flush(runner);
     queue->running = false;

@@ -1,5 +1,5 @@
 /// Futures. The completer may be used on any thread, so it touches nothing of the runner's: it
-/// leaves word in a mailbox, which the runner empties as an update begins. From there on a future
+/// puts itself in a mailbox, which the runner empties as an update begins. From there on a future
 /// is a wait list with one unit.
 #include "../../base/list.h"
 #include "../support/arm.h"
@@ -15,7 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/// Where other threads leave word for a runner. The platform's lock guards both lists.
+/// Where other threads put their completers for a runner. The platform's lock guards both lists.
 typedef struct mailbox {
     fw_service service;
     list_node expected, arrived;

@@ -64,9 +64,3 @@ void fw__heap_remove(fw_heap *heap, fw_heap_entry *entry) {
     heap->top = meld(heap->top, meld_siblings(entry->child));
     entry->child = entry->next = entry->previous = NULL;
 }
-
-fw_heap_entry *fw__heap_pop(fw_heap *heap) {
-    fw_heap_entry *top = heap->top;
-    if (top) fw__heap_remove(heap, top);
-    return top;
-}

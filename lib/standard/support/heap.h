@@ -29,7 +29,4 @@ void fw__heap_add(fw_heap *heap, fw_heap_entry *entry);
 /// Takes out an entry that is in this heap. One that is in no heap is ignored.
 void fw__heap_remove(fw_heap *heap, fw_heap_entry *entry);
 
-/// Takes out the first entry, or returns NULL.
-fw_heap_entry *fw__heap_pop(fw_heap *heap);
-
 #endif

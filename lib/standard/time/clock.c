@@ -45,7 +45,7 @@ void fw__clock_take_reading(fw_clock *clock) {
     for (; unread; unread = unread->below) read_against(unread, &unread->to_parent, unread->parent);
 }
 
-/// Its parent's movement is up to date.
+/// Works out how far the frame has moved the clock. The parent's movement must be up to date.
 static void measure(fw_clock *clock) {
     fw_movement movement = clock->parent->movement;
     double before = 0;

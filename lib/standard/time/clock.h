@@ -134,7 +134,7 @@ void fw__sources_end_frame(fw_sources *sources);
 // Clocks
 
 /// Makes a clock that shows its parent's time and runs at the same rate. `clock` is all zero, or
-/// has been removed. The parent's queue must have promised it a cell.
+/// has been removed. A cell must be reserved for it in the parent's queue.
 void fw__clock_init(fw_clock *clock, fw_clock *parent);
 
 void fw__clock_take_reading(fw_clock *clock);

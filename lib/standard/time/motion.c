@@ -197,12 +197,11 @@ static const fw_wait_type motion_type = {
     .freeze = freeze_motion,
 };
 
-fw_step fw__motion_arm(const fw_tween *tween, fw_tween_writer *write, void *user,
-                       const char *call) {
+fw_step fw__motion_arm(fw_scope_record *scope, const fw_tween *tween, fw_tween_writer *write,
+                       void *user, const char *call) {
     // A tween that has no time left writes its end value immediately, and waits for the next
     // update.
     static const fw_wait_type ended_type = {.describe = describe_tween, .polled = true};
-    fw_scope_record *scope = fw__obtain_current_scope();
     if (!scope) return out_of_memory(call);
     if (tween->target_) fw__motion_release_target(scope->table, tween->target_, tween->size_);
     fw_clock *clock = &scope->clocks[fw__tween_clock(tween)];

@@ -1,6 +1,6 @@
-/// Running tweens. The wait for a tween, its *motion*, sleeps until its timer rings. Until then it
-/// is in a list of its clock's, outside the run queue, and its value is written in these places
-/// only:
+/// Running tweens. The wait for a tween is here called a *motion*. Its coroutine sleeps until the
+/// tween's timer rings. Meanwhile the motion is in a list that belongs to its clock, and the value
+/// is written only at these times:
 ///
 /// - In a pass as each frame begins, for the frame's end.
 /// - In a second pass at that end, if it has begun or its clock has changed since the first.
@@ -30,9 +30,10 @@ double fw__tween_value(const fw_tween *tween, double passed);
 /// that tween wrote, the tween first brings it to the present moment.
 void fw__motion_release_target(fw_scope_table *table, void *address, size_t size);
 
-/// Puts the calling coroutine in the wait for a tween. With no writer, the tween's target is a
-/// float or a double.
-fw_step fw__motion_arm(const fw_tween *tween, fw_tween_writer *write, void *user, const char *call);
+/// Puts the calling coroutine in the wait for a tween. `scope` is its scope, or NULL if there was
+/// no memory for that. With no writer, the tween's target is a float or a double.
+fw_step fw__motion_arm(fw_scope_record *scope, const fw_tween *tween, fw_tween_writer *write,
+                       void *user, const char *call);
 
 /// Makes sure that the next pass over the tweens comes to this scope.
 void fw__scope_note_motion(fw_scope_record *record);

@@ -53,7 +53,7 @@ static inline void put_cell(fw_timer_cell *cells, size_t at, fw_timer_cell cell)
     cell.timer->cell = (uint32_t)at + 1;
 }
 
-/// It adds where it might branch, since no processor could predict the answers.
+/// This uses arithmetic in place of `if`, since a processor cannot predict these comparisons.
 static inline size_t soonest_of_four(const fw_timer_cell *four) {
     size_t left = is_sooner(&four[1], &four[0]);
     size_t right = 2 + is_sooner(&four[3], &four[2]);

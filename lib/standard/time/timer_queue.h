@@ -8,7 +8,8 @@
 #include "../../base/hints.h"
 #include "../support/heap.h"
 
-/// A timer, or the proxy of a clock below, as its queue sees it.
+/// An entry in a queue: a timer, or a *proxy*, which stands for the earliest timer of an inner
+/// clock.
 typedef struct fw_queued {
     /// First, so that an entry is this. The key is when it is due. `next` and `previous` link its
     /// run.
@@ -24,11 +25,12 @@ typedef struct fw_timer_cell {
 
 enum { FW_INLINE_TIMERS = 4 };
 
-/// It must stay at one address.
+/// A queue points into itself, so it must not be moved.
 typedef struct fw_timer_queue {
     fw_timer_cell *cells;
     uint32_t count, capacity;
-    /// Each timer and proxy is promised a cell for its whole life, so adding one never fails.
+    /// How many cells are reserved. Each timer and proxy has one for its whole life, so adding it
+    /// to the queue never fails.
     uint32_t promised;
     fw_queued *latest; ///< The one added last, or NULL if that has been removed.
     fw_timer_cell inline_cells[FW_INLINE_TIMERS];
@@ -38,13 +40,13 @@ void fw__timers_init(fw_timer_queue *queue);
 void fw__timers_free(fw_timer_queue *queue, const fw_runner *owner);
 bool fw__timers_grow(fw_timer_queue *queue, const fw_runner *owner);
 
-/// Makes room to promise one or two more cells. Returns false if there is no memory.
+/// Makes room to reserve one or two more cells. Returns false if there is no memory.
 static inline bool fw__timers_reserve(fw_timer_queue *queue, uint32_t more,
                                       const fw_runner *owner) {
     return queue->promised + more <= queue->capacity || fw__timers_grow(queue, owner);
 }
 
-/// It must have been promised a cell.
+/// A cell must have been reserved for the timer.
 void fw__timers_add(fw_timer_queue *queue, fw_queued *timer);
 
 /// Takes out a timer that is in this queue. One that is in no queue is ignored.

@@ -97,7 +97,7 @@ static void place_on_agenda(fw_clock *clock) {
     if (foresee_first(clock, &proxy->key)) fw__heap_add(&clock->source->agenda, proxy);
 }
 
-/// Its parent is open.
+/// Opens a clock whose parent is open already.
 static void open_below_parent(fw_clock *clock) {
     fw_clock *parent = clock->parent;
     fw__timers_remove(&parent->timers, &clock->proxy);
@@ -184,8 +184,8 @@ static fw_clock *earliest_clock(const fw_source *source, fw_sum limit) {
     return NULL;
 }
 
-/// Coroutines wake one moment at a time, so the scheduler cannot fetch ahead. This does: a stack is
-/// on a page of its own, and looking that up takes longer than a turn.
+/// Starts to fetch the memory of the coroutine that will wake next, which the scheduler cannot know
+/// yet. Its stack is on a page of its own, and looking that page up takes longer than a turn.
 static ALWAYS_INLINE void fetch_waiter(const fw_timer *timer) {
     fetch_lines((const void *)timer->stack, 0, 4);
     if (timer->wait) fetch_lines(fw_wait_frame(timer->wait), 0, 3);

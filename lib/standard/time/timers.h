@@ -3,8 +3,8 @@
 /// Each clock keeps its timers in a queue, by its own time, so a change of rate moves no timer. The
 /// earliest of them is stood for by the clock's *proxy*, which is in one of two places:
 ///
-/// - The proxy of an *open* clock is on its source's agenda, by the source's time. The clock knows
-///   how it runs against the source, so serving its timers costs the same at any depth.
+/// - The proxy of an *open* clock is in its source's heap, the *agenda*, by the source's time. The
+///   clock knows how it runs against the source, so its timers cost the same at any depth.
 /// - The proxy of a closed clock is in its parent's queue, by the parent's time. So it stays right
 ///   when the rate of a clock above it changes.
 ///
@@ -15,8 +15,8 @@
 
 #include "clock.h"
 
-/// At one moment the timers of each rank ring together, oldest first. All that they start or wake
-/// runs before the next rank rings.
+/// The order of the timers that are due at one moment. Those of one rank ring together, oldest
+/// first, and all that they start or wake runs before the next rank rings.
 typedef enum fw_rank { FW_RANK_FIXED_STEP, FW_RANK_TIMER, FW_RANK_TIMEOUT } fw_rank;
 
 typedef enum fw_timer_state {

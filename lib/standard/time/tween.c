@@ -130,7 +130,7 @@ WAIT_STEP_AND_TASK(fw_tween_each, fw_step_tween_each, fw_tween_each_task, "tween
     if (!require(tween && write, call.name, "the tween or its writer is NULL")) {
         return FW_STEP_REFUSED;
     }
-    return fw__motion_arm(tween, write, user, call.name);
+    return fw__motion_arm(fw__obtain_current_scope(), tween, write, user, call.name);
 }
 
 // Moving a float or a double
@@ -144,7 +144,7 @@ static fw_step arm_number(const char *call, void *value, size_t size, double to,
     fw_tween tween = begin_now(0, to, seconds, options);
     fw_tween_take_over(&tween, value, size);
     tween.from_ = size == sizeof(float) ? (double)*(float *)value : *(double *)value;
-    return fw__motion_arm(&tween, NULL, NULL, call);
+    return fw__motion_arm(fw__obtain_current_scope(), &tween, NULL, NULL, call);
 }
 
 WAIT_AND_TASK(fw_tween_float, fw_tween_task, "tween", (float *, value), (float, to),
