@@ -91,7 +91,8 @@ void fw__trace_write_sample(fw_trace *trace, const fw_slot_info *slot,
                             fw_coroutine_note *coroutine) {
     char wait[128];
     fw_inspect_wait(trace->runner, slot->handle, wait, sizeof wait);
-    // In a crowd, a reader takes only this frame's samples as current, so these are always written.
+    // With more coroutines than `detail`, a reader trusts only this update's samples. So that of a
+    // coroutine in focus is written again even if it has not changed.
     bool repeated = coroutine->focused && fw_runner_count(trace->runner) > trace->options.detail;
     uint32_t frame = repeated ? (uint32_t)fw_runner_frame(trace->runner) : 0;
     uint32_t digest = fw__trace_digest(slot->resumes + frame, wait);

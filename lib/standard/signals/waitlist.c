@@ -126,7 +126,7 @@ static bool is_waiter_paused(const waiter *self) {
     return paused;
 }
 
-/// Whether it is a send that must not be delivered, since a rival has won.
+/// Whether it is a send that must not be delivered, since another branch of its race has won.
 static bool has_lost(const fw_waitlist *list, const fw_request *request) {
     return list->type->delivers && request->form && fw__contest_is_lost(request->form);
 }
@@ -266,7 +266,7 @@ static fw_status finish_waiter(void *state) {
     set_state(self, ASIDE);
     fw_status status = take(self->list, &self->request, 0);
     if (status == FW_PENDING) fall_asleep(self);
-    // Taking an item pauses the rivals of its sender, and this may be one of them.
+    // Taking an item pauses the other branches of the sender's race, and this may be one of them.
     fw_wait_keep_turn(self);
     return status;
 }

@@ -75,7 +75,7 @@ void fw__signal_leave(fw_signal *signal);
 typedef void fw_settler(fw_signal *signal, void *bytes, fw_fate fate);
 void *fw__signal_lend(fw_signal *signal, fw_frame *form, fw_settler *settle, size_t size);
 
-/// Takes a unit at once if there is one and nobody is ahead; otherwise joins the list.
+/// Takes a unit now if there is one and nobody is ahead; otherwise joins the list.
 fw_step fw__waitlist_arm(fw_waitlist *list, fw_request request);
 
 /// Takes a unit that no waiter needs, or gives FW_PENDING or FW_CLOSED.

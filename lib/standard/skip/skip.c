@@ -1,7 +1,7 @@
-/// Skipping: playing a scope's frames at once. A skip hangs the scope's clocks on sources of its
-/// own, and has the core focus on the scope's group. It then plays frames just as an update would,
-/// so its members end as watching would leave them. Afterwards the clocks go back to their parents,
-/// ahead.
+/// Skipping: playing a scope's frames now, one after another. A skip hangs the scope's clocks on
+/// sources of its own, and has the core focus on the scope's group. It then plays frames just as an
+/// update would, so its members end as watching would leave them. Afterwards the clocks go back to
+/// their parents, ahead.
 ///
 /// A skip cannot begin in the middle of somebody's turn, so one that is asked for inside the runner
 /// waits in a list until the update, or the frame of the skip around it, has ended.

@@ -64,7 +64,7 @@ fw_step fw_step_channel_receive(fw_channel *channel, void *item);
 FW_MUST_USE_ fw_task fw_channel_receive_task(fw_channel *channel);
 
 /// The item is copied when the task is started. Its delivery decides every race and timeout
-/// directly around the task, so that no rival send is delivered.
+/// directly around the task, so that no other send in it is delivered.
 FW_MUST_USE_ fw_task fw_channel_send_task(fw_channel *channel, const void *item);
 
 /// These give FW_PENDING instead of waiting, and work outside a coroutine too. A rendezvous accepts
