@@ -30,7 +30,7 @@ static bool add_chunk(pool *self, size_t needed) {
     if (size < LARGEST_CHUNK) size *= 2;
     while (size < needed + sizeof(pool_chunk) + POOL_ALIGNMENT) size *= 2;
 
-    pool_chunk *chunk = allocate(&self->allocator, size);
+    pool_chunk *chunk = allocate(self->allocator, size);
     if (!chunk) return false;
     *chunk = (pool_chunk){.older = self->newest_chunk, .size = size};
     self->newest_chunk = chunk;
@@ -42,7 +42,7 @@ static bool add_chunk(pool *self, size_t needed) {
 /// The byte before a large block says how far it was moved to align it.
 static void *take_large(pool *self, size_t size) {
     if (size > SIZE_MAX / 2) return NULL;
-    char *memory = allocate(&self->allocator, size + POOL_ALIGNMENT);
+    char *memory = allocate(self->allocator, size + POOL_ALIGNMENT);
     if (!memory) return NULL;
     char *block = aligned_beyond(memory);
     block[-1] = (char)(block - memory);
@@ -51,7 +51,7 @@ static void *take_large(pool *self, size_t size) {
 
 void fw__pool_give_back_large(pool *self, void *block, size_t size) {
     char *aligned = block;
-    deallocate(&self->allocator, aligned - aligned[-1], size + POOL_ALIGNMENT);
+    deallocate(self->allocator, aligned - aligned[-1], size + POOL_ALIGNMENT);
 }
 
 void *fw__pool_take_new(pool *self, size_t size) {
@@ -68,6 +68,6 @@ void fw__pool_destroy(pool *self) {
     while (self->newest_chunk) {
         pool_chunk *chunk = self->newest_chunk;
         self->newest_chunk = chunk->older;
-        deallocate(&self->allocator, chunk, chunk->size);
+        deallocate(self->allocator, chunk, chunk->size);
     }
 }

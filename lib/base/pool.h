@@ -3,8 +3,7 @@
 #define FW_POOL_H
 
 #include "hints.h"
-
-#include <framewise/core/runner.h>
+#include "memory.h"
 
 enum {
     POOL_ALIGNMENT = 16,
@@ -61,15 +60,6 @@ static inline void pool_give_back(pool *self, void *memory, size_t size) {
     pool_block *block = memory;
     block->next = *first;
     *first = block;
-}
-
-static inline void *allocate(const fw_allocator *allocator, size_t size) {
-    return allocator->allocate(allocator->user, size);
-}
-
-/// NULL is ignored.
-static inline void deallocate(const fw_allocator *allocator, void *block, size_t size) {
-    if (block) allocator->deallocate(allocator->user, block, size);
 }
 
 #endif

@@ -5,8 +5,7 @@
 
 #include "hints.h"
 
-#include <framewise/core/frame.h>
-#include <framewise/core/inspect.h>
+#include <framewise/detail/core.h>
 
 enum { SLOTS_PER_PAGE = 256 };
 

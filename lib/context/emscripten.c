@@ -78,7 +78,7 @@ static char *low_end(const stack *taken) {
 }
 
 stack_pool *fw__stacks_create(const fw_runner_options *options) {
-    stack_pool *stacks = allocate(&options->allocator, sizeof *stacks);
+    stack_pool *stacks = allocate(options->allocator, sizeof *stacks);
     if (!stacks) return NULL;
     *stacks = (stack_pool){
         .allocator = options->allocator,
@@ -95,14 +95,14 @@ static void release_idle(stack_pool *stacks, size_t count) {
     for (; count > 0; count--) {
         stack *idle = stacks->first_idle;
         stacks->first_idle = idle->next_idle;
-        deallocate(&stacks->supplier, idle, block_size(idle->size));
+        deallocate(stacks->supplier, idle, block_size(idle->size));
     }
 }
 
 void fw__stacks_destroy(stack_pool *stacks) {
     fw_allocator allocator = stacks->allocator;
     release_idle(stacks, stacks->idle.count);
-    deallocate(&allocator, stacks, sizeof *stacks);
+    deallocate(allocator, stacks, sizeof *stacks);
 }
 
 void fw__stacks_trim(stack_pool *stacks) {
@@ -133,7 +133,7 @@ stack *fw__stack_take(stack_pool *stacks, size_t size) {
         *link = taken->next_idle;
         idle_take(&stacks->idle);
     } else {
-        taken = size ? allocate(&stacks->supplier, block_size(size)) : NULL;
+        taken = size ? allocate(stacks->supplier, block_size(size)) : NULL;
         if (!taken) return NULL;
         taken->size = size;
     }

@@ -109,10 +109,10 @@ static bool add_slab(stack_source *source, stack_class *class_of) {
     unsigned length = class_of->next_slab_length ? class_of->next_slab_length : FIRST_SLAB_LENGTH;
     while (length > 1 && stride > LARGEST_SLAB / length) length /= 2;
 
-    slab *added = allocate(&source->allocator, sizeof *added);
+    slab *added = allocate(source->allocator, sizeof *added);
     char *memory = added ? map_slab(stride * length) : NULL;
     if (!memory) {
-        deallocate(&source->allocator, added, sizeof *added);
+        deallocate(source->allocator, added, sizeof *added);
         return false;
     }
     *added = (slab){.memory = memory, .stride = stride, .length = length};
@@ -145,7 +145,7 @@ static void remove_slab(stack_source *source, slab *mapped) {
     list_remove(&mapped->node);
     munmap(mapped->memory, mapped->stride * mapped->length);
     if (mapped->guard == GUARD_PROTECTION) give_back_protections(source, mapped);
-    deallocate(&source->allocator, mapped, sizeof *mapped);
+    deallocate(source->allocator, mapped, sizeof *mapped);
 }
 
 /// Returns the memory of these pages to the system, and keeps their addresses.

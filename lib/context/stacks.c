@@ -37,7 +37,7 @@ static void init_class(stack_class *class_of, size_t size, stack_class *next) {
 }
 
 stack_pool *fw__stacks_create(const fw_runner_options *options) {
-    stack_pool *stacks = allocate(&options->allocator, sizeof *stacks);
+    stack_pool *stacks = allocate(options->allocator, sizeof *stacks);
     if (!stacks) return NULL;
     *stacks = (stack_pool){.idle = {.bound = options->pooled_stacks}};
     fw__choose_switch();
@@ -62,9 +62,9 @@ void fw__stacks_destroy(stack_pool *stacks) {
     while (stacks->usual.next) {
         stack_class *other = stacks->usual.next;
         stacks->usual.next = other->next;
-        deallocate(&allocator, other, sizeof *other);
+        deallocate(allocator, other, sizeof *other);
     }
-    deallocate(&allocator, stacks, sizeof *stacks);
+    deallocate(allocator, stacks, sizeof *stacks);
 }
 
 void fw__stacks_trim(stack_pool *stacks) {
@@ -96,7 +96,7 @@ static stack_class *class_for(stack_pool *stacks, size_t size) {
     stack_class *found = stacks->usual.next;
     while (found && found->size != size) found = found->next;
     if (found) return found;
-    found = allocate(&stacks->source.allocator, sizeof *found);
+    found = allocate(stacks->source.allocator, sizeof *found);
     if (!found) return NULL;
     init_class(found, size, stacks->usual.next);
     return stacks->usual.next = found;

@@ -13,7 +13,7 @@ static size_t supplied_size(const stack_class *class_of) {
 }
 
 stack *fw__supplied_take(stack_source *source, stack_class *class_of) {
-    char *block = allocate(&source->supplier, supplied_size(class_of));
+    char *block = allocate(source->supplier, supplied_size(class_of));
     if (!block) return NULL;
     memset(block, 0, CHECKED_GAP);
     char *low = block + CHECKED_GAP;
@@ -27,7 +27,7 @@ void fw__supplied_release(stack_source *source, stack *idle) {
     size_t size = supplied_size(idle->class_of);
     // Valgrind forbids what a stack has shrunk from, and the program may use the block again.
     (void)VALGRIND_MAKE_MEM_UNDEFINED(block, size);
-    deallocate(&source->supplier, block, size);
+    deallocate(source->supplier, block, size);
 }
 
 #endif

@@ -84,10 +84,10 @@ static void *create_fiber(fiber_stack *own, size_t size) {
 
 // A jmp_buf must be aligned to 16, as malloc's blocks are on x64.
 stack *fw__source_take(stack_source *source, stack_class *class_of) {
-    fiber_stack *made = allocate(&source->allocator, sizeof *made);
+    fiber_stack *made = allocate(source->allocator, sizeof *made);
     void *handle = made ? create_fiber(made, class_of->size) : NULL;
     if (!handle) {
-        deallocate(&source->allocator, made, sizeof *made);
+        deallocate(source->allocator, made, sizeof *made);
         return NULL;
     }
     made->common = (stack){.class_of = class_of, .guarded = true};
@@ -99,7 +99,7 @@ stack *fw__source_take(stack_source *source, stack_class *class_of) {
 
 void fw__source_release(stack_source *source, stack *idle) {
     DeleteFiber(((fiber_stack *)idle)->start.fiber);
-    deallocate(&source->allocator, idle, sizeof(fiber_stack));
+    deallocate(source->allocator, idle, sizeof(fiber_stack));
 }
 
 context fw__context_begin(stack *taken, void (*entry)(void), const char *name) {

@@ -120,7 +120,7 @@ bool fw_defer_teardown(void (*function)(void *argument), void *argument) {
     return true;
 }
 
-bool fw_waive_ending_(void) {
+bool fw_waive_ending(void) {
     fw_frame *frame = here()->frame;
     if (!may_step(__func__)) return false;
     bool calls_more = frame->own.newest_child || frame->kept || frame->has_ledger ||

@@ -1,25 +1,49 @@
-/// The calls by which a driver runs coroutines, and the *focus* by which it runs one group alone.
-///
-/// A focus must cost nothing for the coroutines outside it. So it marks the groups inside, and
-/// moves their members to the top of the run queue's `next` array, above a *floor*. Each driven
-/// frame then takes only what lies above the floor. An outsider that is woken is sidelined when its
-/// turn comes, and put back when the focus ends. Focuses nest, and going back to an outer one costs
-/// nothing for its members.
+#include "drive.h"
+
 #include "group.h"
 #include "scheduler.h"
 #include "site.h"
 #include "tree.h"
 
-void fw_runner_drive_before_hooks(fw_runner *runner, fw_driver *call, void *user) {
-    runner->before_hooks = (driver){call, user};
+#include <string.h>
+
+void *fw_extension_find(const fw_runner *runner, const fw_extension_type *type) {
+    fw_extension *found = runner->newest_extension;
+    while (found && found->type != type) found = found->older;
+    return found;
 }
 
-void fw_runner_drive_before_due(fw_runner *runner, fw_driver *call, void *user) {
-    runner->before_due = (driver){call, user};
+static void tell_extension(fw_extension *extension, fw_moment moment) {
+    if (extension->type->at[moment]) call_noexcept(extension->type->at[moment], extension);
 }
 
-void fw_runner_drive_after_woken(fw_runner *runner, fw_driver *call, void *user) {
-    runner->after_woken = (driver){call, user};
+static OUT_OF_LINE fw_extension *add_extension(fw_runner *runner, const fw_extension_type *type) {
+    fw_extension *added = pool_take(&runner->pool, type->size);
+    if (!added) return NULL;
+    memset(added, 0, type->size);
+    *added = (fw_extension){type, runner, runner->newest_extension};
+    runner->newest_extension = added;
+    tell_extension(added, FW_AT_CREATION);
+    return added;
+}
+
+void *fw_extension_obtain(fw_runner *runner, const fw_extension_type *type) {
+    fw_extension *found = fw_extension_find(runner, type);
+    return found ? found : add_extension(runner, type);
+}
+
+void fw__tell_extensions(fw_runner *runner, fw_moment moment) {
+    for (fw_extension *each = runner->newest_extension; each; each = each->older) {
+        tell_extension(each, moment);
+    }
+}
+
+void fw__destroy_extensions(fw_runner *runner) {
+    for (fw_extension *newest; (newest = runner->newest_extension);) {
+        runner->newest_extension = newest->older;
+        tell_extension(newest, FW_AT_DESTRUCTION);
+        pool_give_back(&runner->pool, newest, newest->type->size);
+    }
 }
 
 fw_sum fw_drive_reached(const fw_runner *runner) {
@@ -77,6 +101,7 @@ fw_focus fw_drive_focus(fw_group *group) {
     fw__queue_keep_room(queue, runner->running, &runner->pool.allocator);
     queue->floor = queue->next_count;
     while (!list_is_empty(&gathered)) queue_for_next_update(queue, pop_frame(&gathered));
+    fw__tell_extensions(runner, FW_AT_FOCUS);
     return outer;
 }
 
@@ -99,6 +124,7 @@ void fw_drive_unfocus(fw_runner *runner, fw_focus outer) {
     // Those outside go on counting their wakes from where they were.
     runner->pass = outer.pass_;
     group_release(left);
+    fw__tell_extensions(runner, FW_AT_FOCUS);
 }
 
 bool fw_drive_is_within(const fw_group *group, const fw_group *focus) {

@@ -44,7 +44,7 @@ const fw_frame_type *fw_frame_type_of(const fw_frame *frame) {
     return frame->type;
 }
 
-void fw_frame_set_name(fw_frame *frame, const char *name) {
+void fw_coroutine_set_name(fw_frame *frame, const char *name) {
     frame->name = name;
 }
 
@@ -52,7 +52,7 @@ fw_frame *fw_frame_owner(const fw_frame *frame) {
     return frame->owner;
 }
 
-bool fw_frame_is_form(const fw_frame *frame) {
+bool fw_coroutine_is_form(const fw_frame *frame) {
     return frame->is_form;
 }
 

@@ -21,22 +21,18 @@ fw_group *fw_group_current(fw_runner *runner) {
     return current_group(runner);
 }
 
-fw_group *fw_group_create(fw_group *parent, void *user, void (*destroyed)(void *user)) {
+fw_group *fw_group_create(fw_group *parent, void *scope, void (*destroyed)(void *scope)) {
     fw_group *group = pool_take(&parent->runner->pool, sizeof *group);
     if (!group) return NULL;
     fw__group_init(group, parent->runner, parent);
-    group->user = user;
+    group->scope = scope;
     group->on_destroyed = destroyed;
     return group;
 }
 
-void *fw_group_user(const fw_group *group) {
-    return group->user;
-}
-
-void *fw_group_find(const fw_group *group, void (*destroyed)(void *user)) {
-    while (group && (group->on_destroyed != destroyed || group->destroyed)) group = group->parent;
-    return group ? group->user : NULL;
+void *fw_group_scope(const fw_group *group) {
+    while (group->destroyed) group = group->parent;
+    return group->scope;
 }
 
 bool fw__group_is_stopping(const fw_group *group) {

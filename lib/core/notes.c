@@ -32,12 +32,12 @@ wait_place fw__place_of_wait(fw_frame *frame) {
 }
 
 void fw__free_notes(fw_runner *runner) {
-    deallocate(&runner->pool.allocator, runner->notes, runner->note_count * sizeof(wait_note));
+    deallocate(runner->pool.allocator, runner->notes, runner->note_count * sizeof(wait_note));
 }
 
 static bool grow_wait_notes(fw_runner *runner) {
     size_t count = (size_t)runner->slots.count * 2;
-    wait_note *notes = allocate(&runner->pool.allocator, count * sizeof *notes);
+    wait_note *notes = allocate(runner->pool.allocator, count * sizeof *notes);
     if (!notes) return false;
     memset(notes, 0, count * sizeof *notes);
     if (runner->notes) memcpy(notes, runner->notes, runner->note_count * sizeof *notes);

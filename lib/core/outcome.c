@@ -267,12 +267,6 @@ fw_status fw_watch_status(const fw_watch *watch) {
     return is_collectable(watch->frame) ? (fw_status)watch->frame->status : FW_PENDING;
 }
 
-fw_status fw_watch_collect(fw_watch *watch, void *out, size_t size, fw_error *error) {
-    if (!fw__frame_result_fits(watch->frame, out, size, __func__)) return FW_MISUSE;
-    if (!is_collectable(watch->frame)) return FW_PENDING;
-    return fw__collect_now(watch->frame, out, size, error);
-}
-
 fw_status fw_watch_hand_over(fw_watch *watch, void *out, size_t size, fw_error *error) {
     fw_frame *frame = watch->frame;
     if (!caller_is(SITE_CALLBACK) || !here()->frame->executing || !here()->frame->wait) {

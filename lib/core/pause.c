@@ -27,7 +27,7 @@ void fw__bench(fw_frame *frame, bool was_woken) {
 }
 
 static void tell_wait(fw_runner *runner, fw_frame *frame) {
-    site_call(runner, frame, SITE_CALLBACK, frame->wait->resumed, frame->wait->state);
+    site_call(runner, frame, SITE_CALLBACK, frame->wait->type->resumed, frame->wait->state);
 }
 
 /// Empties a bench. Each frame goes back to the run queue, unless it is under another pause.
@@ -45,7 +45,7 @@ static void clear_bench(fw_runner *runner, list_node *bench) {
         } else {
             queue_overdue(&runner->queue, frame);
         }
-        if (frame->wait && frame->wait->resumed) tell_wait(runner, frame);
+        if (frame->wait && frame->wait->type->resumed) tell_wait(runner, frame);
     }
 }
 

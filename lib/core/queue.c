@@ -17,7 +17,7 @@ void fw__queue_init(run_queue *queue) {
 /// The two arrays are the halves of one block, and trade places in each update.
 static void free_arrays(run_queue *queue, const fw_allocator *allocator) {
     fw_frame **block = queue->due < queue->next ? queue->due : queue->next;
-    deallocate(allocator, block, 2 * sizeof(fw_frame *) * queue->capacity);
+    deallocate(*allocator, block, 2 * sizeof(fw_frame *) * queue->capacity);
 }
 
 void fw__queue_destroy(run_queue *queue, const fw_allocator *allocator) {
@@ -37,7 +37,7 @@ static void close_gaps(run_queue *queue) {
 static bool grow_queue(run_queue *queue, const fw_allocator *allocator) {
     if (queue->capacity == MAX_CAPACITY) return false;
     uint32_t capacity = queue->capacity ? queue->capacity * 2 : FIRST_CAPACITY;
-    fw_frame **block = allocate(allocator, 2 * sizeof(fw_frame *) * capacity);
+    fw_frame **block = allocate(*allocator, 2 * sizeof(fw_frame *) * capacity);
     if (!block) return false;
     for (uint32_t i = 0; i < queue->due_count; i++) block[i] = queue->due[i];
     for (uint32_t i = 0; i < queue->next_count; i++) block[capacity + i] = queue->next[i];

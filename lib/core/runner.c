@@ -1,16 +1,15 @@
-/// The runner itself: making and destroying it, the extensions that live as long as it does, and
-/// the update, which is a short list of calls into the scheduler. Nothing in the core depends on
-/// this file.
+/// The runner itself: making and destroying it, and the update, which is a short list of calls into
+/// the scheduler and the extensions. Nothing in the core depends on this file.
 #include "../base/checkers.h"
 #include "../base/dump_words.h"
 #include "active.h"
 #include "cleanup.h"
+#include "drive.h"
 #include "forks.h"
 #include "group.h"
 #include "hooks.h"
 #include "notes.h"
 #include "scheduler.h"
-#include "testing.h"
 
 #include <framewise/core/coroutine.h>
 
@@ -18,45 +17,6 @@
 #include <stdlib.h>
 
 enum { DEFAULT_MAX_WAKES = 100000, DEFAULT_POOLED_STACKS = 1024 };
-
-// Extensions
-
-typedef struct extension {
-    struct extension *older;
-    const void *key;
-    void *data;
-    void (*destroy)(void *data);
-} extension;
-
-static const extension *find_extension(const fw_runner *runner, const void *key) {
-    const extension *found = runner->newest_extension;
-    while (found && found->key != key) found = found->older;
-    return found;
-}
-
-bool fw_runner_add_extension(fw_runner *runner, const void *key, void *data,
-                             void (*destroy)(void *data)) {
-    extension *added = find_extension(runner, key) ? NULL : pool_take(&runner->pool, sizeof *added);
-    if (!added) return false;
-    *added = (extension){runner->newest_extension, key, data, destroy};
-    runner->newest_extension = added;
-    return true;
-}
-
-void *fw_runner_extension(const fw_runner *runner, const void *key) {
-    const extension *found = find_extension(runner, key);
-    return found ? found->data : NULL;
-}
-
-/// Runs each extension's destructor, newest first.
-static void destroy_extensions(fw_runner *runner) {
-    while (runner->newest_extension) {
-        extension newest = *runner->newest_extension;
-        pool_give_back(&runner->pool, runner->newest_extension, sizeof newest);
-        runner->newest_extension = newest.older;
-        if (newest.destroy) newest.destroy(newest.data);
-    }
-}
 
 // Making and destroying
 
@@ -91,7 +51,7 @@ fw_runner *fw_runner_create(const fw_runner_options *options) {
         return NULL;
     }
     fw_runner_options settings = with_defaults(options);
-    fw_runner *runner = allocate(&settings.allocator, sizeof *runner);
+    fw_runner *runner = allocate(settings.allocator, sizeof *runner);
     if (!runner) return NULL;
     *runner = (fw_runner){
         .max_coroutines = settings.max_coroutines,
@@ -104,7 +64,7 @@ fw_runner *fw_runner_create(const fw_runner_options *options) {
         .pool = {.allocator = settings.allocator, .limit = HEAP_IS_CHECKED ? 0 : POOL_LIMIT},
     };
     if (!runner->stacks) {
-        deallocate(&settings.allocator, runner, sizeof *runner);
+        deallocate(settings.allocator, runner, sizeof *runner);
         return NULL;
     }
     fw__queue_init(&runner->queue);
@@ -149,7 +109,7 @@ static void end_everything(void *destroyed) {
     fw_runner *runner = destroyed;
     runner->destroying = true;
     destroy_groups(runner);
-    destroy_extensions(runner);
+    fw__destroy_extensions(runner);
     end_forgotten_watches(runner);
     fw__remove_all_hooks(runner);
 }
@@ -158,7 +118,7 @@ static void free_if_unused(fw_runner *runner) {
     if (!runner->destroyed || runner->blocks_out > 0) return;
     fw_allocator allocator = runner->pool.allocator;
     fw__pool_destroy(&runner->pool);
-    deallocate(&allocator, runner, sizeof *runner);
+    deallocate(allocator, runner, sizeof *runner);
 }
 
 void fw_runner_destroy(fw_runner *runner) {
@@ -204,10 +164,6 @@ static void begin_pass(fw_runner *runner, site *outer) {
     runner->chain = 0;
 }
 
-static void call_driver(const driver *which) {
-    if (which->call) call_noexcept(which->call, which->user);
-}
-
 static void end_pass(fw_runner *runner, const site *outer) {
     runner->updating = false;
     site_leave(outer);
@@ -237,16 +193,17 @@ void fw_runner_update(fw_runner *runner, double dt) {
     fw__queue_advance(&runner->queue);
     count_down_pause_checks(runner);
 
-    call_driver(&runner->before_hooks);
+    fw__tell_extensions(runner, FW_BEFORE_HOOKS);
     announce(runner, EVENT_BEFORE_UPDATE, FW_NO_HANDLE);
+    fw__tell_extensions(runner, FW_AFTER_HOOKS);
     fw__run_woken(runner);
     runner->reached = runner->elapsed;
-    call_driver(&runner->before_due);
+    fw__tell_extensions(runner, FW_BEFORE_DUE);
     // Until here, a wait that begins will have lasted through some of this update.
     runner->now = (wait_start){runner->frame, runner->elapsed.whole + runner->elapsed.fraction};
     fw__run_due(runner);
     fw__run_woken(runner);
-    call_driver(&runner->after_woken);
+    fw__tell_extensions(runner, FW_AFTER_WOKEN);
     if (runner->first_failed_fork) fw__check_failed_forks(runner);
     announce(runner, EVENT_AFTER_UPDATE, FW_NO_HANDLE);
     fw__stacks_trim(runner->stacks);
@@ -258,7 +215,7 @@ void fw_runner_flush(fw_runner *runner) {
     site outer;
     begin_pass(runner, &outer);
     fw__run_woken(runner);
-    call_driver(&runner->after_woken);
+    fw__tell_extensions(runner, FW_AFTER_WOKEN);
     end_pass(runner, &outer);
 }
 
@@ -308,16 +265,4 @@ double fw_runner_dt(const fw_runner *runner) {
 
 fw_sum fw_runner_elapsed(const fw_runner *runner) {
     return runner->elapsed;
-}
-
-void fw__test_set_generation(fw_runner *runner, uint32_t free_index, uint32_t generation) {
-    slots_at(&runner->slots, free_index)->generation = generation;
-}
-
-void fw__test_unpooled(fw_runner *runner) {
-    runner->pool.limit = 0;
-}
-
-void fw__test_old_kernel(fw_runner *runner, size_t guards) {
-    fw__stacks_limit_guards(runner->stacks, guards);
 }

@@ -342,9 +342,9 @@ fw_handle fw_fork(fw_task task) {
     return fork;
 }
 
-fw_status fw_try_fork_from(const fw_task *task, fw_handle *handle, fw_error *error) {
+fw_status fw_fork_branch(const fw_task *task, fw_handle *handle, fw_error *error) {
     *handle = FW_NO_HANDLE;
-    const char *call = "fw_try_fork";
+    const char *call = "a combinator";
     fw_runner *runner = require_runner(call);
     if (!runner || !task_is_sound(task, call)) return FW_MISUSE;
     fw_group *group = current_group(runner);
@@ -355,10 +355,6 @@ fw_status fw_try_fork_from(const fw_task *task, fw_handle *handle, fw_error *err
     *handle = frame->handle;
     launch(runner, frame, START_FORKED, task->eager_);
     return FW_OK;
-}
-
-fw_status fw_try_fork(fw_task task, fw_handle *handle, fw_error *error) {
-    return fw_try_fork_from(&task, handle, error);
 }
 
 fw_handle fw_runner_start(fw_runner *runner, fw_task task) {

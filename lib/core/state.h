@@ -1,7 +1,7 @@
 /// Everything that the core remembers: the runner, its run queue, its groups, and a frame for each
 /// coroutine. This file holds the structs and the table of the states that a frame may be in. It
 /// changes nothing itself. Each field that takes part in that table names the one file that writes
-/// it, and validate.c checks a whole runner against the table.
+/// it, and tests/model/validate.c checks a whole runner against the table.
 #ifndef FW_STATE_H
 #define FW_STATE_H
 
@@ -10,8 +10,7 @@
 #include "../base/slots.h"
 #include "../context/context.h"
 
-#include <framewise/core/drive.h>
-#include <framewise/core/frame.h>
+#include <framewise/detail/core.h>
 
 /// How far a coroutine is on its way out. A frame only ever moves down this list.
 typedef enum frame_phase {
@@ -175,7 +174,6 @@ typedef struct wait_start {
 typedef struct wait_record {
     const fw_wait_type *type;
     fw_frame *frame;
-    void (*resumed)(void *state); ///< From `fw_wait_on_resume`, or NULL.
     uint32_t size;
     bool passes_on;  ///< If it finishes with FW_FAILED, the frame fails.
     bool decided;    ///< It has been woken with an outcome that cannot be undone.
@@ -212,8 +210,8 @@ struct fw_group {
     list_node node;     ///< In the parent's `children`.
     fw_frame *newest_member;
     list_node bench; ///< Frames whose turn came while this group was paused.
-    void *user;
-    void (*on_destroyed)(void *user);
+    void *scope;
+    void (*on_destroyed)(void *scope);
     struct cleanup *newest_cleanup;
 
     /// Names the latest focus that took it in. Those inside a focus have higher numbers than it.
@@ -257,11 +255,6 @@ typedef struct run_queue {
     uint32_t floor;    ///< The entries of `next` below this index are all out of focus.
     uint32_t closings; ///< How often the gaps in `next` have been closed, which moves its entries.
 } run_queue;
-
-typedef struct driver {
-    fw_driver *call;
-    void *user;
-} driver;
 
 struct fw_runner {
     run_queue queue;
@@ -307,7 +300,6 @@ struct fw_runner {
     uint32_t turn_hooks;     ///< How many hook sets have `resumed` or `suspended`.
     uint32_t lifetime_hooks; ///< How many have `started` or `finished`.
 
-    driver before_hooks, before_due, after_woken;
     fw_group *in_focus; ///< Holds a reference. NULL if everyone runs.
 
     struct failed_fork *first_failed_fork, *last_failed_fork; ///< See forks.h.
@@ -323,7 +315,7 @@ struct fw_runner {
     uint64_t pauses; ///< How often a group has been paused. It dates each group's `paused_by`.
     fw_group root;
 
-    struct extension *newest_extension;
+    fw_extension *newest_extension;
     struct wait_note *notes; ///< By slot: see notes.h.
     size_t note_count;
     const struct fw_dump_words *words; ///< For the gdb script: see dump_words.h.

@@ -26,7 +26,7 @@ static void mark_destroyed(fw_group *group, void *unused) {
     if (group->destroyed || !group->parent) return;
     group->destroyed = true;
     fw_group_set_paused(group, false);
-    if (group->on_destroyed) group->on_destroyed(group->user);
+    if (group->on_destroyed) group->on_destroyed(group->scope);
 }
 
 /// A cleanup may destroy a group around its own. That walk comes here too, and runs the rest first.

@@ -38,20 +38,6 @@ void fw_wait_wake(void *state) {
     if (wait->frame->wait == wait && !wait->type->polled) fw__wake(wait->frame, false);
 }
 
-void fw_wait_wake_or_poll(void *state) {
-    const wait_record *wait = wait_of(state);
-    fw_frame *frame = wait->frame;
-    if (frame->wait != wait) return;
-    if (RARELY(wait->type->polled)) {
-        // Its turn in progress will put it back in the queue.
-        if (frame->executing) return;
-        fw_runner *runner = frame_runner(frame);
-        queue_remove(&runner->queue, frame);
-        fw__queue_keep_room(&runner->queue, runner->running, &runner->pool.allocator);
-    }
-    fw__wake(frame, false);
-}
-
 void fw_wait_wake_decided(void *state) {
     wait_of(state)->decided = true;
     fw_wait_wake(state);
@@ -81,19 +67,15 @@ void fw_wait_set_test(void *state, bool (*test)(void *argument), void *argument)
     wait_of(state)->argument = argument;
 }
 
-void fw_wait_on_resume(void *state, void (*resumed)(void *state)) {
-    wait_of(state)->resumed = resumed;
-}
-
-fw_frame *fw_wait_frame(const void *state) {
+fw_frame *fw_wait_coroutine(const void *state) {
     return wait_of(state)->frame;
 }
 
-fw_frame *fw_frame_next_owned(const fw_frame *frame, const fw_frame *top) {
+fw_frame *fw_coroutine_next_owned(const fw_frame *frame, const fw_frame *top) {
     return next_owned(frame, top, true);
 }
 
-void *fw_frame_wait_state(const fw_frame *frame, const fw_wait_type *type) {
+void *fw_coroutine_wait_state(const fw_frame *frame, const fw_wait_type *type) {
     return wait_state(frame, type);
 }
 

@@ -23,8 +23,8 @@ fw_watch *fw__find_watch(const fw_frame *frame, watch_role role) {
     return watch;
 }
 
-void fw_frame_each_watcher(const fw_frame *frame, void (*visit)(void *user, fw_handle watcher),
-                           void *user) {
+void fw_coroutine_each_watcher(const fw_frame *frame, void (*visit)(void *user, fw_handle watcher),
+                               void *user) {
     for (const fw_watch *watch = frame->own.first_watch; watch;) {
         if (watch->watcher.id) visit(user, watch->watcher);
         watch = following(watch) == frame->own.first_watch ? NULL : following(watch);

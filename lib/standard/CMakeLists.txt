@@ -15,7 +15,6 @@ add_library(framewise_standard
   skip/skip.c
   support/heap.c
   support/platform.c
-  support/service.c
   time/clock.c
   time/easing.c
   time/motion.c

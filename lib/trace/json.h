@@ -4,7 +4,7 @@
 #ifndef FRAMEWISE_TRACE_JSON_H
 #define FRAMEWISE_TRACE_JSON_H
 
-#include <framewise/core.h>
+#include <framewise/detail/core.h>
 
 typedef struct fw_json {
     bool (*write)(void *user, const char *text, size_t size);

@@ -4,7 +4,6 @@
 #include "../base/text.h"
 #include "shared.h"
 
-#include <framewise/detail/standard.h>
 #include <framewise/standard/loop.h>
 
 enum { STARTS_PER_DETAIL = 8 };
@@ -221,13 +220,11 @@ static void write_skip(fw_trace *trace, const fw_skip_info *skip) {
 
 // Opening and closing
 
-/// The extension through which a runner's destruction reaches its traces.
+/// The extension through which skips, and the runner's destruction, reach its traces.
 typedef struct trace_list {
+    fw_extension extension;
     fw_trace *first;
-    fw_allocator allocator;
 } trace_list;
-
-static const char list_key = 0;
 
 static void on_runner_destroyed(void *data) {
     trace_list *list = data;
@@ -236,30 +233,25 @@ static void on_runner_destroyed(void *data) {
         trace->runner = NULL;
         settle(trace);
     }
-    list->allocator.deallocate(list->allocator.user, list, sizeof *list);
 }
 
-static void on_skip(void *data, const fw_skip_info *skip) {
-    for (fw_trace *trace = ((trace_list *)data)->first; trace; trace = trace->next) {
+static void on_focus(void *data) {
+    const trace_list *list = data;
+    const fw_skip_info *skip = fw_latest_skip(list->extension.runner);
+    for (fw_trace *trace = list->first; trace && skip; trace = trace->next) {
         if (fw__trace_recording(trace)) (skip->has_ended ? write_skip : note_skip)(trace, skip);
     }
 }
 
-static trace_list *require_list(fw_runner *runner) {
-    trace_list *list = fw_runner_extension(runner, &list_key);
-    if (list) return list;
-    fw_allocator allocator = fw_runner_allocator(runner);
-    list = allocator.allocate(allocator.user, sizeof *list);
-    if (!list) return NULL;
-    *list = (trace_list){.allocator = allocator};
-    if (fw_runner_add_extension(runner, &list_key, list, on_runner_destroyed)) return list;
-    allocator.deallocate(allocator.user, list, sizeof *list);
-    return NULL;
-}
+static const fw_extension_type trace_list_type = {
+    .size = sizeof(trace_list),
+    .at[FW_AT_FOCUS] = on_focus,
+    .at[FW_AT_DESTRUCTION] = on_runner_destroyed,
+};
 
 static void free_trace(fw_trace *trace) {
     if (trace->runner) {
-        trace_list *list = fw_runner_extension(trace->runner, &list_key);
+        trace_list *list = fw_extension_find(trace->runner, &trace_list_type);
         fw_trace **link = &list->first;
         while (*link != trace) link = &(*link)->next;
         *link = trace->next;
@@ -269,7 +261,7 @@ static void free_trace(fw_trace *trace) {
     array_free(&trace->skips, sizeof(fw_skip_note), trace->allocator);
     array_free(&trace->slots, sizeof(fw_slot_note), trace->allocator);
     array_free(&trace->scopes, sizeof(fw_scope_note), trace->allocator);
-    trace->allocator.deallocate(trace->allocator.user, trace, sizeof *trace);
+    deallocate(trace->allocator, trace, sizeof *trace);
 }
 
 static fw_trace_options resolve_options(const fw_trace_options *given) {
@@ -287,14 +279,12 @@ fw_trace *fw_trace_stream(fw_runner *runner,
         fw_misuse("fw_trace_stream", "the %s is NULL", runner ? "write function" : "runner");
         return NULL;
     }
-    trace_list *list = require_list(runner);
-    fw_trace *trace = list ? list->allocator.allocate(list->allocator.user, sizeof *trace) : NULL;
+    trace_list *list = fw_extension_obtain(runner, &trace_list_type);
+    fw_allocator allocator = fw_runner_allocator(runner);
+    fw_trace *trace = list ? allocate_zeroed(allocator, sizeof *trace) : NULL;
     if (!trace) return NULL;
-
-    // A literal would put the whole buffer on the stack, which may be a coroutine's.
-    memset(trace, 0, sizeof *trace);
     trace->runner = runner;
-    trace->allocator = list->allocator;
+    trace->allocator = allocator;
     trace->options = resolve_options(options);
     trace->origin = fw_real_time(runner);
     trace->json.write = write;
@@ -312,7 +302,7 @@ fw_trace *fw_trace_stream(fw_runner *runner,
     trace->hooks = fw_runner_add_hooks(runner, &hooks, trace);
     // This one is apart, so that the runner prints its warnings again when recording stops.
     trace->warning_hooks = fw_runner_add_hooks(runner, &(fw_hooks){.warning = on_warning}, trace);
-    bool hooked = trace->hooks && trace->warning_hooks && fw_set_skip_hook(runner, on_skip, list);
+    bool hooked = trace->hooks && trace->warning_hooks;
     uint64_t most = trace->options.max_bytes;
     trace->json.limit = most > CLOSING_BYTES ? most - CLOSING_BYTES : 0;
     fw__json_raw(&trace->json, header);

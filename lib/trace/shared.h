@@ -6,10 +6,10 @@
 #ifndef FRAMEWISE_TRACE_SHARED_H
 #define FRAMEWISE_TRACE_SHARED_H
 
-#include "../base/array.h"
+#include "../base/memory.h"
 #include "json.h"
 
-#include <framewise/standard/scope.h>
+#include <framewise/detail/standard.h>
 #include <framewise/trace.h>
 
 /// A slot as a "slots" event gives it.

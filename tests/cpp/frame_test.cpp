@@ -1,10 +1,6 @@
 // Custom frames: fw::task<T, Frame>.
 #include "support.hpp"
 
-extern "C" {
-#include "testing.h"
-}
-
 #include <stdexcept>
 
 /// Has every member, and logs each.
@@ -247,5 +243,5 @@ static void frames_in_every_way() {
 }
 
 TEST(running_out_of_memory_for_a_frame_leaks_nothing_and_leaves_nobody_waiting) {
-    sweep_memory(frames_in_every_way, fw__test_unpooled);
+    sweep_memory(frames_in_every_way, stop_pooling);
 }

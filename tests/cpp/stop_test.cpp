@@ -1,10 +1,6 @@
 // What a stop destroys, and when; scopes; and memory.
 #include "support.hpp"
 
-extern "C" {
-#include "testing.h"
-}
-
 #include <array>
 
 /// Counts itself, and is on the heap for the sanitizers.
@@ -358,5 +354,5 @@ static void tour_in_a_scope() {
 }
 
 TEST(running_out_of_memory_anywhere_is_a_failure) {
-    sweep_memory(tour_in_a_scope, fw__test_unpooled);
+    sweep_memory(tour_in_a_scope, stop_pooling);
 }

@@ -2,8 +2,7 @@
 add_library(model OBJECT accounts.c library.c main.c operands.c player.c program.c stops.c
   reference/combinators.c reference/lifetime.c reference/outcomes.c
   reference/machine.c reference/schedule.c reference/signals.c reference/time.c
-  reference/tweens.c reference/waits.c
-  ${PROJECT_SOURCE_DIR}/lib/core/validate.c)
+  reference/tweens.c reference/waits.c validate.c)
 target_link_libraries(model PUBLIC test_settings framewise::standard)
 
 add_executable(model_test steps.c)

@@ -377,10 +377,6 @@ static void deallocate(void *user, void *block, size_t size) {
     free(block);
 }
 
-static FW_COROUTINE(waits_for_the_future) {
-    fw_future_wait(future, FW_DISCARD, NULL);
-}
-
 static void create(const program *source) {
     memset(records, 0, sizeof records);
     memset(tweened, 0, sizeof tweened);
@@ -389,8 +385,6 @@ static void create(const program *source) {
                                                    .allocator = {allocate, deallocate, NULL}});
     scopes[0] = FW_ROOT_SCOPE;
     future = fw_future_create(sizeof(int), drop_value, &completer);
-    // This attaches the futures' hook, ahead of ours.
-    fw_stop(fw_start(fw_eager(waits_for_the_future())));
     fw_hooks hooks = {
         .started = source->hooks_lifetimes ? started : NULL,
         .finished = source->hooks_lifetimes ? finished : NULL,

@@ -5,6 +5,7 @@
 
 #include "machine.h"
 
+#include <framewise/detail/core.h>
 #include <framewise/framewise.h>
 
 /// One actor, and the destinations of its wait.

@@ -2,8 +2,8 @@
 
 #include <framewise/detail/standard.h>
 
+#include "../model/validate.h"
 #include "harness.h"
-#include "validate.h"
 
 enum { MOST_ACTORS = 40, MOST_STEPS = 12, SCOPES = 4, PROPS = 3, FIRST_ACTORS = 5, NO_SKIP = 0 };
 
@@ -269,8 +269,9 @@ static fw_task performer(actor *self) {
     return performs(self);
 }
 
-static void follow_skips(void *unused, const fw_skip_info *skip) {
+static void follow_skips(void *unused) {
     (void)unused;
+    const fw_skip_info *skip = fw_latest_skip(runner);
     for (int i = 1; i < SCOPES; i++) {
         if (skip->scope.id != scopes[i].id) continue;
         if (skip->has_ended) {
@@ -293,7 +294,8 @@ fw_scope troupe_start(uint32_t seed, bool uses_frames, timed_log *log) {
     bell = fw_event_create();
     scopes[0] = fw_scope_create(FW_ROOT_SCOPE);
     for (int i = 1; i < SCOPES; i++) scopes[i] = fw_scope_create(scopes[i == 2 ? 1 : 0]);
-    fw_set_skip_hook(runner, follow_skips, NULL);
+    static const fw_extension_type type = {sizeof(fw_extension), .at[FW_AT_FOCUS] = follow_skips};
+    fw_extension_obtain(runner, &type);
     for (int i = 0; i < FIRST_ACTORS; i++) fw_scope_start(scopes[i % SCOPES], cast());
     return scopes[0];
 }

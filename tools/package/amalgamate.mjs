@@ -95,11 +95,14 @@ function banner(name) {
  */
 export async function writeTwoFiles(folder) {
   await mkdir(folder, { recursive: true });
-  const written = new Set();
-  /** @param {string[]} paths */
-  const expandAll = (paths) => paths.map((path) => expand(path, written));
+  /** @type {Set<string>} */
+  const inHeader = new Set();
   const paths = [];
   for (const { name, opens, text, parts } of outputs()) {
+    // The other two include the header, and each has its own copy of the internal interface.
+    const written = name === "framewise.h" ? inHeader : new Set(inHeader);
+    /** @param {string[]} files */
+    const expandAll = (files) => files.map((path) => expand(path, written));
     const pieces = [banner(name), ...expandAll(opens), text, ...expandAll(parts)];
     paths.push(`${folder}/${name}`);
     await writeFile(`${folder}/${name}`, pieces.join(""));

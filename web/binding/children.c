@@ -44,23 +44,29 @@ EXPORT fw_step fwjs_join(fw_handle handle) {
     return fw_step_join(handle, FW_DISCARD, &received);
 }
 
-static void collect_for_the_host(void *holder, fw_status status) {
+typedef struct awaited_fork {
+    fw_handle handle;
+    fw_watch *watch;
+} awaited_fork;
+
+static void collect_for_the_host(void *awaited, fw_status status) {
     (void)status;
-    fw_watch *watch = *(fw_watch **)holder;
-    free(holder);
-    fw_watch_collect(watch, FW_DISCARD, NULL);
-    fw_watch_end(watch);
+    awaited_fork fork = *(awaited_fork *)awaited;
+    free(awaited);
+    fw_join(fork.handle, FW_DISCARD, NULL);
+    fw_watch_end(fork.watch);
 }
 
 /// Receives a fork's outcome, now or when it ends. Returns false if that is gone, or with no
 /// memory.
-EXPORT bool fwjs_receive(fw_handle fork) {
-    fw_watch **holder = (fw_watch **)malloc(sizeof(fw_watch *));
-    if (!holder || fw_watch_begin(fork, collect_for_the_host, (void *)holder, holder) != FW_OK) {
-        free((void *)holder);
+EXPORT bool fwjs_receive(fw_handle handle) {
+    awaited_fork *fork = malloc(sizeof *fork);
+    if (!fork || fw_watch_begin(handle, collect_for_the_host, fork, &fork->watch) != FW_OK) {
+        free(fork);
         return false;
     }
-    if (fw_watch_status(*holder) != FW_PENDING) collect_for_the_host((void *)holder, FW_OK);
+    fork->handle = handle;
+    if (fw_watch_status(fork->watch) != FW_PENDING) collect_for_the_host(fork, FW_OK);
     return true;
 }
 

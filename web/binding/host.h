@@ -4,6 +4,7 @@
 #ifndef FRAMEWISE_BINDING_HOST_H
 #define FRAMEWISE_BINDING_HOST_H
 
+#include <framewise/detail/core.h>
 #include <framewise/framewise.h>
 
 /// Begins the declaration of a function that JavaScript provides: see binding.h.

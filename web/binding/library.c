@@ -26,7 +26,7 @@ EXPORT bool fw_is_paused(fw_handle handle);
 EXPORT fw_status fw_step_status(void);
 EXPORT fw_step fw_step_ready(fw_status status);
 EXPORT fw_step fw_step_handle(fw_handle handle);
-EXPORT bool fw_waive_ending_(void);
+EXPORT bool fw_waive_ending(void);
 EXPORT void fw_note_wait(const char *file, int line);
 EXPORT bool fw_frame_release(fw_handle handle);
 

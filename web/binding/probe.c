@@ -1,5 +1,6 @@
 // The inspector's way into a runner: a trace whose text gathers in memory until JS collects it.
 // None of these exports swaps fibers. web/inspector/live/probe.ts is the other half.
+#include <framewise/detail/core.h>
 #include <framewise/trace.h>
 
 #include <emscripten/emscripten.h>
@@ -62,22 +63,26 @@ static bool append(void *user, const char *text, size_t size) {
     return true;
 }
 
-static void forget_runner(void *cell) {
-    *(fw_runner **)cell = NULL;
+typedef struct probe_target {
+    fw_extension extension;
+    fw_runner **cell;
+} probe_target;
+
+static void forget_runner(void *target) {
+    fw_runner **cell = ((probe_target *)target)->cell;
+    if (cell) *cell = NULL;
 }
 
 /// The address of a pointer to `runner` that turns NULL as it is destroyed, or NULL for lack of
 /// memory. A runner has one such cell, which is never freed, so that JS can always consult it.
 EMSCRIPTEN_KEEPALIVE fw_runner **fw_probe_target(fw_runner *runner) {
-    static const char key = 0;
-    fw_runner **cell = fw_runner_extension(runner, &key);
-    if (cell) return cell;
-    cell = malloc(sizeof(fw_runner *));
-    if (!cell) return NULL;
-    *cell = runner;
-    if (fw_runner_add_extension(runner, &key, cell, forget_runner)) return cell;
-    free(cell);
-    return NULL;
+    static const fw_extension_type type = {sizeof(probe_target),
+                                           .at[FW_AT_DESTRUCTION] = forget_runner};
+    probe_target *target = fw_extension_obtain(runner, &type);
+    if (!target) return NULL;
+    if (!target->cell) target->cell = (fw_runner **)malloc(sizeof(fw_runner *));
+    if (target->cell) *target->cell = runner;
+    return target->cell;
 }
 
 /// Returns NULL if the runner is gone or there is no memory.

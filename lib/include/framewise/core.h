@@ -5,7 +5,6 @@
 
 #include <framewise/core/base.h>
 #include <framewise/core/coroutine.h>
-#include <framewise/core/drive.h>
 #include <framewise/core/extend.h>
 #include <framewise/core/frame.h>
 #include <framewise/core/inspect.h>

@@ -183,14 +183,14 @@ static const fw_wait_type contest_type = {
 };
 
 bool fw__contest_needs(const fw_frame *frame, size_t index, fw_handle *needed) {
-    const contest *self = fw_frame_wait_state(frame, &contest_type);
+    const contest *self = fw_coroutine_wait_state(frame, &contest_type);
     if (!self || self->kind != FW_CONTEST_ALL || self->over || index >= self->count) return false;
     *needed = self->branches[index].handle;
     return true;
 }
 
 bool fw__contest_has_rivals(const fw_frame *frame) {
-    const contest *self = fw_frame_wait_state(frame, &contest_type);
+    const contest *self = fw_coroutine_wait_state(frame, &contest_type);
     return self && self->kind != FW_CONTEST_ALL && !self->over;
 }
 
@@ -199,7 +199,7 @@ bool fw__contest_has_rivals(const fw_frame *frame) {
 /// The contest that a coroutine's owner is waiting in, or NULL. The coroutine need not be a branch.
 static contest *owners_contest(const fw_frame *frame) {
     const fw_frame *owner = fw_frame_owner(frame);
-    contest *found = owner ? fw_frame_wait_state(owner, &contest_type) : NULL;
+    contest *found = owner ? fw_coroutine_wait_state(owner, &contest_type) : NULL;
     return found && found->kind != FW_CONTEST_JOIN_ANY ? found : NULL;
 }
 
@@ -211,7 +211,7 @@ static watched_branch *find_branch(contest *self, const fw_frame *frame) {
 }
 
 fw_status fw__contest_delay_ended(void *state) {
-    const fw_frame *delay = fw_wait_frame(state);
+    const fw_frame *delay = fw_wait_coroutine(state);
     contest *self = owners_contest(delay);
     bool is_open_race = self && self->kind == FW_CONTEST_RACE && !self->over && !self->decider;
     if (is_open_race && find_branch(self, delay)) cut_tweens_short(self);
@@ -234,14 +234,14 @@ static bool commit_to(const fw_frame *frame) {
 void fw__contest_commit(fw_frame *form, bool outwards) {
     while ((commit_to(form) || fw_frame_awaiter(form)) && outwards) {
         form = fw_frame_owner(form);
-        if (!form || !fw_frame_is_form(form)) return;
+        if (!form || !fw_coroutine_is_form(form)) return;
     }
 }
 
 bool fw__contest_is_lost(fw_frame *form) {
     for (; form; form = fw_frame_owner(form)) {
         if (fw_frame_status(form) != FW_PENDING) return true;
-        if (!fw_frame_is_form(form)) break;
+        if (!fw_coroutine_is_form(form)) break;
         contest *self = owners_contest(form);
         const watched_branch *own =
             self && (self->over || self->decider) ? find_branch(self, form) : NULL;
@@ -316,7 +316,7 @@ static fw_step enter(contest *self, const fw_contest_plan *plan, size_t index) {
         entered->handle = plan->handles[index];
     } else {
         const fw_task *task = given ? &given->task : &plan->tasks[index];
-        fw_status status = fw_try_fork_from(task, &entered->handle, self->error);
+        fw_status status = fw_fork_branch(task, &entered->handle, self->error);
         if (status == FW_STOPPED) branch_was_stopped(self->error);
         if (status != FW_OK) return fw_step_ready(status);
     }
@@ -348,7 +348,7 @@ fw_step fw__contest_arm(const fw_contest_plan *plan, size_t *winner, fw_error *e
         fw_wait_begin(&contest_type, sizeof *self + plan->count * sizeof(watched_branch));
     if (!self) return FW_STEP_FAILED;
     self->kind = plan->kind;
-    self->waiter = fw_wait_frame(self);
+    self->waiter = fw_wait_coroutine(self);
     self->winner = winner;
     self->error = error;
     self->count = plan->count;

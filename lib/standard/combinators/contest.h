@@ -8,6 +8,7 @@
 #ifndef FRAMEWISE_CONTEST_H
 #define FRAMEWISE_CONTEST_H
 
+#include <framewise/detail/core.h>
 #include <framewise/standard/combinators.h>
 
 typedef enum fw_contest_kind {

@@ -1,8 +1,7 @@
 /// *Loads*: waits for something that takes real time, such as a future or a promise. A skip cannot
 /// hurry a load, so it must end before a timeout or another branch of a race could beat one. This
 /// file lists the loads, and searches from them to all the coroutines that wait for them.
-#include "../../base/array.h"
-#include "../support/service.h"
+#include "../../base/memory.h"
 #include "contest.h"
 
 #include <framewise/standard/skip.h>
@@ -20,7 +19,7 @@ typedef struct load_mark {
 } load_mark;
 
 typedef struct loads {
-    fw_service service;
+    fw_extension extension;
     fw_array marks;
     uint32_t first_load; ///< As `next_load`.
 
@@ -30,16 +29,17 @@ typedef struct loads {
     bool found;
 } loads;
 
-static void release_loads(void *service) {
-    loads *all = service;
-    array_free(&all->marks, sizeof(load_mark), fw_runner_allocator(all->service.runner));
+static void release_loads(void *extension) {
+    loads *all = extension;
+    array_free(&all->marks, sizeof(load_mark), fw_runner_allocator(all->extension.runner));
 }
 
-static const fw_service_type loads_type = {.size = sizeof(loads), .release = release_loads};
+static const fw_extension_type loads_type = {.size = sizeof(loads),
+                                             .at[FW_AT_DESTRUCTION] = release_loads};
 
 /// NULL if there is no memory.
 static load_mark *mark_at(loads *all, uint32_t index) {
-    fw_allocator allocator = fw_runner_allocator(all->service.runner);
+    fw_allocator allocator = fw_runner_allocator(all->extension.runner);
     return array_cover(&all->marks, sizeof(load_mark), index, allocator);
 }
 
@@ -47,7 +47,7 @@ bool fw_note_load(void) {
     fw_runner *runner = fw_runner_require(__func__);
     fw_slot_info slot;
     if (!runner || !fw_inspect(runner, fw_self(), &slot)) return false;
-    loads *all = fw__service_obtain(runner, &loads_type);
+    loads *all = fw_extension_obtain(runner, &loads_type);
     load_mark *mark = all ? mark_at(all, slot.index) : NULL;
     if (!mark) return false;
     if (!mark->loader.id) {
@@ -72,7 +72,7 @@ static void reach_loads(loads *all) {
     for (uint32_t *link = &all->first_load; *link;) {
         load_mark *mark = mark_at(all, *link - 1);
         fw_slot_info slot;
-        if (fw_inspect(all->service.runner, mark->loader, &slot) && slot.status == FW_PENDING &&
+        if (fw_inspect(all->extension.runner, mark->loader, &slot) && slot.status == FW_PENDING &&
             slot.resumes == mark->resumes) {
             mark_reached(all, mark->loader);
             link = &mark->next_load;
@@ -83,17 +83,17 @@ static void reach_loads(loads *all) {
     }
 }
 
-static void reach_watcher(void *service, fw_handle watcher) {
-    loads *all = service;
+static void reach_watcher(void *extension, fw_handle watcher) {
+    loads *all = extension;
     fw_slot_info slot;
-    if (!fw_inspect(all->service.runner, watcher, &slot)) return;
+    if (!fw_inspect(all->extension.runner, watcher, &slot)) return;
     all->found |=
         fw__contest_has_rivals(fw_frame_of(watcher)) && fw_drive_is_within(slot.group, all->focus);
     mark_reached(all, watcher);
 }
 
 bool fw__is_racing_a_load(fw_runner *runner, const fw_group *focus) {
-    loads *all = fw_runner_extension(runner, &loads_type);
+    loads *all = fw_extension_find(runner, &loads_type);
     if (!all) return false;
     all->search++;
     all->top = FW_NO_HANDLE;
@@ -103,7 +103,7 @@ bool fw__is_racing_a_load(fw_runner *runner, const fw_group *focus) {
     while (all->top.id && !all->found) {
         const fw_frame *frame = fw_frame_of(all->top), *owner = fw_frame_owner(frame);
         all->top = mark_at(all, fw_handle_index(all->top))->next_open;
-        fw_frame_each_watcher(frame, reach_watcher, all);
+        fw_coroutine_each_watcher(frame, reach_watcher, all);
         if (owner) mark_reached(all, fw_frame_handle(owner));
     }
     return all->found;

@@ -1,7 +1,7 @@
 /// Finding the coroutines that wait for each other's end. It is a depth-first search along "cannot
 /// go on before that one has ended", with its path in an array, since awaits nest deeply.
+#include "../../base/memory.h"
 #include "../combinators/contest.h"
-#include "../support/service.h"
 
 #include <framewise/standard/dump.h>
 
@@ -63,7 +63,7 @@ bool fw_inspect_deadlocks(const fw_runner *runner, fw_deadlock_visitor *visit, v
     if (slots == 0) return true;
     fw_allocator allocator = fw_runner_allocator(runner);
     size_t size = slots * (sizeof(fw_handle) + sizeof(cycle_mark));
-    fw_handle *path = fw__zeroed(allocator, size);
+    fw_handle *path = allocate_zeroed(allocator, size);
     if (!path) return false;
 
     cycle_search search = {runner, visit, user, (void *)(path + slots), path, 0, 0};
@@ -74,6 +74,6 @@ bool fw_inspect_deadlocks(const fw_runner *runner, fw_deadlock_visitor *visit, v
         search_from(&search, slot.handle);
     }
     fw_runner_activate(before);
-    fw__give_back(allocator, path, size);
+    deallocate(allocator, path, size);
     return true;
 }

@@ -66,7 +66,7 @@ static void say_indent(const dumper *self, size_t depth) {
 static const fw_scope_record *say_group(const dumper *self, const fw_group *group) {
     bool is_root = group == fw_group_root((fw_runner *)self->runner);
     const fw_scope_record *record =
-        is_root ? fw__scope_find(self->runner, FW_ROOT_SCOPE) : fw__scope_around(group);
+        is_root ? fw__scope_find(self->runner, FW_ROOT_SCOPE) : fw_group_scope(group);
     if (record && record->group != group) record = NULL;
     say_text(self, is_root ? dump_words.root : record ? dump_words.scope : dump_words.group);
     if (record && record->name.text[0]) {
@@ -168,14 +168,14 @@ bool fw_dump_to(const fw_runner *runner, fw_text_writer *write, void *user) {
     }
     fw_allocator allocator = fw_runner_allocator(runner);
     size_t size = ((size_t)fw_inspect_runner(runner).slots + 1) * sizeof(fw_handle);
-    dumper self = {runner, write, user, fw__zeroed(allocator, size)};
+    dumper self = {runner, write, user, allocate_zeroed(allocator, size)};
     fw_sum elapsed = fw_runner_elapsed(runner);
     say(&self, dump_words.heading, fw_runner_frame(runner), elapsed.whole + elapsed.fraction,
         fw_runner_count(runner));
     if (self.pausers) fw_inspect_tree(runner, dump_entry, &self);
     bool is_whole = self.pausers && fw_inspect_deadlocks(runner, dump_deadlock, &self);
     if (!is_whole) say(&self, "out of memory: the rest is missing\n");
-    fw__give_back(allocator, self.pausers, size);
+    deallocate(allocator, self.pausers, size);
     return is_whole;
 }
 

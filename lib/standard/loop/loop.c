@@ -1,9 +1,9 @@
 /// All that follows the real clock, or a program's stand-in for it. The main loop turns that clock
 /// into updates and late phases, paced by sleeping or by the display. A budget notes when it was
 /// first asked in a frame, and its wait is a yield if its time has been used up since.
+#include "../../base/memory.h"
 #include "../support/arm.h"
 #include "../support/platform.h"
-#include "../support/service.h"
 #include "../time/scopes.h"
 
 #include <framewise/standard/loop.h>
@@ -23,15 +23,15 @@ typedef struct stopwatch {
 } stopwatch;
 
 typedef struct loop_state {
-    fw_service service;
+    fw_extension extension;
     fw_loop_options options;
     stopwatch watch; ///< That of `fw_run_frame`.
 } loop_state;
 
-static const fw_service_type loop_type = {.size = sizeof(loop_state)};
+static const fw_extension_type loop_type = {.size = sizeof(loop_state)};
 
 static fw_loop_options options_of(const fw_runner *runner) {
-    const loop_state *loop = fw_runner_extension(runner, &loop_type);
+    const loop_state *loop = fw_extension_find(runner, &loop_type);
     fw_loop_options options = loop ? loop->options : (fw_loop_options){0};
     if (options.frame_seconds == 0) options.frame_seconds = DEFAULT_FRAME_SECONDS;
     if (options.max_dt == 0) options.max_dt = DEFAULT_MAX_DT;
@@ -69,7 +69,7 @@ bool fw_loop_configure(fw_runner *runner, const fw_loop_options *options) {
         !require(chosen.max_dt >= 0, __func__, "max_dt is negative or NaN")) {
         return false;
     }
-    loop_state *loop = fw__service_obtain(runner, &loop_type);
+    loop_state *loop = fw_extension_obtain(runner, &loop_type);
     if (!loop || !set_fixed_step(runner, chosen.fixed_seconds, __func__)) return false;
     // Readings of two different clocks cannot be subtracted.
     if (chosen.now != loop->options.now) loop->watch.started = false;
@@ -100,7 +100,7 @@ static void run_frame_at(fw_runner *runner, stopwatch *watch, double now) {
 
 bool fw_run_frame(fw_runner *runner) {
     if (!fw_runner_may_update(runner, __func__)) return false;
-    loop_state *loop = fw__service_obtain(runner, &loop_type);
+    loop_state *loop = fw_extension_obtain(runner, &loop_type);
     // With no memory to note the time in, this frame is the first, and so is the next.
     stopwatch first = {0};
     run_frame_at(runner, loop ? &loop->watch : &first, fw_real_time(runner));

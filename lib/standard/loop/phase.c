@@ -63,12 +63,12 @@ typedef struct phase_queue {
 } phase_queue;
 
 typedef struct phase_table {
-    fw_service service;
+    fw_extension extension;
     phase_queue queues[FW_PHASE_COUNT];
     uint64_t arrivals;
 } phase_table;
 
-static const fw_service_type table_type = {.size = sizeof(phase_table)};
+static const fw_extension_type table_type = {.size = sizeof(phase_table)};
 
 typedef struct phase_wait {
     fw_heap_entry entry; ///< First, so that an entry is its wait.
@@ -122,7 +122,7 @@ WAIT_STEP_AND_TASK(fw_wait_phase, fw_step_phase, fw_phase_task, "phase", (int, p
         scope->table->fixed_phase_awaited = true;
         if (!scope->table->is_fixed_by_host) return arm_fixed_step(scope, call.name);
     }
-    phase_table *table = fw__service_obtain(fw_runner_active(), &table_type);
+    phase_table *table = fw_extension_obtain(fw_runner_active(), &table_type);
     if (!table) return out_of_memory(call.name);
     phase_wait *wait = fw_wait_begin(&phase_type, sizeof *wait);
     if (!wait) return FW_STEP_FAILED;
@@ -132,7 +132,7 @@ WAIT_STEP_AND_TASK(fw_wait_phase, fw_step_phase, fw_phase_task, "phase", (int, p
 }
 
 static void run_phase(fw_runner *runner, int phase) {
-    phase_table *table = fw__service_obtain(runner, &table_type);
+    phase_table *table = fw_extension_obtain(runner, &table_type);
     phase_queue nobody = {0};
     phase_queue *queue = table ? &table->queues[phase] : &nobody;
     for (fw_heap_entry *oldest; (oldest = queue->waiters.top); fw_wait_wake(oldest)) {

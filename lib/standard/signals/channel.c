@@ -1,7 +1,7 @@
 /// Channels. One is a ring of items and two wait lists: senders wait for room, and receivers for
 /// items. waitlist.c decides whose turn it is, and this file moves the item.
+#include "../../base/memory.h"
 #include "../support/arm.h"
-#include "../support/service.h"
 #include "waitlist.h"
 
 #include <framewise/standard/signals.h>
@@ -36,8 +36,7 @@ static void *item_at(const fw_channel *channel, size_t position) {
 }
 
 static void free_ring(fw_channel *channel) {
-    fw__give_back(channel->signal.allocator, channel->ring,
-                  channel->ring_length * channel->item_size);
+    deallocate(channel->signal.allocator, channel->ring, channel->ring_length * channel->item_size);
 }
 
 static bool resize_ring(fw_channel *channel, size_t length) {

@@ -2,9 +2,9 @@
 /// puts itself in a mailbox, which the runner empties as an update begins. From there on a future
 /// is a wait list with one unit.
 #include "../../base/list.h"
+#include "../../base/memory.h"
 #include "../support/arm.h"
 #include "../support/platform.h"
-#include "../support/service.h"
 #include "waitlist.h"
 
 #include <framewise/standard/future.h>
@@ -17,7 +17,7 @@
 
 /// Where other threads put their completers for a runner. The platform's lock guards both lists.
 typedef struct mailbox {
-    fw_service service;
+    fw_extension extension;
     list_node expected, arrived;
     FW_ATOMIC_(bool) has_mail; ///< Spares an update the lock when nothing has arrived.
 } mailbox;
@@ -76,34 +76,33 @@ static fw_future *take_first(list_node *list) {
     return future;
 }
 
-static void init_mailbox(void *service) {
-    mailbox *box = service;
+static void init_mailbox(void *extension) {
+    mailbox *box = extension;
     list_init(&box->expected);
     list_init(&box->arrived);
     box->has_mail = false;
 }
 
-static void deliver_mail(void *service, double dt) {
-    (void)dt;
-    mailbox *box = service;
+static void deliver_mail(void *extension) {
+    mailbox *box = extension;
     if (!box->has_mail) return;
     // Cleared first, so that mail that comes from here on is either taken now or noticed later.
     box->has_mail = false;
     for (fw_future *future; (future = take_first(&box->arrived));) deliver(future);
 }
 
-static void release_mailbox(void *service) {
-    mailbox *box = service;
+static void release_mailbox(void *extension) {
+    mailbox *box = extension;
     // In this order, because a completer may move from the first list to the second meanwhile.
     while (take_first(&box->expected)) continue;
     while (take_first(&box->arrived)) continue;
 }
 
-static const fw_service_type mailbox_type = {
+static const fw_extension_type mailbox_type = {
     .size = sizeof(mailbox),
-    .init = init_mailbox,
-    .before_update = deliver_mail,
-    .release = release_mailbox,
+    .at[FW_AT_CREATION] = init_mailbox,
+    .at[FW_AFTER_HOOKS] = deliver_mail,
+    .at[FW_AT_DESTRUCTION] = release_mailbox,
 };
 
 // The sending end
@@ -253,7 +252,7 @@ WAIT_AND_STEP(fw_future_wait, fw_step_future_wait, (fw_future *, future), (void 
                   size);
         return FW_STEP_REFUSED;
     }
-    mailbox *box = fw__service_obtain(fw_runner_active(), &mailbox_type);
+    mailbox *box = fw_extension_obtain(fw_runner_active(), &mailbox_type);
     if (!box) return out_of_memory(call.name);
     expect(future, box);
     fw_step step =

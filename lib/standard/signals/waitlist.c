@@ -1,8 +1,8 @@
 #include "waitlist.h"
 
+#include "../../base/memory.h"
 #include "../combinators/contest.h"
 #include "../support/arm.h"
-#include "../support/service.h"
 
 #include <stdio.h>
 
@@ -10,7 +10,7 @@
 
 void *fw__signal_create(const char *kind, const fw_waitlist_type *type, size_t size) {
     fw_allocator allocator = fw_runner_allocator(fw_runner_active());
-    fw_signal *signal = fw__zeroed(allocator, size);
+    fw_signal *signal = allocate_zeroed(allocator, size);
     if (!signal) return NULL;
     *signal = (fw_signal){
         .kind = kind, .users = 1, .release = fw__signal_free, .allocator = allocator, .size = size};
@@ -19,7 +19,7 @@ void *fw__signal_create(const char *kind, const fw_waitlist_type *type, size_t s
 }
 
 void fw__signal_free(fw_signal *signal) {
-    fw__give_back(signal->allocator, signal, signal->size);
+    deallocate(signal->allocator, signal, signal->size);
 }
 
 void fw__signal_leave(fw_signal *signal) {
@@ -29,12 +29,12 @@ void fw__signal_leave(fw_signal *signal) {
 /// A runner's destroyed objects that its coroutines may still name. They linger until its next
 /// update.
 typedef struct lingering {
-    fw_service service;
+    fw_extension extension;
     fw_signal *first;
 } lingering;
 
-static void clear_lingering(void *service) {
-    lingering *list = service;
+static void clear_lingering(void *extension) {
+    lingering *list = extension;
     while (list->first) {
         fw_signal *signal = list->first;
         list->first = signal->next_lingering;
@@ -43,18 +43,14 @@ static void clear_lingering(void *service) {
     }
 }
 
-static void clear_before_update(void *service, double dt) {
-    (void)dt;
-    clear_lingering(service);
-}
-
-static const fw_service_type lingering_type = {
-    .size = sizeof(lingering), .before_update = clear_before_update, .release = clear_lingering};
+static const fw_extension_type lingering_type = {.size = sizeof(lingering),
+                                                 .at[FW_BEFORE_HOOKS] = clear_lingering,
+                                                 .at[FW_AT_DESTRUCTION] = clear_lingering};
 
 /// Returns false if there is no memory.
 static bool linger(fw_signal *signal, fw_runner *runner) {
     if (signal->lingers) return true;
-    lingering *list = fw__service_obtain(runner, &lingering_type);
+    lingering *list = fw_extension_obtain(runner, &lingering_type);
     if (!list) return false;
     signal->users++;
     signal->lingers = true;
@@ -279,9 +275,7 @@ static void resume_waiter(void *state) {
 
 static void pause_waiter(void *state) {
     waiter *self = state;
-    if (self->state == SERVED) return;
-    step_aside(self);
-    fw_wait_on_resume(self, resume_waiter);
+    if (self->state != SERVED) step_aside(self);
 }
 
 static void dispose_waiter(void *state) {
@@ -294,6 +288,7 @@ static const fw_wait_type waiter_type = {
     .describe = describe_waiter,
     .finish = finish_waiter,
     .held = pause_waiter,
+    .resumed = resume_waiter,
     .dispose = dispose_waiter,
 };
 

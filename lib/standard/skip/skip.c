@@ -32,18 +32,17 @@ typedef struct skip {
 } skip;
 
 typedef struct skips {
-    fw_service service;
+    fw_extension extension;
     fw_scope_table *table;
-    skip *playing;     ///< The innermost, or NULL.
-    list_node waiting; ///< For when this update or flush ends.
-    list_node later;   ///< For when the next does.
-    list_node held_up; ///< Likewise, because of a `fw_scope_pause_for` around their scopes.
-    fw_skip_hook *hook;
-    void *hook_user;
+    skip *playing;       ///< The innermost, or NULL.
+    list_node waiting;   ///< For when this update or flush ends.
+    list_node later;     ///< For when the next does.
+    list_node held_up;   ///< Likewise, because of a `fw_scope_pause_for` around their scopes.
+    fw_skip_info latest; ///< The skip that has last begun or ended.
 } skips;
 
 static fw_scope_record *skipped_record(const skips *all, fw_scope scope) {
-    return fw__scope_find(all->service.runner, scope);
+    return fw__scope_find(all->extension.runner, scope);
 }
 
 static skip *pop_skip(list_node *list) {
@@ -53,16 +52,16 @@ static skip *pop_skip(list_node *list) {
 }
 
 static void give_back(const skips *all, skip *self) {
-    fw__give_back(fw_runner_allocator(all->service.runner), self, sizeof *self);
+    deallocate(fw_runner_allocator(all->extension.runner), self, sizeof *self);
 }
 
 // Playing
 
-static void call_skip_hook(const skips *all, const skip *self, bool has_ended) {
+/// For a trace, which hears of each change of focus and then asks what it was for.
+static void note_latest(skips *all, const skip *self, bool has_ended) {
     fw_sum played = self->sources.seconds.clock.now;
-    fw_skip_info info = {self->scope, self->frames_played, played.whole + played.fraction,
-                         has_ended};
-    if (all->hook) all->hook(all->hook_user, &info);
+    all->latest =
+        (fw_skip_info){self->scope, self->frames_played, played.whole + played.fraction, has_ended};
 }
 
 /// The record of the skip's scope, unless that has been destroyed or paused. A skip plays through
@@ -133,7 +132,7 @@ static void begin_skip(skips *all, skip *self) {
         return;
     }
     fw__sources_init(&self->sources, &all->table->clocks);
-    call_skip_hook(all, self, false);
+    note_latest(all, self, false);
     list_node *held_up = list_of_held_up(all);
     self->outer = all->playing;
     all->playing = self;
@@ -147,18 +146,18 @@ static void begin_skip(skips *all, skip *self) {
 
 static bool may_play(const skips *all, skip *self) {
     const fw_scope_record *record = self->is_stopped ? NULL : playable_record(all, self);
-    if (record) self->is_stopped = fw__is_racing_a_load(all->service.runner, record->group);
+    if (record) self->is_stopped = fw__is_racing_a_load(all->extension.runner, record->group);
     return record && !self->is_stopped;
 }
 
 static bool goes_on(const skips *all, skip *self) {
     if ((double)self->frames_played >= self->frames_wanted || !may_play(all, self)) return false;
-    return fw_drive_has_work(all->service.runner) || fw__sources_have_timers(&self->sources);
+    return fw_drive_has_work(all->extension.runner) || fw__sources_have_timers(&self->sources);
 }
 
 /// Ends the frame at the present moment if the skip is over.
-static void check_in_mid_frame(void *service) {
-    const skips *all = service;
+static void check_in_mid_frame(void *extension) {
+    const skips *all = extension;
     fw_sources *sources = &all->playing->sources;
     if (may_play(all, all->playing)) return;
     sources->until = sources->seconds.clock.now;
@@ -167,7 +166,7 @@ static void check_in_mid_frame(void *service) {
 }
 
 static void play_frame(skips *all, skip *self) {
-    fw_runner *runner = all->service.runner;
+    fw_runner *runner = all->extension.runner;
     fw_scope_record *record = skipped_record(all, self->scope);
     uint64_t number = ++self->frames_played;
     uint64_t seconds = number / FRAMES_PER_SECOND;
@@ -186,22 +185,22 @@ static void play_frame(skips *all, skip *self) {
 
 static void end(skips *all, skip *self) {
     fw_scope_record *record = skipped_record(all, self->scope);
+    note_latest(all, self, true);
     if (record) hang_on(record, NULL);
     fw__clock_remove(&self->sources.seconds.clock);
     fw__clock_remove(&self->sources.frames.clock);
-    fw_drive_unfocus(all->service.runner, self->outer_focus);
+    fw_drive_unfocus(all->extension.runner, self->outer_focus);
     all->playing = self->outer;
     all->table->is_skipping = all->playing != NULL;
     list_append_all(list_of_held_up(all), &self->held_up);
-    call_skip_hook(all, self, true);
     put_away(all, self);
     // Now run the coroutines outside the scope that the skip has woken.
-    fw_drive_woken(all->service.runner);
+    fw_drive_woken(all->extension.runner);
 }
 
 /// The driver. It loops, since skips may nest as deeply as scopes do.
-static void play_waiting(void *service) {
-    skips *all = service;
+static void play_waiting(void *extension) {
+    skips *all = extension;
     for (;;) {
         skip *current = all->playing;
         list_node *waiting = current ? &current->inner : &all->waiting;
@@ -219,23 +218,26 @@ static void play_waiting(void *service) {
     list_append_all(&all->waiting, &all->later);
 }
 
-// The service
+// The extension
 
-static void init_skips(void *service) {
-    skips *all = service;
+static void init_skips(void *extension) {
+    skips *all = extension;
     list_init(&all->waiting);
     list_init(&all->later);
     list_init(&all->held_up);
-    fw_runner_drive_after_woken(all->service.runner, play_waiting, all);
 }
 
-static void release_skips(void *service) {
-    skips *all = service;
+static void release_skips(void *extension) {
+    skips *all = extension;
     while (!list_is_empty(&all->waiting)) give_back(all, pop_skip(&all->waiting));
 }
 
-static const fw_service_type skips_type = {
-    .size = sizeof(skips), .init = init_skips, .release = release_skips};
+static const fw_extension_type skips_type = {
+    .size = sizeof(skips),
+    .at[FW_AT_CREATION] = init_skips,
+    .at[FW_AFTER_WOKEN] = play_waiting,
+    .at[FW_AT_DESTRUCTION] = release_skips,
+};
 
 // Asking for a skip
 
@@ -256,12 +258,12 @@ bool fw_scope_fast_forward(fw_scope scope, double seconds) {
         return false;
     }
     const fw_scope_record *record = fw__scope_obtain(runner, scope);
-    skips *all = record ? fw__service_obtain(runner, &skips_type) : NULL;
+    skips *all = record ? fw_extension_obtain(runner, &skips_type) : NULL;
     if (!all) return false;
     all->table = record->table;
     list_node *list = list_for(all, record);
     if (!list) return true;
-    skip *wanted = fw__zeroed(fw_runner_allocator(runner), sizeof *wanted);
+    skip *wanted = allocate_zeroed(fw_runner_allocator(runner), sizeof *wanted);
     if (!wanted) return false;
     wanted->scope = scope;
     wanted->frames_wanted = ceil((seconds - FW_CLOCK_TIE) * FRAMES_PER_SECOND);
@@ -272,20 +274,17 @@ bool fw_scope_fast_forward(fw_scope scope, double seconds) {
 
 bool fw_is_fast_forwarding(void) {
     const fw_runner *runner = fw_runner_require(__func__);
-    const skips *all = runner ? fw_runner_extension(runner, &skips_type) : NULL;
+    const skips *all = runner ? fw_extension_find(runner, &skips_type) : NULL;
     return all && all->playing;
 }
 
 void fw_stop_fast_forward(void) {
     const fw_runner *runner = fw_runner_require(__func__);
-    const skips *all = runner ? fw_runner_extension(runner, &skips_type) : NULL;
+    const skips *all = runner ? fw_extension_find(runner, &skips_type) : NULL;
     for (skip *each = all ? all->playing : NULL; each; each = each->outer) each->is_stopped = true;
 }
 
-bool fw_set_skip_hook(fw_runner *runner, fw_skip_hook *hook, void *user) {
-    skips *all = fw__service_obtain(runner, &skips_type);
-    if (!all) return false;
-    all->hook = hook;
-    all->hook_user = user;
-    return true;
+const fw_skip_info *fw_latest_skip(const fw_runner *runner) {
+    const skips *all = fw_extension_find(runner, &skips_type);
+    return all ? &all->latest : NULL;
 }

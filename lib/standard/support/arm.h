@@ -13,7 +13,7 @@
 #ifndef FRAMEWISE_ARM_H
 #define FRAMEWISE_ARM_H
 
-#include <framewise/core.h>
+#include <framewise/detail/core.h>
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #ifndef FRAMEWISE_HEAP_H
 #define FRAMEWISE_HEAP_H
 
-#include <framewise/core.h>
+#include <framewise/detail/core.h>
 
 typedef struct fw_heap_entry fw_heap_entry;
 

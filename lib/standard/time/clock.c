@@ -167,9 +167,7 @@ void fw__sources_end_frame(fw_sources *sources) {
     seconds->tree->passing = NULL;
 }
 
-/// This comes before every hook, since any of them may read a clock.
-static void follow_the_runner(void *clocks) {
-    fw_clock_tree *tree = clocks;
+void fw__follow_the_runner(fw_clock_tree *tree) {
     fw__sources_begin_frame(&tree->main, fw_runner_elapsed(tree->runner),
                             fw_runner_dt(tree->runner), fw_runner_frame(tree->runner));
 }
@@ -181,11 +179,10 @@ void fw__clock_tree_init(fw_clock_tree *tree, fw_runner *runner) {
     fw__sources_init(&tree->main, tree);
     fw_clock *seconds = &tree->main.seconds.clock;
     seconds->now = fw_drive_reached(runner);
-    follow_the_runner(tree);
+    fw__follow_the_runner(tree);
     // It may be made before the update's time has passed, or after.
     if (fw_sum_difference(tree->main.until, seconds->now) == 0) {
         seconds->movement.moved = tree->main.dt;
         tree->passing = NULL;
     }
-    fw_runner_drive_before_hooks(runner, follow_the_runner, tree);
 }

@@ -114,6 +114,9 @@ struct fw_clock_tree {
 /// The main sources begin where the runner is, and then begin each of its frames by themselves.
 void fw__clock_tree_init(fw_clock_tree *tree, fw_runner *runner);
 
+/// Begins a frame on the main sources, for the runner's latest update.
+void fw__follow_the_runner(fw_clock_tree *tree);
+
 // Sources
 
 /// Makes sources that show zero.

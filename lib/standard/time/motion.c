@@ -51,7 +51,7 @@ static void add_target(fw_array *targets, motion *self) {
 static bool reserve_target(fw_scope_table *table) {
     fw_array old = table->targets, grown = {0};
     if (table->motion_count < old.count) return true;
-    fw_allocator allocator = fw_runner_allocator(table->service.runner);
+    fw_allocator allocator = fw_runner_allocator(table->extension.runner);
     if (!array_cover(&grown, sizeof(void *), table->motion_count, allocator)) return false;
     for (size_t i = 0; i < old.count; i++) {
         for (motion *each = ((void **)old.items)[i], *next; each; each = next) {
@@ -110,7 +110,7 @@ static void stop_writing(motion *self) {
 // Writing
 
 static bool is_running_in(const motion *self) {
-    return fw_frame_status(fw_wait_frame(self)) == FW_PENDING;
+    return fw_frame_status(fw_wait_coroutine(self)) == FW_PENDING;
 }
 
 static void call_writer(void *state) {
@@ -227,7 +227,7 @@ fw_step fw__motion_arm(fw_scope_record *scope, const fw_tween *tween, fw_tween_w
 
 bool fw_inspect_tween(fw_handle handle, double *value) {
     const fw_frame *frame = fw_frame_of(handle);
-    const motion *self = frame ? fw_frame_wait_state(frame, &motion_type) : NULL;
+    const motion *self = frame ? fw_coroutine_wait_state(frame, &motion_type) : NULL;
     if (self) *value = fw__tween_value(&self->tween, fw__timer_passed(&self->timer));
     return self != NULL;
 }
@@ -319,8 +319,8 @@ void fw__motions_write(fw_scope_record *top, const fw_sources *sources, double t
 // Cutting short
 
 void fw__motions_collect(list_node *list, const fw_frame *top) {
-    for (const fw_frame *frame = top; frame; frame = fw_frame_next_owned(frame, top)) {
-        motion *self = fw_frame_wait_state(frame, &motion_type);
+    for (const fw_frame *frame = top; frame; frame = fw_coroutine_next_owned(frame, top)) {
+        motion *self = fw_coroutine_wait_state(frame, &motion_type);
         if (!self || list_is_empty(&self->node) || !is_running_in(self)) continue;
         unlist(self);
         list_append(list, &self->node);

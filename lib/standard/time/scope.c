@@ -31,14 +31,19 @@ static void init_lists(fw_scope_record *record) {
     list_init(&record->moving);
 }
 
-static void pass_the_runners_time(void *service) {
-    fw_scope_table *table = service;
+/// This comes before every hook, since any of them may read a clock.
+static void begin_the_runners_frame(void *table) {
+    fw__follow_the_runner(&((fw_scope_table *)table)->clocks);
+}
+
+static void pass_the_runners_time(void *extension) {
+    fw_scope_table *table = extension;
     fw__pass_time(&table->root, &table->clocks.main, NULL, NULL);
 }
 
-static void init_table(void *service) {
-    fw_scope_table *table = service;
-    fw_runner *runner = table->service.runner;
+static void init_table(void *extension) {
+    fw_scope_table *table = extension;
+    fw_runner *runner = table->extension.runner;
     fw__clock_tree_init(&table->clocks, runner);
     table->fixed_seconds = FW_DEFAULT_FIXED_SECONDS;
 
@@ -50,7 +55,6 @@ static void init_table(void *service) {
     hang_clock(root, FW_CLOCK_SCALED, &sources->seconds.clock);
     hang_clock(root, FW_CLOCK_UNSCALED, &sources->seconds.clock);
     hang_clock(root, FW_CLOCK_FRAMES, &sources->frames.clock);
-    fw_runner_drive_before_due(runner, pass_the_runners_time, table);
 }
 
 static fw_scope_record *record_at(fw_scope_table *table, size_t index) {
@@ -59,30 +63,32 @@ static fw_scope_record *record_at(fw_scope_table *table, size_t index) {
 
 static void free_timers(fw_scope_record *record) {
     for (int kind = 0; kind < FW_CLOCK_KINDS; kind++) {
-        fw__timers_free(&record->clocks[kind].timers, record->table->service.runner);
+        fw__timers_free(&record->clocks[kind].timers, record->table->extension.runner);
     }
 }
 
-static void release_table(void *service) {
-    fw_scope_table *table = service;
-    fw_allocator allocator = fw_runner_allocator(table->service.runner);
+static void release_table(void *extension) {
+    fw_scope_table *table = extension;
+    fw_allocator allocator = fw_runner_allocator(table->extension.runner);
     array_free(&table->targets, sizeof(void *), allocator);
     free_timers(&table->root);
     for (size_t i = 1; i <= table->count; i++) {
         free_timers(record_at(table, i));
-        fw__give_back(allocator, record_at(table, i), sizeof(fw_scope_record));
+        deallocate(allocator, record_at(table, i), sizeof(fw_scope_record));
     }
     array_free(&table->records, sizeof(void *), allocator);
 }
 
-static const fw_service_type scope_table_type = {
+static const fw_extension_type scope_table_type = {
     .size = sizeof(fw_scope_table),
-    .init = init_table,
-    .release = release_table,
+    .at[FW_AT_CREATION] = init_table,
+    .at[FW_BEFORE_HOOKS] = begin_the_runners_frame,
+    .at[FW_BEFORE_DUE] = pass_the_runners_time,
+    .at[FW_AT_DESTRUCTION] = release_table,
 };
 
 fw_scope_record *fw__scope_find(const fw_runner *runner, fw_scope scope) {
-    fw_scope_table *table = fw_runner_extension(runner, &scope_table_type);
+    fw_scope_table *table = fw_extension_find(runner, &scope_table_type);
     uint32_t index = scope.id & UINT32_MAX;
     if (!table || index > table->count) return NULL;
     fw_scope_record *record = record_at(table, index);
@@ -91,15 +97,15 @@ fw_scope_record *fw__scope_find(const fw_runner *runner, fw_scope scope) {
 
 fw_scope_record *fw__scope_obtain(fw_runner *runner, fw_scope scope) {
     if (scope.id != FW_ROOT_SCOPE.id) return fw__scope_find(runner, scope);
-    fw_scope_table *table = fw__service_obtain(runner, &scope_table_type);
+    fw_scope_table *table = fw_extension_obtain(runner, &scope_table_type);
     return table ? &table->root : NULL;
 }
 
 static bool add_free_record(fw_scope_table *table) {
-    fw_allocator allocator = fw_runner_allocator(table->service.runner);
+    fw_allocator allocator = fw_runner_allocator(table->extension.runner);
     if (table->count == UINT32_MAX) return false;
     void **entry = (void **)array_cover(&table->records, sizeof(void *), table->count, allocator);
-    fw_scope_record *record = entry ? fw__zeroed(allocator, sizeof *record) : NULL;
+    fw_scope_record *record = entry ? allocate_zeroed(allocator, sizeof *record) : NULL;
     if (!record) return false;
     *entry = record;
     record->table = table;
@@ -132,7 +138,7 @@ static fw_scope_record *add_scope(fw_scope_record *parent) {
     if (!table->first_free && !add_free_record(table)) return NULL;
     for (int kind = 0; kind < FW_CLOCK_KINDS; kind++) {
         fw_timer_queue *queue = &parent->clocks[kind].timers;
-        if (!fw__timers_reserve(queue, cells_for(kind), table->service.runner)) return NULL;
+        if (!fw__timers_reserve(queue, cells_for(kind), table->extension.runner)) return NULL;
     }
     fw_scope_record *record = table->first_free;
     record->group = fw_group_create(parent->group, record, group_destroyed);
@@ -150,18 +156,14 @@ static fw_scope_record *add_scope(fw_scope_record *parent) {
     return record;
 }
 
-fw_scope_record *fw__scope_around(const fw_group *group) {
-    return fw_group_find(group, group_destroyed);
-}
-
 fw_scope_record *fw__current_scope(fw_runner *runner) {
-    fw_scope_record *record = fw__scope_around(fw_group_current(runner));
+    fw_scope_record *record = fw_group_scope(fw_group_current(runner));
     return record ? record : fw__scope_find(runner, FW_ROOT_SCOPE);
 }
 
 fw_scope_record *fw__obtain_current_scope(void) {
     fw_runner *runner = fw_runner_active();
-    fw_scope_record *record = fw__scope_around(fw_group_current(runner));
+    fw_scope_record *record = fw_group_scope(fw_group_current(runner));
     return record ? record : fw__scope_obtain(runner, FW_ROOT_SCOPE);
 }
 
@@ -186,7 +188,7 @@ static fw_group *group_of(fw_scope scope, const char *call) {
 }
 
 static fw_scope scope_of(const fw_group *group) {
-    const fw_scope_record *record = fw__scope_around(group);
+    const fw_scope_record *record = fw_group_scope(group);
     return record ? fw__scope_id(record) : FW_ROOT_SCOPE;
 }
 
@@ -262,7 +264,7 @@ static bool set_time_scale(fw_scope scope, double scale, const char *call) {
     record->time_scale = scale > 0 ? scale : 0;
     fw__scope_apply(record);
     if (scale < 0) {
-        fw_warn_once(record->table->service.runner, FW_WARNING_NEGATIVE_SCALE,
+        fw_warn_once(record->table->extension.runner, FW_WARNING_NEGATIVE_SCALE,
                      "a negative time scale counts as 0");
     }
     return true;

@@ -4,9 +4,8 @@
 #ifndef FRAMEWISE_SCOPES_H
 #define FRAMEWISE_SCOPES_H
 
-#include "../../base/array.h"
+#include "../../base/memory.h"
 #include "../../base/text.h"
-#include "../support/service.h"
 #include "timers.h"
 
 #include <framewise/standard/scope.h>
@@ -56,7 +55,7 @@ typedef struct fw_scope_record {
 } fw_scope_record;
 
 struct fw_scope_table {
-    fw_service service;
+    fw_extension extension;
     fw_clock_tree clocks;
     fw_scope_record root;
     fw_array records; ///< Pointers to the other scopes' records. Index 1 comes first.
@@ -104,9 +103,6 @@ fw_scope_record *fw__scope_find(const fw_runner *runner, fw_scope scope);
 
 /// As `fw__scope_find`, but makes the table and the root's record if there is memory for them.
 fw_scope_record *fw__scope_obtain(fw_runner *runner, fw_scope scope);
-
-/// The record of the scope that a group's members are in, or NULL for the root.
-fw_scope_record *fw__scope_around(const fw_group *group);
 
 /// The record of the calling coroutine's scope. NULL for a root that has none, and so has never
 /// been scaled or paused.

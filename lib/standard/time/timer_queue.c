@@ -1,6 +1,6 @@
 #include "timer_queue.h"
 
-#include "../support/service.h"
+#include "../../base/memory.h"
 
 #include <string.h>
 
@@ -14,13 +14,13 @@ void fw__timers_init(fw_timer_queue *queue) {
 
 void fw__timers_free(fw_timer_queue *queue, const fw_runner *owner) {
     if (queue->cells == queue->inline_cells) return;
-    fw__give_back(fw_runner_allocator(owner), queue->cells, queue->capacity * sizeof *queue->cells);
+    deallocate(fw_runner_allocator(owner), queue->cells, queue->capacity * sizeof *queue->cells);
 }
 
 bool fw__timers_grow(fw_timer_queue *queue, const fw_runner *owner) {
     if (queue->capacity >= MOST_CELLS) return false;
     uint32_t capacity = queue->capacity * 2;
-    fw_timer_cell *cells = fw__zeroed(fw_runner_allocator(owner), capacity * sizeof *cells);
+    fw_timer_cell *cells = allocate_zeroed(fw_runner_allocator(owner), capacity * sizeof *cells);
     if (!cells) return false;
     memcpy(cells, queue->cells, queue->count * sizeof *cells);
     fw__timers_free(queue, owner);

@@ -188,7 +188,7 @@ static fw_clock *earliest_clock(const fw_source *source, fw_sum limit) {
 /// yet. Its stack is on a page of its own, and looking that page up takes longer than a turn.
 static ALWAYS_INLINE void fetch_waiter(const fw_timer *timer) {
     fetch_lines((const void *)timer->stack, 0, 4);
-    if (timer->wait) fetch_lines(fw_wait_frame(timer->wait), 0, 3);
+    if (timer->wait) fetch_lines(fw_wait_coroutine(timer->wait), 0, 3);
 }
 
 /// Takes a clock's earliest timer out of its queue, with the others that are due by `limit`.

@@ -57,7 +57,7 @@ static void run_first_rank(fw_scope_table *table) {
     for (fw_timer *timer; (timer = fw__first_due(&table->clocks)) && fw__timer_rank(timer) == rank;)
         ring(timer);
     table->is_in_fixed_step = rank == FW_RANK_FIXED_STEP;
-    fw_drive_woken(table->service.runner);
+    fw_drive_woken(table->extension.runner);
     table->is_in_fixed_step = false;
 }
 
@@ -67,7 +67,7 @@ void fw__pass_time(fw_scope_record *top, fw_sources *sources, fw_driver *after_t
     uint32_t generation = top->generation;
     if (table->motion_count > 0) {
         fw__motions_write(top, sources, fw__sources_time_left(sources));
-        fw_drive_woken(table->service.runner);
+        fw_drive_woken(table->extension.runner);
     }
     for (;;) {
         if (after_turns) after_turns(user);

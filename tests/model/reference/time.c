@@ -154,8 +154,8 @@ static void begin_update(double dt) {
 
 void update(double dt) {
     begin_update(dt);
-    deliver_future();
     CALL_AS(NOBODY, false, on_before_update());
+    deliver_future();
     run_queues();
 
     write_tweens();

@@ -6,8 +6,14 @@ static void note_reached(const char *name) {
     note("%s@%g", name, reached.whole + reached.fraction);
 }
 
-static void notes_reached(void *name) {
-    note_reached(name);
+static void notes_reached(void *unused) {
+    (void)unused;
+    note_reached("layer");
+}
+
+static void notes_hook(void *unused, double dt) {
+    (void)unused, (void)dt;
+    note("hook");
 }
 
 static FW_COROUTINE(notes_each_frame, (const char *, name)) {
@@ -18,12 +24,18 @@ TEST(the_runner_reaches_the_updates_end_once_what_the_host_started_has_run) {
     fw_start(notes_each_frame("due"));
     update_by(1, 1);
     take_log();
-    fw_runner_drive_before_hooks(runner, notes_reached, "first");
-    fw_runner_drive_before_due(runner, notes_reached, "second");
-    fw_runner_drive_after_woken(runner, notes_reached, "third");
+    static const fw_extension_type type = {
+        .size = sizeof(fw_extension),
+        .at[FW_BEFORE_HOOKS] = notes_reached,
+        .at[FW_AFTER_HOOKS] = notes_reached,
+        .at[FW_BEFORE_DUE] = notes_reached,
+        .at[FW_AFTER_WOKEN] = notes_reached,
+    };
+    fw_extension_obtain(runner, &type);
+    fw_runner_add_hooks(runner, &(fw_hooks){.before_update = notes_hook}, NULL);
     fw_start(notes_each_frame("started"));
     update_by(1, 0.5);
-    CHECK_LOG("first@1 started@1 second@1.5 due@1.5 third@1.5");
+    CHECK_LOG("layer@1 hook layer@1 started@1 layer@1.5 due@1.5 layer@1.5");
 }
 
 static fw_group *outer, *inner, *other;

@@ -4,14 +4,24 @@
 #include <math.h>
 #include <stdio.h>
 
-TEST(extensions_are_found_by_key_and_destroyed_last_newest_first) {
-    static const char keys[3];
-    CHECK(fw_runner_add_extension(runner, &keys[0], "older", note_cleanup));
-    CHECK(fw_runner_add_extension(runner, &keys[1], "newer", note_cleanup));
-    CHECK(!fw_runner_add_extension(runner, &keys[0], "again", note_cleanup));
-    CHECK(fw_runner_extension(runner, &keys[2]) == NULL);
-    CHECK(fw_runner_add_extension(runner, &keys[2], "plain", NULL));
-    CHECK_TEXT(fw_runner_extension(runner, &keys[0]), "older");
+typedef struct labelled {
+    fw_extension extension;
+    const char *label;
+} labelled;
+
+static void note_label(void *extension) {
+    note("%s", ((labelled *)extension)->label);
+}
+
+TEST(extensions_are_found_by_type_and_destroyed_last_newest_first) {
+    static const fw_extension_type older = {sizeof(labelled), .at[FW_AT_DESTRUCTION] = note_label};
+    static const fw_extension_type newer = {sizeof(labelled), .at[FW_AT_DESTRUCTION] = note_label};
+    labelled *first = fw_extension_obtain(runner, &older);
+    CHECK(first->extension.runner == runner && !first->label && !fw_extension_find(runner, &newer));
+    first->label = "older";
+    ((labelled *)fw_extension_obtain(runner, &newer))->label = "newer";
+    CHECK(fw_extension_obtain(runner, &older) == first &&
+          fw_extension_find(runner, &older) == first);
     fw_start(fw_eager(idles("coroutine")));
     destroy_runner();
     CHECK_LOG("~coroutine newer older");
@@ -55,7 +65,7 @@ TEST(a_walk_comes_once_to_a_frame_and_to_all_that_it_owns) {
     update(1);
     const fw_frame *top = fw_frame_of(handle);
     int count = 0;
-    for (const fw_frame *frame = top; frame; frame = fw_frame_next_owned(frame, top)) count++;
+    for (const fw_frame *frame = top; frame; frame = fw_coroutine_next_owned(frame, top)) count++;
     CHECK_INT(count, 7);
 }
 
@@ -68,12 +78,9 @@ TEST(a_watch_hears_of_the_end_and_keeps_the_outcome) {
     fw_handle handle = fw_start(gives(7, 0));
     CHECK_STATUS(fw_watch_begin(handle, note_ended, "w", &watch), FW_OK);
     CHECK_STATUS(fw_watch_status(watch), FW_PENDING);
-    CHECK_STATUS(fw_watch_collect(watch, FW_DISCARD, NULL), FW_PENDING);
     update(2);
     CHECK_LOG("w:FW_OK");
-    int value = 0;
-    CHECK_STATUS(fw_watch_collect(watch, FW_OUT(value), NULL), FW_OK);
-    CHECK_INT(value, 7);
+    CHECK_INT(*(const int *)fw_inspect_result(runner, handle, NULL), 7);
     fw_watch_end(watch);
     CHECK_STATUS(fw_watch_begin(handle, note_ended, "w", &watch), FW_STALE);
 }
@@ -131,8 +138,8 @@ TEST(the_watchers_of_a_frame_are_the_coroutines_that_wait_for_it) {
     fw_start(joins("j", watched));
     fw_start(yields_to(watched));
     update(1);
-    fw_frame_each_watcher(fw_frame_of(watched), note_watcher, NULL);
-    fw_frame_each_watcher(fw_frame_of(awaiter), note_watcher, NULL);
+    fw_coroutine_each_watcher(fw_frame_of(watched), note_watcher, NULL);
+    fw_coroutine_each_watcher(fw_frame_of(awaiter), note_watcher, NULL);
     CHECK_LOG("awaits joins yields_to");
     fw_watch_end(hosts);
 }
@@ -156,13 +163,21 @@ static void door_held(void *state) {
     note("held");
 }
 
+static void door_resumed(void *state) {
+    (void)state;
+    note("resumed");
+}
+
 static void door_dispose(void *state) {
     (void)state;
     note("dispose");
 }
 
-static const fw_wait_type woken_door = {
-    .describe = door_describe, .finish = door_finish, .held = door_held, .dispose = door_dispose};
+static const fw_wait_type woken_door = {.describe = door_describe,
+                                        .finish = door_finish,
+                                        .held = door_held,
+                                        .resumed = door_resumed,
+                                        .dispose = door_dispose};
 static const fw_wait_type polled_door = {
     .describe = door_describe, .finish = door_finish, .dispose = door_dispose, .polled = true};
 
@@ -202,7 +217,7 @@ TEST(a_custom_wait_hears_that_it_is_held_and_is_disposed_of_on_a_stop) {
     fw_resume(handle);
     update(1);
     fw_stop(handle);
-    CHECK_LOG("finish dispose ~knocks");
+    CHECK_LOG("resumed finish dispose ~knocks");
 }
 
 TEST(a_polled_wait_finishes_in_the_order_of_a_yield) {

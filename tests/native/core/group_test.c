@@ -6,7 +6,7 @@ static fw_group *make_group(fw_group *parent, const char *label) {
 }
 
 static FW_COROUTINE(notes_its_group) {
-    note("%s", (const char *)fw_group_user(fw_group_current(runner)));
+    note("%s", (const char *)fw_group_scope(fw_group_current(runner)));
 }
 
 static FW_COROUTINE(starts_four_ways) {

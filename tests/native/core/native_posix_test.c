@@ -48,14 +48,14 @@ TEST(on_an_old_kernel_40000_coroutines_still_run_and_most_are_guarded) {
     // Twice, since guards that were not given back would be missing the second time.
     for (int round = 0; round < 2; round++) {
         renew_runner((fw_runner_options){0});
-        fw__test_old_kernel(runner, SIZE_MAX / 2);
+        pretend_old_kernel(runner, SIZE_MAX / 2);
         size_t unguarded = run_a_multitude();
         CHECK(unguarded > 0 && unguarded < BEYOND_MPROTECT / 2);
     }
 }
 
 TEST(stacks_with_and_without_guards_keep_one_order) {
-    fw__test_old_kernel(runner, 4);
+    pretend_old_kernel(runner, 4);
     const char *labels[] = {"a", "b", "c", "d", "e", "f"};
     for (size_t i = 0; i < COUNT_OF(labels); i++) fw_start(repeats(labels[i]));
     update(2);

@@ -1,10 +1,9 @@
 // Each allocation and each stack mapping of the core, refused in turn.
 #include "actors.h"
-#include "testing.h"
 
 static void sweep(void (*scenario)(void)) {
     sweep_memory(scenario, NULL);
-    sweep_memory(scenario, fw__test_unpooled);
+    sweep_memory(scenario, stop_pooling);
 }
 
 TEST(a_runner_that_cannot_be_made_is_null_and_leaks_nothing) {
@@ -176,9 +175,8 @@ static FW_COROUTINE(waits_its_own_way) {
 }
 
 static void extends(void) {
-    static char keys[2];
-    const void *key = &keys[fw_runner_extension(runner, &keys[0]) != NULL];
-    served(fw_runner_add_extension(runner, key, keys, NULL));
+    static const fw_extension_type type = {.size = sizeof(fw_extension)};
+    served(fw_extension_obtain(runner, &type) != NULL);
     served(fw_runner_add_hooks(runner, &(fw_hooks){0}, NULL) != 0);
     fw_group *group = fw_group_create(fw_group_root(runner), NULL, NULL);
     if (!served(group != NULL)) return;

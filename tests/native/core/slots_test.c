@@ -137,7 +137,7 @@ TEST(a_staged_coroutine_can_run_be_awaited_be_joined_and_be_stopped) {
 TEST(a_slot_whose_generation_would_wrap_is_retired) {
     fw_handle first = fw_start(says("-"));
     fw_stop(first);
-    fw__test_set_generation(runner, 0, UINT32_MAX - 1);
+    set_generation(runner, 0, UINT32_MAX - 1);
     fw_stop(fw_start(says("-")));
     fw_handle last = fw_start(says("last"));
     CHECK_INT(last.id, handle_from(0, UINT32_MAX).id);

@@ -220,7 +220,7 @@ static void note_destroy(fw_frame *frame) {
 
 static fw_step waives(void *cleanups) {
     for (int i = 0; i < *(int *)cleanups; i++) fw_defer(note_cleanup, "cleanup");
-    note("%s", fw_waive_ending_() ? "waived" : "refused");
+    note("%s", fw_waive_ending() ? "waived" : "refused");
     return FW_STEP_DONE;
 }
 

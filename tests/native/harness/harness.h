@@ -5,7 +5,7 @@
 
 #include "portable.h"
 
-#include <framewise/core.h>
+#include <framewise/detail/core.h>
 
 /// Defines a test; its body follows in braces.
 #define TEST(name)                                                        \
@@ -115,6 +115,9 @@ size_t mapped_bytes(void);
 /// one on refused. It must log what it logs with memory, or else meet a clear error. After that the
 /// same runner must run it properly, and leak nothing. `prepare` is given each new runner.
 void sweep_memory(void (*scenario)(void), void (*prepare)(fw_runner *fresh));
+
+/// A `prepare` that makes the runner ask its allocator for every single block.
+void stop_pooling(fw_runner *fresh);
 
 /// In such a scenario: gives `succeeded`, and if that is false counts it as a clear error.
 bool served(bool succeeded);

@@ -1,5 +1,6 @@
 // Refuses each of a scenario's requests for memory in turn.
 #include "internal.h"
+#include "testing.h"
 
 #include <stdio.h>
 
@@ -9,6 +10,10 @@ static char proper_log[4096];
 bool served(bool succeeded) {
     met_an_error |= !succeeded;
     return succeeded;
+}
+
+void stop_pooling(fw_runner *fresh) {
+    fresh->pool.limit = 0;
 }
 
 static void take_reports(void) {

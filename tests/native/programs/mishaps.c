@@ -80,12 +80,12 @@ static void overflow_among_40000(void) {
 }
 
 static void overflow_on_an_old_kernel(void) {
-    fw__test_old_kernel(runner, 1000);
+    pretend_old_kernel(runner, 1000);
     overflow();
 }
 
 static void overflow_with_no_guard(void) {
-    fw__test_old_kernel(runner, 0);
+    pretend_old_kernel(runner, 0);
     start_idlers(3);
     run(glutton(SLIGHTLY_TOO_MUCH));
 }

@@ -1,12 +1,11 @@
 // Each allocation of the standard layer, refused in turn.
 #include "harness.h"
-#include "testing.h"
 
 #include <framewise/framewise.h>
 
 static void sweep(void (*scenario)(void)) {
     sweep_memory(scenario, NULL);
-    sweep_memory(scenario, fw__test_unpooled);
+    sweep_memory(scenario, stop_pooling);
 }
 
 /// A wait that finds no memory must fail, not hang.

@@ -32,19 +32,6 @@ TEST(whatever_a_member_starts_joins_its_scope_and_the_root_is_the_way_out) {
     CHECK_LOG("ok ok ok ok ok ok");
 }
 
-static FW_COROUTINE(starts_in_a_group_of_its_own, (fw_scope, scope)) {
-    fw_group *group = fw_group_create(fw_group_current(runner), "no scope", NULL);
-    fw_group_start(group, expects_scope(scope));
-}
-
-TEST(a_group_made_by_another_layer_is_part_of_the_scope_around_it) {
-    fw_scope scope = fw_scope_create(FW_ROOT_SCOPE);
-    fw_scope_start(scope, starts_in_a_group_of_its_own(scope));
-    fw_start(starts_in_a_group_of_its_own(FW_ROOT_SCOPE));
-    update(2);
-    CHECK_LOG("ok ok");
-}
-
 TEST(a_stop_reaches_nested_scopes_spares_others_and_leaves_the_scope_usable) {
     fw_scope level = fw_scope_create(FW_ROOT_SCOPE);
     fw_scope enemy = fw_scope_create(level);

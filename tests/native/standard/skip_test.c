@@ -133,8 +133,9 @@ TEST(a_skip_ends_if_its_scope_is_paused_or_destroyed) {
     CHECK_LOG("tenant@2");
 }
 
-static void note_skip(void *unused, const fw_skip_info *skip) {
+static void note_skip(void *unused) {
     (void)unused;
+    const fw_skip_info *skip = fw_latest_skip(runner);
     fw_scope_info scope = {.name = "?"};
     fw_inspect_scope(runner, skip->scope, &scope);
     if (skip->has_ended) {
@@ -143,6 +144,8 @@ static void note_skip(void *unused, const fw_skip_info *skip) {
         note("[%s", scope.name);
     }
 }
+
+static const fw_extension_type noting_skips = {sizeof(fw_extension), .at[FW_AT_FOCUS] = note_skip};
 
 static fw_scope busy_scope(fw_scope parent, const char *name) {
     fw_scope scope = fw_scope_create(parent);
@@ -160,7 +163,7 @@ static FW_COROUTINE(asks_for_skips, (fw_scope, first), (fw_scope, second), (fw_s
 }
 
 TEST(from_inside_the_runner_it_happens_as_the_update_ends) {
-    fw_set_skip_hook(runner, note_skip, NULL);
+    fw_extension_obtain(runner, &noting_skips);
     fw_scope scene = busy_scope(FW_ROOT_SCOPE, "scene");
     fw_start(asks_for_skips(scene, FW_NO_SCOPE, FW_NO_SCOPE));
     fw_start(frame_sleeper("last", 1));
@@ -168,13 +171,10 @@ TEST(from_inside_the_runner_it_happens_as_the_update_ends) {
     fw_runner_add_hooks(runner, &(fw_hooks){.after_update = note_cleanup}, "hook");
     update(1);
     CHECK_LOG("asked last@2 [scene scene:6] hook");
-    fw_set_skip_hook(runner, NULL, NULL);
-    fw_scope_fast_forward(scene, 1);
-    CHECK_LOG("");
 }
 
 TEST(during_a_skip_an_inner_scope_is_skipped_at_once_the_same_never_and_another_later) {
-    fw_set_skip_hook(runner, note_skip, NULL);
+    fw_extension_obtain(runner, &noting_skips);
     fw_scope scene = busy_scope(FW_ROOT_SCOPE, "scene"), other = busy_scope(FW_ROOT_SCOPE, "other");
     fw_scope inner = busy_scope(scene, "inner");
     fw_scope_start(scene, asks_for_skips(other, scene, inner));

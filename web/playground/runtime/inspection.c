@@ -3,15 +3,18 @@
 #include "worker.h"
 
 #include <emscripten.h>
+#include <framewise/detail/core.h>
 #include <string.h>
 
 static fw_runner *followed;
 /// As in any other build, a hook of the program's own takes the place of the report.
 static bool hears_warnings, hears_failures;
 
-static void forget(void *runner) {
-    if (runner == followed) followed = NULL;
+static void forget(void *extension) {
+    if (((fw_extension *)extension)->runner == followed) followed = NULL;
 }
+
+static const fw_extension_type following = {sizeof(fw_extension), .at[FW_AT_DESTRUCTION] = forget};
 
 /// A place in the library's own files would mean nothing in the editor.
 static int line_in_program(const char *file, int line) {
@@ -38,7 +41,7 @@ static void report_failure(void *runner, fw_handle handle, const fw_error *error
 /// The program's calls to `fw_runner_create` are linked to this.
 EMSCRIPTEN_KEEPALIVE fw_runner *playground_runner_create(const fw_runner_options *options) {
     fw_runner *runner = fw_runner_create(options);
-    if (!runner || !fw_runner_add_extension(runner, &followed, runner, forget)) return runner;
+    if (!runner || !fw_extension_obtain(runner, &following)) return runner;
     fw_hooks reports = {.warning = report_warning, .unhandled_error = report_failure};
     fw_runner_add_hooks(runner, &reports, runner);
     followed = runner;

@@ -2,6 +2,7 @@
 #include "screen.h"
 
 #include <framewise/core.h>
+#include <framewise/detail/core.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -22,7 +23,8 @@ typedef struct entry {
 static entry *first;
 static entry **end = &first;
 
-static void remove_shapes_of(void *runner) {
+static void remove_shapes_of(void *extension) {
+    const fw_runner *runner = ((fw_extension *)extension)->runner;
     for (entry *each = first; each; each = each->next)
         if (each->runner == runner) each->removed = true;
 }
@@ -34,8 +36,9 @@ static stage_shape *add(shape_kind kind, stage_shape shape) {
     added->shape.alpha = 1;
     if (added->owner.id) {
         added->runner = fw_runner_active();
-        // Only the first shape of a runner succeeds in this, and that is enough.
-        fw_runner_add_extension(added->runner, &first, added->runner, remove_shapes_of);
+        static const fw_extension_type type = {sizeof(fw_extension),
+                                               .at[FW_AT_DESTRUCTION] = remove_shapes_of};
+        fw_extension_obtain(added->runner, &type);
     }
     *end = added;
     end = &added->next;

@@ -70,7 +70,7 @@ export interface Exports {
   fw_step_status(): number;
   fw_step_ready(status: number): number;
   fw_step_handle(handle: bigint): number;
-  fw_waive_ending_(): number;
+  fw_waive_ending(): number;
   fw_note_wait(file: number, line: number): void;
   fw_frame_release(handle: bigint): number;
   fw_time(): number;

@@ -59,7 +59,7 @@ function leaveStep(record: CoroutineRecord, step: Step): Step {
 
 /** Does what C's callbacks would for a generator that has returned, if nothing else minds its end. */
 function endIfAlone(record: CoroutineRecord): void {
-  if (record.frame || record.onEnd || !record.engine.wasm.fw_waive_ending_()) return;
+  if (record.frame || record.onEnd || !record.engine.wasm.fw_waive_ending()) return;
   record.end("done");
   record.table.remove(record);
 }

@@ -2,9 +2,12 @@
 #ifndef FRAMEWISE_CORE_INSPECT_H
 #define FRAMEWISE_CORE_INSPECT_H
 
-#include <framewise/core/extend.h>
+#include <framewise/core/base.h>
 
 FW_BEGIN_API_
+
+/// Stands for a scope here, since the core has no notion of time. It is only for comparing.
+typedef struct fw_group fw_group;
 
 typedef enum fw_slot_state {
     FW_SLOT_FREE = 0,

@@ -75,7 +75,6 @@ static inline void *fw_leave_with_value_(void *value) {
 #define fw_join(...)             FW_NOTED_STATUS_(fw_join(__VA_ARGS__))
 #define fw_step_join(...)        FW_NOTED_STEP_(fw_step_join(__VA_ARGS__))
 #define fw_suspend(...)          FW_NOTED_STATUS_(fw_suspend(__VA_ARGS__))
-#define fw_step_await_watch(...) FW_NOTED_STEP_(fw_step_await_watch(__VA_ARGS__))
 // clang-format on
 
 #endif

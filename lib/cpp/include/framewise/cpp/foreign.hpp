@@ -84,31 +84,20 @@ struct lender : borrower {
 
 /// Each runner's lenders that have been stopped. It looks at them as each update begins. One that
 /// is still in use when the runner is destroyed is never freed, since no thread could safely do so.
-struct stopped_lenders : allocated<true> {
-    static inline const char key = 0;
-
+struct stopped_lenders {
     /// Null if there is no memory.
     static stopped_lenders *of(fw_runner *runner) noexcept {
-        if (void *found = fw_runner_extension(runner, &key))
-            return static_cast<stopped_lenders *>(found);
-        auto *made = new stopped_lenders;
-        fw_hooks hooks = {};
-        hooks.before_update = [](void *self, double) {
-            static_cast<stopped_lenders *>(self)->sweep();
-        };
-        auto destroy = [](void *self) {
-            static_cast<stopped_lenders *>(self)->sweep();
-            delete static_cast<stopped_lenders *>(self);
-        };
-        std::uint32_t id = made ? fw_runner_add_hooks(runner, &hooks, made) : 0;
-        if (id && fw_runner_add_extension(runner, &key, made, destroy)) return made;
-        fw_runner_remove_hooks(runner, id);
-        delete made;
-        return nullptr;
+        static constexpr fw_extension_type type = [] {
+            fw_extension_type made = {sizeof(stopped_lenders), {}};
+            made.at[FW_AFTER_HOOKS] = made.at[FW_AT_DESTRUCTION] = sweep;
+            return made;
+        }();
+        return static_cast<stopped_lenders *>(fw_extension_obtain(runner, &type));
     }
 
     /// A local's destructor may stop more of them.
-    void sweep() noexcept {
+    static void sweep(void *self) noexcept {
+        lender *&first = static_cast<stopped_lenders *>(self)->first;
         for (lender *rest = std::exchange(first, nullptr); rest;) {
             lender &each = *std::exchange(rest, rest->next);
             if (*each.is_complete) {
@@ -119,7 +108,8 @@ struct stopped_lenders : allocated<true> {
         }
     }
 
-    lender *first = nullptr;
+    fw_extension extension;
+    lender *first;
 };
 
 /// `X` is a forwarding reference's type.

@@ -246,7 +246,7 @@ template <class T, class Maker> struct made_at_start {
         bool is_unnamed = fw_inspect(fw_runner_active(), fw_frame_handle(frame), &slot) &&
                           slot.name == no_name_yet;
         // A name that the coroutine keeps would not last as long as the frame.
-        if (is_unnamed && !promise.name_is_kept) fw_frame_set_name(frame, promise.name);
+        if (is_unnamed && !promise.name_is_kept) fw_coroutine_set_name(frame, promise.name);
     }
 
     static constexpr fw_frame_type type = started<T>::make_type(begin);

@@ -3,6 +3,7 @@
 #ifndef FRAMEWISE_DETAIL_STANDARD_H
 #define FRAMEWISE_DETAIL_STANDARD_H
 
+#include <framewise/detail/core.h>
 #include <framewise/standard/scope.h>
 
 FW_BEGIN_API_
@@ -14,11 +15,8 @@ typedef struct fw_skip_info {
     bool has_ended;
 } fw_skip_info;
 
-/// Called as each skip begins and as it ends. It must not change the runner.
-typedef void fw_skip_hook(void *user, const fw_skip_info *skip);
-
-/// A runner has one such hook, which its traces share. Returns false if there is no memory.
-bool fw_set_skip_hook(fw_runner *runner, fw_skip_hook *hook, void *user);
+/// At FW_AT_FOCUS: the skip that has just begun or ended. NULL if there has been none.
+const fw_skip_info *fw_latest_skip(const fw_runner *runner);
 
 /// Gives the present value of the tween that a coroutine is waiting for with a writer or a target.
 /// Returns false if it is in no such wait.

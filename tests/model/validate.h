@@ -1,6 +1,6 @@
 /// The validator: it checks a whole runner against the table of legal states in state.h, and checks
-/// that the queue, the ownership tree, the slots and the counts agree with one another. It looks at
-/// every frame, so it is for tests, which compile validate.c themselves. The library leaves it out.
+/// that the queue, the ownership tree, the slots and the counts agree with one another. It reads
+/// the core's private structs.
 #ifndef FW_VALIDATE_H
 #define FW_VALIDATE_H
 
