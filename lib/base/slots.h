@@ -1,4 +1,4 @@
-/// The generational slot map, which turns a handle into a frame by an index and a compare.
+/// The generational slot map, which turns a handle into a coroutine by an index and a compare.
 /// Slots lie in pages, so none ever moves.
 #ifndef FW_SLOTS_H
 #define FW_SLOTS_H
@@ -10,7 +10,7 @@
 enum { SLOTS_PER_PAGE = 256 };
 
 typedef struct slot {
-    fw_frame *frame;     ///< NULL if free or retired.
+    fw_coroutine *coro;  ///< NULL if free or retired.
     uint32_t generation; ///< The tenant's, or if free the next tenant's.
     uint32_t next_free;  ///< A retired slot names itself.
 } slot;
@@ -31,10 +31,10 @@ static inline slot *slots_at(const slot_map *map, uint32_t index) {
 }
 
 /// NULL for a stale or made-up handle.
-static inline fw_frame *slots_find(const slot_map *map, fw_handle handle) {
+static inline fw_coroutine *slots_find(const slot_map *map, fw_handle handle) {
     if (fw_handle_index(handle) >= map->count) return NULL;
     const slot *found = slots_at(map, fw_handle_index(handle));
-    return found->generation == fw_handle_generation(handle) ? found->frame : NULL;
+    return found->generation == fw_handle_generation(handle) ? found->coro : NULL;
 }
 
 /// Makes sure that `slots_take` has a slot to give. Returns false if there is no memory.
@@ -45,7 +45,7 @@ static inline bool slots_reserve(slot_map *map, const fw_allocator *allocator) {
 
 /// Takes the slot freed last, or else a new one. A new one is staged if `stage`, and also if it
 /// comes after others that are.
-static inline fw_handle slots_take(slot_map *map, fw_frame *frame, bool stage) {
+static inline fw_handle slots_take(slot_map *map, fw_coroutine *coro, bool stage) {
     uint32_t index = map->first_free;
     if (USUALLY(map->free_count > 0)) {
         map->first_free = slots_at(map, index)->next_free;
@@ -56,14 +56,14 @@ static inline fw_handle slots_take(slot_map *map, fw_frame *frame, bool stage) {
         slots_at(map, index)->generation = 1;
     }
     slot *taken = slots_at(map, index);
-    taken->frame = frame;
+    taken->coro = coro;
     return (fw_handle){(uint64_t)taken->generation << 32 | index};
 }
 
 static inline void slots_free(slot_map *map, fw_handle handle) {
     uint32_t index = fw_handle_index(handle);
     slot *freed = slots_at(map, index);
-    freed->frame = NULL;
+    freed->coro = NULL;
     // Retire the slot: a wrapped generation would revive old handles.
     if (RARELY(freed->generation == UINT32_MAX)) {
         freed->next_free = index;

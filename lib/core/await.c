@@ -15,23 +15,23 @@ static void describe_outcome_wait(const void *state, char *text, size_t size) {
         [WATCH_JOINER] = "join", [WATCH_AWAITER] = "child", [WATCH_BYSTANDER] = "end of"};
     static const char words[] = "%s `%s`%s", not_released[] = ": not released";
     const fw_watch *watch = &((const outcome_wait *)state)->watch;
-    if (!watch->frame) return;
-    (void)snprintf(text, size, words, verbs[watch->role], watch->frame->name,
-                   watch->frame->withholding ? not_released : "");
+    if (!watch->coro) return;
+    (void)snprintf(text, size, words, verbs[watch->role], watch->coro->name,
+                   watch->coro->withholding ? not_released : "");
 }
 
 static void wake_receiver(void *state, fw_status status) {
     (void)status;
     const fw_watch *watch = &((outcome_wait *)state)->watch;
     wait_of(state)->decided = watch->role != WATCH_BYSTANDER;
-    fw__wake(wait_of(state)->frame, watch->role == WATCH_AWAITER && watch->frame->hands_over);
+    fw__wake(wait_of(state)->coro, watch->role == WATCH_AWAITER && watch->coro->hands_over);
 }
 
 static fw_status receive(void *state) {
     outcome_wait *wait = state;
-    fw_frame *source = wait->watch.frame;
+    fw_coroutine *source = wait->watch.coro;
     if (!source) return FW_OK;
-    fw_runner *runner = frame_runner(source);
+    fw_runner *runner = coro_runner(source);
     const destination *to = &wait->to;
     if (!to->passes_on) return fw__collect(source, to->out, to->size, to->error, &runner->handover);
 
@@ -44,7 +44,7 @@ static fw_status receive(void *state) {
     if (was_stopped && stop_is_only_an_end) return FW_OK;
     if (!is_failure(status)) return status;
     // From here on the failure is the receiver's own, and is reported as such if it is stopped.
-    fw_frame *receiver = wait_of(state)->frame;
+    fw_coroutine *receiver = wait_of(state)->coro;
     if (is_alive(receiver)) fw__error_pass_on(receiver, status, &error);
     fw__complete_handover(runner, &runner->handover, receiver, status);
     return FW_FAILED;
@@ -58,11 +58,11 @@ static const fw_wait_type outcome_wait_type = {
     .describe = describe_outcome_wait, .finish = receive, .dispose = give_up_claim};
 
 static ALWAYS_INLINE outcome_wait *begin(watch_role role, const destination *to) {
-    outcome_wait *wait = begin_wait(here()->frame, &outcome_wait_type, sizeof *wait);
+    outcome_wait *wait = begin_wait(here()->coro, &outcome_wait_type, sizeof *wait);
     if (!wait) return NULL;
     wait->watch.ended = wake_receiver;
     wait->watch.user = wait;
-    wait->watch.watcher = here()->frame->handle;
+    wait->watch.watcher = here()->coro->handle;
     wait->watch.role = role;
     wait->to = *to;
     wait_of(wait)->passes_on = to->passes_on;
@@ -82,37 +82,37 @@ static ALWAYS_INLINE fw_step await(const fw_task *task, const destination *to, c
     outcome_wait *wait = begin(WATCH_AWAITER, to);
     if (!wait) return FW_STEP_FAILED;
     fw_error error;
-    fw_frame *child = fw__admit_awaited(task, &error);
+    fw_coroutine *child = fw__admit_awaited(task, &error);
     if (!child) return fail_to_start(to, &error);
     watch_attach(&wait->watch, child);
     fw__launch_awaited(child);
     return FW_STEP_WAITING;
 }
 
-static fw_step begin_watching(fw_frame *other, watch_role role, const destination *to) {
+static fw_step begin_watching(fw_coroutine *other, watch_role role, const destination *to) {
     outcome_wait *wait = begin(role, to);
     if (!wait) return FW_STEP_FAILED;
     watch_attach(&wait->watch, other);
     return FW_STEP_WAITING;
 }
 
-static bool is_oneself(const fw_frame *other, const char *call) {
-    if (other != here()->frame || !is_alive(other)) return false;
+static bool is_oneself(const fw_coroutine *other, const char *call) {
+    if (other != here()->coro || !is_alive(other)) return false;
     fw_misuse(call, "coroutine \"%.64s\" cannot join or wait for itself", other->name);
     return true;
 }
 
 /// Joins as far as that takes no waiting. FW_PENDING leaves the rest to the caller.
-static fw_status join_now(fw_frame *other, const destination *to, const char *call) {
+static fw_status join_now(fw_coroutine *other, const destination *to, const char *call) {
     if (!is_joinable(other)) return FW_STALE;
     if (is_oneself(other, call)) return FW_MISUSE;
-    if (!fw__frame_result_fits(other, to->out, to->size, call)) return FW_MISUSE;
+    if (!fw__coro_result_fits(other, to->out, to->size, call)) return FW_MISUSE;
     if (!is_collectable(other)) return FW_PENDING;
     return fw__collect_now(other, to->out, to->size, to->error);
 }
 
 static fw_step join(fw_handle handle, const destination *to, const char *call) {
-    fw_frame *other = slots_find(&here()->runner->slots, handle);
+    fw_coroutine *other = slots_find(&here()->runner->slots, handle);
     fw_status status = join_now(other, to, call);
     if (status == FW_MISUSE) return FW_STEP_REFUSED;
     if (status == FW_PENDING) return begin_watching(other, WATCH_JOINER, to);
@@ -120,7 +120,7 @@ static fw_step join(fw_handle handle, const destination *to, const char *call) {
 }
 
 static fw_step outlast(fw_handle handle, const char *call) {
-    fw_frame *other = find_alive(here()->runner, handle);
+    fw_coroutine *other = find_alive(here()->runner, handle);
     if (!other) return fw_step_ended(FW_OK);
     if (is_oneself(other, call)) return FW_STEP_REFUSED;
     return begin_watching(other, WATCH_BYSTANDER, &(destination){0});
@@ -155,7 +155,7 @@ fw_status fw_join(fw_handle handle, void *out, size_t size, fw_error *error) {
     const fw_runner *runner = require_runner(__func__);
     if (!runner) return FW_MISUSE;
     fw_status status = join_now(slots_find(&runner->slots, handle), &to, __func__);
-    bool would_wait = status == FW_PENDING && calling_frame(runner);
+    bool would_wait = status == FW_PENDING && calling_coro(runner);
     return would_wait && !may_wait(__func__) ? FW_MISUSE : status;
 }
 
@@ -188,12 +188,12 @@ fw_step fw_step_join(fw_handle handle, void *out, size_t size, fw_error *error) 
 
 fw_step fw_step_await_watch(fw_watch *watch, void *out, size_t size) {
     if (!may_step(__func__)) return FW_STEP_REFUSED;
-    fw_frame *other = watch->frame;
-    if (is_oneself(other, __func__) || !fw__frame_result_fits(other, out, size, __func__)) {
+    fw_coroutine *other = watch->coro;
+    if (is_oneself(other, __func__) || !fw__coro_result_fits(other, out, size, __func__)) {
         return FW_STEP_REFUSED;
     }
     fw_step step = begin_watching(other, WATCH_JOINER, &(destination){out, size, NULL, true});
-    if (step == FW_STEP_WAITING && is_collectable(other)) fw__wake(here()->frame, true);
+    if (step == FW_STEP_WAITING && is_collectable(other)) fw__wake(here()->coro, true);
     return step;
 }
 
@@ -201,9 +201,9 @@ fw_step fw_step_handle(fw_handle handle) {
     return may_step(__func__) ? outlast(handle, __func__) : FW_STEP_REFUSED;
 }
 
-fw_frame *fw__awaited_by(const fw_frame *frame) {
-    const outcome_wait *wait = wait_state(frame, &outcome_wait_type);
-    return wait ? wait->watch.frame : NULL;
+fw_coroutine *fw__awaited_by(const fw_coroutine *coro) {
+    const outcome_wait *wait = wait_state(coro, &outcome_wait_type);
+    return wait ? wait->watch.coro : NULL;
 }
 
 fw_frame *fw_frame_child(const fw_frame *frame) {

@@ -5,7 +5,7 @@
 
 #include "state.h"
 
-/// The coroutine that the frame waits for in any of those ways, or NULL.
-fw_frame *fw__awaited_by(const fw_frame *frame);
+/// The other coroutine that this one waits for in any of those ways, or NULL.
+fw_coroutine *fw__awaited_by(const fw_coroutine *coro);
 
 #endif

@@ -66,16 +66,16 @@ void fw_drive_woken(fw_runner *runner) {
 static void gather(fw_group *group, void *gathered) {
     run_queue *queue = &group->runner->queue;
     group->focus = queue->focus;
-    for (fw_frame *top = group->newest_member; top; top = top->older_sibling) {
-        for (fw_frame *frame = top; frame; frame = next_owned(frame, top, true)) {
-            if (frame->place == PLACE_OVERDUE) {
-                queue_remove(queue, frame);
-                queue_overdue(queue, frame);
-            } else if (frame->place == PLACE_DUE) {
-                uint32_t position = frame->position;
-                queue_remove(queue, frame);
-                frame->order = position;
-                list_append(gathered, &frame->node);
+    for (fw_coroutine *top = group->newest_member; top; top = top->older_sibling) {
+        for (fw_coroutine *coro = top; coro; coro = next_owned(coro, top, true)) {
+            if (coro->place == PLACE_OVERDUE) {
+                queue_remove(queue, coro);
+                queue_overdue(queue, coro);
+            } else if (coro->place == PLACE_DUE) {
+                uint32_t position = coro->position;
+                queue_remove(queue, coro);
+                coro->order = position;
+                list_append(gathered, &coro->node);
             }
         }
     }
@@ -97,10 +97,10 @@ fw_focus fw_drive_focus(fw_group *group) {
     list_node gathered;
     list_init(&gathered);
     fw__walk_groups(group, gather, &gathered);
-    fw__sort_frames(&gathered);
+    fw__sort_coros(&gathered);
     fw__queue_keep_room(queue, runner->running, &runner->pool.allocator);
     queue->floor = queue->next_count;
-    while (!list_is_empty(&gathered)) queue_for_next_update(queue, pop_frame(&gathered));
+    while (!list_is_empty(&gathered)) queue_for_next_update(queue, pop_coro(&gathered));
     fw__tell_extensions(runner, FW_AT_FOCUS);
     return outer;
 }
@@ -135,7 +135,7 @@ bool fw_drive_is_within(const fw_group *group, const fw_group *focus) {
 
 static bool has_member(const run_queue *queue, const list_node *list) {
     const list_node *node = list->next;
-    while (node != list && !is_in_focus(queue, CONTAINER_OF(node, fw_frame, node)))
+    while (node != list && !is_in_focus(queue, CONTAINER_OF(node, fw_coroutine, node)))
         node = node->next;
     return node != list;
 }

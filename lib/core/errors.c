@@ -47,19 +47,19 @@ static void add_chain_link(fw_error *error, const char *name) {
                    length > 0 ? LINK : "", (int)name_length, name);
 }
 
-/// Adds the frame's name and, if a noted wait gave it the error, that wait's place.
-static void add_link(fw_error *error, const fw_frame *frame) {
-    const wait_note *note = fw__note_of_failure(frame, error);
+/// Adds the coroutine's name and, if a noted wait gave it the error, that wait's place.
+static void add_link(fw_error *error, const fw_coroutine *coro) {
+    const wait_note *note = fw__note_of_failure(coro, error);
     if (!note) {
-        add_chain_link(error, frame->name);
+        add_chain_link(error, coro->name);
         return;
     }
     // The chain has no room for folders.
     const char *file = note->file + strlen(note->file);
     while (file > note->file && file[-1] != '/' && file[-1] != '\\') file--;
     char link[LONGEST_NAME + 1];
-    (void)snprintf(link, sizeof link, "%.*s (%.*s:%d)", (int)whole_characters(frame->name, 50),
-                   frame->name, (int)whole_characters(file, 35), file, note->line);
+    (void)snprintf(link, sizeof link, "%.*s (%.*s:%d)", (int)whole_characters(coro->name, 50),
+                   coro->name, (int)whole_characters(file, 35), file, note->line);
     add_chain_link(error, link);
 }
 
@@ -71,24 +71,24 @@ void fw__error_make(fw_error *error, int code, const char *format, ...) {
     va_end(arguments);
 }
 
-void fw__error_record(fw_frame *frame, const fw_error *error) {
-    fw_error *copy = pool_take(&frame_runner(frame)->pool, sizeof *copy);
+void fw__error_record(fw_coroutine *coro, const fw_error *error) {
+    fw_error *copy = pool_take(&coro_runner(coro)->pool, sizeof *copy);
     if (copy) {
         *copy = *error;
-        if (!copy->origin.id) copy->origin = frame->handle;
-        add_link(copy, frame);
+        if (!copy->origin.id) copy->origin = coro->handle;
+        add_link(copy, coro);
     }
-    if (frame->own.error) fw__error_release(frame);
-    frame->own.error = copy ? copy : &unrecorded;
-    frame->handled = false;
+    if (coro->own.error) fw__error_release(coro);
+    coro->own.error = copy ? copy : &unrecorded;
+    coro->handled = false;
 }
 
-void fw__error_pass_on(fw_frame *frame, fw_status status, const fw_error *error) {
+void fw__error_pass_on(fw_coroutine *coro, fw_status status, const fw_error *error) {
     if (status == FW_FAILED) {
-        if (error) fw__error_record(frame, error);
+        if (error) fw__error_record(coro, error);
         return;
     }
-    frame->is_answer = frame->is_form;
+    coro->is_answer = coro->is_form;
     int code = status == FW_STOPPED ? FW_ERROR_STOPPED : FW_ERROR_CLOSED;
     fw_error plain;
     if (!error || error->code != code) {
@@ -96,25 +96,25 @@ void fw__error_pass_on(fw_frame *frame, fw_status status, const fw_error *error)
                        status == FW_STOPPED ? "stopped" : "closed");
         error = &plain;
     }
-    fw__error_record(frame, error);
+    fw__error_record(coro, error);
 }
 
-void fw__error_raise(fw_frame *frame, const char *file, int line, int code, const char *format,
+void fw__error_raise(fw_coroutine *coro, const char *file, int line, int code, const char *format,
                      va_list arguments) {
     fw_error error = {.code = code, .line = line, .file = file};
     write_message(&error, format, arguments);
-    fw__error_record(frame, &error);
+    fw__error_record(coro, &error);
 }
 
-void fw__error_no_memory(fw_frame *frame, const char *call) {
+void fw__error_no_memory(fw_coroutine *coro, const char *call) {
     fw_error error;
     fw__error_make(&error, FW_ERROR_NO_MEMORY, "out of memory in %s", call);
-    fw__error_record(frame, &error);
+    fw__error_record(coro, &error);
 }
 
-void fw__error_release(fw_frame *frame) {
-    if (frame->own.error == &unrecorded) return;
-    pool_give_back(&frame_runner(frame)->pool, (void *)frame->own.error, sizeof(fw_error));
+void fw__error_release(fw_coroutine *coro) {
+    if (coro->own.error == &unrecorded) return;
+    pool_give_back(&coro_runner(coro)->pool, (void *)coro->own.error, sizeof(fw_error));
 }
 
 void fw__error_report(fw_runner *runner, fw_handle handle, const fw_error *error) {

@@ -14,8 +14,8 @@ typedef struct failed_fork {
     wait_start failed;
 } failed_fork;
 
-void fw__note_failed_fork(fw_frame *fork) {
-    fw_runner *runner = frame_runner(fork);
+void fw__note_failed_fork(fw_coroutine *fork) {
+    fw_runner *runner = coro_runner(fork);
     failed_fork *noted = pool_take(&runner->pool, sizeof *noted);
     if (!noted) return;
     *noted = (failed_fork){NULL, fork->handle, runner->now};
@@ -37,7 +37,7 @@ void fw__check_failed_forks(fw_runner *runner) {
             runner->now.update - first->failed.update < PATIENCE_UPDATES) {
             return;
         }
-        fw_frame *fork = slots_find(&runner->slots, take_first_failed(runner));
+        fw_coroutine *fork = slots_find(&runner->slots, take_first_failed(runner));
         if (!fork || !fork->kept || !fork->owner || fork->own.first_watch) continue;
         char what[416];
         (void)snprintf(
@@ -57,11 +57,11 @@ void fw__count_fork(fw_runner *runner) {
     if (++runner->forks % FORKS_PER_LOOK != 0) return;
     const slot_map *slots = &runner->slots;
     size_t kept = slots->count - slots->free_count - slots->retired_count - runner->running;
-    fw_frame *owner = calling_frame(runner);
+    fw_coroutine *owner = calling_coro(runner);
     if (kept < MOST_UNJOINED || !owner || owner->warned_of_forks) return;
     // Only the newest are looked at, so that a great crowd of children costs no more.
     int unjoined = 0, seen = 0;
-    for (const fw_frame *child = owner->own.newest_child; child && seen < 4 * MOST_UNJOINED;
+    for (const fw_coroutine *child = owner->own.newest_child; child && seen < 4 * MOST_UNJOINED;
          child = child->older_sibling, seen++) {
         unjoined += child->phase == PHASE_ENDED;
     }

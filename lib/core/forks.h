@@ -7,7 +7,7 @@
 #include "state.h"
 
 /// For a fork that has failed, and that nobody has yet joined.
-void fw__note_failed_fork(fw_frame *fork);
+void fw__note_failed_fork(fw_coroutine *fork);
 
 /// As each update ends: warns of the failures that have been unseen for too long.
 void fw__check_failed_forks(fw_runner *runner);

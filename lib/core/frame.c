@@ -14,21 +14,21 @@ typedef struct returned_value {
 
 static void call_return_value(void *argument) {
     const returned_value *returned = argument;
-    here()->frame->type->return_value(here()->frame, returned->value, returned->size);
+    here()->coro->type->return_value(here()->coro, returned->value, returned->size);
 }
 
-void fw__frame_store_result(fw_frame *frame, const void *value, size_t size) {
+void fw__coro_store_result(fw_coroutine *coro, const void *value, size_t size) {
     // What a coroutine returns after it has been stopped is kept only in order to be dropped.
-    if (size == 0 || !(is_alive(frame) || frame->has_ledger)) return;
-    if (runner_stores_result(frame->type)) copy_result(frame_result(frame), value, size);
-    if (RARELY(frame->has_ledger)) frame_ledger(frame)->has_result = true;
-    if (!frame->type->return_value || !is_alive(frame)) return;
+    if (size == 0 || !(is_alive(coro) || coro->has_ledger)) return;
+    if (runner_stores_result(coro->type)) copy_result(coro_result(coro), value, size);
+    if (RARELY(coro->has_ledger)) coro_ledger(coro)->has_result = true;
+    if (!coro->type->return_value || !is_alive(coro)) return;
     returned_value returned = {value, size};
-    site_call(frame_runner(frame), frame, SITE_CALLBACK, call_return_value, &returned);
+    site_call(coro_runner(coro), coro, SITE_CALLBACK, call_return_value, &returned);
 }
 
 void fw_store_result_(const void *value, size_t size) {
-    fw__frame_store_result(here()->frame, value, size);
+    fw__coro_store_result(here()->coro, value, size);
 }
 
 fw_frame *fw_frame_of(fw_handle handle) {
@@ -44,33 +44,33 @@ const fw_frame_type *fw_frame_type_of(const fw_frame *frame) {
     return frame->type;
 }
 
-void fw_coroutine_set_name(fw_frame *frame, const char *name) {
-    frame->name = name;
+void fw_coroutine_set_name(fw_coroutine *coro, const char *name) {
+    coro->name = name;
 }
 
 fw_frame *fw_frame_owner(const fw_frame *frame) {
     return frame->owner;
 }
 
-bool fw_coroutine_is_form(const fw_frame *frame) {
-    return frame->is_form;
+bool fw_coroutine_is_form(const fw_coroutine *coro) {
+    return coro->is_form;
 }
 
-fw_frame *fw_current_form(void) {
-    fw_frame *frame = calling_frame(here()->active);
-    return frame && frame->is_form ? frame : NULL;
+fw_coroutine *fw_current_form(void) {
+    fw_coroutine *coro = calling_coro(here()->active);
+    return coro && coro->is_form ? coro : NULL;
 }
 
-void *fw_form_result(fw_frame *form) {
-    return form->result_size > 0 ? frame_result(form) : NULL;
+void *fw_form_result(fw_coroutine *form) {
+    return form->result_size > 0 ? coro_result(form) : NULL;
 }
 
 void *fw_frame_state(fw_frame *frame) {
-    return frame_state(frame);
+    return coro_state(frame);
 }
 
 void *fw_frame_arguments(fw_frame *frame) {
-    return frame_arguments(frame);
+    return coro_arguments(frame);
 }
 
 fw_status fw_frame_status(const fw_frame *frame) {
@@ -79,7 +79,7 @@ fw_status fw_frame_status(const fw_frame *frame) {
 
 const void *fw_frame_result(const fw_frame *frame) {
     bool stored = frame->result_size > 0 && runner_stores_result(frame->type);
-    return stored && frame->status == FW_OK ? frame_result((fw_frame *)frame) : NULL;
+    return stored && frame->status == FW_OK ? coro_result((fw_frame *)frame) : NULL;
 }
 
 const fw_error *fw_frame_error(const fw_frame *frame) {
@@ -88,12 +88,12 @@ const fw_error *fw_frame_error(const fw_frame *frame) {
 
 void *fw_user(fw_handle handle) {
     const fw_runner *runner = require_runner(__func__);
-    const fw_frame *frame = runner ? slots_find(&runner->slots, handle) : NULL;
-    return frame && frame->phase < PHASE_ENDED ? frame->user : NULL;
+    const fw_coroutine *coro = runner ? slots_find(&runner->slots, handle) : NULL;
+    return coro && coro->phase < PHASE_ENDED ? coro->user : NULL;
 }
 
 void *fw_step_state(fw_handle handle) {
     const fw_runner *runner = require_runner(__func__);
-    fw_frame *frame = runner ? slots_find(&runner->slots, handle) : NULL;
-    return frame && frame->stackless ? frame_arguments(frame) : NULL;
+    fw_coroutine *coro = runner ? slots_find(&runner->slots, handle) : NULL;
+    return coro && coro->stackless ? coro_arguments(coro) : NULL;
 }

@@ -1,5 +1,5 @@
-/// What a frame's type decides about its result, and the `fw_frame_` calls by which a type or a
-/// program reads a frame. start.c makes frames and ending.c destroys them.
+/// What a frame type decides about a coroutine's result, and the `fw_frame_` calls by which a type
+/// or a program reads a coroutine. start.c makes coroutines and ending.c destroys them.
 #ifndef FW_FRAME_H
 #define FW_FRAME_H
 
@@ -33,6 +33,6 @@ static inline void copy_result(void *to, const void *from, size_t size) {
 }
 
 /// Takes the value that a body or a step returns.
-void fw__frame_store_result(fw_frame *frame, const void *value, size_t size);
+void fw__coro_store_result(fw_coroutine *coro, const void *value, size_t size);
 
 #endif

@@ -115,16 +115,16 @@ static void give_warning(fw_runner *runner, fw_handle handle, fw_warning warning
     if (!event.heard) print_escaped("framewise: warning: ", message, "\n");
 }
 
-void fw__warn(fw_frame *frame, fw_warning warning, const char *what) {
+void fw__warn(fw_coroutine *coro, fw_warning warning, const char *what) {
     char message[512];
-    (void)snprintf(message, sizeof message, "coroutine \"%.64s\" %s", frame->name, what);
-    give_warning(frame_runner(frame), frame->handle, warning, message);
+    (void)snprintf(message, sizeof message, "coroutine \"%.64s\" %s", coro->name, what);
+    give_warning(coro_runner(coro), coro->handle, warning, message);
 }
 
 void fw_warn_once(fw_runner *runner, fw_warning warning, const char *message) {
     uint32_t bit = UINT32_C(1) << warning;
     if (runner->warnings_given & bit) return;
     runner->warnings_given |= bit;
-    const fw_frame *caller = calling_frame(runner);
+    const fw_coroutine *caller = calling_coro(runner);
     give_warning(runner, caller ? caller->handle : FW_NO_HANDLE, warning, message);
 }

@@ -48,7 +48,7 @@ static inline void announce(fw_runner *runner, event_kind kind, fw_handle handle
 }
 
 /// Tells the `warning` hooks, or stderr, "coroutine "<name>" <what>".
-void fw__warn(fw_frame *frame, fw_warning warning, const char *what);
+void fw__warn(fw_coroutine *coro, fw_warning warning, const char *what);
 
 void fw__remove_all_hooks(fw_runner *runner);
 

@@ -15,7 +15,7 @@ static FW_THREAD_LOCAL_ host_call *requested_call;
 
 static void make_host_call(void *request) {
     const host_call *call = request;
-    site_call(here()->runner, here()->frame, SITE_HOST_CALL, call->function, call->argument);
+    site_call(here()->runner, here()->coro, SITE_HOST_CALL, call->function, call->argument);
 }
 
 void fw__serve_host_calls(void) {

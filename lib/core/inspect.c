@@ -1,4 +1,4 @@
-/// The read-only views of <framewise/core/inspect.h>. They put a frame's phase, place and flags
+/// The read-only views of <framewise/core/inspect.h>. They put a coroutine's phase, place and flags
 /// into the words that a program sees, and change nothing.
 #include "../base/dump_words.h"
 #include "await.h"
@@ -35,42 +35,42 @@ fw_runner_info fw_inspect_runner(const fw_runner *runner) {
     };
 }
 
-static bool is_ready(const fw_frame *frame) {
-    if (frame->place == PLACE_WOKEN || frame->place == PLACE_BENCHED_WOKEN) return true;
-    if (frame->place == PLACE_LAST) return true;
-    return frame->resumes == 0 && !frame->wait;
+static bool is_ready(const fw_coroutine *coro) {
+    if (coro->place == PLACE_WOKEN || coro->place == PLACE_BENCHED_WOKEN) return true;
+    if (coro->place == PLACE_LAST) return true;
+    return coro->resumes == 0 && !coro->wait;
 }
 
-static fw_slot_state state_of(const fw_runner *runner, const fw_frame *frame) {
-    if (frame->phase >= PHASE_ENDED) return FW_SLOT_KEPT;
-    if (fw_handle_index(frame->handle) >= runner->slots.inserted) return FW_SLOT_STAGED;
-    if (frame->executing || !is_alive(frame)) return FW_SLOT_RUNNING;
-    if (is_paused(frame)) return FW_SLOT_PAUSED;
-    return is_ready(frame) ? FW_SLOT_READY : FW_SLOT_WAITING;
+static fw_slot_state state_of(const fw_runner *runner, const fw_coroutine *coro) {
+    if (coro->phase >= PHASE_ENDED) return FW_SLOT_KEPT;
+    if (fw_handle_index(coro->handle) >= runner->slots.inserted) return FW_SLOT_STAGED;
+    if (coro->executing || !is_alive(coro)) return FW_SLOT_RUNNING;
+    if (is_paused(coro)) return FW_SLOT_PAUSED;
+    return is_ready(coro) ? FW_SLOT_READY : FW_SLOT_WAITING;
 }
 
-static fw_handle handle_of(const fw_frame *frame) {
-    return frame ? frame->handle : FW_NO_HANDLE;
+static fw_handle handle_of(const fw_coroutine *coro) {
+    return coro ? coro->handle : FW_NO_HANDLE;
 }
 
-static void describe_frame(const fw_runner *runner, fw_frame *frame, fw_slot_info *info) {
-    info->state = state_of(runner, frame);
-    info->handle = frame->handle;
-    info->parent = frame->parent;
-    info->owner = handle_of(frame->owner);
-    info->awaiting = handle_of(fw__awaited_by(frame));
-    info->name = frame->name;
-    info->frame_type = frame->type->name ? frame->type->name : "custom";
-    info->group = frame_group(frame);
-    info->status = (fw_status)frame->status;
-    info->forked = frame->kept;
-    info->holding = frame->withholding;
-    info->resumes = frame->resumes;
-    info->end_order = is_alive(frame) ? 0 : frame->order;
-    if (frame->stackless || !frame_fiber(frame)->stack) return;
-    const fiber *own = frame_fiber(frame);
+static void describe_coro(const fw_runner *runner, fw_coroutine *coro, fw_slot_info *info) {
+    info->state = state_of(runner, coro);
+    info->handle = coro->handle;
+    info->parent = coro->parent;
+    info->owner = handle_of(coro->owner);
+    info->awaiting = handle_of(fw__awaited_by(coro));
+    info->name = coro->name;
+    info->frame_type = coro->type->name ? coro->type->name : "custom";
+    info->group = coro_group(coro);
+    info->status = (fw_status)coro->status;
+    info->forked = coro->kept;
+    info->holding = coro->withholding;
+    info->resumes = coro->resumes;
+    info->end_order = is_alive(coro) ? 0 : coro->order;
+    if (coro->stackless || !coro_fiber(coro)->stack) return;
+    const fiber *own = coro_fiber(coro);
     info->stack_size = fw__stack_size(own->stack);
-    info->stack_used = frame->resumes > 0 ? fw__stack_used(own->stack, frame->suspended) : 0;
+    info->stack_used = coro->resumes > 0 ? fw__stack_used(own->stack, coro->suspended) : 0;
 }
 
 bool fw_inspect_slot(const fw_runner *runner, uint32_t index, fw_slot_info *info) {
@@ -78,8 +78,8 @@ bool fw_inspect_slot(const fw_runner *runner, uint32_t index, fw_slot_info *info
     const slot *found = slots_at(&runner->slots, index);
     *info =
         (fw_slot_info){.index = index, .generation = found->generation, .next_free = FW_NO_SLOT};
-    if (found->frame) {
-        describe_frame(runner, found->frame, info);
+    if (found->coro) {
+        describe_coro(runner, found->coro, info);
     } else if (found->next_free == index) {
         info->state = FW_SLOT_RETIRED;
     } else {
@@ -100,32 +100,32 @@ typedef struct wait_description {
 
 static void call_describe(void *argument) {
     const wait_description *wanted = argument;
-    const wait_record *wait = here()->frame->wait;
+    const wait_record *wait = here()->coro->wait;
     wait->type->describe(wait->state, wanted->text, wanted->size);
 }
 
 void fw_inspect_wait(const fw_runner *runner, fw_handle handle, char *text, size_t size) {
     if (size == 0) return;
     text[0] = '\0';
-    fw_frame *frame = find_alive(runner, handle);
-    if (!frame || frame->executing) return;
-    if (frame->wait && frame->wait->type->describe) {
+    fw_coroutine *coro = find_alive(runner, handle);
+    if (!coro || coro->executing) return;
+    if (coro->wait && coro->wait->type->describe) {
         wait_description wanted = {text, size};
-        site_call(frame_runner(frame), frame, SITE_CALLBACK, call_describe, &wanted);
+        site_call(coro_runner(coro), coro, SITE_CALLBACK, call_describe, &wanted);
     } else {
-        const char *plain = frame->resumes > 0 ? dump_words.next_frame : dump_words.first_turn;
-        (void)snprintf(text, size, "%s", frame->wait ? frame->wait->type->words : plain);
+        const char *plain = coro->resumes > 0 ? dump_words.next_coro : dump_words.first_turn;
+        (void)snprintf(text, size, "%s", coro->wait ? coro->wait->type->words : plain);
     }
 }
 
 fw_wait_info fw_inspect_waiting(const fw_runner *runner, fw_handle handle) {
-    fw_frame *frame = slots_find(&runner->slots, handle);
-    if (!frame) return (fw_wait_info){0};
-    wait_place place = frame->executing ? (wait_place){0} : fw__place_of_wait(frame);
+    fw_coroutine *coro = slots_find(&runner->slots, handle);
+    if (!coro) return (fw_wait_info){0};
+    wait_place place = coro->executing ? (wait_place){0} : fw__place_of_wait(coro);
     fw_wait_info info = {.file = place.file, .line = place.line};
-    if (!is_alive(frame)) return info;
-    info.paused_itself = frame->paused;
-    info.paused_group = runner->paused_groups > 0 ? fw__paused_by(frame->group) : NULL;
+    if (!is_alive(coro)) return info;
+    info.paused_itself = coro->paused;
+    info.paused_group = runner->paused_groups > 0 ? fw__paused_by(coro->group) : NULL;
     if (place.began) {
         info.is_timed = true;
         info.updates = runner->now.update - place.began->update;
@@ -135,47 +135,47 @@ fw_wait_info fw_inspect_waiting(const fw_runner *runner, fw_handle handle) {
 }
 
 fw_handle fw_inspect_pauser(const fw_runner *runner, fw_handle handle) {
-    const fw_frame *frame = find_alive(runner, handle);
-    if (!frame || !frame->under_pause) return FW_NO_HANDLE;
-    while (frame && !frame->paused) frame = frame->owner;
-    return handle_of(frame);
+    const fw_coroutine *coro = find_alive(runner, handle);
+    if (!coro || !coro->under_pause) return FW_NO_HANDLE;
+    while (coro && !coro->paused) coro = coro->owner;
+    return handle_of(coro);
 }
 
 const fw_error *fw_inspect_error(const fw_runner *runner, fw_handle handle) {
-    const fw_frame *frame = slots_find(&runner->slots, handle);
-    return frame ? fw_frame_error(frame) : NULL;
+    const fw_coroutine *coro = slots_find(&runner->slots, handle);
+    return coro ? fw_frame_error(coro) : NULL;
 }
 
 const void *fw_inspect_result(const fw_runner *runner, fw_handle handle, size_t *size) {
-    const fw_frame *frame = slots_find(&runner->slots, handle);
-    const void *result = frame ? fw_frame_result(frame) : NULL;
-    if (size) *size = result ? frame->result_size : 0;
+    const fw_coroutine *coro = slots_find(&runner->slots, handle);
+    const void *result = coro ? fw_frame_result(coro) : NULL;
+    if (size) *size = result ? coro->result_size : 0;
     return result;
 }
 
 // The tree. Both walks are loops, since owners and groups nest deeply.
 
-static const fw_frame *oldest_sibling(const fw_frame *frame) {
-    while (frame->older_sibling) frame = frame->older_sibling;
-    return frame;
+static const fw_coroutine *oldest_sibling(const fw_coroutine *coro) {
+    while (coro->older_sibling) coro = coro->older_sibling;
+    return coro;
 }
 
-static const fw_frame *newer_sibling(const fw_frame *frame, const fw_group *group) {
-    const fw_frame *newest = frame->owner ? frame->owner->own.newest_child : group->newest_member;
-    return frame == newest ? NULL : CONTAINER_OF(frame->linked_from, fw_frame, older_sibling);
+static const fw_coroutine *newer_sibling(const fw_coroutine *coro, const fw_group *group) {
+    const fw_coroutine *newest = coro->owner ? coro->owner->own.newest_child : group->newest_member;
+    return coro == newest ? NULL : CONTAINER_OF(coro->linked_from, fw_coroutine, older_sibling);
 }
 
 static void visit_members(fw_group *group, size_t depth, fw_tree_visitor *visit, void *user) {
-    const fw_frame *frame = group->newest_member ? oldest_sibling(group->newest_member) : NULL;
-    while (frame) {
-        visit(user, group, frame->handle, depth);
-        if (frame->own.newest_child) {
-            frame = oldest_sibling(frame->own.newest_child);
+    const fw_coroutine *coro = group->newest_member ? oldest_sibling(group->newest_member) : NULL;
+    while (coro) {
+        visit(user, group, coro->handle, depth);
+        if (coro->own.newest_child) {
+            coro = oldest_sibling(coro->own.newest_child);
             depth++;
             continue;
         }
-        for (; frame->owner && !newer_sibling(frame, group); depth--) frame = frame->owner;
-        frame = newer_sibling(frame, group);
+        for (; coro->owner && !newer_sibling(coro, group); depth--) coro = coro->owner;
+        coro = newer_sibling(coro, group);
     }
 }
 

@@ -11,12 +11,12 @@ void *fw__lend(fw_runner *runner, loan **newest, void (*close)(void *, fw_fate),
     return added->state;
 }
 
-void *fw_loan_begin(fw_frame *form, void (*close)(void *state, fw_fate fate), size_t size) {
+void *fw_loan_begin(fw_coroutine *form, void (*close)(void *state, fw_fate fate), size_t size) {
     if (!form || !form->is_form) {
         fw_misuse(__func__, "only a task form can have a loan");
         return NULL;
     }
-    return fw__lend(frame_runner(form), &frame_ledger(form)->newest_loan, close, size);
+    return fw__lend(coro_runner(form), &coro_ledger(form)->newest_loan, close, size);
 }
 
 void fw__move_loans(loan **from, loan **to) {
@@ -49,11 +49,11 @@ void fw__close_loans(fw_runner *runner, loan **newest, fw_fate fate) {
     runner->closing_loans = false;
 }
 
-void fw__close_ledger(fw_frame *frame) {
-    ledger *book = frame_ledger(frame);
+void fw__close_ledger(fw_coroutine *coro) {
+    ledger *book = coro_ledger(coro);
     bool goes_back = book->newest_loan && book->fate == FW_FATE_UNCLAIMED;
-    bool has_result = book->has_result || frame->status == FW_OK;
-    fw__close_loans(frame_runner(frame), &book->newest_loan, (fw_fate)book->fate);
+    bool has_result = book->has_result || coro->status == FW_OK;
+    fw__close_loans(coro_runner(coro), &book->newest_loan, (fw_fate)book->fate);
     if (!book->drop || !has_result || goes_back || book->fate == FW_FATE_RECEIVED) return;
-    site_call(frame_runner(frame), NULL, SITE_HOOK, book->drop, frame_result(frame));
+    site_call(coro_runner(coro), NULL, SITE_HOOK, book->drop, coro_result(coro));
 }

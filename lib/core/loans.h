@@ -1,14 +1,15 @@
 /// Loans: how nothing gets lost between the coroutine that took it and the code that wants it.
 ///
-/// A task form that takes an item or a permit records a *loan* in its frame's ledger. Collecting
-/// that form's result makes another loan, a *receipt*, which keeps the frame's memory. If the
-/// collector is a form too, the receipt goes into its ledger, and so on up a chain of combinators:
+/// A task form that takes an item or a permit records a *loan* in its coroutine's ledger.
+/// Collecting that form's result makes another loan, a *receipt*, which keeps the coroutine's
+/// memory. If the collector is a form too, the receipt goes into its ledger, and so on up a chain
+/// of combinators:
 ///
 ///     your coroutine <- race form [receipt] <- timeout form [receipt] <- receive form [item]
 ///
 /// When code that is not a form resumes with the result, the loans are closed as received, from the
-/// top down. If a frame in the chain is destroyed first, those below it are closed as unclaimed.
-/// This file keeps and closes loans; outcome.c makes the receipts.
+/// top down. If a coroutine in the chain is destroyed first, those below it are closed as
+/// unclaimed. This file keeps and closes loans; outcome.c makes the receipts.
 #ifndef FW_LOANS_H
 #define FW_LOANS_H
 
@@ -31,7 +32,7 @@ void fw__move_loans(loan **from, loan **to);
 /// Empties a list, closing each loan with that fate.
 void fw__close_loans(fw_runner *runner, loan **newest, fw_fate fate);
 
-/// The last that happens to a frame with a ledger: closes what is left, and drops the result.
-void fw__close_ledger(fw_frame *frame);
+/// The last that happens to a coroutine with a ledger: closes what is left, and drops the result.
+void fw__close_ledger(fw_coroutine *coro);
 
 #endif

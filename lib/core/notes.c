@@ -4,29 +4,29 @@
 
 #include <framewise/core/lines.h>
 
-/// The frame's latest note, whether or not it has lapsed; or NULL.
-static wait_note *latest_note(const fw_frame *frame) {
-    const fw_runner *runner = frame_runner(frame);
-    uint32_t index = fw_handle_index(frame->handle);
+/// The coroutine's latest note, whether or not it has lapsed; or NULL.
+static wait_note *latest_note(const fw_coroutine *coro) {
+    const fw_runner *runner = coro_runner(coro);
+    uint32_t index = fw_handle_index(coro->handle);
     wait_note *note = index < runner->note_count ? &runner->notes[index] : NULL;
-    return note && note->handle.id == frame->handle.id ? note : NULL;
+    return note && note->handle.id == coro->handle.id ? note : NULL;
 }
 
-static wait_note *standing_note(const fw_frame *frame) {
-    wait_note *note = latest_note(frame);
-    return note && !note->withdrawn && (note->turn == frame->resumes || note->open) ? note : NULL;
+static wait_note *standing_note(const fw_coroutine *coro) {
+    wait_note *note = latest_note(coro);
+    return note && !note->withdrawn && (note->turn == coro->resumes || note->open) ? note : NULL;
 }
 
-wait_place fw__place_of_wait(fw_frame *frame) {
-    const wait_note *note = standing_note(frame);
-    if (note && note->turn == frame->resumes) {
+wait_place fw__place_of_wait(fw_coroutine *coro) {
+    const wait_note *note = standing_note(coro);
+    if (note && note->turn == coro->resumes) {
         return (wait_place){note->file, note->line, &note->began};
     }
-    wait_place place = {.began = frame->wait ? &frame->wait->began : NULL};
+    wait_place place = {.began = coro->wait ? &coro->wait->began : NULL};
     if (note) return (wait_place){note->file, note->line, place.began};
-    if (frame->is_form) {
-        place.file = frame_ledger(frame)->file;
-        place.line = frame_ledger(frame)->line;
+    if (coro->is_form) {
+        place.file = coro_ledger(coro)->file;
+        place.line = coro_ledger(coro)->line;
     }
     return place;
 }
@@ -55,9 +55,9 @@ static bool is_in_a_turn(void) {
 /// The calling coroutine's entry in the table, or NULL if it cannot have one.
 static wait_note *callers_note(bool may_grow) {
     // The slot of a coroutine that has been stopped may belong to another by now.
-    if (!is_in_a_turn() || !is_alive(here()->frame)) return NULL;
+    if (!is_in_a_turn() || !is_alive(here()->coro)) return NULL;
     fw_runner *runner = here()->runner;
-    fw_handle handle = here()->frame->handle;
+    fw_handle handle = here()->coro->handle;
     uint32_t index = fw_handle_index(handle);
     if (index >= runner->note_count && !(may_grow && grow_wait_notes(runner))) return NULL;
     wait_note *note = &runner->notes[index];
@@ -70,7 +70,7 @@ static void set_place(wait_note *note, const char *file, int line) {
     if (!file) return;
     note->file = file;
     note->line = line;
-    note->turn = here()->frame->resumes;
+    note->turn = here()->coro->resumes;
     note->began = here()->runner->now;
 }
 
@@ -97,30 +97,30 @@ void fw_leave_wait_(void) {
 }
 
 /// An await and a combinator both keep what they watch with in their wait's record.
-static bool is_waiting_for(const fw_frame *waiter, const fw_frame *frame) {
-    const fw_watch *watch = frame->own.first_watch;
+static bool is_waiting_for(const fw_coroutine *waiter, const fw_coroutine *coro) {
+    const fw_watch *watch = coro->own.first_watch;
     return watch && waiter->wait &&
            (uintptr_t)watch->user - (uintptr_t)waiter->wait < waiter->wait->size;
 }
 
 void fw_note_owners_wait(void) {
     if (USUALLY(!here()->runner || !here()->runner->notes) || !is_in_a_turn()) return;
-    const fw_frame *frame = here()->frame;
-    if (!frame->owner || !is_waiting_for(frame->owner, frame)) return;
-    wait_place place = fw__place_of_wait(frame->owner);
+    const fw_coroutine *coro = here()->coro;
+    if (!coro->owner || !is_waiting_for(coro->owner, coro)) return;
+    wait_place place = fw__place_of_wait(coro->owner);
     fw_note_wait(place.file, place.line);
 }
 
-void fw__note_item(fw_frame *form) {
-    if (!is_in_a_turn() || here()->runner != frame_runner(form)) return;
-    wait_place place = fw__place_of_wait(here()->frame);
-    frame_ledger(form)->file = place.file;
-    frame_ledger(form)->line = place.line;
+void fw__note_item(fw_coroutine *form) {
+    if (!is_in_a_turn() || here()->runner != coro_runner(form)) return;
+    wait_place place = fw__place_of_wait(here()->coro);
+    coro_ledger(form)->file = place.file;
+    coro_ledger(form)->line = place.line;
 }
 
 // Failures
 
-void fw__note_failure(fw_frame *receiver, const fw_frame *source, fw_error *error) {
+void fw__note_failure(fw_coroutine *receiver, const fw_coroutine *source, fw_error *error) {
     if (!receiver) return;
     wait_note *note = standing_note(receiver);
     if (note) note->failure = error->origin;
@@ -131,7 +131,7 @@ void fw__note_failure(fw_frame *receiver, const fw_frame *source, fw_error *erro
     error->line = place.line;
 }
 
-const wait_note *fw__note_of_failure(const fw_frame *frame, const fw_error *error) {
-    const wait_note *note = latest_note(frame);
+const wait_note *fw__note_of_failure(const fw_coroutine *coro, const fw_error *error) {
+    const wait_note *note = latest_note(coro);
     return note && note->failure.id && note->failure.id == error->origin.id ? note : NULL;
 }

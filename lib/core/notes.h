@@ -11,7 +11,7 @@ typedef struct wait_note {
     fw_handle handle;
     const char *file;
     int line;
-    uint32_t turn; ///< The frame's `resumes` when the note was made.
+    uint32_t turn; ///< The coroutine's `resumes` when the note was made.
     bool withdrawn;
     wait_start began;
     fw_handle failure; ///< The origin of the failure that this wait has received, if any.
@@ -28,17 +28,17 @@ typedef struct wait_place {
     const wait_start *began; ///< Likewise.
 } wait_place;
 
-/// Of the wait that the frame is in, is setting up, or was in when it ended.
-wait_place fw__place_of_wait(fw_frame *frame);
+/// Of the wait that the coroutine is in, is setting up, or was in when it ended.
+wait_place fw__place_of_wait(fw_coroutine *coro);
 
 /// Gives a new task form the place of the wait that its starter is setting up.
-void fw__note_item(fw_frame *form);
+void fw__note_item(fw_coroutine *form);
 
 /// Says that a wait of `receiver`, which may be NULL, has been given the failure of `source`.
-void fw__note_failure(fw_frame *receiver, const fw_frame *source, fw_error *error);
+void fw__note_failure(fw_coroutine *receiver, const fw_coroutine *source, fw_error *error);
 
-/// The note of the wait that gave the frame this failure, or NULL.
-const wait_note *fw__note_of_failure(const fw_frame *frame, const fw_error *error);
+/// The note of the wait that gave the coroutine this failure, or NULL.
+const wait_note *fw__note_of_failure(const fw_coroutine *coro, const fw_error *error);
 
 void fw__free_notes(fw_runner *runner);
 

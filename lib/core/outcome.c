@@ -5,28 +5,28 @@
 #include "notes.h"
 
 void fw__watch_detach(fw_watch *watch) {
-    fw_frame *frame = watch->frame;
-    if (!frame) return;
+    fw_coroutine *coro = watch->coro;
+    if (!coro) return;
     fw__watch_unlink(watch);
-    pin(frame);
-    if (RARELY(frame->withholding) && frame->phase == PHASE_ENDED) {
+    pin(coro);
+    if (RARELY(coro->withholding) && coro->phase == PHASE_ENDED) {
         fw__warn(
-            frame, FW_WARNING_NEVER_RELEASED,
+            coro, FW_WARNING_NEVER_RELEASED,
             "never released its awaiter: final_suspend chose FW_RELEASE_LATER, and the awaiter "
             "ended before fw_frame_release");
     }
-    unpin(frame);
+    unpin(coro);
 }
 
 bool fw_frame_release(fw_handle handle) {
     const fw_runner *runner = require_runner(__func__);
-    fw_frame *frame = runner ? slots_find(&runner->slots, handle) : NULL;
-    if (!frame || !frame->withholding) return false;
-    frame->withholding = false;
-    if (frame->phase != PHASE_ENDED) return true;
-    pin(frame);
-    fw__notify_watches(frame);
-    unpin(frame);
+    fw_coroutine *coro = runner ? slots_find(&runner->slots, handle) : NULL;
+    if (!coro || !coro->withholding) return false;
+    coro->withholding = false;
+    if (coro->phase != PHASE_ENDED) return true;
+    pin(coro);
+    fw__notify_watches(coro);
+    unpin(coro);
     return true;
 }
 
@@ -39,27 +39,28 @@ typedef struct get_call {
 
 static void call_get(void *argument) {
     get_call *call = argument;
-    call->status = here()->frame->type->get(here()->frame, call->out, call->size, call->error);
+    call->status = here()->coro->type->get(here()->coro, call->out, call->size, call->error);
     if (call->status != FW_PENDING) return;
     fw__misplaced("get", "it cannot give FW_PENDING; final_suspend is what holds receivers back");
     call->status = FW_MISUSE;
 }
 
-static OUT_OF_LINE fw_status get_by_type(fw_frame *frame, void *out, size_t size, fw_error *error) {
-    fw_error seen = frame->status == FW_FAILED ? *frame->own.error : (fw_error){0};
+static OUT_OF_LINE fw_status get_by_type(fw_coroutine *coro, void *out, size_t size,
+                                         fw_error *error) {
+    fw_error seen = coro->status == FW_FAILED ? *coro->own.error : (fw_error){0};
     get_call call = {out, size, &seen, FW_OK};
-    site_call(frame_runner(frame), frame, SITE_CALLBACK, call_get, &call);
+    site_call(coro_runner(coro), coro, SITE_CALLBACK, call_get, &call);
     fw_status status = call.status;
     if (status == FW_FAILED && error) *error = seen;
     return status;
 }
 
-static fw_status get(fw_frame *frame, void *out, size_t size, fw_error *error) {
-    if (frame->status == FW_STOPPED) return FW_STOPPED;
-    if (frame->type->get) return get_by_type(frame, out, size, error);
-    if (frame->status == FW_OK && out) copy_result(out, frame_result(frame), size);
-    if (frame->status == FW_FAILED && error) *error = *frame->own.error;
-    return (fw_status)frame->status;
+static fw_status get(fw_coroutine *coro, void *out, size_t size, fw_error *error) {
+    if (coro->status == FW_STOPPED) return FW_STOPPED;
+    if (coro->type->get) return get_by_type(coro, out, size, error);
+    if (coro->status == FW_OK && out) copy_result(out, coro_result(coro), size);
+    if (coro->status == FW_FAILED && error) *error = *coro->own.error;
+    return (fw_status)coro->status;
 }
 
 // Receipts
@@ -73,7 +74,7 @@ typedef enum result_route {
 } result_route;
 
 typedef struct receipt {
-    fw_frame *source;
+    fw_coroutine *source;
     void *out;
     result_route route;
     bool leaves_fork; ///< The source is a fork, which stays joinable unless the result is claimed.
@@ -81,42 +82,42 @@ typedef struct receipt {
 
 static void close_receipt(void *state, fw_fate fate) {
     const receipt *self = state;
-    fw_frame *source = self->source;
+    fw_coroutine *source = self->source;
     if (fate != FW_FATE_UNCLAIMED) {
-        if (self->route == ROUTE_LATER)
-            memcpy(self->out, frame_result(source), source->result_size);
+        if (self->route == ROUTE_LATER) memcpy(self->out, coro_result(source), source->result_size);
         if (self->route != ROUTE_FORWARDED) fate = self->out ? FW_FATE_RECEIVED : FW_FATE_DISCARDED;
-        ledger *book = source->has_ledger ? frame_ledger(source) : NULL;
+        ledger *book = source->has_ledger ? coro_ledger(source) : NULL;
         if (book && fate > book->fate) book->fate = (uint8_t)fate;
         // After a discard another receiver may yet want the result, so the ledger stays open.
         if (book && fate == FW_FATE_RECEIVED) {
-            fw__close_loans(frame_runner(source), &book->newest_loan, fate);
+            fw__close_loans(coro_runner(source), &book->newest_loan, fate);
         }
         if (self->leaves_fork && source->kept) fw__drop_outcome(source);
     }
     fw__drop_receipt(source);
 }
 
-/// The receipt that `collector` would need for the frame's result. It has no source if none is due.
-static receipt plan_receipt(fw_frame *frame, void *out, fw_frame *collector) {
+/// The receipt that `collector` would need for the coroutine's result. It has no source if none is
+/// due.
+static receipt plan_receipt(fw_coroutine *coro, void *out, fw_coroutine *collector) {
     receipt plan = {.out = out, .route = out ? ROUTE_WRITTEN : ROUTE_NOWHERE};
-    const fw_frame_type *type = frame->type;
+    const fw_frame_type *type = coro->type;
     if (collector && collector->is_form) {
         if (out && !type->get) plan.route = ROUTE_LATER;
         if (out && out == fw_form_result(collector)) plan.route = ROUTE_FORWARDED;
         // A custom frame's callbacks cannot be undone, and must not run when the receipt is closed.
-        plan.leaves_fork = frame->kept && frame->owner != collector && !type->get && !type->destroy;
+        plan.leaves_fork = coro->kept && coro->owner != collector && !type->get && !type->destroy;
     }
-    const ledger *book = frame->has_ledger ? frame_ledger(frame) : NULL;
+    const ledger *book = coro->has_ledger ? coro_ledger(coro) : NULL;
     bool has_stake = book && (book->newest_loan || (book->drop && out));
-    if (has_stake || plan.route == ROUTE_LATER || plan.leaves_fork) plan.source = frame;
+    if (has_stake || plan.route == ROUTE_LATER || plan.leaves_fork) plan.source = coro;
     return plan;
 }
 
 /// Returns false if there is no memory.
 static bool write_receipt(receipt plan, handover *pending) {
     receipt *written =
-        fw__lend(frame_runner(plan.source), &pending->receipts, close_receipt, sizeof plan);
+        fw__lend(coro_runner(plan.source), &pending->receipts, close_receipt, sizeof plan);
     if (!written) return false;
     *written = plan;
     plan.source->receipts++;
@@ -126,77 +127,78 @@ static bool write_receipt(receipt plan, handover *pending) {
 // Collecting
 
 static void settle_failure(handover *pending, bool is_received) {
-    fw_frame *failed = pending->failed;
+    fw_coroutine *failed = pending->failed;
     if (!failed) return;
     pending->failed = NULL;
     if (is_received) failed->handled = true;
     fw__drop_receipt(failed);
 }
 
-static OUT_OF_LINE void note_failure(fw_frame *frame, handover *pending) {
+static OUT_OF_LINE void note_failure(fw_coroutine *coro, handover *pending) {
     settle_failure(pending, true);
-    pending->failed = frame;
-    frame->receipts++;
+    pending->failed = coro;
+    coro->receipts++;
 }
 
 /// Gives a stop the error that its receiver may fail with. A form whose wait ended in a stop or a
 /// close has failed with such an error, and its receiver gets that status back.
-static OUT_OF_LINE fw_status explain(const fw_frame *frame, fw_status status, fw_error *error) {
+static OUT_OF_LINE fw_status explain(const fw_coroutine *coro, fw_status status, fw_error *error) {
     if (status == FW_STOPPED && error) {
         fw__error_make(error, FW_ERROR_STOPPED, "\"%.64s\" was stopped while it was waited for",
-                       frame->name);
+                       coro->name);
     }
-    if (status != FW_FAILED || !frame->is_answer || !frame->own.error) return status;
-    if (frame->own.error->code == FW_ERROR_STOPPED) return FW_STOPPED;
-    return frame->own.error->code == FW_ERROR_CLOSED ? FW_CLOSED : status;
+    if (status != FW_FAILED || !coro->is_answer || !coro->own.error) return status;
+    if (coro->own.error->code == FW_ERROR_STOPPED) return FW_STOPPED;
+    return coro->own.error->code == FW_ERROR_CLOSED ? FW_CLOSED : status;
 }
 
-fw_status fw__collect(fw_frame *frame, void *out, size_t size, fw_error *error, handover *pending) {
-    fw_frame *collector = calling_frame(frame_runner(frame));
+fw_status fw__collect(fw_coroutine *coro, void *out, size_t size, fw_error *error,
+                      handover *pending) {
+    fw_coroutine *collector = calling_coro(coro_runner(coro));
     bool was_alive = collector && is_alive(collector);
     receipt plan = {0};
-    if (RARELY(frame->has_ledger || (was_alive && collector->is_form)) && frame->status == FW_OK) {
-        plan = plan_receipt(frame, out, was_alive ? collector : NULL);
+    if (RARELY(coro->has_ledger || (was_alive && collector->is_form)) && coro->status == FW_OK) {
+        plan = plan_receipt(coro, out, was_alive ? collector : NULL);
         if (plan.source && !write_receipt(plan, pending)) {
             if (error) fw__error_make(error, FW_ERROR_NO_MEMORY, "out of memory in a wait");
             return FW_FAILED;
         }
     }
-    pin(frame);
-    // Should `get` end the last claim on the frame, its failure must not be reported meanwhile.
-    frame->receipts++;
-    fw_status status = plan.route == ROUTE_LATER ? FW_OK : get(frame, out, size, error);
-    frame->receipts--;
-    if (status == FW_FAILED && error) fw__note_failure(collector, frame, error);
+    pin(coro);
+    // Should `get` end the last claim on the coroutine, its failure must not be reported meanwhile.
+    coro->receipts++;
+    fw_status status = plan.route == ROUTE_LATER ? FW_OK : get(coro, out, size, error);
+    coro->receipts--;
+    if (status == FW_FAILED && error) fw__note_failure(collector, coro, error);
     if (status == FW_FAILED && collector && collector->is_form)
-        collector->is_answer = frame->is_answer;
+        collector->is_answer = coro->is_answer;
     // A collector that `get` has stopped will never look at the error.
-    if (status == FW_FAILED && !(was_alive && !is_alive(collector))) note_failure(frame, pending);
-    if (RARELY(status != FW_OK)) status = explain(frame, status, error);
-    if (!plan.leaves_fork) fw__drop_outcome(frame);
-    unpin(frame);
+    if (status == FW_FAILED && !(was_alive && !is_alive(collector))) note_failure(coro, pending);
+    if (RARELY(status != FW_OK)) status = explain(coro, status, error);
+    if (!plan.leaves_fork) fw__drop_outcome(coro);
+    unpin(coro);
     return status;
 }
 
-void fw__complete_handover(fw_runner *runner, handover *pending, fw_frame *receiver,
+void fw__complete_handover(fw_runner *runner, handover *pending, fw_coroutine *receiver,
                            fw_status status) {
     if (status != FW_OK || (receiver && !is_alive(receiver))) {
         fw__close_loans(runner, &pending->receipts, FW_FATE_UNCLAIMED);
     } else if (receiver && receiver->is_form) {
-        fw__move_loans(&pending->receipts, &frame_ledger(receiver)->newest_loan);
+        fw__move_loans(&pending->receipts, &coro_ledger(receiver)->newest_loan);
     } else {
         fw__close_loans(runner, &pending->receipts, FW_FATE_RECEIVED);
     }
     settle_failure(pending, !receiver || is_alive(receiver));
 }
 
-fw_status fw__collect_now(fw_frame *frame, void *out, size_t size, fw_error *error) {
-    fw_runner *runner = frame_runner(frame);
-    fw_frame *receiver = calling_frame(runner);
+fw_status fw__collect_now(fw_coroutine *coro, void *out, size_t size, fw_error *error) {
+    fw_runner *runner = coro_runner(coro);
+    fw_coroutine *receiver = calling_coro(runner);
     // A cleanup's coroutine has ended already, but the cleanup itself goes on.
     if (receiver && !is_alive(receiver)) receiver = NULL;
     handover pending = {0};
-    fw_status status = fw__collect(frame, out, size, error, &pending);
+    fw_status status = fw__collect(coro, out, size, error, &pending);
     fw__complete_handover(runner, &pending, receiver, status);
     return status;
 }
@@ -215,8 +217,9 @@ static bool size_fits(const char *name, size_t expected, const void *out, size_t
     return false;
 }
 
-bool fw__frame_result_fits(const fw_frame *frame, const void *out, size_t size, const char *call) {
-    return size_fits(frame->name, received_size(frame->type, frame->result_size), out, size, call);
+bool fw__coro_result_fits(const fw_coroutine *coro, const void *out, size_t size,
+                          const char *call) {
+    return size_fits(coro->name, received_size(coro->type, coro->result_size), out, size, call);
 }
 
 bool fw_task_result_fits(const fw_task *task, const void *out, size_t size, const char *call) {
@@ -240,8 +243,8 @@ bool fw_result_is_of_kind_(const fw_task *task, int kind, const char *call) {
 bool fw_result_fits(fw_handle handle, const void *out, size_t size, const char *call) {
     const fw_runner *runner = require_runner(call);
     if (!runner) return false;
-    const fw_frame *frame = slots_find(&runner->slots, handle);
-    return !is_joinable(frame) || fw__frame_result_fits(frame, out, size, call);
+    const fw_coroutine *coro = slots_find(&runner->slots, handle);
+    return !is_joinable(coro) || fw__coro_result_fits(coro, out, size, call);
 }
 
 fw_status fw_watch_begin(fw_handle handle, void (*ended)(void *user, fw_status status), void *user,
@@ -249,13 +252,13 @@ fw_status fw_watch_begin(fw_handle handle, void (*ended)(void *user, fw_status s
     *watch = NULL;
     fw_runner *runner = require_runner(__func__);
     if (!runner) return FW_MISUSE;
-    fw_frame *frame = slots_find(&runner->slots, handle);
-    if (!is_joinable(frame)) return FW_STALE;
+    fw_coroutine *coro = slots_find(&runner->slots, handle);
+    if (!is_joinable(coro)) return FW_STALE;
     *watch = pool_take(&runner->pool, sizeof(fw_watch));
     if (!*watch) return FW_FAILED;
     **watch = (fw_watch){.ended = ended, .user = user, .role = WATCH_JOINER};
-    if (calling_frame(runner)) (*watch)->watcher = here()->frame->handle;
-    watch_attach(*watch, frame);
+    if (calling_coro(runner)) (*watch)->watcher = here()->coro->handle;
+    watch_attach(*watch, coro);
     return FW_OK;
 }
 
@@ -264,23 +267,23 @@ void fw_watch_mute(fw_watch *watch) {
 }
 
 fw_status fw_watch_status(const fw_watch *watch) {
-    return is_collectable(watch->frame) ? (fw_status)watch->frame->status : FW_PENDING;
+    return is_collectable(watch->coro) ? (fw_status)watch->coro->status : FW_PENDING;
 }
 
 fw_status fw_watch_hand_over(fw_watch *watch, void *out, size_t size, fw_error *error) {
-    fw_frame *frame = watch->frame;
-    if (!caller_is(SITE_CALLBACK) || !here()->frame->executing || !here()->frame->wait) {
+    fw_coroutine *coro = watch->coro;
+    if (!caller_is(SITE_CALLBACK) || !here()->coro->executing || !here()->coro->wait) {
         fw__misplaced(__func__, "it is for the `finish` callback of a wait");
         return FW_MISUSE;
     }
-    if (!fw__frame_result_fits(frame, out, size, __func__)) return FW_MISUSE;
-    if (!is_collectable(frame)) return FW_PENDING;
-    return fw__collect(frame, out, size, error, &frame_runner(frame)->handover);
+    if (!fw__coro_result_fits(coro, out, size, __func__)) return FW_MISUSE;
+    if (!is_collectable(coro)) return FW_PENDING;
+    return fw__collect(coro, out, size, error, &coro_runner(coro)->handover);
 }
 
 void fw_watch_end(fw_watch *watch) {
     if (!watch) return;
-    fw_runner *runner = frame_runner(watch->frame);
+    fw_runner *runner = coro_runner(watch->coro);
     fw__watch_detach(watch);
     pool_give_back(&runner->pool, watch, sizeof *watch);
 }

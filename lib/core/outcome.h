@@ -26,12 +26,13 @@ typedef struct outcome_wait {
     destination to;
 } outcome_wait;
 
-/// Gives up the claim, if the watch still has one. The frame may be gone afterwards.
+/// Gives up the claim, if the watch still has one. The coroutine may be gone afterwards.
 void fw__watch_detach(fw_watch *watch);
 
 /// Gives the caller a collectable outcome, and notes in `pending` what then depends on the caller's
-/// resuming. The frame may be gone afterwards.
-fw_status fw__collect(fw_frame *frame, void *out, size_t size, fw_error *error, handover *pending);
+/// resuming. The coroutine may be gone afterwards.
+fw_status fw__collect(fw_coroutine *coro, void *out, size_t size, fw_error *error,
+                      handover *pending);
 
 static inline bool handover_is_empty(const handover *pending) {
     return !pending->receipts && !pending->failed;
@@ -39,14 +40,14 @@ static inline bool handover_is_empty(const handover *pending) {
 
 /// Empties a handover. `receiver` is about to resume with `status`, unless it has been stopped. It
 /// is NULL for a receiver that is no coroutine, and so cannot be.
-void fw__complete_handover(fw_runner *runner, handover *pending, fw_frame *receiver,
+void fw__complete_handover(fw_runner *runner, handover *pending, fw_coroutine *receiver,
                            fw_status status);
 
 /// Both of those, for a caller that gets the status as this returns.
-fw_status fw__collect_now(fw_frame *frame, void *out, size_t size, fw_error *error);
+fw_status fw__collect_now(fw_coroutine *coro, void *out, size_t size, fw_error *error);
 
 /// As `fw_result_fits`.
-bool fw__frame_result_fits(const fw_frame *frame, const void *out, size_t size, const char *call);
+bool fw__coro_result_fits(const fw_coroutine *coro, const void *out, size_t size, const char *call);
 
 /// `fw_task_result_fits`, with the usual case inline.
 static inline bool task_result_fits(const fw_task *task, const void *out, size_t size,
@@ -58,23 +59,24 @@ static inline bool task_result_fits(const fw_task *task, const void *out, size_t
 // The short way for a child to return. It leaves things as `fw__end`, and then the awaiter's
 // `fw__collect`, would. So the awaiter must be the very next to run.
 
-/// The awaiter of a frame that is alive, if nothing but that watch keeps the frame from ending
-/// quietly and no receipt is due. Otherwise NULL.
-static ALWAYS_INLINE fw_frame *sole_receiver(const fw_runner *runner, const fw_frame *frame) {
-    const fw_watch *watch = frame->own.first_watch;
+/// The awaiter of a coroutine that is alive, if nothing but that watch keeps the coroutine from
+/// ending quietly and no receipt is due. Otherwise NULL.
+static ALWAYS_INLINE fw_coroutine *sole_receiver(const fw_runner *runner,
+                                                 const fw_coroutine *coro) {
+    const fw_watch *watch = coro->own.first_watch;
     if (!watch || watch->role != WATCH_AWAITER || watch->node.next != &watch->node) return NULL;
-    fw_frame *awaiter = frame->owner;
+    fw_coroutine *awaiter = coro->owner;
     bool is_plain =
-        only_watches_mind_the_end(runner, frame) && !frame->type->get && !awaiter->is_form;
+        only_watches_mind_the_end(runner, coro) && !coro->type->get && !awaiter->is_form;
     return is_plain ? awaiter : NULL;
 }
 
-/// Ends a frame that has a `sole_receiver`, whose wait is then over.
-static ALWAYS_INLINE void return_quietly(fw_runner *runner, fw_frame *frame) {
-    const outcome_wait *wait = (const outcome_wait *)frame->own.first_watch;
-    if (wait->to.out) copy_result(wait->to.out, frame_result(frame), wait->to.size);
+/// Ends a coroutine that has a `sole_receiver`, whose wait is then over.
+static ALWAYS_INLINE void return_quietly(fw_runner *runner, fw_coroutine *coro) {
+    const outcome_wait *wait = (const outcome_wait *)coro->own.first_watch;
+    if (wait->to.out) copy_result(wait->to.out, coro_result(coro), wait->to.size);
     drop_wait(runner, wait_of(wait));
-    end_quietly(runner, frame);
+    end_quietly(runner, coro);
 }
 
 #endif

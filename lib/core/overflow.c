@@ -3,30 +3,30 @@
 /// signal handler, so it only reads.
 #include "site.h"
 
-static bool overflows_to(fw_frame *frame, uintptr_t address, size_t reach) {
-    if (!frame || frame->stackless || !frame_fiber(frame)->stack) return false;
-    return fw__stack_overflows_to(frame_fiber(frame)->stack, address, reach);
+static bool overflows_to(fw_coroutine *coro, uintptr_t address, size_t reach) {
+    if (!coro || coro->stackless || !coro_fiber(coro)->stack) return false;
+    return fw__stack_overflows_to(coro_fiber(coro)->stack, address, reach);
 }
 
 /// The site does not always say whose stack is in use: a cleanup may run on its stopper's, and a
 /// yield or an await names its successor just before the switch.
-static fw_frame *find_culprit(uintptr_t address, size_t reach) {
+static fw_coroutine *find_culprit(uintptr_t address, size_t reach) {
     for (const site *caller = here(); caller && caller->runner; caller = caller->outer) {
-        if (overflows_to(caller->frame, address, STACK_GAP)) return caller->frame;
+        if (overflows_to(caller->coro, address, STACK_GAP)) return caller->coro;
     }
     const run_queue *queue = &here()->runner->queue;
-    fw_frame *yielder = queue->next_count > 0 ? queue->next[queue->next_count - 1] : NULL;
+    fw_coroutine *yielder = queue->next_count > 0 ? queue->next[queue->next_count - 1] : NULL;
     if (overflows_to(yielder, address, STACK_GAP)) return yielder;
-    fw_frame *awaiter = here()->frame ? here()->frame->owner : NULL;
+    fw_coroutine *awaiter = here()->coro ? here()->coro->owner : NULL;
     if (overflows_to(awaiter, address, STACK_GAP)) return awaiter;
-    return overflows_to(here()->frame, address, reach) ? here()->frame : NULL;
+    return overflows_to(here()->coro, address, reach) ? here()->coro : NULL;
 }
 
 static size_t find_full_stack(uintptr_t address, size_t reach, const char **name) {
-    fw_frame *culprit = here()->runner ? find_culprit(address, reach) : NULL;
+    fw_coroutine *culprit = here()->runner ? find_culprit(address, reach) : NULL;
     if (!culprit) return 0;
     *name = culprit->name;
-    return fw__stack_size(frame_fiber(culprit)->stack);
+    return fw__stack_size(coro_fiber(culprit)->stack);
 }
 
 bool fw_install_overflow_handler(void) {

@@ -21,31 +21,31 @@ fw_group *fw__paused_by(fw_group *group) {
     return pauser;
 }
 
-void fw__bench(fw_frame *frame, bool was_woken) {
-    // `fw_resume` finds its frames through their owners, so those need no list.
-    queue_bench(frame->under_pause ? NULL : &fw__paused_by(frame->group)->bench, frame, was_woken);
+void fw__bench(fw_coroutine *coro, bool was_woken) {
+    // `fw_resume` finds its coroutines through their owners, so those need no list.
+    queue_bench(coro->under_pause ? NULL : &fw__paused_by(coro->group)->bench, coro, was_woken);
 }
 
-static void tell_wait(fw_runner *runner, fw_frame *frame) {
-    site_call(runner, frame, SITE_CALLBACK, frame->wait->type->resumed, frame->wait->state);
+static void tell_wait(fw_runner *runner, fw_coroutine *coro) {
+    site_call(runner, coro, SITE_CALLBACK, coro->wait->type->resumed, coro->wait->state);
 }
 
-/// Empties a bench. Each frame goes back to the run queue, unless it is under another pause.
+/// Empties a bench. Each coroutine goes back to the run queue, unless it is under another pause.
 static void clear_bench(fw_runner *runner, list_node *bench) {
-    fw__sort_frames(bench);
+    fw__sort_coros(bench);
     while (!list_is_empty(bench)) {
-        fw_frame *frame = pop_frame(bench);
-        bool was_woken = frame->place == PLACE_BENCHED_WOKEN;
-        if (is_paused(frame)) {
-            fw__bench(frame, was_woken);
+        fw_coroutine *coro = pop_coro(bench);
+        bool was_woken = coro->place == PLACE_BENCHED_WOKEN;
+        if (is_paused(coro)) {
+            fw__bench(coro, was_woken);
             continue;
         }
         if (was_woken) {
-            queue_woken(&runner->queue, frame);
+            queue_woken(&runner->queue, coro);
         } else {
-            queue_overdue(&runner->queue, frame);
+            queue_overdue(&runner->queue, coro);
         }
-        if (frame->wait && frame->wait->type->resumed) tell_wait(runner, frame);
+        if (coro->wait && coro->wait->type->resumed) tell_wait(runner, coro);
     }
 }
 
@@ -59,7 +59,7 @@ void fw_group_set_paused(fw_group *group, bool paused) {
     group->paused = paused;
     runner->paused_groups = paused ? runner->paused_groups + 1 : runner->paused_groups - 1;
     runner->pauses += paused;
-    if (paused) check_due_frames_for_pauses(runner);
+    if (paused) check_due_coros_for_pauses(runner);
     if (paused || list_is_empty(&group->bench)) return;
     // Under an outer pause the bench moves as a whole, or resuming from the inside out would be
     // quadratic.
@@ -71,39 +71,39 @@ void fw_group_set_paused(fw_group *group, bool paused) {
     }
 }
 
-static bool set_frame_paused(fw_handle handle, bool paused, const char *call) {
+static bool set_coro_paused(fw_handle handle, bool paused, const char *call) {
     fw_runner *runner = require_runner(call);
-    fw_frame *top = runner ? find_alive(runner, handle) : NULL;
+    fw_coroutine *top = runner ? find_alive(runner, handle) : NULL;
     if (!top) return false;
     top->paused = paused;
 
     list_node freed;
     list_init(&freed);
-    for (fw_frame *frame = top; frame;) {
-        bool under_pause = frame->paused || (frame->owner && frame->owner->under_pause);
-        bool changed = under_pause != frame->under_pause;
-        frame->under_pause = under_pause;
-        if (changed && is_alive(frame)) tell_wait_of_pause(frame);
-        if (changed && !under_pause && is_benched(frame)) {
-            list_remove(&frame->node);
-            list_append(&freed, &frame->node);
+    for (fw_coroutine *coro = top; coro;) {
+        bool under_pause = coro->paused || (coro->owner && coro->owner->under_pause);
+        bool changed = under_pause != coro->under_pause;
+        coro->under_pause = under_pause;
+        if (changed && is_alive(coro)) tell_wait_of_pause(coro);
+        if (changed && !under_pause && is_benched(coro)) {
+            list_remove(&coro->node);
+            list_append(&freed, &coro->node);
         }
-        frame = next_owned(frame, top, changed);
+        coro = next_owned(coro, top, changed);
     }
     clear_bench(runner, &freed);
     return true;
 }
 
 bool fw_pause(fw_handle handle) {
-    return set_frame_paused(handle, true, __func__);
+    return set_coro_paused(handle, true, __func__);
 }
 
 bool fw_resume(fw_handle handle) {
-    return set_frame_paused(handle, false, __func__);
+    return set_coro_paused(handle, false, __func__);
 }
 
 bool fw_is_paused(fw_handle handle) {
     const fw_runner *runner = require_runner(__func__);
-    const fw_frame *frame = runner ? find_alive(runner, handle) : NULL;
-    return frame && is_paused(frame);
+    const fw_coroutine *coro = runner ? find_alive(runner, handle) : NULL;
+    return coro && is_paused(coro);
 }

@@ -1,7 +1,7 @@
-/// Pausing a coroutine or a group. A paused frame stays where it is in the run queue, so a pause
-/// touches no queue. Only when its turn comes does the scheduler take it out and *bench* it, and
-/// resuming puts back just the benched. Pausing a coroutine also freezes its wait; a paused scope
-/// stops its clocks instead.
+/// Pausing a coroutine or a group. A paused coroutine stays where it is in the run queue, so a
+/// pause touches no queue. Only when its turn comes does the scheduler take it out and *bench* it,
+/// and resuming puts back just the benched. Pausing a coroutine also freezes its wait; a paused
+/// scope stops its clocks instead.
 #ifndef FW_PAUSE_H
 #define FW_PAUSE_H
 
@@ -10,25 +10,25 @@
 /// The nearest paused group, from this one outwards, or NULL.
 fw_group *fw__paused_by(fw_group *group);
 
-static inline bool is_paused(const fw_frame *frame) {
-    if (frame->under_pause) return true;
-    return frame_runner(frame)->paused_groups > 0 && fw__paused_by(frame->group);
+static inline bool is_paused(const fw_coroutine *coro) {
+    if (coro->under_pause) return true;
+    return coro_runner(coro)->paused_groups > 0 && fw__paused_by(coro->group);
 }
 
-/// Tells the frame's wait, if it measures time, whether `fw_pause` holds the frame.
-static inline void tell_wait_of_pause(const fw_frame *frame) {
-    wait_record *wait = frame->wait;
-    if (wait && wait->type->freeze) wait->type->freeze(wait->state, frame->under_pause);
+/// Tells the coroutine's wait, if it measures time, whether `fw_pause` holds the coroutine.
+static inline void tell_wait_of_pause(const fw_coroutine *coro) {
+    wait_record *wait = coro->wait;
+    if (wait && wait->type->freeze) wait->type->freeze(wait->state, coro->under_pause);
 }
 
-/// Keeps a paused frame, which is in no list, until it is resumed.
-void fw__bench(fw_frame *frame, bool was_woken);
+/// Keeps a paused coroutine, which is in no list, until it is resumed.
+void fw__bench(fw_coroutine *coro, bool was_woken);
 
-/// Queues a frame for the next update that has not just been found free of pauses.
-static inline void queue_unchecked(fw_runner *runner, fw_frame *frame) {
-    queue_for_next_update(&runner->queue, frame);
-    if (RARELY(runner->paused_groups > 0) && fw__paused_by(frame->group)) {
-        check_due_frames_for_pauses(runner);
+/// Queues a coroutine for the next update that has not just been found free of pauses.
+static inline void queue_unchecked(fw_runner *runner, fw_coroutine *coro) {
+    queue_for_next_update(&runner->queue, coro);
+    if (RARELY(runner->paused_groups > 0) && fw__paused_by(coro->group)) {
+        check_due_coros_for_pauses(runner);
     }
 }
 

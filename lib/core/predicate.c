@@ -52,7 +52,7 @@ static fw_step begin_predicate_wait(const fw_predicate *predicate, const char *c
 
 void fw_yield_until(fw_predicate predicate) {
     // The predicate is consumed first, since `fw_may_wait` does not return to a stopped body.
-    bool waits = caller_is(SITE_BODY) && is_alive(here()->frame);
+    bool waits = caller_is(SITE_BODY) && is_alive(here()->coro);
     fw_step step = waits ? begin_predicate_wait(&predicate, __func__) : FW_STEP_REFUSED;
     consume(&predicate);
     if (fw_may_wait(__func__)) fw_suspend(step);

@@ -1,6 +1,6 @@
-/// The run queue, which alone decides order, and alone writes a frame's `place`. It also keeps the
-/// limit on hand-offs: a coroutine that merely yields may switch straight to the next one that is
-/// due, until something happens that the scheduler has to look at.
+/// The run queue, which alone decides order, and alone writes a coroutine's `place`. It also keeps
+/// the limit on hand-offs: a coroutine that merely yields may switch straight to the next one that
+/// is due, until something happens that the scheduler has to look at.
 #ifndef FW_QUEUE_H
 #define FW_QUEUE_H
 
@@ -8,8 +8,8 @@
 
 /// It is always under a pause, so a hand-off needs no separate test for a gap. Nothing writes to
 /// it.
-extern const fw_frame fw__queue_gap;
-#define QUEUE_GAP ((fw_frame *)&fw__queue_gap)
+extern const fw_coroutine fw__queue_gap;
+#define QUEUE_GAP ((fw_coroutine *)&fw__queue_gap)
 
 void fw__queue_init(run_queue *queue);
 void fw__queue_destroy(run_queue *queue, const fw_allocator *allocator);
@@ -21,11 +21,11 @@ void fw__queue_advance(run_queue *queue);
 /// Likewise for those in focus alone, which all lie above the floor.
 void fw__queue_advance_focus(run_queue *queue);
 
-/// After frames have left `next` without ending: makes sure that they have room to come back.
+/// After coroutines have left `next` without ending: makes sure that they have room to come back.
 void fw__queue_keep_room(run_queue *queue, size_t running, const fw_allocator *allocator);
 
-/// Sorts a list of frames by their `order`.
-void fw__sort_frames(list_node *list);
+/// Sorts a list of coroutines by their `order`.
+void fw__sort_coros(list_node *list);
 
 /// Makes room for one more beside `running` coroutines, so that waiting never has to allocate.
 static inline bool queue_reserve(run_queue *queue, size_t running, const fw_allocator *allocator) {
@@ -33,8 +33,8 @@ static inline bool queue_reserve(run_queue *queue, size_t running, const fw_allo
     return fw__queue_make_room(queue, running, allocator);
 }
 
-static inline bool is_in_focus(const run_queue *queue, const fw_frame *frame) {
-    return USUALLY(queue->focus == 0) || frame->group->focus >= queue->focus;
+static inline bool is_in_focus(const run_queue *queue, const fw_coroutine *coro) {
+    return USUALLY(queue->focus == 0) || coro->group->focus >= queue->focus;
 }
 
 // Hand-offs
@@ -54,9 +54,9 @@ static inline void fw__review_short_cuts(fw_runner *runner) {
     queue_forbid_handoffs(&runner->queue);
 }
 
-/// Says that a frame in either array may now be in a paused group. By the end of the next update it
-/// has been benched, so a pause that lasts costs the other coroutines nothing.
-static inline void check_due_frames_for_pauses(fw_runner *runner) {
+/// Says that a coroutine in either array may now be in a paused group. By the end of the next
+/// update it has been benched, so a pause that lasts costs the other coroutines nothing.
+static inline void check_due_coros_for_pauses(fw_runner *runner) {
     runner->pause_checks = 2;
     fw__review_short_cuts(runner);
 }
@@ -66,80 +66,80 @@ static inline void count_down_pause_checks(fw_runner *runner) {
     if (runner->pause_checks > 0 && --runner->pause_checks == 0) fw__review_short_cuts(runner);
 }
 
-// Moving a frame
+// Moving a coroutine
 
-static inline void queue_for_next_update(run_queue *queue, fw_frame *frame) {
+static inline void queue_for_next_update(run_queue *queue, fw_coroutine *coro) {
     uint32_t position = queue->next_count++;
-    queue->next[position] = frame;
-    frame->position = position;
-    frame->place = PLACE_DUE;
+    queue->next[position] = coro;
+    coro->position = position;
+    coro->place = PLACE_DUE;
 }
 
-static inline void queue_woken(run_queue *queue, fw_frame *frame) {
-    frame->place = PLACE_WOKEN;
-    list_append(&queue->woken, &frame->node);
+static inline void queue_woken(run_queue *queue, fw_coroutine *coro) {
+    coro->place = PLACE_WOKEN;
+    list_append(&queue->woken, &coro->node);
 }
 
-static inline void queue_urgent(run_queue *queue, fw_frame *frame) {
-    frame->place = PLACE_WOKEN;
-    list_append(&queue->urgent, &frame->node);
+static inline void queue_urgent(run_queue *queue, fw_coroutine *coro) {
+    coro->place = PLACE_WOKEN;
+    list_append(&queue->urgent, &coro->node);
     queue_forbid_handoffs(queue);
 }
 
-static inline void queue_last(run_queue *queue, fw_frame *frame) {
-    frame->place = PLACE_LAST;
-    list_append(&queue->last, &frame->node);
+static inline void queue_last(run_queue *queue, fw_coroutine *coro) {
+    coro->place = PLACE_LAST;
+    list_append(&queue->last, &coro->node);
 }
 
-static inline void queue_overdue(run_queue *queue, fw_frame *frame) {
-    frame->place = PLACE_OVERDUE;
-    list_append(&queue->overdue, &frame->node);
+static inline void queue_overdue(run_queue *queue, fw_coroutine *coro) {
+    coro->place = PLACE_OVERDUE;
+    list_append(&queue->overdue, &coro->node);
 }
 
-/// Keeps a frame that has been taken from its list until the focus changes. Its place stays.
-static inline void queue_sideline(fw_group *focus, fw_frame *frame) {
-    bool is_overdue = frame->place == PLACE_OVERDUE;
-    list_append(is_overdue ? &focus->sidelined_overdue : &focus->sidelined_woken, &frame->node);
+/// Keeps a coroutine that has been taken from its list until the focus changes. Its place stays.
+static inline void queue_sideline(fw_group *focus, fw_coroutine *coro) {
+    bool is_overdue = coro->place == PLACE_OVERDUE;
+    list_append(is_overdue ? &focus->sidelined_overdue : &focus->sidelined_woken, &coro->node);
 }
 
-/// Keeps a paused frame out of the way: on `bench`, or with NULL in no list.
-static inline void queue_bench(list_node *bench, fw_frame *frame, bool was_woken) {
-    frame->place = was_woken ? PLACE_BENCHED_WOKEN : PLACE_BENCHED_DUE;
+/// Keeps a paused coroutine out of the way: on `bench`, or with NULL in no list.
+static inline void queue_bench(list_node *bench, fw_coroutine *coro, bool was_woken) {
+    coro->place = was_woken ? PLACE_BENCHED_WOKEN : PLACE_BENCHED_DUE;
     if (bench) {
-        list_append(bench, &frame->node);
+        list_append(bench, &coro->node);
     } else {
-        list_init(&frame->node);
+        list_init(&coro->node);
     }
 }
 
-/// For a frame that has been taken from the front of its array or list, to have its turn.
-static inline void queue_note_taken(fw_frame *frame) {
-    frame->place = PLACE_NONE;
+/// For a coroutine that has been taken from the front of its array or list, to have its turn.
+static inline void queue_note_taken(fw_coroutine *coro) {
+    coro->place = PLACE_NONE;
 }
 
-/// Takes a frame from wherever it stands, a bench included.
-static inline void queue_remove(run_queue *queue, fw_frame *frame) {
-    if (frame->place == PLACE_NONE) return;
-    if (frame->place != PLACE_DUE) {
-        list_remove(&frame->node);
-    } else if (frame->position < queue->next_count && queue->next[frame->position] == frame) {
-        queue->next[frame->position] = QUEUE_GAP;
+/// Takes a coroutine from wherever it stands, a bench included.
+static inline void queue_remove(run_queue *queue, fw_coroutine *coro) {
+    if (coro->place == PLACE_NONE) return;
+    if (coro->place != PLACE_DUE) {
+        list_remove(&coro->node);
+    } else if (coro->position < queue->next_count && queue->next[coro->position] == coro) {
+        queue->next[coro->position] = QUEUE_GAP;
         queue->next_gaps++;
     } else {
-        queue->due[frame->position] = QUEUE_GAP;
+        queue->due[coro->position] = QUEUE_GAP;
     }
-    frame->place = PLACE_NONE;
+    coro->place = PLACE_NONE;
 }
 
-static inline fw_frame *first_frame(const list_node *list) {
-    return CONTAINER_OF(list->next, fw_frame, node);
+static inline fw_coroutine *first_coro(const list_node *list) {
+    return CONTAINER_OF(list->next, fw_coroutine, node);
 }
 
-/// Removes the first frame of a list that is not empty. The caller then gives it a new place.
-static inline fw_frame *pop_frame(list_node *list) {
-    fw_frame *frame = first_frame(list);
-    list_remove(&frame->node);
-    return frame;
+/// Removes the first coroutine of a list that is not empty. The caller then gives it a new place.
+static inline fw_coroutine *pop_coro(list_node *list) {
+    fw_coroutine *coro = first_coro(list);
+    list_remove(&coro->node);
+    return coro;
 }
 
 #endif

@@ -68,7 +68,7 @@ fw_runner *fw_runner_create(const fw_runner_options *options) {
         return NULL;
     }
     fw__queue_init(&runner->queue);
-    list_init(&runner->postponed_frames);
+    list_init(&runner->postponed_coros);
     list_init(&runner->postponed_groups);
     fw__group_init(&runner->root, runner, NULL);
     fw__remember_runner(runner);
@@ -87,13 +87,13 @@ bool fw_runner_set_stack_allocator(fw_runner *runner, fw_allocator allocator) {
     return false;
 }
 
-/// A watch that was never ended would keep its frame from being destroyed.
+/// A watch that was never ended would keep its coroutine from being destroyed.
 static void end_forgotten_watches(fw_runner *runner) {
     const slot_map *slots = &runner->slots;
     if (slots->count == slots->free_count + slots->retired_count) return;
     for (uint32_t index = 0; index < slots->count; index++) {
         const slot *taken = slots_at(slots, index);
-        while (taken->frame) fw_watch_end(taken->frame->own.first_watch);
+        while (taken->coro) fw_watch_end(taken->coro->own.first_watch);
     }
 }
 
@@ -186,7 +186,7 @@ void fw_runner_update(fw_runner *runner, double dt) {
     if (!fw_runner_accept_dt(runner, &dt, __func__)) return;
     site outer;
     begin_pass(runner, &outer);
-    runner->frame++;
+    runner->updates++;
     runner->dt = dt;
     runner->elapsed = fw_sum_add(runner->elapsed, dt);
     runner->slots.inserted = runner->slots.count;
@@ -200,7 +200,7 @@ void fw_runner_update(fw_runner *runner, double dt) {
     runner->reached = runner->elapsed;
     fw__tell_extensions(runner, FW_BEFORE_DUE);
     // Until here, a wait that begins will have lasted through some of this update.
-    runner->now = (wait_start){runner->frame, runner->elapsed.whole + runner->elapsed.fraction};
+    runner->now = (wait_start){runner->updates, runner->elapsed.whole + runner->elapsed.fraction};
     fw__run_due(runner);
     fw__run_woken(runner);
     fw__tell_extensions(runner, FW_AFTER_WOKEN);
@@ -256,7 +256,7 @@ bool fw_is_running(fw_handle handle) {
 }
 
 uint64_t fw_runner_frame(const fw_runner *runner) {
-    return runner->frame;
+    return runner->updates;
 }
 
 double fw_runner_dt(const fw_runner *runner) {

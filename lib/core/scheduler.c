@@ -12,175 +12,176 @@
 // The two ends of a turn
 
 /// Whether an entry of the due array can simply be run, unless its runner `needs_full_turns`.
-static inline bool needs_only_a_turn(const fw_frame *frame) {
-    return !frame->wait && !frame->under_pause && !frame->unguarded;
+static inline bool needs_only_a_turn(const fw_coroutine *coro) {
+    return !coro->wait && !coro->under_pause && !coro->unguarded;
 }
 
 /// Likewise, whether it can simply be asked if its wait is over.
-static inline bool needs_only_a_test(const fw_frame *frame) {
-    return frame->wait && frame->wait->test && !frame->under_pause;
+static inline bool needs_only_a_test(const fw_coroutine *coro) {
+    return coro->wait && coro->wait->test && !coro->under_pause;
 }
 
-/// Notes what the coroutines that a woken frame starts are to inherit.
-static inline void note_inheritance(fw_runner *runner, const fw_frame *frame) {
-    runner->chain = frame->wakes;
-    runner->chain_round = frame->round;
+/// Notes the count of wakes that a woken coroutine passes on to those that it starts.
+static inline void note_inheritance(fw_runner *runner, const fw_coroutine *coro) {
+    runner->chain = coro->wakes;
+    runner->chain_round = coro->round;
 }
 
-static inline void begin_turn(fw_frame *frame) {
-    queue_note_taken(frame);
-    frame->executing = true;
-    frame->resumes++;
-    site_pass_to(frame);
+static inline void begin_turn(fw_coroutine *coro) {
+    queue_note_taken(coro);
+    coro->executing = true;
+    coro->resumes++;
+    site_pass_to(coro);
 }
 
-static inline void end_turn_by_yielding(run_queue *queue, fw_frame *frame) {
-    queue_for_next_update(queue, frame);
-    frame->executing = false;
+static inline void end_turn_by_yielding(run_queue *queue, fw_coroutine *coro) {
+    queue_for_next_update(queue, coro);
+    coro->executing = false;
 }
 
-/// Opens a stretch in which a callback of the frame's wait runs.
-static void begin_callback(fw_runner *runner, fw_frame *frame) {
-    frame->executing = true;
-    site_turn_to(runner, frame, SITE_CALLBACK);
+/// Opens a stretch in which a callback of the coroutine's wait runs.
+static void begin_callback(fw_runner *runner, fw_coroutine *coro) {
+    coro->executing = true;
+    site_turn_to(runner, coro, SITE_CALLBACK);
 }
 
-/// Closes a stretch in which the frame was executing. Returns whether it is still alive.
-static bool stop_executing(fw_frame *frame) {
-    frame->executing = false;
+/// Closes a stretch in which the coroutine was executing. Returns whether it is still alive.
+static bool stop_executing(fw_coroutine *coro) {
+    coro->executing = false;
     site_turn_away();
-    if (is_alive(frame)) return true;
-    if (frame->ends_after_step) {
-        fw__end_after_step(frame);
-    } else if (frame->phase >= PHASE_ENDED) {
-        fw__reclaim(frame);
+    if (is_alive(coro)) return true;
+    if (coro->ends_after_step) {
+        fw__end_after_step(coro);
+    } else if (coro->phase >= PHASE_ENDED) {
+        fw__reclaim(coro);
     }
     return false;
 }
 
 bool fw_wait_call(void *state, void (*callback)(void *state)) {
-    fw_frame *frame = wait_of(state)->frame;
-    bool was_executing = frame->executing;
-    frame->executing = true;
-    site_call(frame_runner(frame), frame, SITE_CALLBACK, callback, state);
-    frame->executing = was_executing;
-    if (is_alive(frame)) return true;
-    if (!was_executing && frame->phase >= PHASE_ENDED) fw__reclaim(frame);
+    fw_coroutine *coro = wait_of(state)->coro;
+    bool was_executing = coro->executing;
+    coro->executing = true;
+    site_call(coro_runner(coro), coro, SITE_CALLBACK, callback, state);
+    coro->executing = was_executing;
+    if (is_alive(coro)) return true;
+    if (!was_executing && coro->phase >= PHASE_ENDED) fw__reclaim(coro);
     return false;
 }
 
 // Doing what a coroutine has asked for
 
-/// The child that a frame has just begun to await, if the two can take the short way. That needs
-/// the child's turn to come next, with nothing between: no pause, no hook and no wake limit.
-static ALWAYS_INLINE fw_frame *child_to_cut_to(const fw_runner *runner, const fw_frame *frame) {
-    fw_frame *child = frame->own.newest_child;
+/// The child that a coroutine has just begun to await, if the two can take the short way. That
+/// needs the child's turn to come next, with nothing between: no pause, no hook and no wake limit.
+static ALWAYS_INLINE fw_coroutine *child_to_cut_to(const fw_runner *runner,
+                                                   const fw_coroutine *coro) {
+    fw_coroutine *child = coro->own.newest_child;
     // One that runs eagerly goes back to its starter. Hooks may have done anything.
     bool is_next = child && runner->queue.urgent.next == &child->node &&
-                   site_is_the_schedulers(runner) && !runner->needs_full_turns && is_alive(frame) &&
+                   site_is_the_schedulers(runner) && !runner->needs_full_turns && is_alive(coro) &&
                    !child->wait && !child->under_pause &&
                    count_of_wakes(runner, child) < runner->max_wakes;
     return is_next ? child : NULL;
 }
 
-/// The awaiter of a frame that has returned, if the two can take the short way. That needs the
+/// The awaiter of a coroutine that has returned, if the two can take the short way. That needs the
 /// awaiter's turn to come next, with nothing between: no pause, no hook and no wake limit.
-static ALWAYS_INLINE fw_frame *awaiter_to_return_to(const fw_runner *runner,
-                                                    const fw_frame *frame) {
-    fw_frame *awaiter = sole_receiver(runner, frame);
+static ALWAYS_INLINE fw_coroutine *awaiter_to_return_to(const fw_runner *runner,
+                                                        const fw_coroutine *coro) {
+    fw_coroutine *awaiter = sole_receiver(runner, coro);
     bool is_next = awaiter && list_is_empty(&runner->queue.urgent) && !runner->needs_full_turns &&
                    is_alive(awaiter) && awaiter->place == PLACE_NONE && !awaiter->under_pause &&
                    count_of_wakes(runner, awaiter) + 1 < runner->max_wakes;
     return is_next ? awaiter : NULL;
 }
 
-/// Returns whether the frame could end by either short way.
-static bool return_the_short_way(fw_runner *runner, fw_frame *frame) {
-    if (ends_quietly(runner, frame)) {
-        end_quietly(runner, frame);
+/// Returns whether the coroutine could end by either short way.
+static bool return_the_short_way(fw_runner *runner, fw_coroutine *coro) {
+    if (ends_quietly(runner, coro)) {
+        end_quietly(runner, coro);
         return true;
     }
-    fw_frame *awaiter = awaiter_to_return_to(runner, frame);
+    fw_coroutine *awaiter = awaiter_to_return_to(runner, coro);
     if (!awaiter) return false;
-    return_quietly(runner, frame);
+    return_quietly(runner, coro);
     awaiter->wakes++;
     queue_urgent(&runner->queue, awaiter);
     return true;
 }
 
-static void end_in_own_turn(fw_frame *frame, fw_status status) {
-    if (status == FW_OK && return_the_short_way(frame_runner(frame), frame)) return;
-    if (status == FW_FAILED && !frame->own.error) {
+static void end_in_own_turn(fw_coroutine *coro, fw_status status) {
+    if (status == FW_OK && return_the_short_way(coro_runner(coro), coro)) return;
+    if (status == FW_FAILED && !coro->own.error) {
         fw_error error;
         fw__error_make(&error, 0, "failed without saying why");
-        fw__error_record(frame, &error);
+        fw__error_record(coro, &error);
     }
-    frame->hands_over = true;
+    coro->hands_over = true;
     // After a return the body's locals are dead, and no cleanup may be given one.
-    fw_runner *runner = frame_runner(frame);
+    fw_runner *runner = coro_runner(coro);
     const stack *outer = runner->returned_stack;
-    if (status == FW_OK && !frame->stackless) runner->returned_stack = frame_fiber(frame)->stack;
-    fw__end(frame, status);
+    if (status == FW_OK && !coro->stackless) runner->returned_stack = coro_fiber(coro)->stack;
+    fw__end(coro, status);
     runner->returned_stack = outer;
 }
 
 /// Makes a step agree with whether a wait has been set up. What does not is misuse, and a yield.
-static fw_step reconcile(fw_frame *frame, fw_step step) {
+static fw_step reconcile(fw_coroutine *coro, fw_step step) {
     bool ends = step == FW_STEP_DONE || step == FW_STEP_FAILED || step == FW_STEP_STOPPED;
-    bool sound = step == (frame->wait ? FW_STEP_WAITING : FW_STEP_YIELD);
-    if (ends || sound || !is_alive(frame)) return step;
+    bool sound = step == (coro->wait ? FW_STEP_WAITING : FW_STEP_YIELD);
+    if (ends || sound || !is_alive(coro)) return step;
     if (step != FW_STEP_REFUSED) {
         fw_misuse("step",
                   "coroutine \"%.64s\" must return what its fw_step_ call gave it, or else "
                   "FW_STEP_YIELD or FW_STEP_DONE",
-                  frame->name);
+                  coro->name);
     }
-    if (frame->wait) fw__end_wait(frame);
+    if (coro->wait) fw__end_wait(coro);
     return FW_STEP_YIELD;
 }
 
-/// Does what the frame asked for as it stopped running.
-static void follow(fw_runner *runner, fw_frame *frame, fw_step step) {
-    step = reconcile(frame, step);
-    if (RARELY(frame->unguarded)) fw__stack_check(frame_fiber(frame)->stack, frame->name);
-    if (RARELY(runner->turn_hooks > 0)) announce(runner, EVENT_SUSPENDED, frame->handle);
-    if (!stop_executing(frame)) return;
+/// Does what the coroutine asked for as it stopped running.
+static void follow(fw_runner *runner, fw_coroutine *coro, fw_step step) {
+    step = reconcile(coro, step);
+    if (RARELY(coro->unguarded)) fw__stack_check(coro_fiber(coro)->stack, coro->name);
+    if (RARELY(runner->turn_hooks > 0)) announce(runner, EVENT_SUSPENDED, coro->handle);
+    if (!stop_executing(coro)) return;
     switch (step) {
-    case FW_STEP_DONE: end_in_own_turn(frame, FW_OK); break;
-    case FW_STEP_FAILED: end_in_own_turn(frame, FW_FAILED); break;
-    case FW_STEP_STOPPED: end_in_own_turn(frame, FW_STOPPED); break;
+    case FW_STEP_DONE: end_in_own_turn(coro, FW_OK); break;
+    case FW_STEP_FAILED: end_in_own_turn(coro, FW_FAILED); break;
+    case FW_STEP_STOPPED: end_in_own_turn(coro, FW_STOPPED); break;
     default:
-        if (RARELY(frame->under_pause)) tell_wait_of_pause(frame);
-        if (!frame->wait || frame->wait->type->polled) queue_for_next_update(&runner->queue, frame);
+        if (RARELY(coro->under_pause)) tell_wait_of_pause(coro);
+        if (!coro->wait || coro->wait->type->polled) queue_for_next_update(&runner->queue, coro);
     }
 }
 
 // Running a step or a body
 
-/// How many turns ahead each is fetched. The frame comes first, as it says where the stack is.
-enum { STACK_LOOKAHEAD = 8, FRAME_LOOKAHEAD = 16 };
+/// How many turns ahead each is fetched. Its struct comes first, as that says where the stack is.
+enum { STACK_LOOKAHEAD = 8, CORO_LOOKAHEAD = 16 };
 
-/// A step whose locals lie outside its frame, as a C++ coroutine's do, has their address first in
+/// A step whose locals lie elsewhere, as a C++ coroutine's do, has their address first in
 /// its state. Fetching whatever else may be there does no harm.
-static ALWAYS_INLINE void fetch_for_steps(fw_frame *const *due) {
-    fetch_lines(&due[FRAME_LOOKAHEAD]->phase, 0, 1);
-    const fw_frame *sooner = due[STACK_LOOKAHEAD];
+static ALWAYS_INLINE void fetch_for_steps(fw_coroutine *const *due) {
+    fetch_lines(&due[CORO_LOOKAHEAD]->phase, 0, 1);
+    const fw_coroutine *sooner = due[STACK_LOOKAHEAD];
     if (!sooner->may_point_outside) return;
     const void *locals;
     memcpy(&locals, sooner->storage, sizeof locals);
     fetch_lines(locals, 0, 1);
 }
 
-/// Steps again for as long as the frame's waits are over at once.
-static fw_step step_while_ready(fw_frame *frame, fw_step step) {
-    while (step == FW_STEP_READY && is_alive(frame) && !frame->wait) {
-        step = frame->step(frame->storage);
+/// Steps again for as long as the coroutine's waits are over at once.
+static fw_step step_while_ready(fw_coroutine *coro, fw_step step) {
+    while (step == FW_STEP_READY && is_alive(coro) && !coro->wait) {
+        step = coro->step(coro->storage);
     }
     return step;
 }
 
 /// Does what `run_urgent` would to begin the turn of a child or an awaiter that is in no queue.
-static inline void begin_turn_by_cut(fw_runner *runner, fw_frame *next) {
+static inline void begin_turn_by_cut(fw_runner *runner, fw_coroutine *next) {
     note_inheritance(runner, next);
     begin_turn(next);
     site_set_wait_status(FW_OK);
@@ -188,267 +189,267 @@ static inline void begin_turn_by_cut(fw_runner *runner, fw_frame *next) {
 
 /// Closes the turn of a step that awaits or returns, if its child or its awaiter is a step that can
 /// be cut to. Returns that one, or else NULL.
-static inline fw_frame *leave_step_by_cut(fw_runner *runner, fw_frame *frame, fw_step step) {
-    if (step == FW_STEP_WAITING && frame->wait && !frame->wait->type->polled) {
-        const fw_frame *child = child_to_cut_to(runner, frame);
+static inline fw_coroutine *leave_step_by_cut(fw_runner *runner, fw_coroutine *coro, fw_step step) {
+    if (step == FW_STEP_WAITING && coro->wait && !coro->wait->type->polled) {
+        const fw_coroutine *child = child_to_cut_to(runner, coro);
         if (!child || !child->stackless) return NULL;
-        frame->executing = false;
-        return pop_frame(&runner->queue.urgent);
+        coro->executing = false;
+        return pop_coro(&runner->queue.urgent);
     }
-    if (step != FW_STEP_DONE || !is_alive(frame)) return NULL;
-    fw_frame *awaiter = awaiter_to_return_to(runner, frame);
+    if (step != FW_STEP_DONE || !is_alive(coro)) return NULL;
+    fw_coroutine *awaiter = awaiter_to_return_to(runner, coro);
     if (!awaiter || !awaiter->stackless) return NULL;
-    return_quietly(runner, frame);
+    return_quietly(runner, coro);
     awaiter->wakes++;
     return awaiter;
 }
 
 /// Goes from a step to its child and back, as bodies do, for as long as that is possible. The site
 /// then names the last of them, whose request is returned.
-static OUT_OF_LINE fw_step cut_between_steps(fw_runner *runner, fw_frame *frame, fw_step step) {
+static OUT_OF_LINE fw_step cut_between_steps(fw_runner *runner, fw_coroutine *coro, fw_step step) {
     for (;;) {
-        step = step_while_ready(frame, step);
-        frame = leave_step_by_cut(runner, frame, step);
-        if (!frame) return step;
-        begin_turn_by_cut(runner, frame);
-        site_turn_to(runner, frame, SITE_STEP);
-        step = frame->step(frame->storage);
+        step = step_while_ready(coro, step);
+        coro = leave_step_by_cut(runner, coro, step);
+        if (!coro) return step;
+        begin_turn_by_cut(runner, coro);
+        site_turn_to(runner, coro, SITE_STEP);
+        step = coro->step(coro->storage);
     }
 }
 
 /// Runs a step and, as bodies hand off to one another, the steps after it for as long as each just
 /// yields. The site then names the last of them, whose request is returned.
-static inline fw_step run_steps(fw_runner *runner, fw_frame *frame) {
+static inline fw_step run_steps(fw_runner *runner, fw_coroutine *coro) {
     run_queue *queue = &runner->queue;
     uint32_t cursor = queue->cursor;
-    site_turn_to(runner, frame, SITE_STEP);
-    fw_step step = frame->step(frame->storage);
+    site_turn_to(runner, coro, SITE_STEP);
+    fw_step step = coro->step(coro->storage);
     while (USUALLY(step == FW_STEP_YIELD) && USUALLY(cursor < queue->handoff_limit)) {
-        fw_frame *next = queue->due[cursor];
-        if (RARELY(!is_alive(frame)) || RARELY(frame->wait)) break;
+        fw_coroutine *next = queue->due[cursor];
+        if (RARELY(!is_alive(coro)) || RARELY(coro->wait)) break;
         // `needs_only_a_turn`, written out so that gcc tests the bits at once.
         if (RARELY(next->wait) || RARELY(next->under_pause || !next->stackless)) break;
-        if (USUALLY(cursor + FRAME_LOOKAHEAD < queue->handoff_limit)) {
+        if (USUALLY(cursor + CORO_LOOKAHEAD < queue->handoff_limit)) {
             fetch_for_steps(&queue->due[cursor]);
         }
         cursor++;
-        end_turn_by_yielding(queue, frame);
-        frame = next;
-        begin_turn(frame);
+        end_turn_by_yielding(queue, coro);
+        coro = next;
+        begin_turn(coro);
         site_set_wait_status(FW_OK);
-        step = frame->step(frame->storage);
+        step = coro->step(coro->storage);
     }
     queue->cursor = cursor;
-    return step == FW_STEP_YIELD ? step : cut_between_steps(runner, frame, step);
+    return step == FW_STEP_YIELD ? step : cut_between_steps(runner, coro, step);
 }
 
-/// Runs a frame that has no wait left to finish. It is inlined because the first return after a
+/// Runs a coroutine that has no wait left to finish. It is inlined because the first return after a
 /// switch is mispredicted.
-static ALWAYS_INLINE void resume(fw_runner *runner, fw_frame *frame, fw_status wait_status) {
-    begin_turn(frame);
+static ALWAYS_INLINE void resume(fw_runner *runner, fw_coroutine *coro, fw_status wait_status) {
+    begin_turn(coro);
     site_set_wait_status(wait_status);
     fw_step step;
-    if (frame->stackless) {
-        step = run_steps(runner, frame);
+    if (coro->stackless) {
+        step = run_steps(runner, coro);
     } else {
-        site_turn_to(runner, frame, SITE_BODY);
-        step = site_switch_to_body(frame);
+        site_turn_to(runner, coro, SITE_BODY);
+        step = site_switch_to_body(coro);
     }
     // Coroutines hand off to one another, so it may be a later one that has come back.
-    frame = here()->frame;
-    if (step == FW_STEP_YIELD && is_alive(frame) && needs_only_a_turn(frame) &&
+    coro = here()->coro;
+    if (step == FW_STEP_YIELD && is_alive(coro) && needs_only_a_turn(coro) &&
         !runner->needs_full_turns) {
-        end_turn_by_yielding(&runner->queue, frame);
+        end_turn_by_yielding(&runner->queue, coro);
     } else {
-        follow(runner, frame, step);
+        follow(runner, coro, step);
     }
 }
 
 // A full turn
 
-/// Tells the hooks of a turn, and gives the frame what its wait has collected. Returns whether the
-/// frame is still alive after that.
-static OUT_OF_LINE bool prepare_turn(fw_runner *runner, fw_frame *frame, fw_status wait_status) {
-    frame->executing = true;
-    if (runner->turn_hooks > 0) announce(runner, EVENT_RESUMED, frame->handle);
-    fw__complete_handover(runner, &runner->handover, frame, wait_status);
-    if (is_alive(frame)) return true;
-    follow(runner, frame, FW_STEP_STOPPED);
+/// Tells the hooks of a turn, and gives the coroutine what its wait has collected. Returns whether
+/// the coroutine is still alive after that.
+static OUT_OF_LINE bool prepare_turn(fw_runner *runner, fw_coroutine *coro, fw_status wait_status) {
+    coro->executing = true;
+    if (runner->turn_hooks > 0) announce(runner, EVENT_RESUMED, coro->handle);
+    fw__complete_handover(runner, &runner->handover, coro, wait_status);
+    if (is_alive(coro)) return true;
+    follow(runner, coro, FW_STEP_STOPPED);
     return false;
 }
 
-static ALWAYS_INLINE void resume_in_full(fw_runner *runner, fw_frame *frame,
+static ALWAYS_INLINE void resume_in_full(fw_runner *runner, fw_coroutine *coro,
                                          fw_status wait_status) {
     // It must come back here, to have its stack checked.
-    if (RARELY(frame->unguarded)) queue_forbid_handoffs(&runner->queue);
+    if (RARELY(coro->unguarded)) queue_forbid_handoffs(&runner->queue);
     bool needs_preparing = runner->turn_hooks > 0 || !handover_is_empty(&runner->handover);
-    if (USUALLY(!needs_preparing) || prepare_turn(runner, frame, wait_status)) {
-        resume(runner, frame, wait_status);
+    if (USUALLY(!needs_preparing) || prepare_turn(runner, coro, wait_status)) {
+        resume(runner, coro, wait_status);
     }
 }
 
-/// Whether the test of the frame's wait holds. The site must be that of a predicate.
-static inline bool passes_test(fw_frame *frame) {
-    queue_note_taken(frame);
-    frame->executing = true;
-    site_pass_to(frame);
-    return frame->wait->test(frame->wait->argument);
+/// Whether the test of the coroutine's wait holds. The site must be that of a predicate.
+static inline bool passes_test(fw_coroutine *coro) {
+    queue_note_taken(coro);
+    coro->executing = true;
+    site_pass_to(coro);
+    return coro->wait->test(coro->wait->argument);
 }
 
 // A wait that is over, though its own callbacks have paused its coroutine. Its state is a handover.
 
 static fw_status release_outcome(void *state) {
-    frame_runner(wait_of(state)->frame)->handover = *(handover *)state;
+    coro_runner(wait_of(state)->coro)->handover = *(handover *)state;
     *(handover *)state = (handover){0};
     return (fw_status)wait_of(state)->status;
 }
 
 static void give_outcome_back(void *state) {
-    fw_frame *frame = wait_of(state)->frame;
-    fw__complete_handover(frame_runner(frame), state, frame, FW_STOPPED);
+    fw_coroutine *coro = wait_of(state)->coro;
+    fw__complete_handover(coro_runner(coro), state, coro, FW_STOPPED);
 }
 
 /// Makes such a wait out of the record of the one that has ended.
 static OUT_OF_LINE void hold_outcome(fw_runner *runner, wait_record *wait, fw_status status) {
     static const fw_wait_type type = {
         .words = "the end of a pause", .finish = release_outcome, .dispose = give_outcome_back};
-    fw_frame *frame = wait->frame;
+    fw_coroutine *coro = wait->coro;
     reuse_wait(wait, &type);
     wait->status = (uint8_t)status;
     memcpy(wait->state, &runner->handover, sizeof runner->handover);
     runner->handover = (handover){0};
-    frame->order = ++runner->sequence;
-    fw__bench(frame, true);
+    coro->order = ++runner->sequence;
+    fw__bench(coro, true);
 }
 
-/// Asks the frame's wait whether it is over, unless it has failed its test. Gives the status to
-/// resume the frame with, or FW_PENDING if it is not to be resumed.
-static fw_status finish_wait(fw_runner *runner, fw_frame *frame, bool has_passed) {
-    const fw_wait_type *type = frame->wait->type;
-    begin_callback(runner, frame);
+/// Asks the coroutine's wait whether it is over, unless it has failed its test. Gives the status to
+/// resume the coroutine with, or FW_PENDING if it is not to be resumed.
+static fw_status finish_wait(fw_runner *runner, fw_coroutine *coro, bool has_passed) {
+    const fw_wait_type *type = coro->wait->type;
+    begin_callback(runner, coro);
     fw_status status = has_passed ? FW_OK : FW_PENDING;
-    if (has_passed && type->finish) status = type->finish(frame->wait->state);
+    if (has_passed && type->finish) status = type->finish(coro->wait->state);
     if (RARELY(status == FW_TIMEOUT || status == FW_STOPPED || status == FW_CLOSED)) {
-        frame->is_answer = frame->is_form;
+        coro->is_answer = coro->is_form;
     }
-    bool passes_on = frame->wait->passes_on && status == FW_FAILED;
+    bool passes_on = coro->wait->passes_on && status == FW_FAILED;
     if (status != FW_PENDING) {
-        begin_callback(runner, frame);
-        wait_record *wait = dispose_in_callback(runner, frame);
-        if (RARELY(is_paused(frame)) && is_alive(frame) && !passes_on && !wait->keeps_turn) {
+        begin_callback(runner, coro);
+        wait_record *wait = dispose_in_callback(runner, coro);
+        if (RARELY(is_paused(coro)) && is_alive(coro) && !passes_on && !wait->keeps_turn) {
             hold_outcome(runner, wait, status);
-            stop_executing(frame);
+            stop_executing(coro);
             return FW_PENDING;
         }
         pool_give_back(&runner->pool, wait, wait->size);
     }
-    bool resumes = is_alive(frame) && status != FW_PENDING && !passes_on;
+    bool resumes = is_alive(coro) && status != FW_PENDING && !passes_on;
     if (!resumes && RARELY(!handover_is_empty(&runner->handover))) {
-        fw__complete_handover(runner, &runner->handover, frame, status);
+        fw__complete_handover(runner, &runner->handover, coro, status);
     }
-    if (!stop_executing(frame)) return FW_PENDING;
+    if (!stop_executing(coro)) return FW_PENDING;
 
-    if (status == FW_PENDING && type->polled) queue_for_next_update(&runner->queue, frame);
-    if (passes_on) end_in_own_turn(frame, status);
+    if (status == FW_PENDING && type->polled) queue_for_next_update(&runner->queue, coro);
+    if (passes_on) end_in_own_turn(coro, status);
     return resumes ? status : FW_PENDING;
 }
 
-static void bench(fw_runner *runner, fw_frame *frame, frame_place came_from) {
+static void bench(fw_runner *runner, fw_coroutine *coro, coro_place came_from) {
     // One that has been benched before keeps its seniority.
-    if (came_from != PLACE_OVERDUE) frame->order = ++runner->sequence;
-    fw__bench(frame, came_from == PLACE_WOKEN || came_from == PLACE_LAST);
-    if (!frame->wait || !frame->wait->type->held) return;
-    begin_callback(runner, frame);
-    frame->wait->type->held(frame->wait->state);
-    stop_executing(frame);
+    if (came_from != PLACE_OVERDUE) coro->order = ++runner->sequence;
+    fw__bench(coro, came_from == PLACE_WOKEN || came_from == PLACE_LAST);
+    if (!coro->wait || !coro->wait->type->held) return;
+    begin_callback(runner, coro);
+    coro->wait->type->held(coro->wait->state);
+    stop_executing(coro);
 }
 
-/// Gives a turn to a frame that has just been taken from the run queue.
-static ALWAYS_INLINE void visit(fw_runner *runner, fw_frame *frame) {
-    frame_place came_from = (frame_place)frame->place;
-    queue_note_taken(frame);
-    if (is_paused(frame)) {
-        bench(runner, frame, came_from);
+/// Gives a turn to a coroutine that has just been taken from the run queue.
+static ALWAYS_INLINE void visit(fw_runner *runner, fw_coroutine *coro) {
+    coro_place came_from = (coro_place)coro->place;
+    queue_note_taken(coro);
+    if (is_paused(coro)) {
+        bench(runner, coro, came_from);
         return;
     }
     fw_status status = FW_OK;
-    if (frame->wait) {
-        if (frame->wait->test) site_turn_to(runner, frame, SITE_PREDICATE);
-        status = finish_wait(runner, frame, !frame->wait->test || passes_test(frame));
+    if (coro->wait) {
+        if (coro->wait->test) site_turn_to(runner, coro, SITE_PREDICATE);
+        status = finish_wait(runner, coro, !coro->wait->test || passes_test(coro));
     }
-    if (status != FW_PENDING) resume_in_full(runner, frame, status);
+    if (status != FW_PENDING) resume_in_full(runner, coro, status);
 }
 
 /// The two fields may lie in one cache line or in two.
-static ALWAYS_INLINE void fetch_for_test(const fw_frame *frame) {
-    fetch_lines(&frame->wait, 0, 0);
-    fetch_lines(&frame->phase, 0, 0);
+static ALWAYS_INLINE void fetch_for_test(const fw_coroutine *coro) {
+    fetch_lines(&coro->wait, 0, 0);
+    fetch_lines(&coro->phase, 0, 0);
 }
 
-/// Tests a due frame's wait and, as bodies hand off to one another, those after it for as long as
-/// each just goes on waiting.
-static void run_tests(fw_runner *runner, fw_frame *frame) {
+/// Tests a due coroutine's wait and, as bodies hand off to one another, those after it for as long
+/// as each just goes on waiting.
+static void run_tests(fw_runner *runner, fw_coroutine *coro) {
     run_queue *queue = &runner->queue;
     uint32_t cursor = queue->cursor;
-    site_turn_to(runner, frame, SITE_PREDICATE);
-    bool has_passed = passes_test(frame);
-    while (USUALLY(!has_passed && is_alive(frame) && cursor < queue->handoff_limit)) {
-        fw_frame *next = queue->due[cursor];
+    site_turn_to(runner, coro, SITE_PREDICATE);
+    bool has_passed = passes_test(coro);
+    while (USUALLY(!has_passed && is_alive(coro) && cursor < queue->handoff_limit)) {
+        fw_coroutine *next = queue->due[cursor];
         if (RARELY(!needs_only_a_test(next))) break;
-        if (USUALLY(cursor + FRAME_LOOKAHEAD < queue->handoff_limit)) {
-            fetch_for_test(queue->due[cursor + FRAME_LOOKAHEAD]);
+        if (USUALLY(cursor + CORO_LOOKAHEAD < queue->handoff_limit)) {
+            fetch_for_test(queue->due[cursor + CORO_LOOKAHEAD]);
         }
         cursor++;
-        end_turn_by_yielding(queue, frame);
-        frame = next;
-        has_passed = passes_test(frame);
+        end_turn_by_yielding(queue, coro);
+        coro = next;
+        has_passed = passes_test(coro);
     }
     queue->cursor = cursor;
-    fw_status status = finish_wait(runner, frame, has_passed);
-    if (status != FW_PENDING) resume_in_full(runner, frame, status);
+    fw_status status = finish_wait(runner, coro, has_passed);
+    if (status != FW_PENDING) resume_in_full(runner, coro, status);
 }
 
 /// Coroutines that wake each other without end would otherwise keep the update from returning.
-static void carry_over(fw_runner *runner, fw_frame *frame) {
-    queue_unchecked(runner, frame);
-    if (frame->warned) return;
-    frame->warned = true;
-    fw__warn(frame, FW_WARNING_WAKE_LIMIT,
-             frame->wait
+static void carry_over(fw_runner *runner, fw_coroutine *coro) {
+    queue_unchecked(runner, coro);
+    if (coro->warned) return;
+    coro->warned = true;
+    fw__warn(coro, FW_WARNING_WAKE_LIMIT,
+             coro->wait
                  ? "was woken more than max_wakes times in one update, and is carried to the next"
                  : "ends a chain of max_wakes starts in one update, and is carried to the next");
 }
 
-static ALWAYS_INLINE void visit_woken(fw_runner *runner, fw_frame *frame) {
-    if (!is_in_focus(&runner->queue, frame)) {
-        queue_sideline(runner->in_focus, frame);
+static ALWAYS_INLINE void visit_woken(fw_runner *runner, fw_coroutine *coro) {
+    if (!is_in_focus(&runner->queue, coro)) {
+        queue_sideline(runner->in_focus, coro);
         return;
     }
-    if (RARELY(count_of_wakes(runner, frame) >= runner->max_wakes)) {
-        carry_over(runner, frame);
+    if (RARELY(count_of_wakes(runner, coro) >= runner->max_wakes)) {
+        carry_over(runner, coro);
         return;
     }
-    frame->wakes += frame->wait != NULL;
-    note_inheritance(runner, frame);
-    visit(runner, frame);
+    coro->wakes += coro->wait != NULL;
+    note_inheritance(runner, coro);
+    visit(runner, coro);
 }
 
 // Going through the run queue
 
 enum { TURN_LOOKAHEAD = 2 };
 
-/// Starts to fetch what the frame's turn will touch. A body will return from its wait, and then go
-/// deeper to set up its next.
-static ALWAYS_INLINE void fetch_for_turn(const fw_frame *frame) {
-    fetch_lines(frame, 0, 1);
-    if (frame->wait) fetch_lines(frame->wait, 0, 2);
-    if (!frame->stackless) fetch_lines(frame->suspended, -4, 3);
+/// Starts to fetch what the coroutine's turn will touch. A body will return from its wait, and then
+/// go deeper to set up its next.
+static ALWAYS_INLINE void fetch_for_turn(const fw_coroutine *coro) {
+    fetch_lines(coro, 0, 1);
+    if (coro->wait) fetch_lines(coro->wait, 0, 2);
+    if (!coro->stackless) fetch_lines(coro->suspended, -4, 3);
 }
 
 static void run_urgent(fw_runner *runner) {
     list_node *urgent = &runner->queue.urgent;
     queue_forbid_handoffs(&runner->queue);
-    while (!list_is_empty(urgent)) visit_woken(runner, pop_frame(urgent));
+    while (!list_is_empty(urgent)) visit_woken(runner, pop_coro(urgent));
 }
 
 static void run_overdue(fw_runner *runner) {
@@ -457,14 +458,14 @@ static void run_overdue(fw_runner *runner) {
     list_node overdue;
     list_init(&overdue);
     list_append_all(&overdue, &runner->queue.overdue);
-    fw__sort_frames(&overdue);
+    fw__sort_coros(&overdue);
     run_urgent(runner);
     while (!list_is_empty(&overdue)) {
-        fw_frame *frame = pop_frame(&overdue);
-        if (is_in_focus(&runner->queue, frame)) {
-            visit(runner, frame);
+        fw_coroutine *coro = pop_coro(&overdue);
+        if (is_in_focus(&runner->queue, coro)) {
+            visit(runner, coro);
         } else {
-            queue_sideline(runner->in_focus, frame);
+            queue_sideline(runner->in_focus, coro);
         }
         run_urgent(runner);
     }
@@ -477,19 +478,19 @@ static void run_due(void *updated) {
     run_urgent(runner);
     run_queue *queue = &runner->queue;
     while (queue->cursor < queue->due_count) {
-        fw_frame *frame = queue->due[queue->cursor++];
-        if (frame == QUEUE_GAP) continue;
+        fw_coroutine *coro = queue->due[queue->cursor++];
+        if (coro == QUEUE_GAP) continue;
         if (queue->cursor + TURN_LOOKAHEAD < queue->due_count) {
             fetch_for_turn(queue->due[queue->cursor + TURN_LOOKAHEAD]);
         }
-        if (!runner->needs_full_turns && needs_only_a_turn(frame)) {
+        if (!runner->needs_full_turns && needs_only_a_turn(coro)) {
             queue_allow_handoffs(queue);
-            resume(runner, frame, FW_OK);
-        } else if (!runner->needs_full_turns && needs_only_a_test(frame)) {
+            resume(runner, coro, FW_OK);
+        } else if (!runner->needs_full_turns && needs_only_a_test(coro)) {
             queue_allow_handoffs(queue);
-            run_tests(runner, frame);
+            run_tests(runner, coro);
         } else {
-            visit(runner, frame);
+            visit(runner, coro);
         }
         if (!list_is_empty(&queue->urgent)) run_urgent(runner);
     }
@@ -505,7 +506,7 @@ static void look_up_stacks(const list_node *woken) {
     enum { MOST_PAGES = 512 };
     const list_node *node = woken->next;
     for (int count = 0; count < MOST_PAGES && node != woken; count++, node = node->next) {
-        FW_PREFETCH_(CONTAINER_OF(node, fw_frame, node)->suspended);
+        FW_PREFETCH_(CONTAINER_OF(node, fw_coroutine, node)->suspended);
     }
 }
 
@@ -517,9 +518,9 @@ static void run_woken(void *updated) {
     look_up_stacks(woken);
     run_urgent(runner);
     while (!list_is_empty(woken) || !list_is_empty(last)) {
-        fw_frame *frame = pop_frame(list_is_empty(woken) ? last : woken);
-        if (!list_is_empty(woken)) fetch_for_turn(first_frame(woken));
-        visit_woken(runner, frame);
+        fw_coroutine *coro = pop_coro(list_is_empty(woken) ? last : woken);
+        if (!list_is_empty(woken)) fetch_for_turn(first_coro(woken));
+        visit_woken(runner, coro);
         if (!list_is_empty(&runner->queue.urgent)) run_urgent(runner);
     }
     runner->chain_round = 0;
@@ -531,30 +532,30 @@ void fw__run_woken(fw_runner *runner) {
     call_noexcept(run_woken, runner);
 }
 
-static void give_first_turn(void *frame) {
-    resume_in_full(frame_runner(frame), frame, FW_OK);
+static void give_first_turn(void *coro) {
+    resume_in_full(coro_runner(coro), coro, FW_OK);
 }
 
-void fw__run_eagerly(fw_frame *frame) {
-    fw_runner *runner = frame_runner(frame);
+void fw__run_eagerly(fw_coroutine *coro) {
+    fw_runner *runner = coro_runner(coro);
     // Its first yield must come back here.
     queue_forbid_handoffs(&runner->queue);
-    site_call(runner, NULL, SITE_HOOK, give_first_turn, frame);
+    site_call(runner, NULL, SITE_HOOK, give_first_turn, coro);
 }
 
 // The hand-off between bodies. These functions run on a coroutine's own stack.
 
-/// The frame that is due next, if all that it needs is a switch to its stack.
-static inline fw_frame *plain_successor(const run_queue *queue) {
-    if (USUALLY(queue->cursor + FRAME_LOOKAHEAD < queue->handoff_limit)) {
-        fw_frame *const *due = &queue->due[queue->cursor];
-        FW_PREFETCH_(&due[FRAME_LOOKAHEAD]->suspended);
-        // For a stackless frame this fetches its step, which does no harm.
+/// The coroutine that is due next, if all that it needs is a switch to its stack.
+static inline fw_coroutine *plain_successor(const run_queue *queue) {
+    if (USUALLY(queue->cursor + CORO_LOOKAHEAD < queue->handoff_limit)) {
+        fw_coroutine *const *due = &queue->due[queue->cursor];
+        FW_PREFETCH_(&due[CORO_LOOKAHEAD]->suspended);
+        // For a stackless coroutine this fetches its step, which does no harm.
         fetch_lines(due[STACK_LOOKAHEAD]->suspended, 0, 1);
     } else if (queue->cursor >= queue->handoff_limit) {
         return NULL;
     }
-    fw_frame *next = queue->due[queue->cursor];
+    fw_coroutine *next = queue->due[queue->cursor];
     // `needs_only_a_turn`, written out so that gcc tests the bits at once.
     bool is_unusual =
         RARELY(next->wait) || RARELY(next->under_pause || next->unguarded || next->stackless);
@@ -562,29 +563,29 @@ static inline fw_frame *plain_successor(const run_queue *queue) {
 }
 
 /// Does the scheduler's work from a body, which makes one switch instead of two.
-static inline void hand_off(run_queue *queue, context *save, fw_frame *next) {
+static inline void hand_off(run_queue *queue, context *save, fw_coroutine *next) {
     queue->cursor++;
     begin_turn(next);
     context_switch(save, next->suspended);
 }
 
 /// Whether a body can switch straight to its child or its awaiter, whose turn is next.
-static inline bool may_cut_to(const fw_frame *self, const fw_frame *next) {
+static inline bool may_cut_to(const fw_coroutine *self, const fw_coroutine *next) {
     return !self->unguarded && !next->unguarded && !next->stackless;
 }
 
-static inline void cut_to(fw_runner *runner, context *save, fw_frame *next) {
+static inline void cut_to(fw_runner *runner, context *save, fw_coroutine *next) {
     begin_turn_by_cut(runner, next);
     context_switch(save, next->suspended);
 }
 
 fw_status fw__suspend_for_child(void) {
-    fw_frame *self = here()->frame;
+    fw_coroutine *self = here()->coro;
     fw_runner *runner = here()->runner;
-    const fw_frame *child = child_to_cut_to(runner, self);
+    const fw_coroutine *child = child_to_cut_to(runner, self);
     if (RARELY(!child || !may_cut_to(self, child))) return fw_suspend(FW_STEP_WAITING);
     self->executing = false;
-    cut_to(runner, &self->suspended, pop_frame(&runner->queue.urgent));
+    cut_to(runner, &self->suspended, pop_coro(&runner->queue.urgent));
     return here()->wait_status;
 }
 
@@ -592,28 +593,28 @@ fw_status fw__suspend_for_child(void) {
 // before the switch.
 static void end_body(void *unused) {
     (void)unused;
-    fw_frame *self = here()->frame;
+    fw_coroutine *self = here()->coro;
     fw_runner *runner = here()->runner;
     if (!CAN_DISCARD_OWN_CONTEXT || RARELY(!is_alive(self))) fw__leave_body(FW_STEP_DONE);
     if (self->own.first_watch) {
-        fw_frame *awaiter = awaiter_to_return_to(runner, self);
+        fw_coroutine *awaiter = awaiter_to_return_to(runner, self);
         if (!awaiter || !may_cut_to(self, awaiter) || !caller_is(SITE_BODY))
             fw__leave_body(FW_STEP_DONE);
         return_quietly(runner, self);
         awaiter->wakes++;
         cut_to(runner, site_abandoned_context(), awaiter);
     }
-    fw_frame *next = plain_successor(&runner->queue);
+    fw_coroutine *next = plain_successor(&runner->queue);
     if (RARELY(!next || !ends_quietly(runner, self))) fw__leave_body(FW_STEP_DONE);
     end_quietly(runner, self);
     hand_off(&runner->queue, site_abandoned_context(), next);
 }
 
 void fw__run_body(void) {
-    void *arguments = frame_arguments(here()->frame);
+    void *arguments = coro_arguments(here()->coro);
     // One call instruction makes both calls. The second never returns, and so leaves the processor
     // expecting a return to here, which is just what the next body to finish will make.
-    void (*volatile call)(void *) = frame_fiber(here()->frame)->body;
+    void (*volatile call)(void *) = coro_fiber(here()->coro)->body;
     for (;; call = end_body) call(arguments);
 }
 
@@ -622,10 +623,10 @@ static OUT_OF_LINE void yield_through_resumer(void) {
 }
 
 void fw_yield(void) {
-    fw_frame *self = here()->frame;
+    fw_coroutine *self = here()->coro;
     // If it has activated another runner, there is no successor.
     bool may_wait = USUALLY(here()->kind == SITE_BODY) && USUALLY(is_alive(self));
-    fw_frame *next = may_wait ? plain_successor(&here()->runner->queue) : NULL;
+    fw_coroutine *next = may_wait ? plain_successor(&here()->runner->queue) : NULL;
     if (RARELY(!next)) {
         yield_through_resumer();
         return;

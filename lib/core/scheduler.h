@@ -1,8 +1,9 @@
-/// The scheduler, which gives frames their turns in the order that the run queue dictates.
+/// The scheduler, which gives coroutines their turns in the order that the run queue dictates.
 ///
-/// A full turn is `visit`: a paused frame is benched, a frame with a wait has it finished, and then
-/// the body or step runs until it asks for something, which `follow` carries out. The commonest
-/// turns have short cuts, which leave the runner in the very state that a full turn would:
+/// A full turn is `visit`: a paused coroutine is benched, a coroutine with a wait has it finished,
+/// and then the body or step runs until it asks for something, which `follow` carries out. The
+/// commonest turns have short cuts, which leave the runner in the very state that a full turn
+/// would:
 ///
 /// - The *hand-off*: a coroutine that yields begins the next one's turn itself.
 /// - Waits that have a test are asked one after another, in one loop.
@@ -20,8 +21,8 @@ void fw__run_due(fw_runner *runner);
 /// Likewise runs what has been woken, until nothing is.
 void fw__run_woken(fw_runner *runner);
 
-/// Runs a new frame to its first wait, inside the call that starts it.
-void fw__run_eagerly(fw_frame *frame);
+/// Runs a new coroutine to its first wait, inside the call that starts it.
+void fw__run_eagerly(fw_coroutine *coro);
 
 /// What every coroutine's stack begins with. It never returns.
 void fw__run_body(void);

@@ -52,13 +52,13 @@ void(fw__misplaced)(const char *call, const char *rule) {
         [SITE_HOST_CALL] = "inside fw_call_on_host_stack in coroutine",
     };
     const char *place = places[fw__here.kind];
-    if (!fw__here.frame) {
+    if (!fw__here.coro) {
         fw_misuse(call, "called %s%s; %s", place, fw__here.active ? "" : ", with no active runner",
                   rule);
         return;
     }
     const char *aside = fw__here.active == fw__here.runner ? "" : ", whose runner is not active";
-    fw_misuse(call, "called %s \"%.64s\"%s; %s", place, fw__here.frame->name, aside, rule);
+    fw_misuse(call, "called %s \"%.64s\"%s; %s", place, fw__here.coro->name, aside, rule);
 }
 
 fw_runner *fw_runner_require(const char *call) {
@@ -69,10 +69,10 @@ fw_runner *fw_runner_require(const char *call) {
     return fw__here.active;
 }
 
-fw_frame *fw__require_frame(const char *call) {
-    fw_frame *frame = calling_frame(fw__here.active);
-    if (!frame) fw__misplaced(call, "it acts on the calling coroutine");
-    return frame;
+fw_coroutine *fw__require_coro(const char *call) {
+    fw_coroutine *coro = calling_coro(fw__here.active);
+    if (!coro) fw__misplaced(call, "it acts on the calling coroutine");
+    return coro;
 }
 
 bool fw_runner_is_busy(const fw_runner *runner) {
@@ -92,6 +92,6 @@ bool fw_runner_may_update(const fw_runner *runner, const char *call) {
 }
 
 fw_handle fw_self(void) {
-    const fw_frame *frame = calling_frame(fw__here.active);
-    return frame ? frame->handle : FW_NO_HANDLE;
+    const fw_coroutine *coro = calling_coro(fw__here.active);
+    return coro ? coro->handle : FW_NO_HANDLE;
 }

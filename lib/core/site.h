@@ -19,12 +19,12 @@ typedef enum site_kind {
 } site_kind;
 
 typedef struct site {
-    fw_runner *active; ///< Differs from `runner` only after `fw_runner_activate`.
-    fw_runner *runner; ///< The one that made the call.
-    fw_frame *frame;   ///< What `fw_self` names, or NULL.
+    fw_runner *active;  ///< Differs from `runner` only after `fw_runner_activate`.
+    fw_runner *runner;  ///< The one that made the call.
+    fw_coroutine *coro; ///< What `fw_self` names, or NULL.
     site_kind kind;
     fw_step left_with;     ///< What a body asked for as it switched to `resumer`.
-    fw_status wait_status; ///< How the frame's latest wait ended.
+    fw_status wait_status; ///< How the coroutine's latest wait ended.
     context resumer;
     context abandoned; ///< Where a body that has ended saves what nobody will read.
     struct site *outer;
@@ -43,7 +43,7 @@ static inline const site *here(void) {
 static inline void site_copy(site *to, const site *from) {
     to->active = from->active;
     to->runner = from->runner;
-    to->frame = from->frame;
+    to->coro = from->coro;
     to->kind = from->kind;
     to->resumer = from->resumer;
     to->wait_status = from->wait_status;
@@ -51,10 +51,10 @@ static inline void site_copy(site *to, const site *from) {
 }
 
 /// `outer` keeps the present site until `site_leave`.
-static inline void site_enter(site *outer, fw_runner *runner, fw_frame *frame, site_kind kind) {
+static inline void site_enter(site *outer, fw_runner *runner, fw_coroutine *coro, site_kind kind) {
     site_copy(outer, &fw__here);
     fw__here.active = fw__here.runner = runner;
-    fw__here.frame = frame;
+    fw__here.coro = coro;
     fw__here.kind = kind;
     fw__here.outer = outer;
 }
@@ -65,30 +65,30 @@ static inline void site_leave(const site *outer) {
 
 /// Calls `function(argument)` in a site of its own. Whatever leads to a program's code goes through
 /// here, or through `call_noexcept`, so that a C++ exception cannot unwind the runner.
-static inline void site_call(fw_runner *runner, fw_frame *frame, site_kind kind,
+static inline void site_call(fw_runner *runner, fw_coroutine *coro, site_kind kind,
                              void (*function)(void *argument), void *argument) {
     site outer;
-    site_enter(&outer, runner, frame, kind);
+    site_enter(&outer, runner, coro, kind);
     call_noexcept(function, argument);
     site_leave(&outer);
 }
 
-/// Records `frame` as the running coroutine. An update enters one site and reuses it for every
+/// Records `coro` as the running coroutine. An update enters one site and reuses it for every
 /// coroutine, which is cheaper than entering one for each.
-static inline void site_turn_to(fw_runner *runner, fw_frame *frame, site_kind kind) {
+static inline void site_turn_to(fw_runner *runner, fw_coroutine *coro, site_kind kind) {
     fw__here.active = runner;
-    fw__here.frame = frame;
+    fw__here.coro = coro;
     fw__here.kind = kind;
 }
 
 /// Likewise, for a coroutine of the same kind as the one before it.
-static inline void site_pass_to(fw_frame *frame) {
-    fw__here.frame = frame;
+static inline void site_pass_to(fw_coroutine *coro) {
+    fw__here.coro = coro;
 }
 
 /// Records that the update is between two coroutines.
 static inline void site_turn_away(void) {
-    fw__here.frame = NULL;
+    fw__here.coro = NULL;
     fw__here.kind = SITE_HOOK;
 }
 
@@ -133,8 +133,8 @@ static inline void site_ask_for_host_call(context *save, context host) {
 
 /// Runs the site's body until it, or one that it has handed off to, switches back. Returns what
 /// that body asked for.
-static ALWAYS_INLINE fw_step site_switch_to_body(const fw_frame *frame) {
-    context_resume(&fw__here.resumer, frame->suspended);
+static ALWAYS_INLINE fw_step site_switch_to_body(const fw_coroutine *coro) {
+    context_resume(&fw__here.resumer, coro->suspended);
     if (RARELY(fw__here.left_with == STEP_HOST_CALL)) fw__serve_host_calls();
     // After a plain yield the site still names the body, and only this says that it has left.
     fw__here.resumer = NULL;
@@ -143,7 +143,7 @@ static ALWAYS_INLINE fw_step site_switch_to_body(const fw_frame *frame) {
 
 static inline void site_switch_to_resumer(fw_step step) {
     fw__here.left_with = step;
-    context_switch(&fw__here.frame->suspended, fw__here.resumer);
+    context_switch(&fw__here.coro->suspended, fw__here.resumer);
 }
 
 /// The resumer then ends the coroutine, so its cleanups find the body's stack as it is now.
@@ -157,13 +157,13 @@ static inline context *site_abandoned_context(void) {
 // Asking who the caller is
 
 /// The coroutine of `runner` that is making this call, or NULL.
-static inline fw_frame *calling_frame(const fw_runner *runner) {
-    return fw__here.runner == runner ? fw__here.frame : NULL;
+static inline fw_coroutine *calling_coro(const fw_runner *runner) {
+    return fw__here.runner == runner ? fw__here.coro : NULL;
 }
 
 static inline fw_group *current_group(fw_runner *runner) {
-    const fw_frame *frame = calling_frame(runner);
-    return frame ? frame_group(frame) : &runner->root;
+    const fw_coroutine *coro = calling_coro(runner);
+    return coro ? coro_group(coro) : &runner->root;
 }
 
 /// Whether the caller is that kind of code, with its own runner active.
@@ -182,7 +182,7 @@ static inline fw_runner *require_runner(const char *call) {
 }
 
 /// The calling coroutine. If there is none, that is a misuse of `call`, and NULL is returned.
-fw_frame *fw__require_frame(const char *call);
+fw_coroutine *fw__require_coro(const char *call);
 
 /// Reports a misuse of `call` that reads "called <where>; <rule>".
 void(fw__misplaced)(const char *call, const char *rule);

@@ -1,6 +1,6 @@
-/// Starting a coroutine, in two halves. *Admitting* builds its frame and gives it a slot and an
-/// owner; it may fail, but runs nothing of the program's. *Launching* calls the frame's type and
-/// the hooks, which may do anything, and queues the frame or runs it at once.
+/// Starting a coroutine, in two halves. *Admitting* builds it and gives it a slot and an
+/// owner; it may fail, but runs nothing of the program's. *Launching* calls the coroutine's type
+/// and the hooks, which may do anything, and queues the coroutine or runs it at once.
 #ifndef FW_START_H
 #define FW_START_H
 
@@ -15,11 +15,11 @@ static inline bool task_is_sound(const fw_task *task, const char *call) {
     return false;
 }
 
-/// Gives a child that the caller is to await its frame, slot and owner. If it cannot, it fills in
+/// Gives a child that the caller is to await its memory, slot and owner. If it cannot, it fills in
 /// `error` and returns NULL.
-fw_frame *fw__admit_awaited(const fw_task *task, fw_error *error);
+fw_coroutine *fw__admit_awaited(const fw_task *task, fw_error *error);
 
 /// Consults that child's type, tells the hooks, and queues it. It may be gone afterwards.
-void fw__launch_awaited(fw_frame *frame);
+void fw__launch_awaited(fw_coroutine *coro);
 
 #endif

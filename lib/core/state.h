@@ -1,7 +1,7 @@
-/// Everything that the core remembers: the runner, its run queue, its groups, and a frame for each
-/// coroutine. This file holds the structs and the table of the states that a frame may be in. It
-/// changes nothing itself. Each field that takes part in that table names the one file that writes
-/// it, and tests/model/validate.c checks a whole runner against the table.
+/// Everything that the core remembers: the runner, its run queue, its groups, and each coroutine.
+/// This file holds the structs and the table of the states that a coroutine may be in. It changes
+/// nothing itself. Each field that takes part in that table names the one file that writes it, and
+/// tests/model/validate.c checks a whole runner against the table.
 #ifndef FW_STATE_H
 #define FW_STATE_H
 
@@ -12,41 +12,41 @@
 
 #include <framewise/detail/core.h>
 
-/// How far a coroutine is on its way out. A frame only ever moves down this list.
-typedef enum frame_phase {
+/// How far a coroutine is on its way out. A coroutine only ever moves down this list.
+typedef enum coro_phase {
     PHASE_ALIVE,
     PHASE_ENDING,     ///< Its children are being stopped and its cleanups run.
     PHASE_CONCLUDING, ///< Its `finished` hooks are being called.
     PHASE_ENDED,      ///< It keeps its slot for as long as somebody has a claim on its outcome.
     PHASE_GONE,       ///< Its slot is free. The memory stays while a call is still using it.
     PHASE_DESTROYED,  ///< Its type is done with it. The memory stays while it has `receipts`.
-} frame_phase;
+} coro_phase;
 
-/// Where in the run queue a frame stands.
-typedef enum frame_place {
+/// Where in the run queue a coroutine stands.
+typedef enum coro_place {
     PLACE_NONE,          ///< It is running, asleep or over.
     PLACE_DUE,           ///< In one of the two arrays, at `position`.
     PLACE_WOKEN,         ///< In the woken or the urgent list, or sidelined from them.
     PLACE_LAST,          ///< It runs once nothing else is left to.
     PLACE_OVERDUE,       ///< It was benched when due, and has been resumed since.
-    PLACE_BENCHED_DUE,   ///< It was paused when its turn as a due frame came.
-    PLACE_BENCHED_WOKEN, ///< It was paused when its turn as a woken frame came.
-} frame_place;
+    PLACE_BENCHED_DUE,   ///< It was paused when its turn as a due coroutine came.
+    PLACE_BENCHED_WOKEN, ///< It was paused when its turn as a woken coroutine came.
+} coro_place;
 
-/// What a frame is waiting for.
-typedef enum frame_waiting {
+/// What a coroutine is waiting for.
+typedef enum coro_waiting {
     WAITS_FOR_TURN = 1, ///< It has no wait record: it has yielded, or has yet to begin.
     WAITS_POLLED = 2,   ///< Its wait is asked in each update whether it is over.
     WAITS_FOR_WAKE = 4, ///< Its wait sleeps until something wakes it.
     WAITS_ANYHOW = 7,
-} frame_waiting;
+} coro_waiting;
 
-/// Every legal state of a frame that no call is working on, which is one that is neither
-/// `executing` nor pinned. While a call is, the frame may be on its way between two rows.
+/// Every legal state of a coroutine that no call is working on, which is one that is neither
+/// `executing` nor pinned. While a call is, the coroutine may be on its way between two rows.
 ///
-/// The flags add these rules. Only a frame that is alive may be benched, and only while it is
-/// paused. `withholding` needs a frame that is concluding or has ended, and not by a stop. A frame
-/// that has ended stays in its slot only while it is `kept` or has a watch.
+/// The flags add these rules. Only a coroutine that is alive may be benched, and only while it is
+/// paused. `withholding` needs a coroutine that is concluding or has ended, and not by a stop. A
+/// coroutine that has ended stays in its slot only while it is `kept` or has a watch.
 // clang-format off
 #define LEGAL_STATES(ROW)                                                                        \
     /*  phase         place                may be waiting for               in words */         \
@@ -61,10 +61,10 @@ typedef enum frame_waiting {
     ROW(PHASE_ENDED,  PLACE_NONE,          WAITS_FOR_TURN,                  "keeping its outcome")
 // clang-format on
 
-/// All that a frame has to see to as it ends. A frame whose belongings are all NULL may take the
-/// short way out, so anything that would leak there belongs in this struct.
+/// All that a coroutine has to see to as it ends. A coroutine whose belongings are all NULL may
+/// take the short way out, so anything that would leak there belongs in this struct.
 typedef struct belongings {
-    fw_frame *newest_child;
+    fw_coroutine *newest_child;
     struct cleanup *newest_cleanup;
     struct allocation *newest_allocation;
     struct waker_table *wakers;
@@ -74,9 +74,10 @@ typedef struct belongings {
 
 /// One started task, in one block of the runner's pool:
 ///
-///     [ fw_frame ][ fiber ][ arguments ][ type's state ][ result ][ name ][ ledger ]
+///     [ fw_coroutine ][ fiber ][ arguments ][ type's state ][ result ][ name ][ ledger ]
 ///
-/// Only a frame with a stack has a fiber, and only a task form or a task with a `drop` a ledger.
+/// Only a coroutine with a stack has a fiber, and only a task form or a task with a `drop` a
+/// ledger.
 struct fw_frame {
     const fw_frame_type *type;
     const char *name;
@@ -85,10 +86,11 @@ struct fw_frame {
     fw_handle parent;
     fw_group *group; ///< Holds a reference.
 
-    /// A frame is among its owner's children or, with no owner, its group's members: newest first.
-    fw_frame *owner;
-    fw_frame *older_sibling;
-    fw_frame **linked_from; ///< The pointer that leads here, or NULL once it has left.
+    /// A coroutine is among its owner's children or, with no owner, its group's members: newest
+    /// first.
+    fw_coroutine *owner;
+    fw_coroutine *older_sibling;
+    fw_coroutine **linked_from; ///< The pointer that leads here, or NULL once it has left.
 
     belongings own;
     list_node node; ///< In the list that `place` names, or among the postponed stops.
@@ -102,11 +104,11 @@ struct fw_frame {
     };
     uint32_t wakes_pass;
     uint16_t round; ///< The runner's `round` when it, or the top of its owners, was started.
-    uint16_t pins;  ///< Calls in progress that need the frame's memory to stay.
+    uint16_t pins;  ///< Calls in progress that need the coroutine's memory to stay.
     uint8_t arguments_size;
     uint8_t status;        ///< An fw_status.
     bool kept : 1;         ///< A fork whose outcome has been neither joined nor dropped.
-    bool paused : 1;       ///< `fw_pause` has been called on this very frame.
+    bool paused : 1;       ///< `fw_pause` has been called on this very coroutine.
     bool handled : 1;      ///< Its error has been received or reported.
     bool withholding : 1;  ///< It has ended, and its type has yet to release the outcome.
     bool warned : 1;       ///< Of the wake limit.
@@ -122,12 +124,12 @@ struct fw_frame {
     bool postponed : 1;       ///< It has been stopped too deep inside other stops: see stop.c.
 
     // A resume touches only what follows, and a step the start of `storage` too.
-    FW_ALIGNED_ uint8_t phase; ///< A frame_phase. Written by ending.c.
+    FW_ALIGNED_ uint8_t phase; ///< A coro_phase. Written by ending.c.
     bool under_pause : 1;      ///< It or one of its owners is `paused`.
     bool stackless : 1;
     bool unguarded : 1;         ///< Its stack has no guard, and is checked after each turn.
     bool may_point_outside : 1; ///< It is a step of a custom type, with room for an address.
-    uint8_t place;              ///< A frame_place. Written by queue.h and queue.c.
+    uint8_t place;              ///< A coro_place. Written by queue.h and queue.c.
     /// Its body, its step or a callback of its wait is in progress. Written by scheduler.c.
     bool executing;
     uint32_t resumes;
@@ -148,7 +150,7 @@ typedef struct fiber {
     void (*body)(void *arguments);
 } fiber;
 
-/// What a frame's result stands for, and so must not vanish with it: see loans.h.
+/// What a coroutine's result stands for, and so must not vanish with it: see loans.h.
 typedef struct ledger {
     FW_ALIGNED_ struct loan *newest_loan;
     void (*drop)(void *result);
@@ -161,7 +163,7 @@ typedef struct ledger {
 /// What the wait that is finishing has collected, until its coroutine resumes or turns out not to.
 typedef struct handover {
     struct loan *receipts; ///< For results, newest first.
-    fw_frame *failed;      ///< The coroutine whose failure it has collected, or NULL.
+    fw_coroutine *failed;  ///< The coroutine whose failure it has collected, or NULL.
 } handover;
 
 /// When a wait began, for inspection.
@@ -173,9 +175,9 @@ typedef struct wait_start {
 /// Any wait but the plain yield: a type that can finish or undo it, and that type's state.
 typedef struct wait_record {
     const fw_wait_type *type;
-    fw_frame *frame;
+    fw_coroutine *coro;
     uint32_t size;
-    bool passes_on;  ///< If it finishes with FW_FAILED, the frame fails.
+    bool passes_on;  ///< If it finishes with FW_FAILED, the coroutine fails.
     bool decided;    ///< It has been woken with an outcome that cannot be undone.
     bool keeps_turn; ///< From `fw_wait_keep_turn`.
     uint8_t status;  ///< How it ended, if a pause has kept its coroutine from going on with that.
@@ -188,13 +190,14 @@ typedef struct wait_record {
 typedef enum watch_role {
     WATCH_JOINER,
     WATCH_AWAITER,
-    WATCH_BYSTANDER, ///< Receives nothing, and is detached as soon as the frame has ended.
+    WATCH_BYSTANDER, ///< Receives nothing, and is detached as soon as the coroutine has ended.
 } watch_role;
 
-/// A claim on a frame's outcome.
+/// A claim on a coroutine's outcome.
 struct fw_watch {
-    fw_frame *frame; ///< NULL once detached.
-    list_node node; ///< A ring through all of the frame's watches; those yet to be told come first.
+    fw_coroutine *coro; ///< NULL once detached.
+    list_node
+        node; ///< A ring through all of the coroutine's watches; those yet to be told come first.
     void (*ended)(void *user, fw_status status);
     void *user;
     fw_handle watcher; ///< The coroutine that began it, if one did.
@@ -208,8 +211,8 @@ struct fw_group {
     fw_group *parent;   ///< Holds a reference. NULL for the root.
     list_node children; ///< Oldest first. A destroyed one stays until it is freed.
     list_node node;     ///< In the parent's `children`.
-    fw_frame *newest_member;
-    list_node bench; ///< Frames whose turn came while this group was paused.
+    fw_coroutine *newest_member;
+    list_node bench; ///< Coroutines whose turn came while this group was paused.
     void *scope;
     void (*on_destroyed)(void *scope);
     struct cleanup *newest_cleanup;
@@ -224,7 +227,7 @@ struct fw_group {
     fw_group *paused_by;
     uint64_t paused_by_as_of;
 
-    size_t references; ///< Its creator, its frames, its children, and walks that stand on it.
+    size_t references; ///< Its creator, its coroutines, its children, and walks that stand on it.
     uint32_t stops;    ///< How many calls are stopping it now.
     bool paused, destroyed;
     bool cleared; ///< It is destroyed, its cleanups have run, and its creator's reference is gone.
@@ -238,7 +241,7 @@ typedef struct run_queue {
     /// Those that wait for a frame or on a predicate, in the order they began to: `due` for this
     /// update and `next` for the one after. They are arrays so that the runner can fetch ahead.
     /// One that ends leaves a QUEUE_GAP behind.
-    fw_frame **due, **next;
+    fw_coroutine **due, **next;
     uint32_t cursor, due_count, next_count;
     /// Below this index of `due`, a coroutine that yields may hand off straight to its successor.
     uint32_t handoff_limit;
@@ -259,7 +262,7 @@ typedef struct run_queue {
 struct fw_runner {
     run_queue queue;
     bool needs_full_turns; ///< No turn may take a short cut: see `fw__review_short_cuts`.
-    uint8_t pause_checks;  ///< For how many more updates a due frame may be in a paused group.
+    uint8_t pause_checks;  ///< For how many more updates a due coroutine may be in a paused group.
     bool updating;         ///< In an update or a flush.
     bool destroying, destroyed;
     bool reporting_refusal; ///< The hooks are being told of a start that could not be served.
@@ -268,7 +271,7 @@ struct fw_runner {
     const struct site *site_around_pass; ///< While `updating`: the site that was left for that.
 
     uint32_t stop_depth; ///< Stops in progress, one inside another.
-    list_node postponed_frames, postponed_groups;
+    list_node postponed_coros, postponed_groups;
 
     handover handover;
     struct loan *loans_to_close;
@@ -280,15 +283,15 @@ struct fw_runner {
     uint32_t pass;   ///< Names the update, flush or driven frame in which wakes are being counted.
     uint32_t passes; ///< The source of `pass`.
     // What bounds coroutines that start one another: see `schedule` in start.c.
-    uint32_t chain;          ///< The `wakes` of the woken frame that is running.
+    uint32_t chain;          ///< The `wakes` of the woken coroutine that is running.
     uint16_t chain_round;    ///< Its `round`.
-    uint16_t round;          ///< Names the latest run through the woken frames. Never 0.
+    uint16_t round;          ///< Names the latest run through the woken coroutines. Never 0.
     uint64_t offspring;      ///< Starts in this round by coroutines that were started in it.
     uint32_t warnings_given; ///< A bit for each kind that `fw_warn_once` has given.
     uint64_t started;
-    uint64_t sequence; ///< The source of every frame's `order` and every waker's ticket.
+    uint64_t sequence; ///< The source of every coroutine's `order` and every waker's ticket.
 
-    uint64_t frame;
+    uint64_t updates;
     double dt;
     fw_sum elapsed;
     fw_sum reached; ///< `elapsed`, which it lags by `dt` in the first part of an update.
@@ -325,70 +328,71 @@ struct fw_runner {
     pool pool;
 };
 
-// Reading a frame
+// Reading a coroutine
 
-static inline bool is_alive(const fw_frame *frame) {
-    return frame->phase == PHASE_ALIVE;
+static inline bool is_alive(const fw_coroutine *coro) {
+    return coro->phase == PHASE_ALIVE;
 }
 
-/// How often the frame has been woken in this update, flush or driven frame.
-static inline uint32_t count_of_wakes(const fw_runner *runner, fw_frame *frame) {
-    if (frame->wakes_pass != runner->pass) {
-        frame->wakes_pass = runner->pass;
-        frame->wakes = 0;
+/// How often the coroutine has been woken in this update, flush or driven frame.
+static inline uint32_t count_of_wakes(const fw_runner *runner, fw_coroutine *coro) {
+    if (coro->wakes_pass != runner->pass) {
+        coro->wakes_pass = runner->pass;
+        coro->wakes = 0;
     }
-    return frame->wakes;
+    return coro->wakes;
 }
 
-static inline bool is_benched(const fw_frame *frame) {
-    return frame->place >= PLACE_BENCHED_DUE;
+static inline bool is_benched(const fw_coroutine *coro) {
+    return coro->place >= PLACE_BENCHED_DUE;
 }
 
-static inline fw_runner *frame_runner(const fw_frame *frame) {
-    return frame->group->runner;
+static inline fw_runner *coro_runner(const fw_coroutine *coro) {
+    return coro->group->runner;
 }
 
 /// The coroutine that a handle names, if it has not begun to end.
-static inline fw_frame *find_alive(const fw_runner *runner, fw_handle handle) {
-    fw_frame *frame = slots_find(&runner->slots, handle);
-    return frame && is_alive(frame) ? frame : NULL;
+static inline fw_coroutine *find_alive(const fw_runner *runner, fw_handle handle) {
+    fw_coroutine *coro = slots_find(&runner->slots, handle);
+    return coro && is_alive(coro) ? coro : NULL;
 }
 
 /// A body that runs on after its group was destroyed belongs to the nearest one that was not, so
 /// that what an entity starts as it dies still ends with the level.
-static inline fw_group *frame_group(const fw_frame *frame) {
-    fw_group *group = frame->group;
+static inline fw_group *coro_group(const fw_coroutine *coro) {
+    fw_group *group = coro->group;
     while (group->destroyed) group = group->parent;
     return group;
 }
 
-/// The next frame in a walk over `top` and all that it owns, owners first. Unless `descend`, the
-/// walk passes over what `frame` owns.
-static inline fw_frame *next_owned(const fw_frame *frame, const fw_frame *top, bool descend) {
-    if (descend && frame->own.newest_child) return frame->own.newest_child;
-    while (frame != top && !frame->older_sibling) frame = frame->owner;
-    return frame == top ? NULL : frame->older_sibling;
+/// The next coroutine in a walk over `top` and all that it owns, owners first. Unless `descend`,
+/// the walk passes over what `coro` owns.
+static inline fw_coroutine *next_owned(const fw_coroutine *coro, const fw_coroutine *top,
+                                       bool descend) {
+    if (descend && coro->own.newest_child) return coro->own.newest_child;
+    while (coro != top && !coro->older_sibling) coro = coro->owner;
+    return coro == top ? NULL : coro->older_sibling;
 }
 
-static inline fiber *frame_fiber(fw_frame *frame) {
-    return (fiber *)(void *)frame->storage;
+static inline fiber *coro_fiber(fw_coroutine *coro) {
+    return (fiber *)(void *)coro->storage;
 }
 
-static inline unsigned char *frame_arguments(fw_frame *frame) {
-    return frame->stackless ? frame->storage : frame->storage + sizeof(fiber);
+static inline unsigned char *coro_arguments(fw_coroutine *coro) {
+    return coro->stackless ? coro->storage : coro->storage + sizeof(fiber);
 }
 
-static inline unsigned char *frame_state(fw_frame *frame) {
-    return frame_arguments(frame) + pool_round(frame->arguments_size);
+static inline unsigned char *coro_state(fw_coroutine *coro) {
+    return coro_arguments(coro) + pool_round(coro->arguments_size);
 }
 
-static inline unsigned char *frame_result(fw_frame *frame) {
-    return frame_state(frame) + pool_round(frame->type->state_size);
+static inline unsigned char *coro_result(fw_coroutine *coro) {
+    return coro_state(coro) + pool_round(coro->type->state_size);
 }
 
-/// The frame must have one.
-static inline ledger *frame_ledger(fw_frame *frame) {
-    return (ledger *)(void *)((char *)frame + frame->size) - 1;
+/// The coroutine must have one.
+static inline ledger *coro_ledger(fw_coroutine *coro) {
+    return (ledger *)(void *)((char *)coro + coro->size) - 1;
 }
 
 #endif

@@ -1,5 +1,5 @@
-/// Stopping a coroutine, or a group with all that is inside it. ending.c ends each frame; this file
-/// says which, and keeps stops from nesting without bound.
+/// Stopping a coroutine, or a group with all that is inside it. ending.c ends each coroutine; this
+/// file says which, and keeps stops from nesting without bound.
 ///
 /// A cleanup or a hook may make a stop of its own, whose cleanups may make another, all on one
 /// stack. So the stop at depth DEEPEST_STOP *postpones* those that are made inside it, and carries
@@ -59,12 +59,12 @@ static void end_stopping(fw_group *group, bool destroy) {
 
 // Postponing
 
-static void postpone_frame(fw_runner *runner, fw_frame *frame) {
-    if (frame->postponed) return;
-    if (is_alive(frame)) fw__stop_counting(frame, FW_STOPPED);
-    frame->postponed = true;
-    pin(frame);
-    list_append(&runner->postponed_frames, &frame->node);
+static void postpone_coro(fw_runner *runner, fw_coroutine *coro) {
+    if (coro->postponed) return;
+    if (is_alive(coro)) fw__stop_counting(coro, FW_STOPPED);
+    coro->postponed = true;
+    pin(coro);
+    list_append(&runner->postponed_coros, &coro->node);
 }
 
 static void postpone_group(fw_group *group, bool destroy) {
@@ -77,11 +77,11 @@ static void postpone_group(fw_group *group, bool destroy) {
 
 /// Carries out the oldest postponed stop. Returns whether there was one.
 static bool carry_out_postponed(fw_runner *runner) {
-    if (!list_is_empty(&runner->postponed_frames)) {
-        fw_frame *frame = pop_frame(&runner->postponed_frames);
-        frame->postponed = false;
-        fw__dismiss(frame);
-        unpin(frame);
+    if (!list_is_empty(&runner->postponed_coros)) {
+        fw_coroutine *coro = pop_coro(&runner->postponed_coros);
+        coro->postponed = false;
+        fw__dismiss(coro);
+        unpin(coro);
         return true;
     }
     if (list_is_empty(&runner->postponed_groups)) return false;
@@ -101,27 +101,27 @@ static void leave_stop(fw_runner *runner) {
 // The calls
 
 /// An owner counts on its fork, and must learn as it joins that something else has stopped it.
-static bool owner_must_hear(const fw_frame *frame) {
-    return frame->is_fork && is_alive(frame) && frame->owner &&
-           frame->owner != calling_frame(frame_runner(frame));
+static bool owner_must_hear(const fw_coroutine *coro) {
+    return coro->is_fork && is_alive(coro) && coro->owner &&
+           coro->owner != calling_coro(coro_runner(coro));
 }
 
 bool fw_runner_stop(fw_runner *runner, fw_handle handle) {
-    fw_frame *frame = slots_find(&runner->slots, handle);
-    if (!frame) return false;
-    bool was_alive = is_alive(frame);
+    fw_coroutine *coro = slots_find(&runner->slots, handle);
+    if (!coro) return false;
+    bool was_alive = is_alive(coro);
     // One that is in the middle of ending is left to the call that is ending it.
-    if (frame->phase < PHASE_ENDED && !owner_must_hear(frame)) fw__drop_outcome(frame);
-    if (!was_alive && frame->phase < PHASE_ENDED) return false;
+    if (coro->phase < PHASE_ENDED && !owner_must_hear(coro)) fw__drop_outcome(coro);
+    if (!was_alive && coro->phase < PHASE_ENDED) return false;
     if (RARELY(runner->stop_depth == DEEPEST_STOP)) {
-        postpone_frame(runner, frame);
+        postpone_coro(runner, coro);
         return was_alive;
     }
     runner->stop_depth++;
     if (was_alive) {
-        fw__end(frame, FW_STOPPED);
+        fw__end(coro, FW_STOPPED);
     } else {
-        fw__drop_outcome(frame);
+        fw__drop_outcome(coro);
     }
     leave_stop(runner);
     return was_alive;

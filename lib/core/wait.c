@@ -8,34 +8,34 @@
 #include <stdlib.h>
 
 void *fw_wait_begin(const fw_wait_type *type, size_t size) {
-    return begin_wait(here()->frame, type, size);
+    return begin_wait(here()->coro, type, size);
 }
 
-void fw__end_wait(fw_frame *frame) {
-    fw_runner *runner = frame_runner(frame);
-    wait_record *wait = frame->wait;
-    frame->wait = NULL;
-    queue_remove(&runner->queue, frame);
+void fw__end_wait(fw_coroutine *coro) {
+    fw_runner *runner = coro_runner(coro);
+    wait_record *wait = coro->wait;
+    coro->wait = NULL;
+    queue_remove(&runner->queue, coro);
     if (wait->type->dispose) {
-        site_call(runner, frame, SITE_CALLBACK, wait->type->dispose, wait->state);
+        site_call(runner, coro, SITE_CALLBACK, wait->type->dispose, wait->state);
     }
     pool_give_back(&runner->pool, wait, wait->size);
 }
 
-void fw__wake(fw_frame *frame, bool urgent) {
-    if (!is_alive(frame) || (frame->place != PLACE_NONE && frame->place != PLACE_LAST)) return;
-    run_queue *queue = &frame_runner(frame)->queue;
-    if (RARELY(frame->place == PLACE_LAST)) queue_remove(queue, frame);
+void fw__wake(fw_coroutine *coro, bool urgent) {
+    if (!is_alive(coro) || (coro->place != PLACE_NONE && coro->place != PLACE_LAST)) return;
+    run_queue *queue = &coro_runner(coro)->queue;
+    if (RARELY(coro->place == PLACE_LAST)) queue_remove(queue, coro);
     if (urgent) {
-        queue_urgent(queue, frame);
+        queue_urgent(queue, coro);
     } else {
-        queue_woken(queue, frame);
+        queue_woken(queue, coro);
     }
 }
 
 void fw_wait_wake(void *state) {
     const wait_record *wait = wait_of(state);
-    if (wait->frame->wait == wait && !wait->type->polled) fw__wake(wait->frame, false);
+    if (wait->coro->wait == wait && !wait->type->polled) fw__wake(wait->coro, false);
 }
 
 void fw_wait_wake_decided(void *state) {
@@ -45,17 +45,17 @@ void fw_wait_wake_decided(void *state) {
 
 bool fw_has_decided_wait(fw_handle handle) {
     const fw_runner *runner = require_runner(__func__);
-    const fw_frame *top = runner ? find_alive(runner, handle) : NULL;
-    const fw_frame *frame = top;
-    while (frame && !(frame->wait && frame->wait->decided)) frame = next_owned(frame, top, true);
-    return frame != NULL;
+    const fw_coroutine *top = runner ? find_alive(runner, handle) : NULL;
+    const fw_coroutine *coro = top;
+    while (coro && !(coro->wait && coro->wait->decided)) coro = next_owned(coro, top, true);
+    return coro != NULL;
 }
 
 void fw_wait_wake_last(void *state) {
     const wait_record *wait = wait_of(state);
-    fw_frame *frame = wait->frame;
-    if (frame->wait != wait || wait->type->polled || !is_alive(frame)) return;
-    if (frame->place == PLACE_NONE) queue_last(&frame_runner(frame)->queue, frame);
+    fw_coroutine *coro = wait->coro;
+    if (coro->wait != wait || wait->type->polled || !is_alive(coro)) return;
+    if (coro->place == PLACE_NONE) queue_last(&coro_runner(coro)->queue, coro);
 }
 
 void fw_wait_keep_turn(void *state) {
@@ -67,16 +67,16 @@ void fw_wait_set_test(void *state, bool (*test)(void *argument), void *argument)
     wait_of(state)->argument = argument;
 }
 
-fw_frame *fw_wait_coroutine(const void *state) {
-    return wait_of(state)->frame;
+fw_coroutine *fw_wait_coroutine(const void *state) {
+    return wait_of(state)->coro;
 }
 
-fw_frame *fw_coroutine_next_owned(const fw_frame *frame, const fw_frame *top) {
-    return next_owned(frame, top, true);
+fw_coroutine *fw_coroutine_next_owned(const fw_coroutine *coro, const fw_coroutine *top) {
+    return next_owned(coro, top, true);
 }
 
-void *fw_coroutine_wait_state(const fw_frame *frame, const fw_wait_type *type) {
-    return wait_state(frame, type);
+void *fw_coroutine_wait_state(const fw_coroutine *coro, const fw_wait_type *type) {
+    return wait_state(coro, type);
 }
 
 // From a body
@@ -88,13 +88,13 @@ bool fw_may_wait(const char *call) {
                                 : "only a coroutine's body can wait");
         return false;
     }
-    if (!is_alive(here()->frame)) fw__leave_body(FW_STEP_STOPPED);
+    if (!is_alive(here()->coro)) fw__leave_body(FW_STEP_STOPPED);
     return true;
 }
 
 fw_status fw_suspend(fw_step step) {
     if (!may_wait(__func__)) return FW_MISUSE;
-    if (step == FW_STEP_REFUSED && !here()->frame->wait) return FW_MISUSE;
+    if (step == FW_STEP_REFUSED && !here()->coro->wait) return FW_MISUSE;
     if (step != FW_STEP_READY) site_switch_to_resumer(step);
     return step == FW_STEP_YIELD ? FW_OK : here()->wait_status;
 }
@@ -106,7 +106,7 @@ void fw_fail_at(const char *file, int line, int code, const char *format, ...) {
     }
     va_list arguments;
     va_start(arguments, format);
-    fw__error_raise(here()->frame, file, line, code, format, arguments);
+    fw__error_raise(here()->coro, file, line, code, format, arguments);
     va_end(arguments);
     fw__leave_body(FW_STEP_FAILED);
 }
@@ -117,13 +117,13 @@ fw_status fw_pass_on(fw_status status, const fw_error *error) {
         fw__misplaced(__func__, "only a body can end this way; a step returns fw_step_pass_on");
         return FW_MISUSE;
     }
-    fw__error_pass_on(here()->frame, status, error);
+    fw__error_pass_on(here()->coro, status, error);
     fw__leave_body(FW_STEP_FAILED);
 }
 
 void fw__fail_body_for_memory(const char *call) {
     if (here()->kind != SITE_BODY) return;
-    fw__error_no_memory(here()->frame, call);
+    fw__error_no_memory(here()->coro, call);
     fw__leave_body(FW_STEP_FAILED);
 }
 
@@ -134,23 +134,23 @@ bool fw_may_step(const char *call) {
         fw__misplaced(call, "it is for the step of a stackless coroutine");
         return false;
     }
-    const fw_frame *frame = here()->frame;
-    if (!is_alive(frame)) return false;
-    if (frame->wait) fw__misplaced(call, "a step sets up one wait at most, and returns its result");
-    return !frame->wait;
+    const fw_coroutine *coro = here()->coro;
+    if (!is_alive(coro)) return false;
+    if (coro->wait) fw__misplaced(call, "a step sets up one wait at most, and returns its result");
+    return !coro->wait;
 }
 
 /// The calling coroutine, if its body or step is the caller: waits share their code between both.
-static fw_frame *require_body_or_step(const char *call) {
-    if (caller_is(SITE_STEP) || caller_is(SITE_BODY)) return here()->frame;
+static fw_coroutine *require_body_or_step(const char *call) {
+    if (caller_is(SITE_STEP) || caller_is(SITE_BODY)) return here()->coro;
     fw__misplaced(call, "it is for the step of a stackless coroutine");
     return NULL;
 }
 
 fw_step fw_step_ready(fw_status status) {
-    fw_frame *frame = require_body_or_step(__func__);
-    if (!frame) return FW_STEP_REFUSED;
-    if (frame->wait) fw__end_wait(frame);
+    fw_coroutine *coro = require_body_or_step(__func__);
+    if (!coro) return FW_STEP_REFUSED;
+    if (coro->wait) fw__end_wait(coro);
     site_set_wait_status(status);
     return FW_STEP_READY;
 }
@@ -161,19 +161,19 @@ static fw_status finish_carried(void *state) {
 
 fw_step fw_step_ended(fw_status status) {
     static const fw_wait_type type = {.words = "next frame", .finish = finish_carried};
-    fw_frame *frame = require_body_or_step(__func__);
-    if (!frame) return FW_STEP_REFUSED;
-    fw_runner *runner = frame_runner(frame);
-    if (!is_alive(frame)) return fw_step_ready(status);
-    if (count_of_wakes(runner, frame) < runner->max_wakes) {
-        frame->wakes++;
+    fw_coroutine *coro = require_body_or_step(__func__);
+    if (!coro) return FW_STEP_REFUSED;
+    fw_runner *runner = coro_runner(coro);
+    if (!is_alive(coro)) return fw_step_ready(status);
+    if (count_of_wakes(runner, coro) < runner->max_wakes) {
+        coro->wakes++;
         return fw_step_ready(status);
     }
     // The scheduler carries it to the next update.
-    void *state = begin_wait(frame, &type, 0);
+    void *state = begin_wait(coro, &type, 0);
     if (!state) return FW_STEP_FAILED;
     wait_of(state)->status = (uint8_t)status;
-    fw__wake(frame, true);
+    fw__wake(coro, true);
     return FW_STEP_WAITING;
 }
 
@@ -182,41 +182,41 @@ fw_status fw_step_status(void) {
 }
 
 fw_step fw_step_return(const void *value, size_t size) {
-    fw_frame *frame = here()->frame;
+    fw_coroutine *coro = here()->coro;
     // A step that has been stopped cannot know, and its result may need dropping.
-    bool was_stopped = caller_is(SITE_STEP) && !is_alive(frame);
-    if (was_stopped && size == frame->result_size) fw__frame_store_result(frame, value, size);
+    bool was_stopped = caller_is(SITE_STEP) && !is_alive(coro);
+    if (was_stopped && size == coro->result_size) fw__coro_store_result(coro, value, size);
     if (!fw_may_step(__func__)) return FW_STEP_REFUSED;
-    if (size != frame->result_size) {
+    if (size != coro->result_size) {
         fw_misuse(__func__, "the result has size %zu, but fw_with_result gave \"%.64s\" size %zu",
-                  size, frame->name, (size_t)frame->result_size);
+                  size, coro->name, (size_t)coro->result_size);
         return FW_STEP_REFUSED;
     }
-    fw__frame_store_result(frame, value, size);
+    fw__coro_store_result(coro, value, size);
     return FW_STEP_DONE;
 }
 
 fw_step fw_step_fail_at(const char *file, int line, int code, const char *format, ...) {
-    fw_frame *frame = require_body_or_step("fw_step_fail");
-    if (!frame) return FW_STEP_REFUSED;
+    fw_coroutine *coro = require_body_or_step("fw_step_fail");
+    if (!coro) return FW_STEP_REFUSED;
     va_list arguments;
     va_start(arguments, format);
-    fw__error_raise(frame, file, line, code, format, arguments);
+    fw__error_raise(coro, file, line, code, format, arguments);
     va_end(arguments);
     return FW_STEP_FAILED;
 }
 
 fw_step fw_step_fail_with(const fw_error *error) {
-    fw_frame *frame = require_body_or_step(__func__);
-    if (!frame) return FW_STEP_REFUSED;
-    if (error) fw__error_record(frame, error);
+    fw_coroutine *coro = require_body_or_step(__func__);
+    if (!coro) return FW_STEP_REFUSED;
+    if (error) fw__error_record(coro, error);
     return FW_STEP_FAILED;
 }
 
 fw_step fw_step_pass_on(fw_status status, const fw_error *error) {
-    fw_frame *frame = require_body_or_step(__func__);
-    if (!frame) return FW_STEP_REFUSED;
+    fw_coroutine *coro = require_body_or_step(__func__);
+    if (!coro) return FW_STEP_REFUSED;
     if (!is_failure(status)) return FW_STEP_DONE;
-    fw__error_pass_on(frame, status, error);
+    fw__error_pass_on(coro, status, error);
     return FW_STEP_FAILED;
 }

@@ -12,66 +12,66 @@ static inline wait_record *wait_of(const void *state) {
     return CONTAINER_OF(state, wait_record, state);
 }
 
-/// The state of the frame's wait if it is of that type, or NULL.
-static inline void *wait_state(const fw_frame *frame, const fw_wait_type *type) {
-    return frame->wait && frame->wait->type == type ? frame->wait->state : NULL;
+/// The state of the coroutine's wait if it is of that type, or NULL.
+static inline void *wait_state(const fw_coroutine *coro, const fw_wait_type *type) {
+    return coro->wait && coro->wait->type == type ? coro->wait->state : NULL;
 }
 
-/// `fw_wait_begin` for any frame that has no wait.
-static ALWAYS_INLINE void *begin_wait(fw_frame *frame, const fw_wait_type *type, size_t size) {
+/// `fw_wait_begin` for any coroutine that has no wait.
+static ALWAYS_INLINE void *begin_wait(fw_coroutine *coro, const fw_wait_type *type, size_t size) {
     // A wait that is over keeps a handover in place of its state, if a pause holds its coroutine.
     size_t room = size > sizeof(handover) ? size : sizeof(handover);
     size_t whole_size = room < INT32_MAX ? sizeof(wait_record) + room : SIZE_MAX;
-    fw_runner *runner = frame_runner(frame);
+    fw_runner *runner = coro_runner(coro);
     wait_record *wait = pool_take(&runner->pool, whole_size);
     if (RARELY(!wait)) {
-        fw__error_no_memory(frame, "a wait");
+        fw__error_no_memory(coro, "a wait");
         return NULL;
     }
     *wait = (wait_record){
-        .type = type, .frame = frame, .size = (uint32_t)whole_size, .began = runner->now};
-    frame->wait = wait;
+        .type = type, .coro = coro, .size = (uint32_t)whole_size, .began = runner->now};
+    coro->wait = wait;
     return memset(wait->state, 0, size);
 }
 
-/// Disposes of the frame's wait, and of any wake that it has had.
-void fw__end_wait(fw_frame *frame);
+/// Disposes of the coroutine's wait, and of any wake that it has had.
+void fw__end_wait(fw_coroutine *coro);
 
 /// Likewise from the scheduler, which is in a callback of that wait already. Returns the record,
 /// which it has not freed.
-static inline wait_record *dispose_in_callback(fw_runner *runner, fw_frame *frame) {
-    wait_record *wait = frame->wait;
-    frame->wait = NULL;
-    queue_remove(&runner->queue, frame);
+static inline wait_record *dispose_in_callback(fw_runner *runner, fw_coroutine *coro) {
+    wait_record *wait = coro->wait;
+    coro->wait = NULL;
+    queue_remove(&runner->queue, coro);
     if (wait->type->dispose) wait->type->dispose(wait->state);
     return wait;
 }
 
-/// Puts the frame back in a record from `dispose_in_callback`, as a wait of another type.
+/// Puts the coroutine back in a record from `dispose_in_callback`, as a wait of another type.
 static inline void reuse_wait(wait_record *wait, const fw_wait_type *type) {
-    fw_frame *frame = wait->frame;
-    *wait = (wait_record){.type = type, .frame = frame, .size = wait->size, .began = wait->began};
-    frame->wait = wait;
+    fw_coroutine *coro = wait->coro;
+    *wait = (wait_record){.type = type, .coro = coro, .size = wait->size, .began = wait->began};
+    coro->wait = wait;
 }
 
-/// Frees a wait that has nothing left to dispose of. Its frame must be in no queue.
+/// Frees a wait that has nothing left to dispose of. Its coroutine must be in no queue.
 static inline void drop_wait(fw_runner *runner, wait_record *wait) {
-    wait->frame->wait = NULL;
+    wait->coro->wait = NULL;
     pool_give_back(&runner->pool, wait, wait->size);
 }
 
 /// `fw_may_wait` and `fw_may_step`, with the usual case inline.
 static inline bool may_wait(const char *call) {
-    return USUALLY(caller_is(SITE_BODY) && is_alive(here()->frame)) || fw_may_wait(call);
+    return USUALLY(caller_is(SITE_BODY) && is_alive(here()->coro)) || fw_may_wait(call);
 }
 
 static inline bool may_step(const char *call) {
-    const fw_frame *frame = here()->frame;
-    return USUALLY(caller_is(SITE_STEP) && is_alive(frame) && !frame->wait) || fw_may_step(call);
+    const fw_coroutine *coro = here()->coro;
+    return USUALLY(caller_is(SITE_STEP) && is_alive(coro) && !coro->wait) || fw_may_step(call);
 }
 
-/// Wakes a frame that sleeps in a wait. One that is `urgent` runs before anything else.
-void fw__wake(fw_frame *frame, bool urgent);
+/// Wakes a coroutine that sleeps in a wait. One that is `urgent` runs before anything else.
+void fw__wake(fw_coroutine *coro, bool urgent);
 
 /// If the caller is a body, fails it for want of memory in `call`, and does not return.
 void fw__fail_body_for_memory(const char *call);

@@ -7,32 +7,32 @@ static fw_watch *following(const fw_watch *watch) {
 }
 
 void fw__watch_unlink(fw_watch *watch) {
-    fw_frame *frame = watch->frame;
-    if (frame->own.first_watch == watch) {
-        frame->own.first_watch = following(watch) == watch ? NULL : following(watch);
+    fw_coroutine *coro = watch->coro;
+    if (coro->own.first_watch == watch) {
+        coro->own.first_watch = following(watch) == watch ? NULL : following(watch);
     }
     list_remove(&watch->node);
-    watch->frame = NULL;
+    watch->coro = NULL;
 }
 
-fw_watch *fw__find_watch(const fw_frame *frame, watch_role role) {
-    fw_watch *watch = frame->own.first_watch;
+fw_watch *fw__find_watch(const fw_coroutine *coro, watch_role role) {
+    fw_watch *watch = coro->own.first_watch;
     while (watch && watch->role != role) {
-        watch = following(watch) == frame->own.first_watch ? NULL : following(watch);
+        watch = following(watch) == coro->own.first_watch ? NULL : following(watch);
     }
     return watch;
 }
 
-void fw_coroutine_each_watcher(const fw_frame *frame, void (*visit)(void *user, fw_handle watcher),
-                               void *user) {
-    for (const fw_watch *watch = frame->own.first_watch; watch;) {
+void fw_coroutine_each_watcher(const fw_coroutine *coro,
+                               void (*visit)(void *user, fw_handle watcher), void *user) {
+    for (const fw_watch *watch = coro->own.first_watch; watch;) {
         if (watch->watcher.id) visit(user, watch->watcher);
-        watch = following(watch) == frame->own.first_watch ? NULL : following(watch);
+        watch = following(watch) == coro->own.first_watch ? NULL : following(watch);
     }
 }
 
-bool fw__has_receiver(const fw_frame *frame) {
-    return fw__find_watch(frame, WATCH_AWAITER) || fw__find_watch(frame, WATCH_JOINER);
+bool fw__has_receiver(const fw_coroutine *coro) {
+    return fw__find_watch(coro, WATCH_AWAITER) || fw__find_watch(coro, WATCH_JOINER);
 }
 
 typedef struct watch_news {
@@ -45,34 +45,34 @@ static void call_ended(void *told) {
     watch->ended(watch->user, ((watch_news *)told)->status);
 }
 
-static void tell_watch(fw_frame *frame, fw_watch *watch) {
+static void tell_watch(fw_coroutine *coro, fw_watch *watch) {
     watch->told = true;
     if (watch->role == WATCH_BYSTANDER) fw__watch_unlink(watch);
     if (!watch->ended) return;
-    watch_news news = {watch, (fw_status)frame->status};
-    site_call(frame_runner(frame), NULL, SITE_HOOK, call_ended, &news);
+    watch_news news = {watch, (fw_status)coro->status};
+    site_call(coro_runner(coro), NULL, SITE_HOOK, call_ended, &news);
 }
 
 /// Their callback only wakes them, so no other watch can end meanwhile.
-static void tell_bystanders(fw_frame *frame) {
-    fw_watch *last = CONTAINER_OF(frame->own.first_watch->node.previous, fw_watch, node);
-    for (fw_watch *watch = frame->own.first_watch; watch;) {
+static void tell_bystanders(fw_coroutine *coro) {
+    fw_watch *last = CONTAINER_OF(coro->own.first_watch->node.previous, fw_watch, node);
+    for (fw_watch *watch = coro->own.first_watch; watch;) {
         fw_watch *next = watch == last ? NULL : following(watch);
-        if (watch->role == WATCH_BYSTANDER) tell_watch(frame, watch);
+        if (watch->role == WATCH_BYSTANDER) tell_watch(coro, watch);
         watch = next;
     }
 }
 
-void fw__notify_watches(fw_frame *frame) {
-    if (frame->withholding) {
-        frame->hands_over = false;
-        tell_bystanders(frame);
+void fw__notify_watches(fw_coroutine *coro) {
+    if (coro->withholding) {
+        coro->hands_over = false;
+        tell_bystanders(coro);
         return;
     }
     // A callback may end any watch, so the ring itself keeps the place: it turns by one each time.
-    while (frame->own.first_watch && !frame->own.first_watch->told) {
-        fw_watch *watch = frame->own.first_watch;
-        frame->own.first_watch = following(watch);
-        tell_watch(frame, watch);
+    while (coro->own.first_watch && !coro->own.first_watch->told) {
+        fw_watch *watch = coro->own.first_watch;
+        coro->own.first_watch = following(watch);
+        tell_watch(coro, watch);
     }
 }

@@ -1,42 +1,42 @@
-/// Watches: how awaiters, joiners and combinators learn that a coroutine has ended. Each frame has
-/// a ring of them, and stays in its slot for as long as the ring is not empty. This file keeps the
-/// ring and tells its members; outcome.c hands them the outcome.
+/// Watches: how awaiters, joiners and combinators learn that a coroutine has ended. Each coroutine
+/// has a ring of them, and stays in its slot for as long as the ring is not empty. This file keeps
+/// the ring and tells its members; outcome.c hands them the outcome.
 #ifndef FW_WATCH_H
 #define FW_WATCH_H
 
 #include "state.h"
 
-/// Whether anybody new may receive the frame's outcome.
-static inline bool is_joinable(const fw_frame *frame) {
-    return frame && (is_alive(frame) || frame->kept);
+/// Whether anybody new may receive the coroutine's outcome.
+static inline bool is_joinable(const fw_coroutine *coro) {
+    return coro && (is_alive(coro) || coro->kept);
 }
 
-static inline bool is_collectable(const fw_frame *frame) {
-    return frame->phase >= PHASE_ENDED && !frame->withholding;
+static inline bool is_collectable(const fw_coroutine *coro) {
+    return coro->phase >= PHASE_ENDED && !coro->withholding;
 }
 
 /// Attaches a watch whose callback and role have been set.
-static inline void watch_attach(fw_watch *watch, fw_frame *frame) {
-    watch->frame = frame;
-    watch->told = is_collectable(frame);
-    if (frame->own.first_watch) {
-        list_append(&frame->own.first_watch->node, &watch->node);
+static inline void watch_attach(fw_watch *watch, fw_coroutine *coro) {
+    watch->coro = coro;
+    watch->told = is_collectable(coro);
+    if (coro->own.first_watch) {
+        list_append(&coro->own.first_watch->node, &watch->node);
     } else {
         list_init(&watch->node);
-        frame->own.first_watch = watch;
+        coro->own.first_watch = watch;
     }
 }
 
-/// Takes a watch out of its ring. The caller sees to a frame that is left with no claim on it.
+/// Takes a watch out of its ring. The caller sees to a coroutine that is left with no claim on it.
 void fw__watch_unlink(fw_watch *watch);
 
 /// The first watch in that role, or NULL.
-fw_watch *fw__find_watch(const fw_frame *frame, watch_role role);
+fw_watch *fw__find_watch(const fw_coroutine *coro, watch_role role);
 
-bool fw__has_receiver(const fw_frame *frame);
+bool fw__has_receiver(const fw_coroutine *coro);
 
-/// Tells the watches of an ended frame, unless it withholds its outcome from them. It must be
+/// Tells the watches of an ended coroutine, unless it withholds its outcome from them. It must be
 /// pinned.
-void fw__notify_watches(fw_frame *frame);
+void fw__notify_watches(fw_coroutine *coro);
 
 #endif

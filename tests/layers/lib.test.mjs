@@ -1,4 +1,4 @@
-// Keeps lib/ in layers, and each change of a frame's state with its one owner. A header and the
+// Keeps lib/ in layers, and each change of a coroutine's state with its one owner. A header and the
 // source of the same name count as one module. A module uses another if it includes it, or names a
 // function that the other defines, so a call through a public header counts too.
 import assert from "node:assert/strict";
@@ -33,7 +33,7 @@ const OWNERS = [
   { what: /handoff_limit = /, owner: "core/queue" },
   { what: /->phase = PHASE/, owner: "core/ending" },
   { what: /->executing = /, owner: "core/scheduler" },
-  { what: /frame->wait = /, owner: "core/wait" },
+  { what: /coro->wait = /, owner: "core/wait" },
 ];
 
 const moduleOf = (path) => path.replace(/\.[ch]$/, "");
@@ -98,7 +98,7 @@ test("no module uses itself by way of others", () => {
   assert.equal(findCycle(graph), undefined);
 });
 
-test("each part of a frame's state has one module that writes it", () => {
+test("each part of a coroutine's state has one module that writes it", () => {
   for (const { what, owner } of OWNERS) {
     const writers = files.filter(([, text]) => what.test(withoutComments(text)));
     assert.deepEqual(new Set(writers.map(([path]) => moduleOf(path))), new Set([owner]), `${what}`);

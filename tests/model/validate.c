@@ -7,103 +7,103 @@
 #define CHECK(call) \
     if ((broken = (call))) return broken
 
-/// What the frames add up to.
+/// What the coroutines add up to.
 typedef struct census {
     size_t running, due, woken, free_slots;
 } census;
 
-// One frame
+// One coroutine
 
-static frame_waiting waiting_of(const fw_frame *frame) {
-    if (!frame->wait) return WAITS_FOR_TURN;
-    return frame->wait->type->polled ? WAITS_POLLED : WAITS_FOR_WAKE;
+static coro_waiting waiting_of(const fw_coroutine *coro) {
+    if (!coro->wait) return WAITS_FOR_TURN;
+    return coro->wait->type->polled ? WAITS_POLLED : WAITS_FOR_WAKE;
 }
 
-static bool is_in_the_table(const fw_frame *frame) {
+static bool is_in_the_table(const fw_coroutine *coro) {
 #define MATCHES(row_phase, row_place, waiting, words) \
-    || (frame->phase == (row_phase) && frame->place == (row_place) && waiting_of(frame) & (waiting))
+    || (coro->phase == (row_phase) && coro->place == (row_place) && waiting_of(coro) & (waiting))
     return false LEGAL_STATES(MATCHES);
 }
 
 /// Worked out afresh, since the answer that groups remember is one of the things being checked.
-static bool is_in_paused_group(const fw_frame *frame) {
-    const fw_group *group = frame->group;
+static bool is_in_paused_group(const fw_coroutine *coro) {
+    const fw_group *group = coro->group;
     while (group && !group->paused) group = group->parent;
     return group != NULL;
 }
 
-static const char *check_state(const fw_frame *frame) {
-    bool at_rest = !frame->executing && frame->pins == 0;
-    REQUIRE(!at_rest || is_in_the_table(frame), "a frame at rest is in a legal state");
-    REQUIRE(is_alive(frame) == (frame->status == FW_PENDING), "only an ending gives a status");
-    REQUIRE(is_alive(frame) || frame->place == PLACE_NONE, "only a living frame is queued");
-    REQUIRE(!is_benched(frame) || frame->under_pause || is_in_paused_group(frame),
-            "only a paused frame is benched");
-    REQUIRE(frame->place != PLACE_DUE || frame_runner(frame)->pause_checks > 0 ||
-                !is_in_paused_group(frame),
-            "no short cut runs a frame whose group is paused");
-    REQUIRE(!frame->wait || !frame->wait->test || frame->wait->type->polled,
+static const char *check_state(const fw_coroutine *coro) {
+    bool at_rest = !coro->executing && coro->pins == 0;
+    REQUIRE(!at_rest || is_in_the_table(coro), "a coroutine at rest is in a legal state");
+    REQUIRE(is_alive(coro) == (coro->status == FW_PENDING), "only an ending gives a status");
+    REQUIRE(is_alive(coro) || coro->place == PLACE_NONE, "only a living coroutine is queued");
+    REQUIRE(!is_benched(coro) || coro->under_pause || is_in_paused_group(coro),
+            "only a paused coroutine is benched");
+    REQUIRE(coro->place != PLACE_DUE || coro_runner(coro)->pause_checks > 0 ||
+                !is_in_paused_group(coro),
+            "no short cut runs a coroutine whose group is paused");
+    REQUIRE(!coro->wait || !coro->wait->test || coro->wait->type->polled,
             "only a polled wait has a test");
-    REQUIRE(!frame->wait || frame->wait->frame == frame, "a wait knows its frame");
-    REQUIRE(frame->status != FW_FAILED || frame->own.error, "a failure has its error");
-    REQUIRE(!frame->withholding ||
-                (frame->phase >= PHASE_CONCLUDING && frame->status != FW_STOPPED),
+    REQUIRE(!coro->wait || coro->wait->coro == coro, "a wait knows its coroutine");
+    REQUIRE(coro->status != FW_FAILED || coro->own.error, "a failure has its error");
+    REQUIRE(!coro->withholding || (coro->phase >= PHASE_CONCLUDING && coro->status != FW_STOPPED),
             "only a return or a failure is withheld");
-    REQUIRE(frame->ends_in_full ||
-                !(frame->has_ledger || frame->type->final_suspend || frame->type->destroy),
-            "a frame with something to call at its end does not end quietly");
-    REQUIRE(!frame->is_form || (frame->has_ledger && frame->stackless), "a form has a ledger");
-    REQUIRE(!frame->is_answer || frame->is_form, "only a form's answer may go unreported");
-    REQUIRE(!frame->postponed || (!is_alive(frame) && !at_rest), "a postponed stop pins its frame");
-    if (frame->phase < PHASE_ENDED || !at_rest) return NULL;
+    REQUIRE(coro->ends_in_full ||
+                !(coro->has_ledger || coro->type->final_suspend || coro->type->destroy),
+            "a coroutine with something to call at its end does not end quietly");
+    REQUIRE(!coro->is_form || (coro->has_ledger && coro->stackless), "a form has a ledger");
+    REQUIRE(!coro->is_answer || coro->is_form, "only a form's answer may go unreported");
+    REQUIRE(!coro->postponed || (!is_alive(coro) && !at_rest),
+            "a postponed stop pins its coroutine");
+    if (coro->phase < PHASE_ENDED || !at_rest) return NULL;
 
-    REQUIRE(frame->kept || frame->own.first_watch, "an ended frame with no claim leaves its slot");
-    REQUIRE(!frame->own.newest_child && !frame->own.newest_cleanup &&
-                !frame->own.newest_allocation && !frame->own.wakers,
-            "an ended frame keeps nothing but its outcome");
+    REQUIRE(coro->kept || coro->own.first_watch,
+            "an ended coroutine with no claim leaves its slot");
+    REQUIRE(!coro->own.newest_child && !coro->own.newest_cleanup && !coro->own.newest_allocation &&
+                !coro->own.wakers,
+            "an ended coroutine keeps nothing but its outcome");
     return NULL;
 }
 
-static const char *check_place(const run_queue *queue, const fw_frame *frame) {
-    if (frame->place == PLACE_NONE) return NULL;
-    if (frame->place != PLACE_DUE) {
-        const list_node *node = &frame->node;
+static const char *check_place(const run_queue *queue, const fw_coroutine *coro) {
+    if (coro->place == PLACE_NONE) return NULL;
+    if (coro->place != PLACE_DUE) {
+        const list_node *node = &coro->node;
         REQUIRE(node->next->previous == node && node->previous->next == node,
-                "a listed frame is in its list");
+                "a listed coroutine is in its list");
         return NULL;
     }
-    uint32_t at = frame->position;
-    REQUIRE((at < queue->next_count && queue->next[at] == frame) ||
-                (at < queue->due_count && queue->due[at] == frame),
-            "a due frame is where it says that it is");
+    uint32_t at = coro->position;
+    REQUIRE((at < queue->next_count && queue->next[at] == coro) ||
+                (at < queue->due_count && queue->due[at] == coro),
+            "a due coroutine is where it says that it is");
     return NULL;
 }
 
-static const char *check_family(const fw_frame *frame) {
-    const fw_frame *owner = frame->owner;
-    REQUIRE(!frame->linked_from || *frame->linked_from == frame, "a frame is where it is linked");
-    REQUIRE((frame->linked_from != NULL) == (frame->phase < PHASE_CONCLUDING || frame->kept),
-            "a frame belongs to its owner or group until it concludes, or while it is kept");
+static const char *check_family(const fw_coroutine *coro) {
+    const fw_coroutine *owner = coro->owner;
+    REQUIRE(!coro->linked_from || *coro->linked_from == coro, "a coroutine is where it is linked");
+    REQUIRE((coro->linked_from != NULL) == (coro->phase < PHASE_CONCLUDING || coro->kept),
+            "a coroutine belongs to its owner or group until it concludes, or while it is kept");
     REQUIRE(!owner || owner->phase < PHASE_CONCLUDING, "an owner outlasts its children");
-    REQUIRE(!owner || owner->group == frame->group, "a child is in its owner's group");
-    REQUIRE(!is_alive(frame) ||
-                frame->under_pause == (frame->paused || (owner && owner->under_pause)),
-            "a pause covers all that a frame owns");
-    for (const fw_frame *child = frame->own.newest_child; child; child = child->older_sibling) {
-        REQUIRE(child->owner == frame, "a child knows its owner");
+    REQUIRE(!owner || owner->group == coro->group, "a child is in its owner's group");
+    REQUIRE(!is_alive(coro) || coro->under_pause == (coro->paused || (owner && owner->under_pause)),
+            "a pause covers all that a coroutine owns");
+    for (const fw_coroutine *child = coro->own.newest_child; child; child = child->older_sibling) {
+        REQUIRE(child->owner == coro, "a child knows its owner");
     }
     return NULL;
 }
 
-static const char *check_watches(const fw_frame *frame) {
-    const fw_watch *watch = frame->own.first_watch;
-    bool all_are_told = frame->phase >= PHASE_ENDED && !frame->withholding && frame->pins == 0;
+static const char *check_watches(const fw_coroutine *coro) {
+    const fw_watch *watch = coro->own.first_watch;
+    bool all_are_told = coro->phase >= PHASE_ENDED && !coro->withholding && coro->pins == 0;
     while (watch) {
-        REQUIRE(watch->frame == frame, "a watch knows its frame");
+        REQUIRE(watch->coro == coro, "a watch knows its coroutine");
         REQUIRE(watch->told || !all_are_told, "every watch hears of the end");
-        REQUIRE(!watch->told || frame->phase >= PHASE_ENDED, "no watch hears of it early");
+        REQUIRE(!watch->told || coro->phase >= PHASE_ENDED, "no watch hears of it early");
         watch = CONTAINER_OF(watch->node.next, fw_watch, node);
-        if (watch == frame->own.first_watch) break;
+        if (watch == coro->own.first_watch) break;
     }
     return NULL;
 }
@@ -113,17 +113,17 @@ static const char *check_watches(const fw_frame *frame) {
 static const char *check_slots(const fw_runner *runner, census *found) {
     const char *broken;
     for (uint32_t index = 0; index < runner->slots.count; index++) {
-        const fw_frame *frame = slots_at(&runner->slots, index)->frame;
-        found->free_slots += !frame;
-        if (!frame) continue;
-        REQUIRE(slots_find(&runner->slots, frame->handle) == frame, "a handle finds its frame");
-        CHECK(check_state(frame));
-        CHECK(check_place(&runner->queue, frame));
-        CHECK(check_family(frame));
-        CHECK(check_watches(frame));
-        found->running += is_alive(frame);
-        found->due += frame->place == PLACE_DUE;
-        found->woken += frame->place == PLACE_WOKEN;
+        const fw_coroutine *coro = slots_at(&runner->slots, index)->coro;
+        found->free_slots += !coro;
+        if (!coro) continue;
+        REQUIRE(slots_find(&runner->slots, coro->handle) == coro, "a handle finds its coroutine");
+        CHECK(check_state(coro));
+        CHECK(check_place(&runner->queue, coro));
+        CHECK(check_family(coro));
+        CHECK(check_watches(coro));
+        found->running += is_alive(coro);
+        found->due += coro->place == PLACE_DUE;
+        found->woken += coro->place == PLACE_WOKEN;
     }
     return NULL;
 }
@@ -140,7 +140,7 @@ static const char *check_queue(const fw_runner *runner, const census *found) {
     for (const fw_group *focus = runner->in_focus; focus; focus = focus->outer_focus) {
         listed += length_of(&focus->sidelined_woken);
     }
-    REQUIRE(listed == found->woken, "the woken frames are those in the lists");
+    REQUIRE(listed == found->woken, "the woken coroutines are those in the lists");
     REQUIRE(runner->updating || queue->focus == 0, "a focus ends with its driver");
     // A gap is in no group.
     for (uint32_t i = 0; i < queue->floor; i++) {
@@ -151,7 +151,7 @@ static const char *check_queue(const fw_runner *runner, const census *found) {
             "the queue has room for every coroutine to yield");
     size_t waiting = queue->next_count - queue->next_gaps;
     REQUIRE(runner->updating ? waiting <= found->due : waiting == found->due,
-            "the due frames are those in the arrays");
+            "the due coroutines are those in the arrays");
     REQUIRE(runner->needs_full_turns == (runner->turn_hooks > 0 || runner->pause_checks > 0),
             "short cuts are taken exactly when nothing forbids them");
     REQUIRE(queue->handoff_limit == 0 ||
@@ -164,13 +164,13 @@ const char *fw__validate(const fw_runner *runner) {
     const char *broken;
     census found = {0};
     CHECK(check_slots(runner, &found));
-    REQUIRE(runner->stop_depth > 0 || (list_is_empty(&runner->postponed_frames) &&
+    REQUIRE(runner->stop_depth > 0 || (list_is_empty(&runner->postponed_coros) &&
                                        list_is_empty(&runner->postponed_groups)),
             "no stop is left postponed");
     REQUIRE(runner->updating || (!runner->handover.receipts && !runner->handover.failed &&
                                  list_is_empty(&runner->queue.last)),
             "an update leaves no outcome half handed over, and no timeout giving way");
-    REQUIRE(found.running == runner->running, "the count is that of the living frames");
+    REQUIRE(found.running == runner->running, "the count is that of the living coroutines");
     REQUIRE(found.free_slots == runner->slots.free_count + runner->slots.retired_count,
             "every empty slot is free or retired");
     return check_queue(runner, &found);

@@ -114,7 +114,7 @@ def frame_in_slot(runner: Value, index: int) -> Optional[Value]:
     if index >= slots["count"]:
         return None
     page, place = divmod(index, 256)
-    return slots["pages"][page][place]["frame"] or None
+    return slots["pages"][page][place]["coro"] or None
 
 
 def all_frames(runner: Value) -> Iterator[Value]:
@@ -266,7 +266,7 @@ class Words:
         return printf(text("race" if kind == "FW_CONTEST_RACE" else "any"), count)
 
     def describe_outcome_wait(self, wait: Value, text: Constants) -> str:
-        other = wait["watch"]["frame"]
+        other = wait["watch"]["coro"]
         if not other:
             return ""
         verb = text("verbs")[int(wait["watch"]["role"])].string()
@@ -431,7 +431,7 @@ def needed_by(frame: Value) -> Iterator[Value]:
     """The running coroutines that must end before this one can go on."""
     needed = []
     if wait := wait_state(frame, "describe_outcome_wait", "outcome_wait"):
-        needed = [wait["watch"]["frame"]]
+        needed = [wait["watch"]["coro"]]
     elif wait := wait_state(frame, "describe_contest", "contest"):
         if str(wait["kind"]) == "FW_CONTEST_ALL" and not wait["over"]:
             handles = (wait["branches"][i]["handle"] for i in range(int(wait["count"])))
@@ -579,7 +579,7 @@ class Backtraces:
                     break
                 context = int(call["caller"])
             elif str(site["kind"]) == "SITE_BODY" and site["resumer"]:
-                yield site["frame"], context
+                yield site["coro"], context
                 context = int(site["resumer"])
         yield None, context if host is None else host
 
@@ -607,7 +607,7 @@ class Backtraces:
             return
         if not stack_of(frame) or not frame["resumes"] or frame["phase"] > constant("PHASE_ENDING"):
             print("    It has no calls in progress.")
-        elif frame["executing"] and not any(site["frame"] == frame for site in readable_sites()):
+        elif frame["executing"] and not any(site["coro"] == frame for site in readable_sites()):
             print("    It is running: select its thread, and use `backtrace`.")
         elif not stack_of(frame)["low"]:
             print("    Its stack is missing from this core file. Use `fw gcore` in place of gcore.")
@@ -653,8 +653,8 @@ def readable_sites() -> list[Value]:
 def running_frame() -> Optional[Value]:
     for site in readable_sites():
         # After a plain yield the site still names the body that has left.
-        if site["frame"] and (str(site["kind"]) != "SITE_BODY" or site["resumer"]):
-            return site["frame"]
+        if site["coro"] and (str(site["kind"]) != "SITE_BODY" or site["resumer"]):
+            return site["coro"]
     return None
 
 
@@ -669,7 +669,7 @@ def awaiter_of(frame: Value) -> Optional[Value]:
     callback = function_at(watch["ended"])
     name = callback.function.name if callback else ""
     if name == "wake_receiver":
-        return container(watch["user"], "wait_record", "state")["frame"]
+        return container(watch["user"], "wait_record", "state")["coro"]
     if name == "branch_ended":
         return cast(watch["user"], "watched_branch", callback)["contest"]["waiter"]
     return cast(watch["user"], "fw_frame") if name == "target_ended" else None
@@ -710,7 +710,7 @@ class List(gdb.Command):
         if argument:
             raise gdb.GdbError("Usage: fw list")
         runner = find_runner()
-        update, seconds = int(runner["frame"]), sum_of(runner["elapsed"])
+        update, seconds = int(runner["updates"]), sum_of(runner["elapsed"])
         print(say(runner, "heading", update, seconds, int(runner["running"])), end="")
         for lines in (tree_lines, deadlock_lines):
             for line in lines(runner):
