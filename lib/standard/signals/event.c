@@ -38,20 +38,11 @@ WAIT_AND_STEP(fw_event_wait, fw_step_event_wait, (fw_event *, event)) {
     return fw__waitlist_arm(&event->signal.waiters, (fw_request){0});
 }
 
-static fw_step step_listener(void *state) {
-    (void)state;
-    fw_note_owners_wait();
-    return fw__signal_task_resume(fw_frame_of(fw_self()));
-}
-
-// It is a step, and has no `resume`, so that `fw_with_frame` can give it another frame type.
 fw_task fw_event_task(fw_event *event) {
-    static const fw_frame_type type = {
-        .name = "step", .initial_suspend = fw__signal_task_enter, .destroy = fw__signal_task_leave};
+    static const fw_frame_type type = {.name = "event",
+                                       .initial_suspend = fw__signal_task_enter,
+                                       .destroy = fw__signal_task_leave,
+                                       .resume = fw__signal_task_resume};
     if (!event_exists(event, __func__)) return NO_TASK;
-    fw_task task =
-        fw__signal_task(&type, (fw_signal_task){&event->signal.waiters, .call = __func__}, 0);
-    task.step_ = step_listener;
-    task.name_ = "event";
-    return task;
+    return fw__signal_task(&type, (fw_signal_task){&event->signal.waiters, .call = __func__}, 0);
 }
