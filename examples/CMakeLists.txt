@@ -25,6 +25,8 @@ endif()
 
 if(TARGET framewise::standard)
   add_example(low_health.c framewise::framewise "enraged at 40" "fleeing at 10")
+  add_example(own_wait.c framewise::framewise
+    "one takes the stairs" "the cook rides at 3 s" "the guard rides at 3 s")
   add_example(select.c framewise::framewise "runs to room 13" "walks to post 2" "dozes off")
   add_example(entity_tags.c framewise::framewise
     "a spark of the goblin" "a spark of the goblin" "a spark of the dragon" "a spark of the dragon"

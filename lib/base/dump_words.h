@@ -7,7 +7,7 @@
 
 static const struct fw_dump_words {
     const char *heading, *id, *depth, *deadlock, *needs;
-    const char *root, *scope, *group, *time_scale, *paused, *paused_for, *paused_by;
+    const char *root, *scope, *time_scale, *paused, *paused_for, *paused_by;
     const char *first_turn, *next_frame, *running, *woken, *age, *place;
     const char *returned, *failed, *stopped, *not_joined, *cleaning_up;
 } dump_words = {
@@ -18,7 +18,6 @@ static const struct fw_dump_words {
     .needs = " -> ",
     .root = "root scope",
     .scope = "scope",
-    .group = "a group",
     .time_scale = ", time scale %g",
     .paused = ", paused",
     .paused_for = ", paused for %g s more",

@@ -4,6 +4,7 @@
 #define FW_SLOTS_H
 
 #include "hints.h"
+#include "memory.h"
 
 #include <framewise/detail/core.h>
 
@@ -16,18 +17,15 @@ typedef struct slot {
 } slot;
 
 typedef struct slot_map {
-    slot **pages;
-    uint32_t page_count, page_capacity;
+    fw_array pages; ///< Of pointers to them.
+    uint32_t page_count;
     uint32_t count;    ///< Slots that have ever been taken.
     uint32_t inserted; ///< Those from here up to `count` are staged.
     uint32_t first_free, free_count, retired_count;
 } slot_map;
 
-bool fw__slots_add_page(slot_map *map, const fw_allocator *allocator);
-void fw__slots_destroy(slot_map *map, const fw_allocator *allocator);
-
 static inline slot *slots_at(const slot_map *map, uint32_t index) {
-    return &map->pages[index / SLOTS_PER_PAGE][index % SLOTS_PER_PAGE];
+    return &((slot **)map->pages.items)[index / SLOTS_PER_PAGE][index % SLOTS_PER_PAGE];
 }
 
 /// NULL for a stale or made-up handle.
@@ -40,7 +38,19 @@ static inline fw_coroutine *slots_find(const slot_map *map, fw_handle handle) {
 /// Makes sure that `slots_take` has a slot to give. Returns false if there is no memory.
 static inline bool slots_reserve(slot_map *map, const fw_allocator *allocator) {
     if (USUALLY(map->free_count > 0) || map->count < map->page_count * SLOTS_PER_PAGE) return true;
-    return fw__slots_add_page(map, allocator);
+    if (map->page_count == UINT32_MAX / SLOTS_PER_PAGE) return false;
+    slot **page = (slot **)array_cover(&map->pages, sizeof(slot *), map->page_count, *allocator);
+    if (!page) return false;
+    *page = allocate(*allocator, SLOTS_PER_PAGE * sizeof(slot));
+    map->page_count += *page != NULL;
+    return *page != NULL;
+}
+
+static inline void slots_destroy(slot_map *map, fw_allocator allocator) {
+    for (uint32_t i = 0; i < map->page_count; i++) {
+        deallocate(allocator, ((slot **)map->pages.items)[i], SLOTS_PER_PAGE * sizeof(slot));
+    }
+    array_free(&map->pages, sizeof(slot *), allocator);
 }
 
 /// Takes the slot freed last, or else a new one. A new one is staged if `stage`, and also if it

@@ -14,6 +14,13 @@ static inline size_t whole_characters(const char *text, size_t limit) {
     return limit;
 }
 
+/// A path without its folders.
+static inline const char *base_name(const char *path) {
+    const char *name = path + strlen(path);
+    while (name > path && name[-1] != '/' && name[-1] != '\\') name--;
+    return name;
+}
+
 /// The name of a scope or of a signal: up to 31 bytes, and an ellipsis if there were more.
 typedef struct fw_label {
     char text[35];

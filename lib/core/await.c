@@ -208,10 +208,10 @@ fw_coroutine *fw__awaited_by(const fw_coroutine *coro) {
 
 fw_frame *fw_frame_child(const fw_frame *frame) {
     const outcome_wait *wait = wait_state(frame, &outcome_wait_type);
-    return wait && wait->watch.role == WATCH_AWAITER ? wait->watch.frame : NULL;
+    return wait && wait->watch.role == WATCH_AWAITER ? wait->watch.coro : NULL;
 }
 
 fw_frame *fw_frame_awaiter(const fw_frame *frame) {
     const fw_watch *found = fw__find_watch(frame, WATCH_AWAITER);
-    return found ? wait_of(found->user)->frame : NULL;
+    return found ? wait_of(found->user)->coro : NULL;
 }

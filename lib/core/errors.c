@@ -55,8 +55,7 @@ static void add_link(fw_error *error, const fw_coroutine *coro) {
         return;
     }
     // The chain has no room for folders.
-    const char *file = note->file + strlen(note->file);
-    while (file > note->file && file[-1] != '/' && file[-1] != '\\') file--;
+    const char *file = base_name(note->file);
     char link[LONGEST_NAME + 1];
     (void)snprintf(link, sizeof link, "%.*s (%.*s:%d)", (int)whole_characters(coro->name, 50),
                    coro->name, (int)whole_characters(file, 35), file, note->line);

@@ -121,10 +121,10 @@ void fw__warn(fw_coroutine *coro, fw_warning warning, const char *what) {
     give_warning(coro_runner(coro), coro->handle, warning, message);
 }
 
-void fw_warn_once(fw_runner *runner, fw_warning warning, const char *message) {
-    uint32_t bit = UINT32_C(1) << warning;
+void fw_warn_once(fw_runner *runner, fw_warning kind, const char *message) {
+    uint32_t bit = UINT32_C(1) << kind;
     if (runner->warnings_given & bit) return;
     runner->warnings_given |= bit;
     const fw_coroutine *caller = calling_coro(runner);
-    give_warning(runner, caller ? caller->handle : FW_NO_HANDLE, warning, message);
+    give_warning(runner, caller ? caller->handle : FW_NO_HANDLE, kind, message);
 }

@@ -113,7 +113,7 @@ void fw_inspect_wait(const fw_runner *runner, fw_handle handle, char *text, size
         wait_description wanted = {text, size};
         site_call(coro_runner(coro), coro, SITE_CALLBACK, call_describe, &wanted);
     } else {
-        const char *plain = coro->resumes > 0 ? dump_words.next_coro : dump_words.first_turn;
+        const char *plain = coro->resumes > 0 ? dump_words.next_frame : dump_words.first_turn;
         (void)snprintf(text, size, "%s", coro->wait ? coro->wait->type->words : plain);
     }
 }

@@ -8,7 +8,7 @@
 static wait_note *latest_note(const fw_coroutine *coro) {
     const fw_runner *runner = coro_runner(coro);
     uint32_t index = fw_handle_index(coro->handle);
-    wait_note *note = index < runner->note_count ? &runner->notes[index] : NULL;
+    wait_note *note = index < runner->notes.count ? (wait_note *)runner->notes.items + index : NULL;
     return note && note->handle.id == coro->handle.id ? note : NULL;
 }
 
@@ -31,22 +31,6 @@ wait_place fw__place_of_wait(fw_coroutine *coro) {
     return place;
 }
 
-void fw__free_notes(fw_runner *runner) {
-    deallocate(runner->pool.allocator, runner->notes, runner->note_count * sizeof(wait_note));
-}
-
-static bool grow_wait_notes(fw_runner *runner) {
-    size_t count = (size_t)runner->slots.count * 2;
-    wait_note *notes = allocate(runner->pool.allocator, count * sizeof *notes);
-    if (!notes) return false;
-    memset(notes, 0, count * sizeof *notes);
-    if (runner->notes) memcpy(notes, runner->notes, runner->note_count * sizeof *notes);
-    fw__free_notes(runner);
-    runner->notes = notes;
-    runner->note_count = count;
-    return true;
-}
-
 /// A cleanup or a predicate may join or start a coroutine, which has nothing to do with the wait.
 static bool is_in_a_turn(void) {
     return caller_is(SITE_BODY) || caller_is(SITE_STEP);
@@ -59,9 +43,9 @@ static wait_note *callers_note(bool may_grow) {
     fw_runner *runner = here()->runner;
     fw_handle handle = here()->coro->handle;
     uint32_t index = fw_handle_index(handle);
-    if (index >= runner->note_count && !(may_grow && grow_wait_notes(runner))) return NULL;
-    wait_note *note = &runner->notes[index];
-    if (note->handle.id != handle.id) *note = (wait_note){.handle = handle};
+    if (index >= runner->notes.count && !may_grow) return NULL;
+    wait_note *note = array_cover(&runner->notes, sizeof *note, index, runner->pool.allocator);
+    if (note && note->handle.id != handle.id) *note = (wait_note){.handle = handle};
     return note;
 }
 
@@ -104,7 +88,7 @@ static bool is_waiting_for(const fw_coroutine *waiter, const fw_coroutine *coro)
 }
 
 void fw_note_owners_wait(void) {
-    if (USUALLY(!here()->runner || !here()->runner->notes) || !is_in_a_turn()) return;
+    if (USUALLY(!here()->runner || !here()->runner->notes.items) || !is_in_a_turn()) return;
     const fw_coroutine *coro = here()->coro;
     if (!coro->owner || !is_waiting_for(coro->owner, coro)) return;
     wait_place place = fw__place_of_wait(coro->owner);

@@ -40,6 +40,4 @@ void fw__note_failure(fw_coroutine *receiver, const fw_coroutine *source, fw_err
 /// The note of the wait that gave the coroutine this failure, or NULL.
 const wait_note *fw__note_of_failure(const fw_coroutine *coro, const fw_error *error);
 
-void fw__free_notes(fw_runner *runner);
-
 #endif

@@ -129,8 +129,8 @@ void fw_runner_destroy(fw_runner *runner) {
     fw_allocator allocator = runner->pool.allocator;
     fw__stacks_destroy(runner->stacks);
     fw__queue_destroy(&runner->queue, &allocator);
-    fw__slots_destroy(&runner->slots, &allocator);
-    fw__free_notes(runner);
+    slots_destroy(&runner->slots, allocator);
+    array_free(&runner->notes, sizeof(wait_note), allocator);
     fw__forget_failed_forks(runner);
     runner->destroyed = true;
     free_if_unused(runner);

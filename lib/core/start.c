@@ -85,7 +85,7 @@ static void open_ledger(fw_coroutine *coro, const fw_task *task) {
     coro->has_ledger = true;
     coro->is_form = task->is_form_;
     *coro_ledger(coro) = (ledger){.drop = task->result_size_ > 0 ? task->drop_ : NULL};
-    if (RARELY(coro_runner(coro)->notes) && coro->is_form) fw__note_item(coro);
+    if (RARELY(coro_runner(coro)->notes.items) && coro->is_form) fw__note_item(coro);
 }
 
 static inline bool needs_ledger(const fw_task *task) {

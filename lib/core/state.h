@@ -319,8 +319,7 @@ struct fw_runner {
     fw_group root;
 
     fw_extension *newest_extension;
-    struct wait_note *notes; ///< By slot: see notes.h.
-    size_t note_count;
+    fw_array notes;                    ///< Of wait_note, by slot: see notes.h.
     const struct fw_dump_words *words; ///< For the gdb script: see dump_words.h.
     slot_map slots;
     stack_pool *stacks;

@@ -1,5 +1,6 @@
 /// The events that concern one coroutine: its start, samples of its wait, its resumes, its warnings
 /// and its end, with its outcome in words.
+#include "../base/text.h"
 #include "shared.h"
 
 #include <inttypes.h>
@@ -59,14 +60,6 @@ void fw__trace_write_start(fw_trace *trace, const fw_slot_info *slot,
     if (scope.id != FW_ROOT_SCOPE.id) fw__json_id(json, "scope", scope.id);
     if (slot->stack_size) fw__json_count(json, "stackSize", slot->stack_size);
     fw__json_end_event(json);
-}
-
-static const char *base_name(const char *path) {
-    const char *name = path;
-    for (; *path; path++) {
-        if (*path == '/' || *path == '\\') name = path + 1;
-    }
-    return name;
 }
 
 static void write_place(fw_trace *trace, const fw_wait_info *waiting) {

@@ -34,7 +34,7 @@ static void close_file(void *user, fw_error *error) {
     trace_file *file = user;
     if (file->stream && fclose(file->stream)) note_file_failure(file);
     if (file->failure) describe_failure(error, file->path, file->failure);
-    file->allocator.deallocate(file->allocator.user, file, sizeof *file);
+    deallocate(file->allocator, file, sizeof *file);
 }
 
 fw_trace *fw_trace_open(fw_runner *runner, const char *path, const fw_trace_options *options,
@@ -45,7 +45,7 @@ fw_trace *fw_trace_open(fw_runner *runner, const char *path, const fw_trace_opti
         return NULL;
     }
     fw_allocator allocator = fw_runner_allocator(runner);
-    trace_file *file = allocator.allocate(allocator.user, sizeof *file);
+    trace_file *file = allocate(allocator, sizeof *file);
     if (!file) {
         describe_failure(error, path, ENOMEM);
         return NULL;

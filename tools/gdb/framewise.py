@@ -38,6 +38,11 @@ def cast(address: Value | int, name: str, block: Optional[gdb.Block] = None) -> 
     return Value(int(address)).cast(struct_type(name, block).pointer())
 
 
+def block_of(function: str) -> gdb.Block:
+    """The file that defines a function of the library's, for the structs that only it knows."""
+    return gdb.lookup_global_symbol(function).symtab.static_block()
+
+
 def library() -> gdb.Symbol:
     symbol = gdb.lookup_global_symbol("fw__run_due")
     if symbol is None:
@@ -114,7 +119,8 @@ def frame_in_slot(runner: Value, index: int) -> Optional[Value]:
     if index >= slots["count"]:
         return None
     page, place = divmod(index, 256)
-    return slots["pages"][page][place]["coro"] or None
+    pages = slots["pages"]["items"].cast(struct_type("slot").pointer().pointer())
+    return pages[page][place]["coro"] or None
 
 
 def all_frames(runner: Value) -> Iterator[Value]:
@@ -173,8 +179,8 @@ def place_of(frame: Value) -> tuple[str, Optional[Value]]:
     """Where the coroutine waits and when it began to, as lib/core/notes.c has them."""
     runner, index = runner_of(frame), slot_of(frame["handle"])[0]
     place, began = "", frame["wait"]["began"] if frame["wait"] else None
-    if index < runner["note_count"]:
-        note = runner["notes"][index]
+    if index < runner["notes"]["count"]:
+        note = cast(runner["notes"]["items"], "wait_note", block_of("fw_note_wait"))[index]
         is_fresh = note["turn"] == frame["resumes"]
         is_own = note["handle"]["id"] == frame["handle"]["id"]
         if is_own and not note["withdrawn"] and (is_fresh or note["open"]):
@@ -340,14 +346,12 @@ def state_text(frame: Value, words: Words) -> str:
 
 def scope_record(group: Value) -> Optional[Value]:
     if group["parent"]:
-        block = function_at(group["on_destroyed"])
-        is_scope = block and block.function.name == "group_destroyed"
-        return cast(group["user"], "fw_scope_record", block) if is_scope else None
+        return cast(group["scope"], "fw_scope_record", function_at(group["on_destroyed"]))
     key = gdb.lookup_static_symbol("scope_table_type")
     extension = group["runner"]["newest_extension"]
     while key and extension:
-        if int(extension["key"]) == int(key.value().address):
-            table = cast(extension["data"], "fw_scope_table", key.symtab.static_block())
+        if int(extension["type"]) == int(key.value().address):
+            table = cast(extension, "fw_scope_table", key.symtab.static_block())
             return table["root"].address
         extension = extension["older"]
     return None
@@ -358,8 +362,6 @@ def group_name(group: Value, record: Optional[Value]) -> str:
     runner = group["runner"]
     if not group["parent"]:
         return say(runner, "root") + name
-    if not record:
-        return say(runner, "group")
     number = say(runner, "id", int(record["index"]), int(record["generation"]))
     return say(runner, "scope") + name + number
 

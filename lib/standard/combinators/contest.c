@@ -22,7 +22,7 @@ struct contest {
     double seconds;
 
     fw_contest_kind kind;
-    fw_frame *waiter;
+    fw_coroutine *waiter;
     size_t *winner;
     fw_error *error;
 
@@ -133,8 +133,8 @@ static void cut_tweens_short(const contest *self) {
     list_node tweens;
     list_init(&tweens);
     for (size_t i = 0; i < self->count; i++) {
-        const fw_frame *frame = fw_frame_of(self->branches[i].handle);
-        if (frame) fw__motions_collect(&tweens, frame);
+        const fw_coroutine *coro = fw_frame_of(self->branches[i].handle);
+        if (coro) fw__motions_collect(&tweens, coro);
     }
     fw__motions_write_now(&tweens);
 }
@@ -182,36 +182,36 @@ static const fw_wait_type contest_type = {
     .freeze = fw__freeze_timer_wait,
 };
 
-bool fw__contest_needs(const fw_frame *frame, size_t index, fw_handle *needed) {
-    const contest *self = fw_coroutine_wait_state(frame, &contest_type);
+bool fw__contest_needs(const fw_coroutine *coro, size_t index, fw_handle *needed) {
+    const contest *self = fw_coroutine_wait_state(coro, &contest_type);
     if (!self || self->kind != FW_CONTEST_ALL || self->over || index >= self->count) return false;
     *needed = self->branches[index].handle;
     return true;
 }
 
-bool fw__contest_has_rivals(const fw_frame *frame) {
-    const contest *self = fw_coroutine_wait_state(frame, &contest_type);
+bool fw__contest_has_rivals(const fw_coroutine *coro) {
+    const contest *self = fw_coroutine_wait_state(coro, &contest_type);
     return self && self->kind != FW_CONTEST_ALL && !self->over;
 }
 
 // Winning early
 
 /// The contest that a coroutine's owner is waiting in, or NULL. The coroutine need not be a branch.
-static contest *owners_contest(const fw_frame *frame) {
-    const fw_frame *owner = fw_frame_owner(frame);
+static contest *owners_contest(const fw_coroutine *coro) {
+    const fw_coroutine *owner = fw_frame_owner(coro);
     contest *found = owner ? fw_coroutine_wait_state(owner, &contest_type) : NULL;
     return found && found->kind != FW_CONTEST_JOIN_ANY ? found : NULL;
 }
 
-static watched_branch *find_branch(contest *self, const fw_frame *frame) {
+static watched_branch *find_branch(contest *self, const fw_coroutine *coro) {
     for (size_t i = 0; i < self->count; i++) {
-        if (self->branches[i].handle.id == fw_frame_handle(frame).id) return &self->branches[i];
+        if (self->branches[i].handle.id == fw_frame_handle(coro).id) return &self->branches[i];
     }
     return NULL;
 }
 
 fw_status fw__contest_delay_ended(void *state) {
-    const fw_frame *delay = fw_wait_coroutine(state);
+    const fw_coroutine *delay = fw_wait_coroutine(state);
     contest *self = owners_contest(delay);
     bool is_open_race = self && self->kind == FW_CONTEST_RACE && !self->over && !self->decider;
     if (is_open_race && find_branch(self, delay)) cut_tweens_short(self);
@@ -219,10 +219,10 @@ fw_status fw__contest_delay_ended(void *state) {
 }
 
 /// Returns whether the coroutine is now the winner of a race or a timeout.
-static bool commit_to(const fw_frame *frame) {
-    contest *self = owners_contest(frame);
+static bool commit_to(const fw_coroutine *coro) {
+    contest *self = owners_contest(coro);
     if (!self || self->kind == FW_CONTEST_ALL || self->over || self->decider) return false;
-    self->decider = find_branch(self, frame);
+    self->decider = find_branch(self, coro);
     if (!self->decider) return false;
     fw__timer_cancel(&self->timer);
     for (size_t i = 0; i < self->count; i++) {
@@ -231,14 +231,14 @@ static bool commit_to(const fw_frame *frame) {
     return true;
 }
 
-void fw__contest_commit(fw_frame *form, bool outwards) {
+void fw__contest_commit(fw_coroutine *form, bool outwards) {
     while ((commit_to(form) || fw_frame_awaiter(form)) && outwards) {
         form = fw_frame_owner(form);
         if (!form || !fw_coroutine_is_form(form)) return;
     }
 }
 
-bool fw__contest_is_lost(fw_frame *form) {
+bool fw__contest_is_lost(fw_coroutine *form) {
     for (; form; form = fw_frame_owner(form)) {
         if (fw_frame_status(form) != FW_PENDING) return true;
         if (!fw_coroutine_is_form(form)) break;

@@ -39,20 +39,20 @@ fw_step fw__contest_arm(const fw_contest_plan *plan, size_t *winner, fw_error *e
 /// Commits the race or timeout directly around a task form to it. With `outwards`, so are those
 /// around that one, up to an `all` or a coroutine that is no form. The form's runner must be
 /// active.
-void fw__contest_commit(fw_frame *form, bool outwards);
+void fw__contest_commit(fw_coroutine *form, bool outwards);
 
 /// Whether the form has lost a contest around it, and so is about to be stopped.
-bool fw__contest_is_lost(fw_frame *form);
+bool fw__contest_is_lost(fw_coroutine *form);
 
 /// The `finish` of a delay's wait. If the delay is about to win a race, the tweens in the other
 /// branches write their values for this moment.
 fw_status fw__contest_delay_ended(void *state);
 
 /// Whether the coroutine is waiting in a contest that a branch can lose by being slow.
-bool fw__contest_has_rivals(const fw_frame *frame);
+bool fw__contest_has_rivals(const fw_coroutine *coro);
 
 /// Whether the coroutine is waiting in an `all` that has a branch of that index. If so, gives it.
-bool fw__contest_needs(const fw_frame *frame, size_t index, fw_handle *needed);
+bool fw__contest_needs(const fw_coroutine *coro, size_t index, fw_handle *needed);
 
 /// Whether a member of `focus`, the group that is being skipped, is in a timeout or a race that
 /// depends on a load: see loads.c. With no memory to find out, the answer is yes.

@@ -101,9 +101,9 @@ bool fw__is_racing_a_load(fw_runner *runner, const fw_group *focus) {
     all->found = false;
     reach_loads(all);
     while (all->top.id && !all->found) {
-        const fw_frame *frame = fw_frame_of(all->top), *owner = fw_frame_owner(frame);
+        const fw_coroutine *coro = fw_frame_of(all->top), *owner = fw_frame_owner(coro);
         all->top = mark_at(all, fw_handle_index(all->top))->next_open;
-        fw_coroutine_each_watcher(frame, reach_watcher, all);
+        fw_coroutine_each_watcher(coro, reach_watcher, all);
         if (owner) mark_reached(all, fw_frame_handle(owner));
     }
     return all->found;

@@ -62,18 +62,16 @@ static void say_indent(const dumper *self, size_t depth) {
 
 // Scopes
 
-/// Returns the scope's record. A group that another layer has made has none, and the root may not.
+/// Returns the scope's record, which the root may not have.
 static const fw_scope_record *say_group(const dumper *self, const fw_group *group) {
-    bool is_root = group == fw_group_root((fw_runner *)self->runner);
-    const fw_scope_record *record =
-        is_root ? fw__scope_find(self->runner, FW_ROOT_SCOPE) : fw_group_scope(group);
-    if (record && record->group != group) record = NULL;
-    say_text(self, is_root ? dump_words.root : record ? dump_words.scope : dump_words.group);
+    const fw_scope_record *inner = fw_group_scope(group);
+    const fw_scope_record *record = inner ? inner : fw__scope_find(self->runner, FW_ROOT_SCOPE);
+    say_text(self, inner ? dump_words.scope : dump_words.root);
     if (record && record->name.text[0]) {
         say(self, " ");
         say_text(self, record->name.text);
     }
-    if (record && !is_root) say_id(self, fw__scope_id(record).id);
+    if (inner) say_id(self, fw__scope_id(inner).id);
     return record;
 }
 

@@ -43,8 +43,7 @@ static bool resize_ring(fw_channel *channel, size_t length) {
     unsigned char *ring = NULL;
     if (channel->item_size > 0 && length > 0) {
         if (length > PTRDIFF_MAX / channel->item_size) return false;
-        fw_allocator allocator = channel->signal.allocator;
-        ring = allocator.allocate(allocator.user, length * channel->item_size);
+        ring = allocate(channel->signal.allocator, length * channel->item_size);
         if (!ring) return false;
         for (size_t i = 0; i < channel->count; i++) {
             copy_item(channel, ring + i * channel->item_size, item_at(channel, i));
@@ -84,7 +83,7 @@ static void settle_item(fw_signal *signal, void *item, fw_fate fate) {
 }
 
 /// Returns where to keep a copy of the item that the form is about to take, or NULL for no memory.
-static void *lend_item(fw_channel *channel, fw_frame *form) {
+static void *lend_item(fw_channel *channel, fw_coroutine *form) {
     if (!reserve_one_more(channel)) return NULL;
     void *copy = fw__signal_lend(&channel->signal, form, settle_item, channel->item_size);
     if (copy) channel->lent++;
@@ -134,8 +133,10 @@ static fw_status take_item(fw_signal *signal, const fw_request *request) {
     return FW_OK;
 }
 
-static const fw_waitlist_type senders_type = {": send", count_room, put_item, true};
-static const fw_waitlist_type receivers_type = {": receive", count_items, take_item, false};
+static const fw_waitlist_type senders_type = {": send", count_room, put_item, true,
+                                              SIGNAL_TASK("send")};
+static const fw_waitlist_type receivers_type = {": receive", count_items, take_item, false,
+                                                SIGNAL_TASK("receive")};
 
 // The calls
 
@@ -229,38 +230,12 @@ fw_status fw_channel_try_receive(fw_channel *channel, void *item) {
     return fw__waitlist_try(&channel->receivers, (fw_request){.out = item});
 }
 
-// The task forms
-
 fw_task fw_channel_receive_task(fw_channel *channel) {
-    static const fw_frame_type type = {.name = "receive",
-                                       .initial_suspend = fw__signal_task_enter,
-                                       .destroy = fw__signal_task_leave,
-                                       .resume = fw__signal_task_resume};
     if (!exists(channel, __func__)) return NO_TASK;
-    fw_signal_task state = {&channel->receivers, .call = __func__};
-    return fw__signal_task(&type, state, channel->item_size);
-}
-
-static fw_start_policy copy_item_to_send(fw_frame *frame) {
-    fw_signal_task *self = fw_frame_arguments(frame);
-    const fw_channel *channel = (fw_channel *)self->list->signal;
-    void *copy = fw_alloc(channel->item_size);
-    copy_item(channel, copy, self->item);
-    self->item = copy;
-    return fw__signal_task_enter(frame);
-}
-
-static fw_step resume_send(fw_frame *frame) {
-    const fw_signal_task *self = fw_frame_arguments(frame);
-    return self->item ? fw__signal_task_resume(frame) : out_of_memory(self->call);
+    return fw__signal_task(&channel->receivers, __func__, NULL, channel->item_size);
 }
 
 fw_task fw_channel_send_task(fw_channel *channel, const void *item) {
-    static const fw_frame_type type = {.name = "send",
-                                       .initial_suspend = copy_item_to_send,
-                                       .destroy = fw__signal_task_leave,
-                                       .resume = resume_send};
     if (!may_send(channel, item, __func__)) return NO_TASK;
-    return fw__signal_task(&type, (fw_signal_task){&channel->signal.waiters, __func__, item, false},
-                           0);
+    return fw__signal_task(&channel->signal.waiters, __func__, item, channel->item_size);
 }

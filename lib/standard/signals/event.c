@@ -8,7 +8,7 @@ struct fw_event {
     fw_signal signal;
 };
 
-static const fw_waitlist_type event_waiters = {.verb = ""};
+static const fw_waitlist_type event_waiters = {.verb = "", .task = SIGNAL_TASK("event")};
 
 static bool event_exists(const fw_event *event, const char *call) {
     return require(event != NULL, call, "the event is NULL");
@@ -39,10 +39,6 @@ WAIT_AND_STEP(fw_event_wait, fw_step_event_wait, (fw_event *, event)) {
 }
 
 fw_task fw_event_task(fw_event *event) {
-    static const fw_frame_type type = {.name = "event",
-                                       .initial_suspend = fw__signal_task_enter,
-                                       .destroy = fw__signal_task_leave,
-                                       .resume = fw__signal_task_resume};
     if (!event_exists(event, __func__)) return NO_TASK;
-    return fw__signal_task(&type, (fw_signal_task){&event->signal.waiters, .call = __func__}, 0);
+    return fw__signal_task(&event->signal.waiters, __func__, NULL, 0);
 }

@@ -199,7 +199,24 @@ static fw_status collect_outcome(fw_signal *signal, const fw_request *request) {
     return FW_OK;
 }
 
-static const fw_waitlist_type future_waiters = {"", count_outcomes, collect_outcome, false};
+static fw_step resume_future_task(fw_frame *frame) {
+    fw_signal_task *self = fw_frame_arguments(frame);
+    fw_future *future = (fw_future *)self->list->signal;
+    fw_error *error = fw_frame_state(frame);
+    if (!self->begun) {
+        self->begun = true;
+        return fw_step_future_wait(future, fw_form_result(frame), future->size, error);
+    }
+    return fw_step_status() == FW_FAILED ? fw_step_fail_with(error) : fw__signal_task_resume(frame);
+}
+
+static const fw_waitlist_type future_waiters = {
+    "",
+    count_outcomes,
+    collect_outcome,
+    false,
+    {"future", sizeof(fw_error), .initial_suspend = fw__signal_task_enter,
+     .destroy = fw__signal_task_leave, .resume = resume_future_task}};
 
 static void abandon(fw_signal *signal) {
     fw_future *future = (fw_future *)signal;
@@ -260,26 +277,9 @@ WAIT_AND_STEP(fw_future_wait, fw_step_future_wait, (fw_future *, future), (void 
     return step != FW_STEP_WAITING || fw_note_load() ? step : out_of_memory(call.name);
 }
 
-static fw_step resume_future_task(fw_frame *frame) {
-    fw_signal_task *self = fw_frame_arguments(frame);
-    fw_future *future = (fw_future *)self->list->signal;
-    fw_error *error = fw_frame_state(frame);
-    if (!self->begun) {
-        self->begun = true;
-        return fw_step_future_wait(future, fw_form_result(frame), future->size, error);
-    }
-    return fw_step_status() == FW_FAILED ? fw_step_fail_with(error) : fw__signal_task_resume(frame);
-}
-
 fw_task fw_future_task(fw_future *future) {
-    static const fw_frame_type type = {.name = "future",
-                                       .state_size = sizeof(fw_error),
-                                       .initial_suspend = fw__signal_task_enter,
-                                       .destroy = fw__signal_task_leave,
-                                       .resume = resume_future_task};
     if (!require(future != NULL, __func__, "the future is NULL")) return NO_TASK;
-    return fw__signal_task(&type, (fw_signal_task){&future->signal.waiters, .call = __func__},
-                           future->size);
+    return fw__signal_task(&future->signal.waiters, __func__, NULL, future->size);
 }
 
 static void destroy_taken(void *future) {

@@ -25,7 +25,8 @@ static fw_status take_permit(fw_signal *signal, const fw_request *request) {
     return FW_OK;
 }
 
-static const fw_waitlist_type semaphore_waiters = {": acquire", count_permits, take_permit, false};
+static const fw_waitlist_type semaphore_waiters = {": acquire", count_permits, take_permit, false,
+                                                   SIGNAL_TASK("acquire")};
 
 static bool semaphore_exists(const fw_semaphore *semaphore, const char *call) {
     return require(semaphore != NULL, call, "the semaphore is NULL");
@@ -51,13 +52,8 @@ WAIT_AND_STEP(fw_semaphore_acquire, fw_step_semaphore_acquire, (fw_semaphore *, 
 }
 
 fw_task fw_semaphore_acquire_task(fw_semaphore *semaphore) {
-    static const fw_frame_type type = {.name = "acquire",
-                                       .initial_suspend = fw__signal_task_enter,
-                                       .destroy = fw__signal_task_leave,
-                                       .resume = fw__signal_task_resume};
     if (!semaphore_exists(semaphore, __func__)) return NO_TASK;
-    return fw__signal_task(&type, (fw_signal_task){&semaphore->signal.waiters, .call = __func__},
-                           0);
+    return fw__signal_task(&semaphore->signal.waiters, __func__, NULL, 0);
 }
 
 fw_status fw_semaphore_try_acquire(fw_semaphore *semaphore) {

@@ -71,7 +71,7 @@ static void close_loan(void *state, fw_fate fate) {
     fw__signal_leave(borrowed->signal);
 }
 
-void *fw__signal_lend(fw_signal *signal, fw_frame *form, fw_settler *settle, size_t size) {
+void *fw__signal_lend(fw_signal *signal, fw_coroutine *form, fw_settler *settle, size_t size) {
     signal_loan *borrowed = fw_loan_begin(form, close_loan, sizeof *borrowed + size);
     if (!borrowed) return NULL;
     *borrowed = (signal_loan){signal, settle};
@@ -316,7 +316,10 @@ fw_step fw__waitlist_arm(fw_waitlist *list, fw_request request) {
 // The task forms
 
 fw_start_policy fw__signal_task_enter(fw_frame *frame) {
-    ((fw_signal_task *)fw_frame_arguments(frame))->list->signal->users++;
+    fw_signal_task *self = fw_frame_arguments(frame);
+    self->list->signal->users++;
+    void *copy = self->size ? fw_alloc(self->size) : NULL;
+    self->item = copy ? memcpy(copy, self->item, self->size) : NULL;
     return FW_START_SCHEDULED;
 }
 
@@ -328,6 +331,7 @@ fw_step fw__signal_task_resume(fw_frame *frame) {
     fw_signal_task *self = fw_frame_arguments(frame);
     if (!self->begun) {
         self->begun = true;
+        if (self->size && !self->item) return out_of_memory(self->call);
         fw_request request = {.in = self->item, .out = fw_form_result(frame)};
         return STEP(fw__waitlist_arm(self->list, request));
     }
@@ -342,6 +346,9 @@ fw_step fw__signal_task_resume(fw_frame *frame) {
     return fw_step_pass_on(status, &error);
 }
 
-fw_task fw__signal_task(const fw_frame_type *type, fw_signal_task state, size_t result_size) {
-    return fw_as_form(fw_with_result(fw_task_frame(type, &state, sizeof state), result_size));
+fw_task fw__signal_task(fw_waitlist *list, const char *call, const void *item, size_t size) {
+    bool sends = list->type->delivers;
+    fw_signal_task state = {list, call, item, sends ? size : 0, false};
+    fw_task task = fw_task_frame(&list->type->task, &state, sizeof state);
+    return fw_as_form(fw_with_result(task, sends ? 0 : size));
 }

@@ -20,7 +20,7 @@ typedef struct fw_request {
     const void *in;
     void *out;
     fw_error *error;
-    fw_frame *form; ///< The waiter, if it is a task form. The list sets this.
+    fw_coroutine *form; ///< The waiter, if it is a task form. The list sets this.
 } fw_request;
 
 typedef struct fw_waitlist_type {
@@ -30,7 +30,8 @@ typedef struct fw_waitlist_type {
     /// Takes one, and gives the status of the wait. FW_PENDING if there was none after all.
     /// FW_FAILED may mean that there is no memory for a loan, and then nothing has been taken.
     fw_status (*take)(fw_signal *signal, const fw_request *request);
-    bool delivers; ///< A wait that succeeds is a send, which cannot be undone.
+    bool delivers;      ///< A wait that succeeds is a send, which cannot be undone.
+    fw_frame_type task; ///< Of the wait's task form: `SIGNAL_TASK("name")`.
 } fw_waitlist_type;
 
 typedef struct fw_waitlist {
@@ -73,7 +74,7 @@ void fw__signal_leave(fw_signal *signal);
 /// Makes a loan to a task form, and returns `size` bytes for `settle`, which is called once when
 /// the loan ends. Returns NULL if there is no memory.
 typedef void fw_settler(fw_signal *signal, void *bytes, fw_fate fate);
-void *fw__signal_lend(fw_signal *signal, fw_frame *form, fw_settler *settle, size_t size);
+void *fw__signal_lend(fw_signal *signal, fw_coroutine *form, fw_settler *settle, size_t size);
 
 /// Takes a unit now if there is one and nobody is ahead; otherwise joins the list.
 fw_step fw__waitlist_arm(fw_waitlist *list, fw_request request);
@@ -95,7 +96,8 @@ bool fw__waitlist_serve_first(fw_waitlist *list);
 typedef struct fw_signal_task {
     fw_waitlist *list;
     const char *call;
-    const void *item; ///< Of a send.
+    const void *item; ///< With `size`, of a send.
+    size_t size;
     bool begun;
 } fw_signal_task;
 
@@ -103,8 +105,14 @@ typedef struct fw_signal_task {
 fw_start_policy fw__signal_task_enter(fw_frame *frame);
 void fw__signal_task_leave(fw_frame *frame);
 fw_step fw__signal_task_resume(fw_frame *frame);
+#define SIGNAL_TASK(label)                                                                 \
+    {                                                                                      \
+        label, .initial_suspend = fw__signal_task_enter, .destroy = fw__signal_task_leave, \
+               .resume = fw__signal_task_resume                                            \
+    }
 
-/// A task form with a frame type of that kind.
-fw_task fw__signal_task(const fw_frame_type *type, fw_signal_task state, size_t result_size);
+/// The list's wait as a task. `size` is that of the item to send, which is copied, or of the
+/// result.
+fw_task fw__signal_task(fw_waitlist *list, const char *call, const void *item, size_t size);
 
 #endif

@@ -226,8 +226,8 @@ fw_step fw__motion_arm(fw_scope_record *scope, const fw_tween *tween, fw_tween_w
 }
 
 bool fw_inspect_tween(fw_handle handle, double *value) {
-    const fw_frame *frame = fw_frame_of(handle);
-    const motion *self = frame ? fw_coroutine_wait_state(frame, &motion_type) : NULL;
+    const fw_coroutine *coro = fw_frame_of(handle);
+    const motion *self = coro ? fw_coroutine_wait_state(coro, &motion_type) : NULL;
     if (self) *value = fw__tween_value(&self->tween, fw__timer_passed(&self->timer));
     return self != NULL;
 }
@@ -318,9 +318,9 @@ void fw__motions_write(fw_scope_record *top, const fw_sources *sources, double t
 
 // Cutting short
 
-void fw__motions_collect(list_node *list, const fw_frame *top) {
-    for (const fw_frame *frame = top; frame; frame = fw_coroutine_next_owned(frame, top)) {
-        motion *self = fw_coroutine_wait_state(frame, &motion_type);
+void fw__motions_collect(list_node *list, const fw_coroutine *top) {
+    for (const fw_coroutine *coro = top; coro; coro = fw_coroutine_next_owned(coro, top)) {
+        motion *self = fw_coroutine_wait_state(coro, &motion_type);
         if (!self || list_is_empty(&self->node) || !is_running_in(self)) continue;
         unlist(self);
         list_append(list, &self->node);

@@ -45,7 +45,7 @@ void fw__motions_write(fw_scope_record *top, const fw_sources *sources, double t
 /// Cutting tweens short is done in two steps, since a writer may stop anything. The first adds to a
 /// list the running tweens of a coroutine and of all that it owns. The second has each in that list
 /// write its value for the present moment.
-void fw__motions_collect(list_node *list, const fw_frame *top);
+void fw__motions_collect(list_node *list, const fw_coroutine *top);
 void fw__motions_write_now(list_node *list);
 
 #endif

@@ -54,6 +54,7 @@ export async function readHeaders(): Promise<Header[]> {
   const headers: Header[] = [];
   for (const folder of INCLUDE_FOLDERS) {
     for (const path of await listFiles(folder, /\.h$/)) {
+      if (path.includes("detail/")) continue;
       const text = await readText(folder, path);
       headers.push({ path, text, entries: readEntries(text) });
     }
