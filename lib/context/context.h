@@ -37,10 +37,11 @@ enum { HAS_STACKS = true };
 
 #if defined(POSIX_STACKS) || defined(BACK_END_WINDOWS)
 #define NATIVE_STACKS 1
-enum { DEFAULT_STACK_SIZE = 64 * 1024 };
+// One call of printf takes about half of the smallest.
+enum { DEFAULT_STACK_SIZE = 64 * 1024, SMALLEST_STACK = 16 * 1024 };
 #else
 // Ten thousand of these must fit a WebAssembly memory comfortably.
-enum { DEFAULT_STACK_SIZE = 48 * 1024 };
+enum { DEFAULT_STACK_SIZE = 48 * 1024, SMALLEST_STACK = 8 * 1024 };
 #endif
 
 /// The forbidden addresses below a mapped stack. They take no memory but their page-table entries.
@@ -134,6 +135,7 @@ extern FW_ATOMIC_(switch_function) fw__chosen_switch;
 void fw__choose_switch(void);
 #else
 #define context_switch bare_switch
+#define fw__choose_switch() ((void)0)
 #endif
 
 #ifdef BACK_END_FIBERS

@@ -6,40 +6,19 @@
 ///
 /// Asyncify notices a full buffer only after it has written past the end. What it overwrites is
 /// then the fiber's own C stack, and the name at the bottom survives for the message.
-#include "context.h"
+#include "stacks.h"
 
 #ifdef BACK_END_FIBERS
 
 #include "../base/pool.h"
 #include "asyncify.h"
-#include "idle.h"
 
-#include <emscripten/fiber.h>
 #include <emscripten/stack.h>
 
 enum {
-    SMALLEST_STACK = 8 * 1024,
     COOKIE_SIZE = 16, ///< Emscripten keeps a marker at the low end of every C stack.
     RED_ZONE = 128,   ///< A leaf function may use this much below the stack pointer, unchecked.
     LENDER_SHARE = 32,
-    IDLE_SEARCH = 64, ///< How many idle stacks of other sizes are passed over before allocating.
-};
-
-struct stack {
-    emscripten_fiber_t fiber; ///< First, so that a context is a stack.
-    void (*entry)(void);
-    stack *next_idle;
-    size_t size;
-    char name[64];
-};
-
-struct stack_pool {
-    fw_allocator allocator;
-    fw_allocator supplier; ///< Of the stacks themselves.
-    size_t usual_size;
-    size_t in_use;
-    stack *first_idle;
-    idle_stacks idle;
 };
 
 /// The thread's own stack, whose unused part serves as its buffer in the same way.
@@ -62,98 +41,26 @@ bool fw__catch_overflows(overflow_finder *find) {
     return true;
 }
 
-/// The size that serves a request, or 0 if none can.
-static size_t served_size(size_t size) {
-    if (size > SIZE_MAX / 4) return 0;
-    return size < SMALLEST_STACK ? SMALLEST_STACK : pool_round(size);
-}
-
 static size_t block_size(size_t size) {
     return sizeof(stack) + RED_ZONE + POOL_ALIGNMENT + size;
 }
 
-static char *low_end(const stack *taken) {
-    char *after = (char *)(taken + 1) + RED_ZONE;
-    return after + (POOL_ALIGNMENT - (uintptr_t)after % POOL_ALIGNMENT);
-}
-
-stack_pool *fw__stacks_create(const fw_runner_options *options) {
-    stack_pool *stacks = allocate(options->allocator, sizeof *stacks);
-    if (!stacks) return NULL;
-    *stacks = (stack_pool){
-        .allocator = options->allocator,
-        .supplier = options->allocator,
-        .usual_size = served_size(options->stack_size),
-        .idle = {.bound = options->pooled_stacks},
-    };
+void fw__source_init(stack_source *source, const fw_allocator *allocator) {
+    *source = (stack_source){*allocator, .supplier = *allocator, .page_size = POOL_ALIGNMENT};
     // An abort is no signal, and a bare "unreachable" would help nobody.
     fw__catch_overflows(NULL);
-    return stacks;
 }
 
-static void release_idle(stack_pool *stacks, size_t count) {
-    for (; count > 0; count--) {
-        stack *idle = stacks->first_idle;
-        stacks->first_idle = idle->next_idle;
-        deallocate(stacks->supplier, idle, block_size(idle->size));
-    }
-}
-
-void fw__stacks_destroy(stack_pool *stacks) {
-    fw_allocator allocator = stacks->allocator;
-    release_idle(stacks, stacks->idle.count);
-    deallocate(allocator, stacks, sizeof *stacks);
-}
-
-void fw__stacks_trim(stack_pool *stacks) {
-    release_idle(stacks, idle_trim(&stacks->idle));
-}
-
-stack_counts fw__stacks_count(const stack_pool *stacks) {
-    return (stack_counts){.in_use = stacks->in_use, .pooled = stacks->idle.count};
-}
-
-bool fw__stacks_supply(stack_pool *stacks, const fw_allocator *supplier) {
-    stacks->supplier = *supplier;
-    return true;
-}
-
-void fw__stacks_limit_guards(stack_pool *stacks, size_t guards) {
-    (void)stacks, (void)guards;
-}
-
-stack *fw__stack_take(stack_pool *stacks, size_t size) {
-    size = size ? served_size(size) : stacks->usual_size;
-    stack **link = &stacks->first_idle;
-    for (int tries = 0; *link && (*link)->size != size && tries < IDLE_SEARCH; tries++) {
-        link = &(*link)->next_idle;
-    }
-    stack *taken = *link;
-    if (taken && taken->size == size) {
-        *link = taken->next_idle;
-        idle_take(&stacks->idle);
-    } else {
-        taken = size ? allocate(stacks->supplier, block_size(size)) : NULL;
-        if (!taken) return NULL;
-        taken->size = size;
-    }
-    stacks->in_use++;
+stack *fw__source_take(stack_source *source, stack_class *class_of) {
+    stack *taken = allocate(source->supplier, block_size(class_of->size));
+    if (!taken) return NULL;
+    char *low = (char *)pool_round((uintptr_t)(taken + 1) + RED_ZONE);
+    *taken = (stack){.size = class_of->size, .class_of = class_of, .guarded = true, .low = low};
     return taken;
 }
 
-void fw__stack_give_back(stack_pool *stacks, stack *taken) {
-    taken->next_idle = stacks->first_idle;
-    stacks->first_idle = taken;
-    stacks->idle.count++;
-    stacks->in_use--;
-}
-
-size_t fw__stack_size(const stack *taken) {
-    return taken->size;
-}
-
-bool fw__stack_contains(const stack *taken, const void *address) {
-    return (uintptr_t)address - (uintptr_t)taken < block_size(taken->size);
+void fw__source_release(stack_source *source, stack *idle) {
+    deallocate(source->supplier, idle, block_size(idle->size));
 }
 
 size_t fw__stack_used(const stack *taken, context suspended) {
@@ -161,11 +68,6 @@ size_t fw__stack_used(const stack *taken, context suspended) {
     const emscripten_fiber_t *fiber = &taken->fiber;
     return taken->size -
            (size_t)((char *)fiber->stack_ptr - (char *)fiber->asyncify_data.stack_ptr);
-}
-
-bool fw__stack_is_guarded(const stack *taken) {
-    (void)taken;
-    return true;
 }
 
 bool fw__stack_overflows_to(const stack *taken, uintptr_t address, size_t reach) {
@@ -183,7 +85,8 @@ static void enter_fiber(void *taken) {
     running->entry();
 }
 
-static context begin_fiber(stack *taken, char *low, void (*entry)(void), const char *name) {
+context fw__context_begin(stack *taken, void (*entry)(void), const char *name) {
+    char *low = taken->low;
     emscripten_fiber_init(&taken->fiber, enter_fiber, taken, low, taken->size, low + COOKIE_SIZE,
                           0);
     taken->entry = entry;
@@ -193,10 +96,6 @@ static context begin_fiber(stack *taken, char *low, void (*entry)(void), const c
     }
     taken->name[length] = '\0';
     return taken;
-}
-
-context fw__context_begin(stack *taken, void (*entry)(void), const char *name) {
-    return begin_fiber(taken, low_end(taken), entry, name);
 }
 
 /// For asyncify.h.
@@ -255,11 +154,11 @@ void fw__context_borrow(context lender, void (*function)(void *), void *argument
     size_t unused = (size_t)((char *)suspended->stack_ptr - (char *)buffer->stack_ptr);
     // The lender's buffer keeps some room, which it needs if the call goes to sleep.
     char *low = (char *)pool_round((uintptr_t)buffer->stack_ptr + unused / LENDER_SHARE);
-    borrower call = {.function = function, .argument = argument};
+    borrower call = {.common.low = low, .function = function, .argument = argument};
     call.common.size = (size_t)((char *)suspended->stack_ptr - low);
     void *limit = buffer->stack_limit;
     buffer->stack_limit = low;
-    fw__context_resume(&call.caller, begin_fiber(&call.common, low, run_borrower, ""));
+    fw__context_resume(&call.caller, fw__context_begin(&call.common, run_borrower, ""));
     buffer->stack_limit = limit;
 }
 

@@ -1,25 +1,26 @@
-/// The pool of native stacks. It keeps idle ones by size, takes new ones from the system's source,
-/// and returns the surplus there once per update. What else is the same on every system is here
-/// too.
-#include "native.h"
+/// The pool of stacks. It keeps idle ones by size, takes new ones from the back end's source, and
+/// returns the surplus there once per update. What else is the same on every system is here too.
+#include "stacks.h"
 
-#ifdef NATIVE_STACKS
+#ifndef BACK_END_NONE
 
-#include "../base/pool.h"
-#include "idle.h"
+#include "../base/memory.h"
 
 #include <stdlib.h>
 
 enum {
-    SMALLEST_STACK = 16 * 1024, ///< One call of printf takes about half of this.
-    /// Sanitizers make frames several times larger, and report from the stack that they are on.
+    /// Sanitizers make calls several times larger, and report from the stack that they are on.
     SANITIZER_ROOM = WITH_ASAN || WITH_TSAN ? 64 * 1024 : 0,
+    /// A program that ends many coroutines in one update and starts as many in the next should not
+    /// pay for new stacks each time. So a stack is surplus only once it has lain idle through an
+    /// update, or if the pool has grown to this many times its bound.
+    IDLE_HARD_FACTOR = 16,
 };
 
 struct stack_pool {
     stack_class usual; ///< Of the default size, and first in the list of classes.
-    idle_stacks idle;
-    size_t in_use;
+    size_t in_use, idle, bound;
+    size_t fewest_idle; ///< Since the last trim.
     stack_source source;
 };
 
@@ -39,7 +40,7 @@ static void init_class(stack_class *class_of, size_t size, stack_class *next) {
 stack_pool *fw__stacks_create(const fw_runner_options *options) {
     stack_pool *stacks = allocate(options->allocator, sizeof *stacks);
     if (!stacks) return NULL;
-    *stacks = (stack_pool){.idle = {.bound = options->pooled_stacks}};
+    *stacks = (stack_pool){.bound = options->pooled_stacks};
     fw__choose_switch();
     fw__source_init(&stacks->source, &options->allocator);
     init_class(&stacks->usual, served_size(stacks, options->stack_size), NULL);
@@ -51,6 +52,7 @@ static void release_idle(stack_pool *stacks, size_t count) {
         for (; count > 0 && class_of->first_idle; count--) {
             stack *idle = class_of->first_idle;
             class_of->first_idle = idle->next_idle;
+            stacks->idle--;
             fw__source_release(&stacks->source, idle);
         }
     }
@@ -58,7 +60,7 @@ static void release_idle(stack_pool *stacks, size_t count) {
 
 void fw__stacks_destroy(stack_pool *stacks) {
     fw_allocator allocator = stacks->source.allocator;
-    release_idle(stacks, stacks->idle.count);
+    release_idle(stacks, stacks->idle);
     while (stacks->usual.next) {
         stack_class *other = stacks->usual.next;
         stacks->usual.next = other->next;
@@ -68,12 +70,15 @@ void fw__stacks_destroy(stack_pool *stacks) {
 }
 
 void fw__stacks_trim(stack_pool *stacks) {
-    size_t surplus = idle_trim(&stacks->idle);
-    if (surplus > 0) release_idle(stacks, surplus);
+    size_t bound = stacks->bound;
+    size_t kept = stacks->idle - (stacks->fewest_idle > bound ? stacks->fewest_idle - bound : 0);
+    if (kept / IDLE_HARD_FACTOR > bound) kept = bound * IDLE_HARD_FACTOR;
+    release_idle(stacks, stacks->idle - kept);
+    stacks->fewest_idle = kept;
 }
 
 stack_counts fw__stacks_count(const stack_pool *stacks) {
-    return (stack_counts){stacks->in_use, stacks->idle.count, stacks->source.unguarded};
+    return (stack_counts){stacks->in_use, stacks->idle, stacks->source.unguarded};
 }
 
 bool fw__stacks_supply(stack_pool *stacks, const fw_allocator *supplier) {
@@ -107,7 +112,7 @@ static stack *take_idle(stack_pool *stacks, stack_class *class_of) {
     class_of->first_idle = taken->next_idle;
     // The next start will read that stack's struct, and write just below it.
     if (taken->next_idle) fetch_lines(taken->next_idle, -1, 1);
-    idle_take(&stacks->idle);
+    if (--stacks->idle < stacks->fewest_idle) stacks->fewest_idle = stacks->idle;
     stacks->in_use++;
     return taken;
 }
@@ -129,7 +134,7 @@ stack *fw__stack_take(stack_pool *stacks, size_t size) {
 void fw__stack_give_back(stack_pool *stacks, stack *taken) {
     taken->next_idle = taken->class_of->first_idle;
     taken->class_of->first_idle = taken;
-    stacks->idle.count++;
+    stacks->idle++;
     stacks->in_use--;
 }
 
@@ -141,14 +146,17 @@ bool fw__stack_contains(const stack *taken, const void *address) {
     return (uintptr_t)address - (uintptr_t)taken->low < (uintptr_t)(stack_top(taken) - taken->low);
 }
 
-size_t fw__stack_used(const stack *taken, context suspended) {
-    const char *top = stack_top(taken);
-    bool is_inside = (char *)suspended >= taken->low && (char *)suspended < top;
-    return is_inside ? (size_t)(top - (char *)suspended) : 0;
-}
-
 bool fw__stack_is_guarded(const stack *taken) {
     return taken->guarded;
+}
+
+#endif
+
+#ifdef NATIVE_STACKS
+
+size_t fw__stack_used(const stack *taken, context suspended) {
+    return fw__stack_contains(taken, suspended) ? (size_t)(stack_top(taken) - (char *)suspended)
+                                                : 0;
 }
 
 void fw__stack_check(const stack *taken, const char *name) {

@@ -1,5 +1,5 @@
 /// The portable back end: swapcontext throughout.
-#include "native.h"
+#include "stacks.h"
 
 #ifdef BACK_END_UCONTEXT
 

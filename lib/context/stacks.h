@@ -1,20 +1,20 @@
-/// What the native back ends share: a stack, and the source that the pool in stacks.c takes new
-/// ones from. On Windows that source is windows.c. Elsewhere it is slabs.c, which maps up to 64
-/// stacks at a time:
+/// What the back ends share: a stack, and the *source* that the pool in stacks.c takes new ones
+/// from. That source is windows.c, emscripten.c, or else slabs.c, which maps up to 64 stacks at a
+/// time:
 ///
 ///     low [ gap | stack ... <- top | struct stack | colour ][ gap | ... high addresses
 ///
 /// The colour differs from stack to stack, so that their tops do not compete for the same cache
 /// sets.
-#ifndef FW_NATIVE_H
-#define FW_NATIVE_H
+#ifndef FW_STACKS_H
+#define FW_STACKS_H
 
 #include "../base/system.h"
 
 #include "../base/list.h"
 #include "context.h"
 
-#ifdef NATIVE_STACKS
+#ifndef BACK_END_NONE
 
 /// Tells debuggers that nothing called this function.
 #if defined(__GCC_HAVE_DWARF2_CFI_ASM) && defined(__x86_64__)
@@ -62,8 +62,19 @@ typedef struct suspension {
     stack *begins; ///< The fiber's stack, if this is the context of a tenant that has yet to run.
 } suspension;
 
+#ifdef BACK_END_FIBERS
+#include <emscripten/fiber.h>
+#endif
+
 struct stack {
-    FW_ALIGNED_ stack *next_idle;
+#ifdef BACK_END_FIBERS
+    emscripten_fiber_t fiber; ///< First, so that a context is a stack.
+    size_t size;
+    char name[64];
+#else
+    FW_ALIGNED_
+#endif
+    stack *next_idle;
     struct stack_class *class_of;
     void (*entry)(void);
     context home; ///< The register back end starts each tenant from here. NULL until it has one.
@@ -87,6 +98,8 @@ struct stack {
 static inline char *stack_top(const stack *taken) {
 #ifdef BACK_END_WINDOWS
     return taken->high;
+#elif defined(BACK_END_FIBERS)
+    return taken->low + taken->size;
 #else
     return (char *)taken;
 #endif
