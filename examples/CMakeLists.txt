@@ -6,6 +6,10 @@ set(CMAKE_UNITY_BUILD OFF)
 # Passes if the program prints exactly these lines.
 function(add_example path library)
   get_filename_component(name ${path} NAME_WE)
+  # An example in C++ may have a twin in C.
+  if(TARGET ${name})
+    string(APPEND name _cpp)
+  endif()
   add_executable(${name} ${path})
   target_link_libraries(${name} PRIVATE ${library})
   add_test(NAME examples/${name} COMMAND ${name})
@@ -40,6 +44,11 @@ if(TARGET cpp_settings)
     "2.0 s: Ada drops the lantern" "2.0 s: Ada runs to the vault" "3.0 s: Ada finds nobody"
     "4.0 s: the thief strikes" "4.0 s: Bo drops the lantern"
     "4.5 s: the thief drops the lantern" "5.0 s: Ada drops the lantern")
+  add_example(custom_frames/own_storage.cpp cpp_settings "got 7")
+  add_example(low_health.cpp cpp_settings "enraged at 40" "fleeing at 10")
+  add_example(entity_tags.cpp cpp_settings
+    "a spark of the goblin" "a spark of the goblin" "a spark of the dragon" "a spark of the dragon"
+    "stopped 2 of the goblin's" "2 still run")
 endif()
 
 if(TARGET framewise::standard)
