@@ -54,9 +54,9 @@ TEST(an_awaitable_is_completed_on_any_thread_and_its_awaiter_goes_on_in_the_runn
     fw::start(fetches([] { return download("plain"); }));
     update(3);
     complete();
-    CHECK_LOG("~plain");
+    CHECK_LOG("");
     update(1);
-    CHECK_LOG("plain ~local");
+    CHECK_LOG("~plain plain ~local");
 
     fw::start(fetches([] { return with_member(); }));
     update(1);
@@ -66,6 +66,20 @@ TEST(an_awaitable_is_completed_on_any_thread_and_its_awaiter_goes_on_in_the_runn
     complete();
     update(1);
     CHECK_LOG("~member member ~local ~function function ~local");
+}
+
+TEST(an_awaitable_lasts_until_its_result_has_been_used_and_is_destroyed_by_its_awaiter) {
+    struct page : download {
+        page() : download("page") {}
+        const char *await_resume() const { return text.c_str(); }
+        std::string text = "a text too long to be kept inline";
+    };
+    fw::start([]() -> fw::task<> { note("%s", co_await page()); });
+    update(1);
+    complete();
+    CHECK_LOG("");
+    update(1);
+    CHECK_LOG("a text too long to be kept inline ~page");
 }
 
 TEST(an_awaitable_that_is_ready_costs_no_frame) {
@@ -126,6 +140,23 @@ TEST(a_stopped_coroutine_that_holds_its_awaitable_is_destroyed_once_that_complet
         variant & 4 ? renew_runner({}) : update(1);
         CHECK_LOG("~inside ~local");
     }
+}
+
+TEST(the_same_holds_for_an_awaitable_among_its_captures_or_the_arguments_that_it_keeps) {
+    for (bool is_captured : {true, false}) {
+        auto by_capture = [own = download("kept")]() mutable -> fw::task<> { co_await own; };
+        auto by_argument = [](download &own) -> fw::task<> { co_await own; };
+        fw::handle<> loading;
+        if (is_captured) loading = fw::start(std::move(by_capture));
+        if (!is_captured) loading = fw::start(by_argument, download("kept"));
+        update(1);
+        loading.stop();
+        CHECK_LOG("");
+        complete();
+        update(1);
+        CHECK_LOG("~kept");
+    }
+    CHECK_LOG("~kept");
 }
 
 TEST(a_stop_is_not_put_off_for_an_awaitable_that_is_complete_or_lies_elsewhere) {
@@ -221,4 +252,19 @@ TEST(a_condition_is_also_awaited_and_raced_as_it_is) {
     gate.is_open = true;
     update(2);
     CHECK_LOG("1 through");
+}
+
+TEST(a_branch_copies_a_lambda_that_has_a_name) {
+    auto health = std::make_shared<int>(1);
+    fw::handle<> life;
+    {
+        auto is_dead = [health] { return *health == 0; };
+        life = fw::start(fw::race(holds("alive"), is_dead));
+    }
+    CHECK_INT(health.use_count(), 2);
+    update(2);
+    CHECK(life.is_running());
+    *health = 0;
+    update(1);
+    CHECK_LOG("~alive");
 }

@@ -223,6 +223,21 @@ TEST(a_frame_may_keep_an_exception_and_throw_it_or_another) {
 }
 #endif
 
+#ifdef __cpp_exceptions
+TEST(try_await_receives_what_a_frame_throws_in_place_of_a_failure) {
+    struct translating {
+        static int recover(const fw::error &) { throw std::out_of_range("translated"); }
+    };
+    fw::start([]() -> fw::task<> {
+        auto got = co_await fw::try_await(seven<translating>(1, 3));
+        CHECK(got.status() == FW_FAILED && got.exception());
+        note("%s", got.error().what());
+    });
+    update(3);
+    CHECK_LOG("translated");
+}
+#endif
+
 // Memory
 
 static void frames_in_every_way() {

@@ -1,6 +1,7 @@
 // Handles as values: their outcomes, equality and hashes, and the hooks that give them out.
 #include "support.hpp"
 
+#include <map>
 #include <stdexcept>
 #include <unordered_map>
 #include <unordered_set>
@@ -24,6 +25,36 @@ TEST(a_preload_can_be_awaited_late_by_many_and_as_a_branch) {
     }
     update(1);
     CHECK_LOG("3 33 3 33 3 33 3 33");
+}
+
+/// Like a JSON value, it is a container of its own type.
+struct branching : std::vector<branching> {
+    bool operator==(const branching &other) const { return size() == other.size(); }
+};
+
+template <class T> static void check_that_two_awaiters_get(const T &result) {
+    fw::handle<T> preload = fw::start([&]() -> fw::task<T> { co_return result; });
+    update(1);
+    for (int i = 0; i < 2; i++) {
+        fw::start([&]() -> fw::task<> {
+            T got = co_await preload;
+            note("%d", got == result);
+        });
+    }
+    update(1);
+    CHECK_LOG("1 1");
+}
+
+TEST(maps_trees_and_the_results_of_combinators_are_copied_for_each_awaiter) {
+    using std::string;
+    branching tree;
+    tree.resize(2);
+    check_that_two_awaiters_get(tree);
+    check_that_two_awaiters_get(std::map<string, int>{{"orc", 3}});
+    check_that_two_awaiters_get(
+        std::tuple<std::optional<string>, std::variant<int, string>, std::array<string, 1>>(
+            "timeout", "race", {"array"}));
+    static_assert(!fw::detail::is_surely_copyable<std::map<int, std::optional<noisy>>>());
 }
 
 TEST(a_result_that_may_not_be_copyable_moves_to_its_first_awaiter_however_late) {

@@ -287,6 +287,7 @@ static fw::task<> moves_everywhere(fw::channel<brittle> &pipe) {
     auto both = co_await fw::all(fork, fw::timeout(1, relays(brittle())));
     co_await pipe.send(std::move(std::get<0>(both)));
     auto got = co_await fw::try_await(fw::race(pipe.receive(), fw::next_frame()));
+    if (got.exception()) std::rethrow_exception(got.exception());
     note("%s", fw_status_name(got.status()));
 }
 

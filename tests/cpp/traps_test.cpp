@@ -90,6 +90,43 @@ TEST(an_awaitable_that_owns_its_buffer_may_outlive_a_stop) {
     CHECK_LOG("33");
 }
 
+TEST(a_stop_destroys_the_locals_at_once_if_the_awaitable_is_moved_or_belongs_to_a_child) {
+    static constexpr auto read = []() -> fw::task<> {
+        reading own(std::make_shared<std::string>());
+        co_await own;
+    };
+    for (bool is_moved : {true, false}) {
+        auto loading = fw::start([is_moved]() -> fw::task<> {
+            noisy lamp("lamp");
+            reading own(std::make_shared<std::string>());
+            if (is_moved) co_await std::move(own);
+            if (!is_moved) co_await read();
+        });
+        update(1);
+        loading.stop();
+        CHECK_LOG("~lamp");
+        reading::waiting.resume();
+        update(1);
+        CHECK_LOG("33");
+    }
+}
+
+TEST(until_copies_a_condition_that_a_started_race_would_outlive) {
+    struct is_zero {
+        bool operator()() const { return *value == 0; }
+        const int *value;
+    };
+    int health = 1;
+    auto low = std::make_unique<is_zero>(is_zero{&health});
+    fw::start(fw::race(holds("alive"), fw::until(*low)));
+    low.reset();
+    update(2);
+    CHECK_LOG("");
+    health = 0;
+    update(1);
+    CHECK_LOG("~alive");
+}
+
 struct postcard {
     std::string text;
 };
@@ -103,6 +140,23 @@ TEST(an_aggregate_is_named_before_the_await_that_passes_it_to_a_coroutine) {
     fw::start([]() -> fw::task<> {
         postcard card{long_text};
         co_await deliver(std::move(card));
+    });
+    update(1);
+    CHECK_LOG("33");
+}
+
+TEST(a_combinator_makes_the_call_that_gives_an_aggregate_awaitable) {
+    struct request {
+        static bool await_ready() { return true; }
+        static void await_suspend(std::coroutine_handle<>) {}
+        std::size_t await_resume() const { return url.size(); }
+        std::string url;
+    };
+    static constexpr auto fetch = [](std::string url) { return request{std::move(url)}; };
+    fw::start([]() -> fw::task<> {
+        std::string url = long_text;
+        auto got = co_await fw::timeout(5, fetch, url);
+        note("%zu", got.value_or(0));
     });
     update(1);
     CHECK_LOG("33");

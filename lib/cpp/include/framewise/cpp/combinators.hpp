@@ -281,7 +281,16 @@ public:
     }
     void give_back() noexcept { inner_.give_back(); }
     result take() {
-        if (ending_) ending_.value_.emplace(take_value(inner_));
+        // A custom frame's `get` or `recover` may throw, and so may the move of a result.
+        auto thrown = catching([&] {
+            if (ending_) ending_.value_.emplace(take_value(inner_));
+        });
+        if (thrown) {
+            inner_.give_back();
+            ending_.status_ = FW_FAILED;
+            ending_.error_.emplace(to_error(thrown));
+            ending_.exception_ = std::move(thrown);
+        }
         return std::move(ending_);
     }
 

@@ -1,6 +1,10 @@
 /// Other libraries' awaitables. One may resume its coroutine on any thread, and cannot be stopped.
-/// So it never gets one of ours. It gets a *bridge*: a small coroutine on the heap, which keeps the
-/// awaitable, awaits it, and completes a future with the outcome.
+/// So it never gets one of ours. It gets a *bridge*: a small coroutine on the heap, which awaits
+/// the awaitable, and completes a future with the outcome.
+///
+/// The wait and the bridge share the awaitable, and the bridge lets go before it completes. So
+/// unless the wait is stopped, the awaitable is destroyed where C++ would destroy it: in our
+/// coroutine, once its result has been used.
 ///
 /// An awaitable that has a name, or cannot be moved, stays where it is. If that is inside our
 /// coroutine, and the coroutine is stopped, its locals are destroyed only once the bridge is done.
@@ -45,9 +49,20 @@ struct bridge {
     bool had_memory;
 };
 
+/// `X` is a forwarding reference's type. This is on the heap, since either thread may free it.
+template <class X> struct shared_awaitable : allocated<false> {
+    static constexpr bool is_kept = !std::is_reference_v<X> && std::is_move_constructible_v<X>;
+    using kept = std::conditional_t<is_kept, X, X &>;
+
+    explicit shared_awaitable(X &given) : awaitable(static_cast<kept &&>(given)) {}
+
+    std::atomic<std::size_t> references = 0;
+    kept awaitable;
+};
+
 FW_BEGIN_OWN_COROUTINE_
-/// `Kept` is the awaitable or a reference to it, and `X` says how it was given.
-template <class X, class Kept> bridge cross(Kept awaitable, completer<foreign_result<X>> done) {
+template <class X>
+bridge cross(completer<foreign_result<X>> done, ref_ptr<shared_awaitable<X>> subject) {
     std::optional<value_of<foreign_result<X>>> value;
     std::exception_ptr thrown;
 #ifdef __cpp_exceptions
@@ -55,7 +70,7 @@ template <class X, class Kept> bridge cross(Kept awaitable, completer<foreign_re
 #endif
     {
         // gcc would copy an awaiter that is not a plain name.
-        auto &&awaiter = awaiter_of(static_cast<X &&>(awaitable));
+        auto &&awaiter = awaiter_of(static_cast<X &&>(subject->awaitable));
         if constexpr (std::is_void_v<foreign_result<X>>) {
             co_await awaiter;
             value.emplace();
@@ -68,7 +83,8 @@ template <class X, class Kept> bridge cross(Kept awaitable, completer<foreign_re
         thrown = std::current_exception();
     }
 #endif
-    // From here on, an awaitable that is not ours may be gone.
+    subject = {};
+    // From here on, the awaitable may be gone.
     if (!thrown) thrown = catching([&] { done.complete(std::move(*value)); });
     if (thrown) done.fail(thrown);
 }
@@ -114,8 +130,7 @@ struct stopped_lenders {
 
 /// `X` is a forwarding reference's type.
 template <class X> class [[nodiscard]] foreign_wait : public wait, lender {
-    static constexpr bool is_kept = !std::is_reference_v<X> && std::is_move_constructible_v<X>;
-    using kept = std::conditional_t<is_kept, X, X &>;
+    static constexpr bool is_kept = shared_awaitable<X>::is_kept;
 
 public:
     using result = foreign_result<X>;
@@ -123,17 +138,12 @@ public:
     static constexpr const char *name = "awaitable";
 
     explicit foreign_wait(X &&given)
-        : lender{{keep_until_complete}}, awaitable_(static_cast<kept &&>(given)) {}
+        : lender{{keep_until_complete}}, subject_(make<shared_awaitable<X>>(given)) {}
 
     fw_step arm(fw_error *failure) noexcept {
         if (!fw_may_step("co_await")) return FW_STEP_REFUSED;
-        if (!future_ || !lend_coroutine()) return fail_for_memory("an awaitable");
-        bool had_memory = true;
-        thrown_ = catching([&] {
-            had_memory =
-                cross<X, kept>(static_cast<kept &&>(awaitable_), future_.completer()).had_memory;
-        });
-        if (thrown_) return fw_step_ready(FW_OK);
+        bool had_memory = subject_ && future_ && lend_coroutine() &&
+                          cross<X>(future_.completer(), subject_).had_memory;
         return had_memory ? inner_.arm(failure) : fail_for_memory("an awaitable");
     }
 
@@ -141,10 +151,7 @@ public:
         return inner_.settle(status, failure);
     }
     std::exception_ptr thrown(fw_handle origin) const noexcept { return inner_.thrown(origin); }
-    result take() {
-        if (thrown_) std::rethrow_exception(thrown_);
-        return inner_.take();
-    }
+    result take() { return inner_.take(); }
 
     foreign_wait(foreign_wait &&) = default; // NOLINT(performance-noexcept-move-constructor)
     ~foreign_wait() {
@@ -155,7 +162,7 @@ private:
     /// Returns false if there is no memory.
     bool lend_coroutine() noexcept {
         auto own = static_cast<activation *>(fw_step_state(fw_self()))->coroutine;
-        if (is_kept || !contains(own.address, std::addressof(awaitable_))) return true;
+        if (is_kept || !own.promise->owns(std::addressof(subject_->awaitable))) return true;
         stopped_lenders *list = stopped_lenders::of(fw_runner_active());
         if (!list) return false;
         stopped = &list->first;
@@ -172,10 +179,9 @@ private:
         return true;
     }
 
-    kept awaitable_;
+    ref_ptr<shared_awaitable<X>> subject_;
     future<result> future_;
     future_wait<result> inner_ = future_.wait_();
-    std::exception_ptr thrown_; ///< By the awaitable's move.
 };
 
 } // namespace fw::detail

@@ -5,9 +5,9 @@
 ///     fw_start_policy initial_suspend();       When the coroutine first runs.
 ///     void return_value(Value value);          Stores what `co_return` gives.
 ///     T get();                                 Gives the result to one awaiter.
-///     void unhandled_error(const fw::error &); Sees a failure. It may take a std::exception_ptr
-///     too. T recover(const fw::error &);            Gives an awaiter a result in place of the
-///     failure. fw_final_policy final_suspend();         When the awaiters go on.
+///     void unhandled_error(const fw::error &); Sees a failure, and its exception_ptr if it asks.
+///     T recover(const fw::error &);            Gives an awaiter a result in place of a failure.
+///     fw_final_policy final_suspend();         When the awaiters go on.
 ///
 /// The rest of the layer reaches a frame through `custom_frame`, and so need not know its class.
 #ifndef FRAMEWISE_CPP_FRAME_HPP

@@ -11,6 +11,7 @@
 
 #include <framewise/cpp/task.hpp>
 
+#include <array>
 #include <functional>
 
 namespace fw {
@@ -32,16 +33,29 @@ struct record : shared {
 
 template <class T> struct result_box : shared, result_place<T> { bool is_taken = false; };
 
+/// The types that are made of their template arguments, and of nothing else.
+template <class T> struct parts_of {};
+template <class A, class B> struct parts_of<std::pair<A, B>> { using type = std::tuple<A, B>; };
+template <class... A> struct parts_of<std::tuple<A...>> { using type = std::tuple<A...>; };
+template <class... A> struct parts_of<std::variant<A...>> { using type = std::tuple<A...>; };
+template <class A> struct parts_of<std::optional<A>> { using type = std::tuple<A>; };
+template <class A, std::size_t n> struct parts_of<std::array<A, n>> { using type = std::tuple<A>; };
+
 /// A class that holds a vector of `unique_ptr` claims to be copyable too, and then does not
-/// compile.
-template <class T> constexpr bool is_surely_copyable() noexcept {
-    if constexpr (std::is_nothrow_copy_constructible_v<T>) {
+/// compile. `Around` are the containers that led here: a tree, such as JSON, contains its own type.
+template <class T, class... Around> constexpr bool is_surely_copyable() noexcept {
+    if constexpr (std::is_nothrow_copy_constructible_v<T> || (... || std::is_same_v<T, Around>)) {
         return true;
+    } else if constexpr (requires { typename parts_of<T>::type; }) {
+        return []<class... Part>(std::tuple<Part...> *) {
+            return (... && is_surely_copyable<std::remove_const_t<Part>, Around...>());
+        }(static_cast<typename parts_of<T>::type *>(nullptr));
     } else if constexpr (requires {
                              typename T::allocator_type;
                              typename T::value_type;
                          }) {
-        return std::is_copy_constructible_v<T> && is_surely_copyable<typename T::value_type>();
+        return std::is_copy_constructible_v<T> &&
+               is_surely_copyable<typename T::value_type, T, Around...>();
     } else {
         return false;
     }

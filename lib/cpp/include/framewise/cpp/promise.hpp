@@ -94,6 +94,14 @@ struct promise_base : allocated<true> {
         *end = std::move(thing);
     }
 
+    /// Whether this is one of its locals, or lies in a lambda or an argument that it keeps.
+    bool owns(const void *object) const noexcept {
+        for (const keepsake *each = kept.get(); each; each = each->next.get()) {
+            if (contains(each, object)) return true;
+        }
+        return contains(address, object);
+    }
+
     activation *running = nullptr;
     void *address = nullptr;
     landing *destination = nullptr; ///< Null if nobody is left to want the outcome.

@@ -504,7 +504,12 @@ FW_GIVES_TASK_ auto to_task_of(X &&thing, Arguments &&...arguments) {
 /// As `to_wait`, for what is inside a combinator.
 template <class X> auto to_branch(X &&thing) {
     using made = decltype(to_wait(std::forward<X>(thing)));
-    if constexpr (made::calls_back || !made::can_be_branch) {
+    using plain = std::remove_cvref_t<X>;
+    if constexpr (std::is_lvalue_reference_v<X> && is_condition<X> && is_lambda<plain>() &&
+                  std::is_copy_constructible_v<plain>) {
+        // A combinator that is started may outlive the name, and nothing else can change a lambda.
+        return to_wait(to_task_of(condition_wait<plain, true>(thing)));
+    } else if constexpr (made::calls_back || !made::can_be_branch) {
         return to_wait(to_task_of(to_wait(std::forward<X>(thing))));
     } else {
         return to_wait(std::forward<X>(thing));
