@@ -233,10 +233,12 @@ public:
     }
 
 protected:
+    // NOLINTBEGIN(performance-unnecessary-value-param): an override may keep the handles.
     /// Inside the start call. `parent` is the coroutine that made it, and false for the host.
     virtual void on_started(handle<> /* coroutine */, handle<> /* parent */) {}
     /// After its locals have been destroyed, however it has ended.
     virtual void on_finished(handle<> /* coroutine */) {}
+    // NOLINTEND(performance-unnecessary-value-param)
 
 private:
     handle<> handle_of(fw_handle id) const noexcept {
