@@ -28,12 +28,15 @@ static constexpr reached every_way[] = {reached::directly, reached::as_a_branch,
 /// It knows of no frame.
 static fw::task<> ordinary_awaiter(reached way, fw::task<int> call) {
     int got = 0;
-    if (way == reached::directly) got = co_await std::move(call);
-    if (way == reached::as_a_branch) got = std::get<0>(co_await fw::all(std::move(call)));
-    if (way == reached::forked) got = co_await fw::fork(std::move(call));
-    if (way == reached::as_a_joined_branch)
+    if (way == reached::directly) {
+        got = co_await std::move(call);
+    } else if (way == reached::as_a_branch) {
+        got = std::get<0>(co_await fw::all(std::move(call)));
+    } else if (way == reached::forked) {
+        got = co_await fw::fork(std::move(call));
+    } else if (way == reached::as_a_joined_branch) {
         got = *co_await fw::timeout(9, fw::fork(std::move(call)));
-    if (way == reached::late) {
+    } else {
         auto handle = fw::fork(std::move(call));
         co_await fw::frames(3);
         got = co_await handle;
