@@ -7,7 +7,7 @@
 #include "../support/platform.h"
 #include "waitlist.h"
 
-#include <framewise/standard/future.h>
+#include <framewise/detail/standard.h>
 #include <framewise/standard/skip.h>
 
 #include <stdarg.h>
@@ -37,6 +37,8 @@ struct fw_future {
     fw_signal signal;
     bool delivered, collected;
     bool lent; ///< A task form has the value, which may yet come back.
+    void (*deferred)(void *argument);
+    void *argument;
 
     fw_completer completer;
     size_t size;
@@ -65,6 +67,7 @@ static void free_future(fw_future *future) {
 static void deliver(fw_future *future) {
     future->delivered = true;
     fw__waitlist_offer(&future->signal.waiters);
+    if (future->deferred) future->deferred(future->argument);
 }
 
 static fw_future *take_first(list_node *list) {
@@ -95,7 +98,7 @@ static void release_mailbox(void *extension) {
     mailbox *box = extension;
     // In this order, because a completer may move from the first list to the second meanwhile.
     while (take_first(&box->expected)) continue;
-    while (take_first(&box->arrived)) continue;
+    deliver_mail(box);
 }
 
 static const fw_extension_type mailbox_type = {
@@ -250,6 +253,15 @@ void fw_future_destroy(fw_future *future) {
     future->completer.unwanted = true;
     fw__platform_unlock();
     fw__signal_destroy(&future->signal);
+}
+
+bool fw_future_defer(fw_future *future, void (*function)(void *argument), void *argument) {
+    fw__platform_lock();
+    bool completed = future->completer.completed;
+    fw__platform_unlock();
+    future->deferred = completed ? NULL : function;
+    future->argument = argument;
+    return !completed;
 }
 
 /// Has the future delivered: now if it is complete, or else through the mailbox.

@@ -8,6 +8,7 @@
 ///
 /// An awaitable that has a name, or cannot be moved, stays where it is. If that is inside our
 /// coroutine, and the coroutine is stopped, its locals are destroyed only once the bridge is done.
+/// If the runner is destroyed before that, they never are, since no thread could safely do so.
 #ifndef FRAMEWISE_CPP_FOREIGN_HPP
 #define FRAMEWISE_CPP_FOREIGN_HPP
 
@@ -90,46 +91,8 @@ bridge cross(completer<foreign_result<X>> done, ref_ptr<shared_awaitable<X>> sub
 }
 FW_END_OWN_COROUTINE_
 
-/// A coroutine that holds an awaitable which is in use.
-struct lender : borrower {
-    coroutine_ref<promise_base> coroutine = {};
-    const std::atomic<bool> *is_complete = nullptr;
-    lender **stopped = nullptr; ///< The head of its runner's list.
-    lender *next = nullptr;
-};
-
-/// Each runner's lenders that have been stopped. It looks at them as each update begins. One that
-/// is still in use when the runner is destroyed is never freed, since no thread could safely do so.
-struct stopped_lenders {
-    /// Null if there is no memory.
-    static stopped_lenders *of(fw_runner *runner) noexcept {
-        static constexpr fw_extension_type type = [] {
-            fw_extension_type made = {sizeof(stopped_lenders), {}};
-            made.at[FW_AFTER_HOOKS] = made.at[FW_AT_DESTRUCTION] = sweep;
-            return made;
-        }();
-        return static_cast<stopped_lenders *>(fw_extension_obtain(runner, &type));
-    }
-
-    /// A local's destructor may stop more of them.
-    static void sweep(void *self) noexcept {
-        lender *&first = static_cast<stopped_lenders *>(self)->first;
-        for (lender *rest = std::exchange(first, nullptr); rest;) {
-            lender &each = *std::exchange(rest, rest->next);
-            if (*each.is_complete) {
-                coroutine_ref<promise_base>(each.coroutine).destroy();
-            } else {
-                each.next = std::exchange(first, &each);
-            }
-        }
-    }
-
-    fw_extension extension;
-    lender *first;
-};
-
 /// `X` is a forwarding reference's type.
-template <class X> class [[nodiscard]] foreign_wait : public wait, lender {
+template <class X> class [[nodiscard]] foreign_wait : public wait {
     static constexpr bool is_kept = shared_awaitable<X>::is_kept;
 
 public:
@@ -137,13 +100,15 @@ public:
     static constexpr bool can_fail = true, calls_back = true, can_be_branch = is_kept;
     static constexpr const char *name = "awaitable";
 
-    explicit foreign_wait(X &&given)
-        : lender{{keep_until_complete}}, subject_(make<shared_awaitable<X>>(given)) {}
+    explicit foreign_wait(X &&given) : subject_(make<shared_awaitable<X>>(given)) {}
 
     fw_step arm(fw_error *failure) noexcept {
         if (!fw_may_step("co_await")) return FW_STEP_REFUSED;
-        bool had_memory = subject_ && future_ && lend_coroutine() &&
-                          cross<X>(future_.completer(), subject_).had_memory;
+        if (!subject_ || !future_) return fail_for_memory("an awaitable");
+        caller_ = static_cast<activation *>(fw_step_state(fw_self()))->coroutine.promise;
+        if (caller_->owns(std::addressof(subject_->awaitable)))
+            caller_->in_use_until = future_.get();
+        bool had_memory = cross<X>(future_.completer(), subject_).had_memory;
         return had_memory ? inner_.arm(failure) : fail_for_memory("an awaitable");
     }
 
@@ -155,30 +120,11 @@ public:
 
     foreign_wait(foreign_wait &&) = default; // NOLINT(performance-noexcept-move-constructor)
     ~foreign_wait() {
-        if (coroutine.promise) coroutine.promise->lent_to = nullptr;
+        if (caller_) caller_->in_use_until = nullptr;
     }
 
 private:
-    /// Returns false if there is no memory.
-    bool lend_coroutine() noexcept {
-        auto own = static_cast<activation *>(fw_step_state(fw_self()))->coroutine;
-        if (is_kept || !own.promise->owns(std::addressof(subject_->awaitable))) return true;
-        stopped_lenders *list = stopped_lenders::of(fw_runner_active());
-        if (!list) return false;
-        stopped = &list->first;
-        is_complete = &inner_.state_->is_complete;
-        coroutine = own;
-        own.promise->lent_to = this;
-        return true;
-    }
-
-    static bool keep_until_complete(borrower &base) noexcept {
-        lender &self = static_cast<lender &>(base);
-        if (*self.is_complete) return false;
-        self.next = std::exchange(*self.stopped, &self);
-        return true;
-    }
-
+    promise_base *caller_ = nullptr;
     ref_ptr<shared_awaitable<X>> subject_;
     future<result> future_;
     future_wait<result> inner_ = future_.wait_();

@@ -14,8 +14,7 @@ template <class T> struct future_state : allocated<false> {
 
     std::atomic<std::size_t> references = 0;
     fw_future *object = nullptr; ///< For the runner's thread.
-    std::atomic<bool> is_complete = false;
-    // Written before that is set, and read after.
+    // Written before the C future is completed, and read after.
     std::optional<value_of<T>> value;
     std::exception_ptr exception;
 };
@@ -77,14 +76,12 @@ public:
     template <class... Arguments> void complete(Arguments &&...arguments) {
         if (!is_usable()) return;
         state_->value.emplace(std::forward<Arguments>(arguments)...);
-        state_->is_complete = true;
         fw_complete(std::exchange(end_, nullptr), nullptr);
         state_ = {};
     }
 
     void fail(int code, std::string_view text) noexcept {
         if (!is_usable()) return;
-        state_->is_complete = true;
         fw_complete_with_error(std::exchange(end_, nullptr), code, "%s", error(code, text).what());
         state_ = {};
     }

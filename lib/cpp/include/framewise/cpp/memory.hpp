@@ -7,7 +7,7 @@
 #error "Framewise's C++ layer needs C++20 coroutines: compile with -std=c++20 or /std:c++20"
 #endif
 
-#include <framewise/detail/core.h>
+#include <framewise/detail/standard.h>
 #include <framewise/framewise.h>
 
 #include <cstddef>

@@ -54,12 +54,6 @@ struct mishap : shared {
     fw_error failure;
 };
 
-/// Other code that is using a coroutine's memory, and cannot be stopped with it: see foreign.hpp.
-struct borrower {
-    /// Takes a stopped coroutine, in order to destroy it later. Returns false if there is no need.
-    bool (*take_over)(borrower &self) noexcept;
-};
-
 struct landing;
 
 struct promise_base : allocated<true> {
@@ -109,7 +103,8 @@ struct promise_base : allocated<true> {
     ref_ptr<mishap> latest; ///< The failure of its latest wait.
     ref_ptr<keepsake> kept;
     ref_ptr<custom_frame> frame;
-    borrower *lent_to = nullptr;
+    fw_future *in_use_until =
+        nullptr; ///< By another library, which no stop reaches: see foreign.hpp.
     bool name_is_kept = false, is_eager = false;
     bool lacks_frame = false;    ///< There was no memory for its custom frame.
     bool borrows_lambda = false; ///< It reads the captures of a lambda that it does not keep.
@@ -145,7 +140,8 @@ inline void activation::tear_down(void *state) noexcept {
     const activation &self = *static_cast<activation *>(state);
     promise_base *promise = self.coroutine.promise;
     if (!promise) return;
-    if (promise->lent_to && promise->lent_to->take_over(*promise->lent_to)) {
+    auto destroy = [](void *own) { static_cast<promise_base *>(own)->coroutine().destroy(); };
+    if (promise->in_use_until && fw_future_defer(promise->in_use_until, destroy, promise)) {
         promise->running = nullptr;
         if (promise->destination) std::exchange(promise->destination, nullptr)->source = nullptr;
     } else {
