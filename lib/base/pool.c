@@ -20,9 +20,7 @@ size_t fw__pool_coarse_class(size_t size) {
 
 static size_t class_size(size_t size) {
     if (size <= POOL_FINE_LIMIT) return pool_round(size);
-    size_t fits = POOL_FINE_LIMIT;
-    while (fits < size) fits *= 2;
-    return fits;
+    return (size_t)POOL_FINE_LIMIT << (pool_class(size) - POOL_FINE_LIMIT / POOL_ALIGNMENT);
 }
 
 static bool add_chunk(pool *self, size_t needed) {

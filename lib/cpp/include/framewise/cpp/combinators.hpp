@@ -46,56 +46,77 @@ struct combinator : wait {
     static constexpr bool can_fail = true;
 };
 
-// Of a fixed number of branches
-
-template <class... Waits> class tuple_of_waits : public combinator {
+/// A combinator that holds its branches in a tuple, a vector or an array.
+template <class Waits> class of_branches : public combinator {
 public:
-    explicit tuple_of_waits(Waits &&...waits) : waits_(std::move(waits)...) {}
+    explicit of_branches(Waits &&waits) : waits_(std::move(waits)) {}
 
     std::exception_ptr thrown(fw_handle origin) const noexcept {
         std::exception_ptr found;
-        auto search = [&](auto &...each) { return (... || (found = each.thrown(origin))); };
-        std::apply(search, waits_);
+        for_each(waits_, [&](auto &each) { found = found ? found : each.thrown(origin); });
         return found;
     }
     void give_back() noexcept {
-        std::apply([](auto &...each) { (..., each.give_back()); }, waits_);
-    }
-
-protected:
-    using branch_array = std::array<fw_branch, sizeof...(Waits)>;
-
-    branch_array branches() noexcept {
-        return std::apply([](auto &...each) { return branch_array{branch_for(each)...}; }, waits_);
-    }
-
-    std::tuple<Waits...> waits_;
-};
-
-template <class... Waits> class [[nodiscard]] all_wait : public tuple_of_waits<Waits...> {
-public:
-    using result = std::tuple<wait_value<Waits>...>;
-    static constexpr const char *name = "all";
-    using tuple_of_waits<Waits...>::tuple_of_waits;
-
-    fw_step arm(fw_error *failure) noexcept {
-        return (fw_step_all)(this->branches().data(), sizeof...(Waits), failure);
+        for_each(waits_, [](auto &each) { each.give_back(); });
     }
     bool claim() noexcept {
         bool has_all = true;
-        std::apply([&](auto &...each) { (..., (has_all &= each.claim())); }, this->waits_);
+        for_each(waits_, [&](auto &each) { has_all &= each.claim(); });
         return has_all;
+    }
+
+protected:
+    template <class Visit> static void for_each(auto &waits, Visit visit) noexcept {
+        if constexpr (requires { waits.size(); }) {
+            for (auto &each : waits) visit(each);
+        } else {
+            std::apply([&](auto &...each) { (..., visit(each)); }, waits);
+        }
+    }
+
+    /// For a tuple: what C is given.
+    auto branches() noexcept {
+        using array = std::array<fw_branch, std::tuple_size_v<Waits>>;
+        return std::apply([](auto &...each) { return array{branch_for(each)...}; }, waits_);
+    }
+
+    /// For a list: calls `use` with an array that has `convert(wait)` for each.
+    template <class Convert, class Use> fw_step with_array(Convert convert, Use use) noexcept {
+        using item = decltype(convert(waits_[0]));
+        // The waits may be destroyed during the call, by a hook that stops their coroutine.
+        std::size_t count = waits_.size();
+        auto *items = static_cast<item *>(shared::operator new(count * sizeof(item)));
+        if (!items) return fail_for_memory("a combinator");
+        for (std::size_t i = 0; i < count; i++) items[i] = convert(waits_[i]);
+        fw_step step = use(items, count);
+        shared::operator delete(items);
+        return step;
+    }
+
+    Waits waits_;
+};
+
+// Of a fixed number of branches
+
+template <class... Waits> class [[nodiscard]] all_wait : public of_branches<std::tuple<Waits...>> {
+public:
+    using result = std::tuple<wait_value<Waits>...>;
+    static constexpr const char *name = "all";
+    using of_branches<std::tuple<Waits...>>::of_branches;
+
+    fw_step arm(fw_error *failure) noexcept {
+        return (fw_step_all)(this->branches().data(), sizeof...(Waits), failure);
     }
     result take() {
         return std::apply([](auto &...each) { return result{take_value(each)...}; }, this->waits_);
     }
 };
 
-template <class... Waits> class [[nodiscard]] race_wait : public tuple_of_waits<Waits...> {
+template <class... Waits> class [[nodiscard]] race_wait : public of_branches<std::tuple<Waits...>> {
 public:
     using result = std::variant<wait_value<Waits>...>;
     static constexpr const char *name = "race";
-    using tuple_of_waits<Waits...>::tuple_of_waits;
+    using of_branches<std::tuple<Waits...>>::of_branches;
 
     fw_step arm(fw_error *failure) noexcept {
         return (fw_step_race)(this->branches().data(), sizeof...(Waits), &winner_, failure);
@@ -121,54 +142,16 @@ private:
 
 // Of a list of branches, which is a vector or an array
 
-template <class List> class list_of_waits : public combinator {
-public:
-    explicit list_of_waits(List &&waits) : waits_(std::move(waits)) {}
-
-    std::exception_ptr thrown(fw_handle origin) const noexcept {
-        for (const auto &each : waits_) {
-            if (std::exception_ptr found = each.thrown(origin)) return found;
-        }
-        return nullptr;
-    }
-    void give_back() noexcept {
-        for (auto &each : waits_) each.give_back();
-    }
-
-protected:
-    using value = wait_value<typename List::value_type>;
-
-    /// Calls `use` with an array that has `convert(wait)` for each, and is needed only meanwhile.
-    template <class Convert, class Use> fw_step with_array(Convert convert, Use use) noexcept {
-        using item = decltype(convert(waits_[0]));
-        // The waits may be destroyed during the call, by a hook that stops their coroutine.
-        std::size_t count = waits_.size();
-        auto *items = static_cast<item *>(shared::operator new(count * sizeof(item)));
-        if (!items) return fail_for_memory("a combinator");
-        for (std::size_t i = 0; i < count; i++) items[i] = convert(waits_[i]);
-        fw_step step = use(items, count);
-        shared::operator delete(items);
-        return step;
-    }
-
-    List waits_;
-};
-
-template <class Wait> class [[nodiscard]] all_of_list : public list_of_waits<std::vector<Wait>> {
+template <class Wait> class [[nodiscard]] all_of_list : public of_branches<std::vector<Wait>> {
 public:
     using result = std::vector<wait_value<Wait>>;
     static constexpr const char *name = "all";
-    using list_of_waits<std::vector<Wait>>::list_of_waits;
+    using of_branches<std::vector<Wait>>::of_branches;
 
     fw_step arm(fw_error *failure) noexcept {
         return this->with_array(branch_for<Wait>, [=](const fw_branch *all, std::size_t count) {
             return (fw_step_all)(all, count, failure);
         });
-    }
-    bool claim() noexcept {
-        bool has_all = true;
-        for (Wait &each : this->waits_) has_all &= each.claim();
-        return has_all;
     }
     result take() {
         result values;
@@ -179,13 +162,13 @@ public:
 };
 
 /// A race or, if `joins`, a join-any.
-template <class List, bool joins> class [[nodiscard]] first_of_list : public list_of_waits<List> {
+template <class List, bool joins> class [[nodiscard]] first_of_list : public of_branches<List> {
     using item = typename List::value_type;
 
 public:
     using result = std::pair<std::size_t, wait_value<item>>;
     static constexpr const char *name = joins ? "join any" : "race";
-    using list_of_waits<List>::list_of_waits;
+    using of_branches<List>::of_branches;
 
     fw_step arm(fw_error *failure) noexcept {
         if constexpr (joins) {
@@ -309,7 +292,7 @@ template <class... Branches> auto all(Branches &&...branches) {
         return detail::all_of_list<typename decltype(waits)::value_type>(std::move(waits));
     } else {
         return detail::all_wait<decltype(detail::to_branch(std::declval<Branches>()))...>(
-            detail::to_branch(std::forward<Branches>(branches))...);
+            std::make_tuple(detail::to_branch(std::forward<Branches>(branches))...));
     }
 }
 
@@ -324,7 +307,7 @@ template <class... Branches> auto race(Branches &&...branches) {
         return detail::first_of_list<decltype(waits), false>(std::move(waits));
     } else {
         return detail::race_wait<decltype(detail::to_branch(std::declval<Branches>()))...>(
-            detail::to_branch(std::forward<Branches>(branches))...);
+            std::make_tuple(detail::to_branch(std::forward<Branches>(branches))...));
     }
 }
 

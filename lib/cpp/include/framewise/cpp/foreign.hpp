@@ -32,13 +32,7 @@ using foreign_result = std::remove_cvref_t<
 
 /// Runs at once, and frees itself.
 struct bridge {
-    struct promise_type : allocated<false> {
-        // NOLINTNEXTLINE(misc-new-delete-overloads,cert-dcl54-cpp): the delete below is its match.
-        static void *operator new(std::size_t size) noexcept {
-            return allocated::operator new(size, std::align_val_t(promise_base::alignment));
-        }
-        static void operator delete(void *object) noexcept { allocated::operator delete(object); }
-
+    struct promise_type : coroutine_memory<false> {
         static bridge get_return_object() noexcept { return {true}; }
         static bridge get_return_object_on_allocation_failure() noexcept { return {false}; }
         static std::suspend_never initial_suspend() noexcept { return {}; }

@@ -78,6 +78,15 @@ template <bool is_pooled> struct allocated {
     static void operator delete(void *object, std::align_val_t) noexcept { deallocate(object); }
 };
 
+/// The same for a promise. Compilers do not say how a coroutine's locals must be aligned, so it
+/// gets what serves any vector register.
+template <bool is_pooled> struct coroutine_memory {
+    static void *operator new(std::size_t size) noexcept {
+        return allocated<is_pooled>::operator new(size, std::align_val_t(64));
+    }
+    static void operator delete(void *object) noexcept { allocated<true>::operator delete(object); }
+};
+
 /// Something in the pool that lasts for as long as a `ref_ptr` leads to it. Its destructor is not
 /// virtual, so it may outlive the plugin that made it.
 struct shared : allocated<true> {

@@ -56,15 +56,7 @@ struct mishap : shared {
 
 struct landing;
 
-struct promise_base : allocated<true> {
-    /// Compilers do not say how the locals must be aligned. This serves any vector register.
-    static constexpr std::size_t alignment = 64;
-    // NOLINTNEXTLINE(misc-new-delete-overloads,cert-dcl54-cpp): the delete below is its match.
-    static void *operator new(std::size_t size) noexcept {
-        return allocated::operator new(size, std::align_val_t(alignment));
-    }
-    static void operator delete(void *object) noexcept { allocated::operator delete(object); }
-
+struct promise_base : coroutine_memory<true> {
     promise_base() = default;
     promise_base(const promise_base &) = delete;
     ~promise_base();
