@@ -6,7 +6,7 @@
 ///
 /// Asyncify notices a full buffer only after it has written past the end. What it overwrites is
 /// then the fiber's own C stack, and the name at the bottom survives for the message.
-#include "stacks.h"
+#include "source.h"
 
 #ifdef BACK_END_FIBERS
 

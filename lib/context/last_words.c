@@ -1,6 +1,6 @@
 /// What a native process prints as it dies of a fault in a stack. It may be in a signal handler, or
 /// at the very end of a full stack, so this uses neither stdio nor the heap.
-#include "stacks.h"
+#include "source.h"
 
 #include "../base/text.h"
 

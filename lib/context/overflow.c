@@ -1,7 +1,7 @@
 /// The signal handler for a stack that has run into its guard. It runs on a spare stack, asks the
 /// core whose stack that is, and prints the name. Then it hands every fault, overflow or not, to
 /// the handler that was there before, and stays in place for the next.
-#include "stacks.h"
+#include "source.h"
 
 #ifdef POSIX_STACKS
 

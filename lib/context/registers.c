@@ -1,7 +1,7 @@
 /// The default back end on x86-64 and AArch64. Each stack is entered once through makecontext, or
 /// where that is of no use, by writing its first context by hand. From then on a switch saves only
 /// what a call must preserve, where swapcontext would also ask the kernel for the signal mask.
-#include "stacks.h"
+#include "source.h"
 
 #ifdef BACK_END_REGISTERS
 

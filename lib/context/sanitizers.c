@@ -1,6 +1,6 @@
 /// Tells ASan and TSan of every switch. With these, a context is an annotation around the back
 /// end's.
-#include "stacks.h"
+#include "source.h"
 
 #ifdef ANNOTATED_SWITCH
 

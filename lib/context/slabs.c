@@ -1,6 +1,6 @@
 /// Where native stacks come from. They are mapped several at a time, in slabs, with a gap below
-/// each that is guarded in the best way that the kernel offers. stacks.h has the layout.
-#include "stacks.h"
+/// each that is guarded in the best way that the kernel offers. source.h has the layout.
+#include "source.h"
 
 #ifdef POSIX_STACKS
 

@@ -1,6 +1,6 @@
 /// The pool of stacks. It keeps idle ones by size, takes new ones from the back end's source, and
 /// returns the surplus there once per update. What else is the same on every system is here too.
-#include "stacks.h"
+#include "source.h"
 
 #ifndef BACK_END_NONE
 

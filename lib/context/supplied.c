@@ -2,7 +2,7 @@
 /// cannot protect, so the gap below the stack is cleared and then checked after each resume:
 ///
 ///     low addresses [ gap | stack ... <- top | struct stack ] high addresses
-#include "stacks.h"
+#include "source.h"
 
 #ifdef POSIX_STACKS
 

@@ -1,5 +1,5 @@
 /// The portable back end: swapcontext throughout.
-#include "stacks.h"
+#include "source.h"
 
 #ifdef BACK_END_UCONTEXT
 

@@ -3,7 +3,7 @@
 /// pooled like any other stacks: a new coroutine switches in where the last one left off, and jumps
 /// from there to the fiber's base without unwinding. If that jump would leave something of the last
 /// coroutine behind, the fiber is replaced with a new one instead.
-#include "stacks.h"
+#include "source.h"
 
 #ifdef BACK_END_WINDOWS
 

@@ -12,7 +12,7 @@ export interface Exports {
   fwjs_await(key: number, name: number): number;
   fwjs_timeout(key: number, name: number, seconds: number): number;
   fwjs_join(handle: bigint): number;
-  fwjs_receive(fork: bigint): number;
+  fwjs_receive(handle: bigint): number;
   fwjs_join_any(handles: number, count: number): number;
   fwjs_branches_create(count: number): number;
   fwjs_branches_set(branches: number, count: number, index: number): void;

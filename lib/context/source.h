@@ -6,8 +6,8 @@
 ///
 /// The colour differs from stack to stack, so that their tops do not compete for the same cache
 /// sets.
-#ifndef FW_STACKS_H
-#define FW_STACKS_H
+#ifndef FW_SOURCE_H
+#define FW_SOURCE_H
 
 #include "../base/system.h"
 
