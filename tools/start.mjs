@@ -1,6 +1,8 @@
 // Serves the built playground until interrupted.
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { join } from "node:path";
-import { serveFolder } from "./serve.mjs";
+import sirv from "sirv";
 import { root } from "./toolchain/paths.mjs";
 import { ToolError } from "./toolchain/process.mjs";
 import { main } from "./toolchain/progress.mjs";
@@ -9,16 +11,22 @@ const SITE = join(root, "web/playground/dist");
 /** Drafts and the cached compiler belong to an origin, so the port stays the same if it can. */
 const USUAL_PORT = 8080;
 
-/** @param {string} port */
-function serveOn(port) {
-  return serveFolder(SITE, { port: Number(port) }).catch((error) => {
-    throw new ToolError(`Cannot serve on PORT=${port}: ${error.message}`);
-  });
+/**
+ * Serves the site on the loopback interface, and gives its address. Port 0 means any free one.
+ * @param {number} port
+ */
+async function serveOn(port) {
+  // With `dev`, a site that is built again is served without a restart.
+  const server = createServer(sirv(SITE, { dev: true, etag: true }));
+  await once(server.listen(port, "127.0.0.1"), "listening");
+  return `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}/`;
 }
 
 await main(async () => {
-  const { url } = process.env.PORT
-    ? await serveOn(process.env.PORT)
-    : await serveFolder(SITE, { port: USUAL_PORT }).catch(() => serveFolder(SITE));
+  const { PORT } = process.env;
+  const url = await serveOn(PORT ? Number(PORT) : USUAL_PORT).catch((error) => {
+    if (PORT) throw new ToolError(`Cannot serve on PORT=${PORT}: ${error.message}`);
+    return serveOn(0);
+  });
   console.log(`\nThe playground is at ${url} (Ctrl+C stops it).`);
 });

@@ -1,7 +1,40 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { chromium } from "playwright-core";
+import sirv from "sirv";
 import { findChromium } from "../../tools/toolchain/browsers.mjs";
 
-export { serveFolder } from "../../tools/serve.mjs";
+/**
+ * Serves a folder on a free port of the loopback interface, as plainly as a static host would.
+ * `requests` lists the paths asked for so far.
+ * @param {string} folder
+ * @param {object} [options]
+ * @param {string} [options.base] The sub-path to serve under, with a slash at both ends.
+ * @param {Record<string, string>} [options.headers] Added to every response.
+ */
+export async function serveFolder(folder, { base = "/", headers = {} } = {}) {
+  /** @type {string[]} */
+  const requests = [];
+  const serve = sirv(folder, { dev: true, etag: true });
+  const server = createServer((request, response) => {
+    const { url = "/" } = request;
+    requests.push(url);
+    if (!url.startsWith(base)) return response.writeHead(404).end();
+    request.url = url.slice(base.length - 1);
+    serve(request, response.setHeaders(new Headers(headers)));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  return {
+    url: `http://127.0.0.1:${port}${base}`,
+    requests,
+    async close() {
+      server.close();
+      server.closeAllConnections();
+      await once(server, "close");
+    },
+  };
+}
 
 /**
  * Starts headless Chromium. The caller closes it.

@@ -9,7 +9,7 @@ const IMPORTED = [
     (name) => `@codemirror/${name}`,
   ),
   ...["@fontsource-variable/inter", "@fontsource/jetbrains-mono"],
-  ...["acorn", "acorn-walk", "binaryen"],
+  ...["acorn", "acorn-walk", "binaryen", "fflate"],
 ];
 
 type Notice = [title: string, text: string];

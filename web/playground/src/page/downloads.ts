@@ -1,5 +1,4 @@
 // Download: the open program as one file, or a C program with all that builds it.
-import { zip } from "../formats/zip.ts";
 import type { Program } from "../program.ts";
 import { element, make, onClick } from "./dom.ts";
 import { showProblem } from "./notice.ts";
@@ -26,11 +25,14 @@ function saveSource({ language, source }: Program): void {
 }
 
 async function saveProject({ source }: Program): Promise<void> {
-  const kit = await import("#generated/kit.js").catch(() => undefined);
-  if (!kit) return showProblem("The library could not be loaded. Check your connection.");
+  const loading = Promise.all([import("#generated/kit.js"), import("fflate")]);
+  const loaded = await loading.catch(() => undefined);
+  if (!loaded) return showProblem("The library could not be loaded. Check your connection.");
+  const [kit, { strToU8, zipSync }] = loaded;
   const files = Object.entries({ "main.c": source, "README.txt": README, ...kit.files });
-  const inFolder = files.map(([path, text]) => [`${FOLDER}/${path}`, text]);
-  save(`${FOLDER}.zip`, await zip(Object.fromEntries(inFolder)));
+  const inFolder = files.map(([path, text]) => [`${FOLDER}/${path}`, strToU8(text)]);
+  const zip = zipSync(Object.fromEntries(inFolder)) as Uint8Array<ArrayBuffer>;
+  save(`${FOLDER}.zip`, new Blob([zip], { type: "application/zip" }));
 }
 
 export function setUpDownloads(current: () => Program): void {
