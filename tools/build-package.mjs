@@ -1,15 +1,16 @@
 // Builds the npm package into web/dist, skipping each entry whose sources have not changed.
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import { writeBindingTypes } from "./package/binding.mjs";
 import { bundle } from "./package/bundle.mjs";
 import { bundleCommand, COMMAND_FILES, COMMAND_SOURCES } from "./package/command.mjs";
 import { writeDeclarations } from "./package/declarations.mjs";
+import { embeddedRunner, recorderDefinition } from "./package/embed.mjs";
 import { exclusively, unlessFresh } from "./package/freshness.mjs";
-import { buildWithCMake } from "./toolchain/cmake.mjs";
+import { NOTICE_COMMENT, NOTICES, writeNotices } from "./package/notices.mjs";
+import { buildWasm, WASM_FILES } from "./package/wasm.mjs";
 import { main, step } from "./toolchain/progress.mjs";
 
 const SHARED_SOURCES = [
+  "package-lock.json",
   "package.json",
   "tsconfig.base.json",
   "tools/build-package.mjs",
@@ -21,40 +22,41 @@ const WASM_SOURCES = ["CMakeLists.txt", "lib", "tools/cmake", "web/CMakeLists.tx
 const filesOf = (entry) =>
   ["js", "js.map", "cjs", "cjs.map", "d.ts", "d.cts"].map((kind) => `web/dist/${entry}.${kind}`);
 
-async function buildWasm() {
-  const build = await buildWithCMake({
-    build: "build/package/wasm",
-    define: { FW_BUILD_WEB: "ON", BUILD_TESTING: "OFF" },
-    targets: ["framewise_web"],
-    emscripten: true,
-  });
-  return readFile(join(build, "web/framewise.wasm"));
-}
-
 async function buildIndex() {
-  const wasm = await step("Compiling the runner to WebAssembly", buildWasm);
-  await step("Bundling framewise", async () => {
-    const entries = { index: "web/src/index.ts", testing: "web/src/testing.ts" };
-    await bundle("index", entries.index, wasm);
-    await bundle("testing", entries.testing);
-    await writeDeclarations(entries, "web/tsconfig.json");
-  });
+  const entries = { index: "web/src/index.ts", testing: "web/src/testing.ts" };
+  const { footer, define } = await embeddedRunner();
+  await bundle("index", entries.index, { footer: NOTICE_COMMENT + footer, define });
+  await bundle("testing", entries.testing);
+  await writeDeclarations(entries, "web/tsconfig.json");
+  await writeNotices();
 }
 
-function buildInspector() {
-  return step("Bundling framewise/inspector", async () => {
-    await bundle("inspector", "web/inspector/index.ts");
-    await writeDeclarations({ inspector: "web/inspector/index.ts" }, "web/inspector/tsconfig.json");
-  });
+async function buildInspector() {
+  await bundle("inspector", "web/inspector/index.ts", { define: await recorderDefinition() });
+  await writeDeclarations({ inspector: "web/inspector/index.ts" }, "web/inspector/tsconfig.json");
 }
 
 await main(() =>
   exclusively(async () => {
     await writeBindingTypes();
-    const indexSources = [...SHARED_SOURCES, ...WASM_SOURCES, "web/src", "web/tsconfig.json"];
-    await unlessFresh("index", indexSources, buildIndex, ["index", "testing"].flatMap(filesOf));
-    const inspectorSources = [...SHARED_SOURCES, "web/inspector"];
-    await unlessFresh("inspector", inspectorSources, buildInspector, filesOf("inspector"));
+    await unlessFresh(
+      "wasm",
+      [...SHARED_SOURCES, ...WASM_SOURCES],
+      () => step("Compiling the runner to WebAssembly", buildWasm),
+      Object.values(WASM_FILES),
+    );
+    await unlessFresh(
+      "index",
+      [...SHARED_SOURCES, WASM_FILES.runner, "web/src", "web/tsconfig.json"],
+      () => step("Bundling framewise", buildIndex),
+      [...["index", "testing"].flatMap(filesOf), `web/dist/${NOTICES}`],
+    );
+    await unlessFresh(
+      "inspector",
+      [...SHARED_SOURCES, WASM_FILES.recorder, "web/inspector", "web/src/base"],
+      () => step("Bundling framewise/inspector", buildInspector),
+      filesOf("inspector"),
+    );
     await unlessFresh("cli", [...SHARED_SOURCES, ...COMMAND_SOURCES], bundleCommand, COMMAND_FILES);
   }),
 );

@@ -11,6 +11,18 @@ foreach(layer IN ITEMS framewise_core framewise_standard)
   target_include_directories(framewise_web PRIVATE ${directory}/include)
 endforeach()
 
+# The largest parts of libc are compiled from Emscripten's own sources. They are then optimised for
+# size, and for the few ways in which the library calls them.
+set(system ${EMSCRIPTEN_ROOT_PATH}/system/lib)
+set(musl ${system}/libc/musl)
+set(musl_sources ${musl}/src/stdio/vfprintf.c ${musl}/src/stdio/vsnprintf.c
+  ${musl}/src/stdio/fwrite.c ${musl}/src/string/memchr.c ${musl}/src/string/strstr.c)
+add_library(framewise_web_libc OBJECT ${system}/emmalloc.c ${musl_sources})
+target_compile_options(framewise_web_libc PRIVATE -Oz -flto -w -fno-builtin -fno-strict-aliasing)
+set_source_files_properties(${musl_sources} PROPERTIES INCLUDE_DIRECTORIES
+  "${musl}/src/internal;${musl}/src/include;${musl}/arch/emscripten;${system}/pthread")
+target_link_libraries(framewise_web PRIVATE framewise_web_libc)
+
 set_target_properties(framewise_web PROPERTIES OUTPUT_NAME framewise SUFFIX .wasm)
 target_compile_definitions(framewise_web PRIVATE FW_STACKLESS)
 
@@ -22,9 +34,18 @@ target_compile_options(framewise_web PRIVATE -Oz -flto -fno-builtin-fprintf
   # An error's location must not name the folder in which the package was built.
   -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
 target_link_options(framewise_web PRIVATE
-  -Oz -sMALLOC=emmalloc -sINITIAL_HEAP=256KB -sBINARYEN_EXTRA_PASSES=--flatten,--rereloop,-Oz,-Oz,--converge
-  -Wl,--wrap=emscripten_resize_heap,--wrap=vsnprintf)
+  -Oz -sMALLOC=emmalloc -sINITIAL_HEAP=256KB -Wl,--wrap=emscripten_resize_heap,--wrap=vfprintf
+  # Inline a function of another file only if that clearly makes the code smaller.
+  -Wl,-mllvm=-inline-threshold=-20 -Wl,-mllvm=-enable-pre=false
+  # tools/package/wasm.mjs splits this module by the names of its functions. So it needs those
+  # names, and no two functions may have been merged under one of them.
+  --profiling-funcs
+  -sBINARYEN_EXTRA_PASSES=--skip-pass=duplicate-function-elimination,--gufa,--emit-target-features)
 set_source_files_properties(binding/standalone.c PROPERTIES COMPILE_OPTIONS -fno-lto)
 # The loop that resumes generators has to be inlined.
 set_source_files_properties(${PROJECT_SOURCE_DIR}/lib/core/scheduler.c
   PROPERTIES COMPILE_OPTIONS -Os)
+
+# tools/package/wasm.mjs reads from these which functions belong to the trace recorder.
+file(GENERATE OUTPUT objects.txt
+  CONTENT "$<JOIN:$<TARGET_OBJECTS:framewise_web>;$<TARGET_OBJECTS:framewise_web_libc>,\n>")

@@ -62,6 +62,37 @@ describe("with no bundler", () => {
   });
 });
 
+describe("createRunnerSync on a page's main thread", () => {
+  async function runSynchronously(t, policy) {
+    const headers = { "content-security-policy": policy };
+    await writeFile(join(project, "sync.html"), '<script type="module" src="sync.js"></script>');
+    await writeFile(
+      join(project, "sync.js"),
+      `import { createRunnerSync } from "./node_modules/framewise/web/dist/index.js";
+      const runner = createRunnerSync();
+      const handle = runner.start(function* () {});
+      runner.update(0);
+      document.title = handle.status;`,
+    );
+    const { page, errors } = await openPage(
+      browser,
+      `${await serve(t, project, { headers })}sync.html`,
+    );
+    t.after(() => page.close());
+    return { title: await page.title(), errors };
+  }
+
+  test("runs a coroutine before the page has loaded", async (t) => {
+    const outcome = await runSynchronously(t, "default-src 'self' 'wasm-unsafe-eval'");
+    assert.deepEqual(outcome, { title: "done", errors: [] });
+  });
+
+  test("throws an error that names 'wasm-unsafe-eval' if the policy forbids Wasm", async (t) => {
+    const { errors } = await runSynchronously(t, "default-src 'self'");
+    assert.match(errors.join("\n"), /Framewise may not compile .* add 'wasm-unsafe-eval'/);
+  });
+});
+
 describe("with Vite and no configuration", () => {
   function settings(t, more) {
     const customLogger = vite.createLogger("silent");

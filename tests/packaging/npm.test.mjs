@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
-import { INTERNAL_NAMES } from "../../tools/package/internal-names.mjs";
+import { INTERNAL_NAMES, shortExportNames } from "../../tools/package/internal-names.mjs";
 import { npmProjectWith, pack, scratchFolder } from "../support/outside.mjs";
 import { inspect } from "../wasm/inspector/support/command.mjs";
 import { copyFixture, outputOf, runTool } from "./consumers.mjs";
@@ -55,6 +55,14 @@ describe("the tarball", () => {
     assert.ok(!code.includes("customElements"));
   });
 
+  test("carries the licence of the inflater that it has bundled", async () => {
+    const read = (path) => readFile(join(installed, "web/dist", path), "utf8");
+    const licence = await readFile(new URL("../LICENSE", import.meta.resolve("fflate")), "utf8");
+    assert.ok((await read("NOTICES.txt")).includes(licence));
+    for (const entry of ["index.js", "index.cjs"])
+      assert.match(await read(entry), /\/\*! .*fflate/);
+  });
+
   test("shortens only names that no type, other entry or quoted key has", async () => {
     const dist = join(installed, "web/dist");
     const paths = await readdir(dist, { recursive: true });
@@ -63,6 +71,10 @@ describe("the tarball", () => {
       const text = await readFile(join(dist, file), "utf8");
       assert.equal(text.match(listed)?.[0], undefined, file);
     }
+    const exports = new RegExp(
+      `\\b(fw(js)?_\\$|${Object.keys(await shortExportNames()).join("\\b|")}\\b)`,
+    );
+    assert.equal((await readFile(join(dist, "index.js"), "utf8")).match(exports)?.[0], undefined);
   });
 
   test("satisfies publint", () => runTool("publint", ["run", tarball, "--strict"], project));

@@ -22,7 +22,8 @@ function(_framewise_add_wasm_module name)
     -sMODULARIZE -sEXPORT_ES6 -sEXPORTED_RUNTIME_METHODS=HEAPU8
     # With no file to find, the code for browsers serves everywhere, and bundlers meet no import of
     # Node's. Emscripten's assertions would refuse to run that code under Node.
-    -sSINGLE_FILE -sENVIRONMENT=web -sASSERTIONS=0)
+    -sSINGLE_FILE -sENVIRONMENT=web -sASSERTIONS=0
+    --pre-js=${CMAKE_CURRENT_BINARY_DIR}/framewise-binding/exports.js)
   file(GENERATE OUTPUT $<TARGET_FILE_DIR:${name}>/$<TARGET_FILE_BASE_NAME:${name}>.d.mts CONTENT
 "import type { WasmModule } from \"framewise\";
 
@@ -52,7 +53,7 @@ function(_framewise_add_binding target)
     SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS FW_OWN_SOURCE_)
   target_include_directories(${target} PRIVATE ${binding}/include)
   set_property(TARGET ${target} APPEND PROPERTY
-    LINK_DEPENDS ${derived}/exports.txt ${derived}/imports.js)
+    LINK_DEPENDS ${derived}/exports.txt ${derived}/exports.js ${derived}/imports.js)
   target_link_options(${target} PRIVATE
     --no-entry --js-library=${derived}/imports.js -sEXPORTED_FUNCTIONS=@${derived}/exports.txt
     # Stops nest through `finally` blocks, as deep as the JavaScript stack allows.
@@ -74,6 +75,9 @@ function(_framewise_derive_interface folder)
 
   _framewise_list_marked(exports EXPORT "${text}" "_\\1\n")
   file(CONFIGURE OUTPUT ${folder}/exports.txt CONTENT "${exports}")
+  # The package knows each export by its place in this list, which keeps the package small.
+  _framewise_list_marked(names EXPORT "${text}" "  '\\1',\n")
+  file(CONFIGURE OUTPUT ${folder}/exports.js CONTENT "Module['framewiseExports'] = [\n${names}];\n")
 
   _framewise_list_marked(imports IMPORT "${text}" "  \\1: '=Module[\"framewiseHost\"][\"\\1\"]',\n")
   file(CONFIGURE OUTPUT ${folder}/imports.js CONTENT "addToLibrary({\n${imports}});\n")

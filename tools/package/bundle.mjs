@@ -1,39 +1,53 @@
-import { basename, join } from "node:path";
-import { build } from "esbuild";
+// Bundles one entry of the package. Rolldown joins its modules and shortens their names, and Terser
+// compresses the result. Neither may inline a function that has one caller: it would become a
+// closure, which is slower and can keep its caller's variables from being collected.
+import { join } from "node:path";
+import { build } from "rolldown";
+import { minify } from "terser";
 import { root } from "../toolchain/paths.mjs";
-import { embed } from "./embedding.mjs";
-import { SHORTENING } from "./internal-names.mjs";
+import { shortening } from "./internal-names.mjs";
 import { dist, publish } from "./output.mjs";
 
 /**
  * Writes `<name>.js` and `<name>.cjs`, each with a source map that holds its sources.
  * @param {string} name
  * @param {string} entry
- * @param {Uint8Array} [wasm]
+ * @param {object} [extras]
+ * @param {string} [extras.footer] Code to put at the end, as it is.
+ * @param {Record<string, string>} [extras.define] Code to put in place of each of these names.
  */
-export async function bundle(name, entry, wasm) {
-  for (const [format, extension] of /** @type {const} */ ([
-    ["esm", "js"],
-    ["cjs", "cjs"],
+export async function bundle(name, entry, { footer = "", define = {} } = {}) {
+  for (const [format, file] of /** @type {const} */ ([
+    ["esm", `${name}.js`],
+    ["cjs", `${name}.cjs`],
   ])) {
-    const { outputFiles } = await build({
-      absWorkingDir: root,
-      entryPoints: [entry],
-      bundle: true,
-      format,
-      // Only for "node" does esbuild list a CommonJS file's exports where `import` can see them.
-      platform: format === "cjs" ? "node" : "neutral",
-      target: "es2022",
-      minify: true,
-      ...(name === "index" && SHORTENING),
-      // Node prints the line that threw.
-      lineLimit: 1000,
-      loader: { ".css": "text" },
-      footer: { js: wasm ? embed(wasm) : "" },
-      sourcemap: true,
-      outfile: join(dist, `${name}.${extension}`),
+    const { output } = await build({
+      cwd: root,
+      input: entry,
+      platform: "neutral",
+      transform: { target: "es2022", define },
+      optimization: { inlineConst: true },
+      output: {
+        format,
+        file: join(dist, file),
+        minify: { compress: false, ...(name === "index" && { mangleProps: await shortening() }) },
+        // V8 checks at each use that a top-level `const` has been set, which slows a resume.
+        topLevelVar: true,
+        esModule: true,
+        sourcemap: "hidden",
+      },
       write: false,
     });
-    for (const { path, contents } of outputFiles) await publish(basename(path), contents);
+    const { code, map } = await minify(output[0].code, {
+      ecma: 2020,
+      toplevel: true,
+      compress: { passes: 2, hoist_funs: true, inline: false, reduce_funcs: false },
+      mangle: false,
+      // Node prints the whole line that threw.
+      format: { max_line_len: 4000, ascii_only: true, comments: false },
+      sourceMap: { content: String(output[0].map), includeSources: true },
+    });
+    await publish(`${file}.map`, String(map));
+    await publish(file, `${code}\n${footer}\n//# sourceMappingURL=${file}.map\n`);
   }
 }

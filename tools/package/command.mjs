@@ -5,7 +5,7 @@ import { build } from "esbuild";
 import { root } from "../toolchain/paths.mjs";
 import { dist, publish } from "./output.mjs";
 
-export const COMMAND_SOURCES = ["web/cli", "web/inspector"];
+export const COMMAND_SOURCES = ["web/cli", "web/inspector", "web/src/base"];
 export const COMMAND_FILES = ["web/dist/cli.js", "web/dist/cli-page.js"];
 
 /**

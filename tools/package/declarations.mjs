@@ -1,5 +1,6 @@
+// Writes the type declarations of the package, for ES modules and for CommonJS.
 import { readFile, rm } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { root } from "../toolchain/paths.mjs";
 import { capture } from "../toolchain/process.mjs";
 import { dist, publish, workFolder } from "./output.mjs";
@@ -18,14 +19,17 @@ export async function writeDeclarations(entries, project) {
   const emitted = join(workFolder, "types", name);
   const tsc = join(root, "node_modules/typescript/bin/tsc");
   const emit = ["--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--stripInternal"];
-  const folders = ["--rootDir", dirname(entry), "--outDir", emitted];
+  const folders = ["--rootDir", "web", "--outDir", emitted];
   await capture(process.execPath, [tsc, "--project", project, ...emit, ...folders]);
   await rm(join(dist, "types", name), { recursive: true, force: true });
 
   const tops = new Map(Object.entries(entries).map(([top, path]) => [basename(path, ".ts"), top]));
   const reached = new Set(tops.keys());
   for (const path of reached) {
-    const text = await readFile(join(emitted, `${path}.d.ts`), "utf8");
+    const text = await readFile(
+      join(emitted, relative("web", dirname(entry)), `${path}.d.ts`),
+      "utf8",
+    );
     for (const [, , target] of text.matchAll(IMPORT)) reached.add(join(dirname(path), target));
 
     // An entry goes beside its JavaScript, so its imports have further to go.

@@ -1,14 +1,20 @@
-// Properties that only the main entry's own code uses, and which its bundle therefore shortens.
-// Leaving a name out costs only a few bytes. Never list one that a user or another entry can see, or
-// one that is written in quotes: tests/packaging/npm.test.mjs checks that.
+// The names that the main entry's bundle shortens: its internal properties, and the exports of its
+// WebAssembly. A shortened name must never be written in quotes, or be seen by a user or another
+// entry. tests/packaging/npm.test.mjs checks that.
+import { readDeclarations } from "./binding.mjs";
+
+/** Properties that only the main entry's own code uses. Leaving one out costs only a few bytes. */
 export const INTERNAL_NAMES = `
-  activeWait amountNow assignKey assignSlot cExport cachedHandle catchUp checkedAt childFailure
-  closedError dueWakes endOrder frameTypes handedOver hasOwnLink hasTrails hasWork hookCalls inSlot
-  isBusy isFork isForm isHalted isHolding isInterrupted isReceived isRevoked isSubscribed
-  lastDestroyed lostResult movesTime noteFailure noteReceived ofGeneratorFunction onceReceived
-  parentInC plainGenerators plainName preparedKey readKey readNumbers refuseIfDamaged returnsToC
-  runAsHook takeLease textPointer toError typePointer whenEnded whenReceived withKey writeIds
-  writeName
+  activeWait amountNow assignKey assignSlot awaitedBy cExport cachedHandle catchUp checkedAt
+  childFailure closedError damage deferred dueWakes endOrder endings enter exists explain failing
+  finish forget frameTypes garbage handedOver hasOwnLink hasTrails hasWork holder hookCalls inSlot
+  intern isAlive isBusy isFork isForm isHalted isHolding isInFrame isInterrupted isLoad isReceived
+  isRevoked isSubscribed lastDestroyed lease lostResult modifiers movesTime noteEnded noteFailure
+  noteReceived noteReleased ofGeneratorFunction onEnd onStop onValue onceReceived parentInC
+  plainGenerators plainName preparedKey proceed protect readKey readNumbers readText record
+  refuseIfDamaged removeAll requests returnsToC runAll runAsHook runners runsAtOnce startFor
+  starting stepping table takeLease tell textPointer toError trail typePointer waiters whenEnded
+  whenReceived withId withKey writeIds writeName writeText
 `
   .trim()
   .split(/\s+/);
@@ -16,14 +22,30 @@ export const INTERNAL_NAMES = `
 const LETTERS = "etnrisoalcudhfpmgbywvxkjqzETNRISOALCUDHFPMGBYWVXKJQZ";
 
 /**
- * A name that a user's subclass is unlikely to have too, as it might have esbuild's `x` or `y`.
+ * A name that a user's subclass is unlikely to have too, as it might have a minifier's `x` or `y`.
  * @param {number} index
  */
 const shortName = (index) =>
   "$".repeat(1 + Math.floor(index / LETTERS.length)) + LETTERS[index % LETTERS.length];
 
-/** The options that have esbuild shorten them, and in the same way in both formats. */
-export const SHORTENING = {
-  mangleProps: new RegExp(`^(${INTERNAL_NAMES.join("|")})$`),
-  mangleCache: Object.fromEntries(INTERNAL_NAMES.map((name, index) => [name, shortName(index)])),
-};
+/**
+ * The short name of each export that has one: "$" and its place among all the binding's exports, in
+ * sorted order. web/src/engine/load.ts gives the same names to those of a user's module.
+ * `fwjs_version` keeps its name, since it is read first.
+ * @returns {Promise<Record<string, string>>}
+ */
+export async function shortExportNames() {
+  const exports = (await readDeclarations()).filter(({ mark }) => mark === "EXPORT");
+  const names = exports.map(({ name }) => name).sort();
+  const pairs = names.map((name, place) => [name, `$${place}`]);
+  return Object.fromEntries(pairs.filter(([name]) => /^fw(?!js_version)/.test(name)));
+}
+
+/** The options that have Rolldown shorten all of these, and in the same way in both formats. */
+export async function shortening() {
+  const cache = {
+    ...Object.fromEntries(INTERNAL_NAMES.map((name, index) => [name, shortName(index)])),
+    ...(await shortExportNames()),
+  };
+  return { include: new RegExp(`^(${Object.keys(cache).join("|")})$`), cache };
+}

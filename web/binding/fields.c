@@ -51,8 +51,10 @@ static void add_to_dump(void *user, const char *text, size_t length) {
     dump_text *dump = user;
     if (dump->start && dump->length + length >= dump->capacity) {
         dump->capacity = 2 * (dump->length + length) + 1;
-        char *larger = realloc(dump->start, dump->capacity);
-        if (!larger) free(dump->start);
+        // Nothing else in the package's main entry needs `realloc`, which is large.
+        char *larger = malloc(dump->capacity);
+        if (larger) memcpy(larger, dump->start, dump->length);
+        free(dump->start);
         dump->start = larger;
     }
     if (!dump->start) return;

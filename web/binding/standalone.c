@@ -5,7 +5,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
 void fwjs_misused(void) {
@@ -14,9 +13,10 @@ void fwjs_misused(void) {
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the toolchain's names
 
-// libc's versions of these come with 7 KB of tables.
+// libc's versions of these are large, so they come from JavaScript.
 __attribute__((import_module("libc"), import_name("cos"))) double js_cos(double x);
 __attribute__((import_module("libc"), import_name("pow"))) double js_pow(double x, double y);
+__attribute__((import_module("libc"), import_name("fmod"))) double js_fmod(double x, double y);
 
 double cos(double x) {
     return js_cos(x);
@@ -26,21 +26,15 @@ double exp2(double x) {
     return js_pow(2, x);
 }
 
-/// web/src/engine/printf.ts, which is a fraction of the size of libc's.
-__attribute__((import_module("libc"), import_name("vsnprintf"))) int
-js_vsnprintf(char *text, size_t size, const char *format, va_list arguments);
-
-int __wrap_vsnprintf(char *text, size_t size, const char *format, va_list arguments) {
-    return js_vsnprintf(text, size, format, arguments);
+double fmod(double x, double y) {
+    return js_fmod(x, y);
 }
 
-/// libc's is made for long texts, and the runner searches only short ones.
-char *strstr(const char *text, const char *part) {
-    size_t length = strlen(part);
-    while (strncmp(text, part, length) != 0) {
-        if (!*text++) return NULL;
-    }
-    return (char *)text;
+/// libc's own lighter version, which formats everything but `long double`. `snprintf` calls it.
+int __small_vfprintf(FILE *file, const char *format, va_list arguments);
+
+int __wrap_vfprintf(FILE *file, const char *format, va_list arguments) {
+    return __small_vfprintf(file, format, arguments);
 }
 
 /// Emscripten's grows the memory a page at a time, and each growth is slow.

@@ -14,6 +14,8 @@ export interface Transport {
 export interface Engine {
   /** The instance's exports, among them the `fw_probe_` functions. Null once it is gone. */
   readonly exports: object | null;
+  /** Must come before the first use of the probe. It calls `compile` if the instance lacks one. */
+  addRecorder?(compile: () => WebAssembly.Module): void;
   readonly memory: { readonly buffer: ArrayBufferLike } | null;
   /** The address of the `fw_runner`. */
   readonly runner: number;

@@ -1,4 +1,5 @@
 import { defineConfig } from "vite";
+import { recorderDefinition } from "../../tools/package/embed.mjs";
 import { GENERATED, inCheckout } from "./generate/files.ts";
 import { generate } from "./generate/index.ts";
 
@@ -7,6 +8,8 @@ export default defineConfig({
   base: "./",
   logLevel: "warn",
   publicDir: inCheckout(GENERATED, "public"),
+  // The workers take `shareRunner` from its source, to leave out the rest of the inspector.
+  define: await recorderDefinition(),
   plugins: [{ name: "generate", config: generate }],
   resolve: {
     alias: {

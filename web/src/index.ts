@@ -20,7 +20,7 @@ export type {
 } from "./coroutines/wait.ts";
 export type { WasmModule } from "./engine/load.ts";
 export type { RunnerOptions } from "./runner/options.ts";
-export { createRunner, type Runner } from "./runner/runner.ts";
+export { createRunner, createRunnerSync, type Runner } from "./runner/runner.ts";
 export type { Scope, ScopeOptions } from "./runner/scope.ts";
 export type { SlotId, SlotSnapshot, SlotState, Snapshot } from "./runner/snapshot.ts";
 export type { Budget } from "./signals/budget.ts";

@@ -8,10 +8,12 @@ import binaryen from "binaryen";
 import { createRunner } from "framewise";
 import { readDeclarations, versionOf } from "../../../tools/package/binding.mjs";
 import { workFolder } from "../../../tools/package/output.mjs";
+import { readWasm } from "../../../tools/package/wasm.mjs";
 
 /** The inspector's probe, which the playground links without the rest, and Emscripten's own. */
 const OUTSIDE_THE_BINDING = /^(fw_probe_|_|emscripten_)/;
 
+// As the linker made it, before its exports were renamed and its recorder was split off.
 const bytes = await readFile(join(workFolder, "wasm/web/framewise.wasm"));
 const wasm = binaryen.readBinary(bytes);
 const declarations = await readDeclarations();
@@ -53,6 +55,16 @@ test("the WebAssembly imports just what is declared, with the declared types", (
   // Only a user's C can reach `fw_js_task`, so the built-in module leaves out what that imports.
   const declared = declaredSignatures("IMPORT").filter((text) => !text.startsWith("fwjs_on_call("));
   assert.deepEqual(built.sort(), declared.sort());
+});
+
+test("the runner calls nothing of the recorder's, which only the inspector adds", async () => {
+  const tableSize = (module) => binaryen.getTableInfo(module.getTableByIndex(0)).initial;
+  const runner = binaryen.readBinary(await readWasm("runner"));
+  // The split gives a new place in the table to each function that is called across it.
+  const probes = WebAssembly.Module.exports(new WebAssembly.Module(bytes)).filter(({ name }) =>
+    name.startsWith("fw_probe_"),
+  );
+  assert.equal(tableSize(runner), tableSize(wasm) + probes.length);
 });
 
 test("a module that was built from another binding is refused", async () => {

@@ -88,7 +88,7 @@ scenario("inspection tells of a phase that the loop has never run", ({ runner, u
 async function loadInBareRealm(options) {
   const module = { exports: {} };
   const code = await readFile(createRequire(import.meta.url).resolve("framewise"), "utf8");
-  runInNewContext(code, { module }, options);
+  runInNewContext(code, { module, exports: module.exports }, options);
   return module.exports;
 }
 
@@ -101,10 +101,12 @@ test("a runner needs no global beyond the language's and WebAssembly", async () 
 
 test("a host that compiles no WebAssembly is not taken for a page with a policy", async () => {
   // V8 refuses in these words for Cloudflare's runtime too.
-  const { createRunner } = await loadInBareRealm({ contextCodeGeneration: { wasm: false } });
-  await assert.rejects(createRunner(), ({ message }) => {
+  const framewise = await loadInBareRealm({ contextCodeGeneration: { wasm: false } });
+  const isExplained = ({ message }) => {
     assert.match(message, /compiles none at run time.*Cloudflare.*disallowed by embedder/);
     assert.doesNotMatch(message, /Security|unsafe-eval/);
     return true;
-  });
+  };
+  await assert.rejects(framewise.createRunner(), isExplained);
+  assert.throws(framewise.createRunnerSync, isExplained);
 });

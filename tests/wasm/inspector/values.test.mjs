@@ -5,7 +5,7 @@ import { fork, waitForSeconds } from "framewise";
 import internals from "./support/internals.mjs";
 import { watchRunner } from "./support/watch.mjs";
 
-const { describeValue, fileName, judgeHandle, parseHandle } = internals;
+const { fileName, formatValue, judgeHandle, parseHandle, previewValue } = internals;
 
 test("a handle may be pasted in any of the ways that programs print it", () => {
   const forms = [
@@ -64,12 +64,28 @@ test("a result is previewed briefly, without running the program's code", () => 
     [new RangeError("too far"), "RangeError: too far"],
     [Array(20).fill(0), "[0, 0, 0, 0, 0, 0, 0, 0, … 12 more]"],
     [loop, "{ self: { self: { … 1 more } } }"],
-    [new Map([[1, 2]]), "Map of 1"],
+    [new Map([[1, 2]]), "Map { 1 => 2 }"],
+    [new Set(Array(9).keys()), "Set { 0, 1, 2, 3, 4, 5, 6, 7, … 1 more }"],
+    [{ toString: assert.ifError }, "{ toString: [function ifError] }"],
     [Object.defineProperty({}, "hp", { enumerable: true, get: assert.fail }), "{ hp: (getter) }"],
     [proxy, "(a value that throws when it is read)"],
   ];
-  for (const [value, preview] of previews) assert.equal(describeValue(value), preview);
-  assert.equal(describeValue("x".repeat(1e6)).length, 301);
+  for (const [value, preview] of previews) assert.equal(previewValue(value), preview);
+  assert.equal(previewValue("x".repeat(1e6)).length, 301);
+});
+
+test("a console shows more of a value than a preview, and lets it describe itself", () => {
+  class Boss {
+    hp = { now: { left: { arm: 1 } } };
+  }
+  const texts = [
+    [Array(9).fill(0), "[0, 0, 0, 0, 0, 0, 0, 0, 0]"],
+    [new Boss(), "Boss { hp: { now: { left: { … 1 more } } } }"],
+    [{ toString: () => "a handle" }, "a handle"],
+    [Object.create(null), "{}"],
+    ["x".repeat(400), `"${"x".repeat(400)}"`],
+  ];
+  for (const [value, text] of texts) assert.equal(formatValue(value), text);
 });
 
 test("a place's file is shown without folders or a query", () => {

@@ -22,6 +22,14 @@ console.log(await runner.start(subject).result);`),
   assert.equal(await site.outcome(), "result");
 });
 
+test("a runner from createRunnerSync is the page's, as one from createRunner is", async () => {
+  await site.run(`import { createRunnerSync } from "framewise";
+const runner = createRunnerSync();
+runner.start(function* subject() { yield; throw new Error("boom"); });
+runner.play();`);
+  assert.match(await site.outcome(), /^line 3: Unhandled error .*subject.*Error: boom$/);
+});
+
 test("syntax errors and wrong imports are underlined, and say what is wrong", async () => {
   const cases = [
     ["let a = 1;\nlet b = = 2;", "line 2: error: Unexpected token", "="],

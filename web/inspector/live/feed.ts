@@ -1,7 +1,8 @@
+// Sends a runner's trace to the element, with what only JavaScript knows: results and start lines.
 import { type Id, idFromBigInt } from "../model/handle.ts";
 import { fileName, type Noted } from "../model/records.ts";
 import type { Engine } from "../types.ts";
-import { describeValue } from "./describe.ts";
+import { previewValue } from "./format-value.ts";
 import type { Collection, Probe } from "./probe.ts";
 import type { Control, RunnerMessage } from "./protocol.ts";
 
@@ -32,7 +33,7 @@ export class Feed {
     this.#probe = probe;
     this.#post = post;
     this.#unsubscribe = engine.onOutcome?.((id, value) => {
-      if (value !== undefined) this.#outcomes.set(idFromBigInt(id), describeValue(value));
+      if (value !== undefined) this.#outcomes.set(idFromBigInt(id), previewValue(value));
     });
   }
 

@@ -1,5 +1,10 @@
+// The inspector's way into a runner: a trace that is written in the runner's own memory, and
+// collected from there. web/binding/probe.c is the other half.
 import { generationOf, type Id, indexOf } from "../model/handle.ts";
 import type { Engine } from "../types.ts";
+
+/** The recorder's WebAssembly as base 64. The build defines it: see tools/package/embed.mjs. */
+declare const RECORDER_WASM: string;
 
 /** The exports of web/binding/probe.c. */
 interface ProbeExports {
@@ -22,6 +27,27 @@ export interface Collection {
   /** "lost": the text piled up past its limit, or memory ran out. There will be no more. */
   status: "open" | "destroyed" | "lost";
   text: string;
+}
+
+let recorder: WebAssembly.Module | undefined;
+
+function compileRecorder(): WebAssembly.Module {
+  recorder ??= new WebAssembly.Module(
+    Uint8Array.from(atob(RECORDER_WASM), (byte) => byte.charCodeAt(0)),
+  );
+  return recorder;
+}
+
+/** Gives the package's built-in WebAssembly its recorder. Any other instance has one already. */
+export function addRecorder(engine: Engine): void {
+  try {
+    engine.addRecorder?.(compileRecorder);
+  } catch (cause) {
+    if (!(cause instanceof WebAssembly.LinkError)) throw cause;
+    throw new Error("The inspector and the runner come from different versions of Framewise.", {
+      cause,
+    });
+  }
 }
 
 /**

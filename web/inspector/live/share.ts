@@ -1,7 +1,7 @@
 import type { Engine, InspectableRunner, ShareOptions, Transport } from "../types.ts";
 import { Feed } from "./feed.ts";
 import { Pacing } from "./pacing.ts";
-import { type Probe, probeOpener } from "./probe.ts";
+import { addRecorder, type Probe, probeOpener } from "./probe.ts";
 import type { ElementMessage, RunnerMessage } from "./protocol.ts";
 import { RunnerTransport } from "./runner-transport.ts";
 
@@ -174,6 +174,16 @@ export function shareRunner(
   source: InspectableRunner | Engine,
   port: MessagePort,
   options: ShareOptions = {},
+): () => void {
+  addRecorder(engineOf(source));
+  return shareWithOwnRecorder(source, port, options);
+}
+
+/** `shareRunner` for an instance that has a recorder. A bundle that uses only this is smaller. */
+export function shareWithOwnRecorder(
+  source: InspectableRunner | Engine,
+  port: MessagePort,
+  options: ShareOptions,
 ): () => void {
   const engine = engineOf(source);
   const own = "play" in source ? new RunnerTransport(source, engine) : undefined;

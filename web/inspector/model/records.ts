@@ -1,24 +1,14 @@
+// What a trace says, once it has been read. Times are in microseconds, as in the file.
+import { SLOT_STATES } from "../../src/base/slot-states.ts";
 import type { Id } from "./handle.ts";
 
-// What a trace says, once read. Times are in microseconds, as in the file.
+export { SLOT_STATES as STATES };
+export type State = (typeof SLOT_STATES)[number];
 
-/** In the order of `fw_slot_state`. */
-export const STATES = [
-  "free",
-  "staged",
-  "ready",
-  "running",
-  "waiting",
-  "paused",
-  "kept",
-  "retired",
-] as const;
-export type State = (typeof STATES)[number];
-
-export const FREE = STATES.indexOf("free");
-export const WAITING = STATES.indexOf("waiting");
-export const KEPT = STATES.indexOf("kept");
-export const RETIRED = STATES.indexOf("retired");
+export const FREE = SLOT_STATES.indexOf("free");
+export const WAITING = SLOT_STATES.indexOf("waiting");
+export const KEPT = SLOT_STATES.indexOf("kept");
+export const RETIRED = SLOT_STATES.indexOf("retired");
 
 /** A slot's flags. */
 export const RAN = 1;
@@ -175,6 +165,8 @@ export interface Events {
   scopes: Scope[];
   skips: Skip[];
   warnings: Warning[];
+  /** Every deadlock, as the slots of its cycle. Absent if they are as in the record before. */
+  deadlocks?: number[][];
   /** Absent for what happened between two updates. */
   update?: Update;
 }

@@ -4,6 +4,7 @@ import type { Status } from "../base/outcome.ts";
 import { ignoreRejection, onEvent } from "../base/subscriptions.ts";
 import { checkSignal } from "../base/values.ts";
 import { STATUS_NAMES, type Step } from "../engine/abi.ts";
+import type { Exports } from "../engine/binding.ts";
 import { type CoroutineRecord, join } from "./records.ts";
 import { Wait } from "./wait.ts";
 
@@ -78,7 +79,7 @@ export class Handle<T = unknown, Stopped extends undefined = undefined> extends 
 
   /** Whether it is held back: by its own pause, an owner's or its scope's. */
   get isPaused(): boolean {
-    return this.#ask("fw_is_paused");
+    return this.#ask((wasm) => wasm.fw_is_paused);
   }
 
   /**
@@ -117,7 +118,7 @@ export class Handle<T = unknown, Stopped extends undefined = undefined> extends 
    * @returns Whether anything was stopped.
    */
   stop(): boolean {
-    return this.#ask("fw_stop");
+    return this.#ask((wasm) => wasm.fw_stop);
   }
 
   /**
@@ -126,7 +127,7 @@ export class Handle<T = unknown, Stopped extends undefined = undefined> extends 
    * @returns Whether it is running.
    */
   pause(): boolean {
-    return this.#ask("fw_pause");
+    return this.#ask((wasm) => wasm.fw_pause);
   }
 
   /**
@@ -134,7 +135,7 @@ export class Handle<T = unknown, Stopped extends undefined = undefined> extends 
    * @returns Whether it is running.
    */
   resume(): boolean {
-    return this.#ask("fw_resume");
+    return this.#ask((wasm) => wasm.fw_resume);
   }
 
   /** Stops it when `signal` is aborted, or now if it has been. The listener ends with it. */
@@ -167,8 +168,8 @@ export class Handle<T = unknown, Stopped extends undefined = undefined> extends 
     return waiter.engine.wasm.fwjs_join(target.id);
   }
 
-  #ask(call: "fw_stop" | "fw_pause" | "fw_resume" | "fw_is_paused"): boolean {
-    return Boolean(this.#record.engine.call((wasm) => wasm[call](this.id)));
+  #ask(pick: (wasm: Exports) => (handle: bigint) => number): boolean {
+    return Boolean(this.#record.engine.call((wasm) => pick(wasm)(this.id)));
   }
 }
 

@@ -6,12 +6,10 @@ const SEQUENCE =
   /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}|[\x80-\xff]/g;
 const REPLACEMENT = "\ufffd";
 
-/** The C string at `pointer`, or its first `most` bytes, with one character for each byte. */
-export function readBytes(heap: Uint8Array, pointer: number, most = Infinity): string {
+/** The C string at `pointer`, with one character for each byte. */
+function readBytes(heap: Uint8Array, pointer: number): string {
   let bytes = "";
-  for (let at = pointer; heap[at] && at - pointer < most; at++) {
-    bytes += String.fromCharCode(heap[at]);
-  }
+  for (let at = pointer; heap[at]; at++) bytes += String.fromCharCode(heap[at]);
   return bytes;
 }
 

@@ -44,6 +44,15 @@ export class Inspection {
     return Object.fromEntries(names.map((name) => [name, (...args) => this.#probe(name, args)]));
   }
 
+  /**
+   * Adds the trace recorder to the built-in WebAssembly, which comes without it: see
+   * tools/package/wasm.mjs. A user's module has its own, and exports no `memory`.
+   */
+  addRecorder(compile: () => WebAssembly.Module): void {
+    const runner = this.#instance?.exports as WebAssembly.Exports | undefined;
+    if (runner?.memory) new WebAssembly.Instance(compile(), { runner });
+  }
+
   get memory(): Instance["memory"] | null {
     return this.#instance?.memory ?? null;
   }

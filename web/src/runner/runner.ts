@@ -2,14 +2,15 @@
 // them. `Runner` is their public face, and adds the root scope, playback and inspection.
 import { DISPOSE } from "../base/dispose.ts";
 import { callSite, debugging } from "../base/places.ts";
-import { checkFunction, checkNumber, checkString, FINITE } from "../base/values.ts";
+import { checkFunction, checkNumber, checkString, FINITE, wrongType } from "../base/values.ts";
 import { type Handle, handleOrNull } from "../coroutines/handle.ts";
 import { RecordTable } from "../coroutines/records.ts";
 import { type Starter, start, toCall } from "../coroutines/starting.ts";
 import type { Task, TaskFunction } from "../coroutines/wait.ts";
-import type { Exports } from "../engine/binding.ts";
+import type { Exports, Imports } from "../engine/binding.ts";
 import { Engine } from "../engine/engine.ts";
-import { load } from "../engine/load.ts";
+import type { Instance } from "../engine/instance.ts";
+import { load, loadSync } from "../engine/load.ts";
 import { Budget } from "../signals/budget.ts";
 import { Channel, type ChannelOptions } from "../signals/channel.ts";
 import { CoroutineEvent } from "../signals/event.ts";
@@ -29,13 +30,8 @@ import { type Snapshot, takeDump, takeSnapshot } from "./snapshot.ts";
 
 const startDetached: Starter = (wasm, key, name) => wasm.fwjs_start(key, name);
 
-/** Makes an independent runner, with a WebAssembly instance of its own. */
-export function createRunner(
-  options?: RunnerOptions & Partial<Record<"module", undefined>>,
-): Promise<Runner>;
-/** Makes a runner of your own module, which can start that module's C coroutines by name. */
-export function createRunner(options?: RunnerOptions): Promise<Runner<string>>;
-export async function createRunner(options: RunnerOptions = {}): Promise<Runner<string>> {
+/** Makes the JavaScript half of a runner. Gives the imports for its instance, and the last step. */
+function prepare(options: RunnerOptions): [Imports, (instance: Instance) => Runner<string>] {
   checkOptions(options);
   const engine = new Engine();
   const reports = new Reports(options);
@@ -44,8 +40,36 @@ export async function createRunner(options: RunnerOptions = {}): Promise<Runner<
   );
   const host: Host = { records, options, deferred: new Deferred(records), registered: new Map() };
   const hooksLifetimes = Boolean(options.module || options.onStarted || options.onFinished);
-  engine.attach(await load(options.module, createImports(host)), options, hooksLifetimes);
-  return new Runner(host, reports);
+  const finish = (instance: Instance) => {
+    engine.attach(instance, options, hooksLifetimes);
+    return new Runner<string>(host, reports);
+  };
+  return [createImports(host), finish];
+}
+
+/** Makes an independent runner, with a WebAssembly instance of its own. */
+export function createRunner(
+  options?: RunnerOptions & Partial<Record<"module", undefined>>,
+): Promise<Runner>;
+/** Makes a runner of your own module, which can start that module's C coroutines by name. */
+export function createRunner(options?: RunnerOptions): Promise<Runner<string>>;
+export async function createRunner(options: RunnerOptions = {}): Promise<Runner<string>> {
+  const [imports, finish] = prepare(options);
+  return finish(await load(options.module, imports));
+}
+
+/**
+ * Makes a runner immediately, so that a module needs no top-level `await`. It takes the options of
+ * `createRunner`, except `module`: your own C coroutines can only be loaded asynchronously.
+ */
+export function createRunnerSync(
+  options: RunnerOptions & Partial<Record<"module", undefined>> = {},
+): Runner {
+  const [imports, finish] = prepare(options);
+  if (options.module !== undefined) {
+    throw wrongType("createRunnerSync", "no module, which needs createRunner", options.module);
+  }
+  return finish(loadSync(imports));
 }
 
 /**

@@ -1,24 +1,14 @@
-// `runner.snapshot` and `runner.dump`: the types of the plain data, and the reading of them from C, in the order of
-// fields that web/binding/fields.c writes.
+// `runner.snapshot` and `runner.dump`: the types of a snapshot, and the code that reads one from C.
+// It reads the fields in the order in which web/binding/fields.c writes them.
 
 import type { Status } from "../base/outcome.ts";
 import type { Place } from "../base/places.ts";
+import { SLOT_STATES } from "../base/slot-states.ts";
 import type { RecordTable } from "../coroutines/records.ts";
 import { STATUS_NAMES } from "../engine/abi.ts";
 import type { Engine } from "../engine/engine.ts";
 import { allocated } from "../engine/instance.ts";
 
-// In the order of `fw_slot_state`.
-const STATES = [
-  "free",
-  "staged",
-  "ready",
-  "running",
-  "waiting",
-  "paused",
-  "kept",
-  "retired",
-] as const;
 const NO_SLOT = 2 ** 32 - 1;
 
 /**
@@ -26,7 +16,7 @@ const NO_SLOT = 2 ** 32 - 1;
  * begins. A "kept" one holds an outcome that has yet to be received. A "retired" one has run out of
  * generations.
  */
-export type SlotState = (typeof STATES)[number];
+export type SlotState = (typeof SLOT_STATES)[number];
 
 /** Names a coroutine or a scope in a snapshot. */
 export interface SlotId {
@@ -100,7 +90,7 @@ function readSlot(records: RecordTable, index: number): [SlotSnapshot, number] {
   const slot: SlotSnapshot = {
     index,
     generation: number(),
-    state: STATES[number()],
+    state: SLOT_STATES[number()],
     name: text(),
     frameType: text(),
     status: STATUS_NAMES[number()] ?? null,

@@ -15,12 +15,7 @@ export class Budget {
   /** @internal */
   constructor(engine: Engine, seconds: number) {
     checkNumber("createBudget", seconds, ZERO_OR_MORE);
-    this.#resource = new Resource(
-      engine,
-      "budget",
-      (wasm) => wasm.fwjs_budget_create(seconds),
-      "free",
-    );
+    this.#resource = new Resource(engine, "budget", (wasm) => wasm.fwjs_budget_create(seconds));
   }
 
   /** @internal */

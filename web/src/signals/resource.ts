@@ -7,7 +7,11 @@ import type { Exports } from "../engine/binding.ts";
 import type { Engine } from "../engine/engine.ts";
 import { allocated, outOfMemory } from "../engine/instance.ts";
 
-type Destructor = "free" | "fw_event_destroy" | "fw_channel_destroy" | "fw_semaphore_destroy";
+/** Picks the export that frees the object. */
+type Destructor = (wasm: Exports) => (pointer: number) => void;
+
+// Made out here, since a closure made in a constructor would keep its object alive.
+const FREE: Destructor = (wasm) => wasm.free;
 
 /** An object in C that is freed once its JavaScript side has been collected. */
 export class Resource {
@@ -19,7 +23,7 @@ export class Resource {
     /** How messages refer to it. */
     readonly label: string,
     create: (wasm: Exports) => number,
-    destructor: Destructor,
+    destructor = FREE,
   ) {
     engine.refuseIfDamaged();
     const pointer = engine.call(create);
@@ -75,7 +79,7 @@ export class Resource {
   }
 }
 
-// Made out here, since a closure made in the constructor would keep the resource alive.
+// Made out here for the same reason as `FREE`.
 function freeing(destructor: Destructor, pointer: number): (wasm: Exports) => void {
-  return (wasm) => wasm[destructor](pointer);
+  return (wasm) => destructor(wasm)(pointer);
 }

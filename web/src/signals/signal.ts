@@ -10,6 +10,18 @@ export interface SignalOptions {
   name?: string;
 }
 
+/** Picks the exports that free and name each kind. */
+const DESTROY = {
+  event: (wasm: Exports) => wasm.fw_event_destroy,
+  channel: (wasm: Exports) => wasm.fw_channel_destroy,
+  semaphore: (wasm: Exports) => wasm.fw_semaphore_destroy,
+};
+const SET_NAME = {
+  event: (wasm: Exports) => wasm.fw_event_set_name,
+  channel: (wasm: Exports) => wasm.fw_channel_set_name,
+  semaphore: (wasm: Exports) => wasm.fw_semaphore_set_name,
+};
+
 /** @internal */
 export function createSignal(
   engine: Engine,
@@ -20,14 +32,7 @@ export function createSignal(
   if (typeof options !== "object") throw wrongType(`The ${kind}'s options`, "an object", options);
   const { name = "" } = options;
   checkString(`The ${kind}'s name`, name);
-  const resource = new Resource(
-    engine,
-    name ? `${kind} "${name}"` : kind,
-    create,
-    `fw_${kind}_destroy`,
-  );
-  resource.use((wasm, pointer) =>
-    wasm[`fw_${kind}_set_name`](pointer, engine.instance.writeText(name)),
-  );
+  const resource = new Resource(engine, name ? `${kind} "${name}"` : kind, create, DESTROY[kind]);
+  resource.use((wasm, pointer) => SET_NAME[kind](wasm)(pointer, engine.instance.writeText(name)));
   return resource;
 }

@@ -12,12 +12,7 @@ export class Ticker {
   /** @internal */
   constructor(engine: Engine, period: number) {
     checkNumber("createTicker", period, FINITE);
-    this.#resource = new Resource(
-      engine,
-      "ticker",
-      (wasm) => wasm.fwjs_ticker_create(period),
-      "free",
-    );
+    this.#resource = new Resource(engine, "ticker", (wasm) => wasm.fwjs_ticker_create(period));
   }
 
   /** @internal */

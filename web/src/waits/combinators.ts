@@ -60,7 +60,7 @@ function toBranch(item: Yieldable, record: CoroutineRecord): Call {
 }
 
 /** Starts a child for each item, and has C wait for them. */
-function startBranches(record: CoroutineRecord, items: Yieldable[], how: "fwjs_all" | "fwjs_race") {
+function startBranches(record: CoroutineRecord, items: Yieldable[], how: "all" | "race") {
   const { engine, table } = record;
   const calls = items.map((item) => toBranch(item, record));
   const children = calls.map((call) => createBranch(record, call));
@@ -70,7 +70,7 @@ function startBranches(record: CoroutineRecord, items: Yieldable[], how: "fwjs_a
       prepare(child, calls[index]);
       wasm.fwjs_branches_set(branches, calls.length, index);
     }
-    return wasm[how](branches, calls.length);
+    return (how === "all" ? wasm.fwjs_all : wasm.fwjs_race)(branches, calls.length);
   }) as Step;
   return { step, children };
 }
@@ -117,7 +117,7 @@ export function all<const Items extends readonly Yieldable[]>(
   items: Items,
 ): Wait<{ -readonly [Key in keyof Items]: ResultOf<Items[Key]> }> {
   return combine("all", callSite(), checkItems("all", items), (record, branches) => {
-    const { step, children } = startBranches(record, branches, "fwjs_all");
+    const { step, children } = startBranches(record, branches, "all");
     record.activeWait = { finish: (status) => finishAll(record, children, status) };
     return step;
   });
@@ -163,7 +163,7 @@ function beginRace(record: CoroutineRecord, items: Yieldable[]): Step {
     return record.engine.wasm.fwjs_join((targets[ended] as CoroutineRecord).id);
   }
   if (targets.every((target) => target !== undefined)) return joinAny(record, targets);
-  const { step, children } = startBranches(record, items, "fwjs_race");
+  const { step, children } = startBranches(record, items, "race");
   expectWinner(record, children, receive);
   return step;
 }

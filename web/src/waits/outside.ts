@@ -47,7 +47,7 @@ function sleep(
     if (!isAsleep) return;
     isAsleep = false;
     const runs = runsAtOnce && !engine.isBusy && !engine.isHalted();
-    engine.call((wasm) => wasm[runs ? "fwjs_wake_and_run" : "fwjs_wake"](record.id));
+    engine.call((wasm) => (runs ? wasm.fwjs_wake_and_run : wasm.fwjs_wake)(record.id));
   });
   const stopListening = () => {
     isAsleep = false;

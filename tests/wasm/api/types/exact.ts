@@ -4,6 +4,7 @@ import {
   type Coroutine,
   call,
   createRunner,
+  createRunnerSync,
   eager,
   type FrameType,
   fork,
@@ -113,6 +114,9 @@ export async function namesInC(typed: Runner<"duel">) {
   // @ts-expect-error Nor in the caller's scope.
   plain.currentScope.start("typo");
 
+  same<Runner>()(createRunnerSync({ debug: true }));
+  // @ts-expect-error A module can only be loaded asynchronously.
+  createRunnerSync({ module });
   const own = await createRunner({ module });
   same<Handle<number>>()(own.start("duel", 60));
   same<Handle<number>>()(own.rootScope.start("duel", 60));

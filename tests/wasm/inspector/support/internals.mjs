@@ -4,7 +4,7 @@ import { build } from "esbuild";
 import { root } from "../../../../tools/toolchain/paths.mjs";
 
 const MODULES = [
-  "live/describe",
+  "live/format-value",
   "live/link",
   "model/handle",
   "model/history",

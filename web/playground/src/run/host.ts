@@ -1,7 +1,7 @@
 // What a run's worker does in either language: frames, output, input and the inspector's feed.
 
 // The package's entry would bring the element and its views into each worker.
-import { shareRunner } from "../../../inspector/live/share.ts";
+import { shareWithOwnRecorder } from "../../../inspector/live/share.ts";
 import { Clock } from "./clock.ts";
 import { Controls } from "./controls.ts";
 import { Output } from "./output.ts";
@@ -31,7 +31,7 @@ export interface Program extends Watched {
   onUncaught(thrown: unknown): void;
 }
 
-type Inspected = Parameters<typeof shareRunner>[0];
+type Inspected = Parameters<typeof shareWithOwnRecorder>[0];
 
 const REFRESH_MILLISECONDS = 125;
 /** For how many ticks in a row a program may be idle before it gets a hint. */
@@ -58,12 +58,12 @@ export function begin(): void {
 }
 
 /** Feeds the page's inspector from this runner, in place of any earlier one. */
-export function inspect(source: Inspected): void {
+export function inspect(source: Inspected, share = shareWithOwnRecorder): void {
   const { port1, port2 } = new MessageChannel();
   stopSharing?.();
   inspected = source;
   tellPage({ type: "inspect", port: port2 }, [port2]);
-  stopSharing = shareRunner(source, port1, { transport: clock });
+  stopSharing = share(source, port1, { transport: clock });
 }
 
 /** Prints a fault. The page keeps the first in view, unless a later one `isGraver`. */

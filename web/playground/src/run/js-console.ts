@@ -1,5 +1,5 @@
 // The `console` of a JavaScript program, which prints as a browser's does.
-import { formatValue } from "./format-value.ts";
+import { formatValue } from "../../../inspector/live/format-value.ts";
 import type { OutputLine } from "./protocol.ts";
 
 /** `values` are what the text was made from, since an error among them knows its line. */
@@ -8,28 +8,30 @@ export type Print = (kind: OutputLine["kind"], text: string, values: unknown[]) 
 const MAX_TABLE_ROWS = 100;
 
 const isObject = (value: unknown): value is object => typeof value === "object" && value !== null;
-const asText = (value: unknown) => (typeof value === "symbol" ? "" : formatValue(value));
+/** A string that is printed by itself has no quotes. */
+const asPrinted = (value: unknown) => (typeof value === "string" ? value : formatValue(value));
+const asText = (value: unknown) => (typeof value === "symbol" ? "" : asPrinted(value));
 
 const SPECIFIERS: Record<string, (value: unknown) => string> = {
-  s: formatValue,
+  s: asPrinted,
   d: (value) => String(Number.parseInt(asText(value), 10)),
   i: (value) => String(Number.parseInt(asText(value), 10)),
   f: (value) => String(Number.parseFloat(asText(value))),
-  o: formatValue,
-  O: formatValue,
+  o: asPrinted,
+  O: asPrinted,
   c: () => "",
 };
 
 function format(values: unknown[]): string {
   const [first, ...rest] = values;
   if (typeof first !== "string" || rest.length === 0) {
-    return values.map((value) => formatValue(value)).join(" ");
+    return values.map(asPrinted).join(" ");
   }
   const filled = first.replace(/%([sdifoOc%])/g, (whole, letter) => {
     if (letter === "%") return "%";
     return rest.length > 0 ? SPECIFIERS[letter](rest.shift()) : whole;
   });
-  return [filled, ...rest.map((value) => formatValue(value))].join(" ");
+  return [filled, ...rest.map(asPrinted)].join(" ");
 }
 
 function formatTable(data: object, chosen?: string[]): string {
@@ -41,7 +43,7 @@ function formatTable(data: object, chosen?: string[]): string {
   const columns = chosen ?? [...new Set(rows.flatMap(({ cells }) => [...cells.keys()]))];
   const texts = rows.map(({ index, cells }) => [
     index,
-    ...columns.map((name) => (cells.has(name) ? formatValue(cells.get(name), 1) : "")),
+    ...columns.map((name) => (cells.has(name) ? formatValue(cells.get(name)) : "")),
   ]);
   const table = [["(index)", ...columns], ...texts];
   const widths = table[0].map((_, at) => Math.max(...table.map((row) => row[at].length)));

@@ -1,6 +1,6 @@
 // The shapes of a JavaScript program. A canvas ignores a colour that it cannot read and paints with
 // the last one, so a colour is checked as it is set, where the error has the program's line.
-import { formatValue } from "./format-value.ts";
+import { formatValue } from "../../../inspector/live/format-value.ts";
 import type { Shape } from "./painter.ts";
 
 // A canvas that has no other kind of context always gives this one.
@@ -34,7 +34,7 @@ export class JsShape implements Shape {
   set color(color: Shape["color"]) {
     if (color !== this.#color && !isColor(color)) {
       const advice = 'Use a CSS colour, such as "blue" or "#00ffff", or a number such as 0x00ffff.';
-      throw new TypeError(`${formatValue(color, 1)} is not a colour. ${advice}`);
+      throw new TypeError(`${formatValue(color)} is not a colour. ${advice}`);
     }
     this.#color = color;
   }

@@ -1,6 +1,7 @@
 // Runs one JavaScript module, and traces each of its faults to a line and a coroutine.
 import * as framewise from "framewise";
-import { formatValue } from "./format-value.ts";
+import { formatValue } from "../../../inspector/live/format-value.ts";
+import { shareRunner } from "../../../inspector/live/share.ts";
 import { begin, checkBusy, clock, crash, end, inspect, output, report, serve } from "./host.ts";
 import { type Importable, instrument, type Module, PROBES, type Probes } from "./instrument.ts";
 import { makeConsole } from "./js-console.ts";
@@ -45,23 +46,30 @@ const onError: framewise.RunnerOptions["onError"] = (error, handle, chain) => {
   const waits = chain.map(({ at }) => (at?.file === FILE ? at.line : undefined));
   const [name = handle?.name, ...outer] = chain.map((link) => link.name);
   const line = waits[0] ?? lineOf(error) ?? waits.find(Boolean);
-  report(`Unhandled error ${blame(name, outer)}: ${formatValue(error, 1)}`, line);
+  report(`Unhandled error ${blame(name, outer)}: ${formatValue(error)}`, line);
 };
 
 const onWarning: framewise.RunnerOptions["onWarning"] = (message, handle) => {
   output.write("warning", message, handle ? waitLines.get(handle) : undefined);
 };
 
-const createRunner: typeof framewise.createRunner = async (options) => {
-  runner = (await framewise.createRunner({ onError, onWarning, ...options })) as Noting;
+/** Makes a runner of the program's the one that the page shows. */
+function adopt<Made extends framewise.Runner>(made: Made): Made {
+  runner = made as Made & Noting;
   // A first note has the runner find the names of generator objects, as it does under `debug`.
   runner[NOTE](FILE, 1);
   waitLines.clear();
-  inspect(runner);
-  return runner;
-};
+  inspect(runner, shareRunner);
+  return made;
+}
 
-const modules = { framewise: { ...framewise, createRunner }, stage };
+const createRunner: typeof framewise.createRunner = async (options) =>
+  adopt(await framewise.createRunner({ onError, onWarning, ...options }));
+
+const createRunnerSync: typeof framewise.createRunnerSync = (options) =>
+  adopt(framewise.createRunnerSync({ onError, onWarning, ...options }));
+
+const modules = { framewise: { ...framewise, createRunner, createRunnerSync }, stage };
 
 const probes: Probes = {
   wait(line, value) {
@@ -146,5 +154,5 @@ serve({
   currentName: () => current()?.name,
   currentLine: () => currentLine,
   updates: () => runner?.frame ?? 0,
-  onUncaught: (thrown) => report(`Uncaught in main: ${formatValue(thrown, 1)}`, lineOf(thrown)),
+  onUncaught: (thrown) => report(`Uncaught in main: ${formatValue(thrown)}`, lineOf(thrown)),
 });
