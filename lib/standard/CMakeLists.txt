@@ -27,6 +27,7 @@ add_library(framewise_standard
   time/update.c
   # The recorder uses no private header of this layer, but is linked as part of it.
   ../trace/coroutines.c
+  ../trace/deadlocks.c
   ../trace/file.c
   ../trace/json.c
   ../trace/recorder.c

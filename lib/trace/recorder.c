@@ -261,6 +261,7 @@ static void free_trace(fw_trace *trace) {
     array_free(&trace->skips, sizeof(fw_skip_note), trace->allocator);
     array_free(&trace->slots, sizeof(fw_slot_note), trace->allocator);
     array_free(&trace->scopes, sizeof(fw_scope_note), trace->allocator);
+    array_free(&trace->deadlocks.slots, sizeof(uint32_t), trace->allocator);
     deallocate(trace->allocator, trace, sizeof *trace);
 }
 

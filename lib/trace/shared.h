@@ -51,6 +51,14 @@ typedef struct fw_skip_note {
     char name[40];
 } fw_skip_note;
 
+/// The cycles that the latest search for deadlocks found.
+typedef struct fw_deadlock_list {
+    fw_array slots;  ///< Of uint32_t: the slot indices of each cycle, and then an end mark.
+    uint32_t length; ///< How many of those are in use.
+    bool is_current; ///< Nothing has run or changed since the search.
+    bool is_written; ///< The recording has this list already.
+} fw_deadlock_list;
+
 /// What has happened since the latest record.
 typedef struct fw_tally {
     uint32_t starts, resumes, warnings;
@@ -81,6 +89,7 @@ struct fw_trace {
     fw_array slots;       ///< Of fw_slot_note, by slot index.
     fw_array scopes;      ///< Of fw_scope_note, by scope index.
     uint32_t next_sample; ///< The slot at which the next update's sampling begins.
+    fw_deadlock_list deadlocks;
     fw_tally tally;
     uint64_t record_end; ///< The length of the text up to the end of the latest record.
     uint64_t dropped_frames;
@@ -129,6 +138,17 @@ void fw__trace_write_warning(fw_trace *trace, fw_handle handle, const char *kind
 
 /// Warns, once, of a stack that is nearly full.
 void fw__trace_check_stack(fw_trace *trace, const fw_slot_info *slot, fw_coroutine_note *coroutine);
+
+// deadlocks.c
+
+/// Searches the whole runner, and brings `trace->deadlocks` up to date.
+void fw__trace_find_deadlocks(fw_trace *trace);
+
+/// Whether the sweep has found a change in a coroutine that is listed as deadlocked.
+bool fw__trace_deadlock_disturbed(const fw_trace *trace);
+
+/// Writes the list, unless the recording has it already.
+void fw__trace_write_deadlocks(fw_trace *trace);
 
 // sweep.c
 

@@ -1,9 +1,10 @@
 /// Finding the coroutines that wait for each other's end. It is a depth-first search along "cannot
 /// go on before that one has ended", with its path in an array, since awaits nest deeply.
-#include "../../base/memory.h"
 #include "../combinators/contest.h"
 
 #include <framewise/standard/dump.h>
+
+#include <string.h>
 
 /// What the search knows of one slot.
 typedef struct cycle_mark {
@@ -61,10 +62,11 @@ static void search_from(cycle_search *search, fw_handle start) {
 bool fw_inspect_deadlocks(const fw_runner *runner, fw_deadlock_visitor *visit, void *user) {
     uint32_t slots = fw_inspect_runner(runner).slots;
     if (slots == 0) return true;
-    fw_allocator allocator = fw_runner_allocator(runner);
     size_t size = slots * (sizeof(fw_handle) + sizeof(cycle_mark));
-    fw_handle *path = allocate_zeroed(allocator, size);
+    // From the pool, because a trace searches in every update.
+    fw_handle *path = fw_runner_take_block((fw_runner *)runner, size);
     if (!path) return false;
+    memset(path, 0, size);
 
     cycle_search search = {runner, visit, user, (void *)(path + slots), path, 0, 0};
     // `fw_frame_of` asks the active runner.
@@ -74,6 +76,6 @@ bool fw_inspect_deadlocks(const fw_runner *runner, fw_deadlock_visitor *visit, v
         search_from(&search, slot.handle);
     }
     fw_runner_activate(before);
-    deallocate(allocator, path, size);
+    fw_runner_give_block_back((fw_runner *)runner, path, size);
     return true;
 }

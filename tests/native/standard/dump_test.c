@@ -125,12 +125,15 @@ TEST(dump_says_what_it_lacks) {
     CHECK(!fw_dump(runner, NULL));
     CHECK_MISUSE("fw_dump", "the destination is NULL");
     fw_start(guard());
-    for (size_t granted = 0; granted < 2; granted++) {
-        memset(&dumped, 0, sizeof dumped);
-        refuse_memory(granted, 1);
-        CHECK(!fw_dump_to(runner, collect, NULL));
-        CHECK_CONTAINS(dumped.start, "out of memory: the rest is missing\n");
-    }
+    memset(&dumped, 0, sizeof dumped);
+    refuse_memory(0, 1);
+    CHECK(!fw_dump_to(runner, collect, NULL));
+    CHECK_CONTAINS(dumped.start, "out of memory: the rest is missing\n");
+
+    // With this many slots, the search for deadlocks needs more than the pool keeps.
+    for (int i = 0; i < 4000; i++) fw_start(fw_delay(1));
+    refuse_memory(1, 1);
+    CHECK(!fw_dump_to(runner, collect, NULL));
 }
 
 // Deadlocks

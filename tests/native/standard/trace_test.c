@@ -374,6 +374,27 @@ TEST(each_update_is_handed_over_as_it_ends_unless_flushing_is_off) {
     CHECK_INT(occurrences("\"dt\""), 3);
 }
 
+static FW_COROUTINE(joins_in_an_all, (const fw_handle *, other)) {
+    FW_ALL(fw_join_task(*other, 0), fw_delay(9));
+}
+
+TEST(deadlocks_are_listed_at_first_and_then_whenever_they_change) {
+    static fw_handle a, b;
+    fw_trace *trace = record((fw_trace_options){0});
+    CHECK_CONTAINS(text, "\"cycles\":[]");
+    forget_text();
+    fw_start(spinner());
+    a = fw_start(joins_in_an_all(&b));
+    b = fw_start(joins_in_an_all(&a));
+    update(5);
+    CHECK_INT(occurrences("\"cycles\""), 1);
+    CHECK_CONTAINS(text, "\"cycles\":[[1,3,2,5]]");
+    forget_text();
+    fw_scope_stop(FW_ROOT_SCOPE);
+    finish(trace);
+    CHECK_CONTAINS(text, "\"cycles\":[]");
+}
+
 TEST(a_long_recording_takes_no_more_memory_than_a_short_one) {
     if (!can_warm_up()) return;
     fw_trace *trace = record((fw_trace_options){0});

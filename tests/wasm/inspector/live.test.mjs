@@ -1,5 +1,6 @@
 // From a real runner, through the probe and the port, into the history.
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import {
   all,
@@ -7,6 +8,7 @@ import {
   createRunner,
   fork,
   named,
+  race,
   spawn,
   waitForFrames,
   waitForSeconds,
@@ -14,7 +16,7 @@ import {
 import { shareRunner } from "framewise/inspector";
 import { chaos, seeded } from "./support/chaos.mjs";
 import internals from "./support/internals.mjs";
-import { slotsOf, watchRunner } from "./support/watch.mjs";
+import { HeldPort, slotsOf, watchRunner } from "./support/watch.mjs";
 
 const { HISTORY_LIMITS, idFromBigInt, lanesOf, subjectOf, treeRows, waitPlaceOf, warningsOf } =
   internals;
@@ -298,6 +300,75 @@ test("a cycle of joins is a warning until one of them is stopped, and a chain is
   ]);
   handles[2].stop();
   assert.deepEqual(messages(), []);
+});
+
+/** The names in each deadlock, as the inspector warns of them and as the dump lists them. */
+function deadlocksSeen(runner, world) {
+  const warned = warningsOf(world, 0).filter(({ kind }) => kind === "deadlock");
+  const dumped = runner.dump().match(/(?<=^deadlock: ).*/gm) ?? [];
+  return {
+    inspector: warned.map(({ message }) =>
+      message.match(/: (.*)\. None/)[1].split(/(?:, which)? waits for /),
+    ),
+    dump: dumped.map((line) => line.split(" -> ").map((entry) => entry.replace(/ #.*/, ""))),
+  };
+}
+
+/** Starts `a`, which waits for `b` among other things, and `b`, which waits for `a`. */
+function startCycle(runner, combine) {
+  const first = runner.start(function* a() {
+    yield combine([second, waitForSeconds(0.1)]);
+  });
+  const second = runner.start(function* b() {
+    yield first;
+  });
+  return second;
+}
+
+test("a cycle through an all is a warning, as it is in the dump, and one through a race is not", async (t) => {
+  const { runner, link, update } = await watchRunner(t);
+  startCycle(runner, race);
+  assert.deepEqual(deadlocksSeen(runner, update()), { inspector: [], dump: [] });
+  const b = startCycle(runner, all);
+  const { inspector, dump } = deadlocksSeen(runner, update(20));
+  assert.deepEqual(inspector, dump);
+  assert.deepEqual(
+    dump.map((names) => [names[0], ...names.slice(-2)]),
+    [["a", "b", "a"]],
+  );
+
+  link.history.trim({ records: 3, events: Infinity });
+  const saved = await internals.openRecording(internals.saveRecording(link.history));
+  assert.deepEqual(deadlocksSeen(runner, saved.at(saved.lastFrame)).inspector, dump);
+  b.stop();
+  assert.deepEqual(deadlocksSeen(runner, update(0)).dump, []);
+  assert.deepEqual(deadlocksSeen(runner, update()).inspector, []);
+});
+
+test("in a large runner a deadlock shows within a few frames, and its end at once", async (t) => {
+  const { runner, update } = await watchRunner(t);
+  for (let i = 0; i < 13_000; i++) runner.start(waitForSeconds(100));
+  update();
+  const b = startCycle(runner, all);
+  assert.equal(deadlocksSeen(runner, update(4)).inspector.length, 1);
+  b.stop();
+  assert.deepEqual(deadlocksSeen(runner, update()).inspector, []);
+});
+
+test("an inspector from another build refuses the runner, and leaves it working", async (t) => {
+  const runner = await createRunner();
+  t.after(() => runner.dispose());
+  const path = new URL(import.meta.resolve("framewise/inspector"));
+  const [before, recorder, rest] = (await readFile(path, "utf8")).split(/(AGFzbQ[\w+/=]+)/);
+  const other = atob(recorder).replace(/_[\da-f]{6}/g, "_zzzzzz");
+  const { shareRunner } = await import(
+    `data:text/javascript,${encodeURIComponent(before + btoa(other) + rest)}`
+  );
+  assert.throws(() => shareRunner(runner, new HeldPort()), /different versions of Framewise/);
+  const handle = runner.start(brief);
+  runner.update(1);
+  runner.update(1);
+  assert.equal(handle.status, "done");
 });
 
 test("in a crowd, what a sample is trusted for is true", async (t) => {

@@ -62,6 +62,23 @@ test("a recording in version 2 of the format opens, and is saved with nothing lo
   assert.deepEqual(reopened.records, history.records);
 });
 
+test("a recording that lists no deadlocks still shows its cycle of joins, also once saved", async () => {
+  const history = await open(await readFile(new URL("fixtures/version-2.json", import.meta.url)));
+  for (const each of [history, await openRecording(saveRecording(history))]) {
+    const [{ message }] = warningsOf(each.at(20), 0);
+    assert.match(message, /^A deadlock: alice waits for bob, which waits for alice/);
+  }
+});
+
+test("a list of deadlocks that is malformed, or names no slot, is damage", async () => {
+  for (const cycles of [[[0, 99]], [[]], [0], [[-1]], undefined]) {
+    const trace = JSON.parse(fixture);
+    const event = { ph: "i", cat: "deadlocks", name: "deadlocks", ts: 0, args: { cycles } };
+    trace.traceEvents.splice(60, 0, event);
+    await assert.rejects(open(JSON.stringify(trace)), refusal("damaged"));
+  }
+});
+
 // Framewise 0.1.0 saved these two of one program, without and with its `exactTime`. In five updates
 // of 0.25 s, a gun waits 0.1 s at a time, a tween lasts 0.6 s, and the host runs the fixed phase.
 for (const [timers, gunRuns, tweenEnd] of [

@@ -1,3 +1,4 @@
+// The records that the inspector keeps, and the state of the runner at any frame among them.
 import { generationOf, type Id, indexOf } from "./handle.ts";
 import {
   CHANGE_LENGTH,
@@ -16,7 +17,8 @@ export const HISTORY_LIMITS = { records: 600, events: 300_000 };
 /** Twenty numbers of a record's changes take about as much room as one event. */
 function weigh(record: TraceRecord): number {
   const { starts, samples, ends, resumes, scopes, skips, warnings, changes } = record;
-  const lists = [starts, samples, ends, resumes, scopes, skips, warnings];
+  const lists: unknown[][] = [starts, samples, ends, resumes, scopes, skips, warnings];
+  lists.push(record.deadlocks ?? []);
   return lists.reduce((sum, list) => sum + list.length, Math.ceil(changes.length / 20));
 }
 

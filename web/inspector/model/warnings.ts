@@ -1,4 +1,5 @@
-import { deadlocksOf } from "./deadlocks.ts";
+// The warnings that apply at one moment: those that were recorded, and those that the slots imply.
+import { deadlocksInOldRecording } from "./old-deadlocks.ts";
 import { HOLDING, KEPT, type Warning } from "./records.ts";
 import type { World } from "./world.ts";
 
@@ -30,7 +31,7 @@ const HELD = {
   message: "It has ended, but its frame still holds the outcome back. Release the frame.",
 };
 
-/** These follow from the slots themselves, so they go away once the frame is released. */
+/** Custom frames that have held an outcome too long. The warning goes once they release it. */
 function heldOutcomes(world: World, oldestFrame: number): Warning[] {
   const found = new Map<string, Warning>();
   for (let index = 0, left = world.counts[KEPT]; left > 0; index++) {
@@ -57,7 +58,7 @@ function describeRing(names: string[]): string {
   return `A deadlock: ${names[0]} waits for ${chain}. None can go on until one is stopped.`;
 }
 
-/** When the last of a ring's waits began, if that is known, and otherwise the present. */
+/** The frame in which the last wait of a cycle began. If that is unknown, the present frame. */
 function frameOfClosing(world: World, ring: number[]): number {
   const beginnings = ring.map((index) => {
     const sample = world.sample(index);
@@ -70,7 +71,7 @@ function frameOfClosing(world: World, ring: number[]): number {
 
 function deadlocks(world: World): Warning[] {
   const found = new Map<string, Warning>();
-  for (const ring of deadlocksOf(world)) {
+  for (const ring of world.deadlocks ?? deadlocksInOldRecording(world)) {
     const first = world.tenant(ring[0]);
     if (!first) continue;
     const message = describeRing(ring.map((index) => world.tenant(index)?.name || "(unnamed)"));

@@ -1,3 +1,4 @@
+// The state of a runner at one moment, which every view draws from.
 import { generationOf, type Id, indexOf } from "./handle.ts";
 import {
   CHANGE_LENGTH,
@@ -39,11 +40,13 @@ export class World {
   /** The latest update, and the resumes that it lists. */
   update?: Update;
   resumes: Resume[] = [];
-  /** Another object whenever a coroutine may have come or gone. */
+  /** Replaced by a new object whenever a coroutine may have started or ended. */
   roster: object = {};
   growth?: { frame: number; from: number };
   /** The latest of each kind for each coroutine name, oldest first. */
   warnings = new Map<string, Warning>();
+  /** The slots of each cycle that the runner has found. An older recording has no such list. */
+  deadlocks?: number[][];
   /** The latest for each scope index, oldest first. */
   skips = new Map<number, Skip>();
 
@@ -95,7 +98,7 @@ export class World {
     return this.#ofTenant(this.#samples, index);
   }
 
-  /** In a crowd, coroutines take turns to be sampled, so an earlier sample may be true no longer. */
+  /** A large runner samples only some coroutines in a frame, so an earlier sample may be outdated. */
   isCurrent(sample: Sample): boolean {
     return !this.summary.partial || sample.frame === this.summary.frame;
   }
@@ -154,6 +157,7 @@ export class World {
       this.update = record.update;
       this.resumes = record.resumes;
     }
+    this.deadlocks = record.deadlocks ?? this.deadlocks;
     if (record.starts.length) this.roster = {};
     for (const start of record.starts) this.#addStart(start);
     for (const sample of record.samples) this.#samples[sample.index] = sample;
@@ -195,6 +199,7 @@ export class World {
       scopes: [...this.#scopes.values()],
       skips: [...this.skips.values()],
       warnings: [...this.warnings.values()],
+      deadlocks: this.deadlocks,
     };
   }
 

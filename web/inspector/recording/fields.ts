@@ -1,3 +1,4 @@
+// Reads and checks the members of a recording's events, and names the ways in which a file can fail.
 import type { Id } from "../model/handle.ts";
 
 /** The version of the format that is written, and the newest that can be read. */
@@ -51,6 +52,12 @@ export const id = getter<Id>(
 export const numbers = getter<number[]>(
   "a list of 32-bit numbers",
   (value) => Array.isArray(value) && value.every((item) => isCount(item) && item < 2 ** 32),
+);
+export const cycles = getter<number[][]>(
+  "a list of lists of slots",
+  (value) =>
+    Array.isArray(value) &&
+    value.every((cycle) => Array.isArray(cycle) && cycle.length > 0 && cycle.every(isCount)),
 );
 
 export function optional<T>(get: (fields: Fields, key: string) => T, fields: Fields, key: string) {

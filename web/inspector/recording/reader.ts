@@ -1,3 +1,4 @@
+// Turns a recording's events into records. A record is all the events up to a "slots" event.
 import {
   CHANGE_LENGTH,
   type DroppedFrames,
@@ -10,6 +11,7 @@ import * as read from "./events.ts";
 import {
   BadField,
   count,
+  cycles,
   type Fields,
   isFields,
   numbers,
@@ -59,6 +61,7 @@ export class RecordReader {
     else if (cat === "scope") scopes.push(read.readScope(event, args()));
     else if (cat === "skip") skips.push(read.readSkip(event, args()));
     else if (cat === "warning") warnings.push(read.readWarning(event, args()));
+    else if (cat === "deadlocks") this.#pending.deadlocks = cycles(args(), "cycles");
     else if (cat === "update" && ph === "X") this.#pending.update = read.readUpdate(event, args());
     else if (cat === "dropped") this.#addDroppedFrames(args());
     else if (cat === "limit" || cat === "cut") this.ending = cat;
@@ -84,6 +87,7 @@ export class RecordReader {
     for (const events of [record.starts, record.samples, record.ends]) {
       for (const { index } of events) this.#checkSlot(index);
     }
+    for (const index of record.deadlocks?.flat() ?? []) this.#checkSlot(index);
     for (const undated of [...record.samples, ...record.skips, ...record.warnings]) {
       if (undated.frame === read.RECORD_FRAME) undated.frame = frame;
     }
@@ -93,7 +97,7 @@ export class RecordReader {
     return record;
   }
 
-  /** Further samples only tell more of a frame. Anything else has happened after it. */
+  /** Marks a record as coming after its frame, unless it only adds samples of that frame. */
   #place({ summary, update, changes, starts, ends, resumes, scopes, skips }: TraceRecord): void {
     if (!update && summary.frame === this.#updated.frame) {
       const happened = [changes, starts, ends, resumes, scopes, skips].some((list) => list.length);

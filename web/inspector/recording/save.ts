@@ -1,8 +1,8 @@
+// Writes a history in the format of lib/trace. The runner's own text cannot simply be kept, because
+// the beginning of a history may have been trimmed away.
 import type { History } from "../model/history.ts";
 import type { CoroutineEvent, Totals, TraceRecord } from "../model/records.ts";
 import { VERSION } from "./fields.ts";
-
-// The twin of lib/trace, for a history whose beginning may have been trimmed away.
 
 function event(ph: string, cat: string, name: string, ts: number, rest: object): object {
   return { pid: 1, tid: 1, ph, cat, name, ts, ...rest };
@@ -44,6 +44,9 @@ function* runnerEvents(record: TraceRecord): Generator<object> {
   }
   for (const { kind, ...args } of record.warnings)
     yield event("i", "warning", kind, time, { args });
+  if (record.deadlocks) {
+    yield event("i", "deadlocks", "deadlocks", time, { args: { cycles: record.deadlocks } });
+  }
   if (record.update) {
     const { time: began, duration, dt, resumes } = record.update;
     const resumesDropped = Math.max(resumes - record.resumes.length, 0) || undefined;

@@ -1,3 +1,6 @@
+// Only for stored recordings that have no "deadlocks" event. A runner finds its own deadlocks
+// (lib/standard/debug/deadlock.c), and a recording lists them. Older files give only the one
+// coroutine that each awaits or joins, so they can show no cycle that leads through an `all`.
 import { FREE } from "./records.ts";
 import type { World } from "./world.ts";
 
@@ -7,7 +10,7 @@ function awaitedBy(world: World, index: number): number {
 }
 
 /** Each ring of coroutines that wait for one another, as slots, beginning with the lowest. */
-export function deadlocksOf(world: World): number[][] {
+export function deadlocksInOldRecording(world: World): number[][] {
   const rings: number[][] = [];
   // Which walk reached each slot, from 1. A walk that meets its own trail has gone round a ring.
   const walks = new Uint32Array(world.slots);
