@@ -1,6 +1,5 @@
 add_library(framewise_core
   base/pool.c
-  core/active.c
   core/await.c
   core/cleanup.c
   core/drive.c

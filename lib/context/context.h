@@ -71,9 +71,6 @@ stack_counts fw__stacks_count(const stack_pool *stacks);
 /// Makes a pool that has no stacks yet take them from `supplier`, if this back end can.
 bool fw__stacks_supply(stack_pool *stacks, const fw_allocator *supplier);
 
-/// For tests: acts as on a kernel with no MADV_GUARD_INSTALL, and room for so many guards.
-void fw__stacks_limit_guards(stack_pool *stacks, size_t guards);
-
 /// A stack of at least `size` bytes, or of the pool's default size for 0. NULL if there is none.
 stack *fw__stack_take(stack_pool *stacks, size_t size);
 void fw__stack_give_back(stack_pool *stacks, stack *taken);

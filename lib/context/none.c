@@ -34,10 +34,6 @@ bool fw__stacks_supply(stack_pool *stacks, const fw_allocator *supplier) {
     return false;
 }
 
-void fw__stacks_limit_guards(stack_pool *stacks, size_t guards) {
-    (void)stacks, (void)guards;
-}
-
 stack *fw__stack_take(stack_pool *stacks, size_t size) {
     (void)stacks, (void)size;
     return NULL;

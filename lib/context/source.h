@@ -125,6 +125,13 @@ typedef struct stack_source {
     unsigned next_colour;
 } stack_source;
 
+struct stack_pool {
+    stack_class usual; ///< Of the default size, and first in the list of classes.
+    size_t in_use, idle, bound;
+    size_t fewest_idle; ///< Since the last trim.
+    stack_source source;
+};
+
 void fw__source_init(stack_source *source, const fw_allocator *allocator);
 
 /// A stack that takes no memory until it is touched, or NULL.

@@ -17,13 +17,6 @@ enum {
     IDLE_HARD_FACTOR = 16,
 };
 
-struct stack_pool {
-    stack_class usual; ///< Of the default size, and first in the list of classes.
-    size_t in_use, idle, bound;
-    size_t fewest_idle; ///< Since the last trim.
-    stack_source source;
-};
-
 /// The size that serves a request, or 0 if none can.
 static size_t served_size(const stack_pool *stacks, size_t size) {
     if (size > SIZE_MAX / 4) return 0;
@@ -88,11 +81,6 @@ bool fw__stacks_supply(stack_pool *stacks, const fw_allocator *supplier) {
 #else
     return true;
 #endif
-}
-
-void fw__stacks_limit_guards(stack_pool *stacks, size_t guards) {
-    stacks->source.lacks_guard_pages = true;
-    stacks->source.protections_left = guards;
 }
 
 static stack_class *class_for(stack_pool *stacks, size_t size) {

@@ -1,8 +1,7 @@
-/// The runner itself: making and destroying it, and the update, which is a short list of calls into
-/// the scheduler and the extensions. Nothing in the core depends on this file.
+/// The runner itself: making, activating and destroying it, and the update, which is a short list
+/// of calls into the scheduler and the extensions. Nothing in the core depends on this file.
 #include "../base/checkers.h"
 #include "../base/dump_words.h"
-#include "active.h"
 #include "cleanup.h"
 #include "drive.h"
 #include "forks.h"
@@ -17,6 +16,61 @@
 #include <stdlib.h>
 
 enum { DEFAULT_MAX_WAKES = 100000, DEFAULT_POOLED_STACKS = 1024 };
+
+// Which runner is active
+
+#ifdef _MSC_VER
+// In the two-file build, <intrin.h> would come before Wine's <windows.h> and clash with it.
+long _InterlockedExchange(long volatile *target, long value);
+#pragma intrinsic(_InterlockedExchange)
+#endif
+
+/// Another thread may have destroyed the runner that was active before, so only a list of the whole
+/// process's runners can say whether it exists. The lock is held for one walk at most.
+static list_node living_runners = {&living_runners, &living_runners};
+static volatile long living_lock;
+
+static void lock_living(void) {
+    while (FW_SWAP_(&living_lock, 1)) continue;
+}
+
+static void unlock_living(void) {
+    (void)FW_SWAP_(&living_lock, 0);
+}
+
+static void remember_runner(fw_runner *runner) {
+    lock_living();
+    list_append(&living_runners, &runner->living);
+    unlock_living();
+}
+
+/// If it is the active one, the one that was active before it takes its place.
+static void forget_runner(fw_runner *runner) {
+    lock_living();
+    list_remove(&runner->living);
+    fw_runner *before = runner->active_before, *successor = NULL;
+    for (list_node *node = living_runners.next; node != &living_runners; node = node->next) {
+        fw_runner *each = CONTAINER_OF(node, fw_runner, living);
+        if (each == before) successor = each;
+        if (each->active_before == runner) each->active_before = each == before ? NULL : before;
+    }
+    unlock_living();
+    site_replace_active(runner, successor);
+}
+
+fw_runner *fw_runner_activate(fw_runner *runner) {
+    fw_runner *before = here()->active;
+    // Inside a runner's call, what was active comes back by itself as that call ends.
+    if (runner && runner != before && here()->kind == SITE_HOST) runner->active_before = before;
+    site_activate(runner);
+    // The next coroutine must get its turn from the scheduler, which activates its runner again.
+    if (here()->runner) queue_forbid_handoffs(&here()->runner->queue);
+    return before;
+}
+
+fw_runner *fw_runner_active(void) {
+    return here()->active;
+}
 
 // Making and destroying
 
@@ -71,7 +125,7 @@ fw_runner *fw_runner_create(const fw_runner_options *options) {
     list_init(&runner->postponed_coros);
     list_init(&runner->postponed_groups);
     fw__group_init(&runner->root, runner, NULL);
-    fw__remember_runner(runner);
+    remember_runner(runner);
     if (here()->kind == SITE_HOST) fw_runner_activate(runner);
     return runner;
 }
@@ -124,7 +178,7 @@ static void free_if_unused(fw_runner *runner) {
 void fw_runner_destroy(fw_runner *runner) {
     if (!runner || !fw_runner_may_update(runner, __func__)) return;
     site_call(runner, NULL, SITE_HOOK, end_everything, runner);
-    fw__forget_runner(runner);
+    forget_runner(runner);
 
     fw_allocator allocator = runner->pool.allocator;
     fw__stacks_destroy(runner->stacks);

@@ -309,7 +309,7 @@ struct fw_runner {
     uint64_t forks;
     const stack *returned_stack; ///< That of the body whose return is being seen through.
 
-    // See active.c.
+    // See "Which runner is active" in runner.c.
     list_node living;
     FW_ATOMIC_(fw_runner *) active_before;
 

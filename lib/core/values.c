@@ -1,6 +1,5 @@
-/// The calls on plain values, which need no runner: hashing a handle, naming a status, and adding
-/// to a sum that keeps its precision as it grows.
-#include "../base/sum.h"
+/// The calls on plain values, which need no runner: hashing a handle, and naming a status.
+#include <framewise/core/base.h>
 
 uint64_t fw_handle_hash(fw_handle handle) {
     // The finishing step of SplitMix64: no two ids collide.
@@ -17,8 +16,4 @@ const char *fw_status_name(fw_status status) {
         [FW_CLOSED] = "FW_CLOSED",   [FW_MISUSE] = "FW_MISUSE",
     };
     return (size_t)status < sizeof names / sizeof *names ? names[status] : "unknown status";
-}
-
-fw_sum fw_sum_add(fw_sum sum, double term) {
-    return sum_add(sum, term);
 }

@@ -21,16 +21,8 @@ static void note_cycle(void *trace, const fw_handle *cycle, size_t count) {
     append_to_deadlocks(trace, END_OF_CYCLE);
 }
 
-void fw__trace_find_deadlocks(fw_trace *trace) {
-    fw_deadlock_list *list = &trace->deadlocks;
-    uint32_t length_before = list->length;
-    list->length = 0;
-    list->is_current = true;
-    if (!fw_inspect_deadlocks(trace->runner, note_cycle, trace)) trace->out_of_memory = true;
-    if (list->length != length_before) list->is_written = false;
-}
-
-bool fw__trace_deadlock_disturbed(const fw_trace *trace) {
+/// Whether the sweep has found a change in a coroutine that is listed as deadlocked.
+static bool is_disturbed(const fw_trace *trace) {
     const uint32_t *slots = trace->deadlocks.slots.items;
     const fw_slot_note *notes = trace->slots.items;
     for (uint32_t i = 0; i < trace->deadlocks.length; i++) {
@@ -39,10 +31,18 @@ bool fw__trace_deadlock_disturbed(const fw_trace *trace) {
     return false;
 }
 
-void fw__trace_write_deadlocks(fw_trace *trace) {
+void fw__trace_sweep_deadlocks(fw_trace *trace, bool anything_changed, bool is_time) {
     fw_deadlock_list *list = &trace->deadlocks;
     fw_json *json = &trace->json;
-    if (list->is_written) return;
+    if (anything_changed) list->is_current = false;
+    if (!list->is_current && (is_time || is_disturbed(trace))) {
+        uint32_t length_before = list->length;
+        list->length = 0;
+        list->is_current = true;
+        if (!fw_inspect_deadlocks(trace->runner, note_cycle, trace)) trace->out_of_memory = true;
+        if (list->length != length_before) list->is_written = false;
+    }
+    if (list->is_written || trace->out_of_memory) return;
     list->is_written = true;
     // No index is as large as the count of notes, and a cycle's brackets take two more bytes.
     uint64_t item_size = fw__json_count_size(trace->slots.count) + 2;

@@ -141,14 +141,8 @@ void fw__trace_check_stack(fw_trace *trace, const fw_slot_info *slot, fw_corouti
 
 // deadlocks.c
 
-/// Searches the whole runner, and brings `trace->deadlocks` up to date.
-void fw__trace_find_deadlocks(fw_trace *trace);
-
-/// Whether the sweep has found a change in a coroutine that is listed as deadlocked.
-bool fw__trace_deadlock_disturbed(const fw_trace *trace);
-
-/// Writes the list, unless the recording has it already.
-void fw__trace_write_deadlocks(fw_trace *trace);
+/// Searches if `is_time`, or if a known deadlock may have been broken. Writes a list that is new.
+void fw__trace_sweep_deadlocks(fw_trace *trace, bool anything_changed, bool is_time);
 
 // sweep.c
 

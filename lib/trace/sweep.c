@@ -191,22 +191,13 @@ static void sweep_slots(sweep *pass) {
     trace->just_updated = pass->kind == FW_RECORD_UPDATE;
 }
 
-/// The search looks at every slot, so a large runner has one for each round of its stripes. A
-/// deadlock that may have been broken is looked at immediately.
-static void sweep_deadlocks(const sweep *pass) {
-    fw_trace *trace = pass->trace;
-    if (pass->changes || trace->tally.resumes) trace->deadlocks.is_current = false;
-    bool is_time = pass->thorough || (pass->kind == FW_RECORD_UPDATE && pass->stripe == 0) ||
-                   fw__trace_deadlock_disturbed(trace);
-    if (is_time && !trace->deadlocks.is_current) fw__trace_find_deadlocks(trace);
-    if (!trace->out_of_memory) fw__trace_write_deadlocks(trace);
-}
-
 void fw__trace_record(fw_trace *trace, fw_record_kind kind) {
     sweep pass = {.trace = trace, .kind = kind, .runner = fw_inspect_runner(trace->runner)};
     if (!fw__trace_note(trace, &trace->slots, sizeof(fw_slot_note), pass.runner.slots)) return;
     sweep_slots(&pass);
-    sweep_deadlocks(&pass);
+    // The search looks at every slot, so a large runner has one for each round of its stripes.
+    bool is_time = pass.thorough || (kind == FW_RECORD_UPDATE && pass.stripe == 0);
+    fw__trace_sweep_deadlocks(trace, pass.changes || trace->tally.resumes, is_time);
     fw_scope_note *scopes = trace->scopes.items;
     for (size_t i = 0; kind != FW_RECORD_LAST && i < trace->scopes.count; i++) {
         if (scopes[i].scope.id) sweep_scope(trace, &scopes[i]);

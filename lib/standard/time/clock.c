@@ -6,7 +6,7 @@
 fw_sum fw__project(fw_sum base, fw_sum from, fw_sum to, double factor, double bound) {
     double span = to.whole - from.whole;
     if (factor == 1 && fabs(span) <= FLT_MAX) {
-        return sum_add((fw_sum){base.whole + span, base.fraction}, to.fraction - from.fraction);
+        return fw_sum_add((fw_sum){base.whole + span, base.fraction}, to.fraction - from.fraction);
     }
     if (fabs(span) > FLT_MAX || factor > FLT_MAX) {
         return fw_sum_add(base, bounded(fw_sum_difference(to, from) * factor, bound));

@@ -11,7 +11,6 @@
 
 #include "../../base/hints.h"
 #include "../../base/list.h"
-#include "../../base/sum.h"
 #include "timer_queue.h"
 
 /// How far past the end of an update a deadline is still served in it. It absorbs the rounding in
@@ -33,7 +32,7 @@ static inline double bounded(double span, double bound) {
 
 /// The moment `span` after `moment`. An infinite span gives one that never comes.
 static ALWAYS_INLINE fw_sum fw__moment_after(fw_sum moment, double span) {
-    return sum_add(moment, bounded(span, FARTHEST_DEADLINE));
+    return fw_sum_add(moment, bounded(span, FARTHEST_DEADLINE));
 }
 
 /// `base + (to - from) * factor`, as precise after years as after seconds.

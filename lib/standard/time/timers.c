@@ -209,7 +209,7 @@ static void take_due(fw_clock *clock, fw_sum limit) {
 }
 
 static void take_all_due(fw_source *source) {
-    fw_sum limit = sum_add(source->clock.now, FW_CLOCK_TIE);
+    fw_sum limit = fw_sum_add(source->clock.now, FW_CLOCK_TIE);
     for (fw_clock *clock; (clock = earliest_clock(source, limit));) take_due(clock, limit);
 }
 
@@ -217,7 +217,7 @@ bool fw__find_next_moment(fw_sources *sources) {
     fw_source *seconds = &sources->seconds;
     update_agenda(seconds);
     if (!fw__first_due(seconds->clock.tree)) {
-        const fw_clock *clock = earliest_clock(seconds, sum_add(sources->until, FW_CLOCK_SLACK));
+        const fw_clock *clock = earliest_clock(seconds, fw_sum_add(sources->until, FW_CLOCK_SLACK));
         if (!clock) return false;
         fw__sources_move(sources, clock->proxy.entry.key);
     }

@@ -1,5 +1,5 @@
 /// Ways for tests to reach states that would otherwise take too long, or another machine. They use
-/// the core's private headers, and the last needs a function that a shared library hides.
+/// the library's private structs.
 #ifndef FRAMEWISE_TESTS_TESTING_H
 #define FRAMEWISE_TESTS_TESTING_H
 
@@ -7,6 +7,7 @@
 
 // The core's parameters are named like the harness's globals.
 FW_IGNORE_WARNING_("-Wshadow")
+#include "../context/source.h"
 #include "state.h"
 
 /// Sets the generation that the next tenant of a free slot will have.
@@ -14,9 +15,12 @@ static inline void set_generation(fw_runner *of, uint32_t free_index, uint32_t g
     slots_at(&of->slots, free_index)->generation = generation;
 }
 
+#ifndef BACK_END_NONE
 /// Makes a new runner act as on a kernel with no MADV_GUARD_INSTALL and room for so many guards.
 static inline void pretend_old_kernel(fw_runner *of, size_t guards) {
-    fw__stacks_limit_guards(of->stacks, guards);
+    of->stacks->source.lacks_guard_pages = true;
+    of->stacks->source.protections_left = guards;
 }
+#endif
 
 #endif

@@ -78,7 +78,22 @@ typedef struct fw_sum {
 } fw_sum;
 
 /// Adds a finite term of either sign.
-fw_sum fw_sum_add(fw_sum sum, double term);
+static inline fw_sum fw_sum_add(fw_sum sum, double term) {
+    // `trunc` would bring in libm. From 2^52 on, every double is an integer.
+    double whole = term > -0x1p52 && term < 0x1p52 ? (double)(int64_t)term : term;
+    sum.whole += whole;
+    sum.fraction += term - whole;
+    if (sum.fraction < 0) {
+        sum.fraction += 1;
+        sum.whole -= 1;
+    }
+    // Not an `else`: a tiny negative fraction has just been rounded to 1.
+    if (sum.fraction >= 1) {
+        sum.fraction -= 1;
+        sum.whole += 1;
+    }
+    return sum;
+}
 
 /// `later - earlier`.
 static inline double fw_sum_difference(fw_sum later, fw_sum earlier) {
