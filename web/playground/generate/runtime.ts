@@ -23,6 +23,7 @@ const SETTINGS = {
   DYNAMIC_EXECUTION: 0,
   // Each of these would be one more system library to build on a new machine.
   AUTO_NATIVE_LIBRARIES: 0,
+  DEFAULT_TO_CXX: 0,
   EXPORTED_RUNTIME_METHODS: "HEAPU8,UTF8ToString,loadDynamicLibrary,setDylinkStackLimits",
 };
 
