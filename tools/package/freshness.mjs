@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { link, mkdir, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
+import { readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import { withLock } from "../toolchain/lock.mjs";
 import { root } from "../toolchain/paths.mjs";
 import { workFolder } from "./output.mjs";
 
@@ -44,40 +44,8 @@ export async function unlessFresh(name, sources, build, outputs) {
   await writeFile(stamp, wanted);
 }
 
-/** @param {string} lock */
-async function isAbandoned(lock) {
-  try {
-    process.kill(Number(await readFile(lock, "utf8")), 0);
-    return false;
-  } catch (error) {
-    return /** @type {NodeJS.ErrnoException} */ (error).code === "ESRCH";
-  }
-}
-
 /**
  * Runs `work` while no other build of the package does.
  * @param {() => Promise<unknown>} work
  */
-export async function exclusively(work) {
-  const lock = join(workFolder, "lock");
-  const claim = `${lock}.${process.pid}`;
-  await mkdir(workFolder, { recursive: true });
-  await writeFile(claim, String(process.pid));
-  // A link appears with its contents already in it, and not at all if the name is taken.
-  for (;;) {
-    try {
-      await link(claim, lock);
-      break;
-    } catch (error) {
-      if (/** @type {NodeJS.ErrnoException} */ (error).code !== "EEXIST") throw error;
-      if (await isAbandoned(lock)) await rm(lock, { force: true });
-      else await sleep(200);
-    }
-  }
-  await rm(claim);
-  try {
-    await work();
-  } finally {
-    await rm(lock, { force: true });
-  }
-}
+export const exclusively = (work) => withLock(join(workFolder, "lock"), work);

@@ -2,11 +2,15 @@ import { readFile, rm, writeFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
 import { findEmscripten } from "./emscripten.mjs";
+import { withLock } from "./lock.mjs";
 import { root } from "./paths.mjs";
 import { capture } from "./process.mjs";
 
 /** How many compilers or tests to run at once. */
 export const jobs = Number(process.env.CMAKE_BUILD_PARALLEL_LEVEL) || availableParallelism();
+
+/** Compiles each target as one unit. Starting emcc takes longer than most of our files do. */
+export const UNITY = { CMAKE_UNITY_BUILD: "ON", CMAKE_UNITY_BUILD_BATCH_SIZE: "0" };
 
 /**
  * What CTest runs WebAssembly with. An Emscripten program ends by `process.exit`, where Node 26 can
@@ -48,12 +52,15 @@ export async function configureWithCMake({ build, source = root, define = {}, em
 
 /**
  * Configures and builds, quietly unless it fails, and returns the build folder's full path.
+ * Checks that share a folder take turns.
  * @param {CMakeBuild} options
  */
-export async function buildWithCMake(options) {
-  const directory = await configureWithCMake(options);
-  const env = options.emscripten ? (await findEmscripten()).env : process.env;
-  const targets = options.targets ? ["--target", ...options.targets] : [];
-  await capture("cmake", ["--build", directory, "--parallel", String(jobs), ...targets], { env });
-  return directory;
+export function buildWithCMake(options) {
+  return withLock(resolve(root, options.build, "build.lock"), async () => {
+    const directory = await configureWithCMake(options);
+    const env = options.emscripten ? (await findEmscripten()).env : process.env;
+    const targets = options.targets ? ["--target", ...options.targets] : [];
+    await capture("cmake", ["--build", directory, "--parallel", String(jobs), ...targets], { env });
+    return directory;
+  });
 }
