@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
-import { join, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { jobs } from "../toolchain/cmake.mjs";
 import { projectFiles } from "../toolchain/files.mjs";
 import { findLlvmTool } from "../toolchain/llvm.mjs";
 import { root } from "../toolchain/paths.mjs";
+import { mapAtOnce } from "../toolchain/pool.mjs";
 import { attempt, ToolError } from "../toolchain/process.mjs";
 import { writeCompileCommands } from "./compile-commands.mjs";
 
@@ -21,15 +22,17 @@ const read = (path) => readFileSync(resolve(root, path), "utf8");
 const digest = (inputs) => createHash("sha256").update(JSON.stringify(inputs)).digest("hex");
 
 /**
- * Lints one file, prints what it finds, and returns whether that was nothing.
+ * Lints one unit, prints what it finds, and returns whether that was nothing.
  * @param {string} tidy
  * @param {string} database
- * @param {string} file
+ * @param {import("./compile-commands.mjs").Unit} unit
  * @param {string} stamp
  */
-async function lintFile(tidy, database, file, stamp) {
+async function lintUnit(tidy, database, { command: { file }, sources }, stamp) {
   if (existsSync(stamp)) return true;
   const args = ["--quiet", "-p", database, "--extra-arg=-Wno-unknown-warning-option", file];
+  // A joined unit lies in the build folder, away from the settings of its sources.
+  if (file !== sources[0]) args.push(`--config-file=${dirname(sources[0])}/.clang-tidy`);
   const { code, stdout, stderr } = await attempt(tidy, args);
   const missing = stdout.match(MISSING_OPTIONAL_HEADER)?.[1];
   if (code === 0) await writeFile(stamp, "");
@@ -47,20 +50,15 @@ export async function clangTidy(paths) {
   const shared = digest([tidy, (await projectFiles(/\.(h|hpp|clang-tidy)$/)).map(read)]);
   await mkdir(PASSED, { recursive: true });
   const database = await mkdtemp(join(root, "build/lint/database-"));
-  let failures = 0;
   try {
-    // The workers share one iterator, so each file goes to whichever is free.
-    const queue = (await writeCompileCommands(database, paths)).values();
-    const work = async () => {
-      for (const command of queue) {
-        const stamp = join(PASSED, digest([shared, command, read(command.file)]));
-        if (!(await lintFile(tidy, database, command.file, stamp))) failures++;
-      }
-    };
-    await Promise.all(Array.from({ length: jobs }, work));
+    const passed = await mapAtOnce(await writeCompileCommands(database, paths), jobs, (unit) => {
+      const stamp = join(PASSED, digest([shared, unit.command, unit.sources.map(read)]));
+      return lintUnit(tidy, database, unit, stamp);
+    });
+    const failures = passed.filter((hasPassed) => !hasPassed).length;
+    if (failures > 0)
+      throw new ToolError(`clang-tidy objects to ${failures} of ${passed.length} units.`);
   } finally {
     await rm(database, { recursive: true });
   }
-  if (failures > 0)
-    throw new ToolError(`clang-tidy objects to ${failures} of ${paths.length} files.`);
 }

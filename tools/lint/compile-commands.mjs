@@ -8,6 +8,7 @@ import { root } from "../toolchain/paths.mjs";
 import { capture } from "../toolchain/process.mjs";
 
 /** @typedef {{ directory: string, file: string, command?: string, arguments?: string[] }} Command */
+/** @typedef {{ command: Command, sources: string[] }} Unit */
 
 const DEBIAN_LUA_HEADERS = "/usr/include/lua5.4";
 const DEBIAN_MINGW_HEADERS = "/usr/x86_64-w64-mingw32/include";
@@ -63,19 +64,32 @@ async function inferCommand(file, includes) {
 }
 
 /**
- * Writes a compilation database with one command for each of these files, and returns them.
+ * Where CMake joins files into one unit, the command is for a file of its own that includes them.
+ * @param {Command} command
+ * @returns {Promise<Unit>}
+ */
+async function unitOf(command) {
+  if (!command.file.includes("/Unity/")) return { command, sources: [command.file] };
+  const includes = (await readFile(command.file, "utf8")).matchAll(/^#include "(.*)"/gm);
+  return { command, sources: [...includes].map(([, path]) => path) };
+}
+
+/**
+ * Writes a compilation database that covers each of these files once, and returns its units.
  * @param {string} directory
  * @param {string[]} paths From the top of the checkout.
  */
 export async function writeCompileCommands(directory, paths) {
   const [known, includes] = await Promise.all([commandsOfNativeBuild(), includeFlags()]);
-  const native = known.filter(({ file }) => !FOR_WINDOWS.test(file));
-  const commands = await Promise.all(
-    paths
-      .map((path) => join(root, path))
-      .map((file) => native.find((entry) => entry.file === file) ?? inferCommand(file, includes)),
-  );
+  const native = await Promise.all(known.filter(({ file }) => !FOR_WINDOWS.test(file)).map(unitOf));
+  /** @type {Set<Unit>} */
+  const units = new Set();
+  for (const file of paths.map((path) => join(root, path))) {
+    const unit = native.find(({ sources }) => sources.includes(file));
+    units.add(unit ?? { command: await inferCommand(file, includes), sources: [file] });
+  }
   await mkdir(directory, { recursive: true });
+  const commands = [...units].map(({ command }) => command);
   await writeFile(join(directory, "compile_commands.json"), JSON.stringify(commands));
-  return commands;
+  return [...units];
 }
