@@ -2,14 +2,14 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
+import { BACK_ENDS } from "../../tools/native/builds.mjs";
 import { buildWithCMake } from "../../tools/toolchain/cmake.mjs";
 import { attempt } from "../../tools/toolchain/process.mjs";
 
 const FOLDER = "examples/tower_defence";
 
 const build = await buildWithCMake({
-  build: "build/test-examples",
-  define: { CMAKE_BUILD_TYPE: "Debug", CMAKE_COMPILE_WARNING_AS_ERROR: "ON" },
+  ...BACK_ENDS.native,
   targets: ["tower_defence_c", "tower_defence_cpp"],
 });
 

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { test } from "node:test";
-import { buildWithCMake } from "../../tools/toolchain/cmake.mjs";
+import { BACK_ENDS, buildProgram } from "../../tools/native/builds.mjs";
 import { capture } from "../../tools/toolchain/process.mjs";
 import { playWithGenerators } from "./generators.mjs";
 
@@ -19,8 +18,7 @@ function difference({ seed, log }, actual) {
 }
 
 test("random programs give the reference model's log when played by generators", async () => {
-  const build = await buildWithCMake({ build: "build/model", targets: ["model_test"] });
-  const lister = join(build, "tests/model/model_test");
+  const lister = await buildProgram(BACK_ENDS.native, "model");
   let played = 0;
   for (let done = 0; done < SEEDS; done += BATCH) {
     const range = [FIRST_SEED + done, Math.min(BATCH, SEEDS - done)].map(String);

@@ -39,6 +39,8 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT BUILD_SHARED_LIBS)
   target_link_options(test_harness PUBLIC LINKER:--wrap=malloc,--wrap=calloc,--wrap=mmap,--wrap=munmap)
 endif()
 
+set(FW_TEST_FILES "_test" CACHE STRING "A pattern for the files of core/ and standard/ to test")
+
 function(add_layer_tests layer)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.c)
   if(EMSCRIPTEN OR WIN32)
@@ -52,8 +54,11 @@ function(add_layer_tests layer)
   elseif(MINGW AND layer STREQUAL "standard")
     list(APPEND sources standard/future_posix_test.c) # MinGW has the threads that it needs.
   endif()
-  # A shared library hides what its private headers declare.
   foreach(source IN LISTS sources)
+    if(source MATCHES "_test\\.c$" AND NOT source MATCHES "${FW_TEST_FILES}")
+      list(REMOVE_ITEM sources ${source})
+    endif()
+    # A shared library hides what its private headers declare.
     file(STRINGS ${source} uses_private_header REGEX "^#include \"(testing\\.h|.*standard/)")
     if(BUILD_SHARED_LIBS AND uses_private_header)
       list(REMOVE_ITEM sources ${source})

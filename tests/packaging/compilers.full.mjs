@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { UNITY } from "../../tools/toolchain/cmake.mjs";
 import { findEmscripten } from "../../tools/toolchain/emscripten.mjs";
 import { root } from "../../tools/toolchain/paths.mjs";
 import { capture } from "../../tools/toolchain/process.mjs";
@@ -128,7 +129,7 @@ describe("a plain Emscripten program gets the flags that it needs", () => {
 
   for (const [how, fixture, define] of [
     ["find_package", "installed", { framewise_DIR: join(prefixes.wasm, "lib/cmake/framewise") }],
-    ["add_subdirectory", "vendored", { FRAMEWISE_DIR: root }],
+    ["add_subdirectory", "vendored", { ...UNITY, FRAMEWISE_DIR: root }],
   ]) {
     test(`from the target, by ${how}`, async () => {
       const build = await buildConsumer(fixture, define, { emscripten: true });

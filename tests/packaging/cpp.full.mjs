@@ -80,7 +80,6 @@ describe("beside the two files, with the commands that the docs give", async () 
 for (const [compiler, ...flags] of [
   ["clang++"],
   ["g++", ...BARE],
-  ["x86_64-w64-mingw32-g++", ...BARE],
   ["em++", "-fwasm-exceptions", "-DFW_STACKLESS"],
 ]) {
   test(`${[compiler, ...flags].join(" ")} has no warning`, () => {
@@ -109,13 +108,8 @@ async function buildFixture(compiler, prefix, name, flags) {
 
 test("with no flag about exceptions, em++ lets a failure climb", async () => {
   const flags = ["-DFW_STACKLESS", "-lframewise_stackless"];
-  for (const [more, output] of [
-    [[], "~local, received 404\n"],
-    [["-fexceptions"], "caught, ~local, received 404\n"],
-  ]) {
-    const program = await buildFixture("em++", wasm, "climbing", [...flags, ...more]);
-    assert.equal(await outputOf(process.execPath, [program]), output);
-  }
+  const program = await buildFixture("em++", wasm, "climbing", flags);
+  assert.equal(await outputOf(process.execPath, [program]), "~local, received 404\n");
 });
 
 const LIBRARIES = ["-lframewise_standard", "-lframewise_core"];

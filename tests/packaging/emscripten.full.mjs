@@ -4,23 +4,13 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { writeTwoFiles } from "../../tools/package/amalgamate.mjs";
-import { buildWithCMake } from "../../tools/toolchain/cmake.mjs";
-import { findEmscripten } from "../../tools/toolchain/emscripten.mjs";
+import { buildWithCMake, UNITY } from "../../tools/toolchain/cmake.mjs";
 import { root } from "../../tools/toolchain/paths.mjs";
-import { attempt, capture } from "../../tools/toolchain/process.mjs";
+import { capture } from "../../tools/toolchain/process.mjs";
 import { launchChromium, openPage, serveFolder } from "../support/browser.mjs";
-import { installLibrary, scratchFolder } from "../support/outside.mjs";
+import { scratchFolder } from "../support/outside.mjs";
 import { copyFixture } from "./consumers.mjs";
-
-const { env } = await findEmscripten();
-const prefix = await installLibrary("wasm");
-const PKG_CONFIG_PATH = join(prefix, "lib/pkgconfig");
-const flags = await capture("pkg-config", ["--cflags", "--libs", "framewise"], {
-  env: { ...env, PKG_CONFIG_PATH },
-});
-
-const compile = (cwd, compiler, ...args) =>
-  capture(compiler, [...args, ...flags.trim().split(/\s+/)], { cwd, env });
+import { compile, env, prefix, programs, run } from "./emscripten.mjs";
 
 describe("in Chromium, a game runs on to its end", () => {
   let browser;
@@ -43,35 +33,6 @@ describe("in Chromium, a game runs on to its end", () => {
       await page.waitForFunction(() => globalThis.told.includes("end"));
       const told = await page.evaluate(() => globalThis.told.join(" "));
       assert.deepEqual([told, errors], [`${"step frame ".repeat(4)}step end`, []]);
-    });
-  }
-});
-
-const programs = join(root, "tests/native/programs");
-const run = (cwd, ...args) => attempt(process.execPath, ["a.out.js", ...args], { cwd });
-
-describe("with -fexceptions", () => {
-  const cwd = scratchFolder("exceptions");
-  const harness = `-I${join(root, "tests/native/harness")}`;
-  const source = join(programs, "exceptions.cpp");
-  before(() => compile(cwd, "em++", "-O1", "-fexceptions", "-sEXIT_RUNTIME", harness, source));
-
-  for (const [behaviour, name] of [
-    ["each coroutine keeps its own exceptions", "handlers"],
-    ["catching after a wait loses no stack", "stack_after_catching"],
-  ]) {
-    test(behaviour, async () => {
-      assert.deepEqual(await run(cwd, name), { code: 0, stdout: "all is well\n", stderr: "" });
-    });
-  }
-
-  test("an exit from a coroutine passes the host's handlers by", async () => {
-    assert.deepEqual(await run(cwd, "exit"), { code: 3, stdout: "at exit\n", stderr: "" });
-  });
-
-  for (const callback of ["predicate", "cleanup", "get"]) {
-    test(`an exception from ${callback} terminates`, async () => {
-      assert.equal((await run(cwd, "throws_from", callback)).stdout, "throwing terminated\n");
     });
   }
 });
@@ -122,11 +83,7 @@ test("framewise_add_wasm_module works in a unity build", () =>
   buildWithCMake({
     source: "examples/wasm_module",
     build: scratchFolder("unity"),
-    define: {
-      framewise_DIR: join(prefix, "lib/cmake/framewise"),
-      CMAKE_UNITY_BUILD: "ON",
-      CMAKE_UNITY_BUILD_BATCH_SIZE: "0",
-    },
+    define: { ...UNITY, framewise_DIR: join(prefix, "lib/cmake/framewise") },
     emscripten: true,
   }));
 

@@ -3,7 +3,7 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { cp, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { buildWithCMake } from "../../tools/toolchain/cmake.mjs";
+import { buildWithCMake, UNITY } from "../../tools/toolchain/cmake.mjs";
 import { projectFiles } from "../../tools/toolchain/files.mjs";
 import { root } from "../../tools/toolchain/paths.mjs";
 import { capture } from "../../tools/toolchain/process.mjs";
@@ -59,16 +59,17 @@ export async function freshClone() {
  * Builds the C library, runs `cmake --install`, and returns the prefix. That is not the prefix
  * that the build was configured with, so whatever uses it shows that the tree can be moved.
  * @param {"static" | "shared" | "wasm"} kind
+ * @param {string} [prefix]
  */
-export async function installLibrary(kind) {
+export async function installLibrary(kind, prefix = scratchFolder("prefix")) {
+  const emscripten = kind === "wasm";
   const define = {
     BUILD_TESTING: "OFF",
     BUILD_SHARED_LIBS: kind === "shared" ? "ON" : "OFF",
     CMAKE_INSTALL_LIBDIR: "lib",
+    ...(emscripten && UNITY),
   };
-  const emscripten = kind === "wasm";
   const build = await buildWithCMake({ build: `build/install-${kind}`, define, emscripten });
-  const prefix = scratchFolder("prefix");
   await capture("cmake", ["--install", build, "--prefix", prefix]);
   return prefix;
 }

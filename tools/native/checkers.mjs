@@ -1,9 +1,10 @@
 // The C tests under each checker. A checker that could stay silent for the wrong reason is also
 // shown a real fault.
 import { join } from "node:path";
+import { buildWithCMake } from "../toolchain/cmake.mjs";
+import { root } from "../toolchain/paths.mjs";
 import { attempt, capture, ToolError } from "../toolchain/process.mjs";
-import { buildTests, requireProgram } from "./builds.mjs";
-import { buildMusl } from "./platforms.mjs";
+import { BACK_ENDS, buildProgram, buildTests, QUICK, requireProgram } from "./builds.mjs";
 
 const HANG_MS = 15 * 60_000;
 
@@ -24,7 +25,7 @@ export async function checkAddresses() {
   const flags = "-fsanitize=address,undefined -fno-sanitize-recover=all";
   // These, on every use of `this`, would take longer to compile than all the rest.
   const slow = "-fno-sanitize=null,alignment,vptr,pointer-overflow,object-size";
-  const define = { CMAKE_C_FLAGS: flags, CMAKE_CXX_FLAGS: `${flags} ${slow}` };
+  const define = { ...QUICK, CMAKE_C_FLAGS: flags, CMAKE_CXX_FLAGS: `${flags} ${slow}` };
   const build = await buildTests("asan", define, { cpp: true });
   for (const afterReturn of [1, 0]) {
     const env = {
@@ -39,7 +40,7 @@ export async function checkAddresses() {
 
 /** A program with ASan and a library without: reused stacks give no false report. */
 export async function checkMixedAddresses() {
-  const { directory } = await buildFortified(false);
+  const directory = await buildWithCMake({ ...BACK_ENDS.native, targets: ["framewise_core"] });
   const mishaps = join(directory, "mishaps-with-asan");
   const includes = ["lib/include", "tests/native/harness"].map((folder) => `-I${folder}`);
   await capture("cc", [
@@ -52,54 +53,49 @@ export async function checkMixedAddresses() {
 
 /** TSan, on the tests that have threads: a runner on each, and futures completed across them. */
 export async function checkThreads() {
-  const build = await buildTests("tsan", { CMAKE_C_FLAGS: "-fsanitize=thread" });
+  const define = { ...QUICK, CMAKE_C_FLAGS: "-fsanitize=thread", FW_TEST_FILES: "_posix_test" };
+  const build = await buildTests("tsan", define, { only: ["core_tests", "standard_tests"] });
   await build.ctest({ TSAN_OPTIONS: "halt_on_error=1" }, "_posix_test$");
-}
-
-/** @param {boolean} portable */
-function buildFortified(portable) {
-  return buildTests(portable ? "fortify-portable" : "fortify", {
-    CMAKE_C_FLAGS: "-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2 -fstack-protector-strong",
-    FW_PORTABLE_SWITCH: portable ? "ON" : "OFF",
-  });
-}
-
-export async function checkFortified() {
-  for (const portable of [false, true]) await (await buildFortified(portable)).ctest();
 }
 
 export async function checkValgrind() {
   const valgrind = requireProgram("valgrind", "valgrind");
   const flags = ["--quiet", "--error-exitcode=99", "--leak-check=full"];
-  const { directory, program } = await buildFortified(false);
-  const runs = [[program("core")], [program("standard")], [program("model"), "0", "500"]];
+  const program = buildProgram.bind(null, BACK_ENDS.native);
+  const runs = [
+    [await program("core")],
+    [await program("standard")],
+    [await program("model"), "0", "500"],
+  ];
   // In the build folder, since some tests write files.
-  const options = { cwd: directory, timeout: HANG_MS };
+  const options = { cwd: join(root, BACK_ENDS.native.build), timeout: HANG_MS };
   await Promise.all(runs.map((run) => capture(valgrind, [...flags, ...run], options)));
   await requireCaught(
-    [valgrind, ...flags, program("mishaps"), "alloc_overrun"],
+    [valgrind, ...flags, await program("mishaps"), "alloc_overrun"],
     /Invalid write of size 1.*overruns/s,
   );
 }
 
-/** A backtrace from a new stack and from a reused one, on each switch and entry, ends at the entry. */
-export async function checkBacktraces() {
+/**
+ * Requires that a backtrace from a new stack, and one from a reused stack, ends at the entry.
+ * @param {string} mishaps The path of that program.
+ */
+export async function requireCleanBacktraces(mishaps) {
   const gdb = requireProgram("gdb", "gdb");
   const script = ["break reach_breakpoint", "run", "backtrace", "continue", "backtrace"];
   const commands = script.flatMap((line) => ["-ex", line]);
-  for (const build of [() => buildFortified(false), () => buildFortified(true), buildMusl]) {
-    const mishaps = (await build()).program("mishaps");
-    const args = ["-nx", "-batch", ...commands, "--args", mishaps, "breakpoint"];
-    const { stdout, stderr } = await attempt(gdb, args, { timeout: HANG_MS });
-    const traces = stdout.match(/(^#\d+ .*\n)+/gm) ?? [];
-    const isClean = (/** @type {string} */ trace) =>
-      /traps_.*fw__run_body/s.test(trace) && !trace.includes("??");
-    if (
-      traces.length !== 2 ||
-      !traces.every(isClean) ||
-      /Backtrace stopped/.test(stdout + stderr)
-    ) {
-      throw new ToolError(`A backtrace in ${mishaps} does not end cleanly:\n${stdout}${stderr}`);
-    }
+  const args = ["-nx", "-batch", ...commands, "--args", mishaps, "breakpoint"];
+  const { stdout, stderr } = await attempt(gdb, args, { timeout: HANG_MS });
+  const traces = stdout.match(/(^#\d+ .*\n)+/gm) ?? [];
+  const isClean = (/** @type {string} */ trace) =>
+    /traps_.*fw__run_body/s.test(trace) && !trace.includes("??");
+  if (traces.length !== 2 || !traces.every(isClean) || /Backtrace stopped/.test(stdout + stderr)) {
+    throw new ToolError(`A backtrace in ${mishaps} does not end cleanly:\n${stdout}${stderr}`);
+  }
+}
+
+export async function checkBacktraces() {
+  for (const build of [BACK_ENDS.native, BACK_ENDS.portable]) {
+    await requireCleanBacktraces(await buildProgram(build, "mishaps"));
   }
 }

@@ -1,5 +1,6 @@
 import { readdir, rm } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
+import { UNITY } from "../toolchain/cmake.mjs";
 import { root } from "../toolchain/paths.mjs";
 import { capture, ToolError } from "../toolchain/process.mjs";
 import { buildTests, requireProgram } from "./builds.mjs";
@@ -24,6 +25,8 @@ async function filesIn(directory, extension) {
 async function measure() {
   const gcov = requireProgram("gcov", "gcc");
   const build = await buildTests("coverage", {
+    // This is also the test of a unity build, in which any two static names of a layer meet.
+    ...UNITY,
     CMAKE_BUILD_TYPE: "Debug",
     CMAKE_C_COMPILER: requireProgram("gcc", "gcc"),
     CMAKE_C_FLAGS: "--coverage -fprofile-update=atomic",

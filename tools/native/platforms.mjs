@@ -1,10 +1,9 @@
 // The C tests on other systems, and on other ways of building the library.
 import { join } from "node:path";
 import { writeTwoFiles } from "../package/amalgamate.mjs";
-import { buildWithCMake } from "../toolchain/cmake.mjs";
 import { root } from "../toolchain/paths.mjs";
-import { capture } from "../toolchain/process.mjs";
 import { buildTests, requireProgram } from "./builds.mjs";
+import { requireCleanBacktraces } from "./checkers.mjs";
 
 /** The order of events is the same everywhere, so a further platform needs few of the seeds. */
 export const FURTHER = { FW_MODEL_SEEDS: "1000", CMAKE_COMPILE_WARNING_AS_ERROR: "ON" };
@@ -25,7 +24,7 @@ export async function checkAArch64() {
   await (await buildTests("aarch64-direct", { ...define, ...FURTHER, ...direct })).ctest();
 }
 
-export function buildMusl() {
+export async function checkMusl() {
   // As a cross build, so that it takes no C++ compiler and no SDL from glibc's world.
   const define = {
     CMAKE_SYSTEM_NAME: "Linux",
@@ -33,32 +32,16 @@ export function buildMusl() {
     CMAKE_C_COMPILER: requireProgram("musl-gcc", "musl-tools"),
     CMAKE_CROSSCOMPILING_EMULATOR: requireProgram("env", "coreutils"),
   };
-  return buildTests("musl", { ...define, ...FURTHER }, { everything: true });
-}
-
-export async function checkMusl() {
-  await (await buildMusl()).ctest();
-}
-
-/** All of each layer in one batch, so that any two static names meet. */
-export async function checkUnity() {
-  const build = await buildWithCMake({
-    build: "build/check-unity",
-    define: {
-      CMAKE_BUILD_TYPE: "Debug",
-      CMAKE_UNITY_BUILD: "ON",
-      CMAKE_UNITY_BUILD_BATCH_SIZE: "0",
-      FW_MODEL_SEEDS: "100",
-    },
-  });
-  await capture("ctest", ["--test-dir", build, "-R", "^(model|examples)/", "--no-tests=error"]);
+  const build = await buildTests("musl", { ...define, ...FURTHER }, { everything: true });
+  await build.ctest();
+  await requireCleanBacktraces(build.program("mishaps"));
 }
 
 /** The suites, built against framewise.h and framewise.c with none of the library's own flags. */
 export async function checkTwoFiles() {
   const folder = join(root, "build/check-two-files/generated");
   await writeTwoFiles(folder);
-  const define = { ...FURTHER, TWO_FILES: folder };
+  const define = { ...FURTHER, CMAKE_BUILD_TYPE: "Debug", TWO_FILES: folder };
   const source = "tests/packaging/fixtures/two-files";
   await (await buildTests("two-files", define, { source, everything: true })).ctest();
 }

@@ -88,6 +88,16 @@ async function requireTwoFilesToRun(cwd) {
   if (output.trim() !== "knock knock") throw new ToolError(`The two files printed "${output}".`);
 }
 
+/** CTest builds the tests of C++ with exceptions and RTTI. This compiles one of them with neither. */
+function requireBareCppToCompile() {
+  const warnings = ["-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Wpedantic", "-Werror"];
+  const layers = ["lib", "lib/standard", "lib/cpp"].map((layer) => `-I${layer}/include`);
+  return capture(mingw("g++"), [
+    ...["-std=c++20", "-fsyntax-only", "-fno-exceptions", "-fno-rtti", ...warnings, ...layers],
+    ...["-Itests/native/harness", "-iquote", "lib/core", "tests/cpp/stop_test.cpp"],
+  ]);
+}
+
 export function checkWindows() {
   return withWine(async () => {
     await (await buildForWindows("static")).ctest(env);
@@ -95,5 +105,6 @@ export function checkWindows() {
     await dll.ctest(env);
     await requireOnlyPublicExports(join(dll.directory, "bin"));
     await requireTwoFilesToRun(join(dll.directory, "two-files"));
+    await requireBareCppToCompile();
   });
 }

@@ -1,17 +1,28 @@
+import { mapAtOnce } from "./pool.mjs";
 import { ToolError } from "./process.mjs";
 import { step } from "./progress.mjs";
 
-/** @typedef {{ name: string, run: () => Promise<unknown> }} Check */
+/**
+ * @typedef {object} Check
+ * @property {string} name
+ * @property {(isAlone: boolean) => Promise<unknown>} run Is told whether it has the terminal to itself.
+ */
 
-/** @param {Check} check */
-async function outcomeOf({ name, run }) {
+/** Each check often waits: for a browser, a link or a folder that it shares. Others fill the gaps. */
+const CHECKS_AT_ONCE = 3;
+
+/**
+ * @param {Check} check
+ * @param {boolean} isAlone
+ */
+async function outcomeOf({ name, run }, isAlone) {
   const began = performance.now();
   let passed = true;
   try {
-    await step(name, run);
+    await step(name, () => run(isAlone));
   } catch (error) {
     if (!(error instanceof ToolError)) throw error;
-    console.error(error.message);
+    console.error(`${name} failed: ${error.message}`);
     passed = false;
   }
   return { name, passed, seconds: Math.round((performance.now() - began) / 1000) };
@@ -23,8 +34,8 @@ async function outcomeOf({ name, run }) {
  * @param {Check[]} checks
  */
 export async function runChecks(checks) {
-  const outcomes = [];
-  for (const check of checks) outcomes.push(await outcomeOf(check));
+  const isAlone = checks.length === 1;
+  const outcomes = await mapAtOnce(checks, CHECKS_AT_ONCE, (check) => outcomeOf(check, isAlone));
 
   console.error();
   for (const { name, passed, seconds } of outcomes) {

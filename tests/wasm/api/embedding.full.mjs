@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { createRunner } from "framewise";
-import { buildWithCMake } from "../../../tools/toolchain/cmake.mjs";
+import { buildWithCMake, UNITY } from "../../../tools/toolchain/cmake.mjs";
 import { after, FRAME } from "./support.mjs";
 
 for (const [how, language] of Object.entries({ add_subdirectory: "C", FetchContent: "CXX" })) {
@@ -11,7 +11,7 @@ for (const [how, language] of Object.entries({ add_subdirectory: "C", FetchConte
     const built = await buildWithCMake({
       source: "tests/wasm/api/fixtures/embedding",
       build: `build/module-tests/${how}`,
-      define: { HOW: how, LANGUAGE: language },
+      define: { ...UNITY, HOW: how, LANGUAGE: language },
       emscripten: true,
     });
     const { default: module } = await import(pathToFileURL(join(built, "duel.mjs")));

@@ -22,6 +22,7 @@ import { buildWithCMake } from "../../../tools/toolchain/cmake.mjs";
 import { root } from "../../../tools/toolchain/paths.mjs";
 import { capture } from "../../../tools/toolchain/process.mjs";
 import { launchChromium, openPage, serveFolder } from "../../support/browser.mjs";
+import { installLibrary } from "../../support/outside.mjs";
 import { after, failAfter, forever, guarded, logged, scenario, thrownBy } from "./support.mjs";
 
 const FW_OK = 0;
@@ -31,13 +32,7 @@ const FW_ERROR_STOPPED = -1005;
 const FW_ERROR_JS = -1100;
 
 // The prefix stays in one place, so that a second run has nothing to compile.
-const prefix = join(root, "build/module-tests/prefix");
-const library = await buildWithCMake({
-  build: "build/module-tests/library",
-  define: { BUILD_TESTING: "OFF", CMAKE_INSTALL_LIBDIR: "lib" },
-  emscripten: true,
-});
-await capture("cmake", ["--install", library, "--prefix", prefix]);
+const prefix = await installLibrary("wasm", join(root, "build/module-tests/prefix"));
 const built = await buildWithCMake({
   source: "tests/wasm/api/fixtures/module",
   build: "build/module-tests/modules",
