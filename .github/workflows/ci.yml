@@ -18,7 +18,7 @@ jobs:
     runs-on: ubuntu-latest
     # Debian 12, as root: what .ci/run is written for.
     container: node:20-bookworm
-    timeout-minutes: 90
+    timeout-minutes: 45
     env:
       FRAMEWISE_CACHE: /opt/framewise
     steps:
@@ -42,7 +42,21 @@ jobs:
         with:
           path: web/playground/dist
 
-  # The C library on the systems that .ci/run can only imitate. Publishing does not wait for these.
+  # Wine, emulators and other compilers. Publishing does not wait for these.
+  platforms:
+    runs-on: ubuntu-latest
+    container: node:20-bookworm
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v7
+      - name: Let git read a checkout that the runner's user owns
+        run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: mamba-org/setup-micromamba@v3
+        with:
+          init-shell: none
+      - run: .ci/run platforms
+
+  # The C library on the systems that .ci/run can only imitate. Nor does it wait for these.
   c-library:
     name: ${{ matrix.name }}
     strategy:
