@@ -53,7 +53,7 @@ test("framewise::stackless passes the tests in WebAssembly with no Asyncify", as
   assert.ok(names.includes("memory") && !names.some((name) => name.includes("asyncify")));
   await outputOf(process.execPath, [join(build, "cpp_tests.js")]);
 
-  assert.match((await inNode(game, ["body"])).stderr, /fw_start: the task needs a stack/);
+  assert.match((await inNode(game, ["body"])).stderr, /fw_runner_start: the task needs a stack/);
   assert.match((await inNode(game, ["run"])).stderr, /fw_run: .*without Asyncify/);
 });
 
