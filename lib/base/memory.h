@@ -30,8 +30,7 @@ static inline void array_free(fw_array *array, size_t item_size, fw_allocator al
     deallocate(allocator, array->items, array->count * item_size);
 }
 
-/// The item at `index`, or NULL if there is no memory. New items are zeroed, and the others may
-/// move.
+/// The item at `index`, or NULL if there is no memory. New items are zeroed; old ones may move.
 static inline void *array_cover(fw_array *array, size_t item_size, size_t index,
                                 fw_allocator allocator) {
     if (index >= array->count) {

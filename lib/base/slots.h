@@ -12,7 +12,7 @@ enum { SLOTS_PER_PAGE = 256 };
 
 typedef struct slot {
     fw_coroutine *coro;  ///< NULL if free or retired.
-    uint32_t generation; ///< The tenant's, or if free the next tenant's.
+    uint32_t generation; ///< Of its coroutine or, if it is free, of the next to take it.
     uint32_t next_free;  ///< A retired slot names itself.
 } slot;
 
@@ -20,7 +20,7 @@ typedef struct slot_map {
     fw_array pages; ///< Of pointers to them.
     uint32_t page_count;
     uint32_t count;    ///< Slots that have ever been taken.
-    uint32_t inserted; ///< Those from here up to `count` are staged.
+    uint32_t inserted; ///< Slots from here up to `count` are *staged*: added in this update.
     uint32_t first_free, free_count, retired_count;
 } slot_map;
 

@@ -1,5 +1,4 @@
-/// A program's text: cutting it between characters, and printing it so that nothing in it can break
-/// a line or command a terminal.
+/// A program's text: cutting it between characters, and printing it with control codes escaped.
 #ifndef FW_TEXT_H
 #define FW_TEXT_H
 

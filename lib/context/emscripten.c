@@ -1,6 +1,5 @@
 /// The WebAssembly back end: Emscripten fibers. To leave one, Asyncify unwinds its calls into a
-/// buffer. That buffer and the C stack grow towards each other in one block, so one size covers
-/// both:
+/// buffer. The buffer and the C stack grow towards each other in one block, so they share one size:
 ///
 ///     low addresses [ struct stack | Asyncify data -> ... <- C stack ] high addresses
 ///

@@ -215,8 +215,8 @@ static _Thread_local struct {
     context maker;
 } first_entry;
 
-/// The bottom frame of every stack. It goes straight back to the stack's maker, and each tenant
-/// then starts from a copy of the registers that this switch has saved.
+/// The bottom frame of every stack. It switches straight back to the code that made the stack. Each
+/// coroutine that uses the stack then starts from a copy of the registers that this switch saved.
 UNSANITIZED static void stack_base(void) {
     END_BACKTRACES_HERE();
     stack *own = first_entry.entered;

@@ -1,5 +1,4 @@
-/// Tells ASan and TSan of every switch. With these, a context is an annotation around the back
-/// end's.
+/// Tells ASan and TSan of every switch. With either, a context wraps the back end's own.
 #include "source.h"
 
 #ifdef ANNOTATED_SWITCH

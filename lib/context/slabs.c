@@ -169,7 +169,7 @@ static void release_to_slab(stack_source *source, stack *idle) {
     }
     size_t size = mapped->stride - STACK_GAP;
     discard_pages(low, size);
-    // The next tenant's colour may put its struct where Valgrind has seen a stack shrink.
+    // With another colour, the next struct may lie where Valgrind has seen a stack shrink.
     (void)VALGRIND_MAKE_MEM_UNDEFINED(low, size);
 }
 

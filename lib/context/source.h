@@ -4,8 +4,7 @@
 ///
 ///     low [ gap | stack ... <- top | struct stack | colour ][ gap | ... high addresses
 ///
-/// The colour differs from stack to stack, so that their tops do not compete for the same cache
-/// sets.
+/// The *colour* is padding that varies by stack, so that their tops use different cache sets.
 #ifndef FW_SOURCE_H
 #define FW_SOURCE_H
 
@@ -59,7 +58,7 @@ typedef struct annotation {
 /// What a context points at on Windows.
 typedef struct suspension {
     void *fiber;
-    stack *begins; ///< The fiber's stack, if this is the context of a tenant that has yet to run.
+    stack *begins; ///< The fiber's stack, if this is the context of a coroutine yet to run.
 } suspension;
 
 #ifdef BACK_END_FIBERS
@@ -77,9 +76,9 @@ struct stack {
     stack *next_idle;
     struct stack_class *class_of;
     void (*entry)(void);
-    context home; ///< The register back end starts each tenant from here. NULL until it has one.
+    context home; ///< The register back end starts each coroutine from here. NULL at first.
     bool guarded;
-    bool watched; ///< By a memory checker, which must be told of each new tenant.
+    bool watched; ///< By a memory checker, which must be told each time that it is reused.
     unsigned valgrind_id;
     char *low; ///< The lowest usable address.
 #ifdef BACK_END_WINDOWS
@@ -144,7 +143,7 @@ void fw__source_release(stack_source *source, stack *idle);
 stack *fw__supplied_take(stack_source *source, stack_class *class_of);
 void fw__supplied_release(stack_source *source, stack *idle);
 
-/// Tells the memory checkers that what former tenants did to a `watched` stack is over.
+/// Tells the memory checkers to forget what earlier coroutines did to a `watched` stack.
 void fw__stack_forget_tenants(const stack *taken);
 
 /// Writes to stderr, without stdio.

@@ -35,7 +35,7 @@ static fw_status receive(void *state) {
     const destination *to = &wait->to;
     if (!to->passes_on) return fw__collect(source, to->out, to->size, to->error, &runner->handover);
 
-    // Only an awaiter, a fork's joiner and one that asks for a result have counted on a return.
+    // A stop is a failure only for an awaiter, a fork's joiner, or a caller that wants the result.
     bool stop_is_only_an_end = wait->watch.role == WATCH_JOINER && !source->is_fork && !to->out;
     bool was_stopped = source->status == FW_STOPPED;
     fw_error error;

@@ -6,7 +6,7 @@
 
 #include "state.h"
 
-/// Whether there is a cleanup to run now. A teardown waits while the coroutine is executing.
+/// Whether a cleanup can run now. One from `fw_defer_teardown` waits while the step is running.
 bool fw__may_run_cleanup(const fw_coroutine *coro);
 
 /// Removes the newest cleanup and runs it. The coroutine must be pinned or executing.

@@ -95,10 +95,10 @@ static ALWAYS_INLINE void conclude(fw_coroutine *coro) {
     if (coro->type->final_suspend && coro->status != FW_STOPPED) {
         coro->withholding = type_withholds_outcome(coro);
     }
-    // An answer is for its waiter, and is no fault if that one is stopped before it hears.
+    // A timeout, stop or close in a task form is not reported, even if its waiter is stopped first.
     if (coro->own.error && coro->is_answer && fw__has_receiver(coro)) coro->handled = true;
-    // Before `finished`, while the hooks' own tables still know the coroutine. Nothing obliges
-    // anyone to look at a fork with no owner, so its failure does not wait.
+    // Report before `finished`, while the hooks' own tables still know the coroutine. A fork with
+    // no owner may never be joined, so its failure is reported now too.
     if (coro->own.error && (coro->kept ? !coro->owner : !fw__has_receiver(coro))) {
         report_unless_handled(coro);
     }
@@ -191,7 +191,7 @@ static void leave_slot(fw_coroutine *coro) {
     slots_free(&coro_runner(coro)->slots, coro->handle);
 }
 
-/// A coroutine that was stopped in the middle of a call may since have deferred, or failed.
+/// A coroutine that was stopped in mid-call may have added a wait, a cleanup or an error since.
 static OUT_OF_LINE void finish_late_business(fw_coroutine *coro) {
     pin(coro);
     if (coro->wait) fw__end_wait(coro);

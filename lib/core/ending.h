@@ -9,8 +9,7 @@
 
 #include "tree.h"
 
-/// Ends a coroutine that is alive: its children, its cleanups, its hooks, then those waiting for
-/// it.
+/// Ends a live coroutine: stops its children, runs its cleanups and hooks, then tells its waiters.
 void fw__end(fw_coroutine *coro, fw_status status);
 
 /// Only the first step of that, which calls nothing: the coroutine is no longer running, and leaves
@@ -20,7 +19,7 @@ void fw__stop_counting(fw_coroutine *coro, fw_status status);
 /// Does the rest of ending a coroutine whose step has called `fw_step_end_children`, and is over.
 void fw__end_after_step(fw_coroutine *coro);
 
-/// Whether the coroutine has anything to see to as it ends, other than telling its watches.
+/// Whether the coroutine has anything to release as it ends, other than its watches.
 static inline bool has_belongings(const fw_coroutine *coro) {
     uintptr_t any = 0;
     for (size_t at = 0; at < sizeof coro->own; at += sizeof any) {
@@ -31,8 +30,7 @@ static inline bool has_belongings(const fw_coroutine *coro) {
     return any != 0;
 }
 
-/// Whether ending a coroutine that is alive would call nothing and leave nothing behind, but for
-/// its watches.
+/// Whether telling its watches is all that ending this live coroutine would have to do.
 static inline bool only_watches_mind_the_end(const fw_runner *runner, const fw_coroutine *coro) {
     return !(has_belongings(coro) || coro->wait || coro->kept || coro->ends_in_full || coro->pins ||
              runner->lifetime_hooks);
@@ -60,20 +58,19 @@ static ALWAYS_INLINE void end_quietly(fw_runner *runner, fw_coroutine *coro) {
     coro_free(runner, coro);
 }
 
-/// Does whatever it takes for a coroutine to leave its owner or group, and drops its outcome.
+/// Ends the coroutine if need be, drops its outcome, and unlinks it from its owner or group.
 void fw__dismiss(fw_coroutine *coro);
 
-/// Gives up a fork's own claim on its outcome.
+/// Stops keeping a fork's outcome for a join.
 void fw__drop_outcome(fw_coroutine *coro);
 
-/// Counts one of an ended coroutine's `receipts` less. The coroutine may be gone afterwards.
+/// Call this when a receiver has resumed with the outcome, or never will. It may free `coro`.
 void fw__drop_receipt(fw_coroutine *coro);
 
 /// Gives back whatever an ended coroutine no longer needs, up to its own struct.
 void fw__reclaim(fw_coroutine *coro);
 
-/// Keeps the coroutine's memory, its stack and what `fw_alloc` gave it, however it may end
-/// meanwhile.
+/// Keeps the coroutine's struct, stack and `fw_alloc` memory until `unpin`, even if it ends.
 static inline void pin(fw_coroutine *coro) {
     coro->pins++;
 }

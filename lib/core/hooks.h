@@ -39,7 +39,7 @@ void fw__post(fw_runner *runner, announcement *event);
 /// Tells the hooks of every event in line.
 void fw__deliver(fw_runner *runner);
 
-/// Both of those, for an event that carries no more than a handle.
+/// Posts and delivers an event that carries only a handle.
 static inline void announce(fw_runner *runner, event_kind kind, fw_handle handle) {
     if (!runner->first_hooks) return;
     announcement event = {.kind = kind, .handle = handle};

@@ -41,8 +41,7 @@ void fw__close_loans(fw_runner *runner, loan **newest, fw_fate fate) {
     if (!*newest) return;
     for (loan *each = *newest; each; each = each->older) each->fate = fate;
     fw__move_loans(newest, &runner->loans_to_close);
-    // Closing a receipt closes the loans below it. They join the line, so that depth costs no
-    // stack.
+    // Closing a receipt closes the loans below it. They are queued, so that this never recurses.
     if (runner->closing_loans) return;
     runner->closing_loans = true;
     site_call(runner, NULL, SITE_HOOK, close_loans_in_line, runner);

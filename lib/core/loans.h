@@ -1,9 +1,8 @@
 /// Loans: how nothing gets lost between the coroutine that took it and the code that wants it.
 ///
-/// A task form that takes an item or a permit records a *loan* in its coroutine's ledger.
-/// Collecting that form's result makes another loan, a *receipt*, which keeps the coroutine's
-/// memory. If the collector is a form too, the receipt goes into its ledger, and so on up a chain
-/// of combinators:
+/// A task form that takes an item or a permit records a *loan* in its *ledger*, a list kept with
+/// its coroutine. Collecting the form's result makes another loan, a *receipt*, which keeps the
+/// form's memory. If the collector is a form too, the receipt goes into its ledger, and so on up:
 ///
 ///     your coroutine <- race form [receipt] <- timeout form [receipt] <- receive form [item]
 ///
@@ -32,7 +31,7 @@ void fw__move_loans(loan **from, loan **to);
 /// Empties a list, closing each loan with that fate.
 void fw__close_loans(fw_runner *runner, loan **newest, fw_fate fate);
 
-/// The last that happens to a coroutine with a ledger: closes what is left, and drops the result.
+/// Just before a coroutine is freed: closes its open loans, and drops a result that nobody took.
 void fw__close_ledger(fw_coroutine *coro);
 
 #endif

@@ -25,7 +25,7 @@ typedef struct wait_note {
 typedef struct wait_place {
     const char *file; ///< NULL if it is not known.
     int line;
-    const wait_start *began; ///< Likewise.
+    const wait_start *began; ///< NULL if it is not known.
 } wait_place;
 
 /// Of the wait that the coroutine is in, is setting up, or was in when it ended.

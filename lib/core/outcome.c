@@ -63,9 +63,8 @@ static fw_status get(fw_coroutine *coro, void *out, size_t size, fw_error *error
     return (fw_status)coro->status;
 }
 
-// Receipts
+// Receipts. One stands for a collected result until its receiver resumes with it: see loans.h.
 
-/// Where a result that a receipt stands for has gone.
 typedef enum result_route {
     ROUTE_NOWHERE,   ///< The collector gave FW_DISCARD.
     ROUTE_WRITTEN,   ///< To its destination.
@@ -88,7 +87,7 @@ static void close_receipt(void *state, fw_fate fate) {
         if (self->route != ROUTE_FORWARDED) fate = self->out ? FW_FATE_RECEIVED : FW_FATE_DISCARDED;
         ledger *book = source->has_ledger ? coro_ledger(source) : NULL;
         if (book && fate > book->fate) book->fate = (uint8_t)fate;
-        // After a discard another receiver may yet want the result, so the ledger stays open.
+        // After a discard another receiver may still want the result, so its loans stay open.
         if (book && fate == FW_FATE_RECEIVED) {
             fw__close_loans(coro_runner(source), &book->newest_loan, fate);
         }
@@ -97,8 +96,7 @@ static void close_receipt(void *state, fw_fate fate) {
     fw__drop_receipt(source);
 }
 
-/// The receipt that `collector` would need for the coroutine's result. It has no source if none is
-/// due.
+/// The receipt that `collector` needs for the result. `source` is NULL if it needs none.
 static receipt plan_receipt(fw_coroutine *coro, void *out, fw_coroutine *collector) {
     receipt plan = {.out = out, .route = out ? ROUTE_WRITTEN : ROUTE_NOWHERE};
     const fw_frame_type *type = coro->type;
@@ -140,8 +138,8 @@ static OUT_OF_LINE void note_failure(fw_coroutine *coro, handover *pending) {
     coro->receipts++;
 }
 
-/// Gives a stop the error that its receiver may fail with. A form whose wait ended in a stop or a
-/// close has failed with such an error, and its receiver gets that status back.
+/// Fills in `error` for a stop. If a task form has failed only because its wait ended in a stop or
+/// a close, this turns the failure back into FW_STOPPED or FW_CLOSED.
 static OUT_OF_LINE fw_status explain(const fw_coroutine *coro, fw_status status, fw_error *error) {
     if (status == FW_STOPPED && error) {
         fw__error_make(error, FW_ERROR_STOPPED, "\"%.64s\" was stopped while it was waited for",
@@ -165,7 +163,7 @@ fw_status fw__collect(fw_coroutine *coro, void *out, size_t size, fw_error *erro
         }
     }
     pin(coro);
-    // Should `get` end the last claim on the coroutine, its failure must not be reported meanwhile.
+    // `get` may detach the last watch. This keeps the failure from being reported if it does.
     coro->receipts++;
     fw_status status = plan.route == ROUTE_LATER ? FW_OK : get(coro, out, size, error);
     coro->receipts--;

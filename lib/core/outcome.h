@@ -1,5 +1,5 @@
-/// Handing a coroutine's outcome to a receiver, and giving up a claim on one. Awaits and joins
-/// (await.c) are built on this, and so are the `fw_watch_` calls that the combinators use.
+/// Handing a coroutine's *outcome* (its status, with its result or error) to a *receiver*: an
+/// awaiter, a joiner or a combinator. await.c and the `fw_watch_` calls are built on this.
 ///
 /// Between collecting an outcome and resuming with it, a receiver may still be stopped: by a custom
 /// frame's callback, by a report or by a hook. So collecting only fills a `handover`, and the
@@ -26,7 +26,7 @@ typedef struct outcome_wait {
     destination to;
 } outcome_wait;
 
-/// Gives up the claim, if the watch still has one. The coroutine may be gone afterwards.
+/// Detaches the watch, if it is still attached. The coroutine may be gone afterwards.
 void fw__watch_detach(fw_watch *watch);
 
 /// Gives the caller a collectable outcome, and notes in `pending` what then depends on the caller's
@@ -43,7 +43,7 @@ static inline bool handover_is_empty(const handover *pending) {
 void fw__complete_handover(fw_runner *runner, handover *pending, fw_coroutine *receiver,
                            fw_status status);
 
-/// Both of those, for a caller that gets the status as this returns.
+/// `fw__collect` and then `fw__complete_handover`, for a caller that does not wait in between.
 fw_status fw__collect_now(fw_coroutine *coro, void *out, size_t size, fw_error *error);
 
 /// As `fw_result_fits`.
@@ -59,8 +59,7 @@ static inline bool task_result_fits(const fw_task *task, const void *out, size_t
 // The short way for a child to return. It leaves things as `fw__end`, and then the awaiter's
 // `fw__collect`, would. So the awaiter must be the very next to run.
 
-/// The awaiter of a coroutine that is alive, if nothing but that watch keeps the coroutine from
-/// ending quietly and no receipt is due. Otherwise NULL.
+/// The awaiter of a live coroutine, if copying the result to it is all that the end needs; or NULL.
 static ALWAYS_INLINE fw_coroutine *sole_receiver(const fw_runner *runner,
                                                  const fw_coroutine *coro) {
     const fw_watch *watch = coro->own.first_watch;

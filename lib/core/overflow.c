@@ -8,8 +8,8 @@ static bool overflows_to(fw_coroutine *coro, uintptr_t address, size_t reach) {
     return fw__stack_overflows_to(coro_fiber(coro)->stack, address, reach);
 }
 
-/// The site does not always say whose stack is in use: a cleanup may run on its stopper's, and a
-/// yield or an await names its successor just before the switch.
+/// `here()` does not always say whose stack is in use: a cleanup may run on the stack of the
+/// coroutine that called the stop, and a yield or an await names the next one before the switch.
 static fw_coroutine *find_culprit(uintptr_t address, size_t reach) {
     for (const site *caller = here(); caller && caller->runner; caller = caller->outer) {
         if (overflows_to(caller->coro, address, STACK_GAP)) return caller->coro;

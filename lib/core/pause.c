@@ -30,7 +30,7 @@ static void tell_wait(fw_runner *runner, fw_coroutine *coro) {
     site_call(runner, coro, SITE_CALLBACK, coro->wait->type->resumed, coro->wait->state);
 }
 
-/// Empties a bench. Each coroutine goes back to the run queue, unless it is under another pause.
+/// Puts each benched coroutine of a list back in the run queue, unless another pause holds it.
 static void clear_bench(fw_runner *runner, list_node *bench) {
     fw__sort_coros(bench);
     while (!list_is_empty(bench)) {
@@ -61,8 +61,7 @@ void fw_group_set_paused(fw_group *group, bool paused) {
     runner->pauses += paused;
     if (paused) check_due_coros_for_pauses(runner);
     if (paused || list_is_empty(&group->bench)) return;
-    // Under an outer pause the bench moves as a whole, or resuming from the inside out would be
-    // quadratic.
+    // Move the whole list to the outer pause, or resuming from the inside out would be quadratic.
     fw_group *outer = fw__paused_by(group);
     if (outer) {
         list_append_all(&outer->bench, &group->bench);

@@ -1,7 +1,6 @@
-/// Pausing a coroutine or a group. A paused coroutine stays where it is in the run queue, so a
-/// pause touches no queue. Only when its turn comes does the scheduler take it out and *bench* it,
-/// and resuming puts back just the benched. Pausing a coroutine also freezes its wait; a paused
-/// scope stops its clocks instead.
+/// Pausing a coroutine or a group. A pause touches no queue. Only when a paused coroutine's turn
+/// comes does the scheduler *bench* it: take it out of the run queue, and keep it until it is
+/// resumed. Pausing a coroutine also freezes its wait; a paused scope stops its clocks instead.
 #ifndef FW_PAUSE_H
 #define FW_PAUSE_H
 
@@ -24,7 +23,7 @@ static inline void tell_wait_of_pause(const fw_coroutine *coro) {
 /// Keeps a paused coroutine, which is in no list, until it is resumed.
 void fw__bench(fw_coroutine *coro, bool was_woken);
 
-/// Queues a coroutine for the next update that has not just been found free of pauses.
+/// Queues a coroutine for the next update, when the caller does not know whether it is paused.
 static inline void queue_unchecked(fw_runner *runner, fw_coroutine *coro) {
     queue_for_next_update(&runner->queue, coro);
     if (RARELY(runner->paused_groups > 0) && fw__paused_by(coro->group)) {

@@ -6,8 +6,7 @@
 
 #include "state.h"
 
-/// It is always under a pause, so a hand-off needs no separate test for a gap. Nothing writes to
-/// it.
+/// Stands in an array for a coroutine that has left. It looks paused, so hand-offs stop at it.
 extern const fw_coroutine fw__queue_gap;
 #define QUEUE_GAP ((fw_coroutine *)&fw__queue_gap)
 
@@ -15,10 +14,10 @@ void fw__queue_init(run_queue *queue);
 void fw__queue_destroy(run_queue *queue, const fw_allocator *allocator);
 bool fw__queue_make_room(run_queue *queue, size_t running, const fw_allocator *allocator);
 
-/// Makes what was next due.
+/// Begins an update: the `next` array becomes the `due` array.
 void fw__queue_advance(run_queue *queue);
 
-/// Likewise for those in focus alone, which all lie above the floor.
+/// The same for a frame of a skip, with only the coroutines in focus: see drive.h.
 void fw__queue_advance_focus(run_queue *queue);
 
 /// After coroutines have left `next` without ending: makes sure that they have room to come back.
@@ -55,7 +54,7 @@ static inline void fw__review_short_cuts(fw_runner *runner) {
 }
 
 /// Says that a coroutine in either array may now be in a paused group. By the end of the next
-/// update it has been benched, so a pause that lasts costs the other coroutines nothing.
+/// update it has been set aside, so a long pause costs the other coroutines nothing.
 static inline void check_due_coros_for_pauses(fw_runner *runner) {
     runner->pause_checks = 2;
     fw__review_short_cuts(runner);
@@ -102,7 +101,7 @@ static inline void queue_sideline(fw_group *focus, fw_coroutine *coro) {
     list_append(is_overdue ? &focus->sidelined_overdue : &focus->sidelined_woken, &coro->node);
 }
 
-/// Keeps a paused coroutine out of the way: on `bench`, or with NULL in no list.
+/// Sets a paused coroutine aside (*benches* it): in the list `bench`, or with NULL in no list.
 static inline void queue_bench(list_node *bench, fw_coroutine *coro, bool was_woken) {
     coro->place = was_woken ? PLACE_BENCHED_WOKEN : PLACE_BENCHED_DUE;
     if (bench) {

@@ -194,7 +194,7 @@ bool fw_runner_is_destroyed(const fw_runner *runner) {
     return runner->destroyed;
 }
 
-// Blocks for others
+// Memory for C++ and JavaScript coroutines
 
 void *fw_runner_take_block(fw_runner *runner, size_t size) {
     void *block = pool_take(&runner->pool, size);
@@ -294,7 +294,7 @@ void fw_runner_drive_now(fw_runner *runner, fw_driver *call, void *user) {
     end_pass(runner, &outer);
 }
 
-// Asking
+// Reading the runner's state
 
 size_t fw_runner_count(const fw_runner *runner) {
     return runner->running;

@@ -16,7 +16,7 @@ static inline bool needs_only_a_turn(const fw_coroutine *coro) {
     return !coro->wait && !coro->under_pause && !coro->unguarded;
 }
 
-/// Likewise, whether it can simply be asked if its wait is over.
+/// Whether an entry of the due array needs only a call of its wait's test.
 static inline bool needs_only_a_test(const fw_coroutine *coro) {
     return coro->wait && coro->wait->test && !coro->under_pause;
 }
@@ -39,13 +39,13 @@ static inline void end_turn_by_yielding(run_queue *queue, fw_coroutine *coro) {
     coro->executing = false;
 }
 
-/// Opens a stretch in which a callback of the coroutine's wait runs.
+/// Call this before a callback of the coroutine's wait, and `stop_executing` after it.
 static void begin_callback(fw_runner *runner, fw_coroutine *coro) {
     coro->executing = true;
     site_turn_to(runner, coro, SITE_CALLBACK);
 }
 
-/// Closes a stretch in which the coroutine was executing. Returns whether it is still alive.
+/// Marks the coroutine's code as no longer running. Returns whether the coroutine is still alive.
 static bool stop_executing(fw_coroutine *coro) {
     coro->executing = false;
     site_turn_away();
@@ -95,7 +95,7 @@ static ALWAYS_INLINE fw_coroutine *awaiter_to_return_to(const fw_runner *runner,
     return is_next ? awaiter : NULL;
 }
 
-/// Returns whether the coroutine could end by either short way.
+/// Ends a coroutine that has returned, if a short way applies. Returns whether it did.
 static bool return_the_short_way(fw_runner *runner, fw_coroutine *coro) {
     if (ends_quietly(runner, coro)) {
         end_quietly(runner, coro);
@@ -125,7 +125,8 @@ static void end_in_own_turn(fw_coroutine *coro, fw_status status) {
     runner->returned_stack = outer;
 }
 
-/// Makes a step agree with whether a wait has been set up. What does not is misuse, and a yield.
+/// Checks that a coroutine that goes on gave FW_STEP_WAITING if it has a wait, and FW_STEP_YIELD if
+/// it has none. Anything else is misuse, and becomes a yield.
 static fw_step reconcile(fw_coroutine *coro, fw_step step) {
     bool ends = step == FW_STEP_DONE || step == FW_STEP_FAILED || step == FW_STEP_STOPPED;
     bool sound = step == (coro->wait ? FW_STEP_WAITING : FW_STEP_YIELD);
@@ -158,11 +159,11 @@ static void follow(fw_runner *runner, fw_coroutine *coro, fw_step step) {
 
 // Running a step or a body
 
-/// How many turns ahead each is fetched. Its struct comes first, as that says where the stack is.
+/// How many turns ahead to prefetch. The struct is fetched first, as it says where the stack is.
 enum { STACK_LOOKAHEAD = 8, CORO_LOOKAHEAD = 16 };
 
-/// A step whose locals lie elsewhere, as a C++ coroutine's do, has their address first in
-/// its state. Fetching whatever else may be there does no harm.
+/// A step whose locals lie elsewhere, as a C++ coroutine's do, has their address first in its
+/// state. Prefetching any other value there does no harm.
 static ALWAYS_INLINE void fetch_for_steps(fw_coroutine *const *due) {
     fetch_lines(&due[CORO_LOOKAHEAD]->phase, 0, 1);
     const fw_coroutine *sooner = due[STACK_LOOKAHEAD];
@@ -204,8 +205,8 @@ static inline fw_coroutine *leave_step_by_cut(fw_runner *runner, fw_coroutine *c
     return awaiter;
 }
 
-/// Goes from a step to its child and back, as bodies do, for as long as that is possible. The site
-/// then names the last of them, whose request is returned.
+/// Goes from a step to its child and back, as bodies do, for as long as that is possible. Returns
+/// what the last step returned. `here()->coro` is then that step's coroutine.
 static OUT_OF_LINE fw_step cut_between_steps(fw_runner *runner, fw_coroutine *coro, fw_step step) {
     for (;;) {
         step = step_while_ready(coro, step);
@@ -217,8 +218,8 @@ static OUT_OF_LINE fw_step cut_between_steps(fw_runner *runner, fw_coroutine *co
     }
 }
 
-/// Runs a step and, as bodies hand off to one another, the steps after it for as long as each just
-/// yields. The site then names the last of them, whose request is returned.
+/// Runs a step, and then the steps that are due after it for as long as each just yields. Returns
+/// what the last step returned. `here()->coro` is then that step's coroutine.
 static inline fw_step run_steps(fw_runner *runner, fw_coroutine *coro) {
     run_queue *queue = &runner->queue;
     uint32_t cursor = queue->cursor;
@@ -296,7 +297,7 @@ static inline bool passes_test(fw_coroutine *coro) {
     return coro->wait->test(coro->wait->argument);
 }
 
-// A wait that is over, though its own callbacks have paused its coroutine. Its state is a handover.
+// Holding a finished wait whose own callback paused its coroutine. The state is a `handover`.
 
 static fw_status release_outcome(void *state) {
     coro_runner(wait_of(state)->coro)->handover = *(handover *)state;
@@ -309,7 +310,7 @@ static void give_outcome_back(void *state) {
     fw__complete_handover(coro_runner(coro), state, coro, FW_STOPPED);
 }
 
-/// Makes such a wait out of the record of the one that has ended.
+/// Reuses the finished wait's record to hold its outcome until the coroutine is resumed.
 static OUT_OF_LINE void hold_outcome(fw_runner *runner, wait_record *wait, fw_status status) {
     static const fw_wait_type type = {
         .words = "the end of a pause", .finish = release_outcome, .dispose = give_outcome_back};
@@ -355,7 +356,7 @@ static fw_status finish_wait(fw_runner *runner, fw_coroutine *coro, bool has_pas
 }
 
 static void bench(fw_runner *runner, fw_coroutine *coro, coro_place came_from) {
-    // One that has been benched before keeps its seniority.
+    // A coroutine that has been benched before keeps its place in the order.
     if (came_from != PLACE_OVERDUE) coro->order = ++runner->sequence;
     fw__bench(coro, came_from == PLACE_WOKEN || came_from == PLACE_LAST);
     if (!coro->wait || !coro->wait->type->held) return;

@@ -1,24 +1,21 @@
 /// The scheduler, which gives coroutines their turns in the order that the run queue dictates.
 ///
-/// A full turn is `visit`: a paused coroutine is benched, a coroutine with a wait has it finished,
-/// and then the body or step runs until it asks for something, which `follow` carries out. The
-/// commonest turns have short cuts, which leave the runner in the very state that a full turn
-/// would:
+/// A full turn is `visit`. A paused coroutine is *benched*: set aside until it is resumed. Any
+/// other has its wait finished, and then runs until it returns an `fw_step`, which `follow` carries
+/// out. The commonest turns have *short ways*, which leave the runner as a full turn would:
 ///
 /// - The *hand-off*: a coroutine that yields begins the next one's turn itself.
 /// - Waits that have a test are asked one after another, in one loop.
 /// - An awaiter *cuts* straight to its child, and a child that returns straight back.
-///
-/// Every way goes through `begin_turn` and `end_turn_by_yielding`.
 #ifndef FW_SCHEDULER_H
 #define FW_SCHEDULER_H
 
 #include "state.h"
 
-/// Visits everything that waited for this update. The caller has entered a site for the runner.
+/// Runs the coroutines that waited for this update. The caller must have called `site_enter`.
 void fw__run_due(fw_runner *runner);
 
-/// Likewise runs what has been woken, until nothing is.
+/// Runs the woken coroutines until none is left. The same rule holds for the caller.
 void fw__run_woken(fw_runner *runner);
 
 /// Runs a new coroutine to its first wait, inside the call that starts it.

@@ -23,7 +23,7 @@ void fw_set_misuse_handler(void (*handler)(const char *message)) {
     chosen_handler = handler;
 }
 
-// The brackets keep off the macros of web/binding/standalone.h.
+// The brackets stop web/binding/standalone.h's macro of this name from expanding.
 void(fw_misuse)(const char *call, const char *format, ...) {
     char message[400];
     size_t length = (size_t)snprintf(message, sizeof message, "%.64s: ", call);

@@ -1,7 +1,7 @@
-/// The call site: whose code this thread is running, and so what that code may do. The runner
-/// enters a site around everything of a program's that it calls. Other files read the site through
-/// `here`, and change it only through the calls below. Misuse is reported from here too, since most
-/// of it is a call made from the wrong kind of site.
+/// The *site* says whose code this thread is running (a body, a step, a hook, the host...), and so
+/// what that code may do. The runner enters a site around each call into the program. Other files
+/// read it through `here`, and change it only through the calls below. Misuse is reported from here
+/// too, since most of it is a call from the wrong kind of site.
 #ifndef FW_SITE_H
 #define FW_SITE_H
 
@@ -25,8 +25,8 @@ typedef struct site {
     site_kind kind;
     fw_step left_with;     ///< What a body asked for as it switched to `resumer`.
     fw_status wait_status; ///< How the coroutine's latest wait ended.
-    context resumer;
-    context abandoned; ///< Where a body that has ended saves what nobody will read.
+    context resumer;       ///< Where a body switches back to when it waits: the scheduler.
+    context abandoned;     ///< Where a body that has ended saves what nobody will read.
     struct site *outer;
 } site;
 
@@ -81,7 +81,7 @@ static inline void site_turn_to(fw_runner *runner, fw_coroutine *coro, site_kind
     fw__here.kind = kind;
 }
 
-/// Likewise, for a coroutine of the same kind as the one before it.
+/// As `site_turn_to`, for a coroutine of the same kind as the one before it.
 static inline void site_pass_to(fw_coroutine *coro) {
     fw__here.coro = coro;
 }
@@ -92,7 +92,7 @@ static inline void site_turn_away(void) {
     fw__here.kind = SITE_HOOK;
 }
 
-/// Leaves the status that the running coroutine's wait is to give.
+/// Sets the status that the running coroutine's wait will return.
 static inline void site_set_wait_status(fw_status status) {
     fw__here.wait_status = status;
 }
@@ -111,7 +111,7 @@ static inline void site_replace_active(const fw_runner *runner, fw_runner *succe
 
 // Switching between the scheduler's stack and a body's
 
-/// What a body leaves with when it wants a call made on the thread's own stack.
+/// What a body gives the scheduler when it wants a call made on the thread's own stack.
 #define STEP_HOST_CALL ((fw_step)(FW_STEP_REFUSED + 1))
 
 /// Makes that call, and any more, until a body switches back for another reason.
@@ -146,7 +146,7 @@ static inline void site_switch_to_resumer(fw_step step) {
     context_switch(&fw__here.coro->suspended, fw__here.resumer);
 }
 
-/// The resumer then ends the coroutine, so its cleanups find the body's stack as it is now.
+/// Leaves a body for good. The scheduler then ends it, so its cleanups find its stack as it is now.
 FW_NORETURN_ void fw__leave_body(fw_step step);
 
 /// Where to save the context of a body that will never run again.

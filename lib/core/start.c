@@ -96,7 +96,7 @@ static inline bool minds_the_end(const fw_frame_type *type) {
     return type->final_suspend || type->destroy;
 }
 
-/// For any task at all.
+/// The slow way to build a coroutine, which suits every task.
 static OUT_OF_LINE fw_coroutine *build_in_full(fw_group *group, const fw_task *task) {
     const fw_frame_type *type = task_type(task);
     size_t name_size = task->copy_name_ ? strlen(task->name_) + 1 : 0;
@@ -124,8 +124,7 @@ static inline bool is_bare_step(const fw_task *task) {
            !task->copy_name_ && !task->is_form_;
 }
 
-/// Makes the coroutine of a task, with its stack but in no slot or list. NULL if there is no
-/// memory.
+/// Makes a task's coroutine and its stack, in no slot or list yet. NULL if there is no memory.
 static ALWAYS_INLINE fw_coroutine *build_coro(fw_group *group, const fw_task *task) {
     if (RARELY(task->type_ || task->step_ || task->drop_ || task->copy_name_ ||
                task->result_size_ >= LARGEST_PART)) {
@@ -213,7 +212,7 @@ static void count_offspring(fw_runner *runner, fw_coroutine *coro) {
     bool starter_is_new = runner->chain_round == runner->round || (starter && starter->warned);
     if (USUALLY(!starter_is_new) || ++runner->offspring <= runner->max_wakes) return;
     coro->wakes = runner->max_wakes;
-    // One warning speaks for them all.
+    // Only the first coroutine over the limit gives a warning.
     coro->warned = runner->offspring - 1 > runner->max_wakes;
 }
 
@@ -242,7 +241,7 @@ static bool may_run_at_once(start_kind kind) {
 
 static OUT_OF_LINE void launch_in_full(fw_runner *runner, fw_coroutine *coro, start_kind kind,
                                        bool eager) {
-    // Posted first, in case `initial_suspend` stops the coroutine or its parent.
+    // Queue `started` first, in case `initial_suspend` stops the coroutine or its parent.
     announcement event = {.kind = EVENT_STARTED, .handle = coro->handle, .parent = coro->parent};
     bool is_announced = runner->lifetime_hooks > 0;
     if (is_announced) fw__post(runner, &event);

@@ -1,6 +1,6 @@
-/// Starting a coroutine, in two halves. *Admitting* builds it and gives it a slot and an
-/// owner; it may fail, but runs nothing of the program's. *Launching* calls the coroutine's type
-/// and the hooks, which may do anything, and queues the coroutine or runs it at once.
+/// Starting a coroutine, in two halves. *Admitting* builds it and gives it a slot and an owner; it
+/// may fail, but runs none of the program's code. *Launching* calls the coroutine's frame type and
+/// the hooks, which may do anything, and queues the coroutine or runs it at once.
 #ifndef FW_START_H
 #define FW_START_H
 

@@ -1,7 +1,9 @@
-/// Everything that the core remembers: the runner, its run queue, its groups, and each coroutine.
-/// This file holds the structs and the table of the states that a coroutine may be in. It changes
-/// nothing itself. Each field that takes part in that table names the one file that writes it, and
-/// tests/model/validate.c checks a whole runner against the table.
+/// The core's structs, and the table of the states that a coroutine may be in. Each field in that
+/// table says where it is written, and tests/model/validate.c checks a whole runner against it.
+///
+/// A coroutine is *due* if it is queued for an update, and *benched* if it was set aside because it
+/// was paused when its turn came. A *pin* keeps its memory (ending.h), and a *claim* its slot and
+/// its outcome (watch.h). A *receipt* is an outcome that its receiver has yet to resume with.
 #ifndef FW_STATE_H
 #define FW_STATE_H
 
@@ -26,7 +28,7 @@ typedef enum coro_phase {
 typedef enum coro_place {
     PLACE_NONE,          ///< It is running, asleep or over.
     PLACE_DUE,           ///< In one of the two arrays, at `position`.
-    PLACE_WOKEN,         ///< In the woken or the urgent list, or sidelined from them.
+    PLACE_WOKEN,         ///< In the woken or the urgent list, or set aside by a focus: see drive.h.
     PLACE_LAST,          ///< It runs once nothing else is left to.
     PLACE_OVERDUE,       ///< It was benched when due, and has been resumed since.
     PLACE_BENCHED_DUE,   ///< It was paused when its turn as a due coroutine came.
@@ -41,8 +43,8 @@ typedef enum coro_waiting {
     WAITS_ANYHOW = 7,
 } coro_waiting;
 
-/// Every legal state of a coroutine that no call is working on, which is one that is neither
-/// `executing` nor pinned. While a call is, the coroutine may be on its way between two rows.
+/// Every legal state of a coroutine that is neither `executing` nor pinned. One that is may be on
+/// its way between two rows.
 ///
 /// The flags add these rules. Only a coroutine that is alive may be benched, and only while it is
 /// paused. `withholding` needs a coroutine that is concluding or has ended, and not by a stop. A
@@ -61,8 +63,8 @@ typedef enum coro_waiting {
     ROW(PHASE_ENDED,  PLACE_NONE,          WAITS_FOR_TURN,                  "keeping its outcome")
 // clang-format on
 
-/// All that a coroutine has to see to as it ends. A coroutine whose belongings are all NULL may
-/// take the short way out, so anything that would leak there belongs in this struct.
+/// All that must be released as a coroutine ends. If these are all NULL it may skip the phases of
+/// ending, so anything that would leak then belongs in this struct.
 typedef struct belongings {
     fw_coroutine *newest_child;
     struct cleanup *newest_cleanup;
@@ -76,8 +78,7 @@ typedef struct belongings {
 ///
 ///     [ fw_coroutine ][ fiber ][ arguments ][ type's state ][ result ][ name ][ ledger ]
 ///
-/// Only a coroutine with a stack has a fiber, and only a task form or a task with a `drop` a
-/// ledger.
+/// The fiber is for a coroutine with a stack, and the ledger for a task form or a task with a drop.
 struct fw_frame {
     const fw_frame_type *type;
     const char *name;
@@ -86,8 +87,7 @@ struct fw_frame {
     fw_handle parent;
     fw_group *group; ///< Holds a reference.
 
-    /// A coroutine is among its owner's children or, with no owner, its group's members: newest
-    /// first.
+    /// Each is in its owner's list of children, or else in its group's members. Newest first.
     fw_coroutine *owner;
     fw_coroutine *older_sibling;
     fw_coroutine **linked_from; ///< The pointer that leads here, or NULL once it has left.
@@ -98,9 +98,8 @@ struct fw_frame {
     uint32_t size; ///< Of the whole block.
     uint32_t result_size;
     union {
-        uint32_t wakes; ///< While it is alive: how often it has been woken in `wakes_pass`.
-        uint32_t
-            receipts; ///< After that: how many have its outcome but have yet to resume with it.
+        uint32_t wakes;    ///< While it is alive: how often it has been woken in `wakes_pass`.
+        uint32_t receipts; ///< After that: how many receivers have yet to resume with its outcome.
     };
     uint32_t wakes_pass;
     uint16_t round; ///< The runner's `round` when it, or the top of its owners, was started.
@@ -111,9 +110,9 @@ struct fw_frame {
     bool paused : 1;       ///< `fw_pause` has been called on this very coroutine.
     bool handled : 1;      ///< Its error has been received or reported.
     bool withholding : 1;  ///< It has ended, and its type has yet to release the outcome.
-    bool warned : 1;       ///< Of the wake limit.
+    bool warned : 1;       ///< It has been named in a warning about the wake limit.
     bool hands_over : 1;   ///< It ended in its own turn, so its awaiter runs next.
-    bool ends_in_full : 1; ///< Something is to be called as it ends, whatever its belongings.
+    bool ends_in_full : 1; ///< Its end calls a callback, even if it has no belongings.
     bool has_ledger : 1;
     bool is_form : 1;
     /// It is a form whose failure only says how a wait ended: by a timeout, a stop or a close.
@@ -137,7 +136,7 @@ struct fw_frame {
         uint32_t position; ///< While it is due.
         uint64_t order;    ///< When it was benched or, once it has ended, when it did.
     };
-    struct wait_record *wait; ///< NULL if it waits for nothing but its turn. Written by wait.c.
+    struct wait_record *wait; ///< NULL if it only waits for a turn. Written by wait.h and wait.c.
     union {
         fw_step (*step)(void *state); ///< If it is stackless.
         context suspended;            ///< If it is not.
@@ -150,17 +149,17 @@ typedef struct fiber {
     void (*body)(void *arguments);
 } fiber;
 
-/// What a coroutine's result stands for, and so must not vanish with it: see loans.h.
+/// What must be given back or dropped if nobody receives the coroutine's result: see loans.h.
 typedef struct ledger {
     FW_ALIGNED_ struct loan *newest_loan;
     void (*drop)(void *result);
-    const char *file; ///< With `line`, the noted wait that a form is an item of: see notes.h.
+    const char *file; ///< With `line`, where the wait that started this form is: see notes.h.
     int line;
     uint8_t fate; ///< An fw_fate: the best that any receiver has done with the result so far.
     bool has_result;
 } ledger;
 
-/// What the wait that is finishing has collected, until its coroutine resumes or turns out not to.
+/// The outcomes that a wait has collected, held until its coroutine resumes or is stopped.
 typedef struct handover {
     struct loan *receipts; ///< For results, newest first.
     fw_coroutine *failed;  ///< The coroutine whose failure it has collected, or NULL.
@@ -221,7 +220,7 @@ struct fw_group {
     uint64_t focus;
     // While it is the top of a focus: see drive.c.
     fw_group *outer_focus;
-    list_node sidelined_woken, sidelined_overdue; ///< Outsiders whose turn has come.
+    list_node sidelined_woken, sidelined_overdue; ///< Out of focus when their turn came.
 
     /// The nearest paused group, from this one outwards, as of the runner's count of `pauses`.
     fw_group *paused_by;
@@ -236,11 +235,11 @@ struct fw_group {
     bool postponed, postponed_destroy;
 };
 
-/// Those that have a turn coming. A sleeping coroutine is in none of its parts.
+/// The coroutines that have a turn coming. A sleeping coroutine is in none of its parts.
 typedef struct run_queue {
-    /// Those that wait for a frame or on a predicate, in the order they began to: `due` for this
-    /// update and `next` for the one after. They are arrays so that the runner can fetch ahead.
-    /// One that ends leaves a QUEUE_GAP behind.
+    /// Coroutines that wait for a frame or on a condition, oldest wait first: `due` for this update
+    /// and `next` for the one after. They are arrays so that the runner can prefetch. One that ends
+    /// leaves a QUEUE_GAP behind.
     fw_coroutine **due, **next;
     uint32_t cursor, due_count, next_count;
     /// Below this index of `due`, a coroutine that yields may hand off straight to its successor.
@@ -261,14 +260,14 @@ typedef struct run_queue {
 
 struct fw_runner {
     run_queue queue;
-    bool needs_full_turns; ///< No turn may take a short cut: see `fw__review_short_cuts`.
+    bool needs_full_turns; ///< No turn may take a short way: see `fw__review_short_cuts`.
     uint8_t pause_checks;  ///< For how many more updates a due coroutine may be in a paused group.
     bool updating;         ///< In an update or a flush.
     bool destroying, destroyed;
     bool reporting_refusal; ///< The hooks are being told of a start that could not be served.
     uint32_t group_stops;   ///< Calls of `fw_group_stop` in progress.
 
-    const struct site *site_around_pass; ///< While `updating`: the site that was left for that.
+    const struct site *site_around_pass; ///< While `updating`: the update's caller. See site.h.
 
     uint32_t stop_depth; ///< Stops in progress, one inside another.
     list_node postponed_coros, postponed_groups;
@@ -307,7 +306,7 @@ struct fw_runner {
 
     struct failed_fork *first_failed_fork, *last_failed_fork; ///< See forks.h.
     uint64_t forks;
-    const stack *returned_stack; ///< That of the body whose return is being seen through.
+    const stack *returned_stack; ///< The stack of the body that has returned and is ending now.
 
     // See "Which runner is active" in runner.c.
     list_node living;
@@ -333,7 +332,7 @@ static inline bool is_alive(const fw_coroutine *coro) {
     return coro->phase == PHASE_ALIVE;
 }
 
-/// How often the coroutine has been woken in this update, flush or driven frame.
+/// How often the coroutine has been woken in this update, flush or frame of a skip.
 static inline uint32_t count_of_wakes(const fw_runner *runner, fw_coroutine *coro) {
     if (coro->wakes_pass != runner->pass) {
         coro->wakes_pass = runner->pass;

@@ -100,7 +100,7 @@ static void leave_stop(fw_runner *runner) {
 
 // The calls
 
-/// An owner counts on its fork, and must learn as it joins that something else has stopped it.
+/// If anything but its owner stops a fork, the outcome is kept so that the owner's join sees it.
 static bool owner_must_hear(const fw_coroutine *coro) {
     return coro->is_fork && is_alive(coro) && coro->owner &&
            coro->owner != calling_coro(coro_runner(coro));

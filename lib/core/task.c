@@ -64,8 +64,7 @@ static fw_task with_stored_result(fw_task task, const char *call) {
     return task;
 }
 
-/// The library's own stackless tasks, and those of other languages, rely on the type that they
-/// have.
+/// The library's stackless tasks, and those of C++ and JavaScript, need their own frame types.
 static bool can_run_in(const fw_task *task, const fw_frame_type *type) {
     const fw_frame_type *own = task_type(task);
     return task->body_ ||

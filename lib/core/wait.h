@@ -1,7 +1,7 @@
 /// Waits. Every wait but the plain yield is a record: a type that can finish or undo it, and its
-/// state. Bodies and steps set one up by the same code, which gives the `fw_step` to take. A step
-/// returns that to the scheduler, and a body passes it to `fw_suspend`. The calls by which a body
-/// or a step says that it has ended are here too, since they leave by the same door.
+/// state. Bodies and steps set one up by the same code, which gives an `fw_step`. A step returns
+/// that to the scheduler, and a body passes it to `fw_suspend`. The calls by which a body or a step
+/// fails or returns are here too, since they also give the scheduler an `fw_step`.
 #ifndef FW_WAIT_H
 #define FW_WAIT_H
 
@@ -19,7 +19,7 @@ static inline void *wait_state(const fw_coroutine *coro, const fw_wait_type *typ
 
 /// `fw_wait_begin` for any coroutine that has no wait.
 static ALWAYS_INLINE void *begin_wait(fw_coroutine *coro, const fw_wait_type *type, size_t size) {
-    // A wait that is over keeps a handover in place of its state, if a pause holds its coroutine.
+    // Leave room for a handover, which `hold_outcome` in scheduler.c may put in place of the state.
     size_t room = size > sizeof(handover) ? size : sizeof(handover);
     size_t whole_size = room < INT32_MAX ? sizeof(wait_record) + room : SIZE_MAX;
     fw_runner *runner = coro_runner(coro);
@@ -37,8 +37,7 @@ static ALWAYS_INLINE void *begin_wait(fw_coroutine *coro, const fw_wait_type *ty
 /// Disposes of the coroutine's wait, and of any wake that it has had.
 void fw__end_wait(fw_coroutine *coro);
 
-/// Likewise from the scheduler, which is in a callback of that wait already. Returns the record,
-/// which it has not freed.
+/// As `fw__end_wait`, inside a callback of that wait. Returns the record, which it has not freed.
 static inline wait_record *dispose_in_callback(fw_runner *runner, fw_coroutine *coro) {
     wait_record *wait = coro->wait;
     coro->wait = NULL;

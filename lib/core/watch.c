@@ -53,7 +53,7 @@ static void tell_watch(fw_coroutine *coro, fw_watch *watch) {
     site_call(coro_runner(coro), NULL, SITE_HOOK, call_ended, &news);
 }
 
-/// Their callback only wakes them, so no other watch can end meanwhile.
+/// A bystander's callback only wakes it, so no other watch can end during this walk.
 static void tell_bystanders(fw_coroutine *coro) {
     fw_watch *last = CONTAINER_OF(coro->own.first_watch->node.previous, fw_watch, node);
     for (fw_watch *watch = coro->own.first_watch; watch;) {

@@ -1,6 +1,6 @@
 /// Watches: how awaiters, joiners and combinators learn that a coroutine has ended. Each coroutine
-/// has a ring of them, and stays in its slot for as long as the ring is not empty. This file keeps
-/// the ring and tells its members; outcome.c hands them the outcome.
+/// has a ring of them. A watch is a *claim*: the coroutine keeps its slot and its outcome until the
+/// ring is empty. This file keeps the ring and tells its members; outcome.c hands them the outcome.
 #ifndef FW_WATCH_H
 #define FW_WATCH_H
 
@@ -27,7 +27,7 @@ static inline void watch_attach(fw_watch *watch, fw_coroutine *coro) {
     }
 }
 
-/// Takes a watch out of its ring. The caller sees to a coroutine that is left with no claim on it.
+/// Takes a watch out of its ring. If that was the last claim, the caller must free the coroutine.
 void fw__watch_unlink(fw_watch *watch);
 
 /// The first watch in that role, or NULL.
@@ -35,8 +35,7 @@ fw_watch *fw__find_watch(const fw_coroutine *coro, watch_role role);
 
 bool fw__has_receiver(const fw_coroutine *coro);
 
-/// Tells the watches of an ended coroutine, unless it withholds its outcome from them. It must be
-/// pinned.
+/// Tells the watches of an ended, pinned coroutine. FW_RELEASE_LATER holds back all but bystanders.
 void fw__notify_watches(fw_coroutine *coro);
 
 #endif

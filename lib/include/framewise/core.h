@@ -1,4 +1,4 @@
-/// The core of Framewise: tasks, the runner, its three waits, frames and inspection.
+/// The core of Framewise: tasks, the runner, its waits, custom frames and inspection.
 /// It has no notion of seconds; <framewise/standard.h> adds time and everything built on it.
 #ifndef FRAMEWISE_CORE_H
 #define FRAMEWISE_CORE_H

@@ -1,5 +1,5 @@
 /// The public calls for all, race, timeout and join-any: for a body, for a step, and as tasks that
-/// nest. Each fills in a plan and hands it to contest.c.
+/// nest. Each fills in a plan for the one wait behind them all, the *contest*: see contest.h.
 #include "../../base/hints.h"
 #include "../support/arm.h"
 #include "contest.h"

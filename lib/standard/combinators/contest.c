@@ -27,8 +27,8 @@ struct contest {
     fw_error *error;
 
     bool over;
-    /// The branch that ended the contest or, if that is not `over`, that it has committed to. NULL
-    /// if all succeeded, or time ran out.
+    /// The branch that ended the contest or, before it is `over`, that has won early. NULL if all
+    /// succeeded, or time ran out.
     watched_branch *decider;
     bool gave_way; ///< The timeout has waited once for an outcome that was on its way.
     size_t succeeded;
@@ -109,8 +109,7 @@ static fw_status collect_all(contest *self) {
     return FW_OK;
 }
 
-/// Gives up every outcome but that of `spared`, which may be NULL. Failures among them are
-/// reported.
+/// Drops the outcome of every branch but `spared`, which may be NULL, and reports their failures.
 static void release_branches(contest *self, const watched_branch *spared) {
     // A waiter that is ending stops its children itself, without recursion however deep they nest.
     bool owns_branches = self->kind != FW_CONTEST_JOIN_ANY && has_live_waiter(self);

@@ -36,9 +36,8 @@ typedef struct fw_contest_plan {
 /// Checks the plan, starts its tasks and sets up the wait. `winner` and `error` may be NULL.
 fw_step fw__contest_arm(const fw_contest_plan *plan, size_t *winner, fw_error *error);
 
-/// Commits the race or timeout directly around a task form to it. With `outwards`, so are those
-/// around that one, up to an `all` or a coroutine that is no form. The form's runner must be
-/// active.
+/// Makes a task form the winner of the race or timeout directly around it. With `outwards`, also of
+/// those further out, up to an `all` or a coroutine that is no form. Its runner must be active.
 void fw__contest_commit(fw_coroutine *form, bool outwards);
 
 /// Whether the form has lost a contest around it, and so is about to be stopped.
@@ -55,7 +54,7 @@ bool fw__contest_has_rivals(const fw_coroutine *coro);
 bool fw__contest_needs(const fw_coroutine *coro, size_t index, fw_handle *needed);
 
 /// Whether a member of `focus`, the group that is being skipped, is in a timeout or a race that
-/// depends on a load: see loads.c. With no memory to find out, the answer is yes.
+/// depends on real time: see loads.c. With no memory to find out, the answer is yes.
 bool fw__is_racing_a_load(fw_runner *runner, const fw_group *focus);
 
 #endif

@@ -26,8 +26,7 @@ void fw__signal_leave(fw_signal *signal) {
     if (--signal->users == 0) signal->release(signal);
 }
 
-/// A runner's destroyed objects that its coroutines may still name. They linger until its next
-/// update.
+/// Destroyed objects that a runner keeps until its next update, as its coroutines may name them.
 typedef struct lingering {
     fw_extension extension;
     fw_signal *first;

@@ -65,10 +65,10 @@ void fw__signal_free(fw_signal *signal);
 /// Closes the object, and wakes all who wait for it.
 void fw__signal_close(fw_signal *signal);
 
-/// Closes the object, and counts the program out as its user. NULL is ignored.
+/// Closes the object, and removes the program from its users. NULL is ignored.
 void fw__signal_destroy(fw_signal *signal);
 
-/// Counts one user less.
+/// Removes one user, and frees the object if that was the last.
 void fw__signal_leave(fw_signal *signal);
 
 /// Makes a loan to a task form, and returns `size` bytes for `settle`, which is called once when
@@ -82,8 +82,7 @@ fw_step fw__waitlist_arm(fw_waitlist *list, fw_request request);
 /// Takes a unit that no waiter needs, or gives FW_PENDING or FW_CLOSED.
 fw_status fw__waitlist_try(fw_waitlist *list, fw_request request);
 
-/// Calls a sleeper for each unit beyond those called already, or all of them if the object is
-/// closed.
+/// Wakes one sleeper for each unit that no called waiter needs, or all if the object is closed.
 void fw__waitlist_offer(fw_waitlist *list);
 
 /// The request of the first sleeper who is free to go on, or NULL.
@@ -111,8 +110,7 @@ fw_step fw__signal_task_resume(fw_frame *frame);
                .resume = fw__signal_task_resume                                            \
     }
 
-/// The list's wait as a task. `size` is that of the item to send, which is copied, or of the
-/// result.
+/// The list's wait as a task. `size` is that of the item to copy and send, or of the result.
 fw_task fw__signal_task(fw_waitlist *list, const char *call, const void *item, size_t size);
 
 #endif

@@ -8,8 +8,7 @@
 ///         return FW_STEP_WAITING;
 ///     }
 ///
-/// A new wait also needs its declarations in a public header, and its names in standard/lines.h.
-/// Its `describe` keeps its words in named constants, where the gdb script can read them.
+/// docs/architecture.md, under "Adding a wait", lists what else a new wait needs.
 #ifndef FRAMEWISE_ARM_H
 #define FRAMEWISE_ARM_H
 
@@ -23,13 +22,13 @@ typedef struct wait_call {
     enum { FROM_BODY, FROM_STEP, FROM_TASK } from;
 } wait_call;
 
-/// A wait that gives nothing, for a body, for a step and as a task. `label` names the task.
+/// A wait that returns void, for a body, for a step and as a task. `label` names the task.
 #define WAIT_STEP_AND_TASK(body, step, task, label, ...) \
     ARM_HEAD(body, __VA_ARGS__);                         \
     STEP_CALL(body, step, __VA_ARGS__)                   \
     WAIT_AND_TASK(body, task, label, __VA_ARGS__)
 
-/// The same, for a wait that has no call for steps.
+/// As WAIT_STEP_AND_TASK, for a wait that has no call for steps.
 #define WAIT_AND_TASK(body, task, label, ...)                           \
     ARM_HEAD(body, __VA_ARGS__);                                        \
     TASK_CALL(body, task, label, __VA_ARGS__)                           \

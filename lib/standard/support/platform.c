@@ -1,5 +1,4 @@
-/// platform.h for Windows, for POSIX systems and for Emscripten, which shares POSIX's clock and
-/// lock.
+/// platform.h for Windows, POSIX systems and Emscripten, which uses POSIX's clock and lock.
 #include "../../base/system.h"
 
 #include "platform.h"

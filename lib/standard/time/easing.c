@@ -1,5 +1,4 @@
-/// The easing curves. Each family is written once, as its "in" curve, and the other two are made
-/// from that.
+/// The easing curves. Each is written once, in its "in" form; "out" and "in-out" come from that.
 #include <framewise/standard/tween.h>
 
 #include <math.h>

@@ -199,8 +199,7 @@ static const fw_wait_type motion_type = {
 
 fw_step fw__motion_arm(fw_scope_record *scope, const fw_tween *tween, fw_tween_writer *write,
                        void *user, const char *call) {
-    // A tween that has no time left writes its end value immediately, and waits for the next
-    // update.
+    // A tween with no time left writes its end value now, and waits for the next update.
     static const fw_wait_type ended_type = {.describe = describe_tween, .polled = true};
     if (!scope) return out_of_memory(call);
     if (tween->target_) fw__motion_release_target(scope->table, tween->target_, tween->size_);

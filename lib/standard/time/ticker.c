@@ -41,7 +41,6 @@ static fw_status finish_tick(void *state) {
     fw_ticker *ticker = wait->ticker;
     double missed = floor((FW_CLOCK_TIE - fw__timer_remaining(&wait->timer)) / ticker->period_);
     double periods = missed > 0 ? missed + 1 : 1;
-    // Counting on from the deadline, and not from now, keeps the ticks from drifting.
     ticker->next_ = fw__moment_after(wait->timer.deadline, periods * ticker->period_);
     if (wait->periods) *wait->periods = periods < INT_MAX ? (int)periods : INT_MAX;
     return FW_OK;
@@ -62,8 +61,7 @@ static const fw_wait_type tick_type = {
     .freeze = freeze_tick,
 };
 
-/// A deadline means nothing on another scope's clock, so what is left of the period is carried
-/// over.
+/// A deadline means nothing on another scope's clock, so this carries over the time that is left.
 static void move_to_current_scope(fw_ticker *ticker, fw_clock *clock) {
     fw_scope scope = fw_scope_current();
     if (scope.id == ticker->scope_.id) return;

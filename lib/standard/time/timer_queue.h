@@ -8,11 +8,9 @@
 #include "../../base/hints.h"
 #include "../support/heap.h"
 
-/// An entry in a queue: a timer, or a *proxy*, which stands for the earliest timer of an inner
-/// clock.
+/// An entry in a queue: a timer, or a *proxy*, which stands for an inner clock's earliest timer.
 typedef struct fw_queued {
-    /// First, so that an entry is this. The key is when it is due. `next` and `previous` link its
-    /// run.
+    /// First, for casts. The key is when it is due. `next` and `previous` link its run.
     fw_heap_entry entry;
     uint32_t cell; ///< From 1, if it heads a run. Otherwise 0.
     bool is_proxy;

@@ -1,7 +1,7 @@
 /// Timers, and how the next one to come due is found.
 ///
 /// Each clock keeps its timers in a queue, by its own time, so a change of rate moves no timer. The
-/// earliest of them is stood for by the clock's *proxy*, which is in one of two places:
+/// clock's *proxy* is an entry that stands for the earliest of them. It is in one of two places:
 ///
 /// - The proxy of an *open* clock is in its source's heap, the *agenda*, by the source's time. The
 ///   clock knows how it runs against the source, so its timers cost the same at any depth.
@@ -28,7 +28,7 @@ typedef enum fw_timer_state {
 } fw_timer_state;
 
 typedef struct fw_timer {
-    fw_queued queued; ///< First, so that one is its timer.
+    fw_queued queued; ///< First, so that an entry can be cast to its timer.
     fw_clock *clock;
     void *wait;      ///< The state of the wait that it wakes.
     uintptr_t stack; ///< An address on the stack that started it, for fetching ahead.

@@ -51,7 +51,7 @@ static void ring(fw_timer *timer) {
     }
 }
 
-/// Rings the due timers of the first rank that has any, and runs all that follows from them.
+/// Rings the due timers of the first kind (see `fw_rank`) that has any, and runs what they wake.
 static void run_first_rank(fw_scope_table *table) {
     fw_rank rank = fw__timer_rank(fw__first_due(&table->clocks));
     for (fw_timer *timer; (timer = fw__first_due(&table->clocks)) && fw__timer_rank(timer) == rank;)

@@ -1,6 +1,5 @@
-/// Every difference between compilers, for the headers and for the library's own sources. There are
-/// two families: gcc and clang, and Microsoft's compiler with clang-cl. Nothing here is for
-/// programs.
+/// Every difference between compilers, for the headers and the library's own sources. There are two
+/// families: gcc and clang, and Microsoft's compiler with clang-cl. Nothing here is for programs.
 #ifndef FRAMEWISE_CORE_COMPILER_H
 #define FRAMEWISE_CORE_COMPILER_H
 

@@ -73,9 +73,8 @@ bool fw_defer_on(fw_handle handle, void (*function)(void *argument), void *argum
 /// With no memory a body fails, and a step or a cleanup gets NULL.
 void *fw_alloc(size_t size);
 
-/// From a body, calls `function(argument)` on the thread's own stack: for code that needs more than
-/// a coroutine's, such as a shader compiler. The function cannot wait. Elsewhere it is a plain
-/// call.
+/// From a body, calls `function(argument)` on the thread's own stack: for code that needs a large
+/// one, such as a shader compiler. The function cannot wait. Outside a body it is a plain call.
 void fw_call_on_host_stack(void (*function)(void *argument), void *argument);
 
 FW_END_API_

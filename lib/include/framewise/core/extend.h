@@ -44,9 +44,9 @@ bool fw_may_wait(const char *call);
 /// Whether a step may set up a wait now. If not, it has been stopped or it has misused `call`.
 bool fw_may_step(const char *call);
 
-/// After one of those two: puts the calling coroutine in a wait, and returns `size` zeroed bytes of
-/// state that last until `dispose`. Go on with FW_STEP_WAITING. NULL means that there is no memory:
-/// go on with FW_STEP_FAILED.
+/// Puts the calling coroutine in a wait, once `fw_may_wait` or `fw_may_step` has agreed. Returns
+/// `size` zeroed bytes of state that last until `dispose`: go on with FW_STEP_WAITING. NULL means
+/// that there is no memory: go on with FW_STEP_FAILED.
 void *fw_wait_begin(const fw_wait_type *type, size_t size);
 
 /// Wakes the coroutine that waits with `state`. It runs later in this update, or in the next update

@@ -31,7 +31,7 @@ const char *fw_slot_state_name(fw_slot_state state);
 typedef struct fw_slot_info {
     fw_slot_state state;
     uint32_t index;
-    uint32_t generation; ///< The tenant's, from 1. For a free slot, that of the next tenant.
+    uint32_t generation; ///< Its coroutine's, from 1. For a free slot, that of the next one.
     uint32_t next_free;  ///< The slot after this one on the free list, or FW_NO_SLOT.
 
     fw_handle handle;

@@ -16,7 +16,7 @@ FW_BEGIN_API_
 void fw_note_wait(const char *file, int line);
 
 /// As `fw_note_wait`, for a task that has no code of the program's, such as `fw_delay`. If the
-/// caller's owner is waiting for it, notes the place of that wait. A task form need not call this.
+/// caller's owner is waiting for it, notes the place of that wait.
 void fw_note_owners_wait(void);
 
 /// The macros below put these two around a body's wait. Its arguments are worked out in between,

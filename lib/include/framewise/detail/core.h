@@ -46,7 +46,7 @@ typedef enum fw_moment {
     FW_AT_CREATION,
     FW_BEFORE_HOOKS,   ///< An update has begun.
     FW_AFTER_HOOKS,    ///< The `before_update` hooks have been called.
-    FW_BEFORE_DUE,     ///< Those that wait for a frame come next. It may drive, with no focus.
+    FW_BEFORE_DUE,     ///< Those that wait for a frame come next. It may drive, but not focus.
     FW_AFTER_WOKEN,    ///< Nothing is left to run in an update or a flush. It may drive.
     FW_AT_FOCUS,       ///< A focus has just begun or ended.
     FW_AT_DESTRUCTION, ///< The runner is being destroyed, and its last coroutine has ended.
@@ -185,8 +185,7 @@ void *fw_coroutine_wait_state(const fw_coroutine *coro, const fw_wait_type *type
 /// Has a polled wait's `finish` called only once `test(argument)` holds, which is much faster.
 void fw_wait_set_test(void *state, bool (*test)(void *argument), void *argument);
 
-/// As `fw_wait_wake`, for a wait whose outcome cannot be undone. A timeout lets such a wait go
-/// first.
+/// As `fw_wait_wake`, for a wait whose outcome cannot be undone. A due timeout lets it go first.
 void fw_wait_wake_decided(void *state);
 
 /// Whether the coroutine, or one that it owns, has yet to resume from such a wait. An await or a
@@ -210,7 +209,8 @@ bool fw_wait_call(void *state, void (*callback)(void *state));
 fw_step fw_step_ended(fw_status status);
 
 // Task forms. A *form* is one wait as a task. If it takes something, such as a channel's item, that
-// is only a *loan* until the result reaches the program's own code: see lib/core/loans.h.
+// is only a *loan* until the result reaches the program's own code: see lib/core/loans.h. A task
+// that has no outcome to pass on, such as `fw_delay`, need not be marked as a form.
 
 FW_MUST_USE_ fw_task fw_as_form(fw_task task);
 bool fw_coroutine_is_form(const fw_coroutine *coro);

@@ -1,5 +1,4 @@
-/// Skipping a scope, such as a cutscene: it is played at once, and so ends as watching would leave
-/// it.
+/// Skipping a scope, such as a cutscene: it plays at once, and ends as if it had been watched.
 #ifndef FRAMEWISE_STANDARD_SKIP_H
 #define FRAMEWISE_STANDARD_SKIP_H
 
@@ -21,9 +20,8 @@ bool fw_is_fast_forwarding(void);
 /// nothing is being skipped it does nothing.
 void fw_stop_fast_forward(void);
 
-/// Says that the caller's next wait is for something that takes real time, as a future does, so
-/// that no skip makes it lose a timeout or a race. Returns false if there is no memory, or no
-/// caller.
+/// Says that the caller's next wait takes real time, as a future does, so that no skip makes it
+/// lose a timeout or a race. Returns false if there is no memory, or outside a coroutine.
 bool fw_note_load(void);
 
 FW_END_API_

@@ -11,9 +11,8 @@ FW_BEGIN_API_
 double fw_time(void);
 double fw_time_unscaled(void);
 
-/// The time that the caller should move things by. In a fixed step it is that step, and at any
-/// other deadline it is what is left of the update. Otherwise it is how far the update moves the
-/// clock.
+/// The time to move things by. In a fixed step it is that step, and at any other deadline it is
+/// what is left of the update. Otherwise it is how far the update moves the caller's clock.
 double fw_delta_time(void);
 double fw_delta_time_unscaled(void);
 
