@@ -249,7 +249,7 @@ UNSANITIZED static context restart_from_home(stack *taken) {
 
 static OUT_OF_LINE context prepare_and_restart(stack *taken) {
     enum { RED_ZONE = 128 };
-    fw__stack_forget_tenants(taken);
+    fw__stack_forget_past_use(taken);
     if (!taken->home) {
         refuse_shadow_stack();
         make_home(taken);

@@ -175,7 +175,7 @@ static void release_to_slab(stack_source *source, stack *idle) {
 
 static void (*const unpoison)(const volatile void *address, size_t size) = PROGRAM_UNPOISONS;
 
-void fw__stack_forget_tenants(const stack *taken) {
+void fw__stack_forget_past_use(const stack *taken) {
     if (unpoison) unpoison(taken->low, (size_t)(stack_top(taken) - taken->low));
 }
 
@@ -191,7 +191,7 @@ stack *fw__source_take(stack_source *source, stack_class *class_of) {
 
 void fw__source_release(stack_source *source, stack *idle) {
     VALGRIND_STACK_DEREGISTER(idle->valgrind_id);
-    fw__stack_forget_tenants(idle);
+    fw__stack_forget_past_use(idle);
     source->unguarded -= !idle->guarded;
     if (idle->slab) {
         release_to_slab(source, idle);

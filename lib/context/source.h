@@ -144,7 +144,7 @@ stack *fw__supplied_take(stack_source *source, stack_class *class_of);
 void fw__supplied_release(stack_source *source, stack *idle);
 
 /// Tells the memory checkers to forget what earlier coroutines did to a `watched` stack.
-void fw__stack_forget_tenants(const stack *taken);
+void fw__stack_forget_past_use(const stack *taken);
 
 /// Writes to stderr, without stdio.
 void fw__print_raw(const char *text);

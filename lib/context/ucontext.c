@@ -19,7 +19,7 @@ UNSANITIZED static void stack_base(unsigned high, unsigned low) {
 
 UNSANITIZED context fw__context_begin(stack *taken, void (*entry)(void), const char *name) {
     (void)name;
-    if (taken->watched) fw__stack_forget_tenants(taken);
+    if (taken->watched) fw__stack_forget_past_use(taken);
     ucontext_t *start = (ucontext_t *)(void *)taken - 1;
     (void)VALGRIND_MAKE_MEM_UNDEFINED(taken->low, (size_t)((char *)taken - taken->low));
     getcontext(start);

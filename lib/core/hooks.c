@@ -26,7 +26,7 @@ uint32_t fw_runner_add_hooks(fw_runner *runner, const fw_hooks *hooks, void *use
     *end = set;
     runner->turn_hooks += follows_turns(set);
     runner->lifetime_hooks += follows_lifetimes(set);
-    fw__review_short_cuts(runner);
+    fw__review_short_ways(runner);
     return set->id;
 }
 
@@ -38,7 +38,7 @@ bool fw_runner_remove_hooks(fw_runner *runner, uint32_t id) {
     *link = set->next;
     runner->turn_hooks -= follows_turns(set);
     runner->lifetime_hooks -= follows_lifetimes(set);
-    fw__review_short_cuts(runner);
+    fw__review_short_ways(runner);
     pool_give_back(&runner->pool, set, sizeof *set);
     return true;
 }

@@ -48,7 +48,7 @@ static inline void queue_forbid_handoffs(run_queue *queue) {
 }
 
 /// Gathers the rare reasons for extra work at each turn into one flag. Call it when one changes.
-static inline void fw__review_short_cuts(fw_runner *runner) {
+static inline void fw__review_short_ways(fw_runner *runner) {
     runner->needs_full_turns = runner->turn_hooks > 0 || runner->pause_checks > 0;
     queue_forbid_handoffs(&runner->queue);
 }
@@ -57,12 +57,12 @@ static inline void fw__review_short_cuts(fw_runner *runner) {
 /// update it has been set aside, so a long pause costs the other coroutines nothing.
 static inline void check_due_coros_for_pauses(fw_runner *runner) {
     runner->pause_checks = 2;
-    fw__review_short_cuts(runner);
+    fw__review_short_ways(runner);
 }
 
 /// Call it as each update begins.
 static inline void count_down_pause_checks(fw_runner *runner) {
-    if (runner->pause_checks > 0 && --runner->pause_checks == 0) fw__review_short_cuts(runner);
+    if (runner->pause_checks > 0 && --runner->pause_checks == 0) fw__review_short_ways(runner);
 }
 
 // Moving a coroutine

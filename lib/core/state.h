@@ -260,7 +260,7 @@ typedef struct run_queue {
 
 struct fw_runner {
     run_queue queue;
-    bool needs_full_turns; ///< No turn may take a short way: see `fw__review_short_cuts`.
+    bool needs_full_turns; ///< No turn may take a short way: see `fw__review_short_ways`.
     uint8_t pause_checks;  ///< For how many more updates a due coroutine may be in a paused group.
     bool updating;         ///< In an update or a flush.
     bool destroying, destroyed;

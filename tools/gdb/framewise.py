@@ -227,7 +227,7 @@ class Words:
         kind, block = wait_kind(frame)
         try:
             words = getattr(self, kind)(wait_state(frame, kind, self.STATES[kind]), constants(block))
-        except (AttributeError, gdb.error):
+        except (AttributeError, KeyError, gdb.error):
             return f"a wait that {kind or 'the program'} describes"
         return words or say(runner_of(frame), "running")
 
