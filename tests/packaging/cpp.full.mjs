@@ -1,32 +1,16 @@
 // The C++20 layer as a program gets it, under the compilers and flags that CTest does not use.
 import assert from "node:assert/strict";
-import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { describe, test } from "node:test";
-import { writeTwoFiles } from "../../tools/package/amalgamate.mjs";
+import { test } from "node:test";
 import { findEmscripten } from "../../tools/toolchain/emscripten.mjs";
-import { root } from "../../tools/toolchain/paths.mjs";
 import { attempt, capture } from "../../tools/toolchain/process.mjs";
 import { checkDangling, checkDropped, checkRefusals } from "../cpp/mistakes.mjs";
 import { installLibrary, scratchFolder } from "../support/outside.mjs";
-import { buildConsumer, copyFixture, outputOf } from "./consumers.mjs";
-
-const STRICT = ["-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Wpedantic", "-Werror"];
-const BARE = ["-fno-exceptions", "-fno-rtti"];
-const GAME_OUTPUT = "caught 404, ~local, won after 3.0 s\n";
+import { outputOf } from "./consumers.mjs";
+import { BARE, buildBare, copyGame, GAME_OUTPUT, playBesideTwoFiles, STRICT } from "./cpp-game.mjs";
 
 const { env } = await findEmscripten();
 const [native, wasm] = [await installLibrary("static"), await installLibrary("wasm")];
-const inNode = (path, args = []) => attempt(process.execPath, [path, ...args]);
-
-const copyGame = () => copyFixture("cmake/coroutines", scratchFolder("game"));
-
-/** Builds the game and the tests of tests/cpp, with neither exceptions nor RTTI. */
-function buildBare(prefix, define, options) {
-  const found = { framewise_DIR: join(prefix, "lib/cmake/framewise"), CHECKOUT: root };
-  const CMAKE_CXX_FLAGS = [...STRICT, ...BARE].join(" ");
-  return buildConsumer("coroutines", { ...found, CMAKE_CXX_FLAGS, ...define }, options);
-}
 
 test("with clang and no exceptions, the tests pass against the installed package", async () => {
   const build = await buildBare(native, { CMAKE_CXX_COMPILER: "clang++" });
@@ -44,36 +28,8 @@ test("pkg-config's flags serve, and gcc's optimiser has no warning", async () =>
   assert.equal(await outputOf(join(cwd, "a.out")), GAME_OUTPUT);
 });
 
-test("framewise::stackless passes the tests in WebAssembly with no Asyncify", async () => {
-  const build = await buildBare(wasm, {}, { emscripten: true });
-  const game = join(build, "game.js");
-  assert.equal((await inNode(game)).stdout, GAME_OUTPUT);
-  const module = await WebAssembly.compile(await readFile(join(build, "game.wasm")));
-  const names = WebAssembly.Module.exports(module).map(({ name }) => name);
-  assert.ok(names.includes("memory") && !names.some((name) => name.includes("asyncify")));
-  await outputOf(process.execPath, [join(build, "cpp_tests.js")]);
-
-  assert.match((await inNode(game, ["body"])).stderr, /fw_runner_start: the task needs a stack/);
-  assert.match((await inNode(game, ["run"])).stderr, /fw_run: .*without Asyncify/);
-});
-
-describe("beside the two files, with the commands that the docs give", async () => {
-  const page = await readFile(join(root, "docs/cpp.md"), "utf8");
-
-  for (const [compiler, program] of [
-    ["cc", ["./a.out"]],
-    ["emcc", [process.execPath, "a.out.js"]],
-  ]) {
-    test(compiler, async () => {
-      const cwd = await copyGame();
-      await writeTwoFiles(cwd);
-      const game = await readFile(join(cwd, "game.cpp"), "utf8");
-      await writeFile(join(cwd, "game.cpp"), game.replace(/<framewise\/(.*)>/, '"$1"'));
-      const commands = page.match(new RegExp(`^${compiler} .*framewise\\.c\\n.*`, "m"))[0];
-      await capture("sh", ["-ec", `${commands} ${STRICT.join(" ")}`], { cwd, env });
-      assert.equal(await outputOf(program[0], program.slice(1), { cwd }), GAME_OUTPUT);
-    });
-  }
+test("the game builds beside the two files, with the commands that the docs give", async () => {
+  assert.equal(await playBesideTwoFiles("cc", ["./a.out"]), GAME_OUTPUT);
 });
 
 // Each compiler has now met one setting of exceptions and RTTI, here or in CTest. This is the other.
