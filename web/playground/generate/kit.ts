@@ -19,6 +19,8 @@ export async function writeKit(headers: Header[], twoFiles: string[]): Promise<v
   for (const [name, path] of Object.entries(FROM_THE_SITE)) {
     files[name] = await readText("web/playground", path);
   }
+  // The stage watches for the end of a runner, which the one header does not offer.
+  files["framewise/detail/core.h"] = await readText("lib/include/framewise/detail/core.h");
   const stageHeader = headers.find(({ path }) => path === "stage.h")?.text;
   files["stage.h"] = `${stageHeader}\n${await readText("web/playground/terminal/terminal.h")}`;
   files.LICENSE = await readText("LICENSE");
