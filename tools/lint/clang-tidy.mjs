@@ -22,6 +22,13 @@ const read = (path) => readFileSync(resolve(root, path), "utf8");
 const digest = (inputs) => createHash("sha256").update(JSON.stringify(inputs)).digest("hex");
 
 /**
+ * The analyzer takes most of clang-tidy's time. It does not model C++20 coroutines, and the tests'
+ * paths are really run, under the sanitizers.
+ * @param {string} file
+ */
+const isForAnalyzer = (file) => file.endsWith(".c") && !file.startsWith(join(root, "tests/"));
+
+/**
  * Lints one unit, prints what it finds, and returns whether that was nothing.
  * @param {string} tidy
  * @param {string} database
@@ -33,6 +40,7 @@ async function lintUnit(tidy, database, { command: { file }, sources }, stamp) {
   const args = ["--quiet", "-p", database, "--extra-arg=-Wno-unknown-warning-option", file];
   // A joined unit lies in the build folder, away from the settings of its sources.
   if (file !== sources[0]) args.push(`--config-file=${dirname(sources[0])}/.clang-tidy`);
+  if (!isForAnalyzer(sources[0])) args.push("--checks=-clang-analyzer-*");
   const { code, stdout, stderr } = await attempt(tidy, args);
   const missing = stdout.match(MISSING_OPTIONAL_HEADER)?.[1];
   if (code === 0) await writeFile(stamp, "");

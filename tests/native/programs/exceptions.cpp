@@ -96,7 +96,6 @@ void wait_and_throw() {
 }
 
 uintptr_t read_depth() {
-    // NOLINTNEXTLINE(clang-analyzer-core.StackAddressEscape): only the number is wanted
     return reinterpret_cast<uintptr_t>(ON_THE_STACK(16));
 }
 

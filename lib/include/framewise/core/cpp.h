@@ -29,7 +29,7 @@ extern "C++" {
 #include <type_traits>
 
 // std::pair<int, int> is safe to copy as bytes, though its assignment is not trivial.
-template <typename T> constexpr size_t fw_size_of_bytes_() {
+template <typename T> constexpr size_t fw_size_of_bytes_() noexcept {
     using item = typename std::remove_all_extents<typename std::remove_reference<T>::type>::type;
     static_assert(std::is_trivially_copyable<item>::value ||
                       std::is_trivially_copy_constructible<item>::value,
@@ -37,7 +37,7 @@ template <typename T> constexpr size_t fw_size_of_bytes_() {
     return sizeof(T);
 }
 
-template <typename T> constexpr unsigned char fw_kind_of_() {
+template <typename T> constexpr unsigned char fw_kind_of_() noexcept {
     return std::is_floating_point<T>::value                       ? FW_FLOATING_
            : std::is_integral<T>::value || std::is_enum<T>::value ? FW_INTEGER_
                                                                   : FW_COMPOUND_;

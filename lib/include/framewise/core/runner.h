@@ -80,7 +80,8 @@ typedef struct fw_sum {
 /// Adds a finite term of either sign.
 static inline fw_sum fw_sum_add(fw_sum sum, double term) {
     // `trunc` would bring in libm. From 2^52 on, every double is an integer.
-    double whole = term > -0x1p52 && term < 0x1p52 ? (double)(int64_t)term : term;
+    const double limit = 4503599627370496.0;
+    double whole = term > -limit && term < limit ? (double)(int64_t)term : term;
     sum.whole += whole;
     sum.fraction += term - whole;
     if (sum.fraction < 0) {

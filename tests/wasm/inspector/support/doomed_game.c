@@ -18,7 +18,7 @@ static FW_COROUTINE(restless) {
 static FW_COROUTINE(saboteur) {
     static int *volatile nowhere;
     for (;;) {
-        if (order == 's') *nowhere = 1; // NOLINT(clang-analyzer-core.NullDereference)
+        if (order == 's') *nowhere = 1;
         if (order == 'a') abort();
         if (order == 'k') (void)raise(SIGKILL);
         if (order == 'w') fw_start(restless());

@@ -194,7 +194,6 @@ public:
 
     void await_suspend(std::coroutine_handle<>) {
         fw_step step = unless_refused(wait_.arm(nullptr));
-        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it misses that a promise is made.
         if (step != FW_STEP_YIELD) caller_.running->next = step;
     }
 
