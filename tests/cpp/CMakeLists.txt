@@ -18,6 +18,9 @@ set_target_properties(cpp_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE
 set_source_files_properties(inspect_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # gcc takes a unit's included files for headers, where a coroutine should hold no lambda.
 target_compile_options(cpp_tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+# It has more sections than a Windows object file holds by default.
+target_compile_options(cpp_tests PRIVATE
+  $<$<BOOL:${MINGW}>:-Wa,-mbig-obj> $<$<BOOL:${MSVC}>:/bigobj>)
 foreach(name IN LISTS names)
   add_test(NAME cpp/${name} COMMAND cpp_tests ${name})
   set_tests_properties(cpp/${name} PROPERTIES TIMEOUT 300)
