@@ -5,6 +5,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { writeTwoFiles } from "../package/amalgamate.mjs";
+import { projectFiles } from "../toolchain/files.mjs";
 import { root } from "../toolchain/paths.mjs";
 import { capture, ToolError } from "../toolchain/process.mjs";
 import { buildTests, requireProgram } from "./builds.mjs";
@@ -69,9 +70,10 @@ async function requireOnlyPublicExports(folder) {
   const libraries = (await readdir(folder)).filter((name) => name.endsWith(".dll"));
   const listing = await capture(mingw("objdump"), ["-p", ...libraries], { cwd: folder });
   const exported = [...listing.matchAll(/^\t\[ *\d+\] (\w+)$/gm)].map(([, name]) => name);
-  const [header] = await writeTwoFiles(folder);
+  const headers = await projectFiles(/^lib\/(.*\/)?include\/.*\.h$/);
+  const code = await Promise.all(headers.map((path) => readFile(join(root, path), "utf8")));
   const declarations = /^(?!static|typedef|struct)\w[\w *]*\b(fw_\w+)[(;]/gm;
-  const declared = [...(await readFile(header, "utf8")).matchAll(declarations)].map((m) => m[1]);
+  const declared = [...code.join("").matchAll(declarations)].map(([, name]) => name);
   const wrong = [...exported, ...declared].filter(
     (name) => exported.includes(name) !== declared.includes(name),
   );
