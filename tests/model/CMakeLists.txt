@@ -11,3 +11,5 @@ target_link_libraries(model_test PRIVATE model)
 set(FW_MODEL_SEEDS 10000 CACHE STRING "How many random programs the model test plays")
 add_test(NAME model/${FW_MODEL_SEEDS}_programs COMMAND model_test 0 ${FW_MODEL_SEEDS})
 set_tests_properties(model/${FW_MODEL_SEEDS}_programs PROPERTIES TIMEOUT 900)
+# A rare case: a failing branch stops its sibling from a cleanup, in a combinator that is a branch.
+add_test(NAME model/stop_outruns_failure COMMAND model_test 773762 1)

@@ -298,10 +298,14 @@ void on_finished(int self, fw_status status, int error_code) {
     me->finished_at = ++finishes;
     me->ending.status = status;
     bool came_too_late = me->form.code == JOIN && error_code == FW_ERROR_STALE;
-    if (status == FW_FAILED && !came_too_late) note_failure_passed_on(me);
-    if (status == FW_FAILED && is_form(self) && !came_too_late) {
-        const actor *source = failed_source(me->form, 0);
-        me->is_answer = error_code < 0 && (!source || source->is_answer);
+    const actor *source = failed_source(me->form, 0);
+    // A failing branch's cleanup may stop another branch. That stop then decides the combinator,
+    // and the failure is reported.
+    bool was_outrun = is_combinator(me->form.code) && error_code < 0 && source && source->reported;
+    if (status == FW_FAILED && !came_too_late) {
+        if (!was_outrun) note_failure_passed_on(me);
+        me->is_answer =
+            is_form(self) && error_code < 0 && (!source || source->is_answer || was_outrun);
     }
     say("finished %d %s;", self, fw_status_name(status));
     perform(self, me->script->on_finished);
