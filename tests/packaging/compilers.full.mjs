@@ -1,8 +1,9 @@
 // Consumers of the C library that need more than CMake and one C compiler.
 import assert from "node:assert/strict";
-import { readdir, readFile } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { namesDeclaredIn } from "../../tools/native/declarations.mjs";
 import { UNITY } from "../../tools/toolchain/cmake.mjs";
 import { findEmscripten } from "../../tools/toolchain/emscripten.mjs";
 import { root } from "../../tools/toolchain/paths.mjs";
@@ -17,8 +18,6 @@ const COMPILERS = [
   ["g++", "-xc++", "-std=c++17"],
   ["clang++", "-xc++", "-std=c++17"],
 ];
-/** A function or a variable, as clang-format lays out a header. */
-const DECLARATION = /^(?!static|typedef|struct)\w[\w *]*\b(fw_\w+)[(;]/gm;
 
 const prefixes = {};
 for (const kind of ["static", "shared", "wasm"]) prefixes[kind] = await installLibrary(kind);
@@ -83,9 +82,7 @@ test("a C++ plugin of a C host keeps each coroutine's exceptions apart", async (
 
 describe("symbols", () => {
   test("the shared libraries export just what the headers declare", async () => {
-    const code = await Promise.all(headers.map((path) => readFile(path, "utf8")));
-    const declarations = code.join("").matchAll(DECLARATION);
-    const declared = [...declarations].map(([, name]) => name);
+    const declared = await namesDeclaredIn(headers);
     assert.ok(declared.includes("fw_runner_create"));
     const exported = await definedSymbols("shared", ".so", "--dynamic");
     const hidden = declared.filter((name) => !exported.includes(name));

@@ -2,13 +2,14 @@
 // Wine in a prefix of their own.
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { mkdir, readdir, readFile } from "node:fs/promises";
+import { mkdir, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { writeTwoFiles } from "../package/amalgamate.mjs";
 import { projectFiles } from "../toolchain/files.mjs";
 import { root } from "../toolchain/paths.mjs";
 import { capture, ToolError } from "../toolchain/process.mjs";
 import { buildTests, requireProgram } from "./builds.mjs";
+import { namesDeclaredIn } from "./declarations.mjs";
 import { FURTHER } from "./platforms.mjs";
 
 // Without the preloader, about one start in 5,000 fails to map a page that Windows has at a fixed
@@ -71,9 +72,7 @@ async function requireOnlyPublicExports(folder) {
   const listing = await capture(mingw("objdump"), ["-p", ...libraries], { cwd: folder });
   const exported = [...listing.matchAll(/^\t\[ *\d+\] (\w+)$/gm)].map(([, name]) => name);
   const headers = await projectFiles(/^lib\/(.*\/)?include\/.*\.h$/);
-  const code = await Promise.all(headers.map((path) => readFile(join(root, path), "utf8")));
-  const declarations = /^(?!static|typedef|struct)\w[\w *]*\b(fw_\w+)[(;]/gm;
-  const declared = [...code.join("").matchAll(declarations)].map(([, name]) => name);
+  const declared = await namesDeclaredIn(headers);
   const wrong = [...exported, ...declared].filter(
     (name) => exported.includes(name) !== declared.includes(name),
   );
