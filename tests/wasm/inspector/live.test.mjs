@@ -102,6 +102,19 @@ test("an element that falls far behind is spared the frames in between", async (
   assert.deepEqual([link.history.firstFrame, link.history.droppedFrames.before], [3000, 3000]);
 });
 
+test("a loop of a few thousand updates keeps its history, and a longer one floods no page", async (t) => {
+  const { runner, link, update, deliver, stopSharing, undelivered } = await watchRunner(t);
+  runner.start(idle);
+  update(5000);
+  assert.deepEqual([link.history.firstFrame, link.history.lastFrame], [4400, 5000]);
+
+  for (let i = 0; i < 30_000; i++) runner.update(1 / 60);
+  assert.ok(undelivered.length < 10_010, `${undelivered.length} messages`);
+  stopSharing();
+  assert.equal(deliver().tenant(0).name, "idle");
+  assert.deepEqual([link.history.lastFrame, link.ended], [35_000, true]);
+});
+
 test("a detached runner is not traced, and attaching again finds it as it is", async (t) => {
   let clockReadings = 0;
   const { runner, link, update, deliver } = await watchRunner(t, { now: () => clockReadings++ });

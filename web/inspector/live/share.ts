@@ -10,8 +10,13 @@ const ENGINE = Symbol.for("framewise.engine");
 /** How often to look for what a program does between updates, such as a start while paused. */
 const POLL_MILLISECONDS = 200;
 
-/** An element that is behind by more than both of these is sent nothing until it catches up. */
-const BACKLOG = { messages: 120, characters: 32 * 2 ** 20 };
+/**
+ * Whether an element is so far behind that it is sent nothing until it catches up. Each message
+ * costs the page time, however small it is, and a loop of updates can post 100,000 in a second.
+ */
+function isTooMuch({ messages, characters }: { messages: number; characters: number }): boolean {
+  return messages > 10_000 || (messages > 120 && characters > 32 * 2 ** 20);
+}
 
 function engineOf(source: InspectableRunner | Engine): Engine {
   const engine: Partial<Engine> = Object(source)[ENGINE] ?? Object(source);
@@ -48,7 +53,9 @@ class Share {
   end(reason?: string): void {
     if (this.#listening.signal.aborted) return;
     this.#listening.abort();
-    this.#feed?.send();
+    // An element that was left behind still gets to see how things stand at the end.
+    if (this.#feed) this.#feed.send();
+    else if (this.#wanted && this.#backlog.messages) this.#attach();
     this.#detach();
     this.#post({ type: "ended", reason });
   }
@@ -106,12 +113,8 @@ class Share {
   #send(): void {
     const status = this.#feed?.send();
     this.#sendPace();
-    const { messages, characters } = this.#backlog;
     if (status === "destroyed") this.end();
-    else if (
-      status === "lost" ||
-      (messages > BACKLOG.messages && characters > BACKLOG.characters)
-    ) {
+    else if (status === "lost" || isTooMuch(this.#backlog)) {
       this.#detach();
       this.#reattach();
     }

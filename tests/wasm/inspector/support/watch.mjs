@@ -32,7 +32,7 @@ export async function watchRunner(test, options) {
   const runner = await createRunner({ now: () => 0, onError() {}, onWarning() {}, ...options });
   test.after(() => runner.dispose());
   const [runnerEnd, elementEnd] = [new HeldPort(), new HeldPort()];
-  shareRunner(runner, runnerEnd);
+  const stopSharing = shareRunner(runner, runnerEnd);
   const link = new internals.Link(elementEnd, () => {});
 
   /** Delivers every message, and returns the newest world. */
@@ -46,7 +46,7 @@ export async function watchRunner(test, options) {
     return deliver();
   }
 
-  return { runner, link, update, deliver, undelivered: runnerEnd.outbox };
+  return { runner, link, update, deliver, stopSharing, undelivered: runnerEnd.outbox };
 }
 
 /** A world in the terms of `runner.snapshot()`, as far as both have them. */
