@@ -20,8 +20,10 @@ export interface Watched {
 }
 
 const BUSY_MILLISECONDS = BUSY_SECONDS * 1000;
-/** A runner that has been updated as lately as this is not what is stuck. */
-const LIVELY_MILLISECONDS = 500;
+/** A program is stuck once it has run for this long without beginning an update. */
+const STUCK_MILLISECONDS = 500;
+/** A longer gap between two checks counts as this: a busy machine may not have run the worker. */
+const MAX_GAP_MILLISECONDS = 50;
 const MAX_STEPS_BETWEEN_CHECKS = 64;
 const MAX_WAITS_SHOWN = 5;
 
@@ -49,7 +51,11 @@ export class Watchdog {
   #isReported = false;
   #checkedAt = 0;
   #steps = 1;
-  #updates = { count: 0, at: 0 };
+  #updates = 0;
+  /** Milliseconds of running since `#updates` last changed. */
+  #ranSinceUpdate = 0;
+  /** What `#updates` was when the warning fell due. */
+  #updatesWhenDue?: number;
 
   /** `isUpdating` says that the runner is well, and that the loop around it does not end. */
   constructor(
@@ -59,12 +65,13 @@ export class Watchdog {
 
   /** Returns after how many steps to check again: few if they are slow. */
   check(now: number): number {
-    const isFast = now - this.#checkedAt < 1;
-    this.#steps = isFast ? Math.min(2 * this.#steps, MAX_STEPS_BETWEEN_CHECKS) : 1;
+    const gap = now - this.#checkedAt;
+    this.#steps = gap < 1 ? Math.min(2 * this.#steps, MAX_STEPS_BETWEEN_CHECKS) : 1;
     this.#checkedAt = now;
+    this.#ranSinceUpdate += Math.min(gap, MAX_GAP_MILLISECONDS);
     if (this.#since === undefined) this.#begin(now);
     else if (!this.#isReported && now - this.#since > BUSY_MILLISECONDS / 2) {
-      this.#examine(now, now - this.#since >= BUSY_MILLISECONDS);
+      this.#examine(now - this.#since >= BUSY_MILLISECONDS);
     }
     return this.#steps;
   }
@@ -72,21 +79,26 @@ export class Watchdog {
   #begin(now: number): void {
     this.#since = now;
     this.#isReported = false;
-    this.#updates = { count: this.program.updates(), at: Number.NEGATIVE_INFINITY };
+    this.#updates = this.program.updates();
+    this.#ranSinceUpdate = 0;
+    this.#updatesWhenDue = undefined;
     setTimeout(() => {
       this.#since = undefined;
     });
   }
 
-  #examine(now: number, isDue: boolean): void {
+  #examine(isDue: boolean): void {
     const { program } = this;
-    const count = program.updates();
-    if (count !== this.#updates.count) this.#updates = { count, at: now };
+    const updates = program.updates();
+    if (updates !== this.#updates) this.#ranSinceUpdate = 0;
+    this.#updates = updates;
     if (!isDue) return;
+    this.#updatesWhenDue ??= updates;
     const name = program.currentName();
-    const isUpdating = now - this.#updates.at < LIVELY_MILLISECONDS;
-    // A coroutine that is only taking its turn is a bystander, so check at each step until main's.
-    if (isUpdating && name !== undefined) {
+    const isUpdating = this.#ranSinceUpdate < STUCK_MILLISECONDS;
+    // It takes one more update to be sure. And a coroutine that is only taking its turn is a
+    // bystander, so check at each step until main's.
+    if (isUpdating && (updates === this.#updatesWhenDue || name !== undefined)) {
       this.#steps = 1;
       return;
     }
