@@ -105,7 +105,8 @@ struct fw_clock_tree {
     list_node changed;  ///< Clocks whose rate or earliest timer has changed.
     bool rates_changed; ///< Then no open clock's `to_source` can be trusted.
     uint64_t timers_started;
-    fw_heap due; ///< The timers of the present moment that have yet to ring.
+    struct fw_countdown *offered; ///< For the next timer that is started, or NULL.
+    fw_heap due;                  ///< The timers of the present moment that have yet to ring.
 
     fw_sources main;
 };

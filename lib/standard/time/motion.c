@@ -197,6 +197,16 @@ static const fw_wait_type motion_type = {
     .freeze = freeze_motion,
 };
 
+/// A tween that goes on from a save keeps the start value and the length that it had.
+static void share_with_countdown(fw_tween *tween, fw_countdown *countdown) {
+    if (countdown->has_begun == 0) {
+        countdown->from = tween->from_;
+        countdown->length = tween->seconds_;
+    }
+    tween->from_ = countdown->from;
+    tween->seconds_ = countdown->length;
+}
+
 fw_step fw__motion_arm(fw_scope_record *scope, const fw_tween *tween, fw_tween_writer *write,
                        void *user, const char *call) {
     // A tween with no time left writes its end value now, and waits for the next update.
@@ -212,11 +222,12 @@ fw_step fw__motion_arm(fw_scope_record *scope, const fw_tween *tween, fw_tween_w
     self->write = write;
     self->user = user;
     self->scope = scope;
+    if (RARELY(clock->tree->offered)) share_with_countdown(&self->tween, clock->tree->offered);
     if (is_over) {
         write_last_value(self);
     } else if ((!tween->target_ || reserve_target(scope->table)) &&
-               fw__timer_start(&self->timer, clock, tween->start_, tween->seconds_, tween->age_,
-                               self)) {
+               fw__timer_start(&self->timer, clock, tween->start_, self->tween.seconds_,
+                               tween->age_, self)) {
         begin_writing(self);
     } else {
         return out_of_memory(call);

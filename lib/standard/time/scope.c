@@ -172,6 +172,12 @@ fw_sum fw__current_time(fw_runner *runner, fw_clock_kind kind) {
     return record ? fw__clock_now(&record->clocks[kind]) : fw_drive_reached(runner);
 }
 
+bool fw_countdown_offer(fw_countdown *countdown) {
+    fw_scope_record *root = fw__scope_obtain(fw_runner_active(), FW_ROOT_SCOPE);
+    if (root) root->table->clocks.offered = countdown;
+    return root != NULL;
+}
+
 // The public calls
 
 static fw_scope_record *record_of(fw_scope scope, const char *call) {

@@ -25,9 +25,36 @@ void fw__timer_silence(fw_timer *timer) {
     timer->state = FW_TIMER_SILENT;
 }
 
+void fw__timer_take_countdown(fw_timer *timer, double span) {
+    fw_clock_tree *tree = timer->clock->tree;
+    fw_countdown *countdown = timer->countdown = tree->offered;
+    tree->offered = NULL;
+    countdown->timer_ = timer;
+    uint64_t age = (uint64_t)countdown->age;
+    if (countdown->has_begun != 0) {
+        timer->deadline = fw__moment_after(fw__clock_now(timer->clock), countdown->left);
+        timer->began = fw__moment_after(timer->deadline, -span);
+    } else if (age < tree->timers_started) {
+        age = tree->timers_started;
+    }
+    if (tree->timers_started <= age) tree->timers_started = age + 1;
+    timer->queued.entry.age = (uint64_t)fw__timer_rank(timer) << FW_RANK_SHIFT | age;
+    countdown->age = (double)age;
+    countdown->has_begun = 1;
+}
+
+double fw_countdown_left(const fw_countdown *countdown) {
+    double left = countdown->timer_ ? fw__timer_remaining(countdown->timer_) : countdown->left;
+    return left > 0 ? left : 0;
+}
+
 void fw__timer_cancel(void *state) {
     fw_timer *timer = state;
     if (timer->state == FW_TIMER_UNUSED) return;
+    if (RARELY(timer->countdown)) {
+        timer->countdown->left = fw_countdown_left(timer->countdown);
+        timer->countdown->timer_ = NULL;
+    }
     fw__timer_silence(timer);
     timer->state = FW_TIMER_UNUSED;
     timer->clock->timers.promised--;

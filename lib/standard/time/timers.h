@@ -15,6 +15,8 @@
 
 #include "clock.h"
 
+#include <framewise/detail/standard.h>
+
 /// The order of the timers that are due at one moment. Those of one rank ring together, oldest
 /// first, and all that they start or wake runs before the next rank rings.
 typedef enum fw_rank { FW_RANK_FIXED_STEP, FW_RANK_TIMER, FW_RANK_TIMEOUT } fw_rank;
@@ -34,8 +36,9 @@ typedef struct fw_timer {
     uintptr_t stack; ///< An address on the stack that started it, for fetching ahead.
     /// Both move on by the time that it spends frozen.
     fw_sum began, deadline;
-    uint8_t state;  ///< An fw_timer_state.
-    bool is_frozen; ///< Then its key is the moment at which it was frozen.
+    fw_countdown *countdown; ///< Is told what was left as the timer is cancelled. Usually NULL.
+    uint8_t state;           ///< An fw_timer_state.
+    bool is_frozen;          ///< Then its key is the moment at which it was frozen.
 } fw_timer;
 
 enum { FW_RANK_SHIFT = 62 };
@@ -52,6 +55,9 @@ void fw__timer_set(fw_timer *timer);
 /// Takes a timer out of any queue. The room for it stays reserved.
 void fw__timer_silence(fw_timer *timer);
 
+/// Gives the countdown on offer to a timer of length `span` that is about to be set.
+void fw__timer_take_countdown(fw_timer *timer, double span);
+
 /// Has `wait` woken when `clock` reaches `span` after `began`. `timer` is all zero. Returns false
 /// if there is no memory. It is inline, since gcc stalls on an `fw_sum` that comes as an argument:
 /// it stores the halves, and loads them back as one.
@@ -64,6 +70,7 @@ static ALWAYS_INLINE bool fw__timer_start(fw_timer *timer, fw_clock *clock, fw_s
     timer->wait = wait;
     timer->began = began;
     timer->deadline = fw__moment_after(began, span);
+    if (RARELY(clock->tree->offered)) fw__timer_take_countdown(timer, span);
     fw__timer_set(timer);
     return true;
 }

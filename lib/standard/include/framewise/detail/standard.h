@@ -23,6 +23,27 @@ const fw_skip_info *fw_latest_skip(const fw_runner *runner);
 /// Returns false if it is in no such wait.
 bool fw_inspect_tween(fw_handle handle, double *value);
 
+/// What a save keeps of one timed wait: seconds, frames, a tick, a timeout or a tween. All zero is
+/// one that has never run. Its numbers are all doubles, so that JavaScript can read them as one
+/// array.
+typedef struct fw_countdown {
+    double has_begun; ///< 0 or 1. If it is 1, the next wait goes on from the fields below.
+    double left;      ///< On the wait's own clock. Written as the wait ends, however it ends.
+    /// Timers that are due at one moment ring in this order. Before it has begun, this is the least
+    /// that it may be given.
+    double age;
+    double from, length; ///< A tween's start value and its whole duration.
+    void *timer_;        ///< While the wait lasts.
+} fw_countdown;
+
+/// Has the next timed wait that is set up in the active runner use `countdown`, which must outlast
+/// that wait. Call it just before setting the wait up, and with NULL just after, since some waits
+/// need no timer. Returns false if there is no memory.
+bool fw_countdown_offer(fw_countdown *countdown);
+
+/// The time that is left now, which is 0 or more. It may be called when the runner is gone.
+double fw_countdown_left(const fw_countdown *countdown);
+
 /// For a future that has been waited for: has its runner call `function`, which may destroy it,
 /// once it is complete. Returns false, and calls nothing, if it is complete already.
 bool fw_future_defer(fw_future *future, void (*function)(void *argument), void *argument);
