@@ -1,20 +1,20 @@
 /// Framewise's contenders in C++20, through its public interface. floors.cpp does the same work by
-/// hand.
+/// hand, and the files in libraries/ do it with other libraries.
 #include "enter.hpp"
 
 #include <framewise/framewise.hpp>
 
 namespace {
 
-/// A runner with every option at its default, and `n` coroutines of one kind.
-template <fw::task<> (*behaviour)(uint64_t *count)> struct game {
+/// A runner with every option at its default.
+struct world {
     fw::runner runner;
 
-    game(size_t n, uint64_t *count) {
-        for (size_t i = 0; i < n; i++) runner.start(behaviour(count));
+    template <class Behaviour, class... Arguments>
+    void start(Behaviour behaviour, Arguments... arguments) {
+        runner.start(behaviour(arguments...));
     }
-
-    void run() {
+    void update() {
         runner.update(FRAME_SECONDS);
     }
 };
@@ -23,6 +23,13 @@ fw::task<> counter(uint64_t *count) {
     for (;;) {
         ++*count;
         co_await fw::next_frame();
+    }
+}
+
+fw::task<> sleeper(uint64_t *count, uint64_t seed) {
+    for (;;) {
+        co_await fw::seconds(random_seconds(&seed));
+        ++*count;
     }
 }
 
@@ -49,11 +56,22 @@ fw::task<> racer(uint64_t *count) {
     }
 }
 
+fw::task<> slider(float *x, const world *) {
+    for (;;) co_await fw::tween(*x, *x + 100, TWEEN_SECONDS);
+}
+
+fw::task<> watcher(float *health, const world *) {
+    co_await fw::until([health] { return *health < 0; });
+}
+
 } // namespace
 
 const contender cpp_contenders[] = {
-    enter<game<counter>>("cpp-resume"),
-    enter<game<awaiter>>("cpp-await"),
-    enter<game<racer>>("cpp-race"),
+    enter<counting_game<world, counter>>("cpp-resume"),
+    enter<seeded_game<world, sleeper>>("cpp-timers"),
+    enter<counting_game<world, awaiter>>("cpp-await"),
+    enter<counting_game<world, racer>>("cpp-race"),
+    enter<game_with_values<world, slider>>("cpp-tween"),
+    enter<game_with_values<world, watcher>>("cpp-condition"),
     {},
 };

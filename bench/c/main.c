@@ -1,10 +1,13 @@
 /// Usage: bench N CONTENDER...   times the contenders in turns, and prints their samples
+///                               (a path before them is a shared library with more `contenders`)
 ///        bench N --memory KIND  prints the resident bytes per coroutine
 ///        bench N --scaling      prints the time per coroutine of bulk operations
 #define _POSIX_C_SOURCE 200809L // For clock_gettime.
 
 #include "contender.h"
 
+#include <dlfcn.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,13 +30,25 @@ double now_ns(void) {
     return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
 }
 
-static const contender *find(const char *name) {
-#ifdef __EMSCRIPTEN__
-    const contender *lists[] = {yield_contenders, peer_contenders, NULL};
-#else
-    const contender *lists[] = {
-        yield_contenders, gameplay_contenders, cpp_contenders, peer_contenders, floors, NULL};
+/// It ends with NULL, and has room for those that are loaded.
+static const contender *lists[2 * MOST_CONTENDERS] = {
+    yield_contenders,    peer_contenders,
+#ifndef __EMSCRIPTEN__
+    gameplay_contenders, cpp_contenders,  floors,
 #endif
+};
+
+static bool load(const char *path) {
+    void *library = dlopen(path, RTLD_NOW);
+    const contender *more = library ? dlsym(library, "contenders") : NULL;
+    if (!more) (void)fprintf(stderr, "%s\n", dlerror());
+    const contender **end = lists;
+    while (*end) end++;
+    *end = more;
+    return more != NULL;
+}
+
+static const contender *find(const char *name) {
     for (size_t i = 0; lists[i]; i++) {
         for (const contender *each = lists[i]; each->name; each++) {
             if (strcmp(each->name, name) == 0) return each;
@@ -87,5 +102,9 @@ int main(int argc, char **argv) {
     }
     if (argc == 4 && strcmp(argv[2], "--memory") == 0) return measure_memory(argv[3], n);
     if (strcmp(argv[2], "--scaling") == 0) return measure_scaling(n);
-    return hold_contest(n, argv + 2, argc - 2);
+    int first = 2;
+    for (; first < argc && strchr(argv[first], '/'); first++) {
+        if (!load(argv[first])) return EXIT_FAILURE;
+    }
+    return hold_contest(n, argv + first, argc - first);
 }
