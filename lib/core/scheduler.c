@@ -426,11 +426,12 @@ static ALWAYS_INLINE void visit_woken(fw_runner *runner, fw_coroutine *coro) {
         queue_sideline(runner->in_focus, coro);
         return;
     }
-    if (RARELY(count_of_wakes(runner, coro) >= runner->max_wakes)) {
+    bool stands_in = coro->wait && coro->wait->stands_in;
+    if (RARELY(count_of_wakes(runner, coro) >= runner->max_wakes) && !stands_in) {
         carry_over(runner, coro);
         return;
     }
-    coro->wakes += coro->wait != NULL;
+    coro->wakes += coro->wait && !stands_in;
     note_inheritance(runner, coro);
     visit(runner, coro);
 }

@@ -176,10 +176,11 @@ typedef struct wait_record {
     const fw_wait_type *type;
     fw_coroutine *coro;
     uint32_t size;
-    bool passes_on;  ///< If it finishes with FW_FAILED, the coroutine fails.
-    bool decided;    ///< It has been woken with an outcome that cannot be undone.
-    bool keeps_turn; ///< From `fw_wait_keep_turn`.
-    uint8_t status;  ///< How it ended, if a pause has kept its coroutine from going on with that.
+    bool passes_on;      ///< If it finishes with FW_FAILED, the coroutine fails.
+    bool decided;        ///< It has been woken with an outcome that cannot be undone.
+    bool keeps_turn : 1; ///< From `fw_wait_keep_turn`.
+    bool stands_in : 1;  ///< From `fw_wait_stand_in`.
+    uint8_t status; ///< How it ended, if a pause has kept its coroutine from going on with that.
     bool (*test)(void *argument); ///< From `fw_wait_set_test`, or NULL.
     void *argument;
     wait_start began;

@@ -39,7 +39,17 @@ void fw_wait_wake(void *state) {
 }
 
 void fw_wait_wake_decided(void *state) {
-    wait_of(state)->decided = true;
+    wait_record *wait = wait_of(state);
+    wait->decided = true;
+    if (wait->stands_in && wait->coro->wait == wait) {
+        wait->stands_in = false;
+        queue_remove(&coro_runner(wait->coro)->queue, wait->coro);
+    }
+    fw_wait_wake(state);
+}
+
+void fw_wait_stand_in(void *state) {
+    wait_of(state)->stands_in = true;
     fw_wait_wake(state);
 }
 

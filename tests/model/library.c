@@ -268,7 +268,7 @@ static fw_task form_task(record *self, request wait) {
 static fw_task task_of(int actor, bool eager) {
     request form = form_of(actor);
     fw_task task = form.code == NOTHING ? script_task(actor) : form_task(&records[actor], form);
-    task = fw_with_user(task, &records[actor]);
+    if (!is_inside_its_race(actor)) task = fw_with_user(task, &records[actor]);
     return eager ? fw_eager(task) : task;
 }
 

@@ -14,7 +14,8 @@ typedef struct request {
     int place;        ///< A scope, a channel or a value.
     int number; ///< An item, a result, an error code, a count, a tag, a new scope or an end value.
     double amount; ///< Seconds, or a scale.
-    /// An eager start, a wake before the park, a failing future, or a join that wants no result.
+    /// An eager start, a wake before the park, a failing future, a join that wants no result, or a
+    /// delay that lives inside its race.
     bool early;
 } request;
 
@@ -63,6 +64,12 @@ const script *script_of(int self);
 
 /// The one wait of an actor that is a task form. Its code is NOTHING for one that runs a script.
 request form_of(int self);
+
+/// Whether it is a delay that lives inside its race. The reference runs it like any other, so the
+/// two logs agree only if that changes no order. But no hook or count may see it.
+static inline bool is_inside_its_race(int self) {
+    return form_of(self).code == SECONDS && form_of(self).early;
+}
 
 /// Whether a FORK started it. A combinator's branch is no fork.
 bool is_fork(int self);

@@ -54,6 +54,13 @@ static int choose(int self, operation_code code, int operand, int depth, bool is
     return has_targets(code) ? pick_target(self, operand) : 0;
 }
 
+static void move_a_delay_inside(request race) {
+    if (race.actor == NOBODY || race.other == NOBODY || playing->generators) return;
+    request *form = &actors[race.other].form;
+    if (form->code != SECONDS || form->amount == 0) form = &actors[race.actor].form;
+    if (form->code == SECONDS && form->amount > 0) form->early = true;
+}
+
 static request settle_at(int self, operation drawn, int depth) {
     request settled = {.code = drawn.code, .actor = choose(self, drawn.code, drawn.a, depth, true)};
     switch (drawn.code) {
@@ -103,6 +110,7 @@ static request settle_at(int self, operation drawn, int depth) {
     case FAIL: settled.number = 200 + self; break;
     default: break;
     }
+    if (drawn.code == RACE && drawn.b % 4 != 0) move_a_delay_inside(settled);
     return settled;
 }
 

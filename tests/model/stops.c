@@ -44,7 +44,9 @@ static bool has_lost(int self, request contest) {
     if (!is_combinator(contest.code) || (contest.actor != self && contest.other != self)) {
         return false;
     }
-    const actor *rival = &actors[contest.actor == self ? contest.other : contest.actor];
+    int other = contest.actor == self ? contest.other : contest.actor;
+    if (is_inside_its_race(other)) return true;
+    const actor *rival = &actors[other];
     return rival->finished && (contest.code == RACE || rival->ending.status != FW_OK);
 }
 

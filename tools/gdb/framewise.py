@@ -267,6 +267,9 @@ class Words:
         kind, count = str(wait["kind"]), int(wait["count"])
         if kind == "FW_CONTEST_TIMEOUT":
             return self.seconds(text("timeout").string(), self.past(wait["timer"]), wait["seconds"])
+        if wait["own_delay"] and not wait["over"]:
+            passed = self.past(wait["timer"]) if wait["delay_has_begun"] else 0
+            return self.seconds(printf(text("race_with_delay"), count), passed, wait["seconds"])
         if kind == "FW_CONTEST_ALL":
             return printf(text("all"), int(wait["succeeded"]), count)
         return printf(text("race" if kind == "FW_CONTEST_RACE" else "any"), count)

@@ -14,7 +14,8 @@ struct world {
     tokoro::Scheduler scheduler;
 
     world() {
-        scheduler.SetCustomTimer(tokoro::internal::PresetTimeType::Realtime, [this] { return now; });
+        scheduler.SetCustomTimer(tokoro::internal::PresetTimeType::Realtime,
+                                 [this] { return now; });
     }
     template <class... Arguments> void start(Arguments... arguments) {
         scheduler.Start(arguments...).Forget();

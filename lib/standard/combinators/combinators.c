@@ -6,30 +6,41 @@
 
 #include <framewise/standard/skip.h>
 
+static inline fw_step arm_plan(fw_contest_plan *plan, size_t *winner, fw_error *error) {
+    bool is_race = plan->kind == FW_CONTEST_RACE && (plan->branches || plan->tasks);
+    size_t own_delay = is_race ? 0 : plan->count;
+    for (; own_delay < plan->count; own_delay++) {
+        plan->seconds = fw__plain_delay_seconds(fw__planned_task(plan, own_delay));
+        if (plan->seconds > 0) break;
+        plan->seconds = 0;
+    }
+    return fw__contest_arm(plan, own_delay, winner, error);
+}
+
 WAIT_AND_STEP(fw_all, fw_step_all, (const fw_branch *, branches), (size_t, count),
               (fw_error *, error)) {
     fw_contest_plan plan = {FW_CONTEST_ALL, call.name, .branches = branches, .count = count};
-    return fw__contest_arm(&plan, NULL, error);
+    return arm_plan(&plan, NULL, error);
 }
 
 WAIT_AND_STEP(fw_race, fw_step_race, (const fw_branch *, branches), (size_t, count),
               (size_t *, winner), (fw_error *, error)) {
     fw_contest_plan plan = {FW_CONTEST_RACE, call.name, .branches = branches, .count = count};
-    return fw__contest_arm(&plan, winner, error);
+    return arm_plan(&plan, winner, error);
 }
 
 WAIT_AND_STEP(fw_timeout, fw_step_timeout, (double, seconds), (fw_task, task), (void *, out),
               (size_t, size), (fw_error *, error)) {
     fw_contest_plan plan = {
         FW_CONTEST_TIMEOUT, call.name, .tasks = &task, .count = 1, out, size, seconds};
-    return fw__contest_arm(&plan, NULL, error);
+    return arm_plan(&plan, NULL, error);
 }
 
 WAIT_AND_STEP(fw_join_any, fw_step_join_any, (const fw_handle *, handles), (size_t, count),
               (size_t *, winner), (void *, out), (size_t, size), (fw_error *, error)) {
     fw_contest_plan plan = {FW_CONTEST_JOIN_ANY, call.name, .handles = handles,
                             .count = count,      out,       size};
-    return fw__contest_arm(&plan, winner, error);
+    return arm_plan(&plan, winner, error);
 }
 
 // FW_ALL and FW_RACE, which fail the caller in place of giving a status
@@ -39,7 +50,7 @@ static ALWAYS_INLINE int wait_and_pass_on(fw_contest_plan plan) {
     if (!fw_may_wait(plan.call)) return -1;
     size_t winner = SIZE_MAX;
     fw_error error;
-    fw_pass_on(fw_suspend(fw__contest_arm(&plan, &winner, &error)), &error);
+    fw_pass_on(fw_suspend(arm_plan(&plan, &winner, &error)), &error);
     return winner == SIZE_MAX ? -1 : (int)winner;
 }
 
@@ -148,7 +159,7 @@ static fw_step resume_nested(fw_frame *frame) {
         self->winner = SIZE_MAX;
         // A timeout's result is its task's.
         if (plan->kind == FW_CONTEST_TIMEOUT) plan->out = fw_form_result(frame);
-        return fw__contest_arm(plan, &self->winner, &self->error);
+        return arm_plan(plan, &self->winner, &self->error);
     }
     fw_status status = fw_step_status();
     if (status == FW_TIMEOUT) {

@@ -18,8 +18,11 @@ typedef struct watched_branch {
 } watched_branch;
 
 struct contest {
-    fw_timer timer; ///< Of a timeout. First, so that the state is its timer.
+    /// Of a timeout, or of a race's own delay. First, so that the state is its timer.
+    fw_timer timer;
     double seconds;
+    watched_branch *own_delay; ///< Or NULL. It has no handle and no watch.
+    bool delay_has_begun;
 
     fw_contest_kind kind;
     fw_coroutine *waiter;
@@ -49,7 +52,8 @@ static bool stop_the_rest(contest *self) {
     fw_handle waiter = fw_frame_handle(self->waiter);
     for (size_t i = self->count; i-- > 0;) {
         const watched_branch *each = &self->branches[i];
-        if (each == self->decider || !fw_is_running(each->handle)) continue;
+        if (each == self->decider || each == self->own_delay || !fw_is_running(each->handle))
+            continue;
         if (each->watch) fw_watch_mute(each->watch);
         fw_stop(each->handle);
         // A cleanup may have stopped the waiter, and so disposed of the contest.
@@ -69,6 +73,7 @@ static void branch_ended(void *user, fw_status status) {
         return;
     }
     self->over = true;
+    if (self->own_delay) fw__timer_cancel(&self->timer);
     // The losers are stopped now, or they could run again before the waiter does.
     if (stop_the_rest(self)) fw_wait_wake_decided(self);
 }
@@ -78,9 +83,15 @@ static void branch_ended(void *user, fw_status status) {
 static void describe_contest(const void *state, char *text, size_t size) {
     static const char timeout[] = "timeout: ", all[] = "all: %zu of %zu done";
     static const char race[] = "race of %zu", any[] = "any of %zu";
+    static const char race_with_delay[] = "race of %zu, with a delay: ";
     const contest *self = state;
     if (self->kind == FW_CONTEST_TIMEOUT) {
         fw__describe_seconds(text, size, timeout, fw__timer_passed(&self->timer), self->seconds);
+    } else if (self->own_delay && !self->over) {
+        char prefix[sizeof race_with_delay + 20];
+        (void)snprintf(prefix, sizeof prefix, race_with_delay, self->count);
+        double passed = self->delay_has_begun ? fw__timer_passed(&self->timer) : 0;
+        fw__describe_seconds(text, size, prefix, passed, self->seconds);
     } else if (self->kind == FW_CONTEST_ALL) {
         (void)snprintf(text, size, all, self->succeeded, self->count);
     } else {
@@ -95,6 +106,7 @@ static fw_status branch_was_stopped(fw_error *error) {
 }
 
 static fw_status collect(const watched_branch *from) {
+    if (from == from->contest->own_delay) return FW_OK;
     // A child that was gone before it could be watched has been stopped inside its start.
     if (!from->watch && from->contest->kind == FW_CONTEST_JOIN_ANY) return FW_STALE;
     if (!from->watch) return branch_was_stopped(from->contest->error);
@@ -152,9 +164,24 @@ static fw_status time_out(contest *self) {
     return FW_TIMEOUT;
 }
 
+/// One of the two turns of a race's own delay. It has lost if another branch has won early.
+static fw_status stand_in_for_delay(contest *self) {
+    if (self->decider) return FW_PENDING;
+    if (self->delay_has_begun) {
+        cut_tweens_short(self);
+        branch_ended(self->own_delay, FW_OK);
+    } else {
+        self->delay_has_begun = true;
+        fw_clock *clock = self->timer.clock;
+        fw__timer_run(&self->timer, fw__clock_now(clock), self->seconds,
+                      fw__timer_age(clock, FW_RANK_TIMER));
+    }
+    return FW_PENDING;
+}
+
 static fw_status finish_contest(void *state) {
     contest *self = state;
-    if (!self->over) return time_out(self);
+    if (!self->over) return self->own_delay ? stand_in_for_delay(self) : time_out(self);
     if (!self->decider) return collect_all(self);
     // The losers go first. Reporting a loser's failure may stop the waiter, which would then lose
     // the winner's failure if it had collected that already.
@@ -314,14 +341,26 @@ static fw_step enter(contest *self, const fw_contest_plan *plan, size_t index) {
     if (plan->kind == FW_CONTEST_JOIN_ANY) {
         entered->handle = plan->handles[index];
     } else {
-        const fw_task *task = given ? &given->task : &plan->tasks[index];
-        fw_status status = fw_fork_branch(task, &entered->handle, self->error);
+        fw_status status =
+            fw_fork_branch(fw__planned_task(plan, index), &entered->handle, self->error);
         if (status == FW_STOPPED) branch_was_stopped(self->error);
         if (status != FW_OK) return fw_step_ready(status);
     }
     // An eager task or a hook may have stopped the waiter.
     if (!has_live_waiter(self)) return FW_STEP_STOPPED;
     return watch(entered) ? FW_STEP_WAITING : out_of_memory(plan->call);
+}
+
+static fw_step enter_own_delay(contest *self, const fw_contest_plan *plan, size_t index) {
+    fw_scope_record *scope = fw__obtain_current_scope();
+    if (!scope || !fw__timer_prepare(&self->timer, &scope->clocks[FW_CLOCK_SCALED], self)) {
+        return out_of_memory(plan->call);
+    }
+    self->seconds = plan->seconds;
+    self->own_delay = &self->branches[index];
+    *self->own_delay = (watched_branch){.contest = self, .released = true};
+    fw_wait_stand_in(self);
+    return FW_STEP_WAITING;
 }
 
 static bool start_timer(contest *self, double seconds) {
@@ -334,7 +373,8 @@ static bool start_timer(contest *self, double seconds) {
                            fw__timer_age(clock, FW_RANK_TIMEOUT), self);
 }
 
-fw_step fw__contest_arm(const fw_contest_plan *plan, size_t *winner, fw_error *error) {
+fw_step fw__contest_arm(const fw_contest_plan *plan, size_t own_delay, size_t *winner,
+                        fw_error *error) {
     if (plan->count == 0) return fw_step_ready(plan->kind == FW_CONTEST_ALL ? FW_OK : FW_STALE);
     if (!is_sound_plan(plan)) return FW_STEP_REFUSED;
     size_t settled = plan->kind == FW_CONTEST_JOIN_ANY ? find_settled(plan) : plan->count;
@@ -356,7 +396,7 @@ fw_step fw__contest_arm(const fw_contest_plan *plan, size_t *winner, fw_error *e
     }
 
     for (size_t i = 0; i < plan->count && !self->over && !self->decider; i++) {
-        fw_step step = enter(self, plan, i);
+        fw_step step = i == own_delay ? enter_own_delay(self, plan, i) : enter(self, plan, i);
         if (step != FW_STEP_WAITING) return step;
     }
     return FW_STEP_WAITING;

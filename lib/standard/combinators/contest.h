@@ -5,6 +5,10 @@
 /// the coroutine that it joins ends. The contest then *commits* to that branch. The other branches
 /// are paused, and are stopped as usual once the winner has had its turn. Stopping them immediately
 /// would run their cleanups in the middle of another coroutine's receive.
+///
+/// The first plain `fw_delay` of a race gets no coroutine: it is the race's *own delay*, on the
+/// contest's timer. The contest takes the two turns that the delay would have had, one to set the
+/// timer and one when it rings. So ties are settled just as they are for any other delay.
 #ifndef FRAMEWISE_CONTEST_H
 #define FRAMEWISE_CONTEST_H
 
@@ -30,11 +34,20 @@ typedef struct fw_contest_plan {
     size_t count;
     void *out; ///< With `size`, for the result of a timeout or of a join-any.
     size_t size;
-    double seconds; ///< Of a timeout.
+    double seconds; ///< Of a timeout, or of a race's own delay.
 } fw_contest_plan;
 
+static inline const fw_task *fw__planned_task(const fw_contest_plan *plan, size_t index) {
+    return plan->branches ? &plan->branches[index].task : &plan->tasks[index];
+}
+
+/// The length of a task that is an `fw_delay` with no name, frame or other change. Otherwise 0.
+double fw__plain_delay_seconds(const fw_task *task);
+
 /// Checks the plan, starts its tasks and sets up the wait. `winner` and `error` may be NULL.
-fw_step fw__contest_arm(const fw_contest_plan *plan, size_t *winner, fw_error *error);
+/// `own_delay` is the index of that branch, or else `count`.
+fw_step fw__contest_arm(const fw_contest_plan *plan, size_t own_delay, size_t *winner,
+                        fw_error *error);
 
 /// Makes a task form the winner of the race or timeout directly around it. With `outwards`, also of
 /// those further out, up to an `all` or a coroutine that is no form. Its runner must be active.

@@ -61,6 +61,17 @@ WAIT_STEP_AND_TASK(fw_wait_seconds, fw_step_seconds, fw_delay, "delay", (double,
     return arm_seconds(call, FW_CLOCK_SCALED, seconds);
 }
 
+double fw__plain_delay_seconds(const fw_task *task) {
+    const fw_task *blank = &fw_delay_blank;
+    if (task->step_ != blank->step_ || task->type_ != blank->type_ || task->name_ != blank->name_ ||
+        task->user_ || task->result_size_ || task->eager_) {
+        return 0;
+    }
+    double seconds;
+    memcpy(&seconds, task->arguments_, sizeof seconds);
+    return seconds;
+}
+
 WAIT_STEP_AND_TASK(fw_wait_seconds_unscaled, fw_step_seconds_unscaled, fw_delay_unscaled, "delay",
                    (double, seconds)) {
     return arm_seconds(call, FW_CLOCK_UNSCALED, seconds);

@@ -77,13 +77,13 @@ typedef struct wait_call {
         return body##_arm((wait_call){#task, FROM_TASK},                                     \
                           FW_EACH_(SAVED_ARGUMENT, FW_COMMA_, FW_NOTHING_, __VA_ARGS__, ~)); \
     }                                                                                        \
+    static const fw_frame_type task##_type = {.name = "step"};                               \
+    static FW_TEMPLATE_ fw_task task##_blank = {.step_ = task##_step,                        \
+                                                .type_ = &task##_type,                       \
+                                                .name_ = (label),                            \
+                                                .arguments_size_ = sizeof(task##_state)};    \
     fw_task task(FW_PARAMETERS_(__VA_ARGS__, ~)) {                                           \
-        static const fw_frame_type type = {.name = "step"};                                  \
-        static FW_TEMPLATE_ fw_task blank = {.step_ = task##_step,                           \
-                                             .type_ = &type,                                 \
-                                             .name_ = (label),                               \
-                                             .arguments_size_ = sizeof(task##_state)};       \
-        fw_task made = blank;                                                                \
+        fw_task made = task##_blank;                                                         \
         task##_state state = {ARGUMENTS(__VA_ARGS__), false};                                \
         memcpy(made.arguments_, &state, offsetof(task##_state, begun));                      \
         return made;                                                                         \

@@ -58,20 +58,32 @@ void fw__timer_silence(fw_timer *timer);
 /// Gives the countdown on offer to a timer of length `span` that is about to be set.
 void fw__timer_take_countdown(fw_timer *timer, double span);
 
-/// Has `wait` woken when `clock` reaches `span` after `began`. `timer` is all zero. Returns false
-/// if there is no memory. It is inline, since gcc stalls on an `fw_sum` that comes as an argument:
-/// it stores the halves, and loads them back as one.
-static ALWAYS_INLINE bool fw__timer_start(fw_timer *timer, fw_clock *clock, fw_sum began,
-                                          double span, uint64_t age, void *wait) {
+/// Makes room for a timer that is all zero, which is to wake `wait`. Returns false if there is no
+/// memory.
+static inline bool fw__timer_prepare(fw_timer *timer, fw_clock *clock, void *wait) {
     timer->clock = clock;
     if (!fw__timers_reserve(&clock->timers, 1, clock->tree->runner)) return false;
     clock->timers.promised++;
-    timer->queued.entry.age = age;
     timer->wait = wait;
+    timer->state = FW_TIMER_SILENT;
+    return true;
+}
+
+/// Sets a prepared timer for `span` after `began`. It is inline, since gcc stalls on an `fw_sum`
+/// that comes as an argument: it stores the halves, and loads them back as one.
+static ALWAYS_INLINE void fw__timer_run(fw_timer *timer, fw_sum began, double span, uint64_t age) {
+    timer->queued.entry.age = age;
     timer->began = began;
     timer->deadline = fw__moment_after(began, span);
-    if (RARELY(clock->tree->offered)) fw__timer_take_countdown(timer, span);
+    if (RARELY(timer->clock->tree->offered)) fw__timer_take_countdown(timer, span);
     fw__timer_set(timer);
+}
+
+/// Both of those at once.
+static ALWAYS_INLINE bool fw__timer_start(fw_timer *timer, fw_clock *clock, fw_sum began,
+                                          double span, uint64_t age, void *wait) {
+    if (!fw__timer_prepare(timer, clock, wait)) return false;
+    fw__timer_run(timer, began, span, age);
     return true;
 }
 

@@ -51,7 +51,7 @@ static void announce_and_run(int actor, operation_code how, bool eager) {
     if (!eager) schedule(actor, how);
     int parent =
         the.caller != NOBODY && the.all[the.caller].life < CONCLUDING ? the.caller : NOBODY;
-    CALL_AS(NOBODY, false, on_started(actor, parent));
+    if (!is_inside_its_race(actor)) CALL_AS(NOBODY, false, on_started(actor, parent));
     if (!eager || !is_alive(actor)) return;
     if (is_paused(actor))
         schedule(actor, how);
@@ -92,7 +92,9 @@ static void conclude(int actor) {
     me->life = CONCLUDING;
     if (me->is_answer && is_claimed(actor, true)) me->handled = true;
     if (me->kept ? me->owner == NOBODY : !is_claimed(actor, true)) report_unless_handled(actor);
-    CALL_AS(NOBODY, false, on_finished(actor, me->result.status, me->result.value));
+    if (!is_inside_its_race(actor)) {
+        CALL_AS(NOBODY, false, on_finished(actor, me->result.status, me->result.value));
+    }
     me->life = ENDED;
     while (tell_next_claimant(actor)) continue;
 }

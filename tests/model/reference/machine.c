@@ -34,7 +34,7 @@ static bool set_paused(bool exists, bool *flag, bool paused) {
 
 static int probe(int target) {
     int running = 0;
-    EACH(actor) running += is_alive(actor);
+    EACH(actor) running += is_alive(actor) && !is_inside_its_race(actor);
     return running * 10 + (is_alive(target) ? 1 + is_paused(target) : 0);
 }
 

@@ -289,6 +289,7 @@ TEST(a_branch_that_cannot_be_started_fails_the_combinator_as_it_would_an_await) 
 static FW_COROUTINE(waits_in_two_ways) {
     FW_ALL(fw_delay(1), fw_delay(2), fw_delay(2));
     FW_RACE(fw_delay(1), fw_delay(2));
+    FW_RACE(fw_named(fw_delay(1), "a named delay is a coroutine"), fw_frames_task(5));
 }
 
 TEST(all_and_race_say_what_they_wait_for) {
@@ -296,5 +297,34 @@ TEST(all_and_race_say_what_they_wait_for) {
     update_by(1, 1);
     CHECK_TEXT(wait_words(handle), "all: 1 of 3 done");
     update_by(1, 1);
+    CHECK_TEXT(wait_words(handle), "race of 2, with a delay: 0 s of 1 s");
+    update_by(1, 0.25);
+    CHECK_TEXT(wait_words(handle), "race of 2, with a delay: 0.25 s of 1 s");
+    update_by(1, 1);
     CHECK_TEXT(wait_words(handle), "race of 2");
+}
+
+static FW_COROUTINE(races_a_delay, (fw_event *, event), (int *, wins)) {
+    for (;;) *wins += FW_RACE(fw_event_task(event), fw_delay(1)) == 1;
+}
+
+TEST(a_races_plain_delay_takes_no_slot) {
+    fw_event *event = fw_event_create();
+    int wins = 0;
+    fw_handle racer = fw_start(races_a_delay(event, &wins));
+    update_by(3, 1);
+    CHECK(wins == 3 && fw_runner_count(runner) == 2);
+    fw_stop(racer);
+    fw_event_destroy(event);
+}
+
+static FW_COROUTINE(races_short_delays, (int *, wins)) {
+    for (;;) *wins += FW_RACE(fw_delay(1.0 / 1024)) == 0;
+}
+
+TEST(a_races_plain_delay_keeps_exact_time_through_a_long_update) {
+    int wins = 0;
+    fw_start(races_short_delays(&wins));
+    update_by(1, 0.5);
+    CHECK(wins == 512);
 }

@@ -188,7 +188,12 @@ void fw_wait_set_test(void *state, bool (*test)(void *argument), void *argument)
 /// As `fw_wait_wake`, for a wait whose outcome cannot be undone. A due timeout lets it go first.
 void fw_wait_wake_decided(void *state);
 
-/// Whether the coroutine, or one that it owns, has yet to resume from such a wait. An await or a
+/// Lets a wait do the work of a new child, at the times when that child would have its turns. The
+/// wait is woken now, and its `finish` must give FW_PENDING until `fw_wait_wake_decided`. Until
+/// then no wake counts towards the wake limit, and that call takes back a turn that is to come.
+void fw_wait_stand_in(void *state);
+
+/// Whether the coroutine, or one that it owns, has yet to resume from a decided wait. An await or a
 /// join of a coroutine that has ended is one.
 bool fw_has_decided_wait(fw_handle handle);
 
