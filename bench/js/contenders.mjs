@@ -1,5 +1,6 @@
-// The JS contenders for the bare yield. Each starts `n` coroutines that count and wait one frame, and returns the
-// function that runs a frame.
+// The JS contenders for the bare yield. Each starts `n` coroutines that count and wait one frame,
+// and returns the function that runs a frame. Ours write the generator function inside the start
+// call, as games do. That is the slower way, since each such function has a prototype of its own.
 import { action, run } from "effection";
 import { createRunner, waitForSeconds } from "framewise";
 import { runSaga } from "redux-saga";
@@ -30,7 +31,12 @@ export function* sleeper(seconds) {
 async function runnerOfCounters(n, tally, sleepersEach = 0) {
   const runner = await createRunner();
   for (let i = 0; i < n; i++) {
-    runner.start(counter, tally);
+    runner.start(function* () {
+      for (;;) {
+        tally.count++;
+        yield;
+      }
+    });
     for (let j = 0; j < sleepersEach; j++) runner.start(sleeper, 1e9 + runner.count);
   }
   return runner;
@@ -40,6 +46,12 @@ async function runnerOfCounters(n, tally, sleepersEach = 0) {
 export const contenders = {
   async resume(n, tally) {
     const runner = await runnerOfCounters(n, tally);
+    return () => runner.update(1 / 60);
+  },
+
+  async "resume-shared"(n, tally) {
+    const runner = await createRunner();
+    for (let i = 0; i < n; i++) runner.start(counter, tally);
     return () => runner.update(1 / 60);
   },
 

@@ -1,5 +1,6 @@
 // The JS contenders for the waits that gameplay is made of: ours, each followed by its peer. The
-// work is that of bench/c/gameplay.c.
+// work is that of bench/c/gameplay.c. Ours write a generator function inside each start call, as
+// games do. The peers share one function, which is faster.
 import { Group, Tween } from "@tweenjs/tween.js";
 import { call, createRunner, race, spawn, tween, waitForSeconds } from "framewise";
 import { runSaga } from "redux-saga";
@@ -22,13 +23,13 @@ function randomSeconds() {
 }
 
 /**
- * The frame of a runner with `n` of one coroutine.
+ * The frame of a runner on which `startOne` has been called `n` times.
  * @param {number} n
- * @param {() => import("framewise").Coroutine} behaviour
+ * @param {(runner: import("framewise").Runner) => unknown} startOne
  */
-async function gameOf(n, behaviour) {
+async function gameOf(n, startOne) {
   const runner = await createRunner();
-  for (let i = 0; i < n; i++) runner.start(behaviour);
+  for (let i = 0; i < n; i++) startOne(runner);
   return () => runner.update(FRAME);
 }
 
@@ -84,10 +85,12 @@ function* entity() {
 /** @type {Record<string, Contender>} */
 export const gameplay = {
   async tween(n, tally) {
-    const update = await gameOf(n, function* () {
-      const sprite = { x: 0.5, y: 0.5 };
-      for (;;) yield tween(sprite, { x: sprite.x + 100, y: sprite.y + 50 }, TWEEN_SECONDS);
-    });
+    const update = await gameOf(n, (runner) =>
+      runner.start(function* () {
+        const sprite = { x: 0.5, y: 0.5 };
+        for (;;) yield tween(sprite, { x: sprite.x + 100, y: sprite.y + 50 }, TWEEN_SECONDS);
+      }),
+    );
     return () => {
       update();
       tally.count += n;
@@ -109,12 +112,14 @@ export const gameplay = {
   },
 
   timers: (n, tally) =>
-    gameOf(n, function* () {
-      for (;;) {
-        yield waitForSeconds(randomSeconds());
-        tally.count++;
-      }
-    }),
+    gameOf(n, (runner) =>
+      runner.start(function* () {
+        for (;;) {
+          yield waitForSeconds(randomSeconds());
+          tally.count++;
+        }
+      }),
+    ),
 
   async heap(n, tally) {
     /** @returns {Generator<number, never>} */
@@ -170,15 +175,17 @@ export const gameplay = {
     function* one() {
       return 1;
     }
-    return gameOf(n, function* () {
-      for (;;) {
-        for (let i = 0; i < AWAITS_PER_FRAME; i++) {
-          const result = yield call(one);
-          tally.count += Number(result);
+    return gameOf(n, (runner) =>
+      runner.start(function* () {
+        for (;;) {
+          for (let i = 0; i < AWAITS_PER_FRAME; i++) {
+            const result = yield call(one);
+            tally.count += Number(result);
+          }
+          yield;
         }
-        yield;
-      }
-    });
+      }),
+    );
   },
 
   async await(n, tally) {
@@ -193,29 +200,24 @@ export const gameplay = {
   },
 
   race: (n, tally) =>
-    gameOf(n, function* () {
-      for (;;) {
-        const { index } = yield* race([call(oneFrame), waitForSeconds(RACE_SECONDS)]);
-        if (index === 0) tally.count++;
-      }
-    }),
+    gameOf(n, (runner) =>
+      runner.start(function* () {
+        for (;;) {
+          const { index } = yield* race([call(oneFrame), waitForSeconds(RACE_SECONDS)]);
+          if (index === 0) tally.count++;
+        }
+      }),
+    ),
 
   async "saga-race"(n, tally) {
     const clock = frameClock();
     const nextFrame = saga.cps(clock.wait);
-    // Its own `delay` makes a real timer and a promise, which takes several times as long.
-    const timers = new Set();
-    const delay = saga.cps((/** @type {saga.CpsCallback<void>} */ callback) => {
-      timers.add(callback);
-      callback.cancel = () => timers.delete(callback);
-    });
-    function* child() {
-      yield nextFrame;
-    }
+    // Two bare callbacks, of which one never comes: it starts no child, and sets no timer.
+    const never = saga.cps(() => {});
     /** @returns {Generator<unknown, never, unknown[]>} */
     function* racer() {
       for (;;) {
-        const [, isLate] = yield saga.race([saga.call(child), delay]);
+        const [, isLate] = yield saga.race([nextFrame, never]);
         if (!isLate) tally.count++;
       }
     }
