@@ -64,5 +64,5 @@ install(FILES ${PROJECT_BINARY_DIR}/framewise.pc DESTINATION ${CMAKE_INSTALL_LIB
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/FramewiseWasm.cmake DESTINATION ${package_directory})
 if(EMSCRIPTEN)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/web/binding DESTINATION ${package_directory}
-    PATTERN standalone.c EXCLUDE)
+    PATTERN standalone*.c EXCLUDE)
 endif()

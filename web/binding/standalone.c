@@ -30,13 +30,6 @@ double fmod(double x, double y) {
     return js_fmod(x, y);
 }
 
-/// libc's own lighter version, which formats everything but `long double`. `snprintf` calls it.
-int __small_vfprintf(FILE *file, const char *format, va_list arguments);
-
-int __wrap_vfprintf(FILE *file, const char *format, va_list arguments) {
-    return __small_vfprintf(file, format, arguments);
-}
-
 /// Emscripten's grows the memory a page at a time, and each growth is slow.
 int __wrap_emscripten_resize_heap(size_t size) {
     enum { PAGE_SIZE = 64 * 1024 };
@@ -60,14 +53,12 @@ int fprintf(FILE *file, const char *format, ...) {
     return 0;
 }
 
-// Nothing reaches the rest: the binding gives the runner a clock and takes all of its reports, and
-// no text is wide.
+// Nothing reaches the rest: the binding gives the runner a clock and takes all of its reports.
 // NOLINTBEGIN(misc-unused-parameters)
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 // clang-format off
 __attribute__((weak)) FILE *const stderr = NULL;
 int clock_gettime(clockid_t clock, struct timespec *now) { __builtin_trap(); }
-int wctomb(char *text, wchar_t wide) { __builtin_trap(); }
 void abort(void) { __builtin_trap(); }
 // clang-format on
 // NOLINTEND(misc-unused-parameters)
