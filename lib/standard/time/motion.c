@@ -151,12 +151,18 @@ static void write_last_value(motion *self) {
     write_value(self, HUGE_VAL);
 }
 
+/// Whether the tween that is being set up goes on from a save, in which it had lost its value.
+static bool resumes_without_target(const fw_scope_table *table) {
+    return RARELY(table->clocks.offered) && table->clocks.offered->has_lost_target;
+}
+
 void fw__motion_release_target(fw_scope_table *table, void *address, size_t size) {
     motion *older = table->targets.count ? *bucket_of(&table->targets, address) : NULL;
     while (older && (older->tween.target_ != address || older->tween.size_ != size)) {
         older = older->next_in_bucket;
     }
-    if (!older) return;
+    if (!older || resumes_without_target(table)) return;
+    if (RARELY(older->timer.countdown)) older->timer.countdown->has_lost_target = true;
     stop_writing(older);
     if (is_running_in(older) && memcmp(older->shown, address, size) == 0) {
         write_value(older, fw__timer_passed(&older->timer));
@@ -222,13 +228,14 @@ fw_step fw__motion_arm(fw_scope_record *scope, const fw_tween *tween, fw_tween_w
     self->write = write;
     self->user = user;
     self->scope = scope;
+    bool writes = !resumes_without_target(scope->table);
     if (RARELY(clock->tree->offered)) share_with_countdown(&self->tween, clock->tree->offered);
     if (is_over) {
         write_last_value(self);
     } else if ((!tween->target_ || reserve_target(scope->table)) &&
                fw__timer_start(&self->timer, clock, tween->start_, self->tween.seconds_,
                                tween->age_, self)) {
-        begin_writing(self);
+        if (writes) begin_writing(self);
     } else {
         return out_of_memory(call);
     }

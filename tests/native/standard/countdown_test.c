@@ -26,6 +26,7 @@ static fw_step arm(const counted *self) {
     if (self->kind == FRAMES) return fw_step_frames((int64_t)self->span);
     if (self->kind == TIMEOUT) return fw_step_timeout(self->span, fw_delay(99), FW_DISCARD, NULL);
     fw_tween tween = fw_tween_make(shown, 16, self->span, FW_EASE_IN_QUAD);
+    fw_tween_take_over(&tween, &shown, sizeof shown);
     return fw_step_tween_each(&tween, show, NULL);
 }
 
@@ -100,6 +101,24 @@ TEST(a_tween_goes_on_along_its_curve_from_its_old_start) {
     CHECK_NEAR(shown, 9, 0);
     update_by(1, 1);
     CHECK_LOG("over@4");
+}
+
+TEST(a_tween_that_had_lost_its_value_goes_on_without_it) {
+    fw_countdown older = {0}, newer = {0};
+    shown = 0;
+    fw_start(counts(&older, TWEEN, 8, "older"));
+    fw_start(counts(&newer, TWEEN, 4, "newer"));
+    update_by(2, 1);
+    renew_runner((fw_runner_options){0});
+    fw_start(counts(&newer, TWEEN, 4, "newer"));
+    fw_start(counts(&older, TWEEN, 8, "older"));
+    update_by(1, 1);
+    CHECK_NEAR(shown, 9, 0);
+    update_by(2, 1);
+    shown = -1;
+    update_by(4, 1);
+    CHECK_NEAR(shown, -1, 0);
+    CHECK_LOG("newer@2 older@6");
 }
 
 TEST(timers_of_one_moment_keep_their_order_however_they_are_set_up_again) {

@@ -24,7 +24,7 @@ const fw_skip_info *fw_latest_skip(const fw_runner *runner);
 bool fw_inspect_tween(fw_handle handle, double *value);
 
 /// What a save keeps of one timed wait: seconds, frames, a tick, a timeout or a tween. All zero is
-/// one that has never run. Its numbers are all doubles, so that JavaScript can read them as one
+/// one that has never run. Its numbers are doubles, so that JavaScript can read them as one
 /// array.
 typedef struct fw_countdown {
     double has_begun; ///< 0 or 1. If it is 1, the next wait goes on from the fields below.
@@ -34,6 +34,8 @@ typedef struct fw_countdown {
     double age;
     double from, length; ///< A tween's start value and its whole duration.
     void *timer_;        ///< While the wait lasts.
+    /// A newer tween has taken this one's value. So it goes on without it, and takes nothing back.
+    bool has_lost_target;
 } fw_countdown;
 
 /// Has the next timed wait that is set up in the active runner use `countdown`, which must outlast
