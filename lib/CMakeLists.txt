@@ -28,6 +28,12 @@ add_library(framewise_core
   core/wait.c
   core/waker.c
   core/watch.c
+  rewind/arena.c
+  rewind/bodies.c
+  rewind/checkpoint.c
+  rewind/rewinder.c
+  rewind/sync.c
+  rewind/tickets.c
   # Each back end compiles to nothing unless context/context.h chooses it.
   context/emscripten.c
   context/exceptions.c

@@ -20,13 +20,29 @@
 
 // The program may be built with ASan though the library is not.
 #if defined(__ELF__) && !WITH_ASAN
-// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): ASan's name
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): ASan's names
+__attribute__((weak)) void __asan_poison_memory_region(const volatile void *address, size_t size);
 __attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *address, size_t size);
-#define PROGRAM_UNPOISONS __asan_unpoison_memory_region
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #define PROGRAM_HAS_ASAN (PROGRAM_UNPOISONS != NULL)
 #else
-#define PROGRAM_UNPOISONS NULL
 #define PROGRAM_HAS_ASAN WITH_ASAN
+#endif
+
+#if defined(__ELF__) || WITH_ASAN
+#define PROGRAM_POISONS __asan_poison_memory_region
+#define PROGRAM_UNPOISONS __asan_unpoison_memory_region
+#else
+#define PROGRAM_POISONS NULL
+#define PROGRAM_UNPOISONS NULL
+#endif
+
+#if WITH_ASAN && defined(_MSC_VER)
+#define UNCHECKED_BY_ASAN __declspec(no_sanitize_address)
+#elif WITH_ASAN
+#define UNCHECKED_BY_ASAN __attribute__((no_sanitize("address")))
+#else
+#define UNCHECKED_BY_ASAN
 #endif
 
 #if defined(__SANITIZE_THREAD__) || HAS_FEATURE(thread_sanitizer)
@@ -44,6 +60,10 @@ __attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *ad
 #define VALGRIND_STACK_REGISTER(low, high) ((void)(low), (void)(high), 0U)
 #define VALGRIND_STACK_DEREGISTER(id) ((void)(id))
 #define VALGRIND_MAKE_MEM_UNDEFINED(address, size) ((void)(address), (void)(size), 0)
+#define VALGRIND_MAKE_MEM_DEFINED(address, size) ((void)(address), (void)(size), 0)
+#define VALGRIND_MAKE_MEM_NOACCESS(address, size) ((void)(address), (void)(size), 0)
+#define VALGRIND_DISABLE_ERROR_REPORTING ((void)0)
+#define VALGRIND_ENABLE_ERROR_REPORTING ((void)0)
 #endif
 
 /// Whether ASan or Valgrind is watching the heap.

@@ -1,5 +1,7 @@
 #include "pool.h"
 
+#include <framewise/detail/core.h>
+
 enum { FIRST_CHUNK = 4 * 1024, LARGEST_CHUNK = 256 * 1024 };
 
 typedef struct pool_chunk {
@@ -39,6 +41,7 @@ static bool add_chunk(pool *self, size_t needed) {
 
 /// The byte before a large block says how far it was moved to align it.
 static void *take_large(pool *self, size_t size) {
+    if (FW_HAS_REWIND_ && self->is_in_arena) return allocate(self->allocator, size);
     if (size > SIZE_MAX / 2) return NULL;
     char *memory = allocate(self->allocator, size + POOL_ALIGNMENT);
     if (!memory) return NULL;
@@ -48,6 +51,10 @@ static void *take_large(pool *self, size_t size) {
 }
 
 void fw__pool_give_back_large(pool *self, void *block, size_t size) {
+    if (FW_HAS_REWIND_ && self->is_in_arena) {
+        deallocate(self->allocator, block, size);
+        return;
+    }
     char *aligned = block;
     deallocate(self->allocator, aligned - aligned[-1], size + POOL_ALIGNMENT);
 }

@@ -19,6 +19,8 @@ typedef struct pool_block {
 typedef struct pool {
     fw_allocator allocator;
     size_t limit; ///< A larger block goes straight to the allocator and back.
+    /// The allocator is a rewindable runner's arena, which aligns and reuses blocks by itself.
+    bool is_in_arena;
     struct pool_chunk *newest_chunk;
     char *unused; ///< What is left of the newest chunk.
     size_t unused_size;

@@ -31,6 +31,13 @@ enum { HAS_STACKS = false };
 enum { HAS_STACKS = true };
 #endif
 
+// Windows and TSan each keep a record of a suspended stack that nobody else can put back.
+#if defined(BACK_END_WINDOWS)
+#define WHERE_STACKS_CANNOT_REWIND "on Windows"
+#elif WITH_TSAN
+#define WHERE_STACKS_CANNOT_REWIND "under ThreadSanitizer"
+#endif
+
 #if defined(BACK_END_REGISTERS) || defined(BACK_END_UCONTEXT)
 #define POSIX_STACKS 1
 #endif

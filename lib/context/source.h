@@ -74,6 +74,7 @@ struct stack {
     FW_ALIGNED_
 #endif
     stack *next_idle;
+    stack *older; ///< See `newest` in the pool.
     struct stack_class *class_of;
     void (*entry)(void);
     context home; ///< The register back end starts each coroutine from here. NULL at first.
@@ -128,6 +129,7 @@ struct stack_pool {
     stack_class usual; ///< Of the default size, and first in the list of classes.
     size_t in_use, idle, bound;
     size_t fewest_idle; ///< Since the last trim.
+    stack *newest;      ///< Leads to every stack, as long as the pool has never been trimmed.
     stack_source source;
 };
 

@@ -110,8 +110,10 @@ static OUT_OF_LINE stack *take_any(stack_pool *stacks, size_t size) {
     if (!class_of || class_of->size == 0) return NULL;
     if (class_of->first_idle) return take_idle(stacks, class_of);
     stack *taken = fw__source_take(&stacks->source, class_of);
-    stacks->in_use += taken != NULL;
-    return taken;
+    if (!taken) return NULL;
+    stacks->in_use++;
+    taken->older = stacks->newest;
+    return stacks->newest = taken;
 }
 
 stack *fw__stack_take(stack_pool *stacks, size_t size) {

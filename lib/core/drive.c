@@ -17,12 +17,21 @@ static void tell_extension(fw_extension *extension, fw_moment moment) {
     if (extension->type->at[moment]) call_noexcept(extension->type->at[moment], extension);
 }
 
+/// Those that a restore leaves alone end the list. The first of them is there from the runner's
+/// creation, so every checkpoint's list leads to them all.
+static bool stays_put(const fw_runner *runner, const fw_extension_type *type) {
+    return is_rewindable(runner) && type->is_hosts;
+}
+
 static OUT_OF_LINE fw_extension *add_extension(fw_runner *runner, const fw_extension_type *type) {
-    fw_extension *added = pool_take(&runner->pool, type->size);
+    fw_extension *added = stays_put(runner, type) ? take_for_host(runner, type->size)
+                                                  : pool_take(&runner->pool, type->size);
     if (!added) return NULL;
     memset(added, 0, type->size);
-    *added = (fw_extension){type, runner, runner->newest_extension};
-    runner->newest_extension = added;
+    fw_extension **link = &runner->newest_extension;
+    while (stays_put(runner, type) && *link) link = &(*link)->older;
+    *added = (fw_extension){type, runner, *link};
+    *link = added;
     tell_extension(added, FW_AT_CREATION);
     return added;
 }
@@ -42,7 +51,11 @@ void fw__destroy_extensions(fw_runner *runner) {
     for (fw_extension *newest; (newest = runner->newest_extension);) {
         runner->newest_extension = newest->older;
         tell_extension(newest, FW_AT_DESTRUCTION);
-        pool_give_back(&runner->pool, newest, newest->type->size);
+        if (stays_put(runner, newest->type)) {
+            give_back_for_host(runner, newest, newest->type->size);
+        } else {
+            pool_give_back(&runner->pool, newest, newest->type->size);
+        }
     }
 }
 

@@ -18,7 +18,7 @@ static bool follows_lifetimes(const hook_set *set) {
 }
 
 uint32_t fw_runner_add_hooks(fw_runner *runner, const fw_hooks *hooks, void *user) {
-    hook_set *set = pool_take(&runner->pool, sizeof *set);
+    hook_set *set = take_for_host(runner, sizeof *set);
     if (!set) return 0;
     *set = (hook_set){.id = ++runner->newest_hooks_id, .hooks = *hooks, .user = user};
     hook_set **end = &runner->first_hooks;
@@ -39,7 +39,7 @@ bool fw_runner_remove_hooks(fw_runner *runner, uint32_t id) {
     runner->turn_hooks -= follows_turns(set);
     runner->lifetime_hooks -= follows_lifetimes(set);
     fw__review_short_ways(runner);
-    pool_give_back(&runner->pool, set, sizeof *set);
+    give_back_for_host(runner, set, sizeof *set);
     return true;
 }
 

@@ -2,6 +2,7 @@
 /// of calls into the scheduler and the extensions. Nothing in the core depends on this file.
 #include "../base/checkers.h"
 #include "../base/dump_words.h"
+#include "../base/lock.h"
 #include "cleanup.h"
 #include "drive.h"
 #include "forks.h"
@@ -19,34 +20,20 @@ enum { DEFAULT_MAX_WAKES = 100000, DEFAULT_POOLED_STACKS = 1024 };
 
 // Which runner is active
 
-#ifdef _MSC_VER
-// In the two-file build, <intrin.h> would come before Wine's <windows.h> and clash with it.
-long _InterlockedExchange(long volatile *target, long value);
-#pragma intrinsic(_InterlockedExchange)
-#endif
-
 /// Another thread may have destroyed the runner that was active before, so only a list of the whole
 /// process's runners can say whether it exists. The lock is held for one walk at most.
 static list_node living_runners = {&living_runners, &living_runners};
-static volatile long living_lock;
-
-static void lock_living(void) {
-    while (FW_SWAP_(&living_lock, 1)) continue;
-}
-
-static void unlock_living(void) {
-    (void)FW_SWAP_(&living_lock, 0);
-}
+static spin_lock living_lock;
 
 static void remember_runner(fw_runner *runner) {
-    lock_living();
+    take_lock(&living_lock);
     list_append(&living_runners, &runner->living);
-    unlock_living();
+    drop_lock(&living_lock);
 }
 
 /// If it is the active one, the one that was active before it takes its place.
 static void forget_runner(fw_runner *runner) {
-    lock_living();
+    take_lock(&living_lock);
     list_remove(&runner->living);
     fw_runner *before = runner->active_before, *successor = NULL;
     for (list_node *node = living_runners.next; node != &living_runners; node = node->next) {
@@ -54,7 +41,7 @@ static void forget_runner(fw_runner *runner) {
         if (each == before) successor = each;
         if (each->active_before == runner) each->active_before = each == before ? NULL : before;
     }
-    unlock_living();
+    drop_lock(&living_lock);
     site_replace_active(runner, successor);
 }
 
@@ -117,6 +104,7 @@ fw_runner *fw_runner_create(const fw_runner_options *options) {
         // A memory checker cannot see a stale pointer to a block that the pool has used again.
         .pool = {.allocator = settings.allocator, .limit = HEAP_IS_CHECKED ? 0 : POOL_LIMIT},
     };
+    if (FW_HAS_REWIND_) runner->host_allocator = settings.allocator;
     if (!runner->stacks) {
         deallocate(settings.allocator, runner, sizeof *runner);
         return NULL;
@@ -170,7 +158,7 @@ static void end_everything(void *destroyed) {
 
 static void free_if_unused(fw_runner *runner) {
     if (!runner->destroyed || runner->blocks_out > 0) return;
-    fw_allocator allocator = runner->pool.allocator;
+    fw_allocator allocator = host_allocator(runner);
     fw__pool_destroy(&runner->pool);
     deallocate(allocator, runner, sizeof *runner);
 }
@@ -206,6 +194,49 @@ void fw_runner_give_block_back(fw_runner *runner, void *block, size_t size) {
     pool_give_back(&runner->pool, block, size);
     runner->blocks_out--;
     free_if_unused(runner);
+}
+
+// What the other layers ask of any runner about rewinding. The rest of that is in lib/rewind.
+
+bool fw_runner_is_rewindable(const fw_runner *runner) {
+    return runner && is_rewindable(runner);
+}
+
+fw_allocator fw_runner_host_allocator(const fw_runner *runner) {
+    return host_allocator(runner);
+}
+
+const void *fw_state_home(void) {
+    const fw_runner *runner = here()->active;
+    return fw_runner_is_rewindable(runner) ? runner->pool.allocator.user : NULL;
+}
+
+bool fw_may_share(const void *home, const char *kind, const char *call) {
+    if (USUALLY(home == fw_state_home()) || !calling_coro(here()->active)) return true;
+    fw_misuse(call,
+              "coroutine \"%.64s\" uses a shared %s, which cannot go back with a rewindable "
+              "runner; make the %s while this coroutine's own runner is active",
+              here()->coro->name, kind, kind);
+    return false;
+}
+
+bool fw_require_ordinary_runner(const char *what, const char *call) {
+    if (!FW_HAS_REWIND_ || !fw_state_home()) return true;
+    fw_misuse(call, "%s cannot go back with a rewindable runner; use a second, ordinary runner",
+              what);
+    return false;
+}
+
+fw_ticket_office *fw_runner_tickets(const fw_runner *runner) {
+    if (runner == here()->active) return runner->tickets;
+    take_lock(&living_lock);
+    list_node *node = living_runners.next;
+    while (node != &living_runners && CONTAINER_OF(node, fw_runner, living) != runner) {
+        node = node->next;
+    }
+    fw_ticket_office *office = node == &living_runners ? NULL : runner->tickets;
+    drop_lock(&living_lock);
+    return office;
 }
 
 // Updating

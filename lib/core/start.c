@@ -156,6 +156,15 @@ static ALWAYS_INLINE fw_coroutine *create_coro(fw_group *group, const fw_task *t
                        task->name_, runner->max_coroutines);
         return NULL;
     }
+#ifdef WHERE_STACKS_CANNOT_REWIND
+    if (RARELY(is_rewindable(runner)) && !task->step_ && !task_type(task)->resume) {
+        fw__error_make(error, FW_ERROR_LIMIT,
+                       "cannot start \"%.64s\": a body with a stack cannot be rewound %s; write it "
+                       "as a step or as a C++ coroutine",
+                       task->name_, WHERE_STACKS_CANNOT_REWIND);
+        return NULL;
+    }
+#endif
     const fw_allocator *allocator = &runner->pool.allocator;
     bool has_room = slots_reserve(&runner->slots, allocator) &&
                     queue_reserve(&runner->queue, runner->running, allocator);

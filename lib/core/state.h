@@ -283,11 +283,10 @@ struct fw_runner {
     uint32_t pass;   ///< Names the update, flush or driven frame in which wakes are being counted.
     uint32_t passes; ///< The source of `pass`.
     // What bounds coroutines that start one another: see `schedule` in start.c.
-    uint32_t chain;          ///< The `wakes` of the woken coroutine that is running.
-    uint16_t chain_round;    ///< Its `round`.
-    uint16_t round;          ///< Names the latest run through the woken coroutines. Never 0.
-    uint64_t offspring;      ///< Starts in this round by coroutines that were started in it.
-    uint32_t warnings_given; ///< A bit for each kind that `fw_warn_once` has given.
+    uint32_t chain;       ///< The `wakes` of the woken coroutine that is running.
+    uint16_t chain_round; ///< Its `round`.
+    uint16_t round;       ///< Names the latest run through the woken coroutines. Never 0.
+    uint64_t offspring;   ///< Starts in this round by coroutines that were started in it.
     uint64_t started;
     uint64_t sequence; ///< The source of every coroutine's `order` and every waker's ticket.
 
@@ -297,21 +296,11 @@ struct fw_runner {
     fw_sum reached; ///< `elapsed`, which it lags by `dt` in the first part of an update.
     wait_start now; ///< The latest update to have reached its end, ready for a wait to copy.
 
-    struct hook_set *first_hooks;
-    struct announcement *first_announcement;
-    uint32_t newest_hooks_id;
-    uint32_t turn_hooks;     ///< How many hook sets have `resumed` or `suspended`.
-    uint32_t lifetime_hooks; ///< How many have `started` or `finished`.
-
     fw_group *in_focus; ///< Holds a reference. NULL if everyone runs.
 
     struct failed_fork *first_failed_fork, *last_failed_fork; ///< See forks.h.
     uint64_t forks;
     const stack *returned_stack; ///< The stack of the body that has returned and is ending now.
-
-    // See "Which runner is active" in runner.c.
-    list_node living;
-    FW_ATOMIC_(fw_runner *) active_before;
 
     size_t group_cleanups; ///< How many have yet to run.
     size_t paused_groups;
@@ -325,7 +314,45 @@ struct fw_runner {
     stack_pool *stacks;
     size_t blocks_out; ///< Of `fw_runner_take_block`. They keep this struct and the pool.
     pool pool;
+
+    // The rest belongs to the host. A checkpoint holds the fields above, and none of these.
+
+    struct hook_set *first_hooks;
+    struct announcement *first_announcement;
+    uint32_t newest_hooks_id;
+    uint32_t turn_hooks;     ///< How many hook sets have `resumed` or `suspended`.
+    uint32_t lifetime_hooks; ///< How many have `started` or `finished`.
+    uint32_t warnings_given; ///< A bit for each kind that `fw_warn_once` has given.
+
+    // See "Which runner is active" in runner.c.
+    list_node living;
+    FW_ATOMIC_(fw_runner *) active_before;
+
+    fw_allocator host_allocator;      ///< The pool's too, unless the runner is rewindable.
+    struct fw_ticket_office *tickets; ///< NULL unless it is rewindable.
 };
+
+static inline bool is_rewindable(const fw_runner *runner) {
+    return FW_HAS_REWIND_ && runner->pool.is_in_arena;
+}
+
+static inline fw_allocator host_allocator(const fw_runner *runner) {
+    return FW_HAS_REWIND_ ? runner->host_allocator : runner->pool.allocator;
+}
+
+/// The pool's calls, for a block that a restore must leave alone.
+static inline void *take_for_host(fw_runner *runner, size_t size) {
+    return is_rewindable(runner) ? allocate(runner->host_allocator, size)
+                                 : pool_take(&runner->pool, size);
+}
+
+static inline void give_back_for_host(fw_runner *runner, void *block, size_t size) {
+    if (is_rewindable(runner)) {
+        deallocate(runner->host_allocator, block, size);
+    } else {
+        pool_give_back(&runner->pool, block, size);
+    }
+}
 
 // Reading a coroutine
 

@@ -44,7 +44,7 @@ fw_trace *fw_trace_open(fw_runner *runner, const char *path, const fw_trace_opti
         describe_failure(error, path ? path : "NULL", EINVAL);
         return NULL;
     }
-    fw_allocator allocator = fw_runner_allocator(runner);
+    fw_allocator allocator = fw_runner_host_allocator(runner);
     trace_file *file = allocate(allocator, sizeof *file);
     if (!file) {
         describe_failure(error, path, ENOMEM);

@@ -247,6 +247,7 @@ static const fw_extension_type trace_list_type = {
     .size = sizeof(trace_list),
     .at[FW_AT_FOCUS] = on_focus,
     .at[FW_AT_DESTRUCTION] = on_runner_destroyed,
+    .is_hosts = true,
 };
 
 static void free_trace(fw_trace *trace) {
@@ -281,7 +282,7 @@ fw_trace *fw_trace_stream(fw_runner *runner,
         return NULL;
     }
     trace_list *list = fw_extension_obtain(runner, &trace_list_type);
-    fw_allocator allocator = fw_runner_allocator(runner);
+    fw_allocator allocator = fw_runner_host_allocator(runner);
     fw_trace *trace = list ? allocate_zeroed(allocator, sizeof *trace) : NULL;
     if (!trace) return NULL;
     trace->runner = runner;

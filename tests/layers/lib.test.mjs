@@ -16,6 +16,7 @@ const LAYERS = new Map([
   ["base", []],
   ["context", ["base"]],
   ["core", ["base", "context"]],
+  ["rewind", ["base", "context", "core"]],
   ["standard/support", ["base", "core"]],
   ["standard/time", BELOW_STANDARD],
   ["standard/loop", [...BELOW_STANDARD, "standard/time"]],

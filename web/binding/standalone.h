@@ -7,6 +7,8 @@
 
 #include <framewise/core/extend.h>
 
+#define FW_HAS_REWIND_ 0
+
 void fw__misplaced(const char *call, const char *rule);
 void fwjs_misused(void);
 

@@ -9,6 +9,7 @@
 #include <framewise/core/frame.h>
 #include <framewise/core/inspect.h>
 #include <framewise/core/lines.h>
+#include <framewise/core/rewind.h>
 #include <framewise/core/runner.h>
 #include <framewise/core/step.h>
 #include <framewise/core/task.h>

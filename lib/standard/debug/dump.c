@@ -164,7 +164,7 @@ bool fw_dump_to(const fw_runner *runner, fw_text_writer *write, void *user) {
         fw_misuse("fw_dump", "the %s is NULL", runner ? "destination" : "runner");
         return false;
     }
-    fw_allocator allocator = fw_runner_allocator(runner);
+    fw_allocator allocator = fw_runner_host_allocator(runner);
     size_t size = ((size_t)fw_inspect_runner(runner).slots + 1) * sizeof(fw_handle);
     dumper self = {runner, write, user, allocate_zeroed(allocator, size)};
     fw_sum elapsed = fw_runner_elapsed(runner);

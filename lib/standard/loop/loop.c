@@ -28,7 +28,7 @@ typedef struct loop_state {
     stopwatch watch; ///< That of `fw_run_frame`.
 } loop_state;
 
-static const fw_extension_type loop_type = {.size = sizeof(loop_state)};
+static const fw_extension_type loop_type = {.size = sizeof(loop_state), .is_hosts = true};
 
 static fw_loop_options options_of(const fw_runner *runner) {
     const loop_state *loop = fw_extension_find(runner, &loop_type);
@@ -158,7 +158,7 @@ static bool is_spent(fw_budget *budget, const fw_runner *runner) {
 
 bool fw_budget_spent(fw_budget *budget) {
     const fw_runner *runner = fw_runner_require(__func__);
-    return runner && is_spent(budget, runner);
+    return runner && fw_require_ordinary_runner("a budget", __func__) && is_spent(budget, runner);
 }
 
 typedef struct budget_wait {
@@ -186,6 +186,7 @@ static const fw_wait_type budget_type = {
 WAIT_STEP_AND_TASK(fw_budget_wait, fw_step_budget, fw_budget_task, "budget",
                    (fw_budget *, budget)) {
     if (!require(budget != NULL, call.name, "the budget is NULL")) return FW_STEP_REFUSED;
+    if (!fw_require_ordinary_runner("a budget", call.name)) return FW_STEP_REFUSED;
     if (!is_spent(budget, fw_runner_active())) return fw_step_ready(FW_OK);
     budget_wait *wait = fw_wait_begin(&budget_type, sizeof *wait);
     if (!wait) return FW_STEP_FAILED;

@@ -141,7 +141,8 @@ static const fw_waitlist_type receivers_type = {": receive", count_items, take_i
 // The calls
 
 static bool exists(const fw_channel *channel, const char *call) {
-    return require(channel != NULL, call, "the channel is NULL");
+    return require(channel != NULL, call, "the channel is NULL") &&
+           fw__signal_is_usable(&channel->signal, call);
 }
 
 static bool may_send(const fw_channel *channel, const void *item, const char *call) {

@@ -11,7 +11,8 @@ struct fw_event {
 static const fw_waitlist_type event_waiters = {.verb = "", .task = SIGNAL_TASK("event")};
 
 static bool event_exists(const fw_event *event, const char *call) {
-    return require(event != NULL, call, "the event is NULL");
+    return require(event != NULL, call, "the event is NULL") &&
+           fw__signal_is_usable(&event->signal, call);
 }
 
 fw_event *fw_event_create(void) {

@@ -213,12 +213,18 @@ static fw_step resume_future_task(fw_frame *frame) {
     return fw_step_status() == FW_FAILED ? fw_step_fail_with(error) : fw__signal_task_resume(frame);
 }
 
+static fw_start_policy enter_future_task(fw_frame *frame) {
+    const fw_signal_task *self = fw_frame_arguments(frame);
+    return fw_require_ordinary_runner("a future", self->call) ? fw__signal_task_enter(frame)
+                                                              : fw__signal_task_refuse(frame);
+}
+
 static const fw_waitlist_type future_waiters = {
     "",
     count_outcomes,
     collect_outcome,
     false,
-    {"future", sizeof(fw_error), .initial_suspend = fw__signal_task_enter,
+    {"future", sizeof(fw_error), .initial_suspend = enter_future_task,
      .destroy = fw__signal_task_leave, .resume = resume_future_task}};
 
 static void abandon(fw_signal *signal) {
@@ -276,6 +282,7 @@ static void expect(fw_future *future, mailbox *box) {
 WAIT_AND_STEP(fw_future_wait, fw_step_future_wait, (fw_future *, future), (void *, out),
               (size_t, size), (fw_error *, error)) {
     if (!require(future != NULL, call.name, "the future is NULL")) return FW_STEP_REFUSED;
+    if (!fw_require_ordinary_runner("a future", call.name)) return FW_STEP_REFUSED;
     if (out && size != future->size) {
         fw_misuse(call.name, "the value has %zu bytes, but the destination has %zu", future->size,
                   size);

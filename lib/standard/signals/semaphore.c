@@ -29,7 +29,8 @@ static const fw_waitlist_type semaphore_waiters = {": acquire", count_permits, t
                                                    SIGNAL_TASK("acquire")};
 
 static bool semaphore_exists(const fw_semaphore *semaphore, const char *call) {
-    return require(semaphore != NULL, call, "the semaphore is NULL");
+    return require(semaphore != NULL, call, "the semaphore is NULL") &&
+           fw__signal_is_usable(&semaphore->signal, call);
 }
 
 fw_semaphore *fw_semaphore_create(size_t permits) {

@@ -15,6 +15,7 @@ void *fw__signal_create(const char *kind, const fw_waitlist_type *type, size_t s
     *signal = (fw_signal){
         .kind = kind, .users = 1, .release = fw__signal_free, .allocator = allocator, .size = size};
     signal->waiters = (fw_waitlist){.type = type, .signal = signal};
+    if (FW_HAS_REWIND_) signal->home = fw_state_home();
     return signal;
 }
 
@@ -314,8 +315,16 @@ fw_step fw__waitlist_arm(fw_waitlist *list, fw_request request) {
 
 // The task forms
 
+fw_start_policy fw__signal_task_refuse(fw_frame *frame) {
+    ((fw_signal_task *)fw_frame_arguments(frame))->list = NULL;
+    fw_stop(fw_frame_handle(frame));
+    return FW_START_SCHEDULED;
+}
+
 fw_start_policy fw__signal_task_enter(fw_frame *frame) {
     fw_signal_task *self = fw_frame_arguments(frame);
+    // The host may have made the task, for a runner that must not have it.
+    if (!fw__signal_is_usable(self->list->signal, self->call)) return fw__signal_task_refuse(frame);
     self->list->signal->users++;
     void *copy = self->size ? fw_alloc(self->size) : NULL;
     self->item = copy ? memcpy(copy, self->item, self->size) : NULL;
@@ -323,7 +332,8 @@ fw_start_policy fw__signal_task_enter(fw_frame *frame) {
 }
 
 void fw__signal_task_leave(fw_frame *frame) {
-    fw__signal_leave(((fw_signal_task *)fw_frame_arguments(frame))->list->signal);
+    const fw_waitlist *list = ((fw_signal_task *)fw_frame_arguments(frame))->list;
+    if (!FW_HAS_REWIND_ || list) fw__signal_leave(list->signal);
 }
 
 fw_step fw__signal_task_resume(fw_frame *frame) {

@@ -55,12 +55,18 @@ struct fw_signal {
     size_t users;
     void (*release)(fw_signal *signal);
     fw_allocator allocator;
+    const void *home; ///< What `fw_state_home` gave as it was made.
     size_t size;
 };
 
 /// A zeroed object of `size` bytes with one user, or NULL. `release` is `fw__signal_free`.
 void *fw__signal_create(const char *kind, const fw_waitlist_type *type, size_t size);
 void fw__signal_free(fw_signal *signal);
+
+/// Whether the caller may use the object. If not, that is a misuse of `call`.
+static inline bool fw__signal_is_usable(const fw_signal *signal, const char *call) {
+    return !FW_HAS_REWIND_ || fw_may_share(signal->home, signal->kind, call);
+}
 
 /// Closes the object, and wakes all who wait for it.
 void fw__signal_close(fw_signal *signal);
@@ -109,6 +115,9 @@ fw_step fw__signal_task_resume(fw_frame *frame);
         label, .initial_suspend = fw__signal_task_enter, .destroy = fw__signal_task_leave, \
                .resume = fw__signal_task_resume                                            \
     }
+
+/// In place of `fw__signal_task_enter`, after a misuse: stops the task before it uses the signal.
+fw_start_policy fw__signal_task_refuse(fw_frame *frame);
 
 /// The list's wait as a task. `size` is that of the item to copy and send, or of the result.
 fw_task fw__signal_task(fw_waitlist *list, const char *call, const void *item, size_t size);

@@ -1,4 +1,5 @@
 // Each test's runner, and the complaints that the library makes while the test runs.
+#include "../context/context.h"
 #include "internal.h"
 
 #include <stdio.h>
@@ -102,13 +103,32 @@ void destroy_runner(void) {
     runner = NULL;
 }
 
-void renew_prepared_runner(fw_runner_options options, void (*prepare)(fw_runner *fresh)) {
+static void attach_capture(void) {
     static const fw_hooks hooks = {.unhandled_error = on_error, .warning = on_warning};
+    capture_hooks = fw_runner_add_hooks(runner, &hooks, NULL);
+}
+
+void renew_prepared_runner(fw_runner_options options, void (*prepare)(fw_runner *fresh)) {
     destroy_runner();
     options.allocator = counting_allocator();
     runner = fw_runner_create(&options);
     if (prepare) prepare(runner);
-    capture_hooks = fw_runner_add_hooks(runner, &hooks, NULL);
+    attach_capture();
+}
+
+void renew_rewindable_runner(void) {
+    destroy_runner();
+    runner = fw_runner_create_rewindable(&(fw_runner_options){.allocator = counting_allocator()});
+    attach_capture();
+}
+
+bool can_rewind_bodies(void) {
+#ifdef WHERE_STACKS_CANNOT_REWIND
+    skip("bodies cannot be rewound " WHERE_STACKS_CANNOT_REWIND);
+    return false;
+#else
+    return true;
+#endif
 }
 
 void renew_runner(fw_runner_options options) {

@@ -25,6 +25,12 @@ extern fw_runner *runner;
 /// Replaces `runner` with one that has these options. The allocator is always the counting one.
 void renew_runner(fw_runner_options options);
 
+/// Replaces `runner` with a rewindable one.
+void renew_rewindable_runner(void);
+
+/// Whether such a runner can have bodies with stacks here. If not, this skips the test.
+bool can_rewind_bodies(void);
+
 /// Destroys `runner` before the test ends, and sets it to NULL.
 void destroy_runner(void);
 

@@ -6,6 +6,11 @@
 
 #include <framewise/core.h>
 
+/// The npm package's own module sets this to 0, since generators cannot be rewound.
+#ifndef FW_HAS_REWIND_
+#define FW_HAS_REWIND_ 1
+#endif
+
 FW_BEGIN_API_
 
 /// All that the runner knows of one started task. A custom frame sees it as an `fw_frame`.
@@ -50,6 +55,8 @@ typedef enum fw_moment {
     FW_AFTER_WOKEN,    ///< Nothing is left to run in an update or a flush. It may drive.
     FW_AT_FOCUS,       ///< A focus has just begun or ended.
     FW_AT_DESTRUCTION, ///< The runner is being destroyed, and its last coroutine has ended.
+    FW_BEFORE_RESTORE, ///< A checkpoint is about to be restored. Only for `is_hosts`.
+    FW_AFTER_RESTORE,
     FW_MOMENTS,
 } fw_moment;
 
@@ -57,6 +64,7 @@ typedef enum fw_moment {
 typedef struct fw_extension_type {
     size_t size;
     fw_driver *at[FW_MOMENTS]; ///< Each is given the extension, and may be NULL.
+    bool is_hosts;             ///< It is no part of the game, so a restore leaves it alone.
 } fw_extension_type;
 
 /// The first member of every extension. The rest begins as zeroes.
@@ -77,6 +85,47 @@ fw_allocator fw_runner_allocator(const fw_runner *runner);
 
 /// Calls `callback(user)` now, as a hook is called. So what it starts has no parent.
 void fw_call_as_hook(fw_runner *runner, fw_driver *callback, void *user);
+
+// Rewinding: what the other layers need to know of it. None of this links lib/rewind.
+
+/// The allocator for what a restore must leave alone. In an ordinary runner it is the usual one.
+fw_allocator fw_runner_host_allocator(const fw_runner *runner);
+
+/// Names the state memory of the active runner. NULL unless that runner is rewindable.
+const void *fw_state_home(void);
+
+/// Whether the caller may use a thing, such as a "channel", that was made when `fw_state_home` gave
+/// `home`. The host may use any. If a coroutine may not, that is a misuse of `call`.
+bool fw_may_share(const void *home, const char *kind, const char *call);
+
+/// For `what` cannot go back, such as "a future": whether the active runner is an ordinary one. If
+/// not, that is a misuse of `call`.
+bool fw_require_ordinary_runner(const char *what, const char *call);
+
+/// The start of an object that lies outside state memory, though the state refers to it. It is
+/// destroyed once neither the present state nor any checkpoint has a ticket for it.
+typedef struct fw_outsider {
+    size_t holders;
+} fw_outsider;
+
+/// A *ticket* is a reference that a restore cannot make dangle: see lib/rewind/tickets.h.
+typedef struct fw_ticket_office fw_ticket_office;
+struct fw_ticket_office {
+    /// Gives 0 if there is no memory. `release(object)` is called when the ticket is given back, or
+    /// else as the runner is destroyed.
+    uint64_t (*issue)(fw_ticket_office *office, void *object, void (*release)(void *object),
+                      bool is_outsider);
+    /// The object, or NULL if the ticket is void.
+    void *(*find)(fw_ticket_office *office, uint64_t ticket);
+    /// Makes a ticket void, and gives another for the same object. A void one gives 0.
+    uint64_t (*renew)(fw_ticket_office *office, uint64_t ticket);
+    void (*give_back)(fw_ticket_office *office, uint64_t ticket);
+    /// `fw_sync_check` is playing updates that it will take back.
+    bool is_rehearsing;
+};
+
+/// NULL unless the runner still exists and is rewindable. `runner` may dangle, but is not NULL.
+fw_ticket_office *fw_runner_tickets(const fw_runner *runner);
 
 // Driving: running coroutines at moments of a layer's own, as timers and skips do
 

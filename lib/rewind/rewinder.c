@@ -1,0 +1,116 @@
+#include "rewinder.h"
+
+// The runner
+
+void fw__empty_checkpoint(fw_checkpoint *checkpoint) {
+    fw__drop_outsiders(checkpoint->contents, checkpoint->outsider_count);
+    fw__forget_stack_notes(checkpoint);
+    deallocate(checkpoint->allocator, checkpoint->contents, checkpoint->capacity);
+    checkpoint->contents = NULL;
+    checkpoint->capacity = checkpoint->size = checkpoint->outsider_count = 0;
+}
+
+static void release_rewinder(void *extension) {
+    rewinder *self = extension;
+    fw_runner *runner = self->extension.runner;
+    fw__tickets_close(&self->tickets);
+    runner->tickets = NULL;
+    while (!list_is_empty(&self->checkpoints)) {
+        fw_checkpoint *checkpoint = (fw_checkpoint *)self->checkpoints.next;
+        list_detach(&checkpoint->node);
+        checkpoint->owner = NULL;
+        fw__empty_checkpoint(checkpoint);
+    }
+    array_free(&self->included, sizeof(piece), runner->host_allocator);
+    array_free(&self->plan, sizeof(piece), runner->host_allocator);
+    fw__count_rewindable_runners(-1);
+    fw__arena_let_go(self->memory);
+}
+
+static const fw_extension_type rewinder_type = {
+    .size = sizeof(rewinder),
+    .at[FW_AT_DESTRUCTION] = release_rewinder,
+    .is_hosts = true,
+};
+
+/// A new runner has yet to take anything from its pool, so the pool can still be moved.
+static bool make_rewindable(fw_runner *runner) {
+    arena *memory = fw__arena_create(runner->host_allocator);
+    if (!memory) return false;
+    runner->pool = (pool){.allocator = fw__arena_allocator(memory), .is_in_arena = true};
+    rewinder *self = fw_extension_obtain(runner, &rewinder_type);
+    if (!self) {
+        fw__arena_let_go(memory);
+        return false;
+    }
+    self->memory = memory;
+    list_init(&self->checkpoints);
+    fw__tickets_open(&self->tickets, runner->pool.allocator);
+    runner->tickets = &self->tickets.calls;
+    fw__count_rewindable_runners(1);
+    return true;
+}
+
+fw_runner *fw_runner_create_rewindable(const fw_runner_options *options) {
+    fw_runner_options settings = options ? *options : (fw_runner_options){0};
+    // A checkpoint may need any stack that the runner has ever had.
+    settings.pooled_stacks = SIZE_MAX;
+    fw_runner *runner = fw_runner_create(&settings);
+    if (!runner || make_rewindable(runner)) return runner;
+    fw_runner_destroy(runner);
+    return NULL;
+}
+
+rewinder *fw__require_rewinder(fw_runner *runner, const char *call) {
+    if (runner && runner->tickets) return CONTAINER_OF(runner->tickets, rewinder, tickets.calls);
+    fw_misuse(call, runner
+                        ? "the runner is not rewindable; make it with fw_runner_create_rewindable"
+                        : "the runner is NULL");
+    return NULL;
+}
+
+// The program's state
+
+void *fw_state_alloc(fw_runner *runner, size_t size) {
+    const rewinder *self = fw__require_rewinder(runner, __func__);
+    void *block = self ? fw__arena_take(self->memory, size, BLOCK_OF_PROGRAM) : NULL;
+    return block ? memset(block, 0, size) : NULL;
+}
+
+static bool is_programs_block(const arena *memory, const void *block) {
+    if ((uintptr_t)block % POOL_ALIGNMENT != 0 || !fw__arena_chunk_of(memory, block)) return false;
+    block_header header;
+    fw__copy_unchecked(&header, header_of_block(block), sizeof header);
+    return header.kind == BLOCK_OF_PROGRAM;
+}
+
+void fw_state_free(fw_runner *runner, void *block) {
+    const rewinder *self = fw__require_rewinder(runner, __func__);
+    if (!self || !block) return;
+    if (is_programs_block(self->memory, block)) {
+        fw__arena_give_back(self->memory, block);
+    } else {
+        fw_misuse(__func__, "the block is not from this runner's fw_state_alloc, has been freed "
+                            "already, or was taken back by a restore");
+    }
+}
+
+bool fw_state_include(fw_runner *runner, void *pointer, size_t size) {
+    rewinder *self = fw__require_rewinder(runner, __func__);
+    if (!self) return false;
+    if (!pointer || size > PTRDIFF_MAX) {
+        fw_misuse(__func__, pointer ? "the size is too large" : "the pointer is NULL");
+        return false;
+    }
+    // A coroutine that includes something does so again in each replay.
+    const piece *known = self->included.items;
+    for (size_t i = 0; i < self->included_count; i++) {
+        if (known[i].address == pointer && known[i].size >= size) return true;
+    }
+    piece *added =
+        array_cover(&self->included, sizeof *added, self->included_count, runner->host_allocator);
+    if (!added) return false;
+    *added = (piece){pointer, size};
+    self->included_count++;
+    return true;
+}
