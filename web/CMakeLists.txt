@@ -6,6 +6,8 @@ _framewise_add_binding(framewise_web)
 foreach(layer IN ITEMS framewise_core framewise_standard)
   get_target_property(directory ${layer} SOURCE_DIR)
   get_target_property(sources ${layer} SOURCES)
+  # JavaScript has saves of its own.
+  list(FILTER sources EXCLUDE REGEX "^progress/")
   list(TRANSFORM sources PREPEND ${directory}/)
   target_sources(framewise_web PRIVATE ${sources})
   target_include_directories(framewise_web PRIVATE ${directory}/include)

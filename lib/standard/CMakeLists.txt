@@ -7,6 +7,11 @@ add_library(framewise_standard
   debug/dump.c
   loop/loop.c
   loop/phase.c
+  progress/format.c
+  progress/lineage.c
+  progress/once.c
+  progress/parts.c
+  progress/records.c
   signals/channel.c
   signals/event.c
   signals/future.c

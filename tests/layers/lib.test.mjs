@@ -23,6 +23,7 @@ const LAYERS = new Map([
   ["standard/combinators", [...BELOW_STANDARD, "standard/time"]],
   ["standard/skip", [...BELOW_STANDARD, "standard/time", "standard/combinators"]],
   ["standard/signals", [...BELOW_STANDARD, "standard/combinators", "standard/skip"]],
+  ["standard/progress", [...BELOW_STANDARD, "standard/time", "standard/combinators"]],
   ["standard/debug", [...BELOW_STANDARD, "standard/time", "standard/combinators"]],
   ["trace", ["standard/debug", "base", "core", "standard/time", "standard/loop", "standard/skip"]],
 ]);

@@ -6,6 +6,7 @@
 #include <framewise/standard/combinators.h>
 #include <framewise/standard/future.h>
 #include <framewise/standard/loop.h>
+#include <framewise/standard/progress.h>
 #include <framewise/standard/signals.h>
 #include <framewise/standard/time.h>
 #include <framewise/standard/tween.h>
@@ -66,6 +67,10 @@ static inline int fw_leave_with_int_(int value) {
 #define fw_step_future_wait(...)       FW_NOTED_STEP_(fw_step_future_wait(__VA_ARGS__))
 #define fw_semaphore_hold(...)         FW_NOTED_STATUS_(fw_semaphore_hold(__VA_ARGS__))
 #define fw_future_take(...)            FW_NOTED_STATUS_(fw_future_take(__VA_ARGS__))
+#define fw_once(...)                   FW_NOTED_(fw_once(__VA_ARGS__))
+#define fw_step_once(...)              FW_NOTED_STEP_(fw_step_once(__VA_ARGS__))
+#define fw_resumable(...)              FW_NOTED_(fw_resumable(__VA_ARGS__))
+#define fw_step_resumable(...)         FW_NOTED_STEP_(fw_step_resumable(__VA_ARGS__))
 // clang-format on
 
 #endif
