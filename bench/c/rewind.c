@@ -39,7 +39,7 @@ static void *count_and_allocate(void *user, size_t size) {
     return malloc(size);
 }
 
-static void deallocate(void *user, void *block, size_t size) {
+static void give_back(void *user, void *block, size_t size) {
     (void)user, (void)size;
     free(block);
 }
@@ -57,7 +57,7 @@ static int compare(const void *a, const void *b) {
 
 static fw_runner *make_game(int count) {
     fw_runner *runner = fw_runner_create_rewindable(
-        &(fw_runner_options){.allocator = {count_and_allocate, deallocate, NULL}});
+        &(fw_runner_options){.allocator = {count_and_allocate, give_back, NULL}});
     entity *entities = runner ? fw_state_alloc(runner, (size_t)count * sizeof *entities) : NULL;
     if (!entities) exit(1);
     for (int i = 0; i < count; i++) {
