@@ -45,7 +45,7 @@ static bool make_rewindable(fw_runner *runner) {
     }
     self->memory = memory;
     list_init(&self->checkpoints);
-    fw__tickets_open(&self->tickets, runner->pool.allocator);
+    fw__tickets_open(&self->tickets, runner);
     runner->tickets = &self->tickets.calls;
     fw__count_rewindable_runners(1);
     return true;
@@ -95,6 +95,21 @@ void fw_state_free(fw_runner *runner, void *block) {
     }
 }
 
+/// The place of the first included piece that begins at `address` or above it.
+static size_t first_included_from(const rewinder *self, const void *address) {
+    const piece *list = self->included.items;
+    size_t low = 0, high = self->included_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if ((uintptr_t)list[middle].address < (uintptr_t)address) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
 bool fw_state_include(fw_runner *runner, void *pointer, size_t size) {
     rewinder *self = fw__require_rewinder(runner, __func__);
     if (!self) return false;
@@ -103,14 +118,16 @@ bool fw_state_include(fw_runner *runner, void *pointer, size_t size) {
         return false;
     }
     // A coroutine that includes something does so again in each replay.
-    const piece *known = self->included.items;
-    for (size_t i = 0; i < self->included_count; i++) {
-        if (known[i].address == pointer && known[i].size >= size) return true;
+    size_t count = self->included_count, place = first_included_from(self, pointer);
+    piece *list = self->included.items;
+    if (place < count && list[place].address == pointer) {
+        if (list[place].size < size) list[place].size = size;
+        return true;
     }
-    piece *added =
-        array_cover(&self->included, sizeof *added, self->included_count, runner->host_allocator);
-    if (!added) return false;
-    *added = (piece){pointer, size};
+    if (!array_cover(&self->included, sizeof *list, count, runner->host_allocator)) return false;
+    list = self->included.items;
+    memmove(list + place + 1, list + place, (count - place) * sizeof *list);
+    list[place] = (piece){pointer, size};
     self->included_count++;
     return true;
 }

@@ -12,7 +12,7 @@ typedef struct rewinder {
     fw_extension extension;
     arena *memory;
     ticket_office tickets;
-    fw_array included; ///< Of pieces.
+    fw_array included; ///< Of pieces, by rising address.
     size_t included_count;
     fw_array plan; ///< Of pieces: where a save lists what it is about to copy.
     list_node checkpoints;

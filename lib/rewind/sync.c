@@ -256,15 +256,12 @@ static sync_verdict rehearse(sync_check *check) {
     ticket_office *tickets = &check->owner->tickets;
     if (!check->start || !check->first || !check->second) return SYNC_NO_MEMORY;
     if (!fw_checkpoint_save(check->start, check->runner)) return SYNC_NO_MEMORY;
-    bool was_rehearsing = tickets->calls.is_rehearsing;
-    tickets->calls.is_rehearsing = true;
     check->first_serial = check->last_serial = tickets->serial;
     sync_verdict verdict = play_twice(check);
     // What happens only once, such as the first call of a shared library, leaves traces on a stack.
     if (verdict == SYNC_DOUBTFUL) verdict = play_twice(check);
     fw_checkpoint_restore(check->start, check->runner);
     tickets->serial = check->last_serial;
-    tickets->calls.is_rehearsing = was_rehearsing;
     return verdict;
 }
 

@@ -17,55 +17,50 @@ static uint64_t raise_last_serial(uint64_t serial) {
     return serial;
 }
 
-static ticket_entry *entry_of_ticket(fw_ticket_office *calls, uint64_t ticket) {
+static ticket_entry *entry_of_ticket(fw_ticket_office *calls, const fw_ticket *ticket) {
     const ticket_table *table = &((ticket_office *)calls)->table;
-    uint32_t index = (uint32_t)(ticket % MOST_TICKETS);
+    uint32_t index = (uint32_t)(ticket->number % MOST_TICKETS);
     ticket_entry *entry = index < table->used ? (ticket_entry *)table->entries.items + index : NULL;
-    return entry && entry->ticket == ticket ? entry : NULL;
+    return entry && entry->number == ticket->number && entry->holder == ticket ? entry : NULL;
 }
 
-static uint64_t stamp_entry(ticket_office *office, ticket_entry *entry) {
-    uint64_t index = (uint64_t)(entry - (ticket_entry *)office->table.entries.items);
-    // Should the serial numbers wrap, 0 is passed over.
-    do entry->ticket = ++office->serial << INDEX_BITS | index;
-    while (entry->ticket == 0);
-    return entry->ticket;
-}
-
-static uint64_t issue_ticket(fw_ticket_office *calls, void *object, void (*release)(void *object),
-                             bool is_outsider) {
+static bool issue_ticket(fw_ticket_office *calls, fw_ticket *to, void *object,
+                         void (*release)(void *object), bool is_outsider) {
     ticket_office *office = (ticket_office *)calls;
     ticket_table *table = &office->table;
     uint32_t index = table->first_free ? table->first_free - 1 : table->used;
-    if (index == MOST_TICKETS) return 0;
-    ticket_entry *entry = array_cover(&table->entries, sizeof *entry, index, office->allocator);
-    if (!entry) return 0;
+    if (index == MOST_TICKETS) return false;
+    ticket_entry *entry =
+        array_cover(&table->entries, sizeof *entry, index, fw_runner_allocator(office->runner));
+    if (!entry) return false;
     table->first_free = entry->next_free;
     table->used += index == table->used;
     table->outsiders += is_outsider;
-    *entry = (ticket_entry){.object = object, .release = release, .is_outsider = is_outsider};
+    *entry = (ticket_entry){0, to, object, release, .is_outsider = is_outsider};
+    // Should the serial numbers wrap, 0 is passed over.
+    while (entry->number < MOST_TICKETS) entry->number = ++office->serial << INDEX_BITS | index;
     fw__hold_outsiders(entry, 1);
-    return stamp_entry(office, entry);
+    *to = (fw_ticket){office->runner, entry->number};
+    return true;
 }
 
-static void *find_ticket(fw_ticket_office *calls, uint64_t ticket) {
+static void *find_ticket(fw_ticket_office *calls, const fw_ticket *ticket) {
     const ticket_entry *entry = entry_of_ticket(calls, ticket);
     return entry ? entry->object : NULL;
 }
 
-static uint64_t renew_ticket(fw_ticket_office *calls, uint64_t ticket) {
-    ticket_entry *entry = entry_of_ticket(calls, ticket);
-    return entry ? stamp_entry((ticket_office *)calls, entry) : 0;
+static void move_ticket(fw_ticket_office *calls, fw_ticket *to, const fw_ticket *from) {
+    ticket_entry *entry = entry_of_ticket(calls, from);
+    if (!entry) return;
+    *to = *from;
+    entry->holder = to;
 }
 
 /// The release comes last, since it may give back other tickets.
-static void give_back_ticket(fw_ticket_office *calls, uint64_t ticket) {
-    ticket_table *table = &((ticket_office *)calls)->table;
-    ticket_entry *entry = entry_of_ticket(calls, ticket);
-    if (!entry) return;
+static void free_entry(ticket_table *table, ticket_entry *entry) {
     ticket_entry was = *entry;
     *entry = (ticket_entry){.next_free = table->first_free};
-    table->first_free = (uint32_t)(ticket % MOST_TICKETS) + 1;
+    table->first_free = (uint32_t)(was.number % MOST_TICKETS) + 1;
     table->outsiders -= was.is_outsider;
     if (was.is_outsider) {
         fw__drop_outsiders(&was, 1);
@@ -74,10 +69,15 @@ static void give_back_ticket(fw_ticket_office *calls, uint64_t ticket) {
     }
 }
 
-void fw__tickets_open(ticket_office *office, fw_allocator allocator) {
+static void give_back_ticket(fw_ticket_office *calls, const fw_ticket *ticket) {
+    ticket_entry *entry = entry_of_ticket(calls, ticket);
+    if (entry) free_entry(&((ticket_office *)calls)->table, entry);
+}
+
+void fw__tickets_open(ticket_office *office, fw_runner *runner) {
     *office = (ticket_office){
-        .calls = {issue_ticket, find_ticket, renew_ticket, give_back_ticket, false},
-        .allocator = allocator,
+        .calls = {issue_ticket, find_ticket, move_ticket, give_back_ticket},
+        .runner = runner,
         .serial = raise_last_serial(0),
     };
 }
@@ -85,10 +85,10 @@ void fw__tickets_open(ticket_office *office, fw_allocator allocator) {
 void fw__tickets_close(ticket_office *office) {
     ticket_table *table = &office->table;
     for (uint32_t i = 0; i < table->used; i++) {
-        uint64_t ticket = ((ticket_entry *)table->entries.items)[i].ticket;
-        if (ticket) give_back_ticket(&office->calls, ticket);
+        ticket_entry *entry = (ticket_entry *)table->entries.items + i;
+        if (entry->number) free_entry(table, entry);
     }
-    array_free(&table->entries, sizeof(ticket_entry), office->allocator);
+    array_free(&table->entries, sizeof(ticket_entry), fw_runner_allocator(office->runner));
     raise_last_serial(office->serial);
 }
 

@@ -4,8 +4,9 @@
 ///
 /// So each holder has an entry in a table that does lie in state memory. The entry keeps the
 /// reference, and the holder's ticket is the entry's index and a serial number. Serial numbers
-/// never go back. After a restore, a holder that has gone back too finds its entry again. Any other
-/// that has changed since the save finds none, and is empty.
+/// never go back, except in a sync check, so the entry has its holder's address too. After a
+/// restore, a holder that has gone back too finds its entry again. Any other that has changed since
+/// the save finds none, and is empty.
 ///
 /// An entry may also keep an *outsider*, which is an object on the heap, such as an exception. Each
 /// checkpoint that has such an entry keeps the outsider too.
@@ -17,7 +18,8 @@
 #include <framewise/detail/core.h>
 
 typedef struct ticket_entry {
-    uint64_t ticket; ///< 0 if the entry is free.
+    uint64_t number; ///< 0 if the entry is free.
+    const fw_ticket *holder;
     void *object;
     void (*release)(void *object);
     uint32_t next_free; ///< One more than an index, or 0.
@@ -34,11 +36,11 @@ typedef struct ticket_table {
 typedef struct ticket_office {
     fw_ticket_office calls; ///< First, so that each can be cast to the other.
     ticket_table table;
-    fw_allocator allocator;
+    fw_runner *runner;
     uint64_t serial;
 } ticket_office;
 
-void fw__tickets_open(ticket_office *office, fw_allocator allocator);
+void fw__tickets_open(ticket_office *office, fw_runner *runner);
 
 /// Gives back every ticket that is left.
 void fw__tickets_close(ticket_office *office);

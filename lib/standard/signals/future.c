@@ -240,6 +240,10 @@ static void abandon(fw_signal *signal) {
 fw_future *fw_future_create(size_t size, void (*drop)(void *value), fw_completer **completer) {
     if (!require(completer != NULL, __func__, "there is no place for the completer")) return NULL;
     *completer = NULL;
+    // The host may make one for another runner.
+    if (FW_HAS_REWIND_ && fw_self().id && !fw_require_ordinary_runner("a future", __func__)) {
+        return NULL;
+    }
     if (size > PTRDIFF_MAX - sizeof(fw_future)) return NULL;
     fw_future *future = calloc(1, sizeof *future + size);
     if (!future) return NULL;

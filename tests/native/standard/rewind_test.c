@@ -458,6 +458,8 @@ TEST(freeing_what_is_no_block_of_the_present_state_is_misuse) {
 // What cannot go back
 
 static fw_step wait_for_future(void *state) {
+    fw_completer *completer;
+    CHECK(fw_future_create(0, NULL, &completer) == NULL);
     return fw_step_future_wait(*(fw_future **)state, FW_DISCARD, NULL);
 }
 
@@ -477,6 +479,7 @@ TEST(futures_and_budgets_are_refused_by_name) {
     fw_start(fw_task_step(wait_for_future, (void *)&future, sizeof(void *)));
     fw_start(fw_task_step(spend_budget, &budget, sizeof budget));
     fw_runner_flush(runner);
+    CHECK_MISUSE("fw_future_create", "a future cannot go back");
     CHECK_MISUSE("fw_step_future_wait", "a future cannot go back");
     CHECK_MISUSE("fw_budget_spent", "a budget cannot go back");
     CHECK_MISUSE("fw_step_budget", "use a second, ordinary runner");

@@ -108,20 +108,24 @@ typedef struct fw_outsider {
     size_t holders;
 } fw_outsider;
 
-/// A *ticket* is a reference that a restore cannot make dangle: see lib/rewind/tickets.h.
+/// A *ticket* is a reference that a restore cannot make dangle: see lib/rewind/tickets.h. It is
+/// valid only at the address that the office has written it to.
+typedef struct fw_ticket {
+    void *runner;
+    uint64_t number; ///< Never 0 or 1.
+} fw_ticket;
+
 typedef struct fw_ticket_office fw_ticket_office;
 struct fw_ticket_office {
-    /// Gives 0 if there is no memory. `release(object)` is called when the ticket is given back, or
-    /// else as the runner is destroyed.
-    uint64_t (*issue)(fw_ticket_office *office, void *object, void (*release)(void *object),
-                      bool is_outsider);
+    /// Returns false, and writes nothing, if there is no memory. `release(object)` is called when
+    /// the ticket is given back, or else as the runner is destroyed.
+    bool (*issue)(fw_ticket_office *office, fw_ticket *to, void *object,
+                  void (*release)(void *object), bool is_outsider);
     /// The object, or NULL if the ticket is void.
-    void *(*find)(fw_ticket_office *office, uint64_t ticket);
-    /// Makes a ticket void, and gives another for the same object. A void one gives 0.
-    uint64_t (*renew)(fw_ticket_office *office, uint64_t ticket);
-    void (*give_back)(fw_ticket_office *office, uint64_t ticket);
-    /// `fw_sync_check` is playing updates that it will take back.
-    bool is_rehearsing;
+    void *(*find)(fw_ticket_office *office, const fw_ticket *ticket);
+    /// Writes the ticket to a new address. If it is void, this writes nothing.
+    void (*move)(fw_ticket_office *office, fw_ticket *to, const fw_ticket *from);
+    void (*give_back)(fw_ticket_office *office, const fw_ticket *ticket);
 };
 
 /// NULL unless the runner still exists and is rewindable. `runner` may dangle, but is not NULL.

@@ -5,8 +5,7 @@
 #define FRAMEWISE_CPP_COMBINATORS_HPP
 
 #include <framewise/cpp/start.hpp>
-
-#include <vector>
+#include <framewise/cpp/state.hpp>
 
 namespace fw {
 namespace detail {
@@ -29,7 +28,7 @@ public:
 
     /// Only after FW_FAILED. The exception is null unless the failure began as one.
     const fw::error &error() const { return error_.value(); }
-    std::exception_ptr exception() const noexcept { return exception_; }
+    std::exception_ptr exception() const noexcept { return exception_.get(); }
 
 private:
     template <class Wait> friend class detail::try_wait;
@@ -37,13 +36,14 @@ private:
     fw_status status_ = FW_PENDING;
     std::optional<detail::value_of<T>> value_;
     std::optional<fw::error> error_;
-    std::exception_ptr exception_;
+    detail::kept_exception exception_;
 };
 
 namespace detail {
 
 struct combinator : wait {
     static constexpr bool can_fail = true;
+    static constexpr bool has_branches = true;
 };
 
 /// A combinator that holds its branches in a tuple, a vector or an array.
@@ -142,11 +142,16 @@ private:
 
 // Of a list of branches, which is a vector or an array
 
-template <class Wait> class [[nodiscard]] all_of_list : public of_branches<std::vector<Wait>> {
+template <class Wait> using wait_list = std::vector<Wait, own_allocator<Wait>>;
+
+/// Its results come in the kind of vector that it was given.
+template <class Wait, bool is_state>
+class [[nodiscard]] all_of_list : public of_branches<wait_list<Wait>> {
 public:
-    using result = std::vector<wait_value<Wait>>;
+    using result =
+        std::conditional_t<is_state, state_vector<wait_value<Wait>>, std::vector<wait_value<Wait>>>;
     static constexpr const char *name = "all";
-    using of_branches<std::vector<Wait>>::of_branches;
+    using of_branches<wait_list<Wait>>::of_branches;
 
     fw_step arm(fw_error *failure) noexcept {
         return this->with_array(branch_for<Wait>, [=](const fw_branch *all, std::size_t count) {
@@ -199,14 +204,16 @@ template <class Vector> auto to_branches(Vector &&given) {
     constexpr bool can_take = std::is_same_v<Vector, plain> || std::is_copy_constructible_v<item>;
     static_assert(can_take, "this vector's tasks run only once: pass it with std::move");
     plain things(const_cast<std::conditional_t<can_take, Vector, plain> &&>(given));
-    std::vector<decltype(to_branch(std::declval<item>()))> waits;
+    wait_list<decltype(to_branch(std::declval<item>()))> waits;
     waits.reserve(things.size());
     for (item &each : things) waits.push_back(to_branch(std::move(each)));
     return waits;
 }
 
 template <class X> inline constexpr bool is_vector = false;
-template <class X> inline constexpr bool is_vector<std::vector<X>> = true;
+template <class X, class A> inline constexpr bool is_vector<std::vector<X, A>> = true;
+template <class X> inline constexpr bool is_state_vector = false;
+template <class X> inline constexpr bool is_state_vector<state_vector<X>> = true;
 template <class... X>
 inline constexpr bool is_one_vector = sizeof...(X) == 1 && (... && is_vector<std::decay_t<X>>);
 
@@ -289,7 +296,9 @@ private:
 template <class... Branches> auto all(Branches &&...branches) {
     if constexpr (detail::is_one_vector<Branches...>) {
         auto waits = detail::to_branches(std::forward<Branches>(branches)...);
-        return detail::all_of_list<typename decltype(waits)::value_type>(std::move(waits));
+        constexpr bool is_state = (... && detail::is_state_vector<std::decay_t<Branches>>);
+        return detail::all_of_list<typename decltype(waits)::value_type, is_state>(
+            std::move(waits));
     } else {
         return detail::all_wait<decltype(detail::to_branch(std::declval<Branches>()))...>(
             std::make_tuple(detail::to_branch(std::forward<Branches>(branches))...));
@@ -328,7 +337,7 @@ auto join_any(First &&first, More &&...more) {
     }
 }
 
-template <class T> auto join_any(std::vector<handle<T>> handles) {
+template <class T, class Allocator> auto join_any(std::vector<handle<T>, Allocator> handles) {
     auto waits = detail::to_branches(std::move(handles));
     return detail::first_of_list<decltype(waits), true>(std::move(waits));
 }

@@ -94,15 +94,19 @@ public:
     static constexpr bool can_fail = true, calls_back = true, can_be_branch = is_kept;
     static constexpr const char *name = "awaitable";
 
-    explicit foreign_wait(X &&given) : subject_(make<shared_awaitable<X>>(given)) {}
+    explicit foreign_wait(X &&given) {
+        if (!fw_require_ordinary_runner("another library's awaitable", "co_await")) return;
+        subject_ = make<shared_awaitable<X>>(given);
+        inner_ = future_.emplace().wait_();
+    }
 
     fw_step arm(fw_error *failure) noexcept {
-        if (!fw_may_step("co_await")) return FW_STEP_REFUSED;
-        if (!subject_ || !future_) return fail_for_memory("an awaitable");
+        if (!future_ || !fw_may_step("co_await")) return FW_STEP_REFUSED;
+        if (!subject_ || !*future_) return fail_for_memory("an awaitable");
         caller_ = static_cast<activation *>(fw_step_state(fw_self()))->coroutine.promise;
         if (caller_->owns(std::addressof(subject_->awaitable)))
-            caller_->in_use_until = future_.get();
-        bool had_memory = cross<X>(future_.completer(), subject_).had_memory;
+            caller_->in_use_until = future_->get();
+        bool had_memory = cross<X>(future_->completer(), subject_).had_memory;
         return had_memory ? inner_.arm(failure) : fail_for_memory("an awaitable");
     }
 
@@ -120,8 +124,8 @@ public:
 private:
     promise_base *caller_ = nullptr;
     ref_ptr<shared_awaitable<X>> subject_;
-    future<result> future_;
-    future_wait<result> inner_ = future_.wait_();
+    std::optional<future<result>> future_; ///< Empty if it has been refused.
+    future_wait<result> inner_{ref_ptr<future_state<result>>()};
 };
 
 } // namespace fw::detail

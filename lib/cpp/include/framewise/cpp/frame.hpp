@@ -39,7 +39,7 @@ struct custom_frame : shared {
 
     bool gives_results = false, can_recover = false, can_withhold = false;
     std::optional<error> failure;
-    std::exception_ptr thrown; ///< What has left the coroutine, if anything has.
+    kept_exception thrown; ///< What has left the coroutine, if anything has.
 };
 
 template <class T, class Frame> struct custom_frame_of final : custom_frame {
@@ -64,8 +64,9 @@ template <class T, class Frame> struct custom_frame_of final : custom_frame {
 
     void see(const fw_error &what) noexcept override {
         const error &kept = failure.emplace(what);
-        if constexpr (requires { object.unhandled_error(kept, thrown); }) {
-            object.unhandled_error(kept, thrown);
+        [[maybe_unused]] std::exception_ptr exception = thrown.get();
+        if constexpr (requires { object.unhandled_error(kept, exception); }) {
+            object.unhandled_error(kept, exception);
         } else if constexpr (FW_HAS_MEMBER_(Frame, unhandled_error, kept)) {
             object.unhandled_error(kept);
         }

@@ -74,8 +74,8 @@ template <class T> struct started_coroutine {
     }
 
     fw_handle id = {0};
-    ref_ptr<record> how_it_ended;
-    ref_ptr<result_box<T>> box; ///< With no result, there is one only for a custom frame.
+    kept_ptr<record> how_it_ended;
+    kept_ptr<result_box<T>> box; ///< With no result, there is one only for a custom frame.
 };
 
 /// The result that the runner holds is a copy of the real one if that is plain bytes, so that C can
@@ -202,6 +202,7 @@ public:
                (!*this || target_.how_it_ended->runner == other.target_.how_it_ended->runner);
     }
 
+    using plain_handle_ = handle;
     explicit handle(detail::started_coroutine<T> target) noexcept : target_(std::move(target)) {}
     detail::join<T> wait_() const &noexcept { return detail::join<T>(target_); }
     /// The last handle's result is moved, and not copied.

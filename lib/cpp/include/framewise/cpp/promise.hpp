@@ -50,7 +50,7 @@ struct keepsake : shared {
 /// A failure, and the exception behind it. It is large, so it is made only where it is needed.
 struct mishap : shared {
     mishap() noexcept {} // With `= default`, the error would be cleared.
-    std::exception_ptr exception;
+    kept_exception exception;
     fw_error failure;
 };
 
@@ -113,12 +113,12 @@ struct landing {
     }
 
     std::exception_ptr thrown(fw_handle wanted) const noexcept {
-        return origin.id == wanted.id ? exception : nullptr;
+        return origin.id == wanted.id ? exception.get() : nullptr;
     }
 
     promise_base *source;  ///< Null once the coroutine is destroyed.
     void *value = nullptr; ///< A `std::optional` for the result.
-    std::exception_ptr exception;
+    kept_exception exception;
     fw_handle origin = {0};
     bool has_returned = false;
 };
@@ -231,7 +231,7 @@ public:
             running.next = fail_for_memory("a wait");
             return;
         }
-        if (latest->exception) latest->exception = nullptr;
+        if (latest->exception) latest->exception = {};
         running.full_turn = check;
         running.context = this;
         running.next = unless_refused(wait_.arm(&latest->failure));
@@ -269,7 +269,7 @@ private:
     [[noreturn]] void rethrow(mishap &latest) const {
         latest.exception = wait_.thrown(latest.failure.origin);
         if (!latest.exception) raise(latest.failure);
-        std::rethrow_exception(latest.exception);
+        std::rethrow_exception(latest.exception.get());
     }
 
     Wait wait_;

@@ -21,6 +21,28 @@ template <class Function> struct deferred : shared {
     Function function;
 };
 
+/// Whether a coroutine that has been called already may lie inside an `X`.
+template <class X> inline constexpr bool may_hold_task = is_task<X> || requires {
+    X::has_branches;
+};
+
+/// As `start_with`, in that runner. `launch` can tell where a lone task was made. One inside a
+/// combinator or among the arguments is taken to be from the runner that is active now.
+template <class How, class X, class... Arguments>
+auto start_in(fw_runner *own, How how, X &&thing, Arguments &&...arguments) {
+    using plain = std::remove_cvref_t<X>;
+    constexpr bool hides_task = (may_hold_task<plain> && !is_task<plain>) ||
+                                (... || may_hold_task<std::remove_cvref_t<Arguments>>);
+    [[maybe_unused]] const fw_runner *maker = hides_task ? fw_runner_active() : nullptr;
+    using_runner active(own);
+    if constexpr (hides_task) {
+        using made = decltype(start_with(how, std::declval<X>(), std::declval<Arguments>()...));
+        using plain_handle = typename made::plain_handle_;
+        if (!may_run_here(maker, "a combinator or an argument")) return made(plain_handle());
+    }
+    return start_with(how, std::forward<X>(thing), std::forward<Arguments>(arguments)...);
+}
+
 } // namespace detail
 
 class scope;
@@ -44,12 +66,12 @@ public:
     /// As `fw::start`, into this scope.
     template <class... What> auto start(What &&...what) const {
         fw_runner *own = live_runner();
-        detail::using_runner active(own ? own : fw_runner_active());
         auto into_scope = [id = id_, own, fails = lacks_memory_](const fw_task &call) {
             if (fails) detail::refuse_start<void>(true);
             return own ? fw_scope_start(id, call) : fw_handle{0};
         };
-        return detail::start_with(into_scope, std::forward<What>(what)...);
+        return detail::start_in(own ? own : fw_runner_active(), into_scope,
+                                std::forward<What>(what)...);
     }
     FW_KEEPS_TASK_(start, const)
 
@@ -91,7 +113,8 @@ public:
 
 protected:
     fw_runner *live_runner() const noexcept {
-        return anchor_ && !fw_runner_is_destroyed(anchor_->runner) ? anchor_->runner : nullptr;
+        const detail::anchor *found = anchor_.get();
+        return found && !fw_runner_is_destroyed(found->runner) ? found->runner : nullptr;
     }
 
     bool inspect(fw_scope_info *found) const noexcept {
@@ -105,7 +128,7 @@ protected:
         return call(id_);
     }
 
-    detail::ref_ptr<detail::anchor> anchor_;
+    detail::kept_ptr<detail::anchor> anchor_;
     fw_scope id_ = {0};
     bool lacks_memory_ = false;
 };
@@ -147,11 +170,18 @@ inline scope scope_ref::child() const {
     return scope(*this);
 }
 
+/// Makes a runner that can be saved and restored: `fw::runner game(fw::rewindable)`.
+inline constexpr struct rewindable_t { explicit rewindable_t() = default; } rewindable;
+
 /// Owns an `fw_runner`. A new one becomes the thread's active runner, unless it is made inside a
 /// coroutine.
 class runner {
 public:
     explicit runner(const fw_runner_options &options = {}) : runner_(fw_runner_create(&options)) {
+        detail::require_memory(runner_, "out of memory for a runner");
+    }
+    explicit runner(rewindable_t, const fw_runner_options &options = {})
+        : runner_(fw_runner_create_rewindable(&options)) {
         detail::require_memory(runner_, "out of memory for a runner");
     }
     runner(runner &&other) noexcept : runner_(std::exchange(other.runner_, nullptr)) {}
@@ -188,11 +218,10 @@ public:
 
     /// As `fw::start`, but always into this runner's root scope.
     template <class... What> auto start(What &&...what) const {
-        detail::using_runner active(runner_);
         auto into_root = [own = runner_](const fw_task &call) {
             return fw_runner_start(own, call);
         };
-        return detail::start_with(into_root, std::forward<What>(what)...);
+        return detail::start_in(runner_, into_root, std::forward<What>(what)...);
     }
     FW_KEEPS_TASK_(start, const)
 
@@ -205,24 +234,10 @@ private:
 /// stop those in its destructor, with `root_scope().stop()`.
 class hooked_runner : public runner {
 public:
-    explicit hooked_runner(const fw_runner_options &options = {}) : runner(options) {
-        if (!get()) return;
-        fw_hooks hooks = {};
-        hooks.started = [](void *user, fw_handle id, fw_handle parent) {
-            auto &self = *static_cast<hooked_runner *>(user);
-            self.on_started(self.handle_of(id), self.handle_of(parent));
-        };
-        hooks.finished = [](void *user, fw_handle id, fw_status) {
-            auto &self = *static_cast<hooked_runner *>(user);
-            self.on_finished(self.handle_of(id));
-        };
-        {
-            detail::using_runner active(get());
-            anchor_ = detail::make<detail::record>();
-        }
-        hooks_ = anchor_ ? fw_runner_add_hooks(get(), &hooks, this) : 0;
-        if (!hooks_) runner unusable(std::move(*this));
-        detail::require_memory(hooks_, "out of memory for a runner");
+    explicit hooked_runner(const fw_runner_options &options = {}) : runner(options) { attach(); }
+    explicit hooked_runner(rewindable_t tag, const fw_runner_options &options = {})
+        : runner(tag, options) {
+        attach();
     }
     hooked_runner(const hooked_runner &) = delete;
     hooked_runner &operator=(const hooked_runner &) = delete;
@@ -241,6 +256,26 @@ protected:
     // NOLINTEND(performance-unnecessary-value-param)
 
 private:
+    void attach() {
+        if (!get()) return;
+        fw_hooks hooks = {};
+        hooks.started = [](void *user, fw_handle id, fw_handle parent) {
+            auto &self = *static_cast<hooked_runner *>(user);
+            self.on_started(self.handle_of(id), self.handle_of(parent));
+        };
+        hooks.finished = [](void *user, fw_handle id, fw_status) {
+            auto &self = *static_cast<hooked_runner *>(user);
+            self.on_finished(self.handle_of(id));
+        };
+        {
+            detail::using_runner active(get());
+            anchor_ = detail::make<detail::record>();
+        }
+        hooks_ = anchor_ ? fw_runner_add_hooks(get(), &hooks, this) : 0;
+        if (!hooks_) runner unusable(std::move(*this));
+        detail::require_memory(hooks_, "out of memory for a runner");
+    }
+
     handle<> handle_of(fw_handle id) const noexcept {
         return id.id ? handle<>({id, anchor_, {}}) : handle<>();
     }

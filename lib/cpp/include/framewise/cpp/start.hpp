@@ -177,6 +177,22 @@ template <class T> handle<T> refuse_start(bool lacks_memory) noexcept {
     return {};
 }
 
+FW_NOINLINE_ inline bool may_leave_its_runner(const fw_runner *maker, const char *name) noexcept {
+    if (!fw_state_home() && !(maker && fw_runner_tickets(maker))) return true;
+    fw_misuse(
+        "fw::start",
+        "\"%.64s\" was made while another runner was active, so a restore would not put it "
+        "back with its own; activate its runner first, or pass the function and its arguments",
+        name);
+    return false;
+}
+
+/// A coroutine's locals lie in the pool of the runner that was active when it was called. That may
+/// be another than the one that runs it, unless either is rewindable.
+inline bool may_run_here(const fw_runner *maker, const char *name) noexcept {
+    return maker == fw_runner_active() || may_leave_its_runner(maker, name);
+}
+
 /// `how` is a way to start an fw_task in the active runner.
 template <class How> handle<> launch(How how, const fw_task &call) {
     ref_ptr<record> own = make<record>();
@@ -194,6 +210,9 @@ template <class How, class U> auto launch(How how, task<U> call) {
                   call.promise_->name);
         return handle<T>();
     }
+    if (call.promise_ &&
+        !may_run_here(header_of(call.promise_->address).runner, call.promise_->name))
+        return handle<T>();
     started_coroutine<T> made = prepare(call);
     if (!made.how_it_ended) return refuse_start<T>(static_cast<bool>(call));
     const landing &outcome = made.how_it_ended->outcome;
@@ -223,8 +242,8 @@ auto start_with(How how, X &&thing, Arguments &&...arguments) {
 template <class T, class Maker> struct made_at_start {
     static constexpr char no_name_yet[] = "task";
 
-    static task<T> throwing(std::exception_ptr exception) {
-        std::rethrow_exception(exception);
+    static task<T> throwing(kept_exception exception) {
+        std::rethrow_exception(exception.get());
         co_await refused();
     }
 

@@ -11,7 +11,7 @@
 #define FRAMEWISE_CPP_WAIT_HPP
 
 #include <framewise/cpp/compilers.hpp>
-#include <framewise/cpp/error.hpp>
+#include <framewise/cpp/tickets.hpp>
 
 #include <bit>
 #include <optional>
@@ -178,7 +178,7 @@ template <class Arm> struct [[nodiscard]] own_wait : plain_wait<Arm> {
 struct calling_wait : wait {
     static constexpr bool calls_back = true;
     void take() const {
-        if (exception_) std::rethrow_exception(exception_);
+        if (exception_) std::rethrow_exception(exception_.get());
     }
 
     /// Returns false if it has thrown.
@@ -189,7 +189,7 @@ struct calling_wait : wait {
         return false;
     }
 
-    std::exception_ptr exception_;
+    kept_exception exception_;
 };
 
 template <class Test, bool awaited> struct [[nodiscard]] condition_wait : calling_wait {
