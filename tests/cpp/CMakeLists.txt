@@ -8,8 +8,8 @@ if(NOT MSVC)
   target_compile_options(cpp_settings INTERFACE -O0 -g0)
 endif()
 
-set(names ending_test foreign_test frame_test handle_test inspect_test rewind_test safety_test
-  stop_test task_test time_test traps_test tween_test wait_test)
+set(names ending_test foreign_test frame_test handle_test inspect_test progress_test rewind_test
+  safety_test stop_test task_test time_test traps_test tween_test wait_test)
 list(TRANSFORM names APPEND .cpp OUTPUT_VARIABLE sources)
 add_executable(cpp_tests ${sources})
 target_link_libraries(cpp_tests PRIVATE test_harness cpp_settings)

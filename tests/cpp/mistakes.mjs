@@ -51,6 +51,10 @@ const REFUSED = [
   ["fw_start(fw::to_task(greet, std::string()));", "so they must be trivially copyable"],
   ["fw_start(fw::to_task(word));", "gives C the result as bytes"],
   ["fw_start(fw::to_task(take, large()));", "exceed 64 bytes"],
+  ['co_await fw::once("word", word());', "a part's result is saved as bytes"],
+  ['co_await fw::once("text", [] { return "text"; });', "a part's result is saved as bytes"],
+  ['co_await fw::once("both", fw::all(word()));', "a part's result is saved as bytes"],
+  ['co_await fw::resumable("c", from_c);', "give a part the task of C's itself"],
 ];
 
 const LAMBDA = "[s] { return number(1); }";
@@ -65,6 +69,7 @@ const REFUSED_BY_OLD_GCC = [
   "co_await fw::race(fw::eager([s]() -> fw::task<char> { co_return 0; }))",
   "co_await fw::join_any(fw::fork([s] { return word(); }))",
   "co_yield fw::scope().start(post, letter{s})",
+  'co_await fw::once("size", [s] { return s.size() > 1 ? 1L : 0L; })',
 ].map((body) => [`std::string s; ${body};`, "gcc before 13 corrupts"]);
 
 const DROPPED = [
@@ -81,6 +86,7 @@ const DROPPED = [
   "fw::try_await(number(1));",
   "fw::call(number, 1);",
   "fw::to_task(number, 1);",
+  'fw::once("one", number(1));',
   "fw::event().wait();",
   "fw::semaphore(1).hold();",
   "fw::channel<int>().send(1);",

@@ -71,8 +71,7 @@ static const char *fault_of_part(const fw_lineage *around, const fw_part *record
         if (record->reached_in == around->run) {
             return "has finished, and is reached again: number the name, or make it resumable";
         }
-        if (can_give_result(record, plan)) return NULL;
-        return "was saved with another type of result: give it a new name, or forget it";
+        return can_give_result(record, plan) ? NULL : FW_OTHER_RESULT_;
     }
     if (around->record->depth == FW_PROGRESS_MAX_DEPTH) return "is nested more than 64 deep";
     bool fits = (record && record->size >= plan->size) ||

@@ -6,6 +6,7 @@
 
 #include <framewise/cpp/combinators.hpp>
 #include <framewise/cpp/foreign.hpp>
+#include <framewise/cpp/progress.hpp>
 #include <framewise/cpp/rewind.hpp>
 #include <framewise/cpp/scope.hpp>
 #include <framewise/cpp/signals.hpp>

@@ -238,6 +238,8 @@ public:
     void give_back() noexcept { inner_.give_back(); }
     std::exception_ptr thrown(fw_handle origin) const noexcept { return inner_.thrown(origin); }
     result take() { return is_late_ ? result() : result(std::in_place, take_value(inner_)); }
+    double seconds() const noexcept { return seconds_; }
+    const Wait &inner() const noexcept { return inner_; }
 
 private:
     double seconds_;

@@ -191,6 +191,12 @@ public:
         [[maybe_unused]] auto *value = place_.fetch();
         if constexpr (!std::is_void_v<T>) return std::move(*value);
     }
+    /// A copy of the result if the child has returned, unless a custom frame has yet to give that.
+    std::optional<value_of<T>> returned() const {
+        if (!landing_.has_returned || place_.frame) return std::nullopt;
+        if constexpr (std::is_void_v<T>) return std::monostate();
+        return place_.value;
+    }
 
 private:
     fw_task to_run() noexcept {

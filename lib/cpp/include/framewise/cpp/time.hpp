@@ -17,6 +17,12 @@ struct [[nodiscard]] seconds_wait : wait {
     double seconds_;
 };
 
+struct [[nodiscard]] unscaled_wait : seconds_wait {
+    using seconds_wait::seconds_wait;
+    fw_step arm(fw_error *) const noexcept { return (fw_step_seconds_unscaled)(seconds_); }
+    fw_branch branch() const noexcept { return {fw_delay_unscaled(seconds_), nullptr, 0}; }
+};
+
 template <bool awaited, class Test> auto condition(Test &&test) {
     constexpr bool is_test = requires(std::decay_t<Test> & kept) {
         static_cast<bool>(kept());
@@ -67,8 +73,8 @@ inline detail::seconds_wait seconds(double duration) noexcept {
     return detail::seconds_wait(duration);
 }
 
-inline auto seconds_unscaled(double duration) noexcept {
-    return detail::plain_wait("delay", [duration] { return (fw_step_seconds_unscaled)(duration); });
+inline detail::unscaled_wait seconds_unscaled(double duration) noexcept {
+    return detail::unscaled_wait(duration);
 }
 
 /// These keep a copy of the test, and call it once in each update, from the next one.

@@ -51,6 +51,7 @@ public:
         writer_.begin(motion);
         return (fw_step_tween_each)(&motion, write, this);
     }
+    Writer &writer() noexcept { return writer_; }
 
 private:
     double amount_at(double progress) {
@@ -119,7 +120,11 @@ template <class T> struct vector_writer {
 
     void begin(fw_tween &motion) {
         fw_tween_take_over(&motion, target, sizeof(T));
-        from.emplace(*target);
+        start_at(*target);
+    }
+
+    void start_at(const T &value) {
+        from.emplace(value);
         if constexpr (can_be_scaled) {
             // A member that is at its highest cannot grow, which hides the loss at that end.
             avoids_differences = loses_sign(*from, to) || loses_sign(to, *from);

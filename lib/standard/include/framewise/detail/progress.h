@@ -61,6 +61,9 @@ fw_step fw_part_arm(fw_part *part, fw_step (*arm)(void *user), void *user);
 /// `how` is one of the last two states. A second call does nothing.
 void fw_part_finish(fw_part *part, fw_part_state how);
 
+/// The fault of a part whose record cannot give the result that the script wants.
+#define FW_OTHER_RESULT_ "was saved with another type of result: give it a new name, or forget it"
+
 /// Fills in an FW_ERROR_PART that names the part.
 void fw_part_explain(const fw_part *part, const char *fault, fw_error *error);
 
