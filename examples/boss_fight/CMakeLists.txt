@@ -1,6 +1,7 @@
 find_package(Threads REQUIRED)
 
-add_library(boss_fight_game OBJECT assets.c boss.c bullets.c cutscene.c drone.c game.c motion.c)
+add_library(boss_fight_game OBJECT assets.c boss.c bullets.c cutscene.c drone.c game.c motion.c
+  save.c)
 target_link_libraries(boss_fight_game PUBLIC framewise::framewise Threads::Threads m
   $<$<BOOL:${MINGW}>:pthread>)
 

@@ -2,6 +2,7 @@
 #include "game.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #define SLOW_MOTION 0.2
 
@@ -10,6 +11,12 @@ game world;
 float angle_to_player(point from) {
     point player = where(&world.player.path);
     return atan2f(player.y - from.y, player.x - from.x);
+}
+
+void once_in_round(const char *name, int round, fw_task task) {
+    char numbered[32];
+    snprintf(numbered, sizeof numbered, "%s %d", name, round);
+    fw_once(numbered, task);
 }
 
 static float clamp(float value, float low, float high) {
@@ -98,7 +105,7 @@ static FW_COROUTINE(level_script) {
     fw_scope_start(world.fight, player_moves());
     fw_scope_start(world.fight, player_shoots());
     fw_scope_start(world.fight, bullets_hit());
-    fw_scope_start(world.boss.scope, boss_fight());
+    fw_progress_attach(world.progress, fw_scope_start(world.boss.scope, boss_fight()));
 }
 
 fw_runner *game_create_runner(void) {
@@ -108,7 +115,8 @@ fw_runner *game_create_runner(void) {
     return world.runner;
 }
 
-void game_load_level(void) {
+void game_load_level(fw_progress *progress) {
+    world.progress = progress;
     world.level = fw_scope_create(FW_ROOT_SCOPE);
     world.cutscene = fw_scope_create(world.level);
     world.fight = fw_scope_create(world.level);
@@ -134,7 +142,8 @@ void game_load_level(void) {
     world.boss.parried = fw_event_create();
     bullets_reset();
 
-    world.opening.playing = fw_scope_start(world.cutscene, opening());
+    world.opening.playing = fw_scope_start(world.cutscene, FW_ONCE_TASK("opening", opening()));
+    fw_progress_attach(progress, world.opening.playing);
     fw_scope_start(world.level, level_script());
 }
 
@@ -144,4 +153,5 @@ void game_unload_level(void) {
     fw_scope_destroy(world.level);
     fw_event_destroy(world.boss.hurt);
     fw_event_destroy(world.boss.parried);
+    fw_progress_destroy(world.progress);
 }

@@ -10,6 +10,8 @@
 ///
 /// The fight is the same at any frame rate and speed, because no rule waits for a frame or reads a
 /// moving tween. Attacks run on timers, and steering and hits in fixed steps.
+///
+/// The opening and the boss are scripts of named parts, so a saved game goes on in mid-attack.
 #ifndef GAME_H
 #define GAME_H
 
@@ -24,6 +26,7 @@ enum {
     PLAYER_RADIUS = 6,
     BLOOM_BULLETS = 50000,
     MAX_BULLETS = 60000,
+    MAX_DRONES = 1000, ///< In a save.
 };
 
 typedef struct point {
@@ -56,6 +59,7 @@ typedef struct bullet {
 typedef struct drone {
     fw_scope scope;
     motion path;
+    double bursts_at; ///< By the clock of its scope.
     fw_event *shot;
     struct drone *next;
 } drone;
@@ -63,6 +67,7 @@ typedef struct drone {
 typedef struct game {
     fw_runner *runner;
     fw_scope level, cutscene, fight, enemies;
+    fw_progress *progress; ///< How far the opening and the boss have got.
     /// What the loading thread does to read an asset. It may block for as long as it likes.
     void (*read_disk)(void);
 
@@ -112,8 +117,16 @@ extern game world;
 /// Makes the game's runner, or returns NULL if there is no memory.
 fw_runner *game_create_runner(void);
 
-void game_load_level(void);
+/// Begins the level. It takes over `progress`, which is empty for a new game.
+void game_load_level(fw_progress *progress);
 void game_unload_level(void);
+
+/// Writes the level as it is now to a file. Returns why it could not, or NULL.
+const char *game_save(const char *path);
+
+/// Replaces the level with a saved one. Or else it changes nothing, and returns the cause.
+const char *game_resume(const char *path);
+
 void game_toggle_menu(void);
 void game_begin_bullet_time(void);
 
@@ -133,18 +146,24 @@ bool boss_is_stunned(void);
 
 // Between the parts of the game
 
+/// What a scope's clock shows.
+double time_in(fw_scope scope);
+
 /// A motion that begins now, by the clock of `scope`.
 motion motion_make(fw_scope scope, point from, point to, double seconds, fw_easing easing);
 
-/// Sets out for `to` from wherever `path` has got to, and waits until it is there.
-void move(motion *path, point to, double seconds, fw_easing easing);
+/// A part that sets out for `to` from wherever `path` has got to, and waits until it is there.
+void move(const char *name, motion *path, point to, double seconds, fw_easing easing);
 
 /// Sets out to reach `to` by the next fixed step. Call it in a fixed step.
 void step_to(motion *path, point to);
 
 fw_task opening(void);
 fw_task boss_fight(void);
-void drone_launch(point at);
+void drone_launch(point at, double fuse);
+
+/// `fw_once` for a round of a loop: "<name> <round>".
+void once_in_round(const char *name, int round, fw_task task);
 
 void bullets_reset(void);
 

@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define SAVE_FILE "boss_fight_headless.save"
+
 static fw_runner *runner;
 static pthread_mutex_t disk = PTHREAD_MUTEX_INITIALIZER;
 
@@ -101,7 +103,7 @@ static void unload(void) {
 
 static void leave_while_loading(void) {
     pthread_mutex_lock(&disk);
-    game_load_level();
+    game_load_level(fw_progress_create());
     game_begin_autopilot();
     skip_the_opening();
     interrupt_an_attack();
@@ -116,7 +118,7 @@ static void leave_while_loading(void) {
 }
 
 static void win(void) {
-    game_load_level();
+    game_load_level(fw_progress_create());
     game_begin_autopilot();
     PLAY_UNTIL(world.boss.phase == 3, "a second try reaches phase 3");
     expect(assets_settle() == 1, "this time the music arrives");
@@ -126,12 +128,78 @@ static void win(void) {
     expect(assets_settle() == 0, "the music has gone too");
 }
 
+typedef struct scene {
+    point boss;
+    float bars, charge, size;
+    int phase, petals, drones;
+    bool is_stunned;
+} scene;
+
+static scene scene_in_a_moment(void) {
+    play(20);
+    scene now = {.boss = where(&world.boss.path),
+                 .bars = world.opening.bars,
+                 .charge = world.boss.charge,
+                 .size = world.boss.size,
+                 .phase = world.boss.phase,
+                 .is_stunned = boss_is_stunned()};
+    for (int i = 0; i < MAX_BULLETS; i++) now.petals += world.bullets[i].kind == BULLET_PETAL;
+    for (const drone *each = world.drones; each; each = each->next) now.drones++;
+    return now;
+}
+
+/// Saves, and plays on. Then it does that again from the file, in a new runner, and compares.
+static void quit_and_resume(void) {
+    const char *fault = game_save(SAVE_FILE);
+    scene unbroken = scene_in_a_moment();
+    game_unload_level();
+    fw_runner_destroy(runner);
+    runner = game_create_runner();
+    game_load_level(fw_progress_create());
+    if (!fault) fault = game_resume(SAVE_FILE);
+    if (fault) expect(false, fault);
+    game_begin_autopilot();
+    scene resumed = scene_in_a_moment();
+    expect(distance(resumed.boss, unbroken.boss) < 0.01F &&
+               fabsf(resumed.bars - unbroken.bars) < 1e-4F &&
+               fabsf(resumed.charge - unbroken.charge) < 1e-4F &&
+               fabsf(resumed.size - unbroken.size) < 1e-4F && resumed.phase == unbroken.phase &&
+               resumed.petals == unbroken.petals && resumed.drones == unbroken.drones &&
+               resumed.is_stunned == unbroken.is_stunned,
+           "    saved there and loaded into a new runner, it goes on the same");
+}
+
+static void win_in_several_sittings(void) {
+    game_load_level(fw_progress_create());
+    PLAY_UNTIL(world.boss.size > 1.2F, "a third try: the boss roars");
+    quit_and_resume();
+    PLAY_UNTIL(world.boss.charge > 0.1F, "it winds up");
+    quit_and_resume();
+    game_parry();
+    play(30);
+    expect(boss_is_stunned(), "it is stunned");
+    quit_and_resume();
+    PLAY_UNTIL(world.drones, "drones come");
+    quit_and_resume();
+    PLAY_UNTIL(world.bullet_count > BLOOM_BULLETS / 10, "the bloom opens");
+    quit_and_resume();
+
+    FILE *file = fopen(SAVE_FILE, "ab");
+    expect(file && fputc('!', file) != EOF && fclose(file) == 0 && game_resume(SAVE_FILE) &&
+               remove(SAVE_FILE) == 0,
+           "a damaged save is refused");
+    PLAY_UNTIL(world.boss.size == 0, "and the fight goes on to its end");
+    unload();
+    assets_settle();
+}
+
 int main(void) {
     runner = game_create_runner();
     if (!runner) return EXIT_FAILURE;
     world.read_disk = read_disk;
     leave_while_loading();
     win();
+    win_in_several_sittings();
     fw_runner_destroy(runner);
     return replays_agree() ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,10 +1,14 @@
 // Places as a function of time, so that a frame can be drawn at any moment between two fixed steps.
 #include "game.h"
 
-motion motion_make(fw_scope scope, point from, point to, double seconds, fw_easing easing) {
+double time_in(fw_scope scope) {
     fw_scope_info clock = {0};
     fw_inspect_scope(world.runner, scope, &clock);
-    return (motion){from, to, clock.time, seconds, easing, scope};
+    return clock.time;
+}
+
+motion motion_make(fw_scope scope, point from, point to, double seconds, fw_easing easing) {
+    return (motion){from, to, time_in(scope), seconds, easing, scope};
 }
 
 point where(const motion *path) {
@@ -15,9 +19,19 @@ point where(const motion *path) {
                    path->from.y + (path->to.y - path->from.y) * share};
 }
 
-void move(motion *path, point to, double seconds, fw_easing easing) {
+static FW_COROUTINE(set_out, (motion *, path), (point, to), (double, seconds),
+                    (fw_easing, easing)) {
     *path = motion_make(fw_scope_current(), where(path), to, seconds, easing);
-    fw_wait_seconds(seconds);
+}
+
+// The path is saved with the rest of the game, so after a load only the wait is left.
+static FW_COROUTINE(travel, (motion *, path), (point, to), (double, seconds), (fw_easing, easing)) {
+    fw_once("set out", set_out(path, to, seconds, easing));
+    fw_once("arrive", fw_delay(seconds));
+}
+
+void move(const char *name, motion *path, point to, double seconds, fw_easing easing) {
+    fw_once(name, travel(path, to, seconds, easing));
 }
 
 void step_to(motion *path, point to) {

@@ -29,12 +29,6 @@ typedef struct replay {
 static note first_notes[MAX_NOTES];
 static int first_count;
 
-static double fight_time(void) {
-    fw_scope_info fight = {0};
-    fw_inspect_scope(world.runner, world.fight, &fight);
-    return fight.time;
-}
-
 static bool is_near(point a, point b) {
     return hypotf(a.x - b.x, a.y - b.y) < 0.01F;
 }
@@ -49,7 +43,7 @@ static void take_note(void *user, fw_handle handle, fw_status status) {
     (void)handle;
     replay *self = user;
     if (!self->began || self->won) return;
-    note now = {fight_time(),           status,
+    note now = {time_in(world.fight),   status,
                 world.boss.health,      world.player.hits_taken,
                 world.bullet_count,     where(&world.player.path),
                 where(&world.boss.path)};
@@ -73,7 +67,7 @@ static FW_COROUTINE(follows_the_fight, (replay *, self)) {
     fw_spawn(presses_keys(self));
     for (int phase = 0; phase < 3; phase++) {
         while (world.boss.health > BOSS_HEALTH * (2 - phase) / 3) fw_event_wait(world.boss.hurt);
-        self->health_fell[phase] = fight_time();
+        self->health_fell[phase] = time_in(world.fight);
     }
     self->won = true;
     printf("%8d %6d  %-8s %9.3f s %9.3f s %9.3f s %11d %8d\n", self->frames_per_second, self->speed,
@@ -86,7 +80,7 @@ static void play_replay(replay *self) {
     if (!runner) return;
     fw_runner_add_hooks(runner, &(fw_hooks){.finished = take_note}, self);
     fw_set_time_scale(self->speed);
-    game_load_level();
+    game_load_level(fw_progress_create());
     game_begin_autopilot();
     fw_scope_start(world.fight, follows_the_fight(self));
     for (int frame = 0; frame < MAX_SECONDS * self->frames_per_second && !self->won; frame++) {

@@ -13,15 +13,23 @@ static void read_slow_disk(void) {
     SDL_Delay(1500);
 }
 
+#define SAVE_FILE "boss_fight.save"
+
+static void report(const char *fault) {
+    if (fault) SDL_ShowSimpleMessageBox(SDL_MESSAGEBOX_ERROR, SAVE_FILE, fault, NULL);
+}
+
 static void press(SDL_Keycode key) {
     switch (key) {
+    case SDLK_s: report(game_save(SAVE_FILE)); break;
+    case SDLK_l: report(game_resume(SAVE_FILE)); break;
     case SDLK_RETURN: game_skip_cutscene(); break;
     case SDLK_SPACE: game_parry(); break;
     case SDLK_b: game_begin_bullet_time(); break;
     case SDLK_ESCAPE: game_toggle_menu(); break;
     case SDLK_r:
         game_unload_level();
-        game_load_level();
+        game_load_level(fw_progress_create());
         break;
     default: break;
     }
@@ -40,11 +48,11 @@ static bool read_input(void) {
 }
 
 static void show_title(SDL_Window *window) {
-    char title[128];
-    snprintf(
-        title, sizeof title,
-        "Hits taken: %d | Arrows: move | Space: parry | B: bullet time | Esc: pause | R: restart",
-        world.player.hits_taken);
+    char title[160];
+    snprintf(title, sizeof title,
+             "Hits taken: %d | Arrows: move | Space: parry | B: bullet time | Esc: pause | "
+             "S: save | L: load | R: restart",
+             world.player.hits_taken);
     const char *shown = fw_is_running(world.opening.playing) ? "Enter: skip" : title;
     if (strcmp(shown, SDL_GetWindowTitle(window)) != 0) SDL_SetWindowTitle(window, shown);
 }
@@ -83,7 +91,7 @@ static bool run(SDL_Window *window, SDL_Renderer *renderer, const char *picture_
         return false;
     }
     world.read_disk = read_slow_disk;
-    game_load_level();
+    game_load_level(fw_progress_create());
     bool succeeded = true;
     if (picture_path) {
         succeeded = take_picture(runner, renderer, picture_path);
