@@ -118,12 +118,20 @@ void fw_inspect_wait(const fw_runner *runner, fw_handle handle, char *text, size
     }
 }
 
+static bool is_wait_over(const fw_coroutine *coro) {
+    wait_record *wait = coro->wait;
+    if (!wait || coro->executing) return false;
+    if (wait->type->is_over) return wait->type->is_over(wait->state);
+    return is_ready(coro) && !wait->type->polled && (wait->decided || !wait->type->finish);
+}
+
 fw_wait_info fw_inspect_waiting(const fw_runner *runner, fw_handle handle) {
     fw_coroutine *coro = slots_find(&runner->slots, handle);
     if (!coro) return (fw_wait_info){0};
     wait_place place = coro->executing ? (wait_place){0} : fw__place_of_wait(coro);
     fw_wait_info info = {.file = place.file, .line = place.line};
     if (!is_alive(coro)) return info;
+    info.is_over = is_wait_over(coro);
     info.paused_itself = coro->paused;
     info.paused_group = runner->paused_groups > 0 ? fw__paused_by(coro->group) : NULL;
     if (place.began) {

@@ -59,7 +59,7 @@ static fw_step samples(void *tween) {
     return fw_step_tween(*(fw_tween **)tween);
 }
 
-enum { FROZEN = 20, FROZEN_KINDS = 4, KINDS = 30 };
+enum { FROZEN = 20, FROZEN_KINDS = 4, KINDS = 31 };
 
 static FW_COROUTINE(waits, (int, kind)) {
     static const fw_wait_type tide = {.describe = describe_the_tide};
@@ -102,6 +102,8 @@ static FW_COROUTINE(waits, (int, kind)) {
     case 27:
         for (;;) fw_budget_wait(&budget);
     case 28: fw_may_wait("ebb"), fw_wait_begin(&ebb, 0), fw_suspend(FW_STEP_WAITING); break;
+    case 29:
+        for (fw_channel *narrow = fw_channel_create(0, 1);;) fw_channel_send(narrow, NULL);
     default:
         for (;;) fw_yield();
     }

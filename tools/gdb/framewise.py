@@ -315,7 +315,12 @@ class Words:
     def describe_waiter(self, wait: Value, text: Constants) -> str:
         signal, verb = wait["list"]["signal"], wait["list"]["type"]["verb"].string()
         name = text_of(signal["name"]["text"])
-        return printf(text("named" if name else "nameless"), signal["kind"].string(), name, verb)
+        note = ""
+        if wait["list"]["can_fill"] and not signal["closed"]:
+            channel = cast(signal, "fw_channel", block_of("fw_channel_create"))
+            note = text("full").string() if channel["count"] >= channel["capacity"] else ""
+        words = text("named" if name else "nameless")
+        return printf(words, signal["kind"].string(), name, verb, note)
 
 
 def is_woken(frame: Value) -> bool:

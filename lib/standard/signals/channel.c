@@ -161,6 +161,7 @@ fw_channel *fw_channel_create(size_t item_size, size_t capacity) {
     fw_signal *signal = &channel->signal;
     signal->release = release;
     signal->waiters.opposite = &channel->receivers;
+    signal->waiters.can_fill = capacity > 0;
     channel->receivers =
         (fw_waitlist){.type = &receivers_type, .signal = signal, .opposite = &signal->waiters};
     channel->item_size = item_size;

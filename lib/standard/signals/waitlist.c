@@ -237,11 +237,19 @@ static bool lets_older_go_first(waiter *self) {
 }
 
 static void describe_waiter(const void *state, char *text, size_t size) {
-    static const char named[] = "%s `%s`%s", nameless[] = "%s%s%s";
+    static const char named[] = "%s `%s`%s%s", nameless[] = "%s%s%s%s", full[] = ", full";
     const fw_waitlist *list = ((const waiter *)state)->list;
     const char *name = list->signal->name.text;
-    (void)snprintf(text, size, *name ? named : nameless, list->signal->kind, name,
-                   list->type->verb);
+    bool is_full = list->can_fill && !list->signal->closed && units(list) == 0;
+    (void)snprintf(text, size, *name ? named : nameless, list->signal->kind, name, list->type->verb,
+                   is_full ? full : "");
+}
+
+/// A paused waiter is set aside, and will go on only if a unit is left over for it.
+static bool is_waiter_done(const void *state) {
+    const waiter *self = state;
+    if (self->state != ASIDE) return self->state != ASLEEP;
+    return self->list->signal->closed || units(self->list) > self->list->called_count;
 }
 
 /// The waiter was served before the object was destroyed, so it gets FW_OK, and a loop will then
@@ -290,6 +298,7 @@ static const fw_wait_type waiter_type = {
     .held = pause_waiter,
     .resumed = resume_waiter,
     .dispose = dispose_waiter,
+    .is_over = is_waiter_done,
 };
 
 fw_step fw__waitlist_arm(fw_waitlist *list, fw_request request) {

@@ -41,6 +41,7 @@ typedef struct fw_waitlist {
     fw_heap asleep, called;       ///< By age, so that one who was passed over gets its place back.
     size_t asleep_count, called_count;
     uint64_t arrivals;
+    bool can_fill; ///< Its units are room in a buffer, so with none it is "full".
 } fw_waitlist;
 
 /// The first member of each of those objects. The program, each waiter, each loan and each task

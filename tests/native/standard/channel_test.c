@@ -285,6 +285,20 @@ static fw_step step_echo(void *item) {
     return fw_step_channel_send(channel, item);
 }
 
+TEST(a_sender_says_that_its_channel_is_full_until_there_is_room) {
+    open_channel(1);
+    offer(1);
+    fw_handle sender = begin(sends(2));
+    CHECK_TEXT(wait_words(sender), "channel: send, full");
+    CHECK(!fw_inspect_waiting(runner, sender).is_over);
+    CHECK_INT(poll_item(), 1);
+    CHECK_TEXT(wait_words(sender), "channel: send");
+    CHECK(fw_inspect_waiting(runner, sender).is_over);
+    update(1);
+    CHECK_LOG("sent2");
+    fw_channel_destroy(channel);
+}
+
 TEST(a_step_can_send_and_receive_and_says_which_it_does) {
     open_channel(0);
     fw_handle echo = begin(fw_task_step(step_echo, &(int){0}, sizeof(int)));

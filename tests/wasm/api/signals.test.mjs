@@ -45,7 +45,10 @@ scenario(
       channel.close();
     });
     update();
-    assert.deepEqual([channel.count, waitingFor(runner, sender)], [2, "channel `jobs`: send"]);
+    assert.deepEqual(
+      [channel.count, waitingFor(runner, sender)],
+      [2, "channel `jobs`: send, full"],
+    );
     assert.equal(channel.tryReceive().value, items[0]);
     update();
     for (let i = 0; i < 3; i++) runner.start(logged, log, channel.receive());

@@ -35,6 +35,9 @@ typedef struct fw_wait_type {
     void (*resumed)(void *state);
     /// Used in place of `describe`, for a wait whose words never change.
     const char *words;
+    /// For inspection: whether what is awaited has come, though the coroutine has yet to run. It
+    /// only reads. Without it, a wake says so for a wait that has no `finish`.
+    bool (*is_over)(const void *state);
 } fw_wait_type;
 
 /// Whether a body may wait now. If not, that is a misuse of `call`. In a body that has been

@@ -86,6 +86,7 @@ typedef struct fw_wait_info {
     bool is_timed;
     uint64_t updates; ///< How many have begun since the wait did.
     double seconds;   ///< The sum of their `dt`, whatever has been paused or scaled.
+    bool is_over;     ///< What it waits for has come, and it goes on as soon as it may run.
 
     bool paused_itself;     ///< By `fw_pause` on this very coroutine.
     fw_group *paused_group; ///< The nearest paused group, from its own outwards, or NULL.
