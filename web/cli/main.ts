@@ -1,5 +1,6 @@
 // The `framewise` command. Its one job, `inspect`, serves the inspector for a recording.
 import { parseArgs } from "node:util";
+import { checkIsUtf8 } from "../inspector/recording/encoding.ts";
 import { RecordingError } from "../inspector/recording/fields.ts";
 import { EventScanner } from "../inspector/recording/scanner.ts";
 import { FileProblem, readFrom } from "./file.ts";
@@ -10,7 +11,7 @@ const USAGE = `Usage: framewise inspect FILE [--port NUMBER]
 Serves the inspector on this machine, showing a recording from fw_trace_open.
 It follows the file while a program writes it, and when that program is restarted.`;
 
-const HEAD_BYTES = 128 * 1024;
+const CHUNK_BYTES = 128 * 1024;
 
 class UsageError extends Error {}
 
@@ -28,10 +29,16 @@ function portOf(text = "0"): number {
   throw new UsageError(`--port takes a number up to 65535, not "${text}".`);
 }
 
-/** An empty file passes, since its program may be about to write. */
+/** Reads until the file has said what it is. An empty one passes: its program may be about to write. */
 async function checkIsRecording(path: string): Promise<void> {
+  const [scanner, decoder] = [new EventScanner(), new TextDecoder()];
   try {
-    new EventScanner().push(new TextDecoder().decode(await readFrom(path, 0, HEAD_BYTES)));
+    for (let offset = 0; !scanner.isChecked; offset += CHUNK_BYTES) {
+      const bytes = await readFrom(path, offset, CHUNK_BYTES);
+      if (offset === 0) checkIsUtf8(bytes);
+      scanner.push(decoder.decode(bytes, { stream: true }));
+      if (bytes.length < CHUNK_BYTES) return;
+    }
   } catch (error) {
     if (!(error instanceof RecordingError)) throw error;
     throw new FileProblem(`${path}: ${error.message}`);

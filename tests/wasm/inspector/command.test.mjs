@@ -6,6 +6,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { request } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 import { scratchFolder } from "../../support/outside.mjs";
 import { seeded } from "./support/chaos.mjs";
 import { COMMAND, inspect } from "./support/command.mjs";
@@ -19,6 +20,31 @@ const recording = join(folder, "game.json");
 await writeFile(recording, fixture);
 await writeFile(join(folder, "other.json"), '{"name":"my game"}');
 await writeFile(join(folder, "newer.json"), `${fixture}`.replace('"version":1', '"version":99'));
+
+const { otherData, traceEvents } = JSON.parse(fixture);
+const utf16 = Buffer.from(`\uFEFF${fixture}`, "utf16le");
+
+/** Files that cannot be shown, each with what should be said of it. */
+const REFUSED = {
+  "game.json.gz": [gzipSync(fixture), /compressed with gzip/],
+  "game.zip": [Buffer.from("PK\x03\x04"), /zip archive/],
+  "little.json": [utf16, /in UTF-16.*Save it as UTF-8/],
+  "big.json": [Buffer.from(utf16).swap16(), /in UTF-16/],
+  "unmarked.json": [utf16.subarray(2), /in UTF-16/],
+  "notes.txt": ["Dear diary", /it is not JSON/],
+  "chrome.json": ['{"traceEvents":[{"ph":"X","pid":1}],"metadata":{}}', /another tool/],
+  "newer-last.json": [
+    JSON.stringify({ traceEvents, otherData: { ...otherData, version: 99 } }),
+    /version 99 of the format/,
+  ],
+};
+
+async function follow(contents) {
+  const bytes = Buffer.from(contents);
+  const follower = new Follower(async (offset) => bytes.subarray(offset, offset + 5000));
+  while (await follower.poll());
+  return follower;
+}
 
 const run = (...args) =>
   spawnSync(process.execPath, [COMMAND, ...args], { cwd: folder, encoding: "utf8" });
@@ -48,6 +74,32 @@ test("a mistake ends the command with its cause", () => {
     assert.equal(status, code);
   }
   assert.match(run("--help").stdout, /^Usage: framewise inspect FILE/);
+});
+
+test("the command, its page and the element name the same cause for a file", async () => {
+  for (const [name, [contents, cause]] of Object.entries(REFUSED)) {
+    await writeFile(join(folder, name), contents);
+    const { status, stderr } = run("inspect", name);
+    assert.match(stderr, cause);
+    assert.equal(status, 1);
+    assert.match((await follow(contents)).problem, cause);
+    await assert.rejects(openRecording(new Blob([contents])), cause);
+  }
+});
+
+test("a recording opens in whatever order a tool has left its members", async (t) => {
+  const { records } = await openRecording(new Blob([fixture]));
+  const rewritten = [
+    JSON.stringify({ traceEvents, otherData }),
+    `\uFEFF${JSON.stringify({ displayTimeUnit: "ms", traceEvents, otherData }, null, 2)}`,
+    JSON.stringify({ otherData: { version: 1, format: "framewise" }, traceEvents }),
+  ];
+  for (const text of rewritten) {
+    const { history, problem } = await follow(text);
+    assert.deepEqual([history.records, history.ending, problem], [records, undefined, undefined]);
+  }
+  await writeFile(join(folder, "rewritten.json"), rewritten[1]);
+  assert.match((await inspect(t, join(folder, "rewritten.json"))).url, /^http:/);
 });
 
 test("the server gives its page and the one file, and only to a loopback name", async (t) => {

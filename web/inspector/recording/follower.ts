@@ -1,6 +1,7 @@
 // Follows a recording that a running program is writing. It reads on from where it left off, with a
 // little overlap: if those bytes have changed, the program has been restarted.
 import type { History } from "../model/history.ts";
+import { checkIsUtf8 } from "./encoding.ts";
 import { RecordingError } from "./fields.ts";
 import { HistoryBuilder, MAX_RECORDING_BYTES } from "./open.ts";
 import { EventScanner } from "./scanner.ts";
@@ -61,6 +62,7 @@ export class Follower {
   #add(take: Take, bytes: Uint8Array): void {
     const { builder, scanner, decoder } = take;
     try {
+      if (bytes.length === take.length) checkIsUtf8(bytes);
       builder.add(scanner.push(decoder.decode(bytes, { stream: true })), scanner.hasEnded);
       if (scanner.hasEnded && !builder.history) throw builder.explainEmptiness(true);
       if (take.length > this.#limits.bytes) builder.history?.trim(this.#limits.latest);

@@ -1,4 +1,5 @@
 import { History } from "../model/history.ts";
+import { checkIsUtf8, SIGNATURE_BYTES } from "./encoding.ts";
 import { RecordingError } from "./fields.ts";
 import { eventsOf, notATrace } from "./header.ts";
 import { RecordReader } from "./reader.ts";
@@ -43,7 +44,6 @@ export class HistoryBuilder {
 /** The whole events of text that is not JSON, if that is only because it stops early. */
 function salvage(text: string, error: SyntaxError): unknown[] {
   if (!text.trim()) throw notATrace("the file is empty");
-  if (!text.trimStart().startsWith("{")) throw notATrace("it is not JSON");
   const scanner = new EventScanner();
   const events = scanner.push(text);
   if (scanner.hasEnded && scanner.rest.trim() !== "]") {
@@ -69,6 +69,7 @@ export async function openRecording(file: Blob): Promise<History> {
     const advice = "To see its latest frames, run npx framewise inspect on it.";
     throw new RecordingError("too-large", `${message} ${advice}`);
   }
+  checkIsUtf8(new Uint8Array(await file.slice(0, SIGNATURE_BYTES).arrayBuffer()));
   const { events, isClosed } = parse(await file.text());
   const builder = new HistoryBuilder();
   builder.add(events, isClosed);

@@ -1,12 +1,13 @@
 // Takes whole events from a recording that has no end yet: one that is still being written, or
 // whose program died. It only counts brackets, and leaves the parsing to JSON.parse.
-import { RecordingError } from "./fields.ts";
+import { isFields, RecordingError } from "./fields.ts";
 import { eventsOf, notATrace } from "./header.ts";
 
 const OPENING = '{"otherData":{"format":"framewise"';
 const EVENTS_BEGIN = /"traceEvents"\s*:\s*\[/;
 /** Between two events. Inside a text its quotes would be escaped. */
 const SEAM = /\}\s*,\s*\{\s*"pid"/;
+/** The most that may stand before the list of events, and after it. */
 const MAX_HEADER_LENGTH = 65_536;
 
 const [QUOTE, BACKSLASH, OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRACKET] = [...'"\\{}[]'].map(
@@ -22,9 +23,31 @@ function parseOrRefuse(text: string): unknown {
   }
 }
 
+function parseIfWhole(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Only the recorder's own header is ever seen half written. */
+function mayBecomeHeader(head: string): boolean {
+  return OPENING.startsWith(head.replace(/\s/g, "").slice(0, OPENING.length));
+}
+
+/** Why text with no list of events near its beginning is refused. */
+function explainHeader(text: string): RecordingError {
+  const start = text.trimStart();
+  if (!start.startsWith("{") && !start.startsWith("[")) return notATrace("it is not JSON");
+  return notATrace('it has no list of "traceEvents" near its beginning');
+}
+
 export class EventScanner {
   /** The list of events has been closed. */
   hasEnded = false;
+  /** Its format and version have been checked. A tool that rewrites it may put them last. */
+  isChecked = false;
   /** What has not been handed out: an unfinished header or event, or what follows the list. */
   rest = "";
   #hasBegun = false;
@@ -42,22 +65,36 @@ export class EventScanner {
       const message = "The recording is damaged: a quote or a bracket is never closed.";
       throw new RecordingError("damaged", message);
     }
+    if (this.hasEnded && !this.isChecked) this.#checkFooter();
     return parseOrRefuse(`[${whole.replace(/^\s*,/, "")}]`) as unknown[];
   }
 
   #pushHeader(text: string): unknown[] {
     const all = this.rest + text;
     const head = all.slice(0, MAX_HEADER_LENGTH);
-    const opening = head.replace(/\s/g, "").slice(0, OPENING.length);
-    if (!OPENING.startsWith(opening)) throw notATrace("it does not begin as one does");
     const found = EVENTS_BEGIN.exec(head);
-    if (!found && head.length < all.length) throw notATrace("it has no list of events");
-    this.rest = found ? "" : all;
-    if (!found) return [];
-    const length = found.index + found[0].length;
-    eventsOf(parseOrRefuse(`${head.slice(0, length)}]}`));
+    const length = found ? found.index + found[0].length : 0;
+    const header = found && parseIfWhole(`${head.slice(0, length)}]}`);
+    if (!isFields(header)) {
+      if (found || head.length < all.length || !mayBecomeHeader(head)) throw explainHeader(all);
+      this.rest = all;
+      return [];
+    }
+    if (header.otherData) this.#check(header);
+    this.rest = "";
     this.#hasBegun = true;
     return this.push(all.slice(length));
+  }
+
+  #checkFooter(): void {
+    if (this.rest.length > MAX_HEADER_LENGTH) throw notATrace("another tool has written it");
+    const footer = parseIfWhole(`{"traceEvents":[${this.rest}`);
+    if (footer) this.#check(footer);
+  }
+
+  #check(trace: unknown): void {
+    eventsOf(trace);
+    this.isChecked = true;
   }
 
   /** Returns where the last whole event in the text ends, or 0. */
