@@ -45,6 +45,16 @@ static void follow_scope(fw_trace *trace, fw_scope scope) {
     }
 }
 
+/// The name goes with the start, since the scope may be gone before a sweep sees it, and its place
+/// may go to another while the coroutine is still remembered.
+static void write_scope_of_start(fw_trace *trace, fw_scope scope) {
+    fw_scope_info info;
+    fw__json_id(&trace->json, "scope", scope.id);
+    if (fw_inspect_scope(trace->runner, scope, &info) && *info.name) {
+        fw__json_string(&trace->json, "scopeName", info.name);
+    }
+}
+
 void fw__trace_write_start(fw_trace *trace, const fw_slot_info *slot,
                            fw_coroutine_note *coroutine) {
     fw_json *json = &trace->json;
@@ -57,7 +67,7 @@ void fw__trace_write_start(fw_trace *trace, const fw_slot_info *slot,
     fw__json_string(json, "type", slot->frame_type ? slot->frame_type : "");
     fw__json_id(json, "parent", slot->parent.id);
     fw__json_id(json, "owner", slot->owner.id);
-    if (scope.id != FW_ROOT_SCOPE.id) fw__json_id(json, "scope", scope.id);
+    if (scope.id != FW_ROOT_SCOPE.id) write_scope_of_start(trace, scope);
     if (slot->stack_size) fw__json_count(json, "stackSize", slot->stack_size);
     fw__json_end_event(json);
 }
@@ -92,13 +102,15 @@ void fw__trace_write_sample(fw_trace *trace, const fw_slot_info *slot,
     fw_handle pauser = fw_inspect_pauser(trace->runner, slot->handle);
     // Whichever holds it is alive, so the index alone tells one from another.
     if (pauser.id) digest = fw__trace_digest(digest + fw_handle_index(pauser), "paused");
+    fw_wait_info waiting = fw_inspect_waiting(trace->runner, slot->handle);
+    if (waiting.is_over) digest = fw__trace_digest(digest, "over");
     if (digest == coroutine->digest) return;
     coroutine->digest = digest;
 
     begin_event(trace, "n", slot);
     write_totals(trace, slot, coroutine);
     fw__json_string(&trace->json, "wait", wait);
-    fw_wait_info waiting = fw_inspect_waiting(trace->runner, slot->handle);
+    fw__json_flag(&trace->json, "over", waiting.is_over);
     write_place(trace, &waiting);
     write_beginning(trace, &waiting, coroutine);
     fw__json_id(&trace->json, "pausedBy", pauser.id);

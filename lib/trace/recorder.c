@@ -197,6 +197,17 @@ static void after_update(void *user) {
     settle(trace);
 }
 
+/// The late phase runs after an update, and belongs to its frame. So does any other but the fixed
+/// phase, which a host runs on the way to the next update.
+static void after_phase(fw_trace *trace) {
+    if (!fw__trace_recording(trace) || !trace->frame_is_open) return;
+    trace->just_updated = true;
+    if (!trace->tally.resumes) return;
+    read_clock(trace);
+    fw__trace_record(trace, FW_RECORD_PHASE);
+    settle(trace);
+}
+
 static void note_skip(fw_trace *trace, const fw_skip_info *skip) {
     fw_skip_note *note = fw__trace_note(trace, &trace->skips, sizeof *note, trace->skip_depth);
     fw_scope_info info;
@@ -220,7 +231,7 @@ static void write_skip(fw_trace *trace, const fw_skip_info *skip) {
 
 // Opening and closing
 
-/// The extension through which skips, and the runner's destruction, reach its traces.
+/// The extension through which skips, phases and the runner's destruction, reach its traces.
 typedef struct trace_list {
     fw_extension extension;
     fw_trace *first;
@@ -243,8 +254,16 @@ static void on_focus(void *data) {
     }
 }
 
+static void on_flushed(void *data) {
+    const trace_list *list = data;
+    int phase = list->first ? fw_running_phase(list->extension.runner) : -1;
+    if (phase < 0 || phase == FW_PHASE_FIXED) return;
+    for (fw_trace *trace = list->first; trace; trace = trace->next) after_phase(trace);
+}
+
 static const fw_extension_type trace_list_type = {
     .size = sizeof(trace_list),
+    .at[FW_AFTER_WOKEN] = on_flushed,
     .at[FW_AT_FOCUS] = on_focus,
     .at[FW_AT_DESTRUCTION] = on_runner_destroyed,
     .is_hosts = true,

@@ -25,8 +25,9 @@ typedef struct fw_coroutine_note {
     double spent;        ///< Seconds in its resumes.
     uint32_t generation; ///< Zero until a coroutine has been seen here.
     uint32_t digest;     ///< Of its latest sample, so that an equal one is not written again.
-    uint32_t runs;       ///< Its resumes since the latest update's record.
+    uint32_t runs;       ///< Its resumes that no update's or phase's record has counted.
     uint32_t ran_in;     ///< The low bits of the frame of its latest resume.
+    uint32_t sampled_in; ///< Likewise of its latest sample, plus one.
     bool announced;      ///< Its start is in the recording.
     bool ended;          ///< Its end is in the recording, or has been counted as dropped.
     bool focused;
@@ -80,8 +81,9 @@ struct fw_trace {
     double now;    ///< The latest reading of the clock.
     double update_began;
     bool updating;
-    bool just_updated; ///< The latest record was an update's.
-    size_t depth;      ///< Resumes in progress: eager starts nest.
+    bool just_updated;  ///< The latest sweep came at the end of an update or of a phase.
+    bool frame_is_open; ///< No record since the latest update's tells of anything after its frame.
+    size_t depth;       ///< Resumes in progress: eager starts nest.
     double resume_began[FW_TRACE_TIMED_DEPTH];
 
     fw_array skips;       ///< Of fw_skip_note, outermost first.
@@ -102,6 +104,7 @@ struct fw_trace {
 
 typedef enum fw_record_kind {
     FW_RECORD_UPDATE,  ///< An update has ended.
+    FW_RECORD_PHASE,   ///< A phase has ended, which is a part of that update's frame.
     FW_RECORD_BETWEEN, ///< At any other moment. Nothing is written if nothing has changed.
     FW_RECORD_LAST,    ///< The runner is being destroyed, and its scopes may be gone already.
 } fw_record_kind;

@@ -55,15 +55,19 @@ static uint32_t flags_for_runs(uint32_t runs) {
     return runs ? ROW_RAN | (runs - 1 < most ? runs - 1 : most) * ROW_RAN_AGAIN : 0;
 }
 
-/// Runs count towards the next update. Until there is one, a row keeps those of the latest.
+static uint32_t runs_in_flags(uint32_t flags) {
+    return flags & ROW_RAN ? 1 + flags / ROW_RAN_AGAIN : 0;
+}
+
+/// A phase adds its runs to those of its frame. Any others count towards the next update, and until
+/// there is one, a row keeps those of the latest.
 static uint32_t take_runs(const sweep *pass, const fw_slot_info *slot, fw_slot_note *note) {
     uint32_t runs = note->coroutine.runs;
-    if (pass->kind == FW_RECORD_UPDATE) {
-        note->coroutine.runs = 0;
-    } else if (!runs && note->row.generation == slot->generation) {
-        return note->row.flags & ~(uint32_t)(ROW_FORKED | ROW_HOLDING);
-    }
-    return flags_for_runs(runs);
+    uint32_t written =
+        note->row.generation == slot->generation ? runs_in_flags(note->row.flags) : 0;
+    if (pass->kind == FW_RECORD_UPDATE || pass->kind == FW_RECORD_PHASE) note->coroutine.runs = 0;
+    if (pass->kind == FW_RECORD_PHASE) return flags_for_runs(written + runs);
+    return flags_for_runs(runs || pass->kind == FW_RECORD_UPDATE ? runs : written);
 }
 
 static fw_slot_row sweep_coroutine(sweep *pass, const fw_slot_info *slot, fw_slot_note *note) {
@@ -72,7 +76,13 @@ static fw_slot_row sweep_coroutine(sweep *pass, const fw_slot_info *slot, fw_slo
     if (!coroutine->ended) {
         fw__trace_check_stack(pass->trace, slot, coroutine);
         bool turn = has_turn(pass, slot->index);
-        if (turn || coroutine->focused) fw__trace_write_sample(pass->trace, slot, coroutine);
+        // A reader trusts a sample of this frame, so one that has run since needs another.
+        uint32_t frame = (uint32_t)fw_runner_frame(pass->trace->runner);
+        bool outdated = coroutine->runs && coroutine->sampled_in == frame + 1;
+        if (turn || outdated || coroutine->focused) {
+            coroutine->sampled_in = frame + 1;
+            fw__trace_write_sample(pass->trace, slot, coroutine);
+        }
         if (turn) pass->sampled_up_to = slot->index + 1;
         pass->samples += turn;
     }
@@ -157,6 +167,7 @@ static void write_slots(const sweep *pass) {
     fw__json_count(json, "running", pass->runner.running);
     fw__json_count(json, "firstFree", (uint32_t)(pass->runner.first_free + 1));
     if (trace->tally.dropped) fw__json_count(json, "dropped", trace->tally.dropped);
+    if (pass->kind == FW_RECORD_PHASE) fw__json_count(json, "phaseResumes", trace->tally.resumes);
     fw__json_flag(json, "partial", pass->runner.running > trace->options.detail);
 
     fw__json_array(json, "changes");
@@ -188,7 +199,7 @@ static void sweep_slots(sweep *pass) {
             sweep_slot(pass, &slot, &notes[index]);
         }
     }
-    trace->just_updated = pass->kind == FW_RECORD_UPDATE;
+    trace->just_updated = pass->kind == FW_RECORD_UPDATE || pass->kind == FW_RECORD_PHASE;
 }
 
 void fw__trace_record(fw_trace *trace, fw_record_kind kind) {
@@ -209,6 +220,8 @@ void fw__trace_record(fw_trace *trace, fw_record_kind kind) {
 
     bool has_events = fw__json_length(&trace->json) > trace->record_end;
     if (has_events || pass.changes || trace->tally.dropped) write_slots(&pass);
+    bool is_still = !pass.changes && !trace->tally.resumes;
+    trace->frame_is_open = trace->just_updated || (trace->frame_is_open && is_still);
     trace->tally = (fw_tally){0};
     trace->record_end = fw__json_length(&trace->json);
     trace->begun = true;

@@ -7,8 +7,8 @@ import { readDeclarations } from "./binding.mjs";
 export const INTERNAL_NAMES = `
   activeWait amountNow assignKey assignSlot awaitedBy cExport cachedHandle catchUp checkedAt
   childFailure closedError damage deferred dueWakes endOrder endings enter exists explain failing
-  finish forget frameTypes garbage handedOver hasOwnLink hasTrails hasWork holder hookCalls inSlot
-  intern isAlive isBusy isFork isForm isHalted isHolding isInFrame isInterrupted isLoad isReceived
+  finish forget frameTypes garbage giveWay handedOver hasOwnLink hasTrails hasWork holder hookCalls inSlot
+  intern isAlive isBusy isDriver isFork isForm isHalted isHolding isInFrame isInterrupted isLoad isReceived
   isRevoked isSubscribed lastDestroyed lease lostResult modifiers movesTime noteEnded noteFailure
   noteReceived noteReleased ofGeneratorFunction onEnd onStop onValue onceReceived parentInC
   plainGenerators plainName preparedKey proceed protect readKey readNumbers readText record

@@ -37,7 +37,7 @@ export class FramewiseInspector extends Base {
       save: () => this.save(),
     });
     // A framework may have set these before the element was defined, hiding the accessors.
-    for (const key of ["transport", "runner", "port"]) {
+    for (const key of ["transport", "runner", "port", "busy"]) {
       if (!Object.hasOwn(this, key)) continue;
       const value = Reflect.get(this, key);
       Reflect.deleteProperty(this, key);
@@ -81,6 +81,18 @@ export class FramewiseInspector extends Base {
   /** Whether the frame on show stands still. */
   get paused(): boolean {
     return this.#session.paused;
+  }
+
+  /**
+   * Set it while the worker at the other end of `port` is known to be stuck. The controls that it
+   * would not hear are then disabled.
+   */
+  get busy(): boolean {
+    return this.#session.busy;
+  }
+
+  set busy(busy: boolean) {
+    this.#session.setBusy(busy);
   }
 
   /** Where the selected coroutine waits at the frame on show, or was waiting when it was stopped. */
@@ -193,6 +205,8 @@ export class FramewiseInspector extends Base {
       this.#session.advance(Math.min((now - this.#drawnAt) / 1000, MAX_REPLAY_STEP));
       this.#drawnAt = now;
       this.#shell.draw();
+      const shown = this.#session.frameOnShow;
+      this.#tell("framechange", JSON.stringify(shown), shown ?? null);
       // Finding the place takes a look through the history, so it waits for the draw.
       const place = this.selectedPlace;
       this.#tell("placechange", place ? `${place.file}:${place.line}` : undefined, place);

@@ -7,6 +7,7 @@ export { RecordingError, type RecordingProblem } from "./recording/fields.ts";
 export type {
   CoroutineSelection,
   Engine,
+  FrameChange,
   InspectableRunner,
   ShareOptions,
   Transport,

@@ -1,9 +1,10 @@
 import { Link } from "./live/link.ts";
 import type { Control } from "./live/protocol.ts";
 import type { Id } from "./model/handle.ts";
+import { HeldHistory } from "./model/held-history.ts";
 import type { History } from "./model/history.ts";
 import { subjectOf, waitPlaceOf } from "./model/subject.ts";
-import type { WaitPlace } from "./types.ts";
+import type { FrameChange, WaitPlace } from "./types.ts";
 
 /** What is known of the program that writes a followed file. "ahead": there is more to read. */
 export type Writer = "writing" | "silent" | "unknown" | "ahead";
@@ -22,6 +23,8 @@ export class Session {
   selection?: Id;
   /** A problem to show until it is dismissed. */
   problem?: string;
+  /** Why the view has not moved. It goes once the view does. */
+  notice?: string;
 
   readonly #changed: () => void;
   #link?: Link;
@@ -31,9 +34,10 @@ export class Session {
   /** A place in the history, possibly between two frames. Without one, the newest frame shows. */
   #cursor?: number;
   /** With a cursor, a growing history is shown as it was, or its trimming would move the view. */
-  #frozen?: History;
+  #frozen?: HeldHistory;
   /** "overruled": the program's own loop has ignored the pause, so the view is held instead. */
   #pause?: "asked" | "obeyed" | "overruled";
+  #isBusy = false;
   #replaying = false;
   #replaySpeed = 1;
 
@@ -50,7 +54,7 @@ export class Session {
   }
 
   get history(): History | undefined {
-    return this.#frozen ?? this.#source;
+    return this.#frozen?.history ?? this.#source;
   }
 
   get #source(): History | undefined {
@@ -60,6 +64,15 @@ export class Session {
   /** The link to the runner on show, for as long as that runner exists. */
   get link(): Link | undefined {
     return this.recording || this.#link?.ended ? undefined : this.#link;
+  }
+
+  /** Whether the runner on show is known to be stuck, and so to hear no order. */
+  get busy(): boolean {
+    return this.#isBusy && Boolean(this.link);
+  }
+
+  get maySteer(): boolean {
+    return Boolean(this.link?.pace.steerable) && !this.busy;
   }
 
   get isGrowing(): boolean {
@@ -80,6 +93,13 @@ export class Session {
     const [shown, source] = [this.history, this.#source];
     const isCurrent = shown?.records.at(-1) === source?.records.at(-1);
     return Boolean(this.link) && isCurrent && this.frame === source?.lastFrame;
+  }
+
+  get frameOnShow(): FrameChange | undefined {
+    const { history, frame } = this;
+    if (!history) return undefined;
+    const past = frame < (this.#source?.lastFrame ?? 0);
+    return { frame: history.at(frame).summary.frame, past, recording: Boolean(this.recording) };
   }
 
   get paused(): boolean {
@@ -119,6 +139,15 @@ export class Session {
   /** Tells the runner whether anybody is watching. */
   setWatching(watching: boolean): void {
     this.#link?.send({ type: watching ? "attach" : "detach" });
+    if (watching || !this.link) return;
+    // The runner takes back any pause, and its history will begin again.
+    this.#release();
+    this.#pause = undefined;
+  }
+
+  setBusy(busy: boolean): void {
+    this.#isBusy = busy;
+    this.#changed();
   }
 
   showRecording(recording: Recording | undefined): void {
@@ -143,22 +172,27 @@ export class Session {
     this.#changed();
   }
 
+  dismissNotice(): void {
+    this.notice = undefined;
+    this.#changed();
+  }
+
   select(id: Id | undefined): void {
     this.selection = id;
     this.#changed();
   }
 
   control(control: Control, id = this.selection): void {
-    if (!id || !this.link) return;
+    if (!id || !this.link || this.busy) return;
     this.link.send({ type: "control", control, id });
     this.#release();
   }
 
   pause(): void {
     this.#replaying = false;
-    if (this.link?.pace.steerable) {
+    if (this.maySteer) {
       this.#pause ??= "asked";
-      this.link.send({ type: "pause" });
+      this.link?.send({ type: "pause" });
     } else {
       this.#hold(this.frame);
     }
@@ -179,22 +213,28 @@ export class Session {
 
   /** Shows the next frame, which the runner first has to run if the history ends here. */
   step(): void {
-    if (this.live && this.link?.pace.steerable) {
+    if (this.live && this.maySteer) {
       this.#release();
       this.pause();
-      this.link.send({ type: "step" });
-    } else {
-      this.seek(this.frame + 1);
+      this.link?.send({ type: "step" });
+      return;
     }
+    const shown = this.history?.at(this.frame).summary;
+    if (!shown) return;
+    this.seek(shown.frame + 1);
+    const hasMoved = this.history?.at(this.frame).summary !== shown;
+    if (hasMoved || shown.frame >= (this.#source?.lastRunFrame ?? 0)) return;
+    this.notice =
+      "The frames after this one were dropped while the view was held. Play goes to the present.";
   }
 
   seek(frame: number): void {
     this.pause();
     // The view is now where the user has put it, whatever becomes of the program's loop.
     if (this.#pause === "overruled") this.#pause = undefined;
-    const atEnd = frame >= (this.#source?.lastFrame ?? 0);
-    if (atEnd && this.link?.pace.steerable) this.#release();
-    else this.#hold(frame);
+    this.notice = undefined;
+    this.#hold(frame);
+    if (this.live && this.link?.pace.steerable) this.#release();
   }
 
   setSpeed(speed: number): void {
@@ -218,13 +258,20 @@ export class Session {
   }
 
   #hold(frame: number): void {
-    if (this.#frozen && frame > this.#frozen.lastFrame) this.#frozen = undefined;
-    if (this.isGrowing) this.#frozen ??= this.#source?.copy();
+    this.#freeze();
+    this.#frozen?.extendTo(frame);
     this.#cursor = Math.min(frame, this.history?.lastFrame ?? 0);
   }
 
+  #freeze(): void {
+    const source = this.#source;
+    if (!source) return;
+    if (this.isGrowing) this.#frozen ??= new HeldHistory(source);
+    this.#frozen?.follow(source);
+  }
+
   #release(): void {
-    this.#cursor = this.#frozen = undefined;
+    this.#cursor = this.#frozen = this.notice = undefined;
     this.#replaying = false;
   }
 
@@ -233,7 +280,7 @@ export class Session {
     if (this.#cursor === undefined) return;
     if (this.isGrowing) {
       this.#replaying = false;
-      this.#hold(this.#cursor);
+      this.#freeze();
     } else if ((this.#source?.firstFrame ?? 0) <= this.frame) {
       this.#frozen = undefined;
     }

@@ -19,7 +19,7 @@ export interface Engine {
   readonly memory: { readonly buffer: ArrayBufferLike } | null;
   /** The address of the `fw_runner`. */
   readonly runner: number;
-  /** Calls `listener` after each update. Returns a function that unsubscribes it. */
+  /** Calls `listener` after each update or phase. Returns a function that unsubscribes it. */
   afterUpdate(listener: () => void): () => void;
   /** Calls `listener` as a generator returns or fails, with its result or what it threw. */
   onOutcome?(listener: (id: bigint, value: unknown) => void): () => void;
@@ -27,13 +27,9 @@ export interface Engine {
   readonly isDebugging?: boolean;
   /** Where a coroutine that has not ended was started. */
   startedAt?(id: bigint): { file: string; line: number } | undefined;
-  /** Whether the update that is being reported came from `play()`. */
-  readonly isPlayedUpdate?: boolean;
-  /** Scales how often `play()` runs a frame. */
-  setSpeed?(speed: number): void;
 }
 
-/** The part of a runner from `createRunner` that the inspector calls directly. */
+/** A runner from `createRunner`, whichever copy of the package has made it. */
 export interface InspectableRunner {
   readonly isPlaying: boolean;
   play(): void;
@@ -69,7 +65,18 @@ export interface WaitPlace {
   line: number;
 }
 
+/** The detail of a `framechange` event, which is null when nothing is on show any more. */
+export interface FrameChange {
+  /** The frame on show, as `runner.frame` counts them. */
+  frame: number;
+  /** Whether it is from the history, rather than the newest that there is. */
+  past: boolean;
+  /** Whether it is a recording's, and so need have nothing to do with the attached runner. */
+  recording: boolean;
+}
+
 export interface InspectorEventMap {
+  framechange: CustomEvent<FrameChange | null>;
   placechange: CustomEvent<WaitPlace | null>;
   transportchange: CustomEvent<TransportChange>;
   coroutineselect: CustomEvent<CoroutineSelection | null>;

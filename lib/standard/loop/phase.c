@@ -5,6 +5,7 @@
 #include "../support/arm.h"
 #include "../time/scopes.h"
 
+#include <framewise/detail/standard.h>
 #include <framewise/standard/loop.h>
 
 #include <math.h>
@@ -141,6 +142,14 @@ static void run_phase(fw_runner *runner, int phase) {
     queue->running = queue->has_run = true;
     fw_runner_flush(runner);
     queue->running = false;
+}
+
+int fw_running_phase(const fw_runner *runner) {
+    const phase_table *table = fw_extension_find(runner, &table_type);
+    for (int phase = 0; table && phase < FW_PHASE_COUNT; phase++) {
+        if (table->queues[phase].running) return phase;
+    }
+    return -1;
 }
 
 static bool may_run_phase(fw_runner *runner, int phase, bool has_length, const char *call) {

@@ -497,6 +497,22 @@ TEST(a_file_holds_the_whole_trace) {
     CHECK_TEXT(text + length - 4, "\n]}\n");
 }
 
+static FW_COROUTINE(camera) {
+    for (;;) fw_wait_phase(FW_PHASE_LATE);
+}
+
+TEST(a_late_phase_is_written_out_as_it_ends_if_anything_ran_in_it) {
+    fw_trace *trace = record((fw_trace_options){0});
+    fw_start(spinner());
+    fw_run_frame(runner);
+    CHECK_INT(occurrences("phaseResumes"), 0);
+    fw_start(camera());
+    fw_run_frame(runner);
+    fw_run_frame(runner);
+    CHECK_INT(occurrences("\"phaseResumes\":1"), 2);
+    finish(trace);
+}
+
 TEST(a_file_that_cannot_be_made_is_named_with_the_cause) {
     fw_error error;
     CHECK(!fw_trace_open(runner, "no/such/folder/trace.json", NULL, &error));

@@ -8,8 +8,10 @@ import {
   createRunner,
   fork,
   named,
+  park,
   race,
   spawn,
+  waitForEvent,
   waitForFrames,
   waitForSeconds,
 } from "framewise";
@@ -431,6 +433,93 @@ test("with debug, waits, their items and starts have lines, which a stop and a s
   assert.equal(update().summary.running, 0);
   check(link.history);
   check(await internals.openRecording(internals.saveRecording(link.history)));
+});
+
+test("a wait whose event has come during any pause reads as woken, and no other does", async (t) => {
+  const { runner, link, update, deliver } = await watchRunner(t);
+  const [bell, silent] = [runner.createEvent(), runner.createEvent()];
+  const [jobs, target] = [runner.createChannel({ capacity: 4 }), new EventTarget()];
+  const wakes = [];
+  const waits = [
+    () => bell.wait(),
+    () => waitForEvent(target, "click"),
+    () => park((wake) => wakes.push(wake)),
+    () => jobs.receive(),
+    () => silent.wait(),
+    () => waitForSeconds(100),
+  ];
+  const scope = runner.createScope();
+  const handles = [runner, scope].flatMap((where) =>
+    waits.map((wait) =>
+      where.start(function* () {
+        yield wait();
+      }),
+    ),
+  );
+  const woken = (world) => handles.map(({ index }) => world.isWoken(world.sample(index)));
+  update();
+  for (const handle of handles.slice(0, waits.length)) handle.pause();
+  scope.pause();
+  assert.deepEqual(woken(update()), Array(12).fill(false));
+  bell.fire();
+  target.dispatchEvent(new Event("click"));
+  for (const wake of wakes) wake();
+  for (const job of [1, 2]) jobs.trySend(job);
+  const expected = Array(2).fill([true, true, true, true, false, false]).flat();
+  assert.deepEqual(woken(update(2)), expected);
+  const saved = await internals.openRecording(internals.saveRecording(link.history));
+  assert.deepEqual(woken(saved.at(saved.lastFrame)), expected);
+
+  // With no update to run it, as under the inspector's own Pause.
+  handles[4].resume();
+  silent.fire();
+  link.send({ type: "attach" });
+  assert.equal(woken(deliver())[4], true);
+});
+
+test("an ended coroutine's scope keeps its name when another takes its place", async (t) => {
+  const { runner, link, update } = await watchRunner(t);
+  const ids = [];
+  // The first is gone before the frame ends.
+  for (const [name, frames] of [
+    ["flash", 0],
+    ["cellar", 2],
+    ["attic", 2],
+  ]) {
+    const scope = runner.createScope({ name });
+    ids.push(idOf(scope.start(idle)));
+    for (let i = 0; i < frames; i++) update();
+    scope.dispose();
+  }
+  update();
+  const saved = await internals.openRecording(internals.saveRecording(link.history));
+  for (const history of [link.history, saved]) {
+    const world = history.at(history.lastFrame);
+    const starts = ids.map((id) => subjectOf(history, world, id).start);
+    assert.equal(new Set(starts.map(({ scope }) => internals.indexOf(scope))).size, 1);
+    assert.deepEqual(
+      starts.map(({ scope, scopeName }) => internals.scopeName(world, scope, scopeName)),
+      ["flash", "cellar", "attic"],
+    );
+  }
+});
+
+test("a handle is understood in each form in which the library prints one", async (t) => {
+  const { runner, update } = await watchRunner(t);
+  for (const _ of [1, 2]) {
+    runner.start(brief);
+    update(2);
+  }
+  const handle = runner.createScope({ name: "cave" }).start(idle);
+  update();
+  const dump = runner.dump().split("\n");
+  const line = dump.find((each) => each.includes("idle"));
+  const forms = [line, /#\S+\d/.exec(line)[0], "0.3", `${handle}`, `${handle.id}`, "idle #0 g3"];
+  for (const form of forms) assert.equal(internals.parseHandle(form), idOf(handle), form);
+  const scope = dump.find((each) => each.includes("cave"));
+  for (const text of [scope, "#1", "1.2.3", "#1.4294967296"]) {
+    assert.equal(internals.parseHandle(text), undefined, text);
+  }
 });
 
 test("what is not a runner is refused with advice", () => {

@@ -42,6 +42,71 @@ test("a frame lists its starts, then its deadlines, then those that waited for i
   );
 });
 
+test("the late phase is last in its own frame, live and once saved", async (t) => {
+  const { runner, link, deliver } = await watchRunner(t, { fixedSeconds: 1 / 60 });
+  runner.start(function* camera() {
+    for (let i = 0; i < 3; i++) yield waitForPhase("late");
+    yield waitForSeconds(100);
+  });
+  runner.start(function* drawer() {
+    for (;;) yield;
+  });
+  runner.start(walker);
+  for (let frame = 0; frame < 4; frame++) {
+    runner.update(1 / 60);
+    runner.runPhase("late");
+  }
+  deliver();
+  for (const history of [link.history, await openRecording(saveRecording(link.history))]) {
+    const { resumes, update, summary } = history.at(3);
+    assert.deepEqual(
+      [resumes.map(({ name }) => name), update.resumes, summary.after],
+      [["walker", "drawer", "camera"], 3, false],
+    );
+    assert.equal(history.at(3).sample(0).wait, "0 s of 100 s");
+    const runs = [1, 2, 3, 4].map((frame) => runsIn(history.at(frame).flags(0)));
+    assert.deepEqual(runs, [2, 1, 1, 0]);
+  }
+});
+
+test("a fixed phase that the host runs before an update is first in that update's frame", async (t) => {
+  const { runner, update } = await watchRunner(t, { fixedSeconds: "host" });
+  runner.start(function* drawer() {
+    for (;;) yield;
+  });
+  runner.start(walker);
+  update();
+  runner.runPhase("fixed", 0.02);
+  assert.deepEqual(
+    update().resumes.map(({ name }) => name),
+    ["walker", "drawer"],
+  );
+});
+
+test("late phases cost the history no frames, and leave no sample of a crowd outdated", async (t) => {
+  const { runner, link, deliver } = await watchRunner(t);
+  function play(frames) {
+    for (let i = 0; i < frames; i++) {
+      runner.update(1 / 60);
+      runner.runPhase("late");
+    }
+    return deliver();
+  }
+  function* both() {
+    for (; ; yield) yield waitForPhase("late");
+  }
+  runner.start(both);
+  play(700);
+  assert.equal(link.history.firstFrame, 100);
+  for (let i = 0; i < 400; i++) runner.start(both);
+  for (let frame = 0; frame < 6; frame++) {
+    const world = play(1);
+    const samples = Array.from({ length: 401 }, (_, index) => world.sample(index));
+    const trusted = samples.filter((sample) => sample && world.isCurrent(sample));
+    assert.deepEqual([...new Set(trusted.map(({ wait }) => wait))], ["next frame"]);
+  }
+});
+
 test("thousands of fixed steps and timers in one frame are counted, and are no warning", async (t) => {
   const { runner, deliver } = await watchRunner(t, { fixedSeconds: 0.001 });
   runner.start(walker);

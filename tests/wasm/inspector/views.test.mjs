@@ -239,14 +239,70 @@ test("the decoder takes a pasted handle apart, and follows it as it goes stale",
   await page.evaluate(startBossFight);
   const [input, decoder] = [page.getByLabel("Handle decoder"), page.locator(".decoder")];
   await input.fill("4294967298");
-  await shows(decoder, /Generation 1 .*0{8} 0{7}1 Index 2 .*0{8} 0{6}10 Live/);
+  await shows(decoder, /Live .*Generation 1 .*0{8} 0{7}1 Index 2 .*0{8} 0{6}10/);
   await page.evaluate(() => fight.stop());
   await shows(decoder, /Stale Slot 2 has been freed/);
   await page.evaluate(() => [runner.start(idle), runner.start(idle)].length);
   await shows(decoder, /Stale Slot 2 has been reused/);
   assert.equal(await cards(page).and(page.locator("[aria-selected=true]")).count(), 0);
   await input.fill("boss");
-  await shows(decoder, /Write a 64-bit id/);
+  await shows(decoder, /a 64-bit id/);
+});
+
+test("the decoder's answer is in view, beside the slots or below them", async (t) => {
+  const page = await open(t);
+  await page.evaluate(startBossFight);
+  for (const width of [650, 750]) {
+    await page.setViewportSize({ width, height: 420 });
+    for (const text of ["", "#2.1"]) await page.getByLabel("Handle decoder").fill(text);
+    await shows(details(page), /^attack/);
+    await eventually(async () => {
+      const { y, height } = await page.locator(".decoder").boundingBox();
+      assert.ok(y >= 0 && y + height <= 421, `${y} to ${y + height}`);
+    });
+  }
+});
+
+test("the details tell of a late turn, a full channel, a kept event and those long gone", async (t) => {
+  const page = await open(t);
+  const select = (name) => page.evaluate((name) => inspector.select(handles[name].id), name);
+  await page.evaluate(async () => {
+    await attach();
+    const jobs = runner.createChannel({ name: "jobs", capacity: 1 });
+    const bell = runner.createEvent({ name: "bell" });
+    const cellar = runner.createScope({ name: "cellar" });
+    globalThis.handles = {
+      late: runner.start(function* () {
+        for (;;) yield fw.waitForPhase("late");
+      }),
+      sender: runner.start(function* () {
+        for (;;) yield jobs.send(1);
+      }),
+      listener: runner.start(bell.wait()),
+      rat: cellar.start(function* rat() {
+        handles.flea = runner.start(busy);
+      }),
+    };
+    update(2);
+    cellar.dispose();
+    runner.createScope({ name: "attic" }).start(idle);
+    handles.listener.pause();
+    bell.fire();
+    runner.runPhase("late");
+    update();
+    runner.runPhase("late");
+  });
+  const expected = {
+    late: /This frame resume 2 of 2/,
+    sender: /Waits for channel `jobs`: send, full/,
+    listener: /Waits for the end of a pause Woken by event `bell`/,
+    rat: /Scope cellar/,
+    flea: /Started by rat #3 g1/,
+  };
+  for (const [name, text] of Object.entries(expected)) {
+    await select(name);
+    await shows(details(page), text);
+  }
 });
 
 test("names, results and errors that contain markup show as text", async (t) => {

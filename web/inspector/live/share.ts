@@ -1,9 +1,10 @@
+import type { Id } from "../model/handle.ts";
 import type { Engine, InspectableRunner, ShareOptions, Transport } from "../types.ts";
+import { driverOf } from "./drivers.ts";
 import { Feed } from "./feed.ts";
 import { Pacing } from "./pacing.ts";
 import { addRecorder, type Probe, probeOpener } from "./probe.ts";
-import type { ElementMessage, RunnerMessage } from "./protocol.ts";
-import { RunnerTransport } from "./runner-transport.ts";
+import type { Control, ElementMessage, RunnerMessage } from "./protocol.ts";
 
 const ENGINE = Symbol.for("framewise.engine");
 
@@ -32,6 +33,8 @@ class Share {
   readonly #pacing: Pacing;
   readonly #openProbe: () => Probe | undefined;
   readonly #listening = new AbortController();
+  /** The coroutines that the element has paused, and not resumed. */
+  readonly #paused = new Set<Id>();
   #feed?: Feed;
   #stopWatching?: () => void;
   #backlog = { messages: 0, characters: 0 };
@@ -42,7 +45,7 @@ class Share {
   constructor(engine: Engine, port: MessagePort, transport?: Transport) {
     this.#engine = engine;
     this.#port = port;
-    this.#pacing = new Pacing(transport);
+    this.#pacing = new Pacing(driverOf(engine, transport));
     this.#openProbe = probeOpener(engine);
     const { signal } = this.#listening;
     port.addEventListener("message", ({ data }) => this.#receive(data), { signal });
@@ -58,6 +61,24 @@ class Share {
     else if (this.#wanted && this.#backlog.messages) this.#attach();
     this.#detach();
     this.#post({ type: "ended", reason });
+    this.#release();
+  }
+
+  /** Leaves the game to run as it would have without the inspector. */
+  #release(): void {
+    this.#pacing.release();
+    if (this.#paused.size === 0) return;
+    const probe = this.#openProbe();
+    for (const id of this.#paused) probe?.command("resume", id);
+    probe?.close();
+    this.#paused.clear();
+  }
+
+  #control(control: Control, id: Id): void {
+    if (!this.#feed) return;
+    if (control === "pause") this.#paused.add(id);
+    else this.#paused.delete(id);
+    this.#feed.control(control, id);
   }
 
   #post(message: RunnerMessage): void {
@@ -147,6 +168,7 @@ class Share {
       case "detach":
         this.#wanted = false;
         this.#detach();
+        this.#release();
         // The element may have stopped listening, and will then never confirm the rest.
         this.#backlog = { messages: 0, characters: 0 };
         break;
@@ -159,7 +181,7 @@ class Share {
         this.#pacing.setSpeed(message.speed);
         break;
       case "control":
-        this.#feed?.control(message.control, message.id);
+        this.#control(message.control, message.id);
         break;
       case "focus":
         this.#feed?.focus(message.ids);
@@ -188,8 +210,6 @@ export function shareWithOwnRecorder(
   port: MessagePort,
   options: ShareOptions,
 ): () => void {
-  const engine = engineOf(source);
-  const own = "play" in source ? new RunnerTransport(source, engine) : undefined;
-  const share = new Share(engine, port, options.transport ?? own);
+  const share = new Share(engineOf(source), port, options.transport);
   return () => share.end();
 }

@@ -11,11 +11,14 @@ import {
 } from "./records.ts";
 import { World } from "./world.ts";
 
-/** How much of a live runner's past is kept: this many records, of this many events in all. */
+/**
+ * How much of a live runner's past is kept: this many records, not counting those of phases, and
+ * this many events in all.
+ */
 export const HISTORY_LIMITS = { records: 600, events: 300_000 };
 
 /** Twenty numbers of a record's changes take about as much room as one event. */
-function weigh(record: TraceRecord): number {
+export function weigh(record: TraceRecord): number {
   const { starts, samples, ends, resumes, scopes, skips, warnings, changes } = record;
   const lists: unknown[][] = [starts, samples, ends, resumes, scopes, skips, warnings];
   lists.push(record.deadlocks ?? []);
@@ -36,6 +39,7 @@ export class History {
   slots: number;
 
   #events = 0;
+  #phases = 0;
   /** The world that was last asked for, and how many of `records` it includes. */
   #view: World;
   #applied = 0;
@@ -77,6 +81,7 @@ export class History {
   append(record: TraceRecord): void {
     this.records.push(record);
     this.#events += weigh(record);
+    if (record.summary.phaseResumes) this.#phases++;
     this.slots = Math.max(this.slots, (record.changes.at(-CHANGE_LENGTH) ?? -1) + 1);
   }
 
@@ -85,9 +90,11 @@ export class History {
     const { records } = this;
     let folded = 0;
     for (let left = records.length; left > 0; left--) {
-      if (left <= limits.records && (this.#events <= limits.events || left === 1)) break;
+      const isFewEnough = left - this.#phases <= limits.records;
+      if (isFewEnough && (this.#events <= limits.events || left === 1)) break;
       const oldest = records[folded++];
       this.#events -= weigh(oldest);
+      if (oldest.summary.phaseResumes) this.#phases--;
       this.droppedFrames.before += oldest.summary.frame - this.base.summary.frame;
       this.base.apply(oldest);
       if (this.#applied) this.#applied--;

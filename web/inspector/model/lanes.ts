@@ -38,6 +38,8 @@ function applyChange(lane: Lane, frame: number, generation: number, state: numbe
   if (state === FREE || state === RETIRED) return closeBand(lane, frame);
   const last = lane.bands.at(-1);
   const band = last?.generation === generation ? last : openBand(lane, generation, "", frame);
+  // Of two records in one frame, the later says how the frame left it.
+  if (band.phases.at(-1)?.frame === frame) band.phases.pop();
   band.phases.push({ frame, state, flags });
 }
 

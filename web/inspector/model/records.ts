@@ -41,6 +41,8 @@ export interface Start extends CoroutineEvent, Noted {
   parent?: Id;
   owner?: Id;
   scope?: Id;
+  /** What that scope was called as the coroutine started. */
+  scopeName?: string;
   stackSize?: number;
 }
 
@@ -65,6 +67,8 @@ export function fileName(path: string): string {
 export interface Sample extends Totals, Noted {
   frame: number;
   wait: string;
+  /** What it waits for has come, but it has not been able to run. */
+  over?: true;
   /** When the wait began, by the runner's frame and by `gameTime`. */
   sinceFrame?: number;
   sinceTime?: number;
@@ -144,6 +148,8 @@ export interface Summary {
   partial: boolean;
   /** The program has changed something since the frame ended, such as by a stop. */
   after: boolean;
+  /** If the record is of a phase that followed the frame's update, how many resumes that had. */
+  phaseResumes?: number;
 }
 
 /**

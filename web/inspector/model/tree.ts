@@ -6,6 +6,8 @@ export interface ScopeNode {
   id: Id;
   /** The coroutines in it, not counting those in scopes inside it. */
   members: number;
+  /** What it was called as one of those started, for when the scope itself is forgotten. */
+  formerName?: string;
 }
 
 export interface TreeRow {
@@ -48,6 +50,7 @@ function gather(world: World): { root: Branch; owned: Map<number, number[]> } {
     if (!start) continue;
     const branch = start.scope ? branchOf(world, branches, start.scope) : root;
     branch.members++;
+    branch.formerName ??= start.scopeName;
     if (start.owner && world.holds(start.owner)) {
       const owner = indexOf(start.owner);
       const siblings = owned.get(owner);

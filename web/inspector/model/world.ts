@@ -37,7 +37,7 @@ export class World {
   /** How many slots are in each state. */
   counts: number[] = STATES.map(() => 0);
   dropped = 0;
-  /** The latest update, and the resumes that it lists. */
+  /** The latest update, and the resumes that it lists, both with the phases that followed it. */
   update?: Update;
   resumes: Resume[] = [];
   /** Replaced by a new object whenever a coroutine may have started or ended. */
@@ -109,6 +109,11 @@ export class World {
     return this.isCurrent(sample) || (!(this.flags(index) & RAN) && this.#ranIn[index] <= frame);
   }
 
+  /** Whether what it was waiting for has come, so that it now waits only to run. */
+  isWoken(sample: Sample): boolean {
+    return Boolean(sample.over && sample.wait) && this.isSameWait(sample);
+  }
+
   end(index: number): End | undefined {
     return this.#ofTenant(this.#ends, index);
   }
@@ -156,6 +161,8 @@ export class World {
     if (record.update) {
       this.update = record.update;
       this.resumes = record.resumes;
+    } else if (record.summary.phaseResumes) {
+      this.#addPhase(record.summary.phaseResumes, record.resumes);
     }
     this.deadlocks = record.deadlocks ?? this.deadlocks;
     if (record.starts.length) this.roster = {};
@@ -221,6 +228,13 @@ export class World {
         this.#rows[index * CHANGE_LENGTH + i] = changes[at + i];
       this.counts[this.state(index)]++;
     }
+  }
+
+  #addPhase(count: number, listed: Resume[]): void {
+    if (!this.update) return;
+    // After resumes that were left out, a place in the list would not be a place in the frame.
+    if (this.resumes.length === this.update.resumes) this.resumes = [...this.resumes, ...listed];
+    this.update = { ...this.update, resumes: this.update.resumes + count };
   }
 
   #addSlot(frame: number): void {

@@ -41,6 +41,7 @@ export function readStart(event: Fields, args: Fields): Start {
     parent: optional(id, args, "parent"),
     owner: optional(id, args, "owner"),
     scope: optional(id, args, "scope"),
+    scopeName: optional(text, args, "scopeName"),
     stackSize: optional(count, args, "stackSize"),
   });
 }
@@ -62,6 +63,7 @@ export function readSample(event: Fields, args: Fields): Sample {
   return Object.assign(readTotals(event, args), readPlace(args), {
     frame: optional(count, args, "frame") ?? RECORD_FRAME,
     wait: text(args, "wait"),
+    over: args.over === true || undefined,
     sinceFrame: optional(count, args, "sinceFrame"),
     sinceTime: optional(amount, args, "sinceTime"),
     pausedBy: optional(id, args, "pausedBy"),
@@ -137,5 +139,6 @@ export function readSummary(event: Fields, args: Fields): Summary {
     firstFree: count(args, "firstFree"),
     partial: args.partial === true,
     after: args.after === true,
+    phaseResumes: optional(count, args, "phaseResumes"),
   };
 }

@@ -97,11 +97,11 @@ export class RecordReader {
     return record;
   }
 
-  /** Marks a record as coming after its frame, unless it only adds samples of that frame. */
+  /** Marks a record as coming after its frame, unless it only adds samples or a phase to it. */
   #place({ summary, update, changes, starts, ends, resumes, scopes, skips }: TraceRecord): void {
     if (!update && summary.frame === this.#updated.frame) {
       const happened = [changes, starts, ends, resumes, scopes, skips].some((list) => list.length);
-      summary.after ||= happened || this.#updated.changedSince;
+      summary.after ||= (happened && !summary.phaseResumes) || this.#updated.changedSince;
     }
     if (update || summary.after) {
       this.#updated = { frame: summary.frame, changedSince: summary.after };

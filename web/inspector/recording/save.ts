@@ -18,17 +18,18 @@ function totals({ resumes, spent, stackUsed }: Totals): object {
 
 function* coroutineEvents(record: TraceRecord): Generator<object> {
   for (const start of record.starts) {
-    const { frame, type, parent, owner, scope, stackSize, file, line } = start;
-    yield onTrack("b", start, { frame, type, parent, owner, scope, stackSize, file, line });
+    const { frame, type, parent, owner, scope, scopeName, stackSize, file, line } = start;
+    const args = { frame, type, parent, owner, scope, scopeName, stackSize, file, line };
+    yield onTrack("b", start, args);
   }
   for (const { name, time, duration, id } of record.resumes) {
     yield event("X", "resume", name, time, { dur: duration, args: { id } });
   }
   for (const sample of record.samples) {
     const frame = sample.frame === record.summary.frame ? undefined : sample.frame;
-    const { wait, file, line, sinceFrame, sinceTime, pausedBy } = sample;
-    const args = { frame, ...totals(sample), wait, file, line, sinceFrame, sinceTime, pausedBy };
-    yield onTrack("n", sample, args);
+    const { wait, over, file, line, sinceFrame, sinceTime, pausedBy } = sample;
+    const waiting = { wait, over, file, line, sinceFrame, sinceTime, pausedBy };
+    yield onTrack("n", sample, { frame, ...totals(sample), ...waiting });
   }
   for (const end of record.ends) {
     const { frame, runs, status, outcome, file, line } = end;

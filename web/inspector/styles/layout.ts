@@ -35,6 +35,7 @@ export const layout = /* css */ `
 .mode::first-letter { text-transform: uppercase; }
 [data-mode="live"], [data-mode="following"] { --tone: var(--running); }
 [data-mode="paused"] { --tone: var(--paused); }
+[data-mode="not responding"] { --tone: var(--danger); }
 [data-mode="history"], [data-mode="view held"], [data-mode="recording"] { --tone: var(--staged); }
 
 .banner {
@@ -46,6 +47,7 @@ export const layout = /* css */ `
 .banner > span { flex: 1; padding: 6px 0; overflow-wrap: anywhere; }
 .banner code { font: 12px var(--mono); }
 .banner code:not([hidden]) + .text { margin-left: 10px; color: var(--caution); }
+.banner.notice { background: color-mix(in srgb, var(--caution) 12%, var(--background)); }
 .banner.alert { background: color-mix(in srgb, var(--danger) 12%, var(--background)); }
 
 .body {

@@ -1,5 +1,6 @@
 import { generationOf, type Id, indexOf, parseHandle } from "../model/handle.ts";
 import { judgeHandle } from "../model/verdict.ts";
+import type { World } from "../model/world.ts";
 import { h, setAttribute, setText, show, span } from "./dom.ts";
 import type { Scene, View, ViewContext } from "./view.ts";
 
@@ -31,7 +32,7 @@ class Half {
 export class Decoder implements View {
   readonly #input = h("input", {
     id: "handle",
-    placeholder: "0x200000003, 8589934595 or 3:2",
+    placeholder: "#3.2, 0x200000003 or 8589934595",
     autocomplete: "off",
     autocapitalize: "off",
     spellcheck: "false",
@@ -40,7 +41,7 @@ export class Decoder implements View {
   readonly #help = h(
     "p",
     { id: "handle-help", class: "hint" },
-    "Write a 64-bit id in decimal or hexadecimal, or index:generation.",
+    "Write #index.generation, as a dump does, or a 64-bit id in decimal or hexadecimal.",
   );
   readonly #generation = new Half("Generation", "63–32");
   readonly #index = new Half("Index", "31–0");
@@ -49,9 +50,9 @@ export class Decoder implements View {
   readonly #result = h(
     "div",
     {},
+    h("p", { class: "verdict" }, this.#word, " ", this.#reason),
     this.#generation.element,
     this.#index.element,
-    h("p", { class: "verdict" }, this.#word, " ", this.#reason),
   );
   readonly element = h(
     "div",
@@ -63,10 +64,12 @@ export class Decoder implements View {
   );
   /** The handle that the input spells. */
   #typed?: Id;
+  #isAnswerDue = false;
 
   constructor({ session }: ViewContext) {
     this.#input.addEventListener("input", () => {
       this.#typed = parseHandle(this.#input.value);
+      this.#isAnswerDue = true;
       session.select(this.#typed);
     });
   }
@@ -80,8 +83,13 @@ export class Decoder implements View {
     setAttribute(this.#input, "aria-invalid", invalid);
     show(this.#help, invalid);
     show(this.#result, selection);
-    if (!selection) return;
+    if (selection) this.#drawAnswer(world, selection);
+    // The details above have just grown or shrunk, and the answer appears below what was in view.
+    if (this.#isAnswerDue) this.element.scrollIntoView({ block: "nearest" });
+    this.#isAnswerDue = false;
+  }
 
+  #drawAnswer(world: World, selection: Id): void {
     const { word, reason } = judgeHandle(world, selection);
     this.#generation.draw(generationOf(selection));
     this.#index.draw(indexOf(selection));

@@ -66,6 +66,11 @@ function latestSkip({ start, end }: Subject, world: World): string | undefined {
   return skip && formatSkip(skip);
 }
 
+function waitsFor({ sample }: Subject, world: World): string | undefined {
+  if (!sample || !world.isWoken(sample)) return formatWait(world, sample);
+  return STATES[world.state(sample.index)] === "paused" ? "the end of a pause" : "its turn";
+}
+
 function lineOf(subject: Subject, world: World): string | undefined {
   const place = waitPlaceOf(subject, world);
   if (place) return `${place.file}:${place.line}`;
@@ -103,7 +108,8 @@ function toggleFor(id: Id, subject: Subject, world: World): Toggle {
 }
 
 const FACTS: Record<string, Fact> = {
-  "Waits for": ({ sample }, world) => formatWait(world, sample),
+  "Waits for": waitsFor,
+  "Woken by": ({ sample }, world) => (sample && world.isWoken(sample) ? sample.wait : undefined),
   Awaits: ({ awaiting }) => linkTo(awaiting),
   Line: lineOf,
   "Has waited": timeWaited,
@@ -117,7 +123,8 @@ const FACTS: Record<string, Fact> = {
   "Time spent": timeSpent,
   Stack: stackUse,
   "Frame type": ({ start }) => start?.type || undefined,
-  Scope: ({ start }, world) => start && scopeName(world, start.scope ?? ROOT_SCOPE),
+  Scope: ({ start }, world) =>
+    start && scopeName(world, start.scope ?? ROOT_SCOPE, start.scopeName),
   Owner: ({ start }) => linkTo(start?.owner),
   "Started by": ({ start }) => linkTo(start?.parent === start?.owner ? undefined : start?.parent),
   "Started at": ({ start }) => (start?.line ? `${start.file}:${start.line}` : undefined),
@@ -148,11 +155,11 @@ class FactRow {
     this.element = h("div", {}, h("dt", {}, term), h("dd", {}, this.#text, this.#link.element));
   }
 
-  draw(world: World, value: ReturnType<Fact>): void {
+  draw(scene: Scene, value: ReturnType<Fact>): void {
     show(this.element, value);
     showText(this.#text, typeof value === "string" ? value : undefined);
     show(this.#link.element, typeof value === "object");
-    if (typeof value === "object") this.#link.draw(world, value.id);
+    if (typeof value === "object") this.#link.draw(scene, value.id);
   }
 }
 
@@ -181,7 +188,8 @@ export class Details implements View {
     this.element = h("div", attributes, this.#body, this.#hint);
   }
 
-  draw({ history, world, selection, onShow }: Scene): void {
+  draw(scene: Scene): void {
+    const { history, world, selection, onShow } = scene;
     const subject = selection ? subjectOf(history, world, selection) : {};
     const known = subject.start ?? subject.end;
     show(this.#body, known);
@@ -193,14 +201,15 @@ export class Details implements View {
     setText(this.#label, labelOf(known.id));
     setText(this.#state, state);
     setAttribute(this.#state, "data-look", state);
-    for (const [fact, row] of this.#rows) row.draw(world, fact(subject, world));
+    for (const [fact, row] of this.#rows) row.draw(scene, fact(subject, world));
 
     const { label, order } = toggleFor(known.id, subject, world);
     this.#order = order;
     setText(this.#pause, label);
     show(this.#actions, this.#session.link && !subject.end);
-    this.#stop.disabled = !this.#session.live;
-    this.#pause.disabled = !this.#session.live || !order;
+    const mayAct = this.#session.live && !this.#session.busy;
+    this.#stop.disabled = !mayAct;
+    this.#pause.disabled = !mayAct || !order;
     if (!subject.end) onShow.push(known.id);
   }
 }

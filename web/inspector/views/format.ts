@@ -48,6 +48,7 @@ export function formatSkip({ played, frame }: Skip): string {
 }
 
 /** A scope that may be gone goes by the name that it had. */
-export function scopeName(world: World, id: Id, name = world.scope(id)?.name): string {
+export function scopeName(world: World, id: Id, formerName?: string): string {
+  const name = world.scope(id)?.name ?? formerName;
   return name || (id === ROOT_SCOPE ? "Root scope" : `Scope ${indexOf(id)}`);
 }

@@ -22,10 +22,11 @@ class Banner {
   readonly #file = h("code");
   readonly #text = span("text");
 
-  constructor(role: "alert" | "note", closeLabel: string, close: () => void) {
+  constructor(kind: "alert" | "note" | "notice", closeLabel: string, close: () => void) {
+    const role = kind === "notice" ? "status" : kind;
     this.close = iconButton("close", closeLabel, close);
     const words = h("span", { role }, this.#file, " ", this.#text);
-    this.element = h("div", { class: `banner ${role}` }, words, this.close);
+    this.element = h("div", { class: `banner ${kind}` }, words, this.close);
   }
 
   draw(text: string | undefined, file?: string): void {
@@ -50,6 +51,7 @@ export class Shell {
   readonly #toolbar: Toolbar;
   readonly #problem: Banner;
   readonly #recording: Banner;
+  readonly #notice: Banner;
   readonly #views: View[];
   readonly #body: HTMLElement;
   readonly #warningCount = span("count");
@@ -64,6 +66,7 @@ export class Shell {
     this.#session = session;
     this.#toolbar = new Toolbar(session, host);
     this.#problem = new Banner("alert", "Dismiss", () => session.report(undefined));
+    this.#notice = new Banner("notice", "Dismiss", () => session.dismissNotice());
     this.#recording = new Banner("note", "Close the recording", () =>
       session.showRecording(undefined),
     );
@@ -76,7 +79,7 @@ export class Shell {
     const aside = h("div", { class: "side" }, ...side.map((view) => view.element));
     this.#body = h("div", { class: "body" }, tabs.element, aside, status.element);
 
-    const parts = [this.#toolbar, this.#recording, this.#problem, context.palette];
+    const parts = [this.#toolbar, this.#recording, this.#problem, this.#notice, context.palette];
     const shell = h(
       "div",
       { class: "shell" },
@@ -91,9 +94,10 @@ export class Shell {
   }
 
   draw(): void {
-    const { history, frame, selection, problem, recording, link } = this.#session;
+    const { history, frame, selection, problem, notice, recording, link } = this.#session;
     this.#toolbar.draw();
     this.#problem.draw(problem);
+    this.#notice.draw(notice);
     this.#recording.draw(recording && noteOn(recording), recording?.name);
     show(this.#recording.close, this.#session.mayCloseRecording);
     show(this.#idle, !history);

@@ -17,6 +17,7 @@ function download(recording: Blob | null): void {
 }
 
 function modeOf(session: Session): string {
+  if (session.busy && session.live) return "not responding";
   if (session.holdsOnlyTheView) return "view held";
   if (session.recording) return session.isGrowing ? "following" : "recording";
   if (!session.link) return "ended";
@@ -69,13 +70,15 @@ export class Toolbar {
 
   draw(): void {
     const session = this.#session;
-    const { history, frame, link } = session;
+    const { history, frame } = session;
     if (session.paused) setIcon(this.#play, "play", "Play");
     else setIcon(this.#play, "pause", "Pause");
     for (const control of [this.#play, this.#back, this.#step, this.#scrubber, this.#save]) {
       control.disabled = !history;
     }
-    this.#speed.disabled = !history || (session.isGrowing && !link?.pace.steerable);
+    // A program that is stuck would not hear these, but its history can still be looked through.
+    if (session.busy && session.live) this.#play.disabled = this.#step.disabled = true;
+    this.#speed.disabled = !history || (session.isGrowing && !session.maySteer);
     this.#drawSpeed(`${session.speed}`);
 
     setAttribute(this.#scrubber, "min", history?.firstFrame ?? 0);

@@ -15,10 +15,12 @@ function activityOf(world: World, index: number): string {
   const end = world.end(index);
   if (end) return `${end.status}, outcome kept`;
   const awaited = world.link(index) >= 0 ? world.tenant(world.link(index)) : undefined;
+  const sample = world.sample(index);
   const wait = awaited
     ? `awaits ${formatName(awaited.name)} ${labelOf(awaited.id)}`
-    : formatWait(world, world.sample(index));
+    : formatWait(world, sample);
   if (!wait || state === "ready") return state;
+  if (sample && world.isWoken(sample)) return `${state}, woken by ${sample.wait}`;
   return state === "waiting" ? wait : `${state}: ${wait}`;
 }
 
@@ -53,7 +55,7 @@ export class TreeRowView {
     setText(this.#activity, repeats + activityOf(world, index));
   }
 
-  #drawScope(world: World, { id, members }: ScopeNode): void {
+  #drawScope(world: World, { id, members, formerName }: ScopeNode): void {
     const { paused = false, timeScale = 1 } = world.scope(id) ?? {};
     const skip = world.skipOf(id);
     const notes = [
@@ -62,8 +64,8 @@ export class TreeRowView {
       skip && `skipped ${formatSkip(skip)}`,
     ];
     setAttribute(this.element, "data-look", "scope");
-    setText(this.#name, scopeName(world, id));
-    setText(this.#label, id !== ROOT_SCOPE && world.scope(id)?.name ? "scope" : "");
+    setText(this.#name, scopeName(world, id, formerName));
+    setText(this.#label, id !== ROOT_SCOPE && (world.scope(id)?.name ?? formerName) ? "scope" : "");
     setText(this.#activity, [...notes.filter(Boolean), counted(members, "coroutine")].join(" · "));
   }
 }

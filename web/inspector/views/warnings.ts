@@ -1,6 +1,5 @@
 import type { Warning } from "../model/records.ts";
 import { titleOf } from "../model/warnings.ts";
-import type { World } from "../model/world.ts";
 import type { Session } from "../session.ts";
 import { h, setText, show, span } from "./dom.ts";
 import { formatCount } from "./format.ts";
@@ -21,14 +20,14 @@ class WarningItem {
     this.element = h("li", {}, this.#title, this.#link.element, this.#when, this.#message);
   }
 
-  draw(world: World, warning: Warning): void {
+  draw(scene: Scene, warning: Warning): void {
     const { id, coroutine, message, count, frame } = warning;
     const times = count > 1 ? `${formatCount(count)} like this · ` : "";
     setText(this.#title, titleOf(warning));
     setText(this.#when, `${times}frame ${formatCount(frame)}`);
     setText(this.#message, message);
     show(this.#link.element, id);
-    if (id) this.#link.draw(world, id, coroutine);
+    if (id) this.#link.draw(scene, id, coroutine);
   }
 }
 
@@ -48,12 +47,12 @@ export class Warnings implements View {
     this.#session = session;
   }
 
-  draw({ world, warnings }: Scene): void {
-    const listed = warnings.slice(0, MAX_LISTED);
+  draw(scene: Scene): void {
+    const listed = scene.warnings.slice(0, MAX_LISTED);
     for (const item of this.#items.splice(listed.length)) item.element.remove();
     for (const [position, warning] of listed.entries()) {
       this.#items[position] ??= this.#addItem();
-      this.#items[position].draw(world, warning);
+      this.#items[position].draw(scene, warning);
     }
     show(this.#list, listed.length);
     show(this.#empty, !listed.length);

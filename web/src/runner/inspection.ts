@@ -1,5 +1,5 @@
 // What the inspector needs of a runner: the probe's exports, word of each update and outcome, and
-// control of the playback's speed.
+// control of the playback.
 import type { Place } from "../base/places.ts";
 import type { CoroutineRecord, RecordTable } from "../coroutines/records.ts";
 import { FAILED } from "../engine/abi.ts";
@@ -61,7 +61,7 @@ export class Inspection {
     return this.#engine.pointer;
   }
 
-  /** Calls `listener` after each update, and when the runner is gone. */
+  /** Calls `listener` after each update and late phase, and when the runner is gone. */
   afterUpdate(listener: () => void): () => void {
     return subscribe(this.#updateListeners, listener);
   }
@@ -82,8 +82,28 @@ export class Inspection {
     return this.#playback.isInFrame;
   }
 
-  setSpeed(speed: number): void {
+  get isPlayed(): boolean {
+    return this.#playback.isDriver;
+  }
+
+  get isPaused(): boolean {
+    return this.#playback.isHalted;
+  }
+
+  get speed(): number {
+    return this.#playback.speed;
+  }
+
+  set speed(speed: number) {
     this.#playback.speed = speed;
+  }
+
+  steer(runs: boolean | undefined): void {
+    this.#playback.steer(runs);
+  }
+
+  step(dt: number): void {
+    this.#playback.step(dt);
   }
 
   noteEnded(record: CoroutineRecord): void {

@@ -33,8 +33,12 @@ function requestFrame(callback: (milliseconds: number) => void): () => void {
 export class Playback {
   isPlaying = false;
   #wasPlayed = false;
+  /** Whether frames come from here: from `play`, until the host has paused and updated by itself. */
+  isDriver = false;
   /** The inspector's slow motion: how many frames are run for each of the display's. */
   speed = 1;
+  /** The inspector's Play or Pause. It is apart from the program's, so that it can be taken back. */
+  #override: boolean | undefined;
   /** Whether the frame that is being run is one of these, and not the host's own. */
   isInFrame = false;
   #owed = 0.5;
@@ -51,23 +55,50 @@ export class Playback {
 
   /** Whether it has been played, and now stands still. */
   get isHalted(): boolean {
-    return this.#wasPlayed && (!this.isPlaying || this.speed === 0);
+    return this.#wasPlayed && !(this.#override ?? this.isPlaying);
   }
 
   play(): void {
-    this.isPlaying = this.#wasPlayed = true;
-    this.wake();
+    this.isPlaying = this.#wasPlayed = this.isDriver = true;
+    this.#dropInspectorsPlay();
   }
 
   pause(): void {
     this.isPlaying = false;
+    this.#dropInspectorsPlay();
+  }
+
+  /** The program's own word ends an inspector's Play, but not its Pause. */
+  #dropInspectorsPlay(): void {
+    this.steer(this.#override === false ? false : undefined);
+  }
+
+  /** Says that the host is running an update of its own. */
+  giveWay(): void {
+    if (this.isPlaying || !this.isDriver) return;
+    this.isDriver = false;
+    this.pause();
+  }
+
+  /** Runs frames, or holds them, whatever the program has said. Undefined leaves it to the program. */
+  steer(runs: boolean | undefined): void {
+    this.#override = runs;
+    this.wake();
+    if (!this.isHalted) return;
     this.#request?.cancel();
     this.#request = this.#previousTime = undefined;
   }
 
+  /** Runs one whole frame now. */
+  step(dt: number): void {
+    this.isInFrame = true;
+    this.#target.runFrame(dt);
+    this.isInFrame = false;
+  }
+
   /** Asks for a frame, if one is wanted and none is on its way. */
   wake(): void {
-    if (!this.isPlaying || this.#request) return;
+    if (!(this.#override ?? this.isPlaying) || this.#request) return;
     if (!this.#target.hasWork()) {
       // Time spent empty is not handed to whatever starts next.
       this.#previousTime = undefined;
@@ -85,11 +116,9 @@ export class Playback {
     const request = this.#request;
     const elapsed = Math.max(time - (this.#previousTime ?? time), 0) / 1000;
     this.#previousTime = time;
-    this.isInFrame = true;
     for (this.#owed += this.speed; this.#owed >= 1; this.#owed--) {
-      if (this.#request === request) this.#target.runFrame(Math.min(elapsed, this.#maxDeltaTime));
+      if (this.#request === request) this.step(Math.min(elapsed, this.#maxDeltaTime));
     }
-    this.isInFrame = false;
     if (this.#request === request) this.#request = undefined;
     this.wake();
   }

@@ -235,11 +235,12 @@ export class Runner<CName extends string = never> {
   update(dt: number): void {
     checkNumber("update", dt, FINITE);
     this.#advance("update", (wasm, runner) => {
+      if (!this.#playback.isInFrame) this.#playback.giveWay();
       const { dueWakes } = this.#engine;
       if (dueWakes.length > 0) for (const wake of dueWakes.splice(0)) wake();
       wasm.fw_runner_update(runner, dt);
     });
-    if (this.#engine.isAlive) this.#inspection.noteUpdate();
+    if (!this.#playback.isInFrame) this.#tellInspectors();
   }
 
   /** Runs what has been woken, without beginning a frame. */
@@ -266,6 +267,7 @@ export class Runner<CName extends string = never> {
         ? wasm.fw_run_phase(runner, number)
         : wasm.fw_run_phase_for(runner, number, dt),
     );
+    if (number > 0 && !this.#playback.isInFrame) this.#tellInspectors();
   }
 
   /**
@@ -365,6 +367,11 @@ export class Runner<CName extends string = never> {
 
   #playFrame(dt: number): void {
     this.#host.records.protect(undefined, () => this.runFrame(dt));
+    this.#tellInspectors();
+  }
+
+  #tellInspectors(): void {
+    if (this.#engine.isAlive) this.#inspection.noteUpdate();
   }
 
   /**

@@ -7,9 +7,6 @@ const inspector = document.querySelector("framewise-inspector");
 /** The runner's real clock, in milliseconds. It stands still unless a test moves it. */
 const clock = { now: 0 };
 
-// The inspector tells by this whether a program's own loop is still running.
-Date.now = () => clock.now;
-
 Object.assign(globalThis, {
   fw,
   inspector,

@@ -18,6 +18,7 @@ const MODULES = [
   "recording/open",
   "recording/save",
   "session",
+  "views/format",
 ];
 
 const { outputFiles } = await build({

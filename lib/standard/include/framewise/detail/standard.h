@@ -19,6 +19,9 @@ typedef struct fw_skip_info {
 /// At FW_AT_FOCUS: the skip that has just begun or ended. NULL if there has been none.
 const fw_skip_info *fw_latest_skip(const fw_runner *runner);
 
+/// The phase that the host is running, or -1.
+int fw_running_phase(const fw_runner *runner);
+
 /// Gives the present value of the tween that a coroutine is waiting for with a writer or a target.
 /// Returns false if it is in no such wait.
 bool fw_inspect_tween(fw_handle handle, double *value);
