@@ -12,6 +12,7 @@ import { startRun } from "../run/run.ts";
 import { Console } from "./console.ts";
 import { element } from "./dom.ts";
 import { FaultBanner } from "./fault.ts";
+import { PastStage } from "./past-stage.ts";
 import { Stage } from "./stage.ts";
 
 const STATUS = {
@@ -27,12 +28,16 @@ const STATUS = {
 };
 type State = keyof typeof STATUS;
 
+/** A wait may also have its place in one of the library's files. */
+const PROGRAM_FILE = /^main\.\w+$/;
+
 const STARTING = "Starting the C compiler…";
 
 const megabytes = (bytes: number) => (bytes / 1e6).toFixed(1);
 
 export class Player {
   readonly #stage = new Stage();
+  readonly #past = new PastStage();
   readonly #console = new Console((line) => this.editor.goToLine(line));
   readonly #fault = new FaultBanner((line) => this.editor.goToLine(line));
   readonly #compiler = new Compiler();
@@ -46,7 +51,17 @@ export class Player {
 
   constructor(private readonly editor: Editor) {
     this.#inspector.addEventListener("coroutineselect", () => editor.expectSelection());
-    this.#inspector.addEventListener("placechange", ({ detail }) => editor.select(detail?.line));
+    // A recording may be of any program, so it has no place in this one's editor or on its stage.
+    let isRecording = false;
+    this.#inspector.addEventListener("framechange", ({ detail }) => {
+      isRecording = Boolean(detail?.recording);
+      if (detail?.past && !isRecording) this.#past.show(detail.frame, this.#stage.pixelWidth);
+      else this.#past.hide();
+    });
+    this.#inspector.addEventListener("placechange", ({ detail }) => {
+      const isOurs = detail && !isRecording && PROGRAM_FILE.test(detail.file);
+      editor.select(isOurs ? detail.line : undefined);
+    });
     this.#inspector.addEventListener("transportchange", ({ detail }) => {
       this.#isLive = detail.live;
     });
@@ -82,6 +97,7 @@ export class Player {
     this.#end("ready");
     this.#console.clear();
     this.#stage.cover(message);
+    this.#past.clear();
     this.#inspector.port = null;
     this.#fault.clear();
     this.editor.select(undefined);
@@ -140,12 +156,16 @@ export class Player {
         this.#console.append(message.lines, message.dropped);
         break;
       case "inspect":
+        this.#past.clear();
         this.#inspector.port = message.port;
+        break;
+      case "sketch":
+        this.#past.add(message.sketch);
         break;
       case "busy":
         this.#setState("busy");
         this.#fault.showWarning(message.lines);
-        if (message.waits) this.editor.showWaits(message.waits);
+        if (message.waits && this.#isLive) this.editor.showWaits(message.waits);
         break;
       case "fault":
         this.#fault.showError(message.fault);
@@ -170,6 +190,7 @@ export class Player {
   #setState(state: State): void {
     element<HTMLButtonElement>("#stop").disabled = !this.#run;
     if (this.#status.dataset.state === state) return;
+    this.#inspector.busy = state === "busy";
     this.#status.dataset.state = state;
     this.#status.textContent = STATUS[state];
   }

@@ -14,6 +14,7 @@ import {
   tellPage,
   type Waits,
 } from "./protocol.ts";
+import { makeSketch } from "./sketch.ts";
 import { Watchdog, type Watched } from "./watchdog.ts";
 
 /** What differs between the languages. */
@@ -51,6 +52,7 @@ let hasEnded = false;
 let hasFault = false;
 let refreshedAt = 0;
 let idleTicks = 0;
+let sketchedFrame = 0;
 
 /** Says that all is loaded, and that the program's own code is about to run. */
 export function begin(): void {
@@ -60,8 +62,12 @@ export function begin(): void {
 /** Feeds the page's inspector from this runner, in place of any earlier one. */
 export function inspect(source: Inspected, share = shareWithOwnRecorder): void {
   const { port1, port2 } = new MessageChannel();
+  // Letting a runner go takes back the visitor's pause and speed, which the next one should have.
+  const { paused, speed } = clock;
   stopSharing?.();
+  Object.assign(clock, { paused, speed });
   inspected = source;
+  sketchedFrame = 0;
   tellPage({ type: "inspect", port: port2 }, [port2]);
   stopSharing = share(source, port1, { transport: clock });
 }
@@ -115,16 +121,26 @@ function takePicture({ pixelWidth }: Tick): ImageBitmap {
   return painter.end();
 }
 
+/** Sends the page each new frame's shapes, for when the visitor looks back. */
+function sendSketch(): void {
+  const frame = program.updates();
+  if (frame <= sketchedFrame) return;
+  sketchedFrame = frame;
+  const sketch = makeSketch(frame, (paint) => program.draw(paint));
+  tellPage({ type: "sketch", sketch }, [sketch.numbers.buffer]);
+}
+
 /** Runs the frames that are due. Returns whether there were any. */
 async function runFrames(tick: Tick): Promise<boolean> {
   let ranFrame = false;
   for (const milliseconds of clock.takeFrames(tick.time, tick.frameRate)) {
     // As between a display's frames, the promises that one has settled go on before the next.
     if (ranFrame) await new Promise((resolve) => setTimeout(resolve));
-    if (hasEnded) break;
+    if (hasEnded || (ranFrame && clock.paused)) break;
     if (clock.runFrame(milliseconds) && !hasEnded) {
       ranFrame = true;
       program.afterFrame?.();
+      sendSketch();
     }
     controls.endFrame();
   }

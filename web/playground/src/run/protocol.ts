@@ -1,6 +1,7 @@
 // What the page and a run's worker say to each other. The page sends a tick on each animation
 // frame, but only once the last has been answered, so a slow program never builds up a backlog.
 import type { Diagnostic } from "../diagnostic.ts";
+import type { Sketch } from "./sketch.ts";
 
 /** The stage's size, in the units that programs draw in. */
 export const WIDTH = 640;
@@ -52,6 +53,7 @@ export type FromWorker =
   | { type: "frame"; activity: Activity; picture?: ImageBitmap; waits?: Waits; hint?: string }
   | { type: "output"; lines: OutputLine[]; dropped: number }
   | { type: "inspect"; port: MessagePort }
+  | { type: "sketch"; sketch: Sketch }
   | { type: "busy"; lines: OutputLine[]; waits?: Waits }
   | { type: "fault"; fault: OutputLine }
   | { type: "rejected"; diagnostics: Diagnostic[] }
