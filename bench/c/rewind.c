@@ -1,12 +1,13 @@
 // What a checkpoint costs. `node bench/rewind.mjs` builds and runs it. Each entity has a scope, and
 // a body that sleeps, tweens and races, each for a random time. In every frame the game is saved,
 // restored and updated, and a block of the checkpoint's size is copied. The medians are printed.
+#include "timing.h"
+
 #include <framewise/framewise.h>
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { WARMING_FRAMES = 600, FRAMES = 201 };
 typedef enum timed { SAVE, RESTORE, COPY, TIMED } timed;
@@ -42,17 +43,6 @@ static void *count_and_allocate(void *user, size_t size) {
 static void give_back(void *user, void *block, size_t size) {
     (void)user, (void)size;
     free(block);
-}
-
-static double microseconds(void) {
-    struct timespec now;
-    timespec_get(&now, TIME_UTC);
-    return (double)(now.tv_sec % 100000) * 1e6 + (double)now.tv_nsec / 1e3;
-}
-
-static int compare(const void *a, const void *b) {
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
 }
 
 static fw_runner *make_game(int count) {
@@ -103,10 +93,7 @@ static void measure(int count) {
     }
 
     double median[TIMED];
-    for (timed each = SAVE; each < TIMED; each++) {
-        qsort(times[each], FRAMES, sizeof(double), compare);
-        median[each] = times[each][FRAMES / 2];
-    }
+    for (timed each = SAVE; each < TIMED; each++) median[each] = median_of(times[each], FRAMES);
     printf("| %d | %.2f | %.0f | %.0f (%.2f×) | %.0f (%.2f×) | %zu |\n", count,
            (double)largest / 1e6, median[COPY], median[SAVE], median[SAVE] / median[COPY],
            median[RESTORE], median[RESTORE] / median[COPY], allocated);

@@ -1,0 +1,25 @@
+/// What the benchmarks that are programs of their own share.
+#ifndef BENCH_TIMING_H
+#define BENCH_TIMING_H
+
+#include <stdlib.h>
+#include <time.h>
+
+static inline double microseconds(void) {
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    return (double)(now.tv_sec % 100000) * 1e6 + (double)now.tv_nsec / 1e3;
+}
+
+static inline int compare_times(const void *a, const void *b) {
+    double first = *(const double *)a, second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+/// It sorts them.
+static inline double median_of(double *times, size_t count) {
+    qsort(times, count, sizeof *times, compare_times);
+    return times[count / 2];
+}
+
+#endif
