@@ -20,18 +20,20 @@
 #define USUALLY(condition) FW_EXPECT_(condition, 1)
 #define RARELY(condition) FW_EXPECT_(condition, 0)
 
+#ifdef __wasm__
+enum { CAN_PREFETCH = 0 };
+#else
+enum { CAN_PREFETCH = 1 };
+#endif
+
 /// Starts to fetch the cache lines from `first` to `last`, counted from that of `address`. Any
 /// address will do, NULL included.
 // Unless it is inlined early, gcc takes a function that only prefetches for one with no effect.
 static ALWAYS_INLINE void fetch_lines(const void *address, int first, int last) {
-#ifdef __wasm__ // It has no such instruction, and the loop would be left behind.
-    (void)address, (void)first, (void)last;
-#else
     enum { CACHE_LINE = 64 };
-    for (intptr_t line = first; line <= last; line++) {
+    for (intptr_t line = first; CAN_PREFETCH && line <= last; line++) {
         FW_PREFETCH_((char *)((uintptr_t)address + (uintptr_t)(line * CACHE_LINE)));
     }
-#endif
 }
 
 #endif

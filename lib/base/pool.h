@@ -38,6 +38,11 @@ static inline size_t pool_class(size_t size) {
     return pool_round(size) / POOL_ALIGNMENT;
 }
 
+/// Whether blocks of that size are pooled, in steps of 16.
+static inline bool pool_is_fine(const pool *self, size_t size) {
+    return size <= self->limit && size <= POOL_FINE_LIMIT;
+}
+
 void *fw__pool_take_new(pool *self, size_t size);
 void fw__pool_give_back_large(pool *self, void *block, size_t size);
 void fw__pool_destroy(pool *self);

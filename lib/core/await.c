@@ -58,35 +58,24 @@ static const fw_wait_type outcome_wait_type = {
     .describe = describe_outcome_wait, .finish = receive, .dispose = give_up_claim};
 
 static ALWAYS_INLINE outcome_wait *begin(watch_role role, const destination *to) {
-    outcome_wait *wait = begin_wait(here()->coro, &outcome_wait_type, sizeof *wait);
+    outcome_wait *wait = open_wait(&outcome_wait_type, sizeof *wait);
     if (!wait) return NULL;
+    wait->watch.coro = NULL;
     wait->watch.ended = wake_receiver;
     wait->watch.user = wait;
     wait->watch.watcher = here()->coro->handle;
     wait->watch.role = role;
-    wait->to = *to;
+    // Field by field, since a wide load would stall on the caller's narrow stores.
+    wait->to = (destination){to->out, to->size, to->error, to->passes_on};
     wait_of(wait)->passes_on = to->passes_on;
     return wait;
-}
-
-/// A child that cannot be started has failed, as far as its awaiter can tell.
-static fw_step fail_to_start(const destination *to, const fw_error *error) {
-    if (to->passes_on) return fw_step_fail_with(error);
-    if (to->error) *to->error = *error;
-    return fw_step_ready(FW_FAILED);
 }
 
 static ALWAYS_INLINE fw_step await(const fw_task *task, const destination *to, const char *call) {
     if (!task_is_sound(task, call)) return FW_STEP_REFUSED;
     if (!task_result_fits(task, to->out, to->size, call)) return FW_STEP_REFUSED;
     outcome_wait *wait = begin(WATCH_AWAITER, to);
-    if (!wait) return FW_STEP_FAILED;
-    fw_error error;
-    fw_coroutine *child = fw__admit_awaited(task, &error);
-    if (!child) return fail_to_start(to, &error);
-    watch_attach(&wait->watch, child);
-    fw__launch_awaited(child);
-    return FW_STEP_WAITING;
+    return wait ? fw__start_awaited(task, wait) : FW_STEP_FAILED;
 }
 
 static fw_step begin_watching(fw_coroutine *other, watch_role role, const destination *to) {
@@ -130,19 +119,20 @@ static fw_status await_in_body(const fw_task *task, void *out, size_t size, fw_e
                                bool passes_on, const char *call) {
     if (!may_wait(call)) return FW_MISUSE;
     fw_step step = await(task, &(destination){out, size, error, passes_on}, call);
-    return USUALLY(step == FW_STEP_WAITING) ? fw__suspend_for_child() : fw_suspend(step);
+    fw_suspend_for_child_(step);
+    return step == FW_STEP_REFUSED ? FW_MISUSE : here()->wait_status;
 }
 
 void fw_await(fw_task task) {
     await_in_body(&task, FW_DISCARD, NULL, true, __func__);
 }
 
-void *fw_await_into_(fw_task task, void *out, size_t size, int kind) {
-    if (RARELY(task.result_kind_ != kind) && !fw_result_is_of_kind_(&task, kind, "FW_AWAIT")) {
-        return out;
-    }
-    await_in_body(&task, out, size, NULL, true, "FW_AWAIT");
-    return out;
+fw_step fw_begin_await_(const fw_task *task, void *out, size_t size, int kind) {
+    const char *call = "FW_AWAIT";
+    bool is_of_kind =
+        USUALLY(task->result_kind_ == kind) || fw_result_is_of_kind_(task, kind, call);
+    if (!is_of_kind || !may_wait(call)) return FW_STEP_REFUSED;
+    return await(task, &(destination){out, size, NULL, true}, call);
 }
 
 fw_status fw_try_await(fw_task task, void *out, size_t size, fw_error *error) {
@@ -179,6 +169,13 @@ fw_step fw_step_try_await(fw_task task, void *out, size_t size, fw_error *error)
 
 fw_step fw_step_try_await_from(const fw_task *task, fw_error *error) {
     return await_in_step(task, FW_DISCARD, error, false, "fw_step_try_await");
+}
+
+fw_step fw_step_await_cpp(fw_step (*step)(void *state), const void *state, const char *name,
+                          fw_error *error) {
+    if (!may_step("fw_step_try_await")) return FW_STEP_REFUSED;
+    outcome_wait *wait = begin(WATCH_AWAITER, &(destination){.error = error});
+    return wait ? fw__start_awaited_cpp(step, state, name, wait) : FW_STEP_FAILED;
 }
 
 fw_step fw_step_join(fw_handle handle, void *out, size_t size, fw_error *error) {

@@ -120,6 +120,11 @@ bool fw_defer_teardown(void (*function)(void *argument), void *argument) {
     return true;
 }
 
+void fw_cancel_teardown(void) {
+    fw_coroutine *coro = here()->coro;
+    if (coro->own.newest_cleanup && coro->own.newest_cleanup->is_teardown) pop_cleanup(coro);
+}
+
 bool fw_waive_ending(void) {
     fw_coroutine *coro = here()->coro;
     if (!may_step(__func__)) return false;

@@ -12,10 +12,6 @@
 
 #include <stdio.h>
 
-static bool has_claims(const fw_coroutine *coro) {
-    return coro->kept || coro->own.first_watch;
-}
-
 /// The coroutine must be pinned.
 static void report_unless_handled(fw_coroutine *coro) {
     if (!coro->own.error || coro->handled) return;
@@ -159,15 +155,26 @@ bool fw_step_end_children(fw_status status, const void *result) {
     coro->hands_over = coro->ends_after_step = true;
     pin(coro);
     begin_ending(coro, status);
-    while (coro->own.newest_child) fw__dismiss(coro->own.newest_child);
+    for (fw_coroutine *next = coro; coro->own.newest_child;) next = advance_ending(next);
     unpin(coro);
     return true;
 }
 
-void fw__end_after_step(fw_coroutine *coro) {
+void fw__finish_after_turn(fw_coroutine *coro) {
     pin(coro);
-    finish_ending(coro);
+    if (coro->ends_after_step) finish_ending(coro);
     unpin(coro);
+}
+
+void fw__end_for_claims(fw_runner *runner, fw_coroutine *coro) {
+    fw__stop_counting(coro, FW_OK);
+    coro->phase = PHASE_ENDED;
+    if (!coro->kept) coro_unlink(coro);
+    pin(coro);
+    fw__notify_watches(coro);
+    coro->pins--;
+    coro_release_stack(runner->stacks, coro);
+    if (RARELY(!has_claims(coro))) fw__reclaim(coro);
 }
 
 void fw__drop_outcome(fw_coroutine *coro) {

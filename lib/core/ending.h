@@ -16,8 +16,12 @@ void fw__end(fw_coroutine *coro, fw_status status);
 /// the run queue. It must be pinned, and `fw__dismiss` does the rest.
 void fw__stop_counting(fw_coroutine *coro, fw_status status);
 
-/// Does the rest of ending a coroutine whose step has called `fw_step_end_children`, and is over.
-void fw__end_after_step(fw_coroutine *coro);
+/// Does what is left to do for a coroutine that began to end while it was `executing`.
+void fw__finish_after_turn(fw_coroutine *coro);
+
+static inline bool has_claims(const fw_coroutine *coro) {
+    return coro->kept || coro->own.first_watch;
+}
 
 /// Whether the coroutine has anything to release as it ends, other than its watches.
 static inline bool has_belongings(const fw_coroutine *coro) {
@@ -30,15 +34,22 @@ static inline bool has_belongings(const fw_coroutine *coro) {
     return any != 0;
 }
 
-/// Whether telling its watches is all that ending this live coroutine would have to do.
-static inline bool only_watches_mind_the_end(const fw_runner *runner, const fw_coroutine *coro) {
-    return !(has_belongings(coro) || coro->wait || coro->kept || coro->ends_in_full || coro->pins ||
-             runner->lifetime_hooks);
+/// Whether giving back the coroutine's memory would call nothing, and could be done now.
+static inline bool is_bare(const fw_coroutine *coro) {
+    return !(has_belongings(coro) || coro->wait || coro->ends_in_full || coro->pins);
+}
+
+/// Whether nobody but its watches need hear of the end of this live coroutine.
+static inline bool only_claims_mind_the_end(const fw_runner *runner, const fw_coroutine *coro) {
+    return is_bare(coro) && !runner->lifetime_hooks;
 }
 
 static inline bool ends_quietly(const fw_runner *runner, const fw_coroutine *coro) {
-    return !coro->own.first_watch && only_watches_mind_the_end(runner, coro);
+    return !has_claims(coro) && only_claims_mind_the_end(runner, coro);
 }
+
+/// The short way for the scheduler to end a coroutine that has returned, if only claims mind that.
+void fw__end_for_claims(fw_runner *runner, fw_coroutine *coro);
 
 /// Gives back the stack, if there is one. Nothing may be running on it.
 static inline void coro_release_stack(stack_pool *stacks, fw_coroutine *coro) {
@@ -49,13 +60,18 @@ static inline void coro_release_stack(stack_pool *stacks, fw_coroutine *coro) {
     own->stack = NULL;
 }
 
-/// The short way to end and destroy a coroutine that `ends_quietly`, as it returns.
-static ALWAYS_INLINE void end_quietly(fw_runner *runner, fw_coroutine *coro) {
-    runner->running--;
+/// Gives back all of a coroutine that `is_bare`, and whose claims no longer need it.
+static ALWAYS_INLINE void free_bare(fw_runner *runner, fw_coroutine *coro) {
     coro_unlink(coro);
     slots_free(&runner->slots, coro->handle);
     coro_release_stack(runner->stacks, coro);
     coro_free(runner, coro);
+}
+
+/// The short way to end and destroy a coroutine that `ends_quietly`, as it returns.
+static ALWAYS_INLINE void end_quietly(fw_runner *runner, fw_coroutine *coro) {
+    runner->running--;
+    free_bare(runner, coro);
 }
 
 /// Ends the coroutine if need be, drops its outcome, and unlinks it from its owner or group.

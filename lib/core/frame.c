@@ -28,7 +28,12 @@ void fw__coro_store_result(fw_coroutine *coro, const void *value, size_t size) {
 }
 
 void fw_store_result_(const void *value, size_t size) {
-    fw__coro_store_result(here()->coro, value, size);
+    fw_coroutine *coro = here()->coro;
+    if (USUALLY(coro->type == &fw_default_frame && !coro->has_ledger && is_alive(coro))) {
+        copy_result(coro_state(coro), value, size);
+    } else {
+        fw__coro_store_result(coro, value, size);
+    }
 }
 
 fw_frame *fw_frame_of(fw_handle handle) {

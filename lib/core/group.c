@@ -35,6 +35,14 @@ void *fw_group_scope(const fw_group *group) {
     return group->scope;
 }
 
+void *fw_group_current_scope(void) {
+    return current_group(here()->active)->scope;
+}
+
+void fw_group_set_root_scope(fw_runner *runner, void *scope) {
+    runner->root.scope = scope;
+}
+
 bool fw__group_is_stopping(const fw_group *group) {
     while (group && group->stops == 0) group = group->parent;
     return group != NULL;

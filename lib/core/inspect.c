@@ -45,7 +45,7 @@ static fw_slot_state state_of(const fw_runner *runner, const fw_coroutine *coro)
     if (coro->phase >= PHASE_ENDED) return FW_SLOT_KEPT;
     if (fw_handle_index(coro->handle) >= runner->slots.inserted) return FW_SLOT_STAGED;
     if (coro->executing || !is_alive(coro)) return FW_SLOT_RUNNING;
-    if (is_paused(coro)) return FW_SLOT_PAUSED;
+    if (is_paused(coro_runner(coro), coro)) return FW_SLOT_PAUSED;
     return is_ready(coro) ? FW_SLOT_READY : FW_SLOT_WAITING;
 }
 

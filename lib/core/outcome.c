@@ -260,23 +260,34 @@ fw_status fw_watch_begin(fw_handle handle, void (*ended)(void *user, fw_status s
     return FW_OK;
 }
 
-void fw_watch_mute(fw_watch *watch) {
-    watch->ended = NULL;
-}
-
 fw_status fw_watch_status(const fw_watch *watch) {
     return is_collectable(watch->coro) ? (fw_status)watch->coro->status : FW_PENDING;
 }
 
-fw_status fw_watch_hand_over(fw_watch *watch, void *out, size_t size, fw_error *error) {
-    fw_coroutine *coro = watch->coro;
-    if (!caller_is(SITE_CALLBACK) || !here()->coro->executing || !here()->coro->wait) {
-        fw__misplaced(__func__, "it is for the `finish` callback of a wait");
-        return FW_MISUSE;
-    }
-    if (!fw__coro_result_fits(coro, out, size, __func__)) return FW_MISUSE;
-    if (!is_collectable(coro)) return FW_PENDING;
-    return fw__collect(coro, out, size, error, &coro_runner(coro)->handover);
+fw_status fw_watch_listen(fw_watch *watch, void (*ended)(void *user, fw_status status),
+                          void *user) {
+    watch->ended = ended;
+    watch->user = user;
+    return fw_watch_status(watch);
+}
+
+/// Whether the caller's watch is all that keeps a result, and copying is all that it needs.
+static inline bool is_plain_result(const fw_coroutine *coro, const fw_watch *watch) {
+    return coro->status == FW_OK && coro->phase == PHASE_ENDED && is_bare(coro) &&
+           !coro->executing && !coro->receipts && !coro->type->get && !here()->coro->is_form &&
+           watch->node.next == &watch->node;
+}
+
+fw_status fw_watch_hand_over(fw_watch **watch, void *out, size_t size, fw_error *error) {
+    fw_coroutine *coro = (*watch)->coro;
+    fw_runner *runner = here()->runner;
+    if (!is_plain_result(coro, *watch))
+        return fw__collect(coro, out, size, error, &runner->handover);
+    if (out) copy_result(out, coro_result(coro), size);
+    pool_give_back(&runner->pool, *watch, sizeof **watch);
+    *watch = NULL;
+    free_bare(runner, coro);
+    return FW_OK;
 }
 
 void fw_watch_end(fw_watch *watch) {

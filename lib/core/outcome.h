@@ -35,7 +35,7 @@ fw_status fw__collect(fw_coroutine *coro, void *out, size_t size, fw_error *erro
                       handover *pending);
 
 static inline bool handover_is_empty(const handover *pending) {
-    return !pending->receipts && !pending->failed;
+    return !((uintptr_t)pending->receipts | (uintptr_t)pending->failed);
 }
 
 /// Empties a handover. `receiver` is about to resume with `status`, unless it has been stopped. It
@@ -65,8 +65,7 @@ static ALWAYS_INLINE fw_coroutine *sole_receiver(const fw_runner *runner,
     const fw_watch *watch = coro->own.first_watch;
     if (!watch || watch->role != WATCH_AWAITER || watch->node.next != &watch->node) return NULL;
     fw_coroutine *awaiter = coro->owner;
-    bool is_plain =
-        only_watches_mind_the_end(runner, coro) && !coro->type->get && !awaiter->is_form;
+    bool is_plain = only_claims_mind_the_end(runner, coro) && !coro->type->get && !awaiter->is_form;
     return is_plain ? awaiter : NULL;
 }
 
@@ -74,7 +73,7 @@ static ALWAYS_INLINE fw_coroutine *sole_receiver(const fw_runner *runner,
 static ALWAYS_INLINE void return_quietly(fw_runner *runner, fw_coroutine *coro) {
     const outcome_wait *wait = (const outcome_wait *)coro->own.first_watch;
     if (wait->to.out) copy_result(wait->to.out, coro_result(coro), wait->to.size);
-    drop_wait(runner, wait_of(wait));
+    drop_wait(runner, wait_of(wait), sizeof *wait);
     end_quietly(runner, coro);
 }
 

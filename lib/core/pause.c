@@ -36,7 +36,7 @@ static void clear_bench(fw_runner *runner, list_node *bench) {
     while (!list_is_empty(bench)) {
         fw_coroutine *coro = pop_coro(bench);
         bool was_woken = coro->place == PLACE_BENCHED_WOKEN;
-        if (is_paused(coro)) {
+        if (is_paused(coro_runner(coro), coro)) {
             fw__bench(coro, was_woken);
             continue;
         }
@@ -104,5 +104,5 @@ bool fw_resume(fw_handle handle) {
 bool fw_is_paused(fw_handle handle) {
     const fw_runner *runner = require_runner(__func__);
     const fw_coroutine *coro = runner ? find_alive(runner, handle) : NULL;
-    return coro && is_paused(coro);
+    return coro && is_paused(coro_runner(coro), coro);
 }

@@ -9,9 +9,8 @@
 /// The nearest paused group, from this one outwards, or NULL.
 fw_group *fw__paused_by(fw_group *group);
 
-static inline bool is_paused(const fw_coroutine *coro) {
-    if (coro->under_pause) return true;
-    return coro_runner(coro)->paused_groups > 0 && fw__paused_by(coro->group);
+static inline bool is_paused(const fw_runner *runner, const fw_coroutine *coro) {
+    return coro->under_pause || (RARELY(runner->paused_groups > 0) && fw__paused_by(coro->group));
 }
 
 /// Tells the coroutine's wait, if it measures time, whether `fw_pause` holds the coroutine.

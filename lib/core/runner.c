@@ -184,16 +184,35 @@ bool fw_runner_is_destroyed(const fw_runner *runner) {
 
 // Memory for C++ and JavaScript coroutines
 
-void *fw_runner_take_block(fw_runner *runner, size_t size) {
+// Each of these two leaves all that needs a call to a twin, and so has no registers to save.
+
+static ALWAYS_INLINE void *take_block(fw_runner *runner, size_t size) {
     void *block = pool_take(&runner->pool, size);
     runner->blocks_out += block != NULL;
     return block;
 }
 
-void fw_runner_give_block_back(fw_runner *runner, void *block, size_t size) {
+static OUT_OF_LINE void *take_any_block(fw_runner *runner, size_t size) {
+    return take_block(runner, size);
+}
+
+void *fw_runner_take_block(fw_runner *runner, size_t size) {
+    bool is_at_hand = pool_is_fine(&runner->pool, size) && runner->pool.free[pool_class(size)];
+    return USUALLY(is_at_hand) ? take_block(runner, size) : take_any_block(runner, size);
+}
+
+static OUT_OF_LINE void give_any_block_back(fw_runner *runner, void *block, size_t size) {
     pool_give_back(&runner->pool, block, size);
-    runner->blocks_out--;
     free_if_unused(runner);
+}
+
+void fw_runner_give_block_back(fw_runner *runner, void *block, size_t size) {
+    runner->blocks_out--;
+    if (USUALLY(pool_is_fine(&runner->pool, size) && !runner->destroyed)) {
+        pool_give_back(&runner->pool, block, size);
+    } else {
+        give_any_block_back(runner, block, size);
+    }
 }
 
 // What the other layers ask of any runner about rewinding. The rest of that is in lib/rewind.

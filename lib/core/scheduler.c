@@ -21,6 +21,10 @@ static inline bool needs_only_a_test(const fw_coroutine *coro) {
     return coro->wait && coro->wait->test && !coro->under_pause;
 }
 
+static inline bool is_asleep(const fw_coroutine *coro) {
+    return coro->wait && !coro->wait->type->polled;
+}
+
 /// Notes the count of wakes that a woken coroutine passes on to those that it starts.
 static inline void note_inheritance(fw_runner *runner, const fw_coroutine *coro) {
     runner->chain = coro->wakes;
@@ -46,15 +50,11 @@ static void begin_callback(fw_runner *runner, fw_coroutine *coro) {
 }
 
 /// Marks the coroutine's code as no longer running. Returns whether the coroutine is still alive.
-static bool stop_executing(fw_coroutine *coro) {
+static inline bool stop_executing(fw_coroutine *coro) {
     coro->executing = false;
     site_turn_away();
-    if (is_alive(coro)) return true;
-    if (coro->ends_after_step) {
-        fw__end_after_step(coro);
-    } else if (coro->phase >= PHASE_ENDED) {
-        fw__reclaim(coro);
-    }
+    if (USUALLY(is_alive(coro))) return true;
+    fw__finish_after_turn(coro);
     return false;
 }
 
@@ -95,33 +95,31 @@ static ALWAYS_INLINE fw_coroutine *awaiter_to_return_to(const fw_runner *runner,
     return is_next ? awaiter : NULL;
 }
 
-/// Ends a coroutine that has returned, if a short way applies. Returns whether it did.
-static bool return_the_short_way(fw_runner *runner, fw_coroutine *coro) {
-    if (ends_quietly(runner, coro)) {
-        end_quietly(runner, coro);
-        return true;
-    }
-    fw_coroutine *awaiter = awaiter_to_return_to(runner, coro);
-    if (!awaiter) return false;
-    return_quietly(runner, coro);
-    awaiter->wakes++;
-    queue_urgent(&runner->queue, awaiter);
-    return true;
-}
-
-static void end_in_own_turn(fw_coroutine *coro, fw_status status) {
-    if (status == FW_OK && return_the_short_way(coro_runner(coro), coro)) return;
-    if (status == FW_FAILED && !coro->own.error) {
+static OUT_OF_LINE void end_by_failing(fw_coroutine *coro) {
+    if (!coro->own.error) {
         fw_error error;
         fw__error_make(&error, 0, "failed without saying why");
         fw__error_record(coro, &error);
     }
     coro->hands_over = true;
+    fw__end(coro, FW_FAILED);
+}
+
+static void end_by_returning(fw_runner *runner, fw_coroutine *coro) {
+    bool is_short = only_claims_mind_the_end(runner, coro);
+    if (is_short && !has_claims(coro)) {
+        end_quietly(runner, coro);
+        return;
+    }
+    coro->hands_over = true;
     // After a return the body's locals are dead, and no cleanup may be given one.
-    fw_runner *runner = coro_runner(coro);
     const stack *outer = runner->returned_stack;
-    if (status == FW_OK && !coro->stackless) runner->returned_stack = coro_fiber(coro)->stack;
-    fw__end(coro, status);
+    if (!coro->stackless) runner->returned_stack = coro_fiber(coro)->stack;
+    if (is_short) {
+        fw__end_for_claims(runner, coro);
+    } else {
+        fw__end(coro, FW_OK);
+    }
     runner->returned_stack = outer;
 }
 
@@ -141,20 +139,40 @@ static fw_step reconcile(fw_coroutine *coro, fw_step step) {
     return FW_STEP_YIELD;
 }
 
-/// Does what the coroutine asked for as it stopped running.
-static void follow(fw_runner *runner, fw_coroutine *coro, fw_step step) {
+static OUT_OF_LINE void follow_in_full(fw_runner *runner, fw_coroutine *coro, fw_step step) {
     step = reconcile(coro, step);
     if (RARELY(coro->unguarded)) fw__stack_check(coro_fiber(coro)->stack, coro->name);
     if (RARELY(runner->turn_hooks > 0)) announce(runner, EVENT_SUSPENDED, coro->handle);
     if (!stop_executing(coro)) return;
     switch (step) {
-    case FW_STEP_DONE: end_in_own_turn(coro, FW_OK); break;
-    case FW_STEP_FAILED: end_in_own_turn(coro, FW_FAILED); break;
-    case FW_STEP_STOPPED: end_in_own_turn(coro, FW_STOPPED); break;
+    case FW_STEP_DONE: end_by_returning(runner, coro); break;
+    case FW_STEP_FAILED: end_by_failing(coro); break;
+    case FW_STEP_STOPPED:
+        coro->hands_over = true;
+        fw__end(coro, FW_STOPPED);
+        break;
     default:
         if (RARELY(coro->under_pause)) tell_wait_of_pause(coro);
         if (!coro->wait || coro->wait->type->polled) queue_for_next_update(&runner->queue, coro);
     }
+}
+
+/// Does what the coroutine asked for as it stopped running.
+static ALWAYS_INLINE void follow(fw_runner *runner, fw_coroutine *coro, fw_step step) {
+    if (USUALLY(is_alive(coro) && !coro->under_pause && !coro->unguarded) &&
+        USUALLY(!runner->needs_full_turns)) {
+        if (step == FW_STEP_YIELD && !coro->wait) {
+            end_turn_by_yielding(&runner->queue, coro);
+            return;
+        }
+        if (step == FW_STEP_DONE || (step == FW_STEP_WAITING && is_asleep(coro))) {
+            coro->executing = false;
+            site_turn_away();
+            if (step == FW_STEP_DONE) end_by_returning(runner, coro);
+            return;
+        }
+    }
+    follow_in_full(runner, coro, step);
 }
 
 // Running a step or a body
@@ -162,15 +180,10 @@ static void follow(fw_runner *runner, fw_coroutine *coro, fw_step step) {
 /// How many turns ahead to prefetch. The struct is fetched first, as it says where the stack is.
 enum { STACK_LOOKAHEAD = 8, CORO_LOOKAHEAD = 16 };
 
-/// A step whose locals lie elsewhere, as a C++ coroutine's do, has their address first in its
-/// state. Prefetching any other value there does no harm.
 static ALWAYS_INLINE void fetch_for_steps(fw_coroutine *const *due) {
     fetch_lines(&due[CORO_LOOKAHEAD]->phase, 0, 1);
     const fw_coroutine *sooner = due[STACK_LOOKAHEAD];
-    if (!sooner->may_point_outside) return;
-    const void *locals;
-    memcpy(&locals, sooner->storage, sizeof locals);
-    fetch_lines(locals, 0, 1);
+    if (sooner->may_point_outside) fetch_lines(step_locals(sooner), 0, 1);
 }
 
 /// Steps again for as long as the coroutine's waits are over at once.
@@ -191,11 +204,12 @@ static inline void begin_turn_by_cut(fw_runner *runner, fw_coroutine *next) {
 /// Closes the turn of a step that awaits or returns, if its child or its awaiter is a step that can
 /// be cut to. Returns that one, or else NULL.
 static inline fw_coroutine *leave_step_by_cut(fw_runner *runner, fw_coroutine *coro, fw_step step) {
-    if (step == FW_STEP_WAITING && coro->wait && !coro->wait->type->polled) {
-        const fw_coroutine *child = child_to_cut_to(runner, coro);
+    if (step == FW_STEP_WAITING && is_asleep(coro)) {
+        fw_coroutine *child = child_to_cut_to(runner, coro);
         if (!child || !child->stackless) return NULL;
         coro->executing = false;
-        return pop_coro(&runner->queue.urgent);
+        list_remove(&child->node);
+        return child;
     }
     if (step != FW_STEP_DONE || !is_alive(coro)) return NULL;
     fw_coroutine *awaiter = awaiter_to_return_to(runner, coro);
@@ -241,7 +255,9 @@ static inline fw_step run_steps(fw_runner *runner, fw_coroutine *coro) {
         step = coro->step(coro->storage);
     }
     queue->cursor = cursor;
-    return step == FW_STEP_YIELD ? step : cut_between_steps(runner, coro, step);
+    bool may_cut = step == FW_STEP_READY || !list_is_empty(&queue->urgent) ||
+                   (step == FW_STEP_DONE && !coro->kept);
+    return may_cut ? cut_between_steps(runner, coro, step) : step;
 }
 
 /// Runs a coroutine that has no wait left to finish. It is inlined because the first return after a
@@ -257,13 +273,7 @@ static ALWAYS_INLINE void resume(fw_runner *runner, fw_coroutine *coro, fw_statu
         step = site_switch_to_body(coro);
     }
     // Coroutines hand off to one another, so it may be a later one that has come back.
-    coro = here()->coro;
-    if (step == FW_STEP_YIELD && is_alive(coro) && needs_only_a_turn(coro) &&
-        !runner->needs_full_turns) {
-        end_turn_by_yielding(&runner->queue, coro);
-    } else {
-        follow(runner, coro, step);
-    }
+    follow(runner, here()->coro, step);
 }
 
 // A full turn
@@ -272,10 +282,11 @@ static ALWAYS_INLINE void resume(fw_runner *runner, fw_coroutine *coro, fw_statu
 /// the coroutine is still alive after that.
 static OUT_OF_LINE bool prepare_turn(fw_runner *runner, fw_coroutine *coro, fw_status wait_status) {
     coro->executing = true;
+    site_turn_away();
     if (runner->turn_hooks > 0) announce(runner, EVENT_RESUMED, coro->handle);
     fw__complete_handover(runner, &runner->handover, coro, wait_status);
     if (is_alive(coro)) return true;
-    follow(runner, coro, FW_STEP_STOPPED);
+    follow_in_full(runner, coro, FW_STEP_STOPPED);
     return false;
 }
 
@@ -323,36 +334,53 @@ static OUT_OF_LINE void hold_outcome(fw_runner *runner, wait_record *wait, fw_st
     fw__bench(coro, true);
 }
 
+/// Ends the callbacks of a coroutine's wait without resuming it. Returns whether it is alive.
+static inline bool leave_unresumed(fw_runner *runner, fw_coroutine *coro, fw_status status) {
+    if (RARELY(!handover_is_empty(&runner->handover))) {
+        fw__complete_handover(runner, &runner->handover, coro, status);
+    }
+    return stop_executing(coro);
+}
+
+/// The rest of `finish_wait`, if the wait has not succeeded, or has paused or stopped its waiter.
+static OUT_OF_LINE fw_status settle_wait(fw_runner *runner, wait_record *wait, fw_status status) {
+    fw_coroutine *coro = wait->coro;
+    if (status == FW_TIMEOUT || status == FW_STOPPED || status == FW_CLOSED) {
+        coro->is_answer = coro->is_form;
+    }
+    bool passes_on = wait->passes_on && status == FW_FAILED;
+    bool goes_on = is_alive(coro) && !passes_on;
+    if (goes_on && is_paused(runner, coro) && !wait->keeps_turn) {
+        hold_outcome(runner, wait, status);
+        stop_executing(coro);
+        return FW_PENDING;
+    }
+    pool_give_back(&runner->pool, wait, wait->size);
+    if (goes_on) return status;
+    if (leave_unresumed(runner, coro, status)) end_by_failing(coro);
+    return FW_PENDING;
+}
+
 /// Asks the coroutine's wait whether it is over, unless it has failed its test. Gives the status to
-/// resume the coroutine with, or FW_PENDING if it is not to be resumed.
-static fw_status finish_wait(fw_runner *runner, fw_coroutine *coro, bool has_passed) {
+/// resume the coroutine with, and leaves it `executing`; or FW_PENDING if it is not to be resumed.
+static ALWAYS_INLINE fw_status finish_wait(fw_runner *runner, fw_coroutine *coro, bool has_passed) {
     const fw_wait_type *type = coro->wait->type;
     begin_callback(runner, coro);
     fw_status status = has_passed ? FW_OK : FW_PENDING;
     if (has_passed && type->finish) status = type->finish(coro->wait->state);
-    if (RARELY(status == FW_TIMEOUT || status == FW_STOPPED || status == FW_CLOSED)) {
-        coro->is_answer = coro->is_form;
-    }
-    bool passes_on = coro->wait->passes_on && status == FW_FAILED;
-    if (status != FW_PENDING) {
-        begin_callback(runner, coro);
-        wait_record *wait = dispose_in_callback(runner, coro);
-        if (RARELY(is_paused(coro)) && is_alive(coro) && !passes_on && !wait->keeps_turn) {
-            hold_outcome(runner, wait, status);
-            stop_executing(coro);
-            return FW_PENDING;
+    if (status == FW_PENDING) {
+        if (leave_unresumed(runner, coro, status) && type->polled) {
+            queue_for_next_update(&runner->queue, coro);
         }
-        pool_give_back(&runner->pool, wait, wait->size);
+        return FW_PENDING;
     }
-    bool resumes = is_alive(coro) && status != FW_PENDING && !passes_on;
-    if (!resumes && RARELY(!handover_is_empty(&runner->handover))) {
-        fw__complete_handover(runner, &runner->handover, coro, status);
+    site_turn_to(runner, coro, SITE_CALLBACK);
+    wait_record *wait = dispose_in_callback(runner, coro);
+    if (RARELY(status != FW_OK) || RARELY(is_paused(runner, coro)) || RARELY(!is_alive(coro))) {
+        return settle_wait(runner, wait, status);
     }
-    if (!stop_executing(coro)) return FW_PENDING;
-
-    if (status == FW_PENDING && type->polled) queue_for_next_update(&runner->queue, coro);
-    if (passes_on) end_in_own_turn(coro, status);
-    return resumes ? status : FW_PENDING;
+    pool_give_back(&runner->pool, wait, wait->size);
+    return FW_OK;
 }
 
 static void bench(fw_runner *runner, fw_coroutine *coro, coro_place came_from) {
@@ -369,7 +397,7 @@ static void bench(fw_runner *runner, fw_coroutine *coro, coro_place came_from) {
 static ALWAYS_INLINE void visit(fw_runner *runner, fw_coroutine *coro) {
     coro_place came_from = (coro_place)coro->place;
     queue_note_taken(coro);
-    if (is_paused(coro)) {
+    if (RARELY(is_paused(runner, coro))) {
         bench(runner, coro, came_from);
         return;
     }
@@ -426,12 +454,14 @@ static ALWAYS_INLINE void visit_woken(fw_runner *runner, fw_coroutine *coro) {
         queue_sideline(runner->in_focus, coro);
         return;
     }
-    bool stands_in = coro->wait && coro->wait->stands_in;
-    if (RARELY(count_of_wakes(runner, coro) >= runner->max_wakes) && !stands_in) {
-        carry_over(runner, coro);
-        return;
+    uint32_t wakes = count_of_wakes(runner, coro);
+    if (!coro->wait || !coro->wait->stands_in) {
+        if (RARELY(wakes >= runner->max_wakes)) {
+            carry_over(runner, coro);
+            return;
+        }
+        coro->wakes += coro->wait != NULL;
     }
-    coro->wakes += coro->wait && !stands_in;
     note_inheritance(runner, coro);
     visit(runner, coro);
 }
@@ -508,7 +538,9 @@ static void look_up_stacks(const list_node *woken) {
     enum { MOST_PAGES = 512 };
     const list_node *node = woken->next;
     for (int count = 0; count < MOST_PAGES && node != woken; count++, node = node->next) {
-        FW_PREFETCH_(CONTAINER_OF(node, fw_coroutine, node)->suspended);
+        const fw_coroutine *coro = CONTAINER_OF(node, fw_coroutine, node);
+        if (coro->stackless) break;
+        FW_PREFETCH_(coro->suspended);
     }
 }
 
@@ -581,14 +613,18 @@ static inline void cut_to(fw_runner *runner, context *save, fw_coroutine *next) 
     context_switch(save, next->suspended);
 }
 
-fw_status fw__suspend_for_child(void) {
+// Nothing follows the switch, since each return after one is mispredicted.
+void fw_suspend_for_child_(fw_step step) {
     fw_coroutine *self = here()->coro;
     fw_runner *runner = here()->runner;
-    const fw_coroutine *child = child_to_cut_to(runner, self);
-    if (RARELY(!child || !may_cut_to(self, child))) return fw_suspend(FW_STEP_WAITING);
-    self->executing = false;
-    cut_to(runner, &self->suspended, pop_coro(&runner->queue.urgent));
-    return here()->wait_status;
+    fw_coroutine *child = step == FW_STEP_WAITING ? child_to_cut_to(runner, self) : NULL;
+    if (USUALLY(child && may_cut_to(self, child))) {
+        self->executing = false;
+        list_remove(&child->node);
+        cut_to(runner, &self->suspended, child);
+    } else if (step != FW_STEP_REFUSED) {
+        fw_suspend(step);
+    }
 }
 
 // The stack of a body that ends by a short way goes back to the pool, where nothing can take it

@@ -24,7 +24,4 @@ void fw__run_eagerly(fw_coroutine *coro);
 /// What every coroutine's stack begins with. It never returns.
 void fw__run_body(void);
 
-/// `fw_suspend` for a body that has just begun to await a child.
-fw_status fw__suspend_for_child(void);
-
 #endif

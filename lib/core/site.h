@@ -171,6 +171,11 @@ static inline bool caller_is(site_kind kind) {
     return fw__here.kind == kind && fw__here.active == fw__here.runner;
 }
 
+/// Whether the runner's own code is running, outside any coroutine.
+static inline bool site_is_between_turns(const fw_runner *runner) {
+    return fw__here.runner == runner && !fw__here.coro && caller_is(SITE_HOOK);
+}
+
 /// Whether this is the site that the runner's update or flush entered, and not one inside it.
 static inline bool site_is_the_schedulers(const fw_runner *runner) {
     return runner->updating && fw__here.outer == runner->site_around_pass;

@@ -12,6 +12,7 @@
 #include "waker.h"
 
 #include <framewise/core/coroutine.h>
+#include <framewise/core/step.h>
 
 typedef enum start_kind { START_DETACHED, START_SPAWNED, START_FORKED, START_AWAITED } start_kind;
 
@@ -50,10 +51,10 @@ static inline void clear(fw_coroutine *coro) {
 }
 
 /// Makes a coroutine that has `extra_size` bytes after its arguments.
-static ALWAYS_INLINE fw_coroutine *allocate_coro(fw_group *group, const fw_task *task,
-                                                 const fw_frame_type *type, fw_step (*step)(void *),
-                                                 size_t extra_size, bool ends_in_full) {
-    fw_runner *runner = group->runner;
+static ALWAYS_INLINE fw_coroutine *allocate_coro(fw_runner *runner, fw_group *group,
+                                                 const fw_task *task, const fw_frame_type *type,
+                                                 fw_step (*step)(void *), size_t extra_size,
+                                                 bool ends_in_full) {
     uint8_t arguments_size = task->arguments_size_;
     size_t size =
         sizeof(fw_coroutine) + (step ? 0 : sizeof(fiber)) + pool_round(arguments_size) + extra_size;
@@ -107,7 +108,7 @@ static OUT_OF_LINE fw_coroutine *build_in_full(fw_group *group, const fw_task *t
     fw_step (*step)(void *) = type->resume ? resume_by_type : task->step_;
     size_t extra_size = blank_size + name_size;
     if (needs_ledger(task)) extra_size = pool_round(extra_size) + sizeof(ledger);
-    fw_coroutine *coro = allocate_coro(group, task, type, step, extra_size,
+    fw_coroutine *coro = allocate_coro(group->runner, group, task, type, step, extra_size,
                                        needs_ledger(task) || minds_the_end(type));
     if (!coro) return NULL;
     coro->result_size = task->result_size_;
@@ -125,15 +126,16 @@ static inline bool is_bare_step(const fw_task *task) {
 }
 
 /// Makes a task's coroutine and its stack, in no slot or list yet. NULL if there is no memory.
-static ALWAYS_INLINE fw_coroutine *build_coro(fw_group *group, const fw_task *task) {
+static ALWAYS_INLINE fw_coroutine *build_coro(fw_runner *runner, fw_group *group,
+                                              const fw_task *task) {
     if (RARELY(task->type_ || task->step_ || task->drop_ || task->copy_name_ ||
                task->result_size_ >= LARGEST_PART)) {
         if (!is_bare_step(task)) return build_in_full(group, task);
-        return allocate_coro(group, task, task->type_, task->step_, 0, minds_the_end(task->type_));
+        return allocate_coro(runner, group, task, task->type_, task->step_, 0,
+                             minds_the_end(task->type_));
     }
-    fw_runner *runner = group->runner;
     fw_coroutine *coro =
-        allocate_coro(group, task, &fw_default_frame, NULL, task->result_size_, false);
+        allocate_coro(runner, group, task, &fw_default_frame, NULL, task->result_size_, false);
     if (!coro) return NULL;
     // A body writes its result before anything reads it, so that needs no clearing.
     coro->result_size = task->result_size_;
@@ -148,52 +150,60 @@ static bool refuses_starts(const fw_group *group) {
     return runner->destroying || (runner->group_stops > 0 && fw__group_is_stopping(group));
 }
 
-static ALWAYS_INLINE fw_coroutine *create_coro(fw_group *group, const fw_task *task,
-                                               fw_error *error) {
-    fw_runner *runner = group->runner;
-    if (RARELY(runner->running >= runner->max_coroutines)) {
-        fw__error_make(error, FW_ERROR_LIMIT, "cannot start \"%.64s\": max_coroutines is %zu",
-                       task->name_, runner->max_coroutines);
-        return NULL;
-    }
+/// Whether the task needs a stack that its runner could not rewind.
+static inline bool cannot_rewind(const fw_runner *runner, const fw_task *task) {
 #ifdef WHERE_STACKS_CANNOT_REWIND
-    if (RARELY(is_rewindable(runner)) && !task->step_ && !task_type(task)->resume) {
+    return RARELY(is_rewindable(runner)) && !task->step_ && !task_type(task)->resume;
+#else
+    (void)runner, (void)task;
+    return false;
+#endif
+}
+
+/// Says why `admit` has given NULL.
+static OUT_OF_LINE void explain_refusal(const fw_runner *runner, const fw_task *task,
+                                        const char *name, fw_error *error) {
+    if (runner->running >= runner->max_coroutines) {
+        fw__error_make(error, FW_ERROR_LIMIT, "cannot start \"%.64s\": max_coroutines is %zu", name,
+                       runner->max_coroutines);
+    } else if (!cannot_rewind(runner, task)) {
+        fw__error_make(error, FW_ERROR_NO_MEMORY, "cannot start \"%.64s\": out of memory", name);
+    } else {
+#ifdef WHERE_STACKS_CANNOT_REWIND
         fw__error_make(error, FW_ERROR_LIMIT,
                        "cannot start \"%.64s\": a body with a stack cannot be rewound %s; write it "
                        "as a step or as a C++ coroutine",
-                       task->name_, WHERE_STACKS_CANNOT_REWIND);
+                       name, WHERE_STACKS_CANNOT_REWIND);
+#endif
+    }
+}
+
+/// `starter` is the calling coroutine, or NULL.
+static ALWAYS_INLINE fw_coroutine *admit(fw_runner *runner, fw_group *group, const fw_task *task,
+                                         start_kind kind, fw_coroutine *starter) {
+    if (RARELY(runner->running >= runner->max_coroutines) || cannot_rewind(runner, task)) {
         return NULL;
     }
-#endif
     const fw_allocator *allocator = &runner->pool.allocator;
     bool has_room = slots_reserve(&runner->slots, allocator) &&
                     queue_reserve(&runner->queue, runner->running, allocator);
-    fw_coroutine *coro = has_room ? build_coro(group, task) : NULL;
-    if (RARELY(!coro)) {
-        fw__error_make(error, FW_ERROR_NO_MEMORY, "cannot start \"%.64s\": out of memory",
-                       task->name_);
-    }
-    return coro;
-}
-
-static ALWAYS_INLINE fw_coroutine *admit(fw_group *group, const fw_task *task, start_kind kind,
-                                         fw_error *error) {
-    fw_runner *runner = group->runner;
-    fw_coroutine *coro = create_coro(group, task, error);
-    if (!coro) return NULL;
+    fw_coroutine *coro = has_room ? build_coro(runner, group, task) : NULL;
+    if (RARELY(!coro)) return NULL;
     coro->handle = slots_take(&runner->slots, coro, runner->updating);
     if (kind == START_FORKED) coro->kept = true;
     runner->running++;
     runner->started++;
 
-    fw_coroutine *starter = calling_coro(runner);
-    // A parent is only named while its `finished` is still to come.
-    if (starter && starter->phase < PHASE_CONCLUDING) coro->parent = starter->handle;
-    if (starter && kind != START_DETACHED) {
+    if (kind == START_AWAITED || (starter && kind != START_DETACHED)) {
+        coro->parent = starter->handle;
         coro->owner = starter;
-        coro->under_pause = starter->under_pause;
+        if (RARELY(starter->under_pause)) coro->under_pause = true;
+        coro_link(coro, &starter->own.newest_child);
+    } else {
+        // A parent is only named while its `finished` is still to come.
+        if (starter && starter->phase < PHASE_CONCLUDING) coro->parent = starter->handle;
+        coro_link(coro, &group->newest_member);
     }
-    coro_link(coro, coro->owner ? &coro->owner->own.newest_child : &group->newest_member);
     return coro;
 }
 
@@ -264,7 +274,7 @@ static OUT_OF_LINE void launch_in_full(fw_runner *runner, fw_coroutine *coro, st
     // An error so soon means that `initial_suspend` ran out of memory.
     if (is_alive(coro) && coro->own.error) fw__end(coro, FW_FAILED);
     if (is_alive(coro) && eager) {
-        if (is_paused(coro) || !is_in_focus(&runner->queue, coro)) {
+        if (is_paused(runner, coro) || !is_in_focus(&runner->queue, coro)) {
             schedule(runner, coro, kind);
         } else {
             fw__run_eagerly(coro);
@@ -282,24 +292,54 @@ static ALWAYS_INLINE void launch(fw_runner *runner, fw_coroutine *coro, start_ki
     }
 }
 
-fw_coroutine *fw__admit_awaited(const fw_task *task, fw_error *error) {
-    return admit(here()->coro->group, task, START_AWAITED, error);
-}
-
-void fw__launch_awaited(fw_coroutine *coro) {
-    launch(coro_runner(coro), coro, START_AWAITED, false);
-}
-
 // The ways to start
 
-static OUT_OF_LINE void report_refusal(fw_runner *runner, const fw_error *error) {
+/// A child that cannot be started has failed, as far as its awaiter can tell.
+static OUT_OF_LINE fw_step fail_await(const fw_task *task, const char *name,
+                                      const destination *to) {
+    fw_error error;
+    explain_refusal(here()->runner, task, name, &error);
+    if (to->passes_on) return fw_step_fail_with(&error);
+    if (to->error) *to->error = error;
+    return fw_step_ready(FW_FAILED);
+}
+
+fw_step fw__start_awaited(const fw_task *task, outcome_wait *wait) {
+    fw_runner *runner = here()->runner;
+    fw_coroutine *child = admit(runner, here()->coro->group, task, START_AWAITED, here()->coro);
+    if (RARELY(!child)) return fail_await(task, task->name_, &wait->to);
+    watch_first(&wait->watch, child);
+    launch(runner, child, START_AWAITED, false);
+    return FW_STEP_WAITING;
+}
+
+// The compiler knows this task, and so leaves out all that it does not need.
+fw_step fw__start_awaited_cpp(fw_step (*step)(void *), const void *state, const char *name,
+                              outcome_wait *wait) {
+    static const fw_frame_type type = {.name = "C++"};
+    static const fw_task blank = {
+        .step_ = resume_by_type, .type_ = &type, .arguments_size_ = FW_CPP_STATE};
+    fw_runner *runner = here()->runner;
+    fw_coroutine *child = admit(runner, here()->coro->group, &blank, START_AWAITED, here()->coro);
+    if (RARELY(!child)) return fail_await(&blank, name, &wait->to);
+    child->step = step;
+    child->name = name;
+    memcpy(child->storage, state, FW_CPP_STATE);
+    watch_first(&wait->watch, child);
+    launch(runner, child, START_AWAITED, false);
+    return FW_STEP_WAITING;
+}
+
+static OUT_OF_LINE void report_refusal(fw_runner *runner, const fw_task *task) {
+    fw_error error;
+    explain_refusal(runner, task, task->name_, &error);
     // A hook that answers each error with a start would otherwise be called without end.
     if (runner->reporting_refusal) {
-        fw__error_print(error);
+        fw__error_print(&error);
         return;
     }
     runner->reporting_refusal = true;
-    fw__error_report(runner, FW_NO_HANDLE, error);
+    fw__error_report(runner, FW_NO_HANDLE, &error);
     runner->reporting_refusal = false;
 }
 
@@ -308,15 +348,15 @@ static ALWAYS_INLINE void start(fw_group *group, const fw_task *task, start_kind
                                 fw_handle *handle) {
     *handle = FW_NO_HANDLE;
     if (refuses_starts(group)) return;
-    fw_error error;
-    fw_coroutine *coro = admit(group, task, kind, &error);
+    fw_runner *runner = group->runner;
+    fw_coroutine *coro = admit(runner, group, task, kind, calling_coro(runner));
     if (!coro) {
-        report_refusal(group->runner, &error);
+        report_refusal(runner, task);
         return;
     }
     *handle = coro->handle;
     if (kind == START_FORKED) coro->is_fork = true;
-    launch(group->runner, coro, kind, task->eager_);
+    launch(runner, coro, kind, task->eager_);
 }
 
 static bool may_own(const fw_coroutine *starter, const char *call) {
@@ -353,17 +393,23 @@ fw_handle fw_fork(fw_task task) {
     return fork;
 }
 
-fw_status fw_fork_branch(const fw_task *task, fw_handle *handle, fw_error *error) {
-    *handle = FW_NO_HANDLE;
-    const char *call = "a combinator";
-    fw_runner *runner = require_runner(call);
-    if (!runner || !task_is_sound(task, call)) return FW_MISUSE;
-    fw_group *group = current_group(runner);
-    if (!may_own(calling_coro(runner), call) || refuses_starts(group)) return FW_STOPPED;
-    fw_error unwanted;
-    fw_coroutine *coro = admit(group, task, START_FORKED, error ? error : &unwanted);
-    if (!coro) return FW_FAILED;
+fw_status fw_fork_branch(const fw_task *task, fw_handle *handle, fw_watch **watch,
+                         fw_error *error) {
+    fw_coroutine *owner = here()->coro;
+    if (!task_is_sound(task, "a combinator")) return FW_MISUSE;
+    fw_group *group = coro_group(owner);
+    if (!is_alive(owner) || refuses_starts(group)) return FW_STOPPED;
+    fw_runner *runner = here()->runner;
+    fw_watch *made = pool_take(&runner->pool, sizeof *made);
+    fw_coroutine *coro = made ? admit(runner, group, task, START_FORKED, owner) : NULL;
+    if (RARELY(!coro)) {
+        if (made) pool_give_back(&runner->pool, made, sizeof *made);
+        if (error) explain_refusal(runner, task, task->name_, error);
+        return FW_FAILED;
+    }
     *handle = coro->handle;
+    *made = (fw_watch){.watcher = owner->handle, .role = WATCH_JOINER};
+    watch_first(*watch = made, coro);
     launch(runner, coro, START_FORKED, task->eager_);
     return FW_OK;
 }

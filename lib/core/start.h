@@ -4,7 +4,7 @@
 #ifndef FW_START_H
 #define FW_START_H
 
-#include "frame.h"
+#include "outcome.h"
 
 /// Whether the task has something to run. If not, that is a misuse of `call`.
 static inline bool task_is_sound(const fw_task *task, const char *call) {
@@ -15,11 +15,11 @@ static inline bool task_is_sound(const fw_task *task, const char *call) {
     return false;
 }
 
-/// Gives a child that the caller is to await its memory, slot and owner. If it cannot, it fills in
-/// `error` and returns NULL.
-fw_coroutine *fw__admit_awaited(const fw_task *task, fw_error *error);
+/// Starts the child for which the caller has just begun `wait`, and gives the caller's step.
+fw_step fw__start_awaited(const fw_task *task, outcome_wait *wait);
 
-/// Consults that child's type, tells the hooks, and queues it. It may be gone afterwards.
-void fw__launch_awaited(fw_coroutine *coro);
+/// The same for `fw_step_await_cpp`.
+fw_step fw__start_awaited_cpp(fw_step (*step)(void *), const void *state, const char *name,
+                              outcome_wait *wait);
 
 #endif

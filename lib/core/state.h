@@ -14,6 +14,8 @@
 
 #include <framewise/detail/core.h>
 
+#include <string.h>
+
 /// How far a coroutine is on its way out. A coroutine only ever moves down this list.
 typedef enum coro_phase {
     PHASE_ALIVE,
@@ -406,6 +408,15 @@ static inline fiber *coro_fiber(fw_coroutine *coro) {
 
 static inline unsigned char *coro_arguments(fw_coroutine *coro) {
     return coro->stackless ? coro->storage : coro->storage + sizeof(fiber);
+}
+
+/// A step whose locals lie elsewhere, as a C++ coroutine's do, has their address first in its
+/// state. For one that `may_point_outside`, this gives that word, which is good only for
+/// prefetching.
+static inline const void *step_locals(const fw_coroutine *coro) {
+    const void *locals;
+    memcpy(&locals, coro->storage, sizeof locals);
+    return locals;
 }
 
 static inline unsigned char *coro_state(fw_coroutine *coro) {

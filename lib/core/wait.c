@@ -8,7 +8,8 @@
 #include <stdlib.h>
 
 void *fw_wait_begin(const fw_wait_type *type, size_t size) {
-    return begin_wait(here()->coro, type, size);
+    void *state = open_wait(type, size);
+    return state ? memset(state, 0, size) : NULL;
 }
 
 void fw__end_wait(fw_coroutine *coro) {
@@ -79,6 +80,11 @@ void fw_wait_set_test(void *state, bool (*test)(void *argument), void *argument)
 
 fw_coroutine *fw_wait_coroutine(const void *state) {
     return wait_of(state)->coro;
+}
+
+const void *fw_wait_locals(void) {
+    const fw_coroutine *coro = here()->coro;
+    return coro->may_point_outside ? step_locals(coro) : coro->suspended;
 }
 
 fw_coroutine *fw_coroutine_next_owned(const fw_coroutine *coro, const fw_coroutine *top) {
@@ -180,7 +186,7 @@ fw_step fw_step_ended(fw_status status) {
         return fw_step_ready(status);
     }
     // The scheduler carries it to the next update.
-    void *state = begin_wait(coro, &type, 0);
+    void *state = open_wait(&type, 0);
     if (!state) return FW_STEP_FAILED;
     wait_of(state)->status = (uint8_t)status;
     fw__wake(coro, true);

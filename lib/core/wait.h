@@ -17,12 +17,13 @@ static inline void *wait_state(const fw_coroutine *coro, const fw_wait_type *typ
     return coro->wait && coro->wait->type == type ? coro->wait->state : NULL;
 }
 
-/// `fw_wait_begin` for any coroutine that has no wait.
-static ALWAYS_INLINE void *begin_wait(fw_coroutine *coro, const fw_wait_type *type, size_t size) {
+/// As `fw_wait_begin`, but leaves the state uncleared.
+static ALWAYS_INLINE void *open_wait(const fw_wait_type *type, size_t size) {
     // Leave room for a handover, which `hold_outcome` in scheduler.c may put in place of the state.
     size_t room = size > sizeof(handover) ? size : sizeof(handover);
     size_t whole_size = room < INT32_MAX ? sizeof(wait_record) + room : SIZE_MAX;
-    fw_runner *runner = coro_runner(coro);
+    fw_coroutine *coro = here()->coro;
+    fw_runner *runner = here()->runner;
     wait_record *wait = pool_take(&runner->pool, whole_size);
     if (RARELY(!wait)) {
         fw__error_no_memory(coro, "a wait");
@@ -31,7 +32,7 @@ static ALWAYS_INLINE void *begin_wait(fw_coroutine *coro, const fw_wait_type *ty
     *wait = (wait_record){
         .type = type, .coro = coro, .size = (uint32_t)whole_size, .began = runner->now};
     coro->wait = wait;
-    return memset(wait->state, 0, size);
+    return wait->state;
 }
 
 /// Disposes of the coroutine's wait, and of any wake that it has had.
@@ -53,10 +54,11 @@ static inline void reuse_wait(wait_record *wait, const fw_wait_type *type) {
     coro->wait = wait;
 }
 
-/// Frees a wait that has nothing left to dispose of. Its coroutine must be in no queue.
-static inline void drop_wait(fw_runner *runner, wait_record *wait) {
+/// Frees a wait that has nothing left to dispose of, and `size` bytes of state. Its coroutine must
+/// be in no queue.
+static inline void drop_wait(fw_runner *runner, wait_record *wait, size_t size) {
     wait->coro->wait = NULL;
-    pool_give_back(&runner->pool, wait, wait->size);
+    pool_give_back(&runner->pool, wait, sizeof *wait + size);
 }
 
 /// `fw_may_wait` and `fw_may_step`, with the usual case inline.

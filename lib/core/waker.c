@@ -95,8 +95,8 @@ static void use_up_waker(void *state) {
 
 static const fw_wait_type park_wait_type = {.describe = describe_park, .dispose = use_up_waker};
 
-static bool begin_park(fw_coroutine *coro, uint64_t ticket, const char *label) {
-    park_wait *wait = begin_wait(coro, &park_wait_type, sizeof *wait);
+static bool begin_park(uint64_t ticket, const char *label) {
+    park_wait *wait = fw_wait_begin(&park_wait_type, sizeof *wait);
     if (wait) *wait = (park_wait){ticket, label};
     return wait != NULL;
 }
@@ -113,7 +113,7 @@ static fw_step park(fw_waker waker, const char *label, const char *call) {
         fw_misuse(call, "the waker has been used already; make one for each park");
         return FW_STEP_REFUSED;
     }
-    if (!begin_park(coro, waker.ticket_, label)) return FW_STEP_FAILED;
+    if (!begin_park(waker.ticket_, label)) return FW_STEP_FAILED;
     // It still goes through the queue, so that pausing and the wake limit apply.
     if (record->state == WAKER_WOKEN) fw__wake(coro, true);
     return FW_STEP_WAITING;
@@ -145,7 +145,7 @@ bool fw__park_at_start(fw_coroutine *coro) {
         return false;
     }
     const waker_record *newest = &coro->own.wakers->records[coro->own.wakers->count - 1];
-    return newest->state == WAKER_OPEN && begin_park(coro, newest->ticket, "its first wake");
+    return newest->state == WAKER_OPEN && begin_park(newest->ticket, "its first wake");
 }
 
 bool fw__is_parked_since_start(const fw_coroutine *coro) {

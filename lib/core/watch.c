@@ -45,16 +45,20 @@ static void call_ended(void *told) {
     watch->ended(watch->user, ((watch_news *)told)->status);
 }
 
-static void tell_watch(fw_coroutine *coro, fw_watch *watch) {
+static ALWAYS_INLINE void tell_watch(fw_coroutine *coro, fw_watch *watch) {
     watch->told = true;
     if (watch->role == WATCH_BYSTANDER) fw__watch_unlink(watch);
     if (!watch->ended) return;
-    watch_news news = {watch, (fw_status)coro->status};
-    site_call(coro_runner(coro), NULL, SITE_HOOK, call_ended, &news);
+    if (USUALLY(site_is_between_turns(coro_runner(coro)))) {
+        watch->ended(watch->user, (fw_status)coro->status);
+    } else {
+        watch_news news = {watch, (fw_status)coro->status};
+        site_call(coro_runner(coro), NULL, SITE_HOOK, call_ended, &news);
+    }
 }
 
 /// A bystander's callback only wakes it, so no other watch can end during this walk.
-static void tell_bystanders(fw_coroutine *coro) {
+static OUT_OF_LINE void tell_bystanders(fw_coroutine *coro) {
     fw_watch *last = CONTAINER_OF(coro->own.first_watch->node.previous, fw_watch, node);
     for (fw_watch *watch = coro->own.first_watch; watch;) {
         fw_watch *next = watch == last ? NULL : following(watch);
@@ -64,7 +68,7 @@ static void tell_bystanders(fw_coroutine *coro) {
 }
 
 void fw__notify_watches(fw_coroutine *coro) {
-    if (coro->withholding) {
+    if (RARELY(coro->withholding)) {
         coro->hands_over = false;
         tell_bystanders(coro);
         return;

@@ -15,16 +15,23 @@ static inline bool is_collectable(const fw_coroutine *coro) {
     return coro->phase >= PHASE_ENDED && !coro->withholding;
 }
 
-/// Attaches a watch whose callback and role have been set.
-static inline void watch_attach(fw_watch *watch, fw_coroutine *coro) {
+/// Attaches a watch whose callback and role have been set, to a live coroutine that has none.
+static inline void watch_first(fw_watch *watch, fw_coroutine *coro) {
     watch->coro = coro;
-    watch->told = is_collectable(coro);
+    watch->told = false;
+    list_init(&watch->node);
+    coro->own.first_watch = watch;
+}
+
+/// The same for any coroutine.
+static inline void watch_attach(fw_watch *watch, fw_coroutine *coro) {
     if (coro->own.first_watch) {
+        watch->coro = coro;
         list_append(&coro->own.first_watch->node, &watch->node);
     } else {
-        list_init(&watch->node);
-        coro->own.first_watch = watch;
+        watch_first(watch, coro);
     }
+    watch->told = is_collectable(coro);
 }
 
 /// Takes a watch out of its ring. If that was the last claim, the caller must free the coroutine.

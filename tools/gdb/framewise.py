@@ -355,14 +355,10 @@ def state_text(frame: Value, words: Words) -> str:
 def scope_record(group: Value) -> Optional[Value]:
     if group["parent"]:
         return cast(group["scope"], "fw_scope_record", function_at(group["on_destroyed"]))
-    key = gdb.lookup_static_symbol("scope_table_type")
-    extension = group["runner"]["newest_extension"]
-    while key and extension:
-        if int(extension["type"]) == int(key.value().address):
-            table = cast(extension, "fw_scope_table", key.symtab.static_block())
-            return table["root"].address
-        extension = extension["older"]
-    return None
+    if not group["scope"]:
+        return None
+    table_type = gdb.lookup_static_symbol("scope_table_type")
+    return cast(group["scope"], "fw_scope_record", table_type.symtab.static_block())
 
 
 def group_name(group: Value, record: Optional[Value]) -> str:

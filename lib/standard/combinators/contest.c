@@ -11,10 +11,10 @@ typedef struct contest contest;
 typedef struct watched_branch {
     contest *contest;
     fw_handle handle;
-    fw_watch *watch; ///< NULL if the contest was over before this one was watched.
+    fw_watch *watch; ///< NULL for a stale handle of a join-any.
     void *out;
     size_t size;
-    bool released;
+    bool is_held; ///< It has a coroutine, of which the contest has yet to let go.
 } watched_branch;
 
 struct contest {
@@ -36,7 +36,7 @@ struct contest {
     bool gave_way; ///< The timeout has waited once for an outcome that was on its way.
     size_t succeeded;
 
-    size_t count;
+    size_t count, held;
     watched_branch branches[];
 };
 
@@ -46,15 +46,19 @@ static bool has_live_waiter(const contest *self) {
     return fw_frame_status(self->waiter) == FW_PENDING;
 }
 
+/// Whether any branch is held besides `spared`, which may be NULL.
+static bool holds_more_than(const contest *self, const watched_branch *spared) {
+    return self->held > (spared && spared->is_held);
+}
+
 /// Stops the children that are still running, newest first. Returns whether the waiter survived.
-static bool stop_the_rest(contest *self) {
+static OUT_OF_LINE bool stop_the_rest(contest *self) {
     if (self->kind == FW_CONTEST_JOIN_ANY) return true;
     fw_handle waiter = fw_frame_handle(self->waiter);
     for (size_t i = self->count; i-- > 0;) {
         const watched_branch *each = &self->branches[i];
-        if (each == self->decider || each == self->own_delay || !fw_is_running(each->handle))
-            continue;
-        if (each->watch) fw_watch_mute(each->watch);
+        if (each == self->decider || !fw_is_running(each->handle)) continue;
+        fw_watch_listen(each->watch, NULL, NULL);
         fw_stop(each->handle);
         // A cleanup may have stopped the waiter, and so disposed of the contest.
         if (!fw_is_running(waiter)) return false;
@@ -75,7 +79,7 @@ static void branch_ended(void *user, fw_status status) {
     self->over = true;
     if (self->own_delay) fw__timer_cancel(&self->timer);
     // The losers are stopped now, or they could run again before the waiter does.
-    if (stop_the_rest(self)) fw_wait_wake_decided(self);
+    if (!holds_more_than(self, self->decider) || stop_the_rest(self)) fw_wait_wake_decided(self);
 }
 
 // The wait
@@ -105,15 +109,21 @@ static fw_status branch_was_stopped(fw_error *error) {
     return FW_STOPPED;
 }
 
-static fw_status collect(const watched_branch *from) {
-    if (from == from->contest->own_delay) return FW_OK;
-    // A child that was gone before it could be watched has been stopped inside its start.
-    if (!from->watch && from->contest->kind == FW_CONTEST_JOIN_ANY) return FW_STALE;
-    if (!from->watch) return branch_was_stopped(from->contest->error);
-    return fw_watch_hand_over(from->watch, from->out, from->size, from->contest->error);
+static void let_go(watched_branch *of) {
+    of->is_held = false;
+    of->contest->held--;
 }
 
-static fw_status collect_all(contest *self) {
+static fw_status collect(watched_branch *from) {
+    if (from == from->contest->own_delay) return FW_OK;
+    if (!from->watch) return FW_STALE;
+    contest *self = from->contest;
+    fw_status status = fw_watch_hand_over(&from->watch, from->out, from->size, self->error);
+    if (!from->watch) let_go(from);
+    return status;
+}
+
+static OUT_OF_LINE fw_status collect_all(contest *self) {
     for (size_t i = 0; i < self->count; i++) {
         fw_status status = collect(&self->branches[i]);
         if (status != FW_OK || !has_live_waiter(self)) return status;
@@ -122,13 +132,13 @@ static fw_status collect_all(contest *self) {
 }
 
 /// Drops the outcome of every branch but `spared`, which may be NULL, and reports their failures.
-static void release_branches(contest *self, const watched_branch *spared) {
+static OUT_OF_LINE void release_branches(contest *self, const watched_branch *spared) {
     // A waiter that is ending stops its children itself, without recursion however deep they nest.
     bool owns_branches = self->kind != FW_CONTEST_JOIN_ANY && has_live_waiter(self);
     for (size_t i = self->count; i-- > 0;) {
         watched_branch *each = &self->branches[i];
-        if (each == spared || each->released) continue;
-        each->released = true;
+        if (each == spared || !each->is_held) continue;
+        let_go(each);
         fw_watch_end(each->watch);
         each->watch = NULL;
         // This drops an outcome that was not collected.
@@ -138,7 +148,7 @@ static void release_branches(contest *self, const watched_branch *spared) {
 
 /// Time is up for the branches, so each tween in them writes its value for this moment. A writer
 /// may stop the waiter.
-static void cut_tweens_short(const contest *self) {
+static OUT_OF_LINE void cut_tweens_short(const contest *self) {
     const fw_scope_record *root = fw__scope_find(fw_runner_active(), FW_ROOT_SCOPE);
     if (root->table->motion_count == 0) return;
     list_node tweens;
@@ -151,7 +161,7 @@ static void cut_tweens_short(const contest *self) {
 }
 
 /// The timer has woken the waiter.
-static fw_status time_out(contest *self) {
+static OUT_OF_LINE fw_status time_out(contest *self) {
     if (self->decider) return FW_PENDING;
     if (!self->gave_way && fw_has_decided_wait(self->branches[0].handle)) {
         self->gave_way = true;
@@ -165,7 +175,7 @@ static fw_status time_out(contest *self) {
 }
 
 /// One of the two turns of a race's own delay. It has lost if another branch has won early.
-static fw_status stand_in_for_delay(contest *self) {
+static OUT_OF_LINE fw_status stand_in_for_delay(contest *self) {
     if (self->decider) return FW_PENDING;
     if (self->delay_has_begun) {
         cut_tweens_short(self);
@@ -185,8 +195,10 @@ static fw_status finish_contest(void *state) {
     if (!self->decider) return collect_all(self);
     // The losers go first. Reporting a loser's failure may stop the waiter, which would then lose
     // the winner's failure if it had collected that already.
-    release_branches(self, self->decider);
-    if (!has_live_waiter(self)) return FW_STOPPED;
+    if (holds_more_than(self, self->decider)) {
+        release_branches(self, self->decider);
+        if (!has_live_waiter(self)) return FW_STOPPED;
+    }
     if (self->winner) *self->winner = (size_t)(self->decider - self->branches);
     bool cut_short = self->kind == FW_CONTEST_ALL;
     fw_status status = collect(self->decider);
@@ -197,8 +209,8 @@ static fw_status finish_contest(void *state) {
 static void dispose_contest(void *state) {
     contest *self = state;
     self->over = true;
-    fw__timer_cancel(&self->timer);
-    release_branches(self, NULL);
+    if (self->timer.state != FW_TIMER_UNUSED) fw__timer_cancel(&self->timer);
+    if (self->held > 0) release_branches(self, NULL);
 }
 
 static const fw_wait_type contest_type = {
@@ -286,7 +298,10 @@ static bool is_sound_plan(const fw_contest_plan *plan) {
     }
     for (size_t i = 0; plan->branches && i < plan->count; i++) {
         const fw_branch *branch = &plan->branches[i];
-        if (!fw_task_result_fits(&branch->task, branch->out, branch->size, call)) return false;
+        bool discards = !branch->out && branch->size == 0;
+        if (!discards && !fw_task_result_fits(&branch->task, branch->out, branch->size, call)) {
+            return false;
+        }
     }
     if (plan->kind == FW_CONTEST_TIMEOUT) {
         return fw_task_result_fits(plan->tasks, plan->out, plan->size, call);
@@ -322,33 +337,30 @@ static fw_step join_settled(const fw_contest_plan *plan, size_t index, fw_error 
     return status == FW_STALE ? fw_step_ended(status) : fw_step_ready(status);
 }
 
-/// Watches a branch, and notes if it has ended already. Returns false if there is no memory.
-static bool watch(watched_branch *entered) {
-    fw_status status = fw_watch_begin(entered->handle, branch_ended, entered, &entered->watch);
-    if (status == FW_FAILED) return false;
-    if (status == FW_OK) status = fw_watch_status(entered->watch);
-    if (status != FW_PENDING) branch_ended(entered, status);
-    return true;
-}
-
 /// Starts and watches one branch. Returns FW_STEP_WAITING unless the wait is over.
 static fw_step enter(contest *self, const fw_contest_plan *plan, size_t index) {
     watched_branch *entered = &self->branches[index];
     entered->contest = self;
+    entered->is_held = true;
+    self->held++;
     const fw_branch *given = plan->branches ? &plan->branches[index] : NULL;
     entered->out = given ? given->out : plan->out;
     entered->size = given ? given->size : plan->size;
     if (plan->kind == FW_CONTEST_JOIN_ANY) {
         entered->handle = plan->handles[index];
-    } else {
-        fw_status status =
-            fw_fork_branch(fw__planned_task(plan, index), &entered->handle, self->error);
-        if (status == FW_STOPPED) branch_was_stopped(self->error);
-        if (status != FW_OK) return fw_step_ready(status);
+        fw_status status = fw_watch_begin(entered->handle, branch_ended, entered, &entered->watch);
+        if (status == FW_STALE) branch_ended(entered, status);
+        return status == FW_FAILED ? out_of_memory(plan->call) : FW_STEP_WAITING;
     }
-    // An eager task or a hook may have stopped the waiter.
+    const fw_task *task = fw__planned_task(plan, index);
+    fw_status status = fw_fork_branch(task, &entered->handle, &entered->watch, self->error);
+    if (status == FW_STOPPED) branch_was_stopped(self->error);
+    if (status != FW_OK) return fw_step_ready(status);
+    // An eager task or a hook may have stopped the waiter, or ended the branch.
     if (!has_live_waiter(self)) return FW_STEP_STOPPED;
-    return watch(entered) ? FW_STEP_WAITING : out_of_memory(plan->call);
+    status = fw_watch_listen(entered->watch, branch_ended, entered);
+    if (status != FW_PENDING) branch_ended(entered, status);
+    return FW_STEP_WAITING;
 }
 
 static fw_step enter_own_delay(contest *self, const fw_contest_plan *plan, size_t index) {
@@ -358,7 +370,7 @@ static fw_step enter_own_delay(contest *self, const fw_contest_plan *plan, size_
     }
     self->seconds = plan->seconds;
     self->own_delay = &self->branches[index];
-    *self->own_delay = (watched_branch){.contest = self, .released = true};
+    self->own_delay->contest = self;
     fw_wait_stand_in(self);
     return FW_STEP_WAITING;
 }
@@ -391,6 +403,10 @@ fw_step fw__contest_arm(const fw_contest_plan *plan, size_t own_delay, size_t *w
     self->winner = winner;
     self->error = error;
     self->count = plan->count;
+    // These are 0 already, but to read them so soon after a wide `memset` would stall.
+    self->over = false;
+    self->decider = NULL;
+    self->held = 0;
     if (plan->kind == FW_CONTEST_TIMEOUT && !start_timer(self, plan->seconds)) {
         return out_of_memory(plan->call);
     }

@@ -64,14 +64,14 @@ static void say_indent(const dumper *self, size_t depth) {
 
 /// Returns the scope's record, which the root may not have.
 static const fw_scope_record *say_group(const dumper *self, const fw_group *group) {
-    const fw_scope_record *inner = fw_group_scope(group);
-    const fw_scope_record *record = inner ? inner : fw__scope_find(self->runner, FW_ROOT_SCOPE);
-    say_text(self, inner ? dump_words.scope : dump_words.root);
+    const fw_scope_record *record = fw_group_scope(group);
+    bool is_inner = record && record->parent;
+    say_text(self, is_inner ? dump_words.scope : dump_words.root);
     if (record && record->name.text[0]) {
         say(self, " ");
         say_text(self, record->name.text);
     }
-    if (inner) say_id(self, fw__scope_id(inner).id);
+    if (is_inner) say_id(self, fw__scope_id(record).id);
     return record;
 }
 

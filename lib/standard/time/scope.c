@@ -52,6 +52,7 @@ static void init_table(void *extension) {
     *root = (fw_scope_record){
         .table = table, .generation = 1, .group = fw_group_root(runner), .time_scale = 1};
     init_lists(root);
+    fw_group_set_root_scope(runner, root);
     hang_clock(root, FW_CLOCK_SCALED, &sources->seconds.clock);
     hang_clock(root, FW_CLOCK_UNSCALED, &sources->seconds.clock);
     hang_clock(root, FW_CLOCK_FRAMES, &sources->frames.clock);
@@ -70,6 +71,7 @@ static void free_timers(fw_scope_record *record) {
 static void release_table(void *extension) {
     fw_scope_table *table = extension;
     fw_allocator allocator = fw_runner_allocator(table->extension.runner);
+    fw_group_set_root_scope(table->extension.runner, NULL);
     array_free(&table->targets, sizeof(void *), allocator);
     free_timers(&table->root);
     for (size_t i = 1; i <= table->count; i++) {
@@ -157,14 +159,7 @@ static fw_scope_record *add_scope(fw_scope_record *parent) {
 }
 
 fw_scope_record *fw__current_scope(fw_runner *runner) {
-    fw_scope_record *record = fw_group_scope(fw_group_current(runner));
-    return record ? record : fw__scope_find(runner, FW_ROOT_SCOPE);
-}
-
-fw_scope_record *fw__obtain_current_scope(void) {
-    fw_runner *runner = fw_runner_active();
-    fw_scope_record *record = fw_group_scope(fw_group_current(runner));
-    return record ? record : fw__scope_obtain(runner, FW_ROOT_SCOPE);
+    return fw_group_scope(fw_group_current(runner));
 }
 
 fw_sum fw__current_time(fw_runner *runner, fw_clock_kind kind) {

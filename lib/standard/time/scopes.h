@@ -109,7 +109,10 @@ fw_scope_record *fw__scope_obtain(fw_runner *runner, fw_scope scope);
 fw_scope_record *fw__current_scope(fw_runner *runner);
 
 /// The same for the active runner, but makes the root's record. NULL if there is no memory for it.
-fw_scope_record *fw__obtain_current_scope(void);
+static inline fw_scope_record *fw__obtain_current_scope(void) {
+    fw_scope_record *record = fw_group_current_scope();
+    return USUALLY(record) ? record : fw__scope_obtain(fw_runner_active(), FW_ROOT_SCOPE);
+}
 
 /// What a clock of the calling coroutine's scope shows. It needs no memory.
 fw_sum fw__current_time(fw_runner *runner, fw_clock_kind kind);

@@ -32,11 +32,15 @@ bool fw__timers_grow(fw_timer_queue *queue, const fw_runner *owner) {
 // The heap
 
 /// The bits of a double that is not negative are in the same order as its values.
+static int64_t rough(fw_sum moment) {
+    double key = moment.whole + moment.fraction;
+    int64_t bits = 0;
+    if (key > 0) memcpy(&bits, &key, sizeof key);
+    return bits;
+}
+
 static fw_timer_cell cell_for(fw_queued *timer) {
-    double key = timer->entry.key.whole + timer->entry.key.fraction;
-    fw_timer_cell cell = {0, timer};
-    if (key > 0) memcpy(&cell.rough_key, &key, sizeof key);
-    return cell;
+    return (fw_timer_cell){rough(timer->entry.key), timer};
 }
 
 static OUT_OF_LINE bool wins_rough_tie(const fw_queued *a, const fw_queued *b) {
@@ -53,11 +57,24 @@ static inline void put_cell(fw_timer_cell *cells, size_t at, fw_timer_cell cell)
     cell.timer->cell = (uint32_t)at + 1;
 }
 
-/// This uses arithmetic in place of `if`, since a processor cannot predict these comparisons.
-static inline size_t soonest_of_four(const fw_timer_cell *four) {
-    size_t left = is_sooner(&four[1], &four[0]);
-    size_t right = 2 + is_sooner(&four[3], &four[2]);
-    return left + ((right - left) & (0 - (size_t)is_sooner(&four[right], &four[left])));
+/// The index of the soonest of the cells from `first` up to `end`.
+static OUT_OF_LINE size_t soonest_of(const fw_timer_cell *cells, size_t first, size_t end) {
+    for (size_t other = first + 1; other < end; other++) {
+        if (is_sooner(&cells[other], &cells[first])) first = other;
+    }
+    return first;
+}
+
+/// The same for four, with no branch that a processor could not predict.
+static inline size_t soonest_of_four(const fw_timer_cell *cells, size_t first) {
+    int64_t a = cells[first].rough_key, b = cells[first + 1].rough_key;
+    int64_t c = cells[first + 2].rough_key, d = cells[first + 3].rough_key;
+    int64_t left = a < b ? a : b, right = c < d ? c : d;
+    if (RARELY(a == b) || RARELY(c == d) || RARELY(left == right)) {
+        return soonest_of(cells, first, first + WAYS);
+    }
+    size_t in_left = b < a, in_right = 2 + (d < c);
+    return first + in_left + ((in_right - in_left) & (0 - (size_t)(right < left)));
 }
 
 /// Puts a cell in the hole at `at`, or as far above it as it belongs.
@@ -73,19 +90,30 @@ static void fill_hole(const fw_timer_queue *queue, size_t at, fw_timer_cell cell
     fw_timer_cell *cells = queue->cells;
     size_t count = queue->count;
     for (size_t first = at * WAYS + 1; first < count; first = at * WAYS + 1) {
-        size_t child = first;
-        if (USUALLY(first + WAYS <= count)) {
-            child += soonest_of_four(&cells[first]);
-        } else {
-            for (size_t other = first + 1; other < count; other++) {
-                if (is_sooner(&cells[other], &cells[child])) child = other;
-            }
-        }
+        size_t child = USUALLY(first + WAYS <= count) ? soonest_of_four(cells, first)
+                                                      : soonest_of(cells, first, count);
         if (!is_sooner(&cells[child], &cell)) break;
         put_cell(cells, at, cells[child]);
         at = child;
     }
     rise_from(cells, at, cell);
+}
+
+size_t fw__timers_list_due(const fw_timer_queue *queue, fw_sum limit, fw_queued **list,
+                           size_t most) {
+    int64_t last = rough(limit);
+    size_t found = 0;
+    // A walk of the tree, which passes over all that is below a cell that is not due.
+    for (size_t at = 0; found < most;) {
+        if (at < queue->count && queue->cells[at].rough_key <= last) {
+            fetch_lines(list[found++] = queue->cells[at].timer, -1, 2);
+            at = at * WAYS + 1;
+            continue;
+        }
+        while (at > 0 && at % WAYS == 0) at = (at - 1) / WAYS;
+        if (at++ == 0) break;
+    }
+    return found;
 }
 
 // Runs

@@ -30,7 +30,8 @@ typedef struct fw_timer_queue {
     /// How many cells are reserved. Each timer and proxy has one for its whole life, so adding it
     /// to the queue never fails.
     uint32_t promised;
-    fw_queued *latest; ///< The one added last, or NULL if that has been removed.
+    uint32_t fetched_in; ///< Names the frame for which its waiters have been fetched ahead.
+    fw_queued *latest;   ///< The one added last, or NULL if that has been removed.
     fw_timer_cell inline_cells[FW_INLINE_TIMERS];
 } fw_timer_queue;
 
@@ -55,9 +56,9 @@ static inline fw_queued *fw__timers_first(const fw_timer_queue *queue) {
     return queue->count > 0 ? queue->cells[0].timer : NULL;
 }
 
-/// Starts to fetch the timers that may come after the earliest, with the waits around them.
-static ALWAYS_INLINE void fw__timers_fetch_soonest(const fw_timer_queue *queue) {
-    for (uint32_t i = 1; i <= 4 && i < queue->count; i++) fetch_lines(queue->cells[i].timer, -1, 1);
-}
+/// Lists the timers that head a run and are due by `limit`, roughly, and starts to fetch them. They
+/// come in no order, and `most` of them at most. Returns their number.
+size_t fw__timers_list_due(const fw_timer_queue *queue, fw_sum limit, fw_queued **list,
+                           size_t most);
 
 #endif

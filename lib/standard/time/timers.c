@@ -8,7 +8,6 @@
 void fw__timer_set(fw_timer *timer) {
     fw_clock *clock = timer->clock;
     timer->state = FW_TIMER_QUEUED;
-    timer->stack = (uintptr_t)&clock;
     timer->queued.entry.key = timer->deadline;
     fw__timers_add(&clock->timers, &timer->queued);
     if (timer->queued.cell == 1) fw__clock_note_change(clock);
@@ -211,11 +210,33 @@ static fw_clock *earliest_clock(const fw_source *source, fw_sum limit) {
     return NULL;
 }
 
-/// Starts to fetch the memory of the coroutine that will wake next, which the scheduler cannot know
-/// yet. Its stack is on a page of its own, and looking that page up takes longer than a turn.
+/// Starts to fetch the memory of the coroutine that will wake next, which the scheduler cannot
+/// know.
 static ALWAYS_INLINE void fetch_waiter(const fw_timer *timer) {
-    fetch_lines((const void *)timer->stack, 0, 4);
-    if (timer->wait) fetch_lines(fw_wait_coroutine(timer->wait), 0, 3);
+    fetch_lines(timer->locals, -2, 3);
+    if (timer->wait) fetch_lines(fw_wait_coroutine(timer->wait), 0, 4);
+}
+
+/// Starts to fetch the locals of the coroutines that a clock will wake in this frame. To look up
+/// one of their pages takes longer than a turn, but a processor can look up many at once.
+static OUT_OF_LINE void look_up_waiters(fw_clock *clock) {
+    enum { MOST = 512 };
+    fw_queued *due[MOST];
+    fw_sum end = fw__moment_after(fw__clock_now(clock), fw__clock_delta(clock));
+    size_t count = fw__timers_list_due(&clock->timers, end, due, MOST);
+    for (size_t i = 0; i < count; i++) {
+        if (!due[i]->is_proxy) fetch_lines(((const fw_timer *)due[i])->locals, 0, 0);
+    }
+}
+
+/// Whether a clock has many timers, and this is the first time in the frame that it is asked.
+static bool is_newly_busy(fw_clock *clock) {
+    enum { MANY = 256 };
+    uint32_t frame = (uint32_t)clock->source->clock.movement.frame;
+    if (!CAN_PREFETCH || clock->timers.count < MANY || clock->timers.fetched_in == frame)
+        return false;
+    clock->timers.fetched_in = frame;
+    return true;
 }
 
 /// Takes a clock's earliest timer out of its queue, with the others that are due by `limit`.
@@ -224,7 +245,6 @@ static void take_due(fw_clock *clock, fw_sum limit) {
     fw_sum then;
     do {
         fw__timers_remove(&clock->timers, first);
-        fw__timers_fetch_soonest(&clock->timers);
         ((fw_timer *)first)->state = FW_TIMER_DUE;
         first->entry.key = (fw_sum){0, 0};
         fw__heap_add(&clock->tree->due, &first->entry);
@@ -244,9 +264,10 @@ bool fw__find_next_moment(fw_sources *sources) {
     fw_source *seconds = &sources->seconds;
     update_agenda(seconds);
     if (!fw__first_due(seconds->clock.tree)) {
-        const fw_clock *clock = earliest_clock(seconds, fw_sum_add(sources->until, FW_CLOCK_SLACK));
+        fw_clock *clock = earliest_clock(seconds, fw_sum_add(sources->until, FW_CLOCK_SLACK));
         if (!clock) return false;
         fw__sources_move(sources, clock->proxy.entry.key);
+        if (is_newly_busy(clock)) look_up_waiters(clock);
     }
     take_all_due(seconds);
     return true;

@@ -32,8 +32,8 @@ typedef enum fw_timer_state {
 typedef struct fw_timer {
     fw_queued queued; ///< First, so that an entry can be cast to its timer.
     fw_clock *clock;
-    void *wait;      ///< The state of the wait that it wakes.
-    uintptr_t stack; ///< An address on the stack that started it, for fetching ahead.
+    void *wait;         ///< The state of the wait that it wakes.
+    const void *locals; ///< Of the coroutine that it wakes, for fetching ahead.
     /// Both move on by the time that it spends frozen.
     fw_sum began, deadline;
     fw_countdown *countdown; ///< Is told what was left as the timer is cancelled. Usually NULL.
@@ -65,6 +65,7 @@ static inline bool fw__timer_prepare(fw_timer *timer, fw_clock *clock, void *wai
     if (!fw__timers_reserve(&clock->timers, 1, clock->tree->runner)) return false;
     clock->timers.promised++;
     timer->wait = wait;
+    timer->locals = fw_wait_locals();
     timer->state = FW_TIMER_SILENT;
     return true;
 }

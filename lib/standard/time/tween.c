@@ -3,6 +3,8 @@
 #include "../support/arm.h"
 #include "motion.h"
 
+#include <framewise/detail/standard.h>
+
 #include <math.h>
 
 // Making and sampling
@@ -145,6 +147,11 @@ static fw_step arm_number(const char *call, void *value, size_t size, double to,
     fw_tween_take_over(&tween, value, size);
     tween.from_ = size == sizeof(float) ? (double)*(float *)value : *(double *)value;
     return fw__motion_arm(fw__obtain_current_scope(), &tween, NULL, NULL, call);
+}
+
+fw_step fw_step_tween_number(void *value, size_t size, double to, double seconds,
+                             fw_tween_options options) {
+    return STEP(arm_number("fw::tween", value, size, to, seconds, options));
 }
 
 WAIT_AND_TASK(fw_tween_float, fw_tween_task, "tween", (float *, value), (float, to),

@@ -10,7 +10,8 @@ static void stop_branches(int actor) {
 
 void branch_ended(int actor, int which, fw_status status) {
     coroutine *me = &the.all[actor];
-    if (me->decided || !is_alive(actor) || (me->committed && me->decider != which)) return;
+    if (me->decided || !is_alive(actor) || me->is_starting[which]) return;
+    if (me->committed && me->decider != which) return;
     bool counts_towards_all = me->wait.code == ALL && status == FW_OK;
     if (counts_towards_all && ++me->successes < 2) return;
     me->decided = true;
@@ -26,12 +27,14 @@ outcome fork_branches(int actor) {
     for (int which = 0; which < targets_in(me->wait.code); which++) {
         int branch = target_of(me, which);
         if (me->decided || me->committed) break;
+        // An end inside the start is heard of only afterwards.
+        claim(me, which);
+        me->is_starting[which] = true;
         start((request){FORK, .actor = branch});
+        me->is_starting[which] = false;
+        if (the.all[branch].life == UNBORN) me->claims[which] = false;
         if (!is_alive(actor)) break;
-        if (is_alive(branch))
-            claim(me, which);
-        else
-            branch_ended(actor, which, FW_STOPPED);
+        if (!is_alive(branch)) branch_ended(actor, which, FW_STOPPED);
     }
     return pending;
 }

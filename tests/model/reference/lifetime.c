@@ -37,15 +37,6 @@ static void schedule(int actor, operation_code how) {
     enqueue(actor, how == AWAIT ? URGENT : WOKEN);
 }
 
-/// Does something to an actor whose frame must outlast it.
-#define AT_WORK_ON(actor, call) \
-    do {                        \
-        the.all[actor].calls++; \
-        call;                   \
-        the.all[actor].calls--; \
-        let_go(actor);          \
-    } while (0)
-
 static void announce_and_run(int actor, operation_code how, bool eager) {
     eager = eager && the.may_run_eagerly;
     if (!eager) schedule(actor, how);

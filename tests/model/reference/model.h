@@ -59,6 +59,7 @@ typedef struct coroutine {
     int waiting_since;
     bool claims[2]; ///< Whether it has a claim on the outcome of `wait.actor`, and of `wait.other`.
     int claimed_at[2];
+    bool is_starting[2]; ///< It is in the middle of starting that branch.
     bool decided; ///< A combinator's matter is settled: by `decider`, or with -1 by all or by time.
     bool committed; ///< It will be settled by `decider`, which has yet to end.
     bool gave_way;
@@ -217,5 +218,14 @@ void close_loan(int form, bool is_received);
 void list_leftovers(void);
 void deliver_future(void);
 int act_on_signal(request action);
+
+/// Does something to an actor whose frame must outlast it.
+#define AT_WORK_ON(actor, call) \
+    do {                        \
+        the.all[actor].calls++; \
+        call;                   \
+        the.all[actor].calls--; \
+        let_go(actor);          \
+    } while (0)
 
 #endif

@@ -130,6 +130,10 @@ void tell_claimant(int actor, int which, fw_status status) {
     coroutine *me = &the.all[actor];
     if (me->wait.code == WAIT_FOR) me->claims[which] = false;
     bool awaits = me->wait.code == AWAIT || me->wait.code == TRY_AWAIT;
+    if (me->wait.code == RACE && is_inside_its_race(target_of(me, which))) {
+        AT_WORK_ON(actor, branch_ended(actor, which, status));
+        return;
+    }
     if (me->wait.code == JOIN_ANY || is_combinator(me->wait.code)) {
         branch_ended(actor, which, status);
         return;

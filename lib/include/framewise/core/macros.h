@@ -37,6 +37,10 @@
 
 #define FW_PARAMETERS_(...) FW_EACH_(FW_PARAMETER_, FW_COMMA_, FW_VOID_, __VA_ARGS__)
 
+// With no arguments it is 0: writing the filler would stall the next copy of the task.
+#define FW_SIZE_OF_ARGUMENTS_(name, ...) \
+    (FW_PICK_(__VA_ARGS__, 1, 1, 1, 1, 1, 1, 1, 1, 0, ~) * sizeof(name##_arguments_))
+
 #define FW_RUN_VOID_(result, call) call
 #define FW_RUN_VALUE_(result, call) \
     FW_ASSERT_(FW_COPYABLE_(result), "a coroutine's result must be trivially copyable"); \
@@ -69,7 +73,7 @@
         name##_arguments_ fw_values_ = { \
             FW_EACH_(FW_VALUE_, FW_COMMA_, FW_FILLER_VALUE_, __VA_ARGS__)}; \
         fw_task fw_task_ = name##_blank_; \
-        memcpy(fw_task_.arguments_, &fw_values_, sizeof fw_values_); \
+        memcpy(fw_task_.arguments_, &fw_values_, FW_SIZE_OF_ARGUMENTS_(name, __VA_ARGS__)); \
         return fw_task_; \
     } \
     static result name##_body_(FW_PARAMETERS_(__VA_ARGS__))

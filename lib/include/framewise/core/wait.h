@@ -71,7 +71,13 @@ void fw_park(fw_waker waker, const char *label);
 /// the next update or flush. Returns false for a late or repeated wake, which does nothing.
 bool fw_wake(fw_waker waker);
 
-void *fw_await_into_(fw_task task, void *out, size_t size, int kind);
+fw_step fw_begin_await_(const fw_task *task, void *out, size_t size, int kind);
+void fw_suspend_for_child_(fw_step step);
+
+static inline void *fw_await_into_(fw_task task, void *out, size_t size, int kind) {
+    fw_suspend_for_child_(fw_begin_await_(&task, out, size, kind));
+    return out;
+}
 
 /// Whether the task's result may be read as that kind of type. If not, that is a misuse of `call`.
 bool fw_result_is_of_kind_(const fw_task *task, int kind, const char *call);

@@ -177,8 +177,14 @@ fw_group *fw_group_current(fw_runner *runner);
 /// around it is destroyed, and must not call the runner.
 fw_group *fw_group_create(fw_group *parent, void *scope, void (*destroyed)(void *scope));
 
-/// What the group was made with, or NULL for the root. A destroyed one gives its parent's.
+/// What the group was made with. A destroyed one gives its parent's.
 void *fw_group_scope(const fw_group *group);
+
+/// The same for the caller's group in the active runner, which there must be.
+void *fw_group_current_scope(void);
+
+/// Gives the root what the others are made with. It begins with NULL.
+void fw_group_set_root_scope(fw_runner *runner, void *scope);
 
 fw_handle fw_group_start(fw_group *group, fw_task task);
 void fw_group_stop(fw_group *group);
@@ -191,10 +197,6 @@ bool fw_group_is_paused(fw_group *group);
 
 // Watches: how a combinator hears of the end of a branch
 
-/// As `fw_fork`, but a start that cannot be served gives FW_FAILED and its error, unreported. It
-/// gives FW_STOPPED if the caller or its group is ending.
-fw_status fw_fork_branch(const fw_task *task, fw_handle *handle, fw_error *error);
-
 /// A claim on another coroutine's outcome, which is kept for as long as the watch lasts.
 typedef struct fw_watch fw_watch;
 
@@ -203,15 +205,22 @@ typedef struct fw_watch fw_watch;
 fw_status fw_watch_begin(fw_handle handle, void (*ended)(void *user, fw_status status), void *user,
                          fw_watch **watch);
 
-/// Cancels the call of `ended`. The claim stays.
-void fw_watch_mute(fw_watch *watch);
+/// As `fw_fork`, from a body or a step, with a watch that has no `ended` yet. A start that cannot
+/// be served gives FW_FAILED and its error, unreported, and FW_STOPPED if the caller or its group
+/// is ending. The handle and the watch are written only on success, and before the child can run.
+fw_status fw_fork_branch(const fw_task *task, fw_handle *handle, fw_watch **watch, fw_error *error);
 
 /// FW_PENDING, or how the coroutine ended.
 fw_status fw_watch_status(const fw_watch *watch);
 
-/// In the `finish` of a wait: receives the outcome, as `fw_join` would. If the waiter is stopped
-/// before it resumes, a failure is reported, a result is dropped and what a form took goes back.
-fw_status fw_watch_hand_over(fw_watch *watch, void *out, size_t size, fw_error *error);
+/// Replaces `ended`, which may be NULL, and gives the watch's status.
+fw_status fw_watch_listen(fw_watch *watch, void (*ended)(void *user, fw_status status), void *user);
+
+/// In the `finish` of a wait: receives an outcome that is ready and fits, as `fw_join` would. If
+/// the waiter is stopped before it resumes, a failure is reported, a result is dropped and what a
+/// form took goes back. If that leaves nothing of the coroutine, the watch is ended and set to
+/// NULL.
+fw_status fw_watch_hand_over(fw_watch **watch, void *out, size_t size, fw_error *error);
 
 /// In a step: `fw_step_await` for the watched coroutine, which may have ended already. Its stop is
 /// a failure only if it is a fork, or if its result is asked for.
@@ -231,6 +240,9 @@ fw_coroutine *fw_coroutine_next_owned(const fw_coroutine *coro, const fw_corouti
 
 /// The coroutine that waits with `state`.
 fw_coroutine *fw_wait_coroutine(const void *state);
+
+/// From the body or step that is setting up a wait: an address near its locals, to fetch ahead.
+const void *fw_wait_locals(void);
 
 /// The state of the coroutine's wait if it is of that type, or NULL.
 void *fw_coroutine_wait_state(const fw_coroutine *coro, const fw_wait_type *type);
@@ -303,6 +315,9 @@ bool fw_runner_is_destroyed(const fw_runner *runner);
 /// of a step, it runs when that step is over. Returns false if there is no memory.
 bool fw_defer_teardown(void (*function)(void *argument), void *argument);
 
+/// Takes that cleanup back, if it is the only one. For a step that has freed its locals itself.
+void fw_cancel_teardown(void);
+
 /// For a step that will end its coroutine with FW_OK or FW_FAILED, but has locals to destroy first.
 /// If the coroutine has children, it begins to end now, and they are stopped while those locals
 /// still exist. `result` may be NULL. Returns false if the coroutine has been stopped already.
@@ -314,6 +329,12 @@ bool fw_waive_ending(void);
 
 /// As `fw_step_try_await` with FW_DISCARD, without copying the task.
 fw_step fw_step_try_await_from(const fw_task *task, fw_error *error);
+
+/// The same for a C++ coroutine with no custom frame, with no task at all. Its step has
+/// FW_CPP_STATE bytes of state, and its name is not copied.
+fw_step fw_step_await_cpp(fw_step (*step)(void *state), const void *state, const char *name,
+                          fw_error *error);
+enum { FW_CPP_STATE = 5 * sizeof(void *) };
 
 /// Names a coroutine, from its `initial_suspend`. The text is not copied.
 void fw_coroutine_set_name(fw_coroutine *coro, const char *name);

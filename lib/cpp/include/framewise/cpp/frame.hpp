@@ -108,8 +108,8 @@ template <class T> struct result_place {
         return value ? std::addressof(*value) : nullptr;
     }
 
-    std::optional<value_of<T>> value;
     ref_ptr<custom_frame> frame;
+    std::optional<value_of<T>> value;
 };
 
 } // namespace fw::detail

@@ -98,8 +98,9 @@ struct promise_base : coroutine_memory<true> {
     fw_future *in_use_until =
         nullptr; ///< By another library, which no stop reaches: see foreign.hpp.
     bool name_is_kept = false, is_eager = false;
-    bool lacks_frame = false;    ///< There was no memory for its custom frame.
-    bool borrows_lambda = false; ///< It reads the captures of a lambda that it does not keep.
+    bool has_own_teardown = false; ///< It is a child, and its last cleanup only destroys it.
+    bool lacks_frame = false;      ///< There was no memory for its custom frame.
+    bool borrows_lambda = false;   ///< It reads the captures of a lambda that it does not keep.
 };
 
 struct landing {
@@ -145,6 +146,7 @@ inline void promise_base::begin_return(const void *bytes) noexcept {
     running->next = FW_STEP_DONE;
     bool was_running = fw_step_end_children(FW_OK, bytes);
     if (destination) destination->has_returned = was_running;
+    if (has_own_teardown) fw_cancel_teardown();
 }
 
 inline void promise_base::unhandled_exception() noexcept {
@@ -171,7 +173,10 @@ inline void promise_base::unhandled_exception() noexcept {
 inline fw_step first_turn(activation &self) noexcept {
     self.coroutine.promise->running = &self;
     fw_step step = self.resume();
-    if (!self.coroutine.promise || fw_defer_teardown(activation::tear_down, &self)) return step;
+    promise_base *promise = self.coroutine.promise;
+    if (!promise) return step;
+    promise->has_own_teardown = fw_defer_teardown(activation::tear_down, &self);
+    if (promise->has_own_teardown) return step;
     // This ends its wait, which may point at its locals.
     fw_step_ready(FW_OK);
     activation::tear_down(&self);

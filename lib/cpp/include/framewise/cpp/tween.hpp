@@ -163,6 +163,19 @@ template <class Function> struct calling_writer {
     double from, to;
 };
 
+/// A float or a double with a built-in curve needs no writer: the C library moves it by itself.
+template <class T> struct [[nodiscard]] number_tween : wait {
+    static constexpr const char *name = "tween";
+    fw_step arm(fw_error *) const noexcept {
+        return fw_step_tween_number(target, sizeof(T), to, how.seconds,
+                                    {nullptr, how.curve, how.unscaled});
+    }
+
+    T *target;
+    T to;
+    timing<fw_easing> how;
+};
+
 template <class T, class Curve> auto tween_of(T &target, T to, timing<Curve> how) {
     constexpr bool can_move = !std::is_integral_v<T> && requires {
         target = T(target + (to - target) * 0.5F);
@@ -171,6 +184,9 @@ template <class T, class Curve> auto tween_of(T &target, T to, timing<Curve> how
                             "a + (b - a) * 0.5f works: use fw::tween_each for an integer");
     if constexpr (!can_move) {
         return refused();
+    } else if constexpr (std::is_same_v<Curve, fw_easing> &&
+                         (std::is_same_v<T, float> || std::is_same_v<T, double>)) {
+        return number_tween<T>{{}, &target, to, how};
     } else if constexpr (std::is_floating_point_v<T>) {
         return tween_wait(number_writer<T>{&target, to}, std::move(how));
     } else {

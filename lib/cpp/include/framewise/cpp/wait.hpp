@@ -192,19 +192,31 @@ struct calling_wait : wait {
     kept_exception exception_;
 };
 
+template <class T>
+concept is_small_and_plain = std::is_trivially_copyable_v<T> && std::is_copy_constructible_v<T> &&
+                                 sizeof(T) <= FW_PREDICATE_INLINE - sizeof(void *) &&
+                             alignof(T) <= alignof(void *);
+
 template <class Test, bool awaited> struct [[nodiscard]] condition_wait : calling_wait {
     static constexpr const char *name = awaited ? "until" : "while";
     explicit condition_wait(Test test) : test_(std::forward<Test>(test)) {}
 
+    /// A small test is copied into the runner's wait, so that calling it reads nothing of this.
+    struct polled {
+        condition_wait *wait;
+        std::conditional_t<is_small_and_plain<Test>, Test, Test &> test;
+    };
+
     fw_step arm(fw_error *) noexcept {
-        void *self = this;
-        return (fw_step_until)(fw_predicate_make(is_over, &self, sizeof self));
+        polled state{this, test_};
+        return (fw_step_until)(fw_predicate_make(is_over, &state, sizeof state));
     }
 
     static bool is_over(void *state) noexcept {
-        condition_wait &self = *static_cast<condition_wait *>(*static_cast<void **>(state));
+        polled &self = *static_cast<polled *>(state);
         bool holds = false;
-        return !self.attempt([&] { holds = static_cast<bool>(self.test_()); }) || holds == awaited;
+        return !self.wait->attempt([&] { holds = static_cast<bool>(self.test()); }) ||
+               holds == awaited;
     }
 
     Test test_;

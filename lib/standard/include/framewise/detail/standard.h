@@ -6,6 +6,7 @@
 #include <framewise/detail/core.h>
 #include <framewise/standard/future.h>
 #include <framewise/standard/scope.h>
+#include <framewise/standard/tween.h>
 
 FW_BEGIN_API_
 
@@ -25,6 +26,10 @@ int fw_running_phase(const fw_runner *runner);
 /// Gives the present value of the tween that a coroutine is waiting for with a writer or a target.
 /// Returns false if it is in no such wait.
 bool fw_inspect_tween(fw_handle handle, double *value);
+
+/// `fw_tween_float_with` or `fw_tween_double_with` for a step. `size` says which.
+fw_step fw_step_tween_number(void *value, size_t size, double to, double seconds,
+                             fw_tween_options options);
 
 /// What a save keeps of one timed wait: seconds, frames, a tick, a timeout or a tween. All zero is
 /// one that has never run. Its numbers are doubles, so that JavaScript can read them as one
