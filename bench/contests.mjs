@@ -5,12 +5,8 @@
  * @property {string} work
  * @property {number} n
  * @property {string} ours
- * @property {Record<string, number | null>} peers The highest ratio of our time to each one's that
- *   meets the target, or null if there is no target.
+ * @property {string[]} peers
  */
-
-/** What "no measurable cost" allows: about what two runs of one contender differ by. */
-const NOISE = 1.05;
 
 /** @type {Contest[]} */
 const withSleepers = [
@@ -18,13 +14,13 @@ const withSleepers = [
     work: "Beside 100,000 asleep",
     n: 100,
     ours: "resume-beside-sleepers",
-    peers: { resume: 1.25 },
+    peers: ["resume"],
   },
   {
     work: "Scattered among 100,000 asleep",
     n: 100,
     ours: "resume-among-sleepers",
-    peers: { resume: 1.25 },
+    peers: ["resume"],
   },
 ];
 
@@ -33,61 +29,81 @@ export const mixedGame = {
   work: "A whole update of a mixed game",
   n: 10_000,
   ours: "mixed",
-  peers: {},
+  peers: [],
 };
 
 /** @type {Contest[]} */
 export const native = [
-  { work: "Resume", n: 1_000, ours: "resume", peers: { boost: 0.8 } },
+  { work: "Resume", n: 1_000, ours: "resume", peers: ["boost"] },
   {
     work: "Resume",
     n: 10_000,
     ours: "resume",
-    peers: { boost: 0.7, swapcontext: 1 / 40, lua: null },
+    peers: ["boost", "swapcontext", "lua"],
   },
-  { work: "Resume", n: 100_000, ours: "resume", peers: { boost: 0.8 } },
-  { work: "Stackless resume", n: 10_000, ours: "resume-stackless", peers: { "floor-resume": 3 } },
+  { work: "Resume", n: 100_000, ours: "resume", peers: ["boost"] },
+  { work: "Stackless resume", n: 10_000, ours: "resume-stackless", peers: ["floor-resume"] },
   {
     work: "Start, one frame, finish",
     n: 1_000,
     ours: "lifetime",
-    peers: { "boost-lifetime": 1.25 },
+    peers: ["boost-lifetime"],
   },
   ...withSleepers,
   {
     work: "After a trace is closed",
     n: 1_000,
     ours: "resume-once-traced",
-    peers: { resume: NOISE },
+    peers: ["resume"],
   },
   {
     work: "Eight bodies, shuffled",
     n: 10_000,
     ours: "resume-shuffled",
-    peers: { "boost-shuffled": null },
+    peers: ["boost-shuffled"],
   },
   {
     work: "Beside a paused scope",
     n: 1_000,
     ours: "resume-beside-pause",
-    peers: { resume: NOISE },
+    peers: ["resume"],
   },
-  { work: "Wake from a random timer", n: 10_000, ours: "timers", peers: { "floor-timers": 2.2 } },
-  { work: "Await a child", n: 100, ours: "await", peers: { "floor-await": 6 } },
-  { work: "Race a child and a delay", n: 1_000, ours: "race", peers: { "floor-race": 3.5 } },
-  { work: "One frame of a tween", n: 10_000, ours: "tween", peers: { "floor-tween": 2.5 } },
-  { work: "Test a condition", n: 10_000, ours: "condition", peers: { "floor-condition": 1.8 } },
-  { work: "Next frame, from C++", n: 10_000, ours: "cpp-resume", peers: { "floor-resume": 2.5 } },
-  { work: "Await a child, from C++", n: 100, ours: "cpp-await", peers: { "floor-await": 4 } },
-  { work: "The race, from C++", n: 1_000, ours: "cpp-race", peers: { "floor-race": 2.5 } },
+  { work: "Wake from a random timer", n: 10_000, ours: "timers", peers: ["floor-timers"] },
+  { work: "Await a child", n: 100, ours: "await", peers: ["floor-await"] },
+  { work: "Race a child and a delay", n: 1_000, ours: "race", peers: ["floor-race"] },
+  { work: "One frame of a tween", n: 10_000, ours: "tween", peers: ["floor-tween"] },
+  { work: "Test a condition", n: 10_000, ours: "condition", peers: ["floor-condition"] },
   mixedGame,
   {
     work: "A whole skip of 600 s, beside others",
     n: 100_000,
     ours: "skip",
-    peers: { "skip-alone": 1.25 },
+    peers: ["skip-alone"],
   },
 ];
+
+/**
+ * The same work from C++, beside the hand-written loop and any other libraries that are at hand.
+ * @param {string[]} libraries Keys of `LIBRARIES`.
+ * @returns {Contest[]}
+ */
+export const cpp = (libraries) =>
+  [
+    { work: "Next frame", n: 10_000, name: "resume" },
+    { work: "Test a condition", n: 10_000, name: "condition" },
+    { work: "Wake from a random timer", n: 10_000, name: "timers" },
+    { work: "Await a child", n: 100, name: "await" },
+    { work: "Race a child and a delay", n: 1_000, name: "race" },
+    { work: "One frame of a tween", n: 10_000, name: "tween" },
+  ].map(({ work, n, name }) => ({
+    work,
+    n,
+    ours: `cpp-${name}`,
+    peers: [...libraries, "floor"].map((peer) => `${peer}-${name}`),
+  }));
+
+/** The libraries of c/libraries, each with a file by which its checkout is known. */
+export const LIBRARIES = { tokoro: "include/tokoro.h", squid: "include/TaskManager.h" };
 
 /** @type {Contest[]} */
 export const js = [
@@ -95,50 +111,47 @@ export const js = [
     work: "Generator resume",
     n: 10_000,
     ours: "resume",
-    peers: { generators: 1.7, "redux-saga": 1 / 20, effection: 1 / 75 },
+    peers: ["generators", "redux-saga", "effection"],
   },
   ...withSleepers,
   {
     work: "After the inspector is detached",
     n: 1_000,
     ours: "resume-once-inspected",
-    peers: { resume: NOISE },
+    peers: ["resume"],
   },
-  { work: "One frame of a two-property tween", n: 10_000, ours: "tween", peers: { "tween.js": 1 } },
-  { work: "Wake from a random timer", n: 10_000, ours: "timers", peers: { heap: 2.5 } },
+  { work: "One frame of a two-property tween", n: 10_000, ours: "tween", peers: ["tween.js"] },
+  { work: "Wake from a random timer", n: 10_000, ours: "timers", peers: ["heap"] },
   {
     work: "Start, one frame, finish",
     n: 1_000,
     ours: "lifetime",
-    peers: { "async-lifetime": 2.5 },
+    peers: ["async-lifetime"],
   },
-  { work: "Call a child", n: 100, ours: "call", peers: { await: 4 } },
-  { work: "Race a child and a delay", n: 1_000, ours: "race", peers: { "saga-race": 0.35 } },
+  { work: "Call a child", n: 100, ours: "call", peers: ["await"] },
+  { work: "Race a child and a delay", n: 1_000, ours: "race", peers: ["saga-race"] },
   mixedGame,
 ];
 
 /** @type {Contest[]} */
-export const wasm = [{ work: "C resume", n: 1_000, ours: "resume", peers: { fibers: 1 } }];
-
-/** The most resident bytes that each of a million coroutines may take. */
-export const memoryTargets = { stackful: 4700, stackless: 256 };
+export const wasm = [{ work: "C resume", n: 1_000, ours: "resume", peers: ["fibers"] }];
 
 /** @type {Record<string, string>} */
 const PEER_NAMES = {
   "async-lifetime": "an async function",
   await: "`await`",
   boost: "Boost fibers",
-  "boost-lifetime": "Boost fibers",
-  "boost-shuffled": "Boost fibers",
   fibers: "bare fibers",
+  floor: "hand-written C++20",
   generators: "bare generators",
   heap: "generators on a binary heap",
   lua: "Lua 5.4",
   resume: "the same without",
   "saga-race": "redux-saga",
   "skip-alone": "the same without",
+  squid: "SquidTasks",
+  tokoro: "tokoro",
 };
 
 /** @param {string} peer */
-export const nameOf = (peer) =>
-  peer.startsWith("floor-") ? "hand-written C++20" : (PEER_NAMES[peer] ?? peer);
+export const nameOf = (peer) => PEER_NAMES[peer] ?? PEER_NAMES[peer.split("-")[0]] ?? peer;

@@ -33,10 +33,13 @@ function parse(text) {
   return Object.fromEntries(rows.map(([name, ...samples]) => [name, samples.map(Number)]));
 }
 
-/** @returns {Promise<Host>} */
-export async function nativeHost() {
+/**
+ * @param {string[]} libraries Shared libraries with more contenders.
+ * @returns {Promise<Host>}
+ */
+export async function nativeHost(libraries = []) {
   const program = join(await buildProgram(false), "bench");
-  return async (n, names) => parse(await capture(program, [String(n), ...names]));
+  return async (n, names) => parse(await capture(program, [String(n), ...libraries, ...names]));
 }
 
 /** @returns {Promise<Host>} */

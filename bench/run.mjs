@@ -1,6 +1,8 @@
-// Usage: npm run bench [-- native node wasm chromium memory scaling]
+// Usage: npm run bench [-- native cpp node wasm chromium memory scaling CHECKOUT...]
 // Prints Markdown tables. docs/performance.md describes the method.
+import { existsSync } from "node:fs";
 import { cpus, release } from "node:os";
+import { join, resolve } from "node:path";
 import { run, ToolError } from "../tools/toolchain/process.mjs";
 import { main, step } from "../tools/toolchain/progress.mjs";
 import * as contests from "./contests.mjs";
@@ -17,9 +19,6 @@ const figure = (value) => value.toLocaleString("en", { maximumSignificantDigits:
 /** @param {number} ratio */
 const describeRatio = (ratio) => (ratio < 0.1 ? `1/${Math.round(1 / ratio)}` : ratio.toFixed(2));
 
-/** @param {boolean} met */
-const verdict = (met) => (met ? "met" : "**missed**");
-
 /**
  * @param {string} title
  * @param {string[]} columns
@@ -33,36 +32,28 @@ function printTable(title, columns, rows) {
 /**
  * @param {import("./hosts.mjs").Host} host
  * @param {import("./contests.mjs").Contest} contest
- * @param {boolean} judged
  */
-async function hold(host, { work, n, ours, peers }, judged) {
-  const samples = await step(`${work}, N = ${n}`, () => host(n, [ours, ...Object.keys(peers)]));
+async function hold(host, { work, n, ours, peers }) {
+  const samples = await step(`${work}, N = ${n}`, () => host(n, [ours, ...peers]));
   const start = [work, figure(n), figure(median(samples[ours]))];
-  const rows = Object.entries(peers).map(([peer, target]) => {
+  const rows = peers.map((peer) => {
     // Taken round by round, so that a slow spell of the machine hits both sides.
     const ratio = median(samples[ours].map((time, round) => time / samples[peer][round]));
-    const goal = judged && target ? `${describeRatio(target)}: ${verdict(ratio <= target)}` : "";
-    return [
-      ...start,
-      contests.nameOf(peer),
-      figure(median(samples[peer])),
-      describeRatio(ratio),
-      goal,
-    ];
+    return [...start, contests.nameOf(peer), figure(median(samples[peer])), describeRatio(ratio)];
   });
-  return rows.length > 0 ? rows : [[...start, "", "", "", ""]];
+  return rows.length > 0 ? rows : [[...start, "", "", ""]];
 }
 
 /**
  * @param {string} title
  * @param {[import("./hosts.mjs").Host, import("./contests.mjs").Contest[]][]} venues
  */
-async function printContests(title, venues, judged = true) {
+async function printContests(title, venues) {
   const rows = [];
   for (const [host, list] of venues) {
-    for (const contest of list) rows.push(...(await hold(host, contest, judged)));
+    for (const contest of list) rows.push(...(await hold(host, contest)));
   }
-  printTable(title, ["Work", "N", "Ours, ns", "Peer", "Peer, ns", "Ratio", "Target"], rows);
+  printTable(title, ["Work", "N", "Ours, ns", "Peer", "Peer, ns", "Ratio"], rows);
 }
 
 async function printNode() {
@@ -81,7 +72,7 @@ async function printChromium() {
       [chromium.js, contests.js],
       [chromium.wasm, contests.wasm],
     ];
-    await printContests(`Chromium ${chromium.version.split(".")[0]}`, venues, false);
+    await printContests(`Chromium ${chromium.version.split(".")[0]}`, venues);
   } finally {
     await chromium.close();
   }
@@ -90,13 +81,12 @@ async function printChromium() {
 async function printMemory() {
   const host = await nativeHost();
   const rows = [];
-  for (const [kind, target] of Object.entries(contests.memoryTargets)) {
+  for (const kind of ["stackful", "stackless"]) {
     const samples = await step(`A million ${kind}`, () => host(MILLION, ["--memory", kind]));
     const bytes = Math.round(samples[kind][0]);
-    const goal = `${target.toLocaleString("en")}: ${verdict(bytes <= target)}`;
-    rows.push([kind, bytes.toLocaleString("en"), goal]);
+    rows.push([kind, bytes.toLocaleString("en")]);
   }
-  printTable("Resident memory, with a million running", ["Kind", "Bytes each", "Target"], rows);
+  printTable("Resident memory, with a million running", ["Kind", "Bytes each"], rows);
 }
 
 /** @param {number} n */
@@ -123,9 +113,16 @@ async function printScaling() {
   printTable("Growth, in ns per coroutine", ["Operation", ...sizes.map(figure)], rows);
 }
 
-/** @type {Record<string, () => Promise<void>>} */
+/** @param {Checkout[]} checkouts */
+async function printCpp(checkouts) {
+  const host = await nativeHost(checkouts.map(({ contenders }) => contenders));
+  await printContests("C++", [[host, contests.cpp(checkouts.map(({ library }) => library))]]);
+}
+
+/** @type {Record<string, (checkouts: Checkout[]) => Promise<void>>} */
 const parts = {
-  native: async () => printContests("Native", [[await nativeHost(), contests.native]]),
+  native: async () => printContests("C", [[await nativeHost(), contests.native]]),
+  cpp: printCpp,
   node: printNode,
   wasm: async () => printContests("WebAssembly, in Node", [[await wasmHost(), contests.wasm]]),
   chromium: printChromium,
@@ -133,13 +130,36 @@ const parts = {
   scaling: printScaling,
 };
 
+/** @typedef {{ library: string, contenders: string }} Checkout */
+
+/**
+ * @param {string} path As it was typed.
+ * @returns {Checkout}
+ */
+function findCheckout(path) {
+  const folder = resolve(process.env.INIT_CWD ?? "", path);
+  const [library] =
+    Object.entries(contests.LIBRARIES).find(([, file]) => existsSync(join(folder, file))) ?? [];
+  if (!library) {
+    throw new ToolError(
+      `"${path}" is neither a part (${Object.keys(parts).join(", ")}) nor a checkout of tokoro or SquidTasks.`,
+    );
+  }
+  const contenders = join(folder, "contenders.so");
+  if (existsSync(contenders)) return { library, contenders };
+  throw new ToolError(
+    `${contenders} is missing. It is bench/c/libraries/${library}.cpp as a shared library: see docs/performance.md.`,
+  );
+}
+
 await main(async () => {
-  const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
-  const unknown = chosen.find((name) => !Object.hasOwn(parts, name));
-  if (unknown) throw new ToolError(`No part "${unknown}". Try: ${Object.keys(parts).join(", ")}`);
+  const words = process.argv.slice(2);
+  const named = words.filter((word) => Object.hasOwn(parts, word));
+  const chosen = named.length > 0 ? named : Object.keys(parts);
+  const checkouts = words.filter((word) => !named.includes(word)).map(findCheckout);
   await run(process.execPath, ["tools/build-package.mjs"]);
   console.log(
     `${cpus()[0].model}, ${cpus().length} cores, kernel ${release()}, Node ${process.version}`,
   );
-  for (const name of chosen) await parts[name]();
+  for (const name of chosen) await parts[name](checkouts);
 });
