@@ -14,7 +14,12 @@ static char *aligned_beyond(char *address) {
     return address + (POOL_ALIGNMENT - (uintptr_t)address % POOL_ALIGNMENT);
 }
 
-size_t fw__pool_coarse_class(size_t size) {
+static bool is_kept(const pool *self, size_t size) {
+    return self->limit > 0 && size <= POOL_LIMIT;
+}
+
+static size_t pool_class(size_t size) {
+    if (size <= POOL_FINE_LIMIT) return pool_round(size) / POOL_ALIGNMENT;
     size_t class_index = POOL_FINE_LIMIT / POOL_ALIGNMENT;
     for (size_t fits = POOL_FINE_LIMIT; fits < size; fits *= 2) class_index++;
     return class_index;
@@ -50,7 +55,11 @@ static void *take_large(pool *self, size_t size) {
     return block;
 }
 
-void fw__pool_give_back_large(pool *self, void *block, size_t size) {
+void fw__pool_give_back_any(pool *self, void *block, size_t size) {
+    if (is_kept(self, size)) {
+        pool_keep(&self->free[pool_class(size)], block);
+        return;
+    }
     if (FW_HAS_REWIND_ && self->is_in_arena) {
         deallocate(self->allocator, block, size);
         return;
@@ -59,8 +68,13 @@ void fw__pool_give_back_large(pool *self, void *block, size_t size) {
     deallocate(self->allocator, aligned - aligned[-1], size + POOL_ALIGNMENT);
 }
 
-void *fw__pool_take_new(pool *self, size_t size) {
-    if (size > self->limit) return take_large(self, size);
+void *fw__pool_take_any(pool *self, size_t size) {
+    if (!is_kept(self, size)) return take_large(self, size);
+    pool_block **first = &self->free[pool_class(size)], *kept = *first;
+    if (kept) {
+        *first = kept->next;
+        return kept;
+    }
     size_t needed = class_size(size);
     if (needed > self->unused_size && !add_chunk(self, needed)) return NULL;
     char *block = self->unused;

@@ -8,7 +8,7 @@
 enum {
     POOL_ALIGNMENT = 16,
     POOL_FINE_LIMIT = 1024, ///< Sizes up to here go in steps of 16, and from here on double.
-    POOL_LIMIT = 64 * 1024,
+    POOL_LIMIT = 64 * 1024, ///< A larger block is never kept.
     POOL_CLASSES = POOL_FINE_LIMIT / POOL_ALIGNMENT + 7,
 };
 
@@ -18,7 +18,7 @@ typedef struct pool_block {
 
 typedef struct pool {
     fw_allocator allocator;
-    size_t limit; ///< A larger block goes straight to the allocator and back.
+    size_t limit; ///< POOL_FINE_LIMIT, or 0 if every block goes straight to the allocator and back.
     /// The allocator is a rewindable runner's arena, which aligns and reuses blocks by itself.
     bool is_in_arena;
     struct pool_chunk *newest_chunk;
@@ -31,42 +31,33 @@ static inline size_t pool_round(size_t size) {
     return (size + POOL_ALIGNMENT - 1) & ~(size_t)(POOL_ALIGNMENT - 1);
 }
 
-size_t fw__pool_coarse_class(size_t size);
-
-static inline size_t pool_class(size_t size) {
-    if (RARELY(size > POOL_FINE_LIMIT)) return fw__pool_coarse_class(size);
-    return pool_round(size) / POOL_ALIGNMENT;
-}
-
-/// Whether blocks of that size are pooled, in steps of 16.
-static inline bool pool_is_fine(const pool *self, size_t size) {
-    return size <= self->limit && size <= POOL_FINE_LIMIT;
-}
-
-void *fw__pool_take_new(pool *self, size_t size);
-void fw__pool_give_back_large(pool *self, void *block, size_t size);
+void *fw__pool_take_any(pool *self, size_t size);
+void fw__pool_give_back_any(pool *self, void *block, size_t size);
 void fw__pool_destroy(pool *self);
 
 /// Returns `size` bytes, at least one, aligned to 16 and not cleared; or NULL.
 static inline void *pool_take(pool *self, size_t size) {
-    if (RARELY(size > self->limit)) return fw__pool_take_new(self, size);
-    pool_block **first = &self->free[pool_class(size)];
+    if (RARELY(size > self->limit)) return fw__pool_take_any(self, size);
+    pool_block **first = &self->free[pool_round(size) / POOL_ALIGNMENT];
     pool_block *block = *first;
-    if (RARELY(!block)) return fw__pool_take_new(self, size);
+    if (RARELY(!block)) return fw__pool_take_any(self, size);
     *first = block->next;
     return block;
+}
+
+static inline void pool_keep(pool_block **first, void *memory) {
+    pool_block *block = memory;
+    block->next = *first;
+    *first = block;
 }
 
 /// `size` is the one that the block was taken with.
 static inline void pool_give_back(pool *self, void *memory, size_t size) {
     if (RARELY(size > self->limit)) {
-        fw__pool_give_back_large(self, memory, size);
-        return;
+        fw__pool_give_back_any(self, memory, size);
+    } else {
+        pool_keep(&self->free[pool_round(size) / POOL_ALIGNMENT], memory);
     }
-    pool_block **first = &self->free[pool_class(size)];
-    pool_block *block = memory;
-    block->next = *first;
-    *first = block;
 }
 
 #endif

@@ -119,7 +119,7 @@ static fw_status await_in_body(const fw_task *task, void *out, size_t size, fw_e
                                bool passes_on, const char *call) {
     if (!may_wait(call)) return FW_MISUSE;
     fw_step step = await(task, &(destination){out, size, error, passes_on}, call);
-    fw_suspend_for_child_(step);
+    fw_suspend_(step);
     return step == FW_STEP_REFUSED ? FW_MISUSE : here()->wait_status;
 }
 

@@ -17,23 +17,26 @@ static void call_return_value(void *argument) {
     here()->coro->type->return_value(here()->coro, returned->value, returned->size);
 }
 
+static OUT_OF_LINE void give_result_to_type(fw_coroutine *coro, const void *value, size_t size) {
+    if (runner_stores_result(coro->type)) copy_result(coro_result(coro), value, size);
+    returned_value returned = {value, size};
+    if (is_alive(coro))
+        site_call(coro_runner(coro), coro, SITE_CALLBACK, call_return_value, &returned);
+}
+
 void fw__coro_store_result(fw_coroutine *coro, const void *value, size_t size) {
     // What a coroutine returns after it has been stopped is kept only in order to be dropped.
     if (size == 0 || !(is_alive(coro) || coro->has_ledger)) return;
-    if (runner_stores_result(coro->type)) copy_result(coro_result(coro), value, size);
     if (RARELY(coro->has_ledger)) coro_ledger(coro)->has_result = true;
-    if (!coro->type->return_value || !is_alive(coro)) return;
-    returned_value returned = {value, size};
-    site_call(coro_runner(coro), coro, SITE_CALLBACK, call_return_value, &returned);
+    if (RARELY(coro->type->return_value)) {
+        give_result_to_type(coro, value, size);
+    } else {
+        copy_result(coro_result(coro), value, size);
+    }
 }
 
 void fw_store_result_(const void *value, size_t size) {
-    fw_coroutine *coro = here()->coro;
-    if (USUALLY(coro->type == &fw_default_frame && !coro->has_ledger && is_alive(coro))) {
-        copy_result(coro_state(coro), value, size);
-    } else {
-        fw__coro_store_result(coro, value, size);
-    }
+    fw__coro_store_result(here()->coro, value, size);
 }
 
 fw_frame *fw_frame_of(fw_handle handle) {

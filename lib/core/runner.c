@@ -102,7 +102,7 @@ fw_runner *fw_runner_create(const fw_runner_options *options) {
         .slots = {.first_free = FW_NO_SLOT},
         .stacks = fw__stacks_create(&settings),
         // A memory checker cannot see a stale pointer to a block that the pool has used again.
-        .pool = {.allocator = settings.allocator, .limit = HEAP_IS_CHECKED ? 0 : POOL_LIMIT},
+        .pool = {.allocator = settings.allocator, .limit = HEAP_IS_CHECKED ? 0 : POOL_FINE_LIMIT},
     };
     if (FW_HAS_REWIND_) runner->host_allocator = settings.allocator;
     if (!runner->stacks) {
@@ -184,35 +184,16 @@ bool fw_runner_is_destroyed(const fw_runner *runner) {
 
 // Memory for C++ and JavaScript coroutines
 
-// Each of these two leaves all that needs a call to a twin, and so has no registers to save.
-
-static ALWAYS_INLINE void *take_block(fw_runner *runner, size_t size) {
+void *fw_runner_take_block(fw_runner *runner, size_t size) {
     void *block = pool_take(&runner->pool, size);
     runner->blocks_out += block != NULL;
     return block;
 }
 
-static OUT_OF_LINE void *take_any_block(fw_runner *runner, size_t size) {
-    return take_block(runner, size);
-}
-
-void *fw_runner_take_block(fw_runner *runner, size_t size) {
-    bool is_at_hand = pool_is_fine(&runner->pool, size) && runner->pool.free[pool_class(size)];
-    return USUALLY(is_at_hand) ? take_block(runner, size) : take_any_block(runner, size);
-}
-
-static OUT_OF_LINE void give_any_block_back(fw_runner *runner, void *block, size_t size) {
-    pool_give_back(&runner->pool, block, size);
-    free_if_unused(runner);
-}
-
 void fw_runner_give_block_back(fw_runner *runner, void *block, size_t size) {
+    pool_give_back(&runner->pool, block, size);
     runner->blocks_out--;
-    if (USUALLY(pool_is_fine(&runner->pool, size) && !runner->destroyed)) {
-        pool_give_back(&runner->pool, block, size);
-    } else {
-        give_any_block_back(runner, block, size);
-    }
+    free_if_unused(runner);
 }
 
 // What the other layers ask of any runner about rewinding. The rest of that is in lib/rewind.

@@ -470,12 +470,16 @@ static ALWAYS_INLINE void visit_woken(fw_runner *runner, fw_coroutine *coro) {
 
 enum { TURN_LOOKAHEAD = 2 };
 
-/// Starts to fetch what the coroutine's turn will touch. A body will return from its wait, and then
-/// go deeper to set up its next.
+static ALWAYS_INLINE void fetch_coro(const fw_coroutine *coro) {
+    fetch_lines(coro, 0, 3);
+}
+
+/// Starts to fetch what else the coroutine's turn will touch. A body will return from its wait, and
+/// then go deeper to set up its next.
 static ALWAYS_INLINE void fetch_for_turn(const fw_coroutine *coro) {
-    fetch_lines(coro, 0, 1);
     if (coro->wait) fetch_lines(coro->wait, 0, 2);
     if (!coro->stackless) fetch_lines(coro->suspended, -4, 3);
+    if (coro->may_point_outside) fetch_lines(step_locals(coro), 0, 2);
 }
 
 static void run_urgent(fw_runner *runner) {
@@ -512,7 +516,8 @@ static void run_due(void *updated) {
     while (queue->cursor < queue->due_count) {
         fw_coroutine *coro = queue->due[queue->cursor++];
         if (coro == QUEUE_GAP) continue;
-        if (queue->cursor + TURN_LOOKAHEAD < queue->due_count) {
+        if (queue->cursor + 2 * TURN_LOOKAHEAD < queue->due_count) {
+            fetch_coro(queue->due[queue->cursor + 2 * TURN_LOOKAHEAD]);
             fetch_for_turn(queue->due[queue->cursor + TURN_LOOKAHEAD]);
         }
         if (!runner->needs_full_turns && needs_only_a_turn(coro)) {
@@ -553,7 +558,10 @@ static void run_woken(void *updated) {
     run_urgent(runner);
     while (!list_is_empty(woken) || !list_is_empty(last)) {
         fw_coroutine *coro = pop_coro(list_is_empty(woken) ? last : woken);
-        if (!list_is_empty(woken)) fetch_for_turn(first_coro(woken));
+        if (!list_is_empty(woken)) {
+            fetch_coro(first_coro(woken->next));
+            fetch_for_turn(first_coro(woken));
+        }
         visit_woken(runner, coro);
         if (!list_is_empty(&runner->queue.urgent)) run_urgent(runner);
     }
@@ -614,16 +622,20 @@ static inline void cut_to(fw_runner *runner, context *save, fw_coroutine *next) 
 }
 
 // Nothing follows the switch, since each return after one is mispredicted.
-void fw_suspend_for_child_(fw_step step) {
+void fw_suspend_(fw_step step) {
     fw_coroutine *self = here()->coro;
     fw_runner *runner = here()->runner;
-    fw_coroutine *child = step == FW_STEP_WAITING ? child_to_cut_to(runner, self) : NULL;
-    if (USUALLY(child && may_cut_to(self, child))) {
+    if (RARELY(step != FW_STEP_WAITING) || RARELY(!is_alive(self))) {
+        if (step != FW_STEP_REFUSED) fw_suspend(step);
+        return;
+    }
+    fw_coroutine *child = child_to_cut_to(runner, self);
+    if (child && may_cut_to(self, child)) {
         self->executing = false;
         list_remove(&child->node);
         cut_to(runner, &self->suspended, child);
-    } else if (step != FW_STEP_REFUSED) {
-        fw_suspend(step);
+    } else {
+        site_switch_to_resumer(step);
     }
 }
 

@@ -72,7 +72,7 @@ static ALWAYS_INLINE fw_coroutine *allocate_coro(fw_runner *runner, fw_group *gr
     coro->size = (uint32_t)size;
     coro->arguments_size = arguments_size;
     coro->may_point_outside = step && arguments_size >= sizeof(void *);
-    coro->ends_in_full = ends_in_full;
+    if (ends_in_full) coro->ends_in_full = true;
     unsigned char *arguments = coro_arguments(coro);
     // With a constant bound gcc unrolls this, instead of making it a string instruction.
     for (size_t at = 0; at < FW_MAX_ARGUMENTS && at < arguments_size; at += POOL_ALIGNMENT) {

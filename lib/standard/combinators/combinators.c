@@ -45,22 +45,10 @@ WAIT_AND_STEP(fw_join_any, fw_step_join_any, (const fw_handle *, handles), (size
 
 // FW_ALL and FW_RACE, which fail the caller in place of giving a status
 
-/// It is inlined because each return that follows a switch of stacks is mispredicted.
-static ALWAYS_INLINE int wait_and_pass_on(fw_contest_plan plan) {
-    if (!fw_may_wait(plan.call)) return -1;
-    size_t winner = SIZE_MAX;
-    fw_error error;
-    fw_pass_on(fw_suspend(arm_plan(&plan, &winner, &error)), &error);
-    return winner == SIZE_MAX ? -1 : (int)winner;
-}
-
-void fw_all_or_pass_on_(const fw_task *tasks, size_t count) {
-    wait_and_pass_on((fw_contest_plan){FW_CONTEST_ALL, "FW_ALL", .tasks = tasks, .count = count});
-}
-
-int fw_race_or_pass_on_(const fw_task *tasks, size_t count) {
-    return wait_and_pass_on(
-        (fw_contest_plan){FW_CONTEST_RACE, "FW_RACE", .tasks = tasks, .count = count});
+fw_step fw_begin_contest_(const fw_task *tasks, size_t count, size_t *winner, fw_error *error) {
+    fw_contest_plan plan = {winner ? FW_CONTEST_RACE : FW_CONTEST_ALL,
+                            winner ? "FW_RACE" : "FW_ALL", .tasks = tasks, .count = count};
+    return fw_may_wait(plan.call) ? arm_plan(&plan, winner, error) : FW_STEP_REFUSED;
 }
 
 // A join as a task form, which is how a handle becomes a branch beside tasks. It watches its target

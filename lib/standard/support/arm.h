@@ -29,12 +29,13 @@ typedef struct wait_call {
     WAIT_AND_TASK(body, task, label, __VA_ARGS__)
 
 /// As WAIT_STEP_AND_TASK, for a wait that has no call for steps.
-#define WAIT_AND_TASK(body, task, label, ...)                           \
-    ARM_HEAD(body, __VA_ARGS__);                                        \
-    TASK_CALL(body, task, label, __VA_ARGS__)                           \
-    void body(FW_PARAMETERS_(__VA_ARGS__, ~)) {                         \
-        WAIT(body##_arm(THIS_CALL(FROM_BODY), ARGUMENTS(__VA_ARGS__))); \
-    }                                                                   \
+#define WAIT_AND_TASK(body, task, label, ...)                                  \
+    ARM_HEAD(body, __VA_ARGS__);                                               \
+    TASK_CALL(body, task, label, __VA_ARGS__)                                  \
+    void body(FW_PARAMETERS_(__VA_ARGS__, ~)) {                                \
+        if (!fw_may_wait(__func__)) return;                                    \
+        fw_suspend_(body##_arm(THIS_CALL(FROM_BODY), ARGUMENTS(__VA_ARGS__))); \
+    }                                                                          \
     ARM_HEAD(body, __VA_ARGS__)
 
 /// A wait that gives a status, for a body and for a step. Its task has an outcome to pass on, and

@@ -72,10 +72,12 @@ void fw_park(fw_waker waker, const char *label);
 bool fw_wake(fw_waker waker);
 
 fw_step fw_begin_await_(const fw_task *task, void *out, size_t size, int kind);
-void fw_suspend_for_child_(fw_step step);
+
+/// As `fw_suspend`, but it gives no status, and so goes back to its caller by a jump.
+void fw_suspend_(fw_step step);
 
 static inline void *fw_await_into_(fw_task task, void *out, size_t size, int kind) {
-    fw_suspend_for_child_(fw_begin_await_(&task, out, size, kind));
+    fw_suspend_(fw_begin_await_(&task, out, size, kind));
     return out;
 }
 

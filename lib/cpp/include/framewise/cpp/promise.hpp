@@ -99,8 +99,9 @@ struct promise_base : coroutine_memory<true> {
         nullptr; ///< By another library, which no stop reaches: see foreign.hpp.
     bool name_is_kept = false, is_eager = false;
     bool has_own_teardown = false; ///< It is a child, and its last cleanup only destroys it.
-    bool lacks_frame = false;      ///< There was no memory for its custom frame.
-    bool borrows_lambda = false;   ///< It reads the captures of a lambda that it does not keep.
+    bool has_rethrown = false;   ///< Until then `latest` holds no exception, and need not be read.
+    bool lacks_frame = false;    ///< There was no memory for its custom frame.
+    bool borrows_lambda = false; ///< It reads the captures of a lambda that it does not keep.
 };
 
 struct landing {
@@ -236,7 +237,7 @@ public:
             running.next = fail_for_memory("a wait");
             return;
         }
-        if (latest->exception) latest->exception = {};
+        if (caller_.has_rethrown) latest->exception = {};
         running.full_turn = check;
         running.context = this;
         running.next = unless_refused(wait_.arm(&latest->failure));
@@ -272,6 +273,7 @@ private:
     }
 
     [[noreturn]] void rethrow(mishap &latest) const {
+        caller_.has_rethrown = true;
         latest.exception = wait_.thrown(latest.failure.origin);
         if (!latest.exception) raise(latest.failure);
         std::rethrow_exception(latest.exception.get());

@@ -104,8 +104,26 @@ fw_step fw_step_join_any(const fw_handle *handles, size_t count, size_t *winner,
 FW_MUST_USE_ fw_task fw_join_any_task(const fw_handle *handles, size_t count, void *out,
                                       size_t size);
 
-void fw_all_or_pass_on_(const fw_task *tasks, size_t count);
-int fw_race_or_pass_on_(const fw_task *tasks, size_t count);
+/// Sets up a race or, with no `winner`, an all.
+fw_step fw_begin_contest_(const fw_task *tasks, size_t count, size_t *winner, fw_error *error);
+
+/// It is inline because each return that follows a switch of stacks is mispredicted.
+static inline void fw_contest_or_pass_on_(const fw_task *tasks, size_t count, size_t *winner) {
+    fw_error error;
+    fw_step step = fw_begin_contest_(tasks, count, winner, &error);
+    fw_suspend_(step);
+    if (step != FW_STEP_REFUSED) fw_pass_on(fw_step_status(), &error);
+}
+
+static inline void fw_all_or_pass_on_(const fw_task *tasks, size_t count) {
+    fw_contest_or_pass_on_(tasks, count, NULL);
+}
+
+static inline int fw_race_or_pass_on_(const fw_task *tasks, size_t count) {
+    size_t winner = SIZE_MAX;
+    fw_contest_or_pass_on_(tasks, count, &winner);
+    return winner == SIZE_MAX ? -1 : (int)winner;
+}
 
 FW_END_API_
 
