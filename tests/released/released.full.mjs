@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { root } from "../../tools/toolchain/paths.mjs";
 import { attempt, capture, ToolError } from "../../tools/toolchain/process.mjs";
-import { codeBlocks, headings, isProgram } from "../docs/markdown.mjs";
+import { codeBlocks, headings, isProgram, readPages } from "../docs/markdown.mjs";
 
 const RELEASE = "bd1f098caf789099529faaac6144a9625f9188de";
 
@@ -47,6 +47,12 @@ async function readReleasedPrograms() {
 }
 
 const programs = await readReleasedPrograms();
+const essenceOf = ({ language, marker, code, output }) =>
+  JSON.stringify([language, marker, code, output]);
+/** tests/docs runs these. */
+const inTodaysDocs = new Set(
+  (await readPages()).flatMap(({ text }) => codeBlocks(text)).map(essenceOf),
+);
 // Importing this builds the library, which a shallow clone should not have to wait for.
 const { checkProgram } = await import("../docs/runners.mjs");
 
@@ -71,6 +77,7 @@ test("each listed upgrade step is a heading in CHANGELOG.md", async () => {
 
 for (const program of programs) {
   const isListed = program.name in UPGRADE_STEPS;
+  if (!isListed && inTodaysDocs.has(essenceOf(program))) continue;
   const claim = isListed ? "needs its upgrade step" : "still runs as documented";
   test(`the release's ${program.name} ${claim}`, { timeout: 120_000 }, async (t) => {
     const running = checkProgram(program, t);

@@ -13,7 +13,8 @@ import { writeCompileCommands } from "./compile-commands.mjs";
 /** Holds an empty file, named by a digest of its inputs, for each run that found nothing. */
 const PASSED = join(root, "build/lint/passed");
 /** `npm test` needs no SDL, no MinGW, no benchmark peer, and no C++, whose headers have no suffix. */
-const MISSING_OPTIONAL_HEADER = /'(SDL.*|windows\.h|boost\/.*|lua.*|[a-z_]+)' file not found/;
+const MISSING_OPTIONAL_HEADER =
+  /'(SDL.*|windows\.h|boost\/.*|lua.*|tokoro\.h|TaskManager\.h|[a-z_]+)' file not found/;
 
 /** @param {string} path */
 const read = (path) => readFileSync(resolve(root, path), "utf8");
