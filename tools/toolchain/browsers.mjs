@@ -30,9 +30,18 @@ async function playwrightChromium() {
   );
 }
 
-/** Returns the path of Chromium or Chrome, downloading Playwright's build if there is none. */
+/**
+ * Returns the path of Chromium or Chrome, downloading Playwright's build if there is none. The
+ * headless shell comes first: the whole browser draws its own window around each page, unseen.
+ */
 export async function findChromium() {
-  const names = ["chromium", "google-chrome-stable", "google-chrome", "chromium-browser"];
+  const names = [
+    "chromium-headless-shell",
+    "chromium",
+    "google-chrome-stable",
+    "google-chrome",
+    "chromium-browser",
+  ];
   const macPath = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
   return installedBrowser("CHROMIUM", names, macPath) ?? playwrightChromium();
 }

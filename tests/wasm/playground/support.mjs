@@ -26,9 +26,12 @@ export function seeded(seed) {
   };
 }
 
+/** V8 would otherwise spend longer on optimising the C compiler than a test does on running it. */
+const UNOPTIMISED_WASM = "--js-flags=--no-wasm-dynamic-tiering --no-wasm-tier-up";
+
 /** Gives a test file a server and a browser. Call the result for a first visit to the site. */
 export async function useSite(browserArguments = []) {
-  const browser = await launchChromium(browserArguments);
+  const browser = await launchChromium([UNOPTIMISED_WASM, ...browserArguments]);
   const server = await serveSite();
   after(() => Promise.all([browser.close(), server.close()]));
   const { hostname, origin } = new URL(server.url);
