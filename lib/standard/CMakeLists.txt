@@ -36,6 +36,7 @@ add_library(framewise_standard
   ../trace/file.c
   ../trace/json.c
   ../trace/recorder.c
+  ../trace/restores.c
   ../trace/sweep.c)
 fw_library(standard)
 target_link_libraries(framewise_standard PUBLIC framewise_core)

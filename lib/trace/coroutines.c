@@ -23,7 +23,7 @@ static void begin_event(fw_trace *trace, const char *phase, const fw_slot_info *
 
 static void write_frame(fw_trace *trace) {
     // What the first record finds has happened at some unknown earlier time.
-    if (trace->begun) fw__json_count(&trace->json, "frame", fw_runner_frame(trace->runner));
+    if (trace->begun) fw__json_count(&trace->json, "frame", fw__trace_frame(trace));
 }
 
 static void write_totals(fw_trace *trace, const fw_slot_info *slot,
@@ -83,7 +83,7 @@ static void write_beginning(fw_trace *trace, const fw_wait_info *waiting,
                             const fw_coroutine_note *coroutine) {
     if (!waiting->is_timed) return;
     double began = fw__trace_game_time(trace) - waiting->seconds;
-    uint64_t frame = fw_runner_frame(trace->runner) - waiting->updates;
+    uint64_t frame = fw__trace_frame(trace) - waiting->updates;
     // A wait that began early in an update counts that update too.
     if (coroutine->ran_in == (uint32_t)(frame + 1)) frame++;
     fw__json_count(&trace->json, "sinceFrame", frame);
@@ -97,7 +97,7 @@ void fw__trace_write_sample(fw_trace *trace, const fw_slot_info *slot,
     // With more coroutines than `detail`, a reader trusts only this update's samples. So that of a
     // coroutine in focus is written again even if it has not changed.
     bool repeated = coroutine->focused && fw_runner_count(trace->runner) > trace->options.detail;
-    uint32_t frame = repeated ? (uint32_t)fw_runner_frame(trace->runner) : 0;
+    uint32_t frame = repeated ? (uint32_t)fw__trace_frame(trace) : 0;
     uint32_t digest = fw__trace_digest(slot->resumes + frame, wait);
     fw_handle pauser = fw_inspect_pauser(trace->runner, slot->handle);
     // Whichever holds it is alive, so the index alone tells one from another.

@@ -158,7 +158,7 @@ static void on_suspended(void *user, fw_handle handle) {
     if (coroutine) {
         coroutine->touched = true;
         coroutine->runs++;
-        coroutine->ran_in = (uint32_t)fw_runner_frame(trace->runner);
+        coroutine->ran_in = (uint32_t)fw__trace_frame(trace);
         coroutine->spent += now - began;
     }
     if (trace->tally.resumes++ < trace->options.detail)
@@ -261,11 +261,30 @@ static void on_flushed(void *data) {
     for (fw_trace *trace = list->first; trace; trace = trace->next) after_phase(trace);
 }
 
+static void tell_of_restore(const trace_list *list, void (*record)(fw_trace *trace)) {
+    for (fw_trace *trace = list->first; trace; trace = trace->next) {
+        if (!fw__trace_recording(trace)) continue;
+        read_clock(trace);
+        record(trace);
+        settle(trace);
+    }
+}
+
+static void before_restore(void *list) {
+    tell_of_restore(list, fw__trace_before_restore);
+}
+
+static void after_restore(void *list) {
+    tell_of_restore(list, fw__trace_after_restore);
+}
+
 static const fw_extension_type trace_list_type = {
     .size = sizeof(trace_list),
     .at[FW_AFTER_WOKEN] = on_flushed,
     .at[FW_AT_FOCUS] = on_focus,
     .at[FW_AT_DESTRUCTION] = on_runner_destroyed,
+    .at[FW_BEFORE_RESTORE] = FW_HAS_REWIND_ ? before_restore : NULL,
+    .at[FW_AFTER_RESTORE] = FW_HAS_REWIND_ ? after_restore : NULL,
     .is_hosts = true,
 };
 
@@ -282,6 +301,7 @@ static void free_trace(fw_trace *trace) {
     array_free(&trace->slots, sizeof(fw_slot_note), trace->allocator);
     array_free(&trace->scopes, sizeof(fw_scope_note), trace->allocator);
     array_free(&trace->deadlocks.slots, sizeof(uint32_t), trace->allocator);
+    array_free(&trace->restore.tenants, sizeof(fw_tenant_note), trace->allocator);
     deallocate(trace->allocator, trace, sizeof *trace);
 }
 

@@ -38,7 +38,8 @@ typedef struct fw_coroutine_note {
 typedef struct fw_slot_note {
     fw_slot_row row;
     fw_coroutine_note coroutine;
-    bool changed; ///< The sweep has found a new `row`, and has yet to write it.
+    bool changed;    ///< The sweep has found a new `row`, and has yet to write it.
+    bool is_vacated; ///< A restore has taken its coroutine away, or the slot itself.
 } fw_slot_note;
 
 typedef struct fw_scope_note {
@@ -59,6 +60,24 @@ typedef struct fw_deadlock_list {
     bool is_current; ///< Nothing has run or changed since the search.
     bool is_written; ///< The recording has this list already.
 } fw_deadlock_list;
+
+/// Who was in a slot just before a restore.
+typedef struct fw_tenant_note {
+    fw_handle handle;
+    uint32_t identity; ///< 0 if nobody was.
+    uint32_t resumes;
+    char name[136]; ///< Long enough to be cut as the whole name would be.
+} fw_tenant_note;
+
+typedef struct fw_restore_note {
+    // As they were just before the latest restore.
+    fw_array tenants; ///< Of fw_tenant_note, by slot index.
+    uint32_t count;
+    uint64_t frame;
+
+    uint32_t most_slots;   ///< A recording never loses a slot, though a restore may take some away.
+    uint64_t frames_ahead; ///< How far the recording's frame is ahead of the runner's.
+} fw_restore_note;
 
 /// What has happened since the latest record.
 typedef struct fw_tally {
@@ -92,6 +111,7 @@ struct fw_trace {
     fw_array scopes;      ///< Of fw_scope_note, by scope index.
     uint32_t next_sample; ///< The slot at which the next update's sampling begins.
     fw_deadlock_list deadlocks;
+    fw_restore_note restore;
     fw_tally tally;
     uint64_t record_end; ///< The length of the text up to the end of the latest record.
     uint64_t dropped_frames;
@@ -111,6 +131,11 @@ typedef enum fw_record_kind {
 
 static inline bool fw__trace_recording(const fw_trace *trace) {
     return trace->runner && !trace->json.full && !trace->out_of_memory && !trace->json.failed;
+}
+
+/// The runner's frame, except that it never goes back.
+static inline uint64_t fw__trace_frame(const fw_trace *trace) {
+    return fw_runner_frame(trace->runner) + (FW_HAS_REWIND_ ? trace->restore.frames_ahead : 0);
 }
 
 /// The sum of every update's `dt`.
@@ -147,7 +172,15 @@ void fw__trace_check_stack(fw_trace *trace, const fw_slot_info *slot, fw_corouti
 /// Searches if `is_time`, or if a known deadlock may have been broken. Writes a list that is new.
 void fw__trace_sweep_deadlocks(fw_trace *trace, bool anything_changed, bool is_time);
 
+// restores.c
+
+void fw__trace_before_restore(fw_trace *trace);
+void fw__trace_after_restore(fw_trace *trace);
+
 // sweep.c
+
+/// Closes a record in which each slot below `count` that `is_vacated` becomes free.
+void fw__trace_record_vacated(fw_trace *trace, uint32_t count);
 
 /// Sweeps, and closes a record.
 void fw__trace_record(fw_trace *trace, fw_record_kind kind);

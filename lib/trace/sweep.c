@@ -77,7 +77,7 @@ static fw_slot_row sweep_coroutine(sweep *pass, const fw_slot_info *slot, fw_slo
         fw__trace_check_stack(pass->trace, slot, coroutine);
         bool turn = has_turn(pass, slot->index);
         // A reader trusts a sample of this frame, so one that has run since needs another.
-        uint32_t frame = (uint32_t)fw_runner_frame(pass->trace->runner);
+        uint32_t frame = (uint32_t)fw__trace_frame(pass->trace);
         bool outdated = coroutine->runs && coroutine->sampled_in == frame + 1;
         if (turn || outdated || coroutine->focused) {
             coroutine->sampled_in = frame + 1;
@@ -145,7 +145,7 @@ static void write_update(const sweep *pass) {
     uint32_t resumes = trace->tally.resumes, listed = trace->options.detail;
 
     fw__json_span(json, "update", "update", trace->update_began, trace->now);
-    fw__json_count(json, "frame", fw_runner_frame(trace->runner));
+    fw__json_count(json, "frame", fw__trace_frame(trace));
     fw__json_time(json, "dt", fw_runner_dt(trace->runner));
     fw__json_count(json, "resumes", resumes);
     if (resumes > listed) fw__json_count(json, "resumesDropped", resumes - listed);
@@ -161,9 +161,10 @@ static void write_slots(const sweep *pass) {
     fw_json *json = &trace->json;
     if (!fw__json_make_room(json, pass->changes_size)) return;
     fw__json_event(json, "i", "slots", "slots", trace->now, 0);
-    fw__json_count(json, "frame", fw_runner_frame(trace->runner));
+    fw__json_count(json, "frame", fw__trace_frame(trace));
     fw__json_time(json, "gameTime", fw__trace_game_time(trace));
-    fw__json_count(json, "capacity", pass->runner.capacity);
+    uint32_t capacity = pass->runner.capacity, least = trace->restore.most_slots;
+    fw__json_count(json, "capacity", capacity > least ? capacity : least);
     fw__json_count(json, "running", pass->runner.running);
     fw__json_count(json, "firstFree", (uint32_t)(pass->runner.first_free + 1));
     if (trace->tally.dropped) fw__json_count(json, "dropped", trace->tally.dropped);
@@ -189,7 +190,7 @@ static void sweep_slots(sweep *pass) {
     uint32_t slots = pass->runner.slots;
     bool idle = pass->kind != FW_RECORD_UPDATE && !trace->just_updated;
     pass->thorough = idle || slots <= STRIPE_SLOTS;
-    pass->stripe = (uint32_t)fw_runner_frame(trace->runner) % (slots / STRIPE_SLOTS + 1);
+    pass->stripe = (uint32_t)fw__trace_frame(trace) % (slots / STRIPE_SLOTS + 1);
     if (pass->runner.running <= trace->options.detail) trace->next_sample = 0;
 
     fw_slot_note *notes = trace->slots.items;
@@ -200,6 +201,19 @@ static void sweep_slots(sweep *pass) {
         }
     }
     trace->just_updated = pass->kind == FW_RECORD_UPDATE || pass->kind == FW_RECORD_PHASE;
+}
+
+void fw__trace_record_vacated(fw_trace *trace, uint32_t count) {
+    sweep pass = {.trace = trace, .runner = fw_inspect_runner(trace->runner)};
+    // The free list may lead to slots that only the next record will list.
+    pass.runner.first_free = FW_NO_SLOT;
+    fw_slot_note *notes = trace->slots.items;
+    fw_slot_info vacant = {FW_SLOT_FREE, .generation = 1, .next_free = FW_NO_SLOT};
+    for (; vacant.index < count; vacant.index++) {
+        if (notes[vacant.index].is_vacated) sweep_slot(&pass, &vacant, &notes[vacant.index]);
+        notes[vacant.index].is_vacated = false;
+    }
+    write_slots(&pass);
 }
 
 void fw__trace_record(fw_trace *trace, fw_record_kind kind) {

@@ -33,7 +33,7 @@ async function buildGames() {
   const cc = (...args) => capture(process.env.CC ?? "cc", [...includes, ...args], { cwd: folder });
   // Files in different folders share names, so they cannot be compiled into one folder.
   await cc("-r", ...filesIn(join(root, "lib"), ".c"), "-o", "library.o");
-  for (const game of ["record_game", "doomed_game", "stuck_game"]) {
+  for (const game of ["record_game", "doomed_game", "stuck_game", "rewound_game"]) {
     const source = join(root, `tests/wasm/inspector/support/${game}.c`);
     await cc("-DFW_WAIT_LINES", source, "library.o", "-lm", "-pthread", "-o", game);
   }
@@ -57,6 +57,38 @@ test("a native program's trace opens, with its stacks, results and five kinds of
   );
   await page.getByRole("button", { name: "load_map" }).first().click();
   await shows(details(page), /Result 7, read as an integer .*Time spent 30.0 ms/);
+});
+
+test("a recording is true of each frame of a game that is restored backwards and forwards", async () => {
+  const path = join(folder, "rewound.json");
+  const truth = (await capture(join(folder, "rewound_game"), [path])).trim().split("\n");
+  const text = await readFile(path, "utf8");
+  const history = await internals.openRecording(new Blob([text]));
+  const saved = await internals.openRecording(internals.saveRecording(history));
+  for (const opened of [history, saved]) {
+    const shown = truth.map((_, before) => {
+      const world = opened.at(before + 1);
+      const taken = [...Array(world.slots).keys()].filter((index) => world.isOccupied(index));
+      const slots = taken.map((index) => {
+        const life = world.end(index) ? "ended" : "alive";
+        return `${index}.${world.generation(index)} ${world.tenant(index)?.name} ${life};`;
+      });
+      return `${slots.join("")}first free ${world.summary.firstFree - 1}`;
+    });
+    assert.deepEqual(shown, truth);
+  }
+
+  // Perfetto needs each track's starts and ends to take turns, under one name.
+  const { traceEvents } = JSON.parse(text);
+  const living = new Map();
+  for (const { ph, name, id2 } of traceEvents.filter(({ ph }) => ph === "b" || ph === "e")) {
+    assert.equal(living.get(id2.local), ph === "b" ? undefined : name);
+    if (ph === "b") living.set(id2.local, name);
+    else living.delete(id2.local);
+  }
+  assert.equal(living.size, 0);
+  assert.ok(traceEvents.filter(({ cat }) => cat === "restore").length > 30);
+  assert.match(text, /"status":"stopped","outcome":"taken back by a restore"/);
 });
 
 async function recordStuckGame(extras) {

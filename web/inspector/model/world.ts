@@ -252,6 +252,8 @@ export class World {
 
   #addStart(start: Start): void {
     this.#starts[start.index] = start;
+    // After a restore, a generation that has ended may start again.
+    this.#ends[start.index] = this.#samples[start.index] = undefined;
     if (start.generation > 1 && start.frame !== undefined)
       this.#reusedIn[start.index] = start.frame;
   }
