@@ -8,6 +8,10 @@ function(fw_library layer)
   target_include_directories(${target} PUBLIC
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
   target_compile_definitions(${target} PRIVATE FW_OWN_SOURCE_)
+  # A fused multiply-add rounds once, so times and tweens would differ between processors.
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -ffp-contract=off)
+  endif()
   # The gdb script reads the runner by its types, and must work with a release that is installed.
   if(PROJECT_IS_TOP_LEVEL AND NOT MSVC AND NOT EMSCRIPTEN)
     target_compile_options(${target} PRIVATE -g)

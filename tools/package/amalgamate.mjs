@@ -19,6 +19,13 @@ const SOURCE_PREAMBLE = `
 #error "framewise.c is C: compile it with a C compiler, and link it to your C++"
 #endif
 
+// A fused multiply-add rounds once, so times and tweens would differ between processors.
+#if defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#elif defined(__GNUC__) && defined(__FP_FAST_FMA)
+#pragma GCC optimize("fp-contract=off")
+#endif
+
 #define FW_OWN_SOURCE_
 #include "framewise.h"
 

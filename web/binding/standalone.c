@@ -13,18 +13,8 @@ void fwjs_misused(void) {
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the toolchain's names
 
-// libc's versions of these are large, so they come from JavaScript.
-__attribute__((import_module("libc"), import_name("cos"))) double js_cos(double x);
-__attribute__((import_module("libc"), import_name("pow"))) double js_pow(double x, double y);
+// libc's version is large, so it comes from JavaScript.
 __attribute__((import_module("libc"), import_name("fmod"))) double js_fmod(double x, double y);
-
-double cos(double x) {
-    return js_cos(x);
-}
-
-double exp2(double x) {
-    return js_pow(2, x);
-}
 
 double fmod(double x, double y) {
     return js_fmod(x, y);

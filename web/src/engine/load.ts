@@ -43,8 +43,8 @@ let compiling: Promise<WebAssembly.Module> | undefined;
 const builtInBytes = () => inflateSync(deflatedWasm()) as Uint8Array<ArrayBuffer>;
 
 function importsOfBuiltIn(imports: Imports): WebAssembly.Imports {
-  // web/binding/standalone.c uses these in place of libc's own.
-  const libc = { cos: Math.cos, pow: Math.pow, fmod: (x: number, y: number) => x % y };
+  // web/binding/standalone.c uses this in place of libc's own.
+  const libc = { fmod: (x: number, y: number) => x % y };
   return { env: { ...imports }, libc };
 }
 
