@@ -1,6 +1,6 @@
 // The stackless actors of the C++ model test. Each is a C++ coroutine that makes its waits with
 // `co_await`, among the same C bodies and against the same reference as the steps. It has a local
-// on the heap, and every one of those must be gone by the end.
+// that it has allocated, and every one of those must be gone by the end.
 #include <framewise/framewise.hpp>
 
 #include <memory>
@@ -18,7 +18,16 @@ struct owned_signals {
 };
 
 std::optional<owned_signals> signals;
-std::shared_ptr<int> locals;
+int living_locals;
+
+/// What the actors allocate is in the runner's pool, and so goes back with a rewindable one.
+using in_pool = fw::detail::allocated<true>;
+
+struct counted_local : in_pool {
+    counted_local() { living_locals++; }
+    counted_local(const counted_local &) = delete;
+    ~counted_local() { living_locals--; }
+};
 
 /// A child that C++ awaits gives its result to its awaiter alone, so C cannot join it for an int.
 /// Programs that have joins get their children from `fw::to_task`.
@@ -64,7 +73,7 @@ public:
     }
 
 private:
-    struct erased {
+    struct erased : in_pool {
         virtual ~erased() = default;
         virtual fw_branch branch() = 0;
         virtual int take() = 0;
@@ -130,7 +139,7 @@ template <class T> fw_status note_outcome(record &self, const fw::outcome<T> &go
 
 // One coroutine makes all the waits, since a helper would be a child with a slot of its own.
 fw::task<int> play_script(int actor) {
-    auto local = std::make_unique<std::shared_ptr<int>>(locals);
+    auto local = std::make_unique<counted_local>();
     record &self = records[actor];
     std::optional<fw::ticker> beat;
     for (fw_status status = FW_OK;;) {
@@ -222,13 +231,13 @@ fw_task stackless_task(int actor) {
 
 shared_signals create_signals() {
     signals.emplace();
-    locals = std::make_shared<int>();
+    KEEP_IN_STATE(living_locals);
     return {{signals->channels[0].get(), signals->channels[1].get()},
             signals->event.get(),
             signals->semaphore.get()};
 }
 
 void destroy_signals(shared_signals) {
-    ::require(locals.use_count() == 1, "every local is destroyed");
+    ::require(living_locals == 0, "every local is destroyed");
     signals.reset();
 }

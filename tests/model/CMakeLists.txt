@@ -1,5 +1,5 @@
 # All but the library's stackless actors. tests/cpp links it with C++ coroutines for those.
-add_library(model OBJECT accounts.c library.c main.c operands.c player.c program.c stops.c
+add_library(model OBJECT accounts.c detours.c library.c main.c operands.c player.c program.c stops.c
   reference/combinators.c reference/lifetime.c reference/outcomes.c
   reference/machine.c reference/schedule.c reference/signals.c reference/time.c
   reference/tweens.c reference/waits.c validate.c)

@@ -17,6 +17,7 @@ static struct {
 void open_accounts(void) {
     memset(&books, 0, sizeof books);
     books.permits = 1;
+    KEEP_IN_STATE(books);
 }
 
 static void count_send(int item, verdict told) {

@@ -1,5 +1,6 @@
 // The machine that is Framewise itself.
 #include "library.h"
+#include "detours.h"
 #include "validate.h"
 
 #include <stdlib.h>
@@ -381,8 +382,13 @@ static void create(const program *source) {
     memset(records, 0, sizeof records);
     memset(tweened, 0, sizeof tweened);
     // Hooks that start coroutines nest as deep as there are actors, all on one stack.
-    runner = fw_runner_create(&(fw_runner_options){.stack_size = (size_t)512 * 1024,
-                                                   .allocator = {allocate, deallocate, NULL}});
+    fw_runner_options options = {.stack_size = (size_t)512 * 1024,
+                                 .allocator = {allocate, deallocate, NULL}};
+    runner = (source->rewinds ? fw_runner_create_rewindable : fw_runner_create)(&options);
+    if (source->rewinds) begin_detours(runner, source);
+    KEEP_IN_STATE(records);
+    KEEP_IN_STATE(tweened);
+    KEEP_IN_STATE(scopes);
     scopes[0] = FW_ROOT_SCOPE;
     future = fw_future_create(sizeof(int), drop_value, &completer);
     fw_hooks hooks = {
@@ -400,6 +406,7 @@ static void create(const program *source) {
 }
 
 static void destroy(void) {
+    end_detours();
     fw_runner_destroy(runner);
     for (int i = 0; i < CHANNELS; i++) {
         for (int item; fw_channel_try_receive(signals.channels[i], &item) == FW_OK;)

@@ -89,11 +89,16 @@ void on_started(int self, int parent);
 void on_finished(int self, fw_status status, int error_code);
 void on_report(int self, int code);
 void on_before_update(void);
+void perform_as_host(operation drawn);
 void on_get(int self);
 void on_destroy(int self);
 void on_drop(int result);
 void on_item_left(int item);
 void on_permit_left(void);
+
+/// In a program that rewinds: has this memory go back with the library's runner.
+void keep_in_state(void *memory, size_t size);
+#define KEEP_IN_STATE(variable) keep_in_state((void *)&(variable), sizeof(variable))
 
 /// Records that an invariant does not hold.
 void require(bool holds, const char *invariant);

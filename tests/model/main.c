@@ -1,12 +1,15 @@
 // model_test <first seed> <count>   plays those programs on the library and on the reference model
 // model_test --list <first> <count> prints those for generators, with the model's log, as JSON
 // lines
+#include "detours.h"
 #include "library.h"
 #include "player.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+/// One seed in so many is played again, with detours. It is prime, so they are of every kind.
+enum { REWOUND_SEEDS = 7 };
 enum { MOST_SHOWN = 3, LEAD_IN = 1200, LEAD_OUT = 200 };
 
 static transcript expected, actual;
@@ -26,7 +29,7 @@ static bool agrees(const program *source, bool explain) {
     play(source, &library_machine, &actual);
     if (!expected.broken && !actual.broken && strcmp(expected.log, actual.log) == 0) return true;
     if (!explain) return false;
-    printf("seed %u fails\n", (unsigned)source->seed);
+    printf("seed %u fails%s\n", (unsigned)source->seed, source->rewinds ? " when rewound" : "");
     if (actual.broken) printf("  untrue of the library: %s\n", actual.broken);
     if (expected.broken) printf("  untrue of the model: %s\n", expected.broken);
     show_difference();
@@ -52,10 +55,14 @@ int main(int argc, char **argv) {
     for (unsigned long i = 0; i < count; i++) {
         program source = make_program((uint32_t)(first + i));
         adapt_program(&source);
-        if (!lists)
-            failed += !agrees(&source, failed < MOST_SHOWN);
-        else if (source.generators)
-            list(&source);
+        if (lists) {
+            if (source.generators) list(&source);
+            continue;
+        }
+        failed += !agrees(&source, failed < MOST_SHOWN);
+        if (source.seed % REWOUND_SEEDS != 0) continue;
+        make_rewinding(&source);
+        failed += !agrees(&source, failed < MOST_SHOWN);
     }
     if (!lists) printf("%lu programs, %lu failed\n", count, failed);
     // Under Emscripten, what main returns is lost once fibers have been swapped.

@@ -1,6 +1,7 @@
 // generators.mjs is the twin of this file and operands.c, and must log the same words.
 #include "player.h"
 #include "accounts.h"
+#include "detours.h"
 #include "stops.h"
 
 #include <stdarg.h>
@@ -14,6 +15,7 @@ static transcript *written;
 static int pieces_of_work, finishes, action_depth;
 
 FW_PRINTF_(1) static void say(const char *format, ...) {
+    if (is_on_a_detour()) return;
     size_t room = sizeof written->log - written->length;
     va_list arguments;
     va_start(arguments, format);
@@ -332,8 +334,12 @@ void on_destroy(int self) {
     perform(self, actors[self].script->in_destroy);
 }
 
+void perform_as_host(operation drawn) {
+    perform(NOBODY, drawn);
+}
+
 void on_before_update(void) {
-    perform(NOBODY, playing->before_update);
+    perform_as_host(playing->before_update);
 }
 
 // The whole
@@ -358,14 +364,20 @@ void play(const program *source, const machine *target, transcript *into) {
     written->broken = NULL;
     memset(actors, 0, sizeof actors);
     actor_count = item_count = pieces_of_work = finishes = 0;
-    open_accounts();
-    forget_stops();
     scope_count = 1;
 
     on->create(source);
+    open_accounts();
+    forget_stops();
+    KEEP_IN_STATE(actors);
+    int *const counts[] = {&actor_count, &scope_count, &item_count, &finishes};
+    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) KEEP_IN_STATE(*counts[i]);
     act(NOBODY, (request){SCOPE_CREATE, .place = 0});
     act(NOBODY, (request){SCOPE_CREATE, .place = 1});
-    for (int i = 0; i < HOST_LENGTH; i++) perform(NOBODY, source->host[i]);
+    for (int i = 0; i < HOST_LENGTH; i++) {
+        consider_a_detour();
+        perform_as_host(source->host[i]);
+    }
     say("destroy;");
     before_action(NOBODY, (request){SCOPE_DESTROY, .place = 0});
     on->destroy();

@@ -100,6 +100,8 @@ typedef struct program {
     bool generators;
     /// Which hooks are attached. The runner takes short cuts where they are not.
     bool hooks_lifetimes, hooks_resumes;
+    /// The library plays it in a rewindable runner, with detours: see detours.h.
+    bool rewinds;
     script scripts[SCRIPTS];
     /// The wait that each range of operands makes a branch of, or NOTHING for a script.
     operation_code branch_kinds[OPERANDS / SCRIPTS];

@@ -7,6 +7,7 @@ static struct { int parent, stops_under_way; } scopes[MOST_SCOPES];
 void forget_stops(void) {
     memset(scopes, 0, sizeof scopes);
     scopes[0].parent = NOBODY;
+    KEEP_IN_STATE(scopes);
 }
 
 static bool stops_a_scope(request action) {

@@ -16,6 +16,7 @@ describe("with -fexceptions", () => {
   for (const [behaviour, name] of [
     ["each coroutine keeps its own exceptions", "handlers"],
     ["catching after a wait loses no stack", "stack_after_catching"],
+    ["nor does catching after a restore", "catching_after_a_restore"],
   ]) {
     test(behaviour, async () => {
       assert.deepEqual(await run(cwd, name), { code: 0, stdout: "all is well\n", stderr: "" });

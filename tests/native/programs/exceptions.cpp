@@ -1,5 +1,5 @@
-// C++ exceptions among coroutines: exceptions handlers | stack_after_catching | exit |
-// throws_from <callback>
+// C++ exceptions among coroutines: exceptions handlers | stack_after_catching |
+// catching_after_a_restore | exit | throws_from <callback>
 #include "portable.h"
 
 #include <framewise/core.h>
@@ -120,6 +120,27 @@ void stack_after_catching() {
     require(handlers_finished == 200, "a coroutine has not caught each time");
 }
 
+FW_COROUTINE(idles) {
+    for (;;) fw_yield();
+}
+
+/// The body waits inside its `try`, and meanwhile another has had its stack.
+void catching_after_a_restore() {
+    fw_runner_destroy(runner);
+    runner = fw_runner_create_rewindable(nullptr);
+    fw_handle catcher = fw_start(catches_for_ever());
+    update(1);
+    fw_checkpoint *saved = fw_checkpoint_create(runner);
+    require(fw_checkpoint_save(saved, runner), "out of memory");
+    fw_stop(catcher);
+    fw_start(idles());
+    update(2);
+    fw_checkpoint_restore(saved, runner);
+    update(3);
+    require(handlers_finished == 3, "the coroutine has not caught each time");
+    fw_checkpoint_destroy(saved);
+}
+
 // An exit passes the host's handlers by
 
 FW_COROUTINE(exits) {
@@ -221,6 +242,8 @@ int main(int argc, char **argv) {
         handlers();
     } else if (std::strcmp(argv[1], "stack_after_catching") == 0) {
         stack_after_catching();
+    } else if (std::strcmp(argv[1], "catching_after_a_restore") == 0) {
+        catching_after_a_restore();
     } else if (std::strcmp(argv[1], "exit") == 0) {
         exit_inside_a_try();
     } else {

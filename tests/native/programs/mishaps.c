@@ -54,6 +54,20 @@ static void overflow(void) {
     overflow_unasked();
 }
 
+/// Meanwhile its stack has served another coroutine.
+static void overflow_after_a_restore(void) {
+    fw_install_overflow_handler();
+    runner = fw_runner_create_rewindable(NULL);
+    fw_handle first = fw_start(glutton(SIZE_MAX));
+    fw_runner_update(runner, 1);
+    fw_checkpoint *saved = fw_checkpoint_create(runner);
+    if (!fw_checkpoint_save(saved, runner)) return;
+    fw_stop(first);
+    run(fw_with_stack(idles(), 32768));
+    fw_checkpoint_restore(saved, runner);
+    fw_runner_update(runner, 1);
+}
+
 static void burns_in_a_cleanup(void *unused) {
     (void)unused;
     burn(SIZE_MAX);
@@ -274,6 +288,7 @@ static const struct {
 } mishaps[] = {
     MISHAP(overflow),
     MISHAP(overflow_unasked),
+    MISHAP(overflow_after_a_restore),
     MISHAP(overflow_in_a_cleanup),
     MISHAP(overflow_among_40000),
     MISHAP(overflow_on_an_old_kernel),

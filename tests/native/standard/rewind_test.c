@@ -197,7 +197,7 @@ static bool is_filled(const unsigned char *block, size_t size, int value) {
 }
 
 TEST(blocks_of_every_size_are_zeroed_and_go_back) {
-    static const size_t sizes[] = {0, 1, 8, 9, 2040, 2041, 5000, 32760, 32761, 70000, 300000};
+    static const size_t sizes[] = {0, 1, 8, 9, 99, 2040, 2041, 5000, 32760, 32761, 70000, 300000};
     unsigned char *blocks[COUNT_OF(sizes)];
     begin_game();
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
@@ -218,6 +218,36 @@ TEST(blocks_of_every_size_are_zeroed_and_go_back) {
     }
     for (size_t i = 0; i < COUNT_OF(sizes); i++) CHECK(is_filled(blocks[i], sizes[i], (int)i + 1));
     CHECK(fw_state_alloc(runner, SIZE_MAX) == NULL);
+    fw_checkpoint_destroy(saved);
+}
+
+#if WITH_ASAN
+TEST(asan_knows_which_blocks_are_in_use_after_a_restore) {
+    begin_game();
+    char *kept = fw_state_alloc(runner, 40), *freed = fw_state_alloc(runner, 100);
+    fw_state_free(runner, freed);
+    fw_checkpoint *saved = save_now();
+    fw_state_free(runner, kept);
+    char *taken_back = fw_state_alloc(runner, 200);
+    CHECK(__asan_address_is_poisoned(kept + 16) && fw_state_alloc(runner, 100) == freed);
+    fw_checkpoint_restore(saved, runner);
+    CHECK(!__asan_region_is_poisoned(kept, 40) && __asan_address_is_poisoned(kept + 40));
+    CHECK(__asan_address_is_poisoned(freed + 16) && __asan_address_is_poisoned(taken_back));
+    fw_checkpoint_destroy(saved);
+}
+#endif
+
+TEST(regions_may_be_included_in_any_order_and_may_overlap) {
+    static char bytes[64];
+    begin_game();
+    for (int i = 0; i < 32; i++) CHECK(fw_state_include(runner, &bytes[i * 13 % 32], 1));
+    CHECK(fw_state_include(runner, &bytes[30], 10));
+    memset(bytes, 1, sizeof bytes);
+    fw_checkpoint *saved = save_now();
+    memset(bytes, 2, sizeof bytes);
+    fw_checkpoint_restore(saved, runner);
+    CHECK(is_filled((unsigned char *)bytes, 40, 1) &&
+          is_filled((unsigned char *)bytes + 40, 24, 2));
     fw_checkpoint_destroy(saved);
 }
 
