@@ -55,7 +55,26 @@ if(TARGET framewise::standard)
   add_subdirectory(tower_defence)
 endif()
 
+# Its coroutines have stacks, which cannot be rewound on Windows.
+if(TARGET framewise::standard AND NOT WIN32)
+  add_subdirectory(rollback_duel)
+endif()
+
 # It loads on a POSIX thread, which MSVC and a plain WebAssembly build do not have.
 if(TARGET framewise::standard AND NOT EMSCRIPTEN AND NOT MSVC)
   add_subdirectory(boss_fight)
+endif()
+
+# Only a static library of separate objects lets the linker leave files out.
+if(TARGET rollback_duel AND NOT (BUILD_SHARED_LIBS OR EMSCRIPTEN OR TWO_FILES
+    OR "$CACHE{CMAKE_UNITY_BUILD}"))
+  foreach(plain IN ITEMS tower_defence_c tower_defence_cpp)
+    if(TARGET ${plain})
+      add_test(NAME examples/${plain}_links_no_rewinding
+        COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DFOLDER=${PROJECT_SOURCE_DIR}/lib/rewind
+          -DCORE=$<TARGET_FILE:framewise_core> -DPLAIN=$<TARGET_FILE:${plain}>
+          -DREWINDING=$<TARGET_FILE:rollback_duel>
+          -P ${PROJECT_SOURCE_DIR}/tests/native/compile/links_no_rewind.cmake)
+    endif()
+  endforeach()
 endif()
