@@ -245,6 +245,30 @@ TEST(a_handle_outside_state_memory_may_be_copied_moved_and_dropped_around_restor
     CHECK(!steady.is_running());
 }
 
+fw::task<> plays_a_sound(const fw::runner &sound, fw::scope &voices) {
+    fw::scope voice(voices);
+    fw::handle<int> playing = sound.start(number, 1, 100), copy = playing;
+    co_await fw::frames(2);
+    note("stopped %d", copy.stop());
+}
+
+TEST(a_coroutine_that_keeps_a_handle_or_a_scope_of_an_ordinary_runner_corrupts_nothing) {
+    fw_runner_options counted_memory = {};
+    counted_memory.allocator = counting_allocator();
+    fw::runner sound(counted_memory);
+    fw::scope voices;
+    game played;
+    fw::start(plays_a_sound(sound, voices));
+    update(1);
+    played.save();
+    for (int round = 0; round < 3; round++) {
+        played.restore();
+        update(2);
+    }
+    CHECK_LOG("stopped 1 stopped 0 stopped 0");
+    CHECK(voices && voices.start(tells, "a").is_running());
+}
+
 // What is refused
 
 struct other_library {

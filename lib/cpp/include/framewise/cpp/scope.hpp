@@ -33,14 +33,21 @@ auto start_in(fw_runner *own, How how, X &&thing, Arguments &&...arguments) {
     using plain = std::remove_cvref_t<X>;
     constexpr bool hides_task = (may_hold_task<plain> && !is_task<plain>) ||
                                 (... || may_hold_task<std::remove_cvref_t<Arguments>>);
-    [[maybe_unused]] const fw_runner *maker = hides_task ? fw_runner_active() : nullptr;
-    using_runner active(own);
-    if constexpr (hides_task) {
-        using made = decltype(start_with(how, std::declval<X>(), std::declval<Arguments>()...));
-        using plain_handle = typename made::plain_handle_;
-        if (!may_run_here(maker, "a combinator or an argument")) return made(plain_handle());
+    using made = decltype(start_with(how, std::declval<X>(), std::declval<Arguments>()...));
+    const fw_runner *maker = fw_runner_active();
+    auto start = [&] {
+        using_runner active(own);
+        if (hides_task && !may_run_here(maker, "a combinator or an argument")) {
+            return made(typename made::plain_handle_());
+        }
+        return start_with(how, std::forward<X>(thing), std::forward<Arguments>(arguments)...);
+    };
+    made started = start();
+    if (maker != own) {
+        started.target_.how_it_ended.suit_caller();
+        started.target_.box.suit_caller();
     }
-    return start_with(how, std::forward<X>(thing), std::forward<Arguments>(arguments)...);
+    return started;
 }
 
 } // namespace detail
@@ -150,6 +157,7 @@ public:
     explicit scope(scope &parent) : scope(static_cast<const scope_ref &>(parent)) {}
     explicit scope(const scope_ref &parent) : scope_ref(parent) {
         id_ = {0};
+        anchor_.suit_caller();
         if (!parent) return;
         detail::using_runner active(live_runner());
         id_ = fw_scope_create(parent.get());

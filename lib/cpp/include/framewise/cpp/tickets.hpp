@@ -58,14 +58,32 @@ public:
     T *operator->() const noexcept { return get(); }
     explicit operator bool() const noexcept { return get() != nullptr; }
 
+    /// For a reference into an ordinary runner, which the caller is to keep. If that is a coroutine
+    /// of a rewindable one, a restore may bring the reference back after it has been dropped.
+    void suit_caller() noexcept {
+        if (!has_ticket() && ticket_.runner && fw_state_home() && fw_self().id) {
+            ask_for_ticket(fw_runner_active());
+        }
+    }
+
 private:
     bool has_ticket() const noexcept { return FW_EXPECT_(ticket_.number != 0, 0); }
 
     static void release(void *object) noexcept { ref_ptr<T>::adopt(static_cast<T *>(object)); }
 
+    static void destroy_outsider(void *object) noexcept {
+        ref_ptr<T> last(static_cast<T *>(object));
+    }
+
     FW_NOINLINE_ void ask_for_ticket(fw_runner *runner) noexcept {
         fw_ticket_office *office = fw_runner_tickets(runner);
-        if (office) office->issue(office, &ticket_, ticket_.runner, release, false);
+        T *object = get();
+        // An object of another runner's is an outsider, and its own count serves for `holders`.
+        bool is_outsider = header_of(object).runner != runner;
+        auto *ending = is_outsider ? destroy_outsider : release;
+        if (office && office->issue(office, &ticket_, object, ending, is_outsider) && is_outsider) {
+            object->references--;
+        }
     }
 
     void take_from(kept_ptr &other) noexcept {
