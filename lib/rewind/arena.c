@@ -119,6 +119,8 @@ void fw__arena_give_back(arena *self, void *block) {
     block_header *header = header_of_block(block);
     size_class sized = class_of_size(self, header->size);
     header->kind = BLOCK_FREE;
+    // Zeroes take no room in a checkpoint.
+    if (sized.stride <= LARGEST_SHARED) memset(block, 0, header->size);
     forbid_bytes(self, block, header->size);
     if (sized.stride > LARGEST_SHARED) {
         ((arena_chunk *)(void *)((char *)header - offsetof(arena_chunk, bytes)))->used = 0;

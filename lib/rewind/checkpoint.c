@@ -1,8 +1,10 @@
-/// Saving and restoring. A save lists the *pieces* of memory that hold the runner's state, makes
-/// sure that the checkpoint has room for them, and only then copies them. A restore copies each
-/// back to where it came from, so every pointer in them is right again.
+/// Saving and restoring. A save lists the *pieces* of memory that hold the runner's state, and
+/// copies them to a spare block. Only when that has succeeded does the block become the
+/// checkpoint's. A restore copies each piece back to where it came from, so every pointer in them
+/// is right again.
 #include "../core/drive.h"
 #include "../core/site.h"
+#include "packing.h"
 #include "rewinder.h"
 
 /// How many pieces, or slots, ahead of the present one are fetched.
@@ -15,6 +17,8 @@ fw_checkpoint *fw_checkpoint_create(fw_runner *runner) {
     fw_checkpoint *made = owner ? allocate(runner->host_allocator, sizeof *made) : NULL;
     if (!made) return NULL;
     *made = (fw_checkpoint){.owner = owner, .allocator = runner->host_allocator};
+    // Packing tests every byte, which a memory checker forbids.
+    made->is_packed = !owner->memory->is_checked;
     list_append(&owner->checkpoints, &made->node);
     return made;
 }
@@ -85,73 +89,87 @@ static size_t plan_save(rewinder *self) {
     return (size_t)(plan_stacks(runner, next) - first);
 }
 
-/// Has the checkpoint let go of what it held, and have room for `size` bytes. Returns false, having
-/// changed nothing, if there is no memory.
-static bool clear_for_save(fw_checkpoint *checkpoint, size_t size) {
-    if (size <= checkpoint->capacity) {
-        fw__drop_outsiders(checkpoint->contents, checkpoint->outsider_count);
-        return true;
-    }
-    // With room to spare, a game that grows slowly seldom needs a new block.
-    size_t capacity = size + size / 4;
-    void *contents = capacity > size ? allocate(checkpoint->allocator, capacity) : NULL;
-    if (!contents) contents = allocate(checkpoint->allocator, capacity = size);
-    if (!contents) return false;
-    fw__empty_checkpoint(checkpoint);
-    checkpoint->contents = contents;
-    checkpoint->capacity = capacity;
-    return true;
-}
-
 /// Each stack is on a page of its own, which the processor cannot foresee.
-static inline void fetch_piece_ahead(const fw_checkpoint *checkpoint, size_t index) {
-    if (index + PIECES_AHEAD >= checkpoint->piece_count) return;
-    const piece *ahead = &checkpoint->pieces[index + PIECES_AHEAD];
+static inline void fetch_piece_ahead(const piece *pieces, size_t index, size_t count) {
+    if (index + PIECES_AHEAD >= count) return;
+    const piece *ahead = &pieces[index + PIECES_AHEAD];
     fetch_lines(ahead->address, 0, ahead->size < 1024 ? (int)(ahead->size / 64) : 16);
 }
 
-static void copy_pieces_in(fw_checkpoint *checkpoint) {
-    bool is_checked = checkpoint->owner->memory->is_checked;
-    unsigned char *to = checkpoint->bytes;
-    for (size_t i = 0; i < checkpoint->piece_count; i++) {
-        piece from = checkpoint->pieces[i];
-        fetch_piece_ahead(checkpoint, i);
-        if (RARELY(is_checked)) {
-            fw__copy_unchecked(to, from.address, from.size);
-        } else {
-            memcpy(to, from.address, from.size);
-        }
-        to += pool_round(from.size);
+/// As `fw__pack`, for a checkpoint that is not packed.
+static unsigned char *copy_whole(const arena *memory, piece from, unsigned char *to,
+                                 const unsigned char *end) {
+    if ((size_t)(end - to) < pool_round(from.size)) return NULL;
+    if (memory->is_checked) {
+        fw__copy_unchecked(to, from.address, from.size);
+    } else {
+        memcpy(to, from.address, from.size);
     }
+    return to + pool_round(from.size);
+}
+
+/// Copies the planned pieces to the spare block, from `offset` on. Returns the offset of their end,
+/// or 0 if they do not fit.
+static size_t copy_to_spare(const rewinder *self, size_t count, size_t offset, bool packs) {
+    if (self->spare.capacity <= offset) return 0;
+    const piece *plan = self->plan.items;
+    unsigned char *to = self->spare.start + offset, *end = self->spare.start + self->spare.capacity;
+    for (size_t i = 0; i < count && to; i++) {
+        fetch_piece_ahead(plan, i, count);
+        to = packs ? fw__pack(plan[i], to, end) : copy_whole(self->memory, plan[i], to, end);
+    }
+    return to ? (size_t)(to - self->spare.start) : 0;
+}
+
+/// Makes the spare block large enough for that copy. Returns false if there is no memory.
+static bool enlarge_spare(rewinder *self, size_t count, size_t offset, bool packs) {
+    const piece *plan = self->plan.items;
+    size_t size = offset + PACKING_ROOM;
+    for (size_t i = 0; i < count; i++) {
+        size += packs ? fw__packed_size(plan[i]) : pool_round(plan[i].size);
+    }
+    fw_allocator allocator = self->extension.runner->host_allocator;
+    deallocate(allocator, self->spare.start, self->spare.capacity);
+    // With room to spare, a game that grows slowly seldom needs a new block.
+    size_t capacity = size + size / 4;
+    unsigned char *start = capacity > size ? allocate(allocator, capacity) : NULL;
+    if (!start) start = allocate(allocator, capacity = size);
+    self->spare = (checkpoint_block){start, start ? capacity : 0};
+    return start != NULL;
 }
 
 bool fw_checkpoint_save(fw_checkpoint *checkpoint, fw_runner *runner) {
     if (!may_use_checkpoint(checkpoint, runner, __func__)) return false;
     rewinder *self = checkpoint->owner;
     size_t count = plan_save(self), outsiders = self->tickets.table.outsiders;
-    const piece *plan = self->plan.items;
+    if (count == 0) return false;
     stack_counts stacks = fw__stacks_count(runner->stacks);
     size_t lists = pool_round(outsiders * sizeof(ticket_entry) + count * sizeof(piece) +
                               stacks.pooled * sizeof(stack *));
-    size_t size = lists;
-    for (size_t i = 0; i < count; i++) size += pool_round(plan[i].size);
-    if (count == 0 || !clear_for_save(checkpoint, size)) return false;
+    size_t size;
+    while ((size = copy_to_spare(self, count, lists, checkpoint->is_packed)) == 0) {
+        if (!enlarge_spare(self, count, lists, checkpoint->is_packed)) return false;
+    }
 
+    fw_checkpoint old = *checkpoint;
+    checkpoint->contents = self->spare;
+    self->spare = old.contents;
     checkpoint->size = size;
     checkpoint->outsider_count = outsiders;
     checkpoint->piece_count = count;
     checkpoint->idle_count = stacks.pooled;
     checkpoint->stacks_in_use = stacks.in_use;
-    checkpoint->pieces = (piece *)((ticket_entry *)checkpoint->contents + outsiders);
+    checkpoint->outsiders = (ticket_entry *)(void *)checkpoint->contents.start;
+    checkpoint->pieces = (piece *)(checkpoint->outsiders + outsiders);
     checkpoint->idle = (stack **)(checkpoint->pieces + count);
-    checkpoint->bytes = (unsigned char *)checkpoint->contents + lists;
+    checkpoint->bytes = checkpoint->contents.start + lists;
 
-    fw__tickets_list_outsiders(&self->tickets, checkpoint->contents);
-    fw__hold_outsiders(checkpoint->contents, outsiders);
-    memcpy(checkpoint->pieces, plan, count * sizeof *plan);
+    fw__tickets_list_outsiders(&self->tickets, checkpoint->outsiders);
+    fw__hold_outsiders(checkpoint->outsiders, outsiders);
+    memcpy(checkpoint->pieces, self->plan.items, count * sizeof(piece));
     fw__list_idle_stacks(runner->stacks, checkpoint->idle);
     fw__save_stack_notes(checkpoint);
-    copy_pieces_in(checkpoint);
+    fw__drop_outsiders(old.outsiders, old.outsider_count);
     return true;
 }
 
@@ -161,9 +179,13 @@ static void copy_pieces_out(const fw_checkpoint *checkpoint) {
     const unsigned char *from = checkpoint->bytes;
     for (size_t i = 0; i < checkpoint->piece_count; i++) {
         piece to = checkpoint->pieces[i];
-        fetch_piece_ahead(checkpoint, i);
-        memcpy(to.address, from, to.size);
-        from += pool_round(to.size);
+        fetch_piece_ahead(checkpoint->pieces, i, checkpoint->piece_count);
+        if (checkpoint->is_packed) {
+            from = fw__unpack(to, from);
+        } else {
+            memcpy(to.address, from, to.size);
+            from += pool_round(to.size);
+        }
     }
 }
 
@@ -176,7 +198,7 @@ void fw_checkpoint_restore(const fw_checkpoint *checkpoint, fw_runner *runner) {
     rewinder *self = checkpoint->owner;
     const ticket_table *tickets = &self->tickets.table;
     fw__tell_extensions(runner, FW_BEFORE_RESTORE);
-    fw__hold_outsiders(checkpoint->contents, checkpoint->outsider_count);
+    fw__hold_outsiders(checkpoint->outsiders, checkpoint->outsider_count);
     if (tickets->outsiders > 0) fw__drop_outsiders(tickets->entries.items, tickets->used);
 
     fw__arena_begin_restore(self->memory);

@@ -3,11 +3,11 @@
 // The runner
 
 void fw__empty_checkpoint(fw_checkpoint *checkpoint) {
-    fw__drop_outsiders(checkpoint->contents, checkpoint->outsider_count);
+    fw__drop_outsiders(checkpoint->outsiders, checkpoint->outsider_count);
     fw__forget_stack_notes(checkpoint);
-    deallocate(checkpoint->allocator, checkpoint->contents, checkpoint->capacity);
-    checkpoint->contents = NULL;
-    checkpoint->capacity = checkpoint->size = checkpoint->outsider_count = 0;
+    deallocate(checkpoint->allocator, checkpoint->contents.start, checkpoint->contents.capacity);
+    checkpoint->contents = (checkpoint_block){0};
+    checkpoint->size = checkpoint->outsider_count = 0;
 }
 
 static void release_rewinder(void *extension) {
@@ -23,6 +23,7 @@ static void release_rewinder(void *extension) {
     }
     array_free(&self->included, sizeof(piece), runner->host_allocator);
     array_free(&self->plan, sizeof(piece), runner->host_allocator);
+    deallocate(runner->host_allocator, self->spare.start, self->spare.capacity);
     fw__count_rewindable_runners(-1);
     fw__arena_let_go(self->memory);
 }

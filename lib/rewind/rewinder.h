@@ -8,6 +8,12 @@
 #include "bodies.h"
 #include "tickets.h"
 
+/// A block from the host's allocator. All zero is none.
+typedef struct checkpoint_block {
+    unsigned char *start;
+    size_t capacity;
+} checkpoint_block;
+
 typedef struct rewinder {
     fw_extension extension;
     arena *memory;
@@ -15,20 +21,24 @@ typedef struct rewinder {
     fw_array included; ///< Of pieces, by rising address.
     size_t included_count;
     fw_array plan; ///< Of pieces: where a save lists what it is about to copy.
+    /// A save writes to this, and then swaps it with the checkpoint's own block.
+    checkpoint_block spare;
     list_node checkpoints;
 } rewinder;
 
-/// One block from the host's allocator holds all of a checkpoint's contents:
+/// One block holds all of a checkpoint's contents:
 ///
 ///     [ outsiders ][ pieces ][ idle stacks ][ the bytes of each piece, at a multiple of 16 ]
 struct fw_checkpoint {
     list_node node;  ///< First, so that a node is its checkpoint.
     rewinder *owner; ///< NULL once the runner has been destroyed.
     fw_allocator allocator;
-    void *contents;
-    size_t capacity, size;
+    checkpoint_block contents;
+    size_t size;
+    bool is_packed; ///< See packing.h. Otherwise each piece is copied whole.
 
     size_t outsider_count, piece_count, idle_count, stacks_in_use;
+    ticket_entry *outsiders;
     piece *pieces;
     stack **idle;
     unsigned char *bytes;

@@ -239,7 +239,7 @@ static OUT_OF_LINE bool play_into(sync_check *check, fw_checkpoint *outcome) {
     call_noexcept(check->play, check->user);
     if (tickets->serial > check->last_serial) check->last_serial = tickets->serial;
     if (!fw_checkpoint_save(outcome, check->runner)) return false;
-    (void)VALGRIND_MAKE_MEM_DEFINED(outcome->contents, outcome->size);
+    (void)VALGRIND_MAKE_MEM_DEFINED(outcome->contents.start, outcome->size);
     return true;
 }
 
@@ -255,6 +255,7 @@ static OUT_OF_LINE sync_verdict play_twice(sync_check *check) {
 static sync_verdict rehearse(sync_check *check) {
     ticket_office *tickets = &check->owner->tickets;
     if (!check->start || !check->first || !check->second) return SYNC_NO_MEMORY;
+    check->first->is_packed = check->second->is_packed = false;
     if (!fw_checkpoint_save(check->start, check->runner)) return SYNC_NO_MEMORY;
     check->first_serial = check->last_serial = tickets->serial;
     sync_verdict verdict = play_twice(check);

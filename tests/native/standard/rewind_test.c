@@ -251,9 +251,31 @@ TEST(regions_may_be_included_in_any_order_and_may_overlap) {
     fw_checkpoint_destroy(saved);
 }
 
+TEST(zeroes_take_no_room_and_come_back_wherever_they_were) {
+    enum { SIZE = 100003 };
+    static unsigned char expected[SIZE];
+    begin_game();
+    unsigned char *block = fw_state_alloc(runner, SIZE);
+    // Runs of zeroes of every length up to 255, each ended by one byte.
+    for (size_t at = 0, run = 0; at < SIZE; at += 1 + run++ % 256)
+        block[at] = (unsigned char)(run | 1);
+    block[SIZE - 1] = 1;
+    memcpy(expected, block, SIZE);
+    fw_checkpoint *saved = save_now();
+    CHECK(HEAP_IS_CHECKED || fw_checkpoint_size(saved) < SIZE / 2);
+    memset(block, 0xFF, SIZE);
+    fw_checkpoint *full = save_now();
+    fw_checkpoint_restore(saved, runner);
+    CHECK(memcmp(block, expected, SIZE) == 0);
+    fw_checkpoint_restore(full, runner);
+    CHECK(is_filled(block, SIZE, 0xFF));
+    fw_checkpoint_destroy(saved);
+    fw_checkpoint_destroy(full);
+}
+
 TEST(a_large_block_is_not_copied_once_it_is_free) {
     begin_game();
-    fw_state_free(runner, fw_state_alloc(runner, 1000000));
+    fw_state_free(runner, memset(fw_state_alloc(runner, 1000000), 1, 1000000));
     fw_checkpoint *saved = save_now();
     CHECK(fw_checkpoint_size(saved) < 10000);
     fw_checkpoint_destroy(saved);
@@ -293,7 +315,7 @@ TEST(a_warm_game_rolls_back_without_allocating) {
     fw_checkpoint *saved = save_now();
     size_t requests = 0;
     for (int round = 0; round < 10; round++) {
-        if (round == 1) requests = memory.requests;
+        if (round == 2) requests = memory.requests;
         for (int i = 0; i < 300; i++) fw_start(fw_delay(0.25));
         fw_state_alloc(runner, 100000);
         play_on(3);
@@ -375,7 +397,7 @@ TEST(a_save_with_no_memory_leaves_the_checkpoint_as_it_was) {
     play_on(1);
     fw_checkpoint *saved = save_now();
     size_t size = fw_checkpoint_size(saved);
-    for (int i = 0; i < 40; i++) fw_state_alloc(runner, 40000);
+    for (int i = 0; i < 40; i++) memset(fw_state_alloc(runner, 40000), 1, 40000);
     play_on(1);
 
     for (size_t granted = 0; granted < 2; granted++) {
