@@ -73,22 +73,22 @@ static void measure(int count) {
 
     for (int frame = 0; frame < FRAMES; frame++) {
         size_t before = allocations;
-        double began = microseconds();
+        double began = cpu_microseconds();
         if (!fw_checkpoint_save(saved, runner)) exit(1);
-        times[SAVE][frame] = microseconds() - began;
+        times[SAVE][frame] = cpu_microseconds() - began;
         allocated += allocations - before;
         fw_runner_update(runner, 1.0 / 60);
 
         before = allocations;
-        began = microseconds();
+        began = cpu_microseconds();
         fw_checkpoint_restore(saved, runner);
-        times[RESTORE][frame] = microseconds() - began;
+        times[RESTORE][frame] = cpu_microseconds() - began;
         allocated += allocations - before;
         fw_runner_update(runner, 1.0 / 60);
 
-        began = microseconds();
+        began = cpu_microseconds();
         copy(to, from, fw_checkpoint_size(saved));
-        times[COPY][frame] = microseconds() - began;
+        times[COPY][frame] = cpu_microseconds() - began;
         if (fw_checkpoint_size(saved) > largest) largest = fw_checkpoint_size(saved);
     }
 

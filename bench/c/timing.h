@@ -5,6 +5,11 @@
 #include <stdlib.h>
 #include <time.h>
 
+/// Processor time, for work that is long enough to be interrupted.
+static inline double cpu_microseconds(void) {
+    return (double)clock() * 1e6 / CLOCKS_PER_SEC;
+}
+
 static inline double microseconds(void) {
     struct timespec now;
     timespec_get(&now, TIME_UTC);
