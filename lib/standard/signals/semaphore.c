@@ -68,7 +68,7 @@ void fw_semaphore_release(fw_semaphore *semaphore) {
     fw__waitlist_offer(&semaphore->signal.waiters);
 }
 
-static void let_go(void *held) {
+static void release_held_permit(void *held) {
     fw_semaphore *semaphore = held;
     fw_semaphore_release(semaphore);
     fw__signal_leave(&semaphore->signal);
@@ -78,7 +78,7 @@ fw_status fw_semaphore_hold(fw_semaphore *semaphore) {
     fw_status status = WAIT(fw_semaphore_acquire_arm(THIS_CALL(FROM_BODY), semaphore));
     if (status == FW_OK) {
         semaphore->signal.users++;
-        fw_defer(let_go, semaphore);
+        fw_defer(release_held_permit, semaphore);
     }
     return status;
 }
