@@ -7,6 +7,7 @@
 /// - The *hand-off*: a coroutine that yields begins the next one's turn itself.
 /// - Waits that have a test are asked one after another, in one loop.
 /// - An awaiter *cuts* straight to its child, and a child that returns straight back.
+/// - A coroutine that returns with nothing to release skips the phases of ending.
 #ifndef FW_SCHEDULER_H
 #define FW_SCHEDULER_H
 

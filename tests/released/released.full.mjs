@@ -21,7 +21,7 @@ const UPGRADE_STEPS = {
   "docs/c-reference.md:353": ["A start does not wait for a frame"],
   "docs/c-reference.md:416": ["A start does not wait for a frame"],
   "docs/cpp.md:7": ["A start does not wait for a frame"],
-  "docs/debugging.md:15": ["A start does not wait for a frame"],
+  "docs/debugging.md:15": ["A start does not wait for a frame", "A race's delay is no coroutine"],
   "docs/recipes.md:174": ["`runner.start` starts in the root scope"],
   "docs/time.md:12": ["The exact time setting is gone", "Timed waits end at their deadlines"],
   "docs/time.md:142": ["Updates run the fixed phase"],

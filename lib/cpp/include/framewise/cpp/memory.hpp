@@ -137,7 +137,7 @@ template <class T, class... Arguments> ref_ptr<T> make(Arguments &&...arguments)
 /// Makes a runner the active one for a while.
 class using_runner {
 public:
-    // Activating costs an update its short cuts, so it is done only for a change.
+    // Activating costs an update its short ways, so it is done only for a change.
     explicit using_runner(fw_runner *runner) noexcept
         : before_(fw_runner_active()), changed_(runner != before_) {
         if (changed_) fw_runner_activate(runner);

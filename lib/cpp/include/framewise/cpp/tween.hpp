@@ -1,5 +1,6 @@
 /// Tweens. The C library times one from 0 to 1 and calls a writer in each update, so the coroutine
-/// is resumed only at the end. The writers here move a number, move a vector, or call the program.
+/// is resumed only at the end. The writers here move a number along a curve of the program's, move
+/// a vector, or call the program.
 #ifndef FRAMEWISE_CPP_TWEEN_HPP
 #define FRAMEWISE_CPP_TWEEN_HPP
 
