@@ -60,6 +60,8 @@ async function main(): Promise<void> {
 
 main().catch((error: Error) => {
   const isUsage = error instanceof UsageError;
-  console.error(`framewise: ${error.message}${isUsage ? `\n\n${USAGE}` : ""}`);
+  // A message may quote the file, whose text must not command the terminal.
+  const message = error.message.replace(/\p{Cc}/gu, "\uFFFD");
+  console.error(`framewise: ${message}${isUsage ? `\n\n${USAGE}` : ""}`);
   process.exitCode = isUsage ? 2 : 1;
 });

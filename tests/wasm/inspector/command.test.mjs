@@ -32,6 +32,7 @@ const REFUSED = {
   "big.json": [Buffer.from(utf16).swap16(), /in UTF-16/],
   "unmarked.json": [utf16.subarray(2), /in UTF-16/],
   "notes.txt": ["Dear diary", /it is not JSON/],
+  "escape.json": [`${fixture}`.replace('"ts":0', '"ts":\x1b[2J]'), /is damaged/],
   "chrome.json": ['{"traceEvents":[{"ph":"X","pid":1}],"metadata":{}}', /another tool/],
   "newer-last.json": [
     JSON.stringify({ traceEvents, otherData: { ...otherData, version: 99 } }),
@@ -81,7 +82,7 @@ test("the command, its page and the element name the same cause for a file", asy
     await writeFile(join(folder, name), contents);
     const { status, stderr } = run("inspect", name);
     assert.match(stderr, cause);
-    assert.equal(status, 1);
+    assert.deepEqual([status, stderr.includes("\x1b")], [1, false]);
     assert.match((await follow(contents)).problem, cause);
     await assert.rejects(openRecording(new Blob([contents])), cause);
   }
