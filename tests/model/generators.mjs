@@ -154,6 +154,7 @@ class Play {
   task(actor, early = false) {
     const { form } = this.actors[actor];
     const body = form ? WAITS[form.code](this, form) : this.body(actor);
+    if (form?.isInsideItsRace) return body;
     const task = named(call(body), String(actor));
     return early ? eager(task) : task;
   }
@@ -205,7 +206,16 @@ class Play {
     if (/SEND|RECEIVE|CLOSE/.test(code)) request.place = a % 2;
     if (code === "SET" || code === "TWEEN") request.place = b % 2;
     if (code.endsWith("SEND")) request.item = ++this.items;
+    if (code === "RACE" && b % 4 !== 0) this.moveADelayInside(request);
     return this.makesSense(self, request) ? request : undefined;
+  }
+
+  /** Picks a delay to go without a name, so that it gets no coroutine. */
+  moveADelayInside({ actor, other }) {
+    if (actor < 0 || other < 0) return;
+    const forms = [other, actor].map((branch) => this.actors[branch].form);
+    const delay = forms.find((form) => form?.code === "SECONDS" && form.a % 5 > 0);
+    if (delay) delay.isInsideItsRace = true;
   }
 
   makesSense(self, { code, actor, other }) {

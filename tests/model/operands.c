@@ -55,7 +55,7 @@ static int choose(int self, operation_code code, int operand, int depth, bool is
 }
 
 static void move_a_delay_inside(request race) {
-    if (race.actor == NOBODY || race.other == NOBODY || playing->generators) return;
+    if (race.actor == NOBODY || race.other == NOBODY) return;
     request *form = &actors[race.other].form;
     if (form->code != SECONDS || form->amount == 0) form = &actors[race.actor].form;
     if (form->code == SECONDS && form->amount > 0) form->early = true;

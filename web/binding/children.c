@@ -92,6 +92,11 @@ EXPORT void fwjs_branches_set(fw_branch *branches, size_t count, size_t index) {
     branches[index] = (fw_branch){fwjs_prepared, FW_DISCARD};
 }
 
+/// The first such branch of a race gets no coroutine, so JavaScript needs no record of it.
+EXPORT void fwjs_branches_set_delay(fw_branch *branches, size_t index, double seconds) {
+    branches[index] = (fw_branch){fw_delay(seconds), FW_DISCARD};
+}
+
 EXPORT fw_step fwjs_all(fw_branch *branches, size_t count) {
     fw_step step = fw_step_all(branches, count, &received);
     free(branches);

@@ -3,6 +3,7 @@ import {
   all,
   call,
   fork,
+  named,
   race,
   StoppedError,
   spawn,
@@ -243,4 +244,52 @@ scenario("a handle that returns as its time runs out is in time", ({ runner, upd
   runner.start(logged, log, timeout(1, handle));
   update(2, 1);
   assert.deepEqual(log, ["just"]);
+});
+
+scenario(
+  "a race's first delay is part of the race, and no coroutine",
+  ({ runner, update, log }) => {
+    const racer = runner.start(function* guard() {
+      const items = [waitForSeconds(5), call(forever), waitForSeconds(9)];
+      log.push(yield race([named(waitForSeconds(7), "curfew"), ...items]));
+    });
+    update(1, 1);
+    assert.deepEqual(log.splice(0), ["guard", "curfew", "forever", "waitForSeconds"]);
+    assert.equal(runner.count, 4);
+    assert.equal(waitingFor(runner, racer), "race of 4, with a delay: 1 s of 5 s");
+    assert.match(runner.dump(), /guard #0\.1: race of 4, with a delay: 1 s of 5 s/);
+    update(1, 4);
+    assert.deepEqual([log, runner.count], [[{ index: 1, value: undefined }], 0]);
+  },
+  (log) => ({ onStarted: (handle) => log.push(handle.name) }),
+);
+
+scenario("a race's delay stands still while the racer is paused", ({ runner, update, log }) => {
+  const racer = runner.start(logged, log, race([guarded(log, "lost"), waitForSeconds(2)]));
+  update(1, 1);
+  racer.pause();
+  update(5, 1);
+  racer.resume();
+  update(1, 0.5);
+  assert.deepEqual(log, []);
+  update(1, 0.5);
+  assert.deepEqual(log, ["lost", { index: 1, value: undefined }]);
+});
+
+scenario("a race may have only delays, of which one of no time wins", async ({ run }) => {
+  const winnerOf = async (...seconds) => (await run(race(seconds.map(waitForSeconds)))).index;
+  assert.equal(await winnerOf(0.1), 0);
+  assert.equal(await winnerOf(0.1, 0.1), 0);
+  assert.equal(await winnerOf(Infinity, 0.1), 1);
+  assert.equal(await winnerOf(0.1, 0), 1);
+});
+
+scenario("a branch that has returned keeps its slot, and its result", ({ runner, update, log }) => {
+  runner.start(logged, log, all([call(after, 0, "early"), call(after, 2, "late")]));
+  update();
+  assert.match(runner.dump(), /after #1\.1: returned/);
+  // This takes whatever the first branch has let go of.
+  runner.start(after, 0, "other");
+  update(2);
+  assert.deepEqual(log, [["early", "late"]]);
 });

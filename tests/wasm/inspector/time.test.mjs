@@ -1,7 +1,7 @@
 // What a history holds of deadlines, fixed steps, timed pauses and the warnings about time.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { tween, waitForPhase, waitForSeconds } from "framewise";
+import { race, tween, waitForPhase, waitForSeconds } from "framewise";
 import internals from "./support/internals.mjs";
 import { slotsOf, watchRunner } from "./support/watch.mjs";
 
@@ -116,6 +116,16 @@ test("thousands of fixed steps and timers in one frame are counted, and are no w
   const world = deliver();
   assert.deepEqual([runsIn(world.flags(0)), runsIn(world.flags(1))], [5000, 10_000]);
   assert.deepEqual(warningsOf(world, 0), []);
+});
+
+test("a race's delay shows as part of the race, and takes no slot", async (t) => {
+  const { runner, update } = await watchRunner(t);
+  runner.start(function* guard() {
+    yield race([walker(), waitForSeconds(5)]);
+  });
+  const world = update();
+  assert.equal(slotsOf(world).filter(({ state }) => state !== "free").length, 2);
+  assert.match(world.sample(0).wait, /^race of 2, with a delay: [\d.]+ s of 5 s$/);
 });
 
 test("pauseFor shows as a paused scope until its time is over", async (t) => {

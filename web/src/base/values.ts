@@ -12,6 +12,16 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return Object(value) === value;
 }
 
+/**
+ * The `next` of the language's own generators. Each evaluation of `function* () {}` makes a new
+ * prototype, so looking it up on many generators takes several times as long as running them.
+ */
+export const NATIVE_NEXT: Generator["next"] = /* @__PURE__ */ (function* () {})().next;
+
+/** `NATIVE_NEXT.call`, bound so that V8 knows at each use which function is called. */
+export const nativeNext: (generator: Generator, given?: unknown) => IteratorResult<unknown> =
+  /* @__PURE__ */ Function.prototype.call.bind(NATIVE_NEXT);
+
 /** By shape, so that generators from a transpiler or from another realm count too. */
 export function isGenerator(value: unknown): value is Generator {
   const members = value as Members;

@@ -6,6 +6,7 @@
 import { StoppedError } from "../base/errors.ts";
 import { type Outcome, type Status, unwrap } from "../base/outcome.ts";
 import { type Place, placeOf } from "../base/places.ts";
+import { NATIVE_NEXT } from "../base/values.ts";
 import { FAILED, idOf, NO_KEY, OK, STALE, type Step } from "../engine/abi.ts";
 import type { Engine } from "../engine/engine.ts";
 import { receivedError } from "../engine/failures.ts";
@@ -63,6 +64,8 @@ export class CoroutineRecord implements ActiveWait {
   readonly engine: Engine;
   /** Unset once there is nothing left of it to run. */
   generator: Generator | undefined;
+  /** Whether its generator has `NATIVE_NEXT`. One that a compiler or a user has made may not. */
+  readonly isNative: boolean;
   activeWait: ActiveWait | undefined;
   /** What its frame calls it, if it is a generator or a join. */
   key = NO_KEY;
@@ -119,6 +122,7 @@ export class CoroutineRecord implements ActiveWait {
   ) {
     this.engine = table.engine;
     this.generator = generator;
+    this.isNative = generator?.next === NATIVE_NEXT;
     if (table.isDebugging) this.trail = { startedAt };
   }
 
@@ -235,7 +239,7 @@ type ErrorListener = (
 
 /** Finds a runner's coroutines: generators by the key that their frames hold, and all by slot. */
 export class RecordTable {
-  /** By key: each generator whose next step is just `next()`, as it has no wait to finish. */
+  /** By key: each native generator whose next step is just `next()`, as it has no wait to finish. */
   readonly plainGenerators: (Generator | undefined)[] = [];
   /** The C coroutines that the call under way is to start, the next one last. They have no keys. */
   starting: CoroutineRecord[] = [];
@@ -277,7 +281,7 @@ export class RecordTable {
   assignKey(record: CoroutineRecord): void {
     record.key = this.#freeKeys.pop() ?? this.#byKey.length;
     this.#byKey[record.key] = record;
-    this.plainGenerators[record.key] = record.generator;
+    this.plainGenerators[record.key] = undefined;
   }
 
   assignSlot(record: CoroutineRecord, index: number, generation: number): void {

@@ -220,16 +220,16 @@ function dropIfRefused(record: CoroutineRecord): void {
 /** Makes the call to C that starts `records`, in their order. */
 export function launchAll<T>(
   table: RecordTable,
-  records: CoroutineRecord[],
+  records: (CoroutineRecord | undefined)[],
   start: (wasm: Exports) => T,
 ): T | undefined {
   const outer = table.starting;
-  table.starting = records.filter((record) => record.cExport).reverse();
+  table.starting = records.filter((record) => record?.cExport).reverse() as CoroutineRecord[];
   try {
     return table.engine.call(start);
   } finally {
     table.starting = outer;
-    records.forEach(dropIfRefused);
+    for (const record of records) if (record) dropIfRefused(record);
   }
 }
 

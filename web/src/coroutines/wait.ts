@@ -61,11 +61,28 @@ export abstract class Wait<T = void> {
   }
 
   /** Lets `yield*` take the wait. */
-  *[Symbol.iterator](): Generator<Wait<T>, T, unknown> {
+  [Symbol.iterator](): Iterator<Wait<T>, T, unknown> {
     const place = callSite();
-    return (yield place
-      ? new SimpleWait<T>(this.name, place, (record) => this.begin(record))
-      : this) as T;
+    return new YieldOnce(place ? placed(this, place) : this);
+  }
+}
+
+function placed<T>(wait: Wait<T>, place: Place): Wait<T> {
+  return new SimpleWait<T>(wait.name, place, (record) => wait.begin(record));
+}
+
+/** Does what `return yield wait` would, without the cost of a generator. */
+class YieldOnce<T> implements Iterator<Wait<T>, T, unknown> {
+  constructor(private wait: Wait<T> | undefined) {}
+
+  next(given?: unknown): IteratorResult<Wait<T>, T> {
+    const { wait } = this;
+    this.wait = undefined;
+    return { value: wait ?? given, done: wait === undefined } as IteratorResult<Wait<T>, T>;
+  }
+
+  throw(error: unknown): never {
+    throw error;
   }
 }
 

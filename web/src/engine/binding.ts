@@ -16,6 +16,7 @@ export interface Exports {
   fwjs_join_any(handles: number, count: number): number;
   fwjs_branches_create(count: number): number;
   fwjs_branches_set(branches: number, count: number, index: number): void;
+  fwjs_branches_set_delay(branches: number, index: number, seconds: number): void;
   fwjs_all(branches: number, count: number): number;
   fwjs_race(branches: number, count: number): number;
   fwjs_winner(): number;

@@ -4,9 +4,9 @@
 
 import { ClosedError, StoppedError } from "../base/errors.ts";
 import { ignoreRejection } from "../base/subscriptions.ts";
-import { describe } from "../base/values.ts";
+import { describe, nativeNext } from "../base/values.ts";
 import { close } from "../coroutines/closing.ts";
-import type { ActiveWait, CoroutineRecord, RecordTable } from "../coroutines/records.ts";
+import type { CoroutineRecord, RecordTable } from "../coroutines/records.ts";
 import { PlainWait } from "../coroutines/wait.ts";
 import { FAILED, NO_KEY, STEP_DONE, STEP_STOPPED, STEP_YIELD, type Step } from "../engine/abi.ts";
 import { toWait } from "../waits/yielded.ts";
@@ -26,9 +26,9 @@ export function createStep(records: RecordTable): (state: number) => Step {
     engine.stepping = key;
     try {
       if (generator === undefined) {
-        step = continueAfterWait(records.withKey(key));
+        step = continueInFull(records.withKey(key));
       } else {
-        const { done, value } = generator.next();
+        const { done, value } = nativeNext(generator);
         if (done === false && engine.isInterrupted === false) {
           if (value === undefined || (value instanceof PlainWait && records.hasTrails === false)) {
             step = value === undefined ? STEP_YIELD : value.begin(records);
@@ -52,7 +52,8 @@ function leaveStep(record: CoroutineRecord, step: Step): Step {
   engine.refuseIfDamaged();
   engine.stepping = NO_KEY;
   engine.isInterrupted = false;
-  record.table.plainGenerators[record.key] = record.activeWait ? undefined : record.generator;
+  record.table.plainGenerators[record.key] =
+    record.activeWait === undefined && record.isNative ? record.generator : undefined;
   if (step === STEP_DONE && !isInterrupted) endIfAlone(record);
   return isInterrupted ? STEP_STOPPED : step;
 }
@@ -64,9 +65,18 @@ function endIfAlone(record: CoroutineRecord): void {
   record.table.remove(record);
 }
 
-/** Hands the generator the outcome of its wait. */
-function continueAfterWait(record: CoroutineRecord): Step {
-  const activeWait = record.activeWait as ActiveWait;
+function next(record: CoroutineRecord, given?: unknown): IteratorResult<unknown> {
+  const generator = record.generator as Generator;
+  return record.isNative ? nativeNext(generator, given) : generator.next(given);
+}
+
+/** Runs the generator to its next `yield`, with the outcome of its wait if that has one. */
+function continueInFull(record: CoroutineRecord): Step {
+  const { activeWait } = record;
+  if (activeWait === undefined) {
+    const { done, value } = next(record);
+    return follow(record, done, value);
+  }
   const generator = record.generator as Generator;
   // Every wait comes through here, and a mere read can leave nothing half done, so it is unguarded.
   const status = record.engine.instance.exports.fw_step_status();
@@ -82,7 +92,7 @@ function continueAfterWait(record: CoroutineRecord): Step {
   if (record.engine.isInterrupted) return hasFailed ? throwAfterStop(record, given) : STEP_STOPPED;
   if (hasFailed && record.trail) showWaitInStack(record, given);
   try {
-    const { done, value } = hasFailed ? generator.throw(given) : generator.next(given);
+    const { done, value } = hasFailed ? generator.throw(given) : next(record, given);
     return follow(record, done, value);
   } catch (error) {
     return fail(record, error, hasFailed && given === error ? status : undefined);

@@ -7,9 +7,10 @@ import { callSite, type Place } from "../base/places.ts";
 import { ignoreRejection } from "../base/subscriptions.ts";
 import { ANY_NUMBER, checkNumber, wrongType } from "../base/values.ts";
 import { Handle } from "../coroutines/handle.ts";
-import { type CoroutineRecord, join, receive } from "../coroutines/records.ts";
+import { type ActiveWait, type CoroutineRecord, join, receive } from "../coroutines/records.ts";
 import { Call, createBranch, launch, launchAll, prepare } from "../coroutines/starting.ts";
 import {
+  type PlainWait,
   type ResultOf,
   SimpleWait,
   StartingWait,
@@ -19,6 +20,7 @@ import {
 import { FAILED, OK, type Step, TIMEOUT } from "../engine/abi.ts";
 import { receivedError } from "../engine/failures.ts";
 import { allocated } from "../engine/instance.ts";
+import { isDelay } from "./time.ts";
 import { toWait } from "./yielded.ts";
 
 /** What `race` gives. Testing `index` narrows the type of `value`. */
@@ -45,12 +47,12 @@ function combine<T>(
   items: Yieldable[],
   begin: (record: CoroutineRecord, items: Yieldable[]) => Step,
 ): Wait<T> {
-  const over = (branches: Yieldable[]) =>
-    new SimpleWait<T>(name, place, (record) => begin(record, branches));
-  if (!items.some((item) => item instanceof StartingWait)) return over(items);
-  return new StartingWait(name, place, (owner) =>
-    over(items.map((item) => (item instanceof StartingWait ? item.startFor(owner) : item))),
-  );
+  if (!items.some((item) => item instanceof StartingWait))
+    return new SimpleWait(name, place, (record) => begin(record, items));
+  return new StartingWait(name, place, (owner) => {
+    const rest = items.map((item) => (item instanceof StartingWait ? item.startFor(owner) : item));
+    return combine(name, place, rest, begin);
+  });
 }
 
 /** A call is its own branch. Any other wait becomes a task form, which does nothing else. */
@@ -59,20 +61,42 @@ function toBranch(item: Yieldable, record: CoroutineRecord): Call {
   return wait instanceof Call ? wait : new Call(wait, [], wait.place);
 }
 
-/** Starts a child for each item, and has C wait for them. */
-function startBranches(record: CoroutineRecord, items: Yieldable[], how: "all" | "race") {
+/** For each item, its child. A race's own delay has none. */
+type Children = (CoroutineRecord | undefined)[];
+
+/**
+ * Starts a child for each item, puts it in `children`, and has C wait for them. A race keeps its
+ * first delay itself.
+ */
+function startBranches(
+  record: CoroutineRecord,
+  items: Yieldable[],
+  children: Children,
+  isRace: boolean,
+): Step {
   const { engine, table } = record;
-  const calls = items.map((item) => toBranch(item, record));
-  const children = calls.map((call) => createBranch(record, call));
-  const branches = allocated(engine.wasm.fwjs_branches_create(calls.length));
-  const step = launchAll(table, children, (wasm) => {
-    for (const [index, child] of children.entries()) {
-      prepare(child, calls[index]);
-      wasm.fwjs_branches_set(branches, calls.length, index);
+  const count = items.length;
+  const ownDelay = isRace ? items.findIndex(isDelay) : -1;
+  const calls = items.map((item, index) =>
+    index === ownDelay ? undefined : toBranch(item, record),
+  );
+  for (let index = 0; index < count; index++) {
+    const call = calls[index];
+    children[index] = call && createBranch(record, call);
+  }
+  const branches = allocated(engine.wasm.fwjs_branches_create(count));
+  return launchAll(table, children, (wasm) => {
+    for (let index = 0; index < count; index++) {
+      const child = children[index];
+      if (child) {
+        prepare(child, calls[index] as Call);
+        wasm.fwjs_branches_set(branches, count, index);
+      } else {
+        wasm.fwjs_branches_set_delay(branches, index, (items[index] as PlainWait).amount);
+      }
     }
-    return (how === "all" ? wasm.fwjs_all : wasm.fwjs_race)(branches, calls.length);
+    return isRace ? wasm.fwjs_race(branches, count) : wasm.fwjs_all(branches, count);
   }) as Step;
-  return { step, children };
 }
 
 /** The position of the first to have ended among those that `counts`, or -1. */
@@ -117,25 +141,28 @@ export function all<const Items extends readonly Yieldable[]>(
   items: Items,
 ): Wait<{ -readonly [Key in keyof Items]: ResultOf<Items[Key]> }> {
   return combine("all", callSite(), checkItems("all", items), (record, branches) => {
-    const { step, children } = startBranches(record, branches, "all");
+    const children = new Array<CoroutineRecord>(branches.length);
+    const step = startBranches(record, branches, children, false);
     record.activeWait = { finish: (status) => finishAll(record, children, status) };
     return step;
   });
 }
 
-function expectWinner(
-  record: CoroutineRecord,
-  runners: CoroutineRecord[],
-  resultOf: typeof receive,
-  winner = () => record.engine.wasm.fwjs_winner(),
-): void {
-  record.activeWait = {
-    finish(status) {
-      const index = winner();
-      if (!runners[index]) throw receivedError(record.engine);
-      return { index, value: resultOf(record, runners[index], status) };
-    },
-  };
+/** A race that is under way. */
+class Race implements ActiveWait {
+  constructor(
+    readonly runners: Children,
+    readonly resultOf: typeof receive,
+    /** The position of the winner, if that was known from the start. */
+    readonly settled?: number,
+  ) {}
+
+  finish(status: number, waiter: CoroutineRecord): unknown {
+    const index = this.settled ?? waiter.engine.wasm.fwjs_winner();
+    if (index < 0) throw receivedError(waiter.engine);
+    const winner = this.runners[index];
+    return { index, value: winner && this.resultOf(waiter, winner, status) };
+  }
 }
 
 function joinAny(record: CoroutineRecord, targets: CoroutineRecord[]): Step {
@@ -145,11 +172,12 @@ function joinAny(record: CoroutineRecord, targets: CoroutineRecord[]): Step {
     ids,
     targets.map((target) => target.id),
   );
-  expectWinner(record, targets, join);
+  record.activeWait = new Race(targets, join);
   return wasm.fwjs_join_any(ids, targets.length);
 }
 
-function beginRace(record: CoroutineRecord, items: Yieldable[]): Step {
+/** Begins a race that has handles in it, unless it needs branches. */
+function raceHandles(record: CoroutineRecord, items: Yieldable[]): Step | undefined {
   const targets = items.map((item) =>
     toWait(item, record) instanceof Handle ? Handle.awaitedBy(record, item as Handle) : undefined,
   );
@@ -159,12 +187,20 @@ function beginRace(record: CoroutineRecord, items: Yieldable[]): Step {
     (target) => target.status !== "running" && !target.frame?.isHolding,
   );
   if (ended >= 0) {
-    expectWinner(record, targets as CoroutineRecord[], join, () => ended);
+    record.activeWait = new Race(targets, join, ended);
     return record.engine.wasm.fwjs_join((targets[ended] as CoroutineRecord).id);
   }
-  if (targets.every((target) => target !== undefined)) return joinAny(record, targets);
-  const { step, children } = startBranches(record, items, "race");
-  expectWinner(record, children, receive);
+  return targets.every((target) => target !== undefined) ? joinAny(record, targets) : undefined;
+}
+
+function beginRace(record: CoroutineRecord, items: Yieldable[]): Step {
+  const joined = items.some((item) => item instanceof Handle)
+    ? raceHandles(record, items)
+    : undefined;
+  if (joined !== undefined) return joined;
+  const children: Children = new Array(items.length);
+  const step = startBranches(record, items, children, true);
+  record.activeWait = new Race(children, receive);
   return step;
 }
 

@@ -22,6 +22,14 @@ export function waitForSeconds(seconds: number): Wait {
   return new PlainWait("waitForSeconds", callSite(), forSeconds, seconds);
 }
 
+/**
+ * Whether it is a `waitForSeconds` that needs a timer.
+ * @internal
+ */
+export function isDelay(item: unknown): item is PlainWait {
+  return item instanceof PlainWait && item.enter === forSeconds && item.amount > 0;
+}
+
 /** As `waitForSeconds`, ignoring every time scale. A paused scope still freezes it. */
 export function waitForSecondsUnscaled(seconds: number): Wait {
   checkNumber("waitForSecondsUnscaled", seconds, ANY_NUMBER);
