@@ -128,7 +128,7 @@ void fw_cancel_teardown(void) {
 bool fw_waive_ending(void) {
     fw_coroutine *coro = here()->coro;
     if (!may_step(__func__)) return false;
-    bool calls_more = coro->own.newest_child || coro->kept || coro->has_ledger ||
+    bool calls_more = coro->own.newest_child || coro->is_fork || coro->has_ledger ||
                       coro->type->final_suspend || here()->runner->lifetime_hooks > 0;
     if (calls_more || !has_plain_cleanup(coro) || coro->own.newest_cleanup->older) return false;
     pop_cleanup(coro);

@@ -197,6 +197,10 @@ fw_status fw_step_status(void) {
     return require_body_or_step(__func__) ? here()->wait_status : FW_MISUSE;
 }
 
+const fw_status *fw_step_status_address(void) {
+    return &here()->wait_status;
+}
+
 fw_step fw_step_return(const void *value, size_t size) {
     fw_coroutine *coro = here()->coro;
     // A step that has been stopped cannot know, and its result may need dropping.

@@ -23,7 +23,7 @@ EXPORT bool fw_pause(fw_handle handle);
 EXPORT bool fw_resume(fw_handle handle);
 EXPORT bool fw_is_paused(fw_handle handle);
 
-EXPORT fw_status fw_step_status(void);
+EXPORT const fw_status *fw_step_status_address(void);
 EXPORT fw_step fw_step_ready(fw_status status);
 EXPORT fw_step fw_step_handle(fw_handle handle);
 EXPORT bool fw_waive_ending(void);

@@ -218,6 +218,8 @@ static void note_destroy(fw_frame *frame) {
     note("destroy");
 }
 
+static const fw_frame_type waiving_type = {.name = "waiving", .destroy = note_destroy};
+
 static fw_step waives(void *cleanups) {
     for (int i = 0; i < *(int *)cleanups; i++) fw_defer(note_cleanup, "cleanup");
     note("%s", fw_waive_ending() ? "waived" : "refused");
@@ -225,11 +227,29 @@ static fw_step waives(void *cleanups) {
 }
 
 TEST(a_step_may_waive_its_one_cleanup_and_its_destroy_but_no_more) {
-    static const fw_frame_type type = {.name = "waiving", .destroy = note_destroy};
     for (int cleanups = 1; cleanups <= 2; cleanups++) {
-        fw_start(fw_with_frame(fw_task_step(waives, &cleanups, sizeof cleanups), &type));
+        fw_start(fw_with_frame(fw_task_step(waives, &cleanups, sizeof cleanups), &waiving_type));
     }
     update(1);
     CHECK_LOG("waived refused cleanup cleanup destroy");
     CHECK_INT(fw_runner_count(runner), 0);
+}
+
+static FW_COROUTINE(has_a_branch_and_a_fork_that_waive) {
+    fw_task task = fw_with_frame(fw_task_step(waives, &(int){1}, sizeof(int)), &waiving_type);
+    fw_handle branch;
+    fw_watch *watch;
+    CHECK_STATUS(fw_fork_branch(&task, &branch, &watch, NULL), FW_OK);
+    fw_handle fork = fw_fork(task);
+    fw_yield();
+    CHECK_STATUS(fw_join(branch, FW_DISCARD, NULL), FW_OK);
+    note("joined");
+    fw_watch_end(watch);
+    CHECK_STATUS(fw_join(fork, FW_DISCARD, NULL), FW_OK);
+}
+
+TEST(a_branch_may_waive_its_ending_but_a_fork_may_not) {
+    fw_start(has_a_branch_and_a_fork_that_waive());
+    update(2);
+    CHECK_LOG("waived refused cleanup joined destroy");
 }

@@ -12,7 +12,7 @@ export type Outcome = { failed: false; value: unknown } | { failed: true; error:
 
 /** @internal */
 export function unwrap(outcome: Outcome): unknown {
-  if (outcome.failed) throw outcome.error;
+  if (outcome.failed === true) throw outcome.error;
   return outcome.value;
 }
 

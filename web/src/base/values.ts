@@ -12,13 +12,17 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return Object(value) === value;
 }
 
+const NATIVE_NEXT = /* @__PURE__ */ (function* () {})().next;
+
+/** Whether it has the language's own `next`. One that a compiler or a user has made may not. */
+export function hasNativeNext(generator: Generator): boolean {
+  return generator.next === NATIVE_NEXT;
+}
+
 /**
- * The `next` of the language's own generators. Each evaluation of `function* () {}` makes a new
+ * Calls that `next` without looking it up. Each evaluation of `function* () {}` makes a new
  * prototype, so looking it up on many generators takes several times as long as running them.
  */
-export const NATIVE_NEXT: Generator["next"] = /* @__PURE__ */ (function* () {})().next;
-
-/** `NATIVE_NEXT.call`, bound so that V8 knows at each use which function is called. */
 export const nativeNext: (generator: Generator, given?: unknown) => IteratorResult<unknown> =
   /* @__PURE__ */ Function.prototype.call.bind(NATIVE_NEXT);
 

@@ -11,6 +11,8 @@ interface KnownName {
   readonly pointer: number;
   /** The class that is part of it, if it is a method's. */
   readonly owner: unknown;
+  /** Whether the function's generators have the language's own `next`, once it has made one. */
+  isNative: boolean | undefined;
 }
 
 function classOf(object: object | undefined): unknown {
@@ -42,7 +44,7 @@ export class Names {
     const text = nameOfFunction(source, object);
     const pointer = engine.call(() => engine.instance.writeName(text));
     if (!pointer || pointer === engine.instance.textPointer) return undefined;
-    const known = { text, pointer, owner: classOf(object) };
+    const known = { text, pointer, owner: classOf(object), isNative: undefined };
     this.#known.set(source, known);
     return known;
   }

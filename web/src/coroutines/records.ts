@@ -6,7 +6,6 @@
 import { StoppedError } from "../base/errors.ts";
 import { type Outcome, type Status, unwrap } from "../base/outcome.ts";
 import { type Place, placeOf } from "../base/places.ts";
-import { NATIVE_NEXT } from "../base/values.ts";
 import { FAILED, idOf, NO_KEY, OK, STALE, type Step } from "../engine/abi.ts";
 import type { Engine } from "../engine/engine.ts";
 import { receivedError } from "../engine/failures.ts";
@@ -64,8 +63,8 @@ export class CoroutineRecord implements ActiveWait {
   readonly engine: Engine;
   /** Unset once there is nothing left of it to run. */
   generator: Generator | undefined;
-  /** Whether its generator has `NATIVE_NEXT`. One that a compiler or a user has made may not. */
-  readonly isNative: boolean;
+  /** Whether `nativeNext` runs its generator. */
+  isNative = false;
   activeWait: ActiveWait | undefined;
   /** What its frame calls it, if it is a generator or a join. */
   key = NO_KEY;
@@ -122,8 +121,7 @@ export class CoroutineRecord implements ActiveWait {
   ) {
     this.engine = table.engine;
     this.generator = generator;
-    this.isNative = generator?.next === NATIVE_NEXT;
-    if (table.isDebugging) this.trail = { startedAt };
+    if (table.isDebugging === true) this.trail = { startedAt };
   }
 
   get id(): bigint {
@@ -140,7 +138,7 @@ export class CoroutineRecord implements ActiveWait {
   /** The result of a coroutine that has ended. If it has none, this throws the reason. */
   result(): unknown {
     if (this.status === "stopped") throw new StoppedError(`The ${this.label} was stopped`);
-    return this.outcome && unwrap(this.outcome);
+    return this.outcome === undefined ? undefined : unwrap(this.outcome);
   }
 
   /** A record is also the `activeWait` of the one that awaits it. */
@@ -196,11 +194,17 @@ export class CoroutineRecord implements ActiveWait {
   end(status: Exclude<Status, "running">): void {
     this.status = status;
     this.endOrder = ++this.table.endings;
-    if (this.onEnd) for (const listener of this.onEnd) listener();
+    if (this.onEnd !== undefined) for (const listener of this.onEnd) listener();
     this.requests?.end(this);
     this.owner = this.requests = undefined;
     this.onEnd = this.parentInC = this.childFailure = undefined;
   }
+}
+
+/** For a form that has taken something, which C has now either handed over or given back. */
+function receiveLoans(receiver: CoroutineRecord, form: CoroutineRecord, status: number): void {
+  if (status === OK) receiver.onceReceived((by) => form.noteReceived(by));
+  if (status === STALE && form.status === "done") throw form.lostResult();
 }
 
 /** What a wait of `receiver` that ended with `status` gets from `child`: its result, or an exception. */
@@ -210,19 +214,20 @@ export function receive(
   status: number,
 ): unknown {
   const { frame, whenReceived } = child;
-  if (whenReceived && status === OK) receiver.onceReceived((by) => child.noteReceived(by));
-  if (whenReceived && status === STALE && child.status === "done") throw child.lostResult();
+  if (whenReceived !== undefined) receiveLoans(receiver, child, status);
   if (child.status === "failed") receiver.failing = child.failing;
   if (frame?.handedOver) {
     const { handedOver } = frame;
     frame.handedOver = undefined;
     return unwrap(handedOver);
   }
-  // One that C refused to start is marked as stopped, but the reason is in C's error.
-  const hasOwnReason =
-    child.status === "failed" || (child.status === "stopped" && child.generation !== 0);
-  if (status === FAILED && !hasOwnReason) throw receivedError(child.engine);
+  if (status === FAILED && !hasOwnReason(child)) throw receivedError(child.engine);
   return child.result();
+}
+
+/** One that C refused to start is marked as stopped, but the reason is in C's error. */
+function hasOwnReason({ status, generation }: CoroutineRecord): boolean {
+  return status === "failed" || (status === "stopped" && generation !== 0);
 }
 
 /** `receive` for the wait for a handle. A stop is only the end of a coroutine that is no fork. */
@@ -255,7 +260,8 @@ export class RecordTable {
   readonly #onError: ErrorListener;
   readonly #byKey: (CoroutineRecord | undefined)[] = [];
   readonly #freeKeys: number[] = [];
-  readonly #bySlot: (CoroutineRecord | undefined)[] = [];
+  /** A key, or else the record. V8 has to note each new object that is put in an old array. */
+  readonly #bySlot: (number | CoroutineRecord | undefined)[] = [];
 
   constructor(
     readonly engine: Engine,
@@ -287,12 +293,12 @@ export class RecordTable {
   assignSlot(record: CoroutineRecord, index: number, generation: number): void {
     record.index = index;
     record.generation = generation >>> 0;
-    this.#bySlot[index] = record;
+    this.#bySlot[index] = record.key === NO_KEY ? record : record.key;
   }
 
   /** Forgets a coroutine whose frame is gone, or was never made. */
   remove(record: CoroutineRecord): void {
-    if (this.#bySlot[record.index] === record) this.#bySlot[record.index] = undefined;
+    if (this.inSlot(record.index) === record) this.#bySlot[record.index] = undefined;
     if (record.key === NO_KEY) return;
     this.#byKey[record.key] = this.plainGenerators[record.key] = undefined;
     this.#freeKeys.push(record.key);
@@ -301,9 +307,11 @@ export class RecordTable {
 
   /** Forgets everyone, and returns them. */
   removeAll(): CoroutineRecord[] {
+    const all = this.#bySlot.map((_, index) => this.inSlot(index));
     this.lastDestroyed = undefined;
-    this.#byKey.length = this.plainGenerators.length = this.#freeKeys.length = 0;
-    return this.#bySlot.splice(0).filter((record) => record !== undefined);
+    this.#byKey.length = this.plainGenerators.length = 0;
+    this.#bySlot.length = this.#freeKeys.length = 0;
+    return all.filter((record) => record !== undefined);
   }
 
   withKey(key: number): CoroutineRecord {
@@ -311,11 +319,12 @@ export class RecordTable {
   }
 
   inSlot(index: number): CoroutineRecord | undefined {
-    return this.#bySlot[index];
+    const found = this.#bySlot[index];
+    return typeof found === "number" ? this.#byKey[found] : found;
   }
 
   withId(id: bigint): CoroutineRecord | undefined {
-    const record = this.#bySlot[Number(BigInt.asUintN(32, id))];
+    const record = this.inSlot(Number(BigInt.asUintN(32, id)));
     return record?.id === BigInt.asUintN(64, id) ? record : undefined;
   }
 

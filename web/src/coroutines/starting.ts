@@ -6,6 +6,7 @@ import { nameOfGenerator, type Place } from "../base/places.ts";
 import { ignoreRejection } from "../base/subscriptions.ts";
 import {
   describe,
+  hasNativeNext,
   isAsync,
   isGenerator,
   isGeneratorFunction,
@@ -145,6 +146,8 @@ function createRecord(table: RecordTable, call: Call, mayBeForm: boolean): Corou
   const generator = (source as () => Generator).apply(object, call.args as []);
   const record = new CoroutineRecord(table, name.text, generator, call.place);
   record.plainName = name.pointer;
+  name.isNative ??= hasNativeNext(generator);
+  record.isNative = name.isNative;
   return record;
 }
 
@@ -162,7 +165,9 @@ function createInFull(table: RecordTable, call: Call, mayBeForm: boolean): Corou
   const body = typeof source === "function" ? source.apply(call.object, args) : source;
   // What a generator function returns is a generator, and nobody else's.
   const isNew = isGeneratorFunction(source);
-  const record = new CoroutineRecord(table, name, isNew ? body : toGenerator(body, name), place);
+  const generator = isNew ? body : toGenerator(body, name);
+  const record = new CoroutineRecord(table, name, generator, place);
+  record.isNative = hasNativeNext(generator);
   if (modifiers.frameType) record.frame = new CustomFrame(record, modifiers.frameType);
   record.isForm = mayBeForm && !isNew && body instanceof Wait;
   return record;
@@ -172,7 +177,8 @@ function createInFull(table: RecordTable, call: Call, mayBeForm: boolean): Corou
 export function createBranch(waiter: CoroutineRecord, call: Call): CoroutineRecord {
   const { source, modifiers } = call;
   // Through a branch, waiting for oneself would go unnoticed and never end, so this checks it.
-  const target = source instanceof Handle ? Handle.awaitedBy(waiter, source) : undefined;
+  const isHandle = typeof source === "object" && source instanceof Handle;
+  const target = isHandle ? Handle.awaitedBy(waiter, source) : undefined;
   // C has forgotten most of the coroutines that have ended, so a generator fetches their outcomes.
   if (target?.status !== "running" || modifiers.frameType) {
     const child = createRecord(waiter.table, call, true);

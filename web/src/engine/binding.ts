@@ -68,7 +68,7 @@ export interface Exports {
   fw_pause(handle: bigint): number;
   fw_resume(handle: bigint): number;
   fw_is_paused(handle: bigint): number;
-  fw_step_status(): number;
+  fw_step_status_address(): number;
   fw_step_ready(status: number): number;
   fw_step_handle(handle: bigint): number;
   fw_waive_ending(): number;

@@ -43,6 +43,8 @@ export class Engine {
   readonly garbage = new FinalizationRegistry<(wasm: Exports) => void>((free) => this.call(free));
   /** The `fw_runner`. */
   pointer = 0;
+  /** Where a step finds the `fw_status` of its latest wait. */
+  statusPointer = 0;
   /** The key of the generator that is in its step. Steps do not nest. */
   stepping = NO_KEY;
   /** That generator has been stopped in the middle of its step, which must now close it. */
@@ -71,6 +73,7 @@ export class Engine {
     this.pointer = allocated(
       instance.exports.fwjs_create(maxCoroutines, wakes, stackSize, step, +hooksLifetimes),
     );
+    this.statusPointer = instance.exports.fw_step_status_address();
     this.#instance = instance;
     this.#guardedExports = wrapEach(instance.exports, (enter) => this.#guard(enter));
     this.isAlive = true;
@@ -105,9 +108,9 @@ export class Engine {
     return this.#guardedExports as Exports;
   }
 
-  /** The key in a generator's frame. Each step reads one, so this keeps a view of its own. */
-  readKey(state: number): number {
-    const index = state >>> 2;
+  /** An integer in C's memory. Each step reads its key, so this keeps a view of its own. */
+  readWord(address: number): number {
+    const index = address >>> 2;
     // Growth leaves a view empty. Reading past its end even once would make V8 slow at this for good.
     if (index < this.#words.length) return this.#words[index];
     this.#words = new Int32Array(this.instance.memory.buffer);
@@ -115,7 +118,7 @@ export class Engine {
   }
 
   refuseIfDamaged(): void {
-    if (!this.#isDamaged) return;
+    if (this.#isDamaged === false) return;
     if (!this.isBusy) this.#leave();
     throw this.damage;
   }
@@ -130,7 +133,7 @@ export class Engine {
   call<T>(work: (wasm: Exports, a: number, b: number) => T, a = 0, b = 0): T | undefined {
     this.#depth++;
     try {
-      return this.isAlive ? work((this.#instance as Instance).exports, a, b) : undefined;
+      return this.isAlive === true ? work((this.#instance as Instance).exports, a, b) : undefined;
     } catch (trap) {
       if (!this.#isDamaged) this.#trap = trap;
       this.#isDamaged = true;

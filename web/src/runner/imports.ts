@@ -128,7 +128,8 @@ export function createImports(host: Host): Imports {
 
 function takeSlot(host: Host, record: CoroutineRecord, index: number, generation: number): void {
   host.records.assignSlot(record, index, generation);
-  host.listener?.started();
+  // One that has an owner cannot be the first in an empty runner.
+  if (record.owner === undefined) host.listener?.started();
 }
 
 /** The record for a C coroutine that has just started. Its name is in the text buffer. */

@@ -31,7 +31,8 @@ export function call<T extends number | undefined = number>(
 ): Wait<T>;
 export function call(source: unknown, ...args: unknown[]): Wait<unknown> {
   const called = toCall("call", callSite(), source, args);
-  return source instanceof StartingWait ? modified("call", called.place, source, {}) : called;
+  const isStart = typeof source === "object" && source instanceof StartingWait;
+  return isStart ? modified("call", called.place, source, {}) : called;
 }
 
 const spawnChild: Starter = (wasm, key, name) => wasm.fwjs_spawn(key, name);

@@ -324,8 +324,12 @@ void fw_cancel_teardown(void);
 bool fw_step_end_children(fw_status status, const void *result);
 
 /// For a step that is about to return FW_STEP_DONE. If its end would call only its one cleanup and
-/// its type's `destroy`, this gives true and cancels both: the step does their work itself.
+/// its type's `destroy`, this gives true and cancels both: the step does their work itself. A
+/// fork is refused, since anybody may ask about it until it is joined.
 bool fw_waive_ending(void);
+
+/// Where this thread's steps find what `fw_step_status` gives, for those to which a call is dear.
+const fw_status *fw_step_status_address(void);
 
 /// As `fw_step_try_await` with FW_DISCARD, without copying the task.
 fw_step fw_step_try_await_from(const fw_task *task, fw_error *error);
