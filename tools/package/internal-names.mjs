@@ -5,16 +5,17 @@ import { readDeclarations } from "./binding.mjs";
 
 /** Properties that only the main entry's own code uses. Leaving one out costs only a few bytes. */
 export const INTERNAL_NAMES = `
-  activeWait amountNow assignKey assignSlot awaitedBy cExport cachedHandle catchUp checkedAt
-  childFailure closedError damage deferred dueWakes endOrder endings enter exists explain failing
-  finish forget frameTypes garbage giveWay handedOver hasOwnLink hasTrails hasWork holder hookCalls inSlot
-  intern isAlive isBusy isDriver isFork isForm isHalted isHolding isInFrame isInterrupted isLoad isReceived
-  isRevoked isSubscribed lastDestroyed lease lostResult modifiers movesTime noteEnded noteFailure
-  noteReceived noteReleased ofGeneratorFunction onEnd onStop onValue onceReceived parentInC
-  plainGenerators plainName preparedKey proceed protect readKey readNumbers readText record
-  refuseIfDamaged removeAll requests returnsToC runAll runAsHook runners runsAtOnce startFor
-  starting stepping table takeLease tell textPointer toError trail typePointer waiters whenEnded
-  whenReceived withId withKey writeIds writeName writeText
+  activeWait amountNow amountOf assignKey assignSlot awaitedBy cExport cachedHandle catchUp
+  childFailure closedError damage deferred dueWakes endOrder endings enlist enter exists explain
+  failing finish forget frameTypes garbage giveWay handedOver hasOwnLink hasTrails hasWork holder
+  hookCalls inSlot intern isAlive isBusy isDriver isFork isForm isHalted isHolding isInFrame
+  isInterrupted isLoad isNative isReceived isRevoked isSubscribed lastDestroyed lease lostResult
+  modifiers movesTime noteEnded noteFailure noteReceived noteReleased ofGeneratorFunction onEnd
+  onStop onValue onceReceived parentInC plainGenerators plainName preparedKey proceed protect
+  readNumbers readText readWord record refuseIfDamaged removeAll requests resultOf returnsToC runAll
+  runAsHook runners runsAtOnce setMover setNumber startFor starting statusPointer stepping table
+  takeLease tell textPointer toError trail tweens typePointer waiters whenEnded whenReceived withId
+  withKey writeIds writeName writeText
 `
   .trim()
   .split(/\s+/);

@@ -18,8 +18,8 @@ enum { NO_KEY = -1 };
 IMPORT fw_step fwjs_on_resume(void *state);
 /// Tests the predicate that a generator waits for.
 IMPORT bool fwjs_on_test(int32_t key);
-/// Gives a generator's tween its value from 0 to 1, and returns whether the tween is to go on.
-IMPORT bool fwjs_on_tween(int32_t key, double value);
+/// Gives a tween its value from 0 to 1, and returns whether the tween is to go on.
+IMPORT bool fwjs_on_tween(int32_t block, double value);
 
 // The life of a coroutine that has a key. `error` is NULL unless `status` is FW_FAILED.
 IMPORT void fwjs_on_slot(int32_t key, uint32_t index, uint32_t generation);

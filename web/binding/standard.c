@@ -23,16 +23,16 @@ EXPORT fw_budget *fwjs_budget_create(double seconds) {
     return budget;
 }
 
-static bool write_tween(void *sleeper, double value, bool has_ended) {
+static bool write_tween(void *block, double value, bool has_ended) {
     (void)has_ended;
-    return fwjs_on_tween(((const generator *)sleeper)->key, value);
+    return fwjs_on_tween((int32_t)(intptr_t)block, value);
 }
 
-/// It runs from 0 to 1, and JavaScript mixes any number of values by it.
-EXPORT fw_step fwjs_tween(double seconds, fw_easing easing, bool unscaled) {
+/// It runs from 0 to 1, and JavaScript mixes any number of values by it: those in `block`.
+EXPORT fw_step fwjs_tween(int32_t block, double seconds, fw_easing easing, bool unscaled) {
     fw_tween_options options = {.easing = easing, .unscaled = unscaled};
     fw_tween tween = fw_tween_make_with(0, 1, seconds, options);
-    return fw_step_tween_each(&tween, write_tween, fwjs_caller());
+    return fw_step_tween_each(&tween, write_tween, (void *)(intptr_t)block);
 }
 
 /// The present value of the tween that the coroutine waits for, or NaN if it waits for none.

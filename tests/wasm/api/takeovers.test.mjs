@@ -141,3 +141,12 @@ scenario(
     assert.deepEqual([box.x, runner.count], [5, 0]);
   },
 );
+
+scenario("a tween takes over from the newest of those that still run", ({ runner, update }) => {
+  const box = { x: 0 };
+  begin(runner, tween(box, { x: 8 }, 8));
+  begin(runner, tween(box, { x: 8 }, 1, { overwrite: false }));
+  runner.start(later, 2.5, () => runner.start(tween(box, { x: 0 }, 1)));
+  update(3, 1);
+  assert.equal(box.x, 1.25);
+});

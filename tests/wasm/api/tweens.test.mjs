@@ -151,3 +151,31 @@ scenario("a tween's faults are thrown where they are written, or at the yield", 
     "broken",
   );
 });
+
+scenario("a setter that stops its tween is the last thing that it writes", ({ runner, update }) => {
+  const door = {
+    get angle() {
+      return 0;
+    },
+    set angle(_) {
+      handle.stop();
+    },
+    x: 0,
+  };
+  const handle = begin(runner, tween(door, { angle: 90, x: 8 }, 1));
+  update(2, 0.25);
+  assert.deepEqual([handle.status, door.x], ["stopped", 0]);
+});
+
+scenario("tweens that come and go write only their own values", ({ runner, update }) => {
+  const keys = ["x", "y", "z"];
+  const boxes = Array.from({ length: 12 }, () => ({ x: 0, y: 0, z: 0 }));
+  const endsOf = (index) => keys.slice(0, index % 4).map((key) => [key, 8 * index]);
+  for (const [index, box] of boxes.entries()) {
+    begin(runner, tween(box, Object.fromEntries(endsOf(index)), 1 + (index % 3)));
+    update(1, 0.5);
+  }
+  update(1, 3);
+  for (const [index, box] of boxes.entries())
+    assert.deepEqual(box, { x: 0, y: 0, z: 0, ...Object.fromEntries(endsOf(index)) });
+});

@@ -12,6 +12,7 @@ import { receivedError } from "../engine/failures.ts";
 import { type ChainLink, chainOf, type Failing, linkFor } from "./chain.ts";
 import { Names } from "./names.ts";
 import type { Requests } from "./requests.ts";
+import { TweenTable } from "./tweens.ts";
 
 /** The JavaScript half of a wait that is under way. A wait that gives nothing back needs none. */
 export interface ActiveWait {
@@ -21,8 +22,6 @@ export interface ActiveWait {
   cancel?(): void;
   /** For a predicate: whether the wait is over. */
   test?(): boolean;
-  /** For a tween: takes how far it has come, and gives whether it is to go on. */
-  write?(amount: number): boolean;
 }
 
 /** A custom frame, as the runner and the waits use it. frame.ts passes these on to the user. */
@@ -257,6 +256,7 @@ export class RecordTable {
   /** The last custom frame to be destroyed. If that has stopped its receiver, C reports it next. */
   lastDestroyed: CoroutineRecord | undefined;
   readonly names: Names;
+  readonly tweens = new TweenTable();
   readonly #onError: ErrorListener;
   readonly #byKey: (CoroutineRecord | undefined)[] = [];
   readonly #freeKeys: number[] = [];

@@ -125,7 +125,7 @@ export interface Exports {
   fwjs_ticker_create(period: number): number;
   fwjs_ticker_wait(ticker: number): number;
   fwjs_budget_create(seconds: number): number;
-  fwjs_tween(seconds: number, easing: number, unscaled: number): number;
+  fwjs_tween(block: number, seconds: number, easing: number, unscaled: number): number;
   fwjs_tween_value(handle: bigint): number;
   fwjs_scope_defer(scope: bigint, key: number): number;
   fwjs_channel_send(channel: number, ticket: number): number;
@@ -138,7 +138,7 @@ export interface Exports {
 export interface Imports {
   fwjs_on_resume(state: number): number;
   fwjs_on_test(key: number): number;
-  fwjs_on_tween(key: number, value: number): number;
+  fwjs_on_tween(block: number, value: number): number;
   fwjs_on_slot(key: number, index: number, generation: number): void;
   fwjs_on_cleanup(key: number, status: number, error: number): void;
   fwjs_on_destroy(key: number, status: number, error: number): void;

@@ -1,6 +1,7 @@
 // What a tween writes. `readEnds` checks the end values once, when the tween is described. Each time
 // that it begins, `beginTracks` reads the start values and gives one `Track` for each property.
 import { describe, isObject } from "../base/values.ts";
+import { between, type TweenTable } from "../coroutines/tweens.ts";
 import { isEndValue, type Mixer, mixerFor, readsBackAs } from "./mixing.ts";
 
 type Holder = Record<PropertyKey, unknown>;
@@ -15,8 +16,9 @@ export interface End {
 
 /** What a track needs of its tween. */
 export interface Progress {
-  /** How far on its way it was when it last wrote, or NaN if it has yet to write. */
-  readonly amount: number;
+  readonly tweens: TweenTable;
+  /** Its block in that table, or -1 until it has one and once it is over. */
+  readonly block: number;
   /** How far it is at this moment, or NaN if it is over. */
   amountNow(): number;
 }
@@ -24,14 +26,12 @@ export interface Progress {
 /** Shared by the tweens that move one property, until a newer one takes that over. */
 interface Lease {
   isRevoked: boolean;
-  /** The latest track to have joined, for as long as its tween runs. */
-  newest: Track | undefined;
+  /** The tracks whose tweens are running, oldest first. */
+  readonly tracks: Track[];
 }
 
 /** For all runners, since theirs would fight over a property just as much. */
 const leases = new WeakMap<object, Map<string, Lease>>();
-
-let takeovers = 0;
 
 function cannotTween(which: string, path: string, expected: string, value: unknown): Error {
   const isOutOfRange = typeof value === "number" && !Number.isFinite(value);
@@ -44,14 +44,7 @@ function cannotTween(which: string, path: string, expected: string, value: unkno
   );
 }
 
-/** A store by a name that varies is several times slower, so a position has stores of its own. */
-function setNumber(holder: Holder, key: string, value: number): void {
-  if (key === "x") holder.x = value;
-  else if (key === "y") holder.y = value;
-  else holder[key] = value;
-}
-
-/** One value on its way. A tween's tracks are linked, which is quicker to walk than an array. */
+/** One value on its way. */
 export class Track {
   // Declared only, since a field that begins as undefined would hold its numbers boxed.
   declare readonly holder: Holder;
@@ -63,8 +56,8 @@ export class Track {
   declare lease: Lease;
   /** What the property held as the tween began. */
   declare start: unknown;
-  /** The count of `takeovers` at which its lease was last seen to hold. */
-  checkedAt = -1;
+  /** Its position among the values of its tween. */
+  index = 0;
   next: Track | undefined;
   /** Whether it moves the time scale of a runner or a scope. */
   readonly movesTime: boolean;
@@ -83,13 +76,17 @@ export class Track {
   }
 
   write(amount: number): void {
-    // The lease is one more object to fetch, so it is looked at only after some takeover.
-    if (this.checkedAt !== takeovers) {
-      if (this.lease.isRevoked) return;
-      this.checkedAt = takeovers;
-    }
-    if (this.mix === undefined) setNumber(this.holder, this.key, this.#numberAt(amount));
-    else this.holder[this.key] = this.mix(amount);
+    this.holder[this.key] = this.#valueAt(amount);
+  }
+
+  /** Has the table write it from now on, for as long as it has its lease. */
+  enlist(index = this.index): void {
+    const { tweens, block } = this.progress;
+    this.index = index;
+    if (block < 0) return;
+    if (this.lease.isRevoked) tweens.setMover(block, index);
+    else if (this.mix) tweens.setMover(block, index, this);
+    else tweens.setNumber(block, index, this.holder, this.key, this.from, this.to);
   }
 
   /** Joins the tweens that move its property or, with `overwrite`, takes that over from them. */
@@ -98,18 +95,20 @@ export class Track {
     if (held.size === 0) leases.set(this.holder, held);
     const older = held.get(this.key);
     if (older && overwrite) {
-      if (older.newest?.catchUp()) this.#readStart();
+      if (older.tracks.at(-1)?.catchUp()) this.#readStart();
       older.isRevoked = true;
-      takeovers++;
+      for (const track of older.tracks) track.enlist();
     }
-    this.lease = older && !overwrite ? older : { isRevoked: false, newest: undefined };
-    this.lease.newest = this;
+    this.lease = older && !overwrite ? older : { isRevoked: false, tracks: [this] };
+    if (this.lease === older) older.tracks.push(this);
     held.set(this.key, this.lease);
   }
 
   /** The target may outlive the runner, and so must not keep hold of a tween that is over. */
   release(): void {
-    if (this.lease.newest === this) this.lease.newest = undefined;
+    const { tracks } = this.lease;
+    if (tracks.at(-1) === this) tracks.pop();
+    else tracks.splice(tracks.indexOf(this), 1);
   }
 
   #readStart(): void {
@@ -122,20 +121,20 @@ export class Track {
     this.from = isPlain ? (start as number) : 0;
     this.to = isPlain ? end : 0;
     // An easing that overshoots must not take a time scale below zero.
-    this.mix = this.movesTime ? (amount) => Math.max(this.#numberAt(amount), 0) : mix;
+    this.mix = this.movesTime ? (amount) => Math.max(between(this.from, this.to, amount), 0) : mix;
   }
 
-  /** Mixing by 1 could miss the end value by a rounding error. */
-  #numberAt(amount: number): number {
-    return amount === 1 ? this.to : this.from + (this.to - this.from) * amount;
+  #valueAt(amount: number): number | string {
+    return this.mix ? this.mix(amount) : between(this.from, this.to, amount);
   }
 
   /** Whether the property holds what the tween last wrote or, before that, what it found. */
   #isLeftAlone(): boolean {
-    const { amount } = this.progress;
+    const { tweens, block } = this.progress;
+    const amount = block < 0 ? NaN : tweens.amountOf(block);
     const value = this.holder[this.key];
     if (Number.isNaN(amount)) return value === this.start;
-    return readsBackAs(this.mix ? this.mix(amount) : this.#numberAt(amount), value);
+    return readsBackAs(this.#valueAt(amount), value);
   }
 
   /** Writes its value for this moment, unless something else has changed the property. */

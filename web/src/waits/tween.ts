@@ -12,6 +12,7 @@ import {
   wrongType,
 } from "../base/values.ts";
 import type { ActiveWait, CoroutineRecord } from "../coroutines/records.ts";
+import { between, type Ease, type Mover, type TweenTable } from "../coroutines/tweens.ts";
 import { SimpleWait, type Wait } from "../coroutines/wait.ts";
 import { beginTracks, type Progress, readEnds } from "./tracks.ts";
 import type { TargetFor, TweenTo } from "./tween-types.ts";
@@ -57,8 +58,9 @@ const VALUE_OPTIONS = ["easing", "unscaled"];
 const PROPERTY_OPTIONS = ["easing", "unscaled", "overwrite"];
 
 /** One of the things that a tween moves, and the way to the rest. */
-interface Writer {
-  write(amount: number): void;
+interface Writer extends Mover {
+  /** Puts it in its tween's block, if that takes more than making it a mover. */
+  enlist?(index: number): void;
   release?(): void;
   readonly movesTime?: boolean;
   readonly next?: Writer;
@@ -66,16 +68,16 @@ interface Writer {
 
 /** A tween that is under way. */
 class Motion implements ActiveWait, Progress {
-  // Declared only, since a field that begins as undefined would hold its numbers boxed.
-  declare amount: number;
+  readonly tweens: TweenTable;
+  block = -1;
   first: Writer | undefined;
   #thrown: { error: unknown } | undefined;
 
   constructor(
     readonly record: CoroutineRecord,
-    readonly ease: ((progress: number) => number) | undefined,
+    readonly ease: Ease | undefined,
   ) {
-    this.amount = NaN;
+    this.tweens = record.table.tweens;
   }
 
   get movesTime(): boolean {
@@ -84,25 +86,28 @@ class Motion implements ActiveWait, Progress {
     return writer !== undefined;
   }
 
-  write(value: number): boolean {
-    try {
-      const amount = this.#eased(value);
-      this.amount = amount;
-      for (let writer = this.first; writer !== undefined; writer = writer.next)
-        writer.write(amount);
-      return true;
-    } catch (error) {
-      this.#thrown = { error };
-      // A callback that has stopped its own coroutine has nobody left to throw to.
-      if (this.record.activeWait !== this) this.cancel();
-      return false;
-    }
+  /** Has the table write `first`, and those after it. */
+  open(first: Writer | undefined): void {
+    const writers: Writer[] = [];
+    for (let writer = first; writer; writer = writer.next) writers.push(writer);
+    this.first = first;
+    this.block = this.tweens.open(this, this.ease, writers.length);
+    writers.forEach((writer, index) => {
+      if (writer.enlist) writer.enlist(index);
+      else this.tweens.setMover(this.block, index, writer);
+    });
+  }
+
+  fail(error: unknown): void {
+    // A callback that has stopped its own coroutine has nobody left to throw to.
+    if (this.block < 0) this.record.report(error);
+    else this.#thrown = { error };
   }
 
   amountNow(): number {
     const { engine, id } = this.record;
     const value = engine.call((wasm) => wasm.fwjs_tween_value(id)) ?? NaN;
-    return Number.isNaN(value) ? NaN : this.#eased(value);
+    return this.ease && !Number.isNaN(value) ? this.ease(value) : value;
   }
 
   finish(): void {
@@ -115,18 +120,21 @@ class Motion implements ActiveWait, Progress {
     if (this.#thrown) this.record.report(this.#thrown.error);
   }
 
-  #eased(progress: number): number {
-    const { ease } = this;
-    if (ease === undefined) return progress;
-    const amount = ease(progress);
-    // A curve made of sines misses its end by a rounding error.
-    const isAtWhole = progress === 1 && Math.abs(amount - Math.round(amount)) < 1e-9;
-    return isAtWhole ? Math.round(amount) : amount;
-  }
-
   #release(): void {
+    if (this.block < 0) return;
+    this.tweens.close(this.block);
+    this.block = -1;
     for (let writer = this.first; writer; writer = writer.next) writer.release?.();
   }
+}
+
+/** A curve made of sines misses its end by a rounding error, which this takes away. */
+function landingExactly(curve: Ease): Ease {
+  return (progress) => {
+    const amount = curve(progress);
+    const isAtWhole = progress === 1 && Math.abs(amount - Math.round(amount)) < 1e-9;
+    return isAtWhole ? Math.round(amount) : amount;
+  };
 }
 
 function toOptions(call: string, how: Easing | TweenOptions, names: string[]): TweenOptions {
@@ -145,16 +153,17 @@ function tweenWait(
 ): Wait {
   checkNumber(`${name}'s seconds`, seconds, ANY_NUMBER);
   checkBoolean(`${name}'s unscaled`, unscaled);
-  const ease = typeof easing === "function" ? easing : undefined;
+  const ease = typeof easing === "function" ? landingExactly(easing) : undefined;
   const curve = ease ? 0 : NAMES.indexOf(easing as string);
   if (curve < 0) throw wrongType(name, 'an easing such as "linear" or "inOutQuad"', easing);
 
   return new SimpleWait(name, place, (record) => {
     const motion = new Motion(record, ease);
-    motion.first = prepare(motion);
+    motion.open(prepare(motion));
     record.activeWait = motion;
     // On scaled time, a tween of the time scale would slow itself down, and never get to zero.
-    return record.engine.wasm.fwjs_tween(seconds, curve, Number(unscaled || motion.movesTime));
+    const isUnscaled = unscaled || motion.movesTime;
+    return record.engine.wasm.fwjs_tween(motion.block, seconds, curve, Number(isUnscaled));
   });
 }
 
@@ -209,8 +218,7 @@ export function tweenValue(
   checkFunction("tweenValue's onUpdate", onUpdate);
   const options = toOptions("tweenValue", easingOrOptions, VALUE_OPTIONS);
   const writer: Writer = {
-    // Mixing by 1 could miss the end value by a rounding error.
-    write: (amount) => onUpdate(amount === 1 ? to : from + (to - from) * amount),
+    write: (amount) => onUpdate(between(from, to, amount)),
   };
   return tweenWait("tweenValue", callSite(), seconds, options, () => writer);
 }
