@@ -111,7 +111,7 @@ export const js = [
     work: "Generator resume",
     n: 10_000,
     ours: "resume",
-    peers: ["generators", "redux-saga", "effection"],
+    peers: ["resume-shared", "generators", "redux-saga", "effection"],
   },
   ...withSleepers,
   {
@@ -147,7 +147,8 @@ const PEER_NAMES = {
   heap: "generators on a binary heap",
   lua: "Lua 5.4",
   resume: "the same without",
-  "saga-race": "redux-saga",
+  "resume-shared": "the same with a shared function",
+  "saga-race": "redux-saga racing two callbacks",
   "skip-alone": "the same without",
   squid: "SquidTasks",
   tokoro: "tokoro",
