@@ -22,14 +22,39 @@ const COMPILERS = {
   cpp: [process.env.CXX ?? "c++", "-std=c++20"],
 };
 
+function compile(language, args, cwd) {
+  const [compiler, standard] = COMPILERS[language];
+  const flags = [
+    standard,
+    "-Wall",
+    "-Wextra",
+    "-Wpedantic",
+    "-Werror",
+    `-I${prefix}/include`,
+    "-pthread",
+  ];
+  return capture(compiler, [...flags, ...args], { cwd });
+}
+
+let precompiled;
+
+/** Most of a C++ sample's time goes on the library's header. gcc finds this copy by itself. */
+function precompileHeader() {
+  const header = `${prefix}/include/framewise/framewise.hpp`;
+  const source = join(scratchFolder("header"), "header.hpp");
+  precompiled ??= writeFile(source, `#include "${header}"\n`).then(() =>
+    compile("cpp", ["-x", "c++-header", source, "-o", `${header}.gch`]),
+  );
+  return precompiled;
+}
+
 async function runNatively({ language, code }) {
   const cwd = scratchFolder("sample");
-  const [compiler, standard] = COMPILERS[language];
   const source = `sample.${language}`;
   await writeFile(join(cwd, source), code);
-  const flags = [standard, "-Wall", "-Wextra", "-Wpedantic", "-Werror", `-I${prefix}/include`];
+  if (language === "cpp") await precompileHeader();
   const libraries = [`-L${prefix}/lib`, "-lframewise_standard", "-lframewise_core", "-lm"];
-  await capture(compiler, [...flags, source, ...libraries, "-pthread"], { cwd });
+  await compile(language, [source, ...libraries], cwd);
   return capture("./a.out", [], { cwd, timeout });
 }
 
