@@ -71,6 +71,7 @@ const HOST = "The thread's own stack, main";
 
 /** The comparison with the dump proves something only if the dump has these. */
 const WORDS = [
+  /channel: send, full/,
   /: fixed phase, /,
   /: the ebb, /,
   /: the end of a pause, /,
@@ -108,7 +109,7 @@ for (const [name, build] of Object.entries(BUILDS)) {
     assert.match(guard, /steps_left = 42/);
     assert.doesNotMatch(guard, /fw_suspend|stack_base/);
     // One for each kind of wait, the one that is paused, and the children of two.
-    assert.equal(all.match(/ waits_body_ /g).length, 30 + 1 + 2);
+    assert.equal(all.match(/ waits_body_ /g).length, 31 + 1 + 2);
   });
 }
 
