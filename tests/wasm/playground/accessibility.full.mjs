@@ -60,8 +60,10 @@ for (const [colorScheme, width] of [
 }
 
 test("on a laptop, no line of any example wraps", async (t) => {
-  const { TOUR } = await importSource("examples/tour.ts");
-  const paths = TOUR.flatMap(({ id }) => [`js/${id}.js`, `c/${id}.c`]);
+  const { tourIn } = await importSource("examples/tour.ts");
+  const paths = ["js", "c"].flatMap((kind) =>
+    tourIn(kind).map(({ id }) => `${kind}/${id}.${kind}`),
+  );
   const folder = new URL("../../../web/playground/examples/", import.meta.url);
   const sources = await Promise.all(paths.map((path) => readFile(new URL(path, folder), "utf8")));
   const [longest] = sources.flatMap((text) => text.split("\n")).sort((a, b) => b.length - a.length);

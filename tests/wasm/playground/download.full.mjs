@@ -9,7 +9,7 @@ import { capture } from "../../../tools/toolchain/process.mjs";
 import { scratchFolder } from "../../support/outside.mjs";
 import { importSource, useSite } from "./support.mjs";
 
-const { TOUR } = await importSource("examples/tour.ts");
+const TOUR = (await importSource("examples/tour.ts")).tourIn("c");
 const visit = await useSite();
 
 /** Runs a program that may never end, until all that it has written matches. */

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { importSource, useSite } from "./support.mjs";
 
-const { TOUR } = await importSource("examples/tour.ts");
+const { tourIn } = await importSource("examples/tour.ts");
 
 /** What shows that each example has made its point: words in the console, or in the inspector. */
 const EVIDENCE = {
@@ -19,13 +19,14 @@ const EVIDENCE = {
   select: { log: /took parcel 1 from the top.*took parcel 1 from the bottom.*nothing came/ },
   "custom-frame": { inspector: "kept" },
   swarm: { inspector: /\b(10,00\d|9,9\d\d) running/ },
+  rewind: { inspector: "bullet" },
 };
 
 const visit = await useSite();
 const site = await visit();
 
 for (const language of ["js", "c"]) {
-  for (const { id } of TOUR) {
+  for (const { id } of tourIn(language)) {
     test(`${id}.${language} moves, makes its point and reports no error`, async () => {
       await site.choose(language, id);
       await site.untilMoving();
@@ -95,6 +96,41 @@ for (const language of ["js", "c"]) {
     await site.untilLogged(/^Skipped: hero at 540, gate at 20/);
   });
 }
+
+test("a finger or Space takes the bullets back, picture for picture", async () => {
+  const { page } = site;
+  const stage = page.locator("#stage");
+  /** All that is above the caption. */
+  const picture = () =>
+    stage.evaluate((canvas) => {
+      const top = Object.assign(document.createElement("canvas"), {
+        width: canvas.width,
+        height: canvas.height * 0.8,
+      });
+      top.getContext("2d").drawImage(canvas, 0, 0);
+      return top.toDataURL();
+    });
+  const stepFrom = async (before) => {
+    await site.press("Step one frame");
+    while ((await picture()) === before) await site.untilStatus("Paused");
+    return picture();
+  };
+  await page.getByLabel("Frame rate").selectOption("10");
+  await site.choose("c", "rewind");
+  await site.untilMoving();
+  await site.press("Pause");
+  await site.untilStatus("Paused");
+  // A frame may still have been on its way as the program was paused.
+  const first = await stepFrom(await stepFrom(await picture()));
+  const second = await stepFrom(first);
+  const third = await stepFrom(second);
+  await stage.click();
+  assert.ok((await stepFrom(third)) === second);
+  await stage.press("Space");
+  assert.ok((await stepFrom(second)) === first);
+  assert.ok((await stepFrom(first)) === second);
+  await site.press("Play");
+});
 
 test("the whole tour needed no compiler", () => {
   assert.deepEqual(

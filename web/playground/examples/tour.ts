@@ -1,5 +1,13 @@
-/** The examples in order. Each is js/<id>.js and c/<id>.c, and its id also names its drafts. */
-export const TOUR = [
+/** Its source is js/<id>.js and c/<id>.c, and its id also names its drafts. */
+export interface TourStop {
+  id: string;
+  title: string;
+  /** For what the other language cannot do. */
+  only?: "js" | "c";
+}
+
+/** The examples in order. */
+export const TOUR: TourStop[] = [
   { id: "first-coroutine", title: "First coroutine" },
   { id: "slot-reuse", title: "Slot reuse and stale handles" },
   { id: "staged-growth", title: "Staged growth" },
@@ -13,4 +21,9 @@ export const TOUR = [
   { id: "select", title: "Select over two channels" },
   { id: "custom-frame", title: "Custom frame" },
   { id: "swarm", title: "A swarm of 10,000" },
+  { id: "rewind", title: "Rewind", only: "c" },
 ];
+
+export function tourIn(language: string): TourStop[] {
+  return TOUR.filter(({ only = language }) => only === language);
+}

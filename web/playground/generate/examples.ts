@@ -1,6 +1,6 @@
 // The C examples go through the page's own compiler, so an edit changes nothing but what it edits.
 import { ToolError } from "../../../tools/toolchain/process.mjs";
-import { TOUR } from "../examples/tour.ts";
+import { tourIn } from "../examples/tour.ts";
 import { compile, type Sysroot } from "../src/compiler/compile.ts";
 import { emit, readText, urlOf } from "./files.ts";
 
@@ -8,7 +8,7 @@ export async function precompileExamples(sysroot: Sysroot): Promise<void> {
   const [llvm, binaryen] = await Promise.all([import("@yowasp/clang"), import("binaryen")]);
   const toolchain = { llvm, binaryen: binaryen.default, sysroot };
   let urls = "";
-  for (const { id } of TOUR) {
+  for (const { id } of tourIn("c")) {
     const path = `web/playground/examples/c/${id}.c`;
     const { wasm, diagnostics } = await compile(toolchain, await readText(path));
     if (!wasm || diagnostics.length > 0) {

@@ -14,7 +14,8 @@ static void forget(void *extension) {
     if (((fw_extension *)extension)->runner == followed) followed = NULL;
 }
 
-static const fw_extension_type following = {sizeof(fw_extension), .at[FW_AT_DESTRUCTION] = forget};
+static const fw_extension_type following = {sizeof(fw_extension), .at[FW_AT_DESTRUCTION] = forget,
+                                            .is_hosts = true};
 
 /// A place in the library's own files would mean nothing in the editor.
 static int line_in_program(const char *file, int line) {
@@ -38,9 +39,7 @@ static void report_failure(void *runner, fw_handle handle, const fw_error *error
                      line ? line : wait_line(runner, handle));
 }
 
-/// The program's calls to `fw_runner_create` are linked to this.
-EMSCRIPTEN_KEEPALIVE fw_runner *playground_runner_create(const fw_runner_options *options) {
-    fw_runner *runner = fw_runner_create(options);
+static fw_runner *follow(fw_runner *runner) {
     if (!runner || !fw_extension_obtain(runner, &following)) return runner;
     fw_hooks reports = {.warning = report_warning, .unhandled_error = report_failure};
     fw_runner_add_hooks(runner, &reports, runner);
@@ -48,6 +47,17 @@ EMSCRIPTEN_KEEPALIVE fw_runner *playground_runner_create(const fw_runner_options
     hears_warnings = hears_failures = false;
     worker_inspect(runner);
     return runner;
+}
+
+/// The program's calls to `fw_runner_create` are linked to this.
+EMSCRIPTEN_KEEPALIVE fw_runner *playground_runner_create(const fw_runner_options *options) {
+    return follow(fw_runner_create(options));
+}
+
+/// And those to `fw_runner_create_rewindable`.
+EMSCRIPTEN_KEEPALIVE fw_runner *
+playground_runner_create_rewindable(const fw_runner_options *options) {
+    return follow(fw_runner_create_rewindable(options));
 }
 
 /// The program's calls to `fw_runner_add_hooks` are linked to this.

@@ -20,28 +20,91 @@ typedef struct entry {
     char text[]; ///< TEXT_BYTES for a label; nothing otherwise.
 } entry;
 
-static entry *first;
-static entry **end = &first;
+typedef struct layer {
+    entry *first, **end;
+} layer;
 
-static void remove_shapes_of(void *extension) {
-    const fw_runner *runner = ((fw_extension *)extension)->runner;
-    for (entry *each = first; each; each = each->next)
-        if (each->runner == runner) each->removed = true;
+static layer common = {NULL, &common.first};
+
+/// The shapes of a rewindable runner's coroutines. All of it lies in that runner's state memory.
+typedef struct rewound_layer {
+    fw_extension extension;
+    layer shapes;
+    uint64_t swept_in; ///< The frame in which those that are gone were last freed.
+} rewound_layer;
+
+static const fw_extension_type rewound_type = {.size = sizeof(rewound_layer)};
+
+/// A runner whose coroutines have made shapes.
+typedef struct painter {
+    fw_extension extension;
+    struct painter *older;
+} painter;
+
+static painter *newest_painter;
+
+static void add_painter(void *extension) {
+    ((painter *)extension)->older = newest_painter;
+    newest_painter = extension;
+}
+
+static void remove_painter(void *extension) {
+    const painter *gone = extension;
+    painter **link = &newest_painter;
+    while (*link != gone) link = &(*link)->older;
+    *link = gone->older;
+    for (entry *each = common.first; each; each = each->next)
+        if (each->runner == gone->extension.runner) each->removed = true;
+}
+
+static const fw_extension_type painter_type = {sizeof(painter), .at[FW_AT_CREATION] = add_painter,
+                                               .at[FW_AT_DESTRUCTION] = remove_painter,
+                                               .is_hosts = true};
+
+static bool is_gone(const entry *each) {
+    return each->removed || (each->runner && !fw_runner_is_running(each->runner, each->owner));
+}
+
+static void free_the_gone(layer *shapes) {
+    shapes->end = &shapes->first;
+    for (entry *each; (each = *shapes->end);) {
+        if (!is_gone(each)) {
+            shapes->end = &each->next;
+            continue;
+        }
+        *shapes->end = each->next;
+        if (shapes == &common) {
+            free(each);
+        } else {
+            fw_state_free(each->runner, each);
+        }
+    }
+}
+
+/// NULL if there is no memory.
+static layer *layer_for(fw_runner *runner) {
+    if (runner && !fw_extension_obtain(runner, &painter_type)) return NULL;
+    if (!fw_runner_is_rewindable(runner)) return &common;
+    rewound_layer *own = fw_extension_obtain(runner, &rewound_type);
+    if (!own) return NULL;
+    // Painting must not change a game's state, so its shapes are freed as it plays.
+    if (!own->shapes.end || own->swept_in != fw_runner_frame(runner)) free_the_gone(&own->shapes);
+    own->swept_in = fw_runner_frame(runner);
+    return &own->shapes;
 }
 
 static stage_shape *add(shape_kind kind, stage_shape shape) {
-    entry *added = calloc(1, sizeof *added + (kind == LABEL ? TEXT_BYTES : 0));
+    fw_runner *runner = fw_self().id ? fw_runner_active() : NULL;
+    layer *shapes = layer_for(runner);
+    size_t size = sizeof(entry) + (kind == LABEL ? TEXT_BYTES : 0);
+    entry *added = shapes == &common ? calloc(1, size)
+                   : shapes          ? fw_state_alloc(runner, size)
+                                     : NULL;
     if (!added) screen_fail("There is no memory for another shape");
-    *added = (entry){.shape = shape, .kind = kind, .owner = fw_self()};
+    *added = (entry){.shape = shape, .kind = kind, .runner = runner, .owner = fw_self()};
     added->shape.alpha = 1;
-    if (added->owner.id) {
-        added->runner = fw_runner_active();
-        static const fw_extension_type type = {sizeof(fw_extension),
-                                               .at[FW_AT_DESTRUCTION] = remove_shapes_of};
-        fw_extension_obtain(added->runner, &type);
-    }
-    *end = added;
-    end = &added->next;
+    *shapes->end = added;
+    shapes->end = &added->next;
     return &added->shape;
 }
 
@@ -102,20 +165,18 @@ float stage_random(float low, float high) {
     return low + (high - low) * (float)(rand() / (RAND_MAX + 1.0));
 }
 
-static bool is_gone(const entry *each) {
-    return each->removed || (each->runner && !fw_runner_is_running(each->runner, each->owner));
+static void paint_layer(const layer *shapes, shape_painter *paint) {
+    for (const entry *each = shapes->first; each; each = each->next) {
+        if (!is_gone(each))
+            paint(each->kind, &each->shape, each->kind == LABEL ? each->text : NULL);
+    }
 }
 
 void stage_paint_all(shape_painter *paint) {
-    end = &first;
-    while (*end) {
-        entry *each = *end;
-        if (is_gone(each)) {
-            *end = each->next;
-            free(each);
-            continue;
-        }
-        paint(each->kind, &each->shape, each->kind == LABEL ? each->text : NULL);
-        end = &each->next;
+    for (const painter *each = newest_painter; each; each = each->older) {
+        const rewound_layer *own = fw_extension_find(each->extension.runner, &rewound_type);
+        if (own) paint_layer(&own->shapes, paint);
     }
+    free_the_gone(&common);
+    paint_layer(&common, paint);
 }

@@ -1,5 +1,5 @@
 import { precompiled } from "#generated/examples.js";
-import { TOUR } from "../examples/tour.ts";
+import { tourIn } from "../examples/tour.ts";
 import type { Example, Language } from "./program.ts";
 
 const sources = import.meta.glob<string>("../examples/*/*", {
@@ -15,7 +15,7 @@ export const STARTERS: Record<Language, string> = {
 };
 
 export function examplesIn(language: Language): Example[] {
-  return TOUR.map(({ id, title }) => {
+  return tourIn(language).map(({ id, title }) => {
     const source = sources[`../examples/${language}/${id}.${language}`];
     return { kind: "example", language, id, title, source };
   });

@@ -10,5 +10,6 @@
 fw_runner *stage_show_with(fw_runner *runner);
 
 #define fw_runner_create(...) stage_show_with(fw_runner_create(__VA_ARGS__))
+#define fw_runner_create_rewindable(...) stage_show_with(fw_runner_create_rewindable(__VA_ARGS__))
 
 #endif

@@ -1,7 +1,8 @@
 /// Drawing and input for the playground. This header is not part of Framewise itself.
 ///
 /// A shape is drawn in every frame, as its fields then stand, until the coroutine that made it
-/// ends; after that its pointer is dead. One made outside any coroutine stays to the end.
+/// ends; after that its pointer is dead. One made outside any coroutine stays to the end. One that
+/// a rewindable runner's coroutine makes goes back with that runner, and lies under the others.
 #ifndef STAGE_H
 #define STAGE_H
 

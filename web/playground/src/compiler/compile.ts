@@ -40,6 +40,7 @@ const BACK_END = [...CLANG, "-c", "main.ll"];
 /** Calls that the runtime intercepts. The linker's --wrap would do, but this wasm-ld crashes on it. */
 const INTERCEPTED = {
   fw_runner_create: "playground_runner_create",
+  fw_runner_create_rewindable: "playground_runner_create_rewindable",
   fw_runner_add_hooks: "playground_add_hooks",
   __assert_fail: "playground_assert_fail",
   abort: "playground_abort",
