@@ -63,6 +63,10 @@ fw_sum fw_drive_reached(const fw_runner *runner) {
     return runner->reached;
 }
 
+bool fw_drive_is_before_due(const fw_runner *runner) {
+    return runner->now.update != runner->updates;
+}
+
 static bool is_driver(const fw_runner *runner, const char *call) {
     bool holds = site_is_the_schedulers(runner) && here()->kind == SITE_HOOK;
     if (!holds) fw__misplaced(call, "it is for a driver");

@@ -83,3 +83,8 @@ WAIT_STEP_AND_TASK(fw_wait_frames, fw_step_frames, fw_frames_task, "frames", (in
     if (count == 1) return FW_STEP_YIELD;
     return arm_sleep(&sleep_type, FW_CLOCK_FRAMES, (double)count, call.name);
 }
+
+fw_step fw_countdown_step_frame(void) {
+    if (fw_step_ready(FW_OK) == FW_STEP_REFUSED) return FW_STEP_REFUSED;
+    return arm_sleep(&sleep_type, FW_CLOCK_FRAMES, 1, __func__);
+}

@@ -2,7 +2,6 @@
 /// All the memory that a part needs is taken as it is entered, so finished work is never lost.
 #include "../../base/text.h"
 #include "../support/arm.h"
-#include "../time/scopes.h"
 #include "lineage.h"
 
 #include <framewise/standard/time.h>
@@ -144,15 +143,12 @@ bool fw_part_has_begun(const fw_part *part) {
 
 /// A wait of no length, or of one frame, takes no timer, and only waits for the next update. The
 /// part gives it one. So a load keeps its place among the others, and a tween does not write again.
-static void begin_last_frame(fw_part *part) {
-    fw_step_ready(FW_OK);
-    double age = (double)fw__obtain_current_scope()->table->clocks.timers_started;
+static fw_step begin_last_frame(fw_part *part) {
+    part->countdown = (fw_countdown){.age = part->progress->next_age};
+    fw_step step = fw_countdown_step_frame();
     fw__record_replace_bytes(part, 0);
     part->state = FW_PART_FRAMES;
-    part->countdown =
-        (fw_countdown){.has_begun = 1,
-                       .left = 1,
-                       .age = age > part->progress->next_age ? age : part->progress->next_age};
+    return step;
 }
 
 fw_step fw_part_arm(fw_part *part, fw_step (*arm)(void *user), void *user) {
@@ -160,16 +156,11 @@ fw_step fw_part_arm(fw_part *part, fw_step (*arm)(void *user), void *user) {
     double *next_age = &part->progress->next_age;
     if (!fw_part_has_begun(part)) countdown->age = *next_age;
     if (!fw_countdown_offer(countdown)) return out_of_memory("a part");
-    fw_step step = FW_STEP_YIELD;
-    if (!is_in_last_frame(part)) {
-        step = arm(user);
-        bool waits = step == FW_STEP_YIELD || step == FW_STEP_WAITING;
-        if (waits && !countdown->timer_ && part->is_only_a_wait && fw_is_running(fw_self())) {
-            begin_last_frame(part);
-        }
+    fw_step step = is_in_last_frame(part) ? fw_countdown_step_frame() : arm(user);
+    bool waits = step == FW_STEP_YIELD || step == FW_STEP_WAITING;
+    if (waits && !countdown->timer_ && part->is_only_a_wait && fw_is_running(fw_self())) {
+        step = begin_last_frame(part);
     }
-    // Any count that needs a timer will do, since the countdown says what is left.
-    if (!countdown->timer_ && is_in_last_frame(part)) step = fw_step_frames(2);
     fw_countdown_offer(NULL);
     if (*next_age <= countdown->age) *next_age = countdown->age + 1;
     return step;

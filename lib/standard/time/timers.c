@@ -24,6 +24,16 @@ void fw__timer_silence(fw_timer *timer) {
     timer->state = FW_TIMER_SILENT;
 }
 
+/// Whether the timer counts frames, and an update has only just begun. Its clock has counted that
+/// update already, but for a script that was loaded before it, it is the first of those left.
+static bool is_at_start_of_frame(const fw_timer *timer) {
+    const fw_clock *source = timer->clock;
+    while (source->parent) source = source->parent;
+    const fw_sources *sources = &source->tree->main;
+    return source == &sources->frames.clock && fw_drive_is_before_due(source->tree->runner) &&
+           fw_sum_difference(sources->seconds.clock.now, sources->began) == 0;
+}
+
 void fw__timer_take_countdown(fw_timer *timer, double span) {
     fw_clock_tree *tree = timer->clock->tree;
     fw_countdown *countdown = timer->countdown = tree->offered;
@@ -31,7 +41,9 @@ void fw__timer_take_countdown(fw_timer *timer, double span) {
     countdown->timer_ = timer;
     uint64_t age = (uint64_t)countdown->age;
     if (countdown->has_begun != 0) {
-        timer->deadline = fw__moment_after(fw__clock_now(timer->clock), countdown->left);
+        double left = countdown->left;
+        if (left >= 1 && is_at_start_of_frame(timer)) left--;
+        timer->deadline = fw__moment_after(fw__clock_now(timer->clock), left);
         timer->began = fw__moment_after(timer->deadline, -span);
     } else if (age < tree->timers_started) {
         age = tree->timers_started;

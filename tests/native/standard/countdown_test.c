@@ -3,7 +3,7 @@
 
 #include <framewise/detail/standard.h>
 
-typedef enum timed_kind { SECONDS, FRAMES, TIMEOUT, TWEEN } timed_kind;
+typedef enum timed_kind { SECONDS, FRAMES, TIMEOUT, TWEEN, ONE_FRAME } timed_kind;
 
 typedef struct counted {
     fw_countdown *countdown;
@@ -24,6 +24,7 @@ static bool show(void *user, double value, bool has_ended) {
 static fw_step arm(const counted *self) {
     if (self->kind == SECONDS) return fw_step_seconds(self->span);
     if (self->kind == FRAMES) return fw_step_frames((int64_t)self->span);
+    if (self->kind == ONE_FRAME) return fw_countdown_step_frame();
     if (self->kind == TIMEOUT) return fw_step_timeout(self->span, fw_delay(99), FW_DISCARD, NULL);
     fw_tween tween = fw_tween_make(shown, 16, self->span, FW_EASE_IN_QUAD);
     fw_tween_take_over(&tween, &shown, sizeof shown);
@@ -134,4 +135,20 @@ TEST(timers_of_one_moment_keep_their_order_however_they_are_set_up_again) {
     fw_start(says_after("plain", 2));
     update_by(2, 1);
     CHECK_LOG("older@2 newer@2 fresh@2 plain@2");
+}
+
+TEST(a_wait_for_frames_counts_the_update_that_it_goes_on_in) {
+    const timed_kind kinds[] = {FRAMES, ONE_FRAME};
+    for (int i = 0; i < 2; i++) {
+        fw_countdown countdown = {0};
+        for (int left = kinds[i] == FRAMES ? 3 : 1; left >= 0; left--) {
+            CHECK_LOG("");
+            renew_runner((fw_runner_options){0});
+            fw_start(counts(&countdown, kinds[i], 3, "over"));
+            fw_runner_update(runner, left % 2 ? 0 : 1);
+            CHECK_NEAR(fw_countdown_left(&countdown), left, 0);
+            destroy_runner();
+        }
+        CHECK_LOG("over@1");
+    }
 }

@@ -143,6 +143,9 @@ void fw_runner_run_alone(fw_runner *runner, fw_driver *wake, void *user);
 /// The sum of `dt`. It leaves out this update's until FW_BEFORE_DUE.
 fw_sum fw_drive_reached(const fw_runner *runner);
 
+/// Whether an update has begun, and has yet to run those that wait for a frame.
+bool fw_drive_is_before_due(const fw_runner *runner);
+
 /// Runs what has been woken, until nothing is.
 void fw_drive_woken(fw_runner *runner);
 

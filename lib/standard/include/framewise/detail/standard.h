@@ -51,6 +51,10 @@ typedef struct fw_countdown {
 /// need no timer. Returns false if there is no memory.
 bool fw_countdown_offer(fw_countdown *countdown);
 
+/// For a step whose wait has not taken the countdown on offer, since it only waits for the next
+/// update. This replaces that wait with a timer of one frame, which does take the countdown.
+fw_step fw_countdown_step_frame(void);
+
 /// The time that is left now, which is 0 or more. It may be called when the runner is gone.
 double fw_countdown_left(const fw_countdown *countdown);
 
