@@ -23,9 +23,14 @@ const filesOf = (entry) =>
   ["js", "js.map", "cjs", "cjs.map", "d.ts", "d.cts"].map((kind) => `web/dist/${entry}.${kind}`);
 
 async function buildIndex() {
-  const entries = { index: "web/src/index.ts", testing: "web/src/testing.ts" };
+  const entries = {
+    index: "web/src/index.ts",
+    progress: "web/src/progress.ts",
+    testing: "web/src/testing.ts",
+  };
   const { footer, define } = await embeddedRunner();
   await bundle("index", entries.index, { footer: NOTICE_COMMENT + footer, define });
+  await bundle("progress", entries.progress);
   await bundle("testing", entries.testing);
   await writeDeclarations(entries, "web/tsconfig.json");
   await writeNotices();
@@ -49,7 +54,7 @@ await main(() =>
       "index",
       [...SHARED_SOURCES, WASM_FILES.runner, "web/src", "web/tsconfig.json"],
       () => step("Bundling framewise", buildIndex),
-      [...["index", "testing"].flatMap(filesOf), `web/dist/${NOTICES}`],
+      [...["index", "progress", "testing"].flatMap(filesOf), `web/dist/${NOTICES}`],
     );
     await unlessFresh(
       "inspector",

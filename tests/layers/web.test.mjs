@@ -17,7 +17,8 @@ const LAYERS = new Map([
   ["waits", ["base", "engine", "coroutines"]],
   ["signals", ["base", "engine", "coroutines"]],
   ["runner", ["base", "engine", "coroutines", "waits", "signals"]],
-  [".", ["base", "engine", "coroutines", "waits", "signals", "runner"]],
+  ["progress", ["base", "engine", "coroutines", "waits"]],
+  [".", ["base", "engine", "coroutines", "waits", "signals", "runner", "progress"]],
 ]);
 
 /** The relative path in an import or export of any form. */

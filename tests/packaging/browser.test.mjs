@@ -36,7 +36,7 @@ async function unbundledApp() {
   for (const file of ["main.js", "countdown.js"]) {
     const source = (await readFile(join(folder, file), "utf8"))
       .replace('"framewise"', '"../node_modules/framewise/web/dist/index.js"')
-      .replace('"framewise/inspector"', '"../node_modules/framewise/web/dist/inspector.js"');
+      .replace(/"framewise\/(\w+)"/, '"../node_modules/framewise/web/dist/$1.js"');
     await writeFile(join(folder, file), source);
   }
   return "plain/";

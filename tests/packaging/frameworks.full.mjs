@@ -59,7 +59,7 @@ for (const [framework, runCases] of Object.entries(FRAMEWORKS)) {
   for (const environment of ["node", "jsdom"]) {
     test(`under ${framework} in ${environment}, just the false assertions fail`, async () => {
       const results = await runCases(environment);
-      assert.equal(results.length, 8);
+      assert.equal(results.length, 10);
       for (const [title, failure] of results) {
         assert.ok(title.endsWith(environment), title);
         if (title.startsWith("a false")) assert.match(failure, /1 !== 2|1 to be 2|Expected: .*2/);

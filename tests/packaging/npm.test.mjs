@@ -38,7 +38,7 @@ describe("the tarball", () => {
     );
   });
 
-  test("has a main entry of at most 66 KB gzipped, without the inspector", async (t) => {
+  test("has a main entry of at most 66 KB gzipped, without the inspector or saves", async (t) => {
     const { metafile } = await build({
       entryPoints: ["framewise"],
       absWorkingDir: project,
@@ -52,7 +52,7 @@ describe("the tarball", () => {
     const bytes = gzipSync(code).length;
     t.diagnostic(`${bytes} bytes, as shipped`);
     assert.ok(bytes <= 66_000, `${bytes} bytes`);
-    assert.ok(!code.includes("customElements"));
+    assert.ok(!code.includes("customElements") && !code.includes("checksum"));
   });
 
   test("carries the licence of the inflater that it has bundled", async () => {
@@ -104,6 +104,10 @@ describe("under Node, from another directory and a path with spaces", () => {
       assert.equal(await runScript(script), "lift-off\n");
     });
   }
+
+  test("a script is saved and loaded by import and by require", async () => {
+    assert.equal(await runScript("saves.mjs"), "1.00 9\n4.00 9\n9.00 9\n");
+  });
 
   test("it adds no global or process listener, and looks for no DOM", async () => {
     assert.deepEqual(JSON.parse(await runScript("footprint.mjs")), { added: [], touched: [] });

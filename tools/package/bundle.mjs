@@ -1,12 +1,15 @@
 // Bundles one entry of the package. Rolldown joins its modules and shortens their names, and Terser
 // compresses the result. Neither may inline a function that has one caller: it would become a
 // closure, which is slower and can keep its caller's variables from being collected.
-import { join } from "node:path";
+import { basename, extname, join } from "node:path";
 import { build } from "rolldown";
 import { minify } from "terser";
 import { root } from "../toolchain/paths.mjs";
 import { shortening } from "./internal-names.mjs";
 import { dist, publish } from "./output.mjs";
+
+/** An entry imports these from the files beside it, since they hold state and classes. */
+const IMPORTED_ENTRIES = ["./index.ts", "./progress.ts"];
 
 /**
  * Writes `<name>.js` and `<name>.cjs`, each with a source map that holds its sources.
@@ -17,6 +20,7 @@ import { dist, publish } from "./output.mjs";
  * @param {Record<string, string>} [extras.define] Code to put in place of each of these names.
  */
 export async function bundle(name, entry, { footer = "", define = {} } = {}) {
+  const isShortened = name === "index" || name === "progress";
   for (const [format, file] of /** @type {const} */ ([
     ["esm", `${name}.js`],
     ["cjs", `${name}.cjs`],
@@ -25,12 +29,14 @@ export async function bundle(name, entry, { footer = "", define = {} } = {}) {
       cwd: root,
       input: entry,
       platform: "neutral",
+      external: (path) => IMPORTED_ENTRIES.includes(path),
       transform: { target: "es2022", define },
       optimization: { inlineConst: true },
       output: {
         format,
         file: join(dist, file),
-        minify: { compress: false, ...(name === "index" && { mangleProps: await shortening() }) },
+        paths: (path) => `./${basename(path, ".ts")}${extname(file)}`,
+        minify: { compress: false, ...(isShortened && { mangleProps: await shortening() }) },
         // V8 checks at each use that a top-level `const` has been set, which slows a resume.
         topLevelVar: true,
         esModule: true,

@@ -1,17 +1,18 @@
 // The names that the main entry's bundle shortens: its internal properties, and the exports of its
-// WebAssembly. A shortened name must never be written in quotes, or be seen by a user or another
-// entry. tests/packaging/npm.test.mjs checks that.
+// WebAssembly. A shortened name must never be written in quotes, or be seen by a user or by any
+// other entry than `framewise/progress`, which is shortened alike.
+// tests/packaging/npm.test.mjs checks that.
 import { readDeclarations } from "./binding.mjs";
 
 /** Properties that only the main entry's own code uses. Leaving one out costs only a few bytes. */
 export const INTERNAL_NAMES = `
   activeWait amountNow amountOf assignKey assignSlot awaitedBy cExport cachedHandle catchUp
   childFailure closedError damage deferred dueWakes endOrder endings enlist enter exists explain
-  failing finish forget frameTypes garbage giveWay handedOver hasOwnLink hasTrails hasWork holder
-  hookCalls inSlot intern isAlive isBusy isDriver isFork isForm isHalted isHolding isInFrame
+  failing finish frameTypes garbage giveWay handedOver hasOwnLink hasParts hasTrails hasWork holder
+  hookCalls inPart inSlot intern isAlive isBusy isDriver isFork isForm isHalted isHolding isInFrame
   isInterrupted isLoad isNative isReceived isRevoked isSubscribed lastDestroyed lease lostResult
-  modifiers movesTime noteEnded noteFailure noteReceived noteReleased ofGeneratorFunction onEnd
-  onStop onValue onceReceived parentInC plainGenerators plainName preparedKey proceed protect
+  markGone modifiers movesTime noteEnded noteFailure noteReceived noteReleased ofGeneratorFunction
+  onEnd onStop onValue onceReceived parentInC plainGenerators plainName preparedKey proceed protect
   readNumbers readText readWord record refuseIfDamaged removeAll requests resultOf returnsToC runAll
   runAsHook runners runsAtOnce setMover setNumber startFor starting statusPointer stepping table
   takeLease tell textPointer toError trail tweens typePointer waiters whenEnded whenReceived withId

@@ -2,7 +2,12 @@
 // repeats a header's, so that it can be marked, and the compiler checks that the two agree.
 #include "binding.h"
 
+#include <framewise/detail/standard.h>
+
 #include <stdlib.h>
+
+_Static_assert(sizeof(void *) > 4 || sizeof(fw_countdown) == 6 * sizeof(double),
+               "web/src/progress/countdown.ts allocates this much");
 
 // NOLINTBEGIN(readability-redundant-declaration)
 
@@ -40,6 +45,9 @@ EXPORT fw_step fw_step_seconds(double seconds);
 EXPORT fw_step fw_step_seconds_unscaled(double seconds);
 EXPORT fw_step fw_step_frames(int64_t count);
 EXPORT fw_step fw_step_phase(int phase);
+EXPORT bool fw_countdown_offer(fw_countdown *countdown);
+EXPORT fw_step fw_countdown_step_frame(void);
+EXPORT double fw_countdown_left(const fw_countdown *countdown);
 EXPORT bool fw_budget_spent(fw_budget *budget);
 EXPORT fw_step fw_step_budget(fw_budget *budget);
 

@@ -3,6 +3,10 @@
 // starts), waits and signals (what can be yielded), and runner (`Runner`, `Scope` and all that C
 // calls).
 /// <reference lib="esnext.disposable" preserve="true" />
+import { callSite } from "./base/places.ts";
+import { toCall } from "./coroutines/starting.ts";
+import { SimpleWait, Wait } from "./coroutines/wait.ts";
+import { createRunner } from "./runner/runner.ts";
 
 export { ClosedError, CoroutineError, StoppedError, TimeoutError } from "./base/errors.ts";
 export type { Status } from "./base/outcome.ts";
@@ -43,3 +47,13 @@ export {
 } from "./waits/time.ts";
 export { type Easing, type TweenOptions, tween, tweenValue } from "./waits/tween.ts";
 export type { TweenTo } from "./waits/tween-types.ts";
+
+const lent = [SimpleWait, Wait, callSite, toCall] as const;
+
+/**
+ * What `framewise/progress` cannot have copies of, though it is bundled apart. It is not public.
+ * @internal
+ */
+export type Lent = typeof lent;
+
+Object.defineProperty(createRunner, Symbol.for("framewise.lent"), { value: lent });

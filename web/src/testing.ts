@@ -1,8 +1,21 @@
 // The entry `framewise/testing`, which runs frames on virtual time and turns a failure that nobody
-// received into a rejection. It is bundled apart, so it takes only types from the layers that hold
-// state, and reaches a runner through its members.
-import { checkNumber, checkOptionNames, POSITIVE, wrongType, ZERO_OR_MORE } from "./base/values.ts";
+// received into a rejection. It also checks that a script survives being saved. It is bundled apart,
+// so it takes only types from the layers that hold state, and reaches a runner through its members.
+import {
+  checkFunction,
+  checkNumber,
+  checkOptionNames,
+  describe,
+  isObject,
+  POSITIVE,
+  wrongType,
+  ZERO_OR_MORE,
+} from "./base/values.ts";
 import type { Handle } from "./coroutines/handle.ts";
+import type { Task } from "./coroutines/wait.ts";
+import { createRunner } from "./index.ts";
+import { fromText, toText } from "./progress/results.ts";
+import { Progress, withProgress } from "./progress.ts";
 import type { Runner } from "./runner/runner.ts";
 
 /** What `advance` accepts. */
@@ -11,7 +24,7 @@ export interface AdvanceOptions {
   dt?: number;
 }
 
-/** What `runUntilDone` accepts. */
+/** What `runUntilDone` and `checkSaves` accept. */
 export interface RunUntilDoneOptions extends AdvanceOptions {
   /** The virtual time after which it gives up: 60 seconds. */
   maxSeconds?: number;
@@ -21,6 +34,8 @@ const FRAME = 1 / 60;
 /** The part of a frame that counts as a rounding error. */
 const SLACK = 1e-6;
 const MOST_LISTED = 20;
+/** How far two numbers of a game's state may differ by rounding, as a part of the larger or of 1. */
+const ROUNDING = 1e-9;
 /** The smallest valid module: the magic number and the version. */
 const EMPTY_MODULE = new Uint8Array([0, 0x61, 0x73, 0x6d, 1, 0, 0, 0]);
 
@@ -91,6 +106,14 @@ export async function advance(
   await runFrames(runner, seconds, checkNumber("advance's dt", options.dt ?? FRAME, POSITIVE));
 }
 
+function readLimits(call: string, options: RunUntilDoneOptions): Required<RunUntilDoneOptions> {
+  checkOptionNames(call, options, ["dt", "maxSeconds"]);
+  const { dt = FRAME, maxSeconds = 60 } = options;
+  checkNumber(`${call}'s dt`, dt, POSITIVE);
+  if (maxSeconds !== Infinity) checkNumber(`${call}'s maxSeconds`, maxSeconds, ZERO_OR_MORE);
+  return { dt, maxSeconds };
+}
+
 /**
  * As `advance`, until the coroutine of `handle` ends, and gives its result. If `maxSeconds` pass
  * first, it rejects with what each coroutine is waiting for.
@@ -104,13 +127,99 @@ export async function runUntilDone<T>(
   if (typeof handle?.isRunning !== "boolean") {
     throw wrongType("runUntilDone", "a handle, from runner.start", handle);
   }
-  checkOptionNames("runUntilDone", options, ["dt", "maxSeconds"]);
-  const { dt = FRAME, maxSeconds = 60 } = options;
-  checkNumber("runUntilDone's dt", dt, POSITIVE);
-  if (maxSeconds !== Infinity) checkNumber("runUntilDone's maxSeconds", maxSeconds, ZERO_OR_MORE);
+  const { dt, maxSeconds } = readLimits("runUntilDone", options);
   await runFrames(runner, maxSeconds, dt, handle);
   // Not read sooner: after giving up, it would hide a later failure by receiving it.
   if (!handle.isRunning) return handle.result;
   const waits = listWaits(runner, handle);
   throw new Error(`"${handle.name}" has not ended after ${maxSeconds} s. Still waiting:${waits}`);
+}
+
+/** Where two values of JSON data first differ, in words, or undefined if they do not. */
+function difference(path: string, actual: unknown, expected: unknown): string | undefined {
+  if (isObject(actual) && isObject(expected) && Array.isArray(actual) === Array.isArray(expected)) {
+    const [given, wanted] = [actual, expected].map((each) => new Map(Object.entries(each)));
+    for (const key of new Set([...wanted.keys(), ...given.keys()])) {
+      const found = difference(`${path}.${key}`, given.get(key), wanted.get(key));
+      if (found) return found;
+    }
+    return undefined;
+  }
+  const isNear =
+    typeof actual === "number" &&
+    typeof expected === "number" &&
+    Math.abs(actual - expected) <= ROUNDING * Math.max(Math.abs(actual), Math.abs(expected), 1);
+  if (isNear || actual === expected) return undefined;
+  return `${path} is ${describe(actual)}, but ${describe(expected)} in the unbroken run`;
+}
+
+const copyOf = <T>(value: T, name: string) =>
+  fromText(toText(value, () => `checkSaves: the ${name}`)) as T;
+
+/** A game's state, and the text of its script's progress. */
+interface Saved<State> {
+  state: State;
+  progress?: string;
+}
+
+/** Starts a script in a new runner, as a game does after loading, and gives it to `use`. */
+async function withLoaded<State, T>(
+  script: (state: State, runner: Runner) => Task,
+  saved: Saved<State>,
+  use: (runner: Runner, handle: Handle, save: () => Saved<State>) => Promise<T>,
+): Promise<T> {
+  const runner = await createRunner();
+  try {
+    const state = copyOf(saved.state, "state");
+    const progress = new Progress(saved.progress);
+    const handle = runner.start(withProgress(() => script(state, runner), progress));
+    // The script catches up before the frame, which so counts for a wait for frames too.
+    runner.reports.watcher = {};
+    runner.flush();
+    runner.reports.watcher = undefined;
+    return await use(runner, handle, () => ({
+      state: copyOf(state, "state"),
+      progress: JSON.stringify(progress),
+    }));
+  } finally {
+    runner.dispose();
+  }
+}
+
+/**
+ * Checks that a script can be saved at any moment. It runs `script(state, runner)` to its end twice,
+ * each time from a copy of `state`, which is JSON data: once unbroken, and once saved after every
+ * frame and loaded into a new runner. It rejects unless both end in the same frame, with the same
+ * state and result. It gives that state.
+ */
+export async function checkSaves<State>(
+  script: (state: State, runner: Runner) => Task,
+  state: State,
+  options: RunUntilDoneOptions = {},
+): Promise<State> {
+  checkFunction("checkSaves", script);
+  const { dt, maxSeconds } = readLimits("checkSaves", options);
+  const unbroken = await withLoaded(script, { state }, async (runner, handle, save) => {
+    const result = await runUntilDone(runner, handle, { dt, maxSeconds });
+    return { result: copyOf(result, "result"), frames: runner.frame, state: save().state };
+  });
+
+  let saved: Saved<State> = { state };
+  for (let frames = 0, hasEnded = false; !hasEnded; ) {
+    saved = await withLoaded(script, saved, async (runner, handle, save) => {
+      await runFrames(runner, dt, dt, handle);
+      frames += runner.frame;
+      hasEnded = !handle.isRunning;
+      if (!hasEnded && frames < unbroken.frames) return save();
+      const fault = hasEnded
+        ? (difference("state", save().state, unbroken.state) ??
+          difference("the result", copyOf(await handle.result, "result"), unbroken.result) ??
+          difference("the last frame", frames, unbroken.frames))
+        : `it has not ended after the unbroken run's ${frames} frames. Is each timed wait a part? ` +
+          `Still waiting:${listWaits(runner, handle)}`;
+      if (fault) throw new Error(`checkSaves: when the script is saved at every frame, ${fault}`);
+      return save();
+    });
+  }
+  return unbroken.state;
 }

@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
 import * as framewise from "framewise";
+import * as progress from "framewise/progress";
 import * as testing from "framewise/testing";
 import { root } from "../../../tools/toolchain/paths.mjs";
 import { attempt } from "../../../tools/toolchain/process.mjs";
@@ -25,7 +26,7 @@ for (const [major, from] of Object.entries(COMPILERS)) {
 test("the reference names every export", async () => {
   const reference = await readFile(join(root, "docs/js-reference.md"), "utf8");
   assert.deepEqual(
-    Object.keys({ ...framewise, ...testing }).filter(
+    Object.keys({ ...framewise, ...progress, ...testing }).filter(
       (name) => !new RegExp(`\`${name}\\b`).test(reference),
     ),
     [],

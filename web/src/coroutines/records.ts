@@ -57,6 +57,15 @@ export interface Trail {
   thrown?: { error: unknown; place: Place };
 }
 
+/** What the main entry knows of a saved script's part that is running. See progress/parts.ts. */
+export interface InPart {
+  /**
+   * If the part is a tween that goes on from a save: its start values, by path. It is null for a
+   * property that a newer tween has taken.
+   */
+  readonly starts?: ReadonlyMap<string, unknown>;
+}
+
 /** What JavaScript knows of one coroutine, of either language. C does all of the scheduling. */
 export class CoroutineRecord implements ActiveWait {
   readonly engine: Engine;
@@ -110,6 +119,8 @@ export class CoroutineRecord implements ActiveWait {
   trail: Trail | undefined;
   /** Where `handleOf` keeps the one handle of this coroutine, once it has been asked for. */
   cachedHandle: object | undefined;
+  /** The nearest part, or `withProgress`, among the coroutines that have started it. */
+  inPart: InPart | undefined;
   #id: bigint | undefined;
 
   constructor(
@@ -121,6 +132,7 @@ export class CoroutineRecord implements ActiveWait {
     this.engine = table.engine;
     this.generator = generator;
     if (table.isDebugging === true) this.trail = { startedAt };
+    if (table.hasParts === true) this.inPart = table.current?.inPart;
   }
 
   get id(): bigint {
@@ -251,6 +263,8 @@ export class RecordTable {
   preparedKey = NO_KEY;
   /** Whether coroutines may have a `trail`: under `debug`, or once a tool has made a note. */
   hasTrails: boolean;
+  /** Whether `withProgress` has run, after which each coroutine inherits `inPart`. */
+  hasParts = false;
   /** How many coroutines have ended. */
   endings = 0;
   /** The last custom frame to be destroyed. If that has stopped its receiver, C reports it next. */

@@ -83,6 +83,9 @@ export interface Exports {
   fw_step_seconds_unscaled(seconds: number): number;
   fw_step_frames(count: bigint): number;
   fw_step_phase(phase: number): number;
+  fw_countdown_offer(countdown: number): number;
+  fw_countdown_step_frame(): number;
+  fw_countdown_left(countdown: number): number;
   fw_budget_spent(budget: number): number;
   fw_step_budget(budget: number): number;
   fw_scope_create(parent: bigint): bigint;

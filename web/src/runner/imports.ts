@@ -146,6 +146,7 @@ function recordOfC(records: RecordTable): CoroutineRecord {
 function started(host: Host, record: CoroutineRecord, parent: CoroutineRecord | undefined): void {
   const { records, options } = host;
   if (parent?.key === NO_KEY) record.parentInC = parent;
+  record.inPart ??= parent?.inPart;
   if (!options.onStarted) return;
   records.protect(record, () => options.onStarted?.(handleOf(record), handleOrNull(parent)));
 }

@@ -385,7 +385,7 @@ export class Runner<CName extends string = never> {
 
   #released(damage: Error | undefined): void {
     this.#playback.pause();
-    this.#root.forget();
+    this.#root.markGone();
     if (this.#host.records.isDebugging) debugging.runners--;
     const remaining = this.#host.records.removeAll();
     if (damage) failAll(this.#host, remaining, damage);

@@ -69,7 +69,7 @@ export class Scope<CName extends string = never> {
    * Drops the listeners of this scope and of those inside it, which are gone.
    * @internal
    */
-  forget(): void {
+  markGone(): void {
     // A set visits what is added to it meanwhile, which spares deep nesting a recursion.
     const gone = new Set<Scope<CName>>([this]);
     for (const scope of gone) {
@@ -214,8 +214,8 @@ export class Scope<CName extends string = never> {
   /** Stops every member and ends the scope. Doing so twice is harmless. The root scope stays. */
   dispose(): void {
     this.#engine.call((wasm) => wasm.fw_scope_destroy(this.#id));
-    if (this.#parent) this.forget();
-    else for (const child of this.#children) child.forget();
+    if (this.#parent) this.markGone();
+    else for (const child of this.#children) child.markGone();
   }
 
   /** `dispose`, for `using`. */

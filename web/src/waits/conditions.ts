@@ -43,7 +43,7 @@ export function predicateWait(
           return holds(predicate) === wanted;
         } catch (error) {
           // A predicate that has stopped its own coroutine has nobody left to throw to.
-          if (record.activeWait !== activeWait) record.report(error);
+          if (!record.activeWait) record.report(error);
           else thrown = { error };
           return true;
         }

@@ -21,6 +21,8 @@ export interface Progress {
   readonly block: number;
   /** How far it is at this moment, or NaN if it is over. */
   amountNow(): number;
+  /** As it begins: the start values that a save has given it. See `InPart`. */
+  readonly starts: ReadonlyMap<string, unknown> | undefined;
 }
 
 /** Shared by the tweens that move one property, until a newer one takes that over. */
@@ -112,12 +114,12 @@ export class Track {
   }
 
   #readStart(): void {
-    const start = this.holder[this.key];
+    this.start = this.holder[this.key];
+    const start = this.progress.starts?.get(this.end.path) ?? this.start;
     const end = this.end.value as number | string;
     const isPlain = Number.isFinite(start) && typeof end === "number";
     const mix = isPlain ? undefined : mixerFor(start, end);
     if (typeof mix === "string") throw cannotTween("start", this.end.path, mix, start);
-    this.start = start;
     this.from = isPlain ? (start as number) : 0;
     this.to = isPlain ? end : 0;
     // An easing that overshoots must not take a time scale below zero.
@@ -163,7 +165,7 @@ export function readEnds(to: object, prefix = "", around: object[] = [to]): End[
 function collectTracks(holder: Holder, ends: End[], progress: Progress, tracks: Track[]): Track[] {
   for (const end of ends) {
     if (!Array.isArray(end.value)) {
-      tracks.push(new Track(holder, end, progress));
+      if (progress.starts?.get(end.path) !== null) tracks.push(new Track(holder, end, progress));
       continue;
     }
     const inner = holder[end.key];

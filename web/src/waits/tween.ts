@@ -57,8 +57,13 @@ export interface TweenOptions {
 const VALUE_OPTIONS = ["easing", "unscaled"];
 const PROPERTY_OPTIONS = ["easing", "unscaled", "overwrite"];
 
-/** One of the things that a tween moves, and the way to the rest. */
-interface Writer extends Mover {
+/**
+ * One of the things that a tween moves, and the way to the rest.
+ * @internal
+ */
+export interface Writer extends Mover {
+  /** The value that it found as it began. */
+  readonly start: unknown;
   /** Puts it in its tween's block, if that takes more than making it a mover. */
   enlist?(index: number): void;
   release?(): void;
@@ -78,6 +83,10 @@ class Motion implements ActiveWait, Progress {
     readonly ease: Ease | undefined,
   ) {
     this.tweens = record.table.tweens;
+  }
+
+  get starts(): Progress["starts"] {
+    return this.record.inPart?.starts;
   }
 
   get movesTime(): boolean {
@@ -217,8 +226,8 @@ export function tweenValue(
   checkNumber("tweenValue's to", to, FINITE);
   checkFunction("tweenValue's onUpdate", onUpdate);
   const options = toOptions("tweenValue", easingOrOptions, VALUE_OPTIONS);
-  const writer: Writer = {
-    write: (amount) => onUpdate(between(from, to, amount)),
-  };
-  return tweenWait("tweenValue", callSite(), seconds, options, () => writer);
+  return tweenWait("tweenValue", callSite(), seconds, options, ({ starts }) => {
+    const start = (starts?.get("") ?? from) as number;
+    return { start, write: (amount) => onUpdate(between(start, to, amount)) };
+  });
 }
