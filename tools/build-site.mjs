@@ -1,4 +1,5 @@
-// Builds the playground into web/playground/dist, unless nothing that it is made from has changed.
+// Builds the site into web/playground/dist: the playground, if its sources have changed, and then
+// the manual.
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { unlessFresh } from "./package/freshness.mjs";
@@ -19,4 +20,5 @@ await main(async () => {
   const names = (await readdir(join(root, SITE))).filter((name) => name !== "dist");
   const sources = [...OTHER_SOURCES, ...names.map((name) => join(SITE, name))];
   await unlessFresh("site", sources, buildSite, [join(SITE, "dist/index.html")]);
+  await run(process.execPath, ["tools/build-manual.mjs"]);
 });

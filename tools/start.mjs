@@ -1,4 +1,4 @@
-// Serves the built playground until interrupted.
+// Serves the built playground and manual until interrupted.
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";
@@ -28,5 +28,5 @@ await main(async () => {
     if (PORT) throw new ToolError(`Cannot serve on PORT=${PORT}: ${error.message}`);
     return serveOn(0);
   });
-  console.log(`\nThe playground is at ${url} (Ctrl+C stops it).`);
+  console.log(`\nThe playground is at ${url} and the manual at ${url}manual/ (Ctrl+C stops both).`);
 });

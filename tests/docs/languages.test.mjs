@@ -1,7 +1,7 @@
 // The comments that say which language a part of a page is for. CONTRIBUTING.md gives the rules.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { codeBlocks, proseOf, readPages } from "./markdown.mjs";
+import { codeBlocks, proseOf, readPages } from "../../tools/markdown.mjs";
 
 const KNOWN = /^(languages|only:( (c|cpp|js))+|\/languages|\/only)$/;
 const GROUPS = /^(c cpp|(c|cpp|c cpp) (js|ts))$/;

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
+import { anchors, linkTargets, readPages } from "../../tools/markdown.mjs";
 import { projectFiles } from "../../tools/toolchain/files.mjs";
-import { anchors, linkTargets, readPages } from "./markdown.mjs";
 
 const pages = await readPages();
 const files = await projectFiles(/./);

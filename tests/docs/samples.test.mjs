@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
+import { codeBlocks, excerptSource, isProgram, readPages } from "../../tools/markdown.mjs";
 import { root } from "../../tools/toolchain/paths.mjs";
-import { codeBlocks, excerptSource, isProgram, readPages } from "./markdown.mjs";
 import { checkProgram } from "./runners.mjs";
 
 const unindented = (code) => code.trim().replaceAll(/^ +/gm, "");

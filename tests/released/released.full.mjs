@@ -4,9 +4,9 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
+import { codeBlocks, headings, isProgram, readPages } from "../../tools/markdown.mjs";
 import { root } from "../../tools/toolchain/paths.mjs";
 import { attempt, capture, ToolError } from "../../tools/toolchain/process.mjs";
-import { codeBlocks, headings, isProgram, readPages } from "../docs/markdown.mjs";
 
 const RELEASE = "bd1f098caf789099529faaac6144a9625f9188de";
 

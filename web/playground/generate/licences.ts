@@ -5,6 +5,7 @@ import { emit, listFiles, readText } from "./files.ts";
 
 /** The packages that the site imports. Those that they depend on are found from these. */
 const IMPORTED = [
+  "minisearch",
   ...["autocomplete", "commands", "lang-javascript", "legacy-modes", "lint", "search"].map(
     (name) => `@codemirror/${name}`,
   ),

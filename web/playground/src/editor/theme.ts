@@ -1,19 +1,11 @@
 // The editor's looks. Colours are the page's custom properties, so one theme serves light and dark.
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { EditorView } from "@codemirror/view";
-import { tags } from "@lezer/highlight";
+import { CODE_COLOURS } from "./colours.ts";
 
-const highlighting = HighlightStyle.define([
-  { tag: tags.comment, color: "var(--muted)" },
-  { tag: [tags.keyword, tags.meta], color: "var(--code-keyword)" },
-  {
-    tag: [tags.variableName, tags.propertyName].map(tags.function),
-    color: "var(--code-function)",
-  },
-  { tag: [tags.typeName, tags.className], color: "var(--code-type)" },
-  { tag: [tags.string, tags.character, tags.regexp], color: "var(--code-string)" },
-  { tag: [tags.number, tags.bool, tags.null, tags.atom, tags.escape], color: "var(--code-number)" },
-]);
+const highlighting = HighlightStyle.define(
+  CODE_COLOURS.map(({ tag, colour }) => ({ tag, color: `var(--${colour})` })),
+);
 
 const looks = EditorView.theme({
   // An example's 76 columns, each 0.6 em wide, fit beside the gutters and a scroll bar.

@@ -29,6 +29,15 @@ export class Saved {
     this.#store.write("place", nameOf(place));
   }
 
+  /** The language in which the manual shows its samples. */
+  get manualLanguage(): string | undefined {
+    return this.#store.read("manual-language");
+  }
+
+  saveManualLanguage(language: string): void {
+    this.#store.write("manual-language", language);
+  }
+
   get theme(): Theme | undefined {
     const theme = this.#store.read("theme");
     return theme === "light" || theme === "dark" ? theme : undefined;

@@ -1,7 +1,8 @@
+// Reads the project's Markdown, for the tests of its samples and links and for the manual's site.
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { projectFiles } from "../../tools/toolchain/files.mjs";
-import { root } from "../../tools/toolchain/paths.mjs";
+import { projectFiles } from "./toolchain/files.mjs";
+import { root } from "./toolchain/paths.mjs";
 
 const FENCE = /^(?<indent> *)(?<ticks>`{3,})(?<language>\S*).*\n(?<code>[\s\S]*?)^ *\k<ticks> *$/gm;
 
@@ -19,8 +20,19 @@ const NOT_PROGRAMS = [
   "text",
 ];
 
+/**
+ * @typedef {object} Block
+ * @property {string} language
+ * @property {string} code
+ * @property {number} line That of its opening fence.
+ * @property {string} [marker]
+ * @property {string} [output]
+ * @property {number} [group]
+ */
+
 /** Every Markdown page of the project, as `{ path, text }`. */
 export async function readPages() {
+  /** @param {string} path */
   const read = async (path) => ({ path, text: await readFile(join(root, path), "utf8") });
   return Promise.all((await projectFiles(/\.md$/)).map(read));
 }
@@ -29,18 +41,21 @@ export async function readPages() {
  * A page's fenced blocks. `marker` is the text of a comment just above one, and `output` is the
  * block that follows it after a line "Output:". The blocks between `<!-- languages -->` and
  * `<!-- /languages -->` have the same `group`, and share an output that follows the group.
+ * @param {string} text
  */
 export function codeBlocks(text) {
+  /** @type {Block[]} */
   const blocks = [];
   let end = 0;
+  /** @type {number | undefined} */
   let group;
-  for (const { 0: fence, index, groups } of text.matchAll(FENCE)) {
+  for (const { 0: fence, index, groups = {} } of text.matchAll(FENCE)) {
     const above = text.slice(end, index).trim();
     const code = groups.code.replaceAll(new RegExp(`^${groups.indent}`, "gm"), "");
     const line = text.slice(0, index).split("\n").length;
     end = index + fence.length;
     if (above === "Output:" && blocks.length > 0) {
-      blocks.at(-1).output = code;
+      blocks[blocks.length - 1].output = code;
     } else if (group && /^<!-- \/languages -->\s+Output:$/.test(above)) {
       for (const block of blocks) if (block.group === group) block.output ??= code;
       group = undefined;
@@ -54,35 +69,60 @@ export function codeBlocks(text) {
   return blocks;
 }
 
-/** A page without its code, in blocks or inline. Lines keep their numbers. */
+/**
+ * A page without its code, in blocks or inline. Lines keep their numbers.
+ * @param {string} text
+ */
 export const proseOf = (text) =>
   text.replaceAll(FENCE, (fence) => fence.replaceAll(/.+/g, "")).replaceAll(/`[^`\n]*`/g, "code");
 
-/** The path of the file that a block is an excerpt of, if it is one. */
+/**
+ * The path of the file that a block is an excerpt of, if it is one.
+ * @param {Block} block
+ */
 export const excerptSource = ({ marker }) => marker?.match(/^file: (.+)/)?.[1];
 
-/** Whether a block is a whole program. */
+/**
+ * Whether a block is a whole program.
+ * @param {Block} block
+ */
 export const isProgram = (block) => !excerptSource(block) && !NOT_PROGRAMS.includes(block.language);
 
-/** The targets of a page's links and images. */
+/**
+ * The targets of a page's links and images.
+ * @param {string} text
+ */
 export function linkTargets(text) {
   const links = proseOf(text).matchAll(
-    /\]\(([^)\s]+)|\b(?:src|href)="([^"]+)"|^\[[^\]]+\]: +(\S+)/gm,
+    /\]\(([^)\s]+)|\b(?:src|href)="([^"]+)"|^\[[^\]]+\]: +<?([^\s>]+)/gm,
   );
   return [...links].map(([, inline, html, reference]) => inline ?? html ?? reference);
 }
 
-/** The text of each of a page's headings. */
+/**
+ * The text of each of a page's headings.
+ * @param {string} text
+ */
 export function headings(text) {
   return [...text.replaceAll(FENCE, "").matchAll(/^#+ +(.*)/gm)].map(([, heading]) => heading);
 }
 
-/** The anchors that GitHub gives a page's headings. */
-export function anchors(text) {
-  return headings(text).map((heading) =>
-    heading
+/**
+ * Gives a function that turns a page's headings, in order, into the anchors that GitHub gives them.
+ * @returns {(heading: string) => string}
+ */
+export function anchorMaker() {
+  const uses = new Map();
+  return (heading) => {
+    const anchor = heading
       .toLowerCase()
       .replaceAll(/[^\p{L}\p{N} _-]/gu, "")
-      .replaceAll(" ", "-"),
-  );
+      .replaceAll(" ", "-");
+    const earlier = uses.get(anchor) ?? 0;
+    uses.set(anchor, earlier + 1);
+    return earlier ? `${anchor}-${earlier}` : anchor;
+  };
 }
+
+/** @param {string} text */
+export const anchors = (text) => headings(text).map(anchorMaker());
