@@ -1,4 +1,4 @@
-// Runs the usual tests or, with --full, the slow ones: all of them, or the parts named.
+// Runs the usual tests or, with --full, the slow ones too: all of them, or the parts named.
 import { checksOf, LINTERS } from "./lint/linters.mjs";
 import { BACK_ENDS, checkBackEnd } from "./native/builds.mjs";
 import {
@@ -34,23 +34,22 @@ const SLOW_C_CHECKS = [
 
 const C_CHECKS = [...USUAL_C_CHECKS, ...SLOW_C_CHECKS];
 
-// The longest parts start first, so that no core is left idle at the end. The playground's tests
-// mostly wait, so compilers run beside them.
+// The longest parts start first, so that no core is left idle at the end. Browsers often wait, so
+// compilers run beside them.
 const USUAL = {
   pattern: /\.test\.mjs$/,
   parts: [
-    "tests/wasm/playground",
-    "emscripten",
-    "native",
-    "tests/wasm",
-    "tests",
-    "portable",
-    "lint",
+    ...["tests/wasm/api", "emscripten", "native", "tests/wasm/inspector", "tests/docs", "portable"],
+    ...["tests/model", "tests/examples", "tests/layers", "lint"],
   ],
 };
 const FULL = {
-  pattern: /\.full\.mjs$/,
-  parts: ["tests/wasm/playground", "lint-full", "tests/packaging", "asan", "tests", "native-full"],
+  pattern: /\.(test|full)\.mjs$/,
+  parts: [
+    ...["tests/wasm/playground", "asan", "lint-full", "tests/packaging"],
+    ...USUAL.parts,
+    ...["tests", "native-full"],
+  ],
 };
 
 /**
