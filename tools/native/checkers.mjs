@@ -22,15 +22,17 @@ async function requireCaught([program, ...args], report, env) {
 
 /** ASan and UBSan. With use-after-return on, locals leave the real stack, so both ways are run. */
 export async function checkAddresses() {
+  // A check that is a call compiles sooner than one that is written out.
+  const byCalls = "--param=asan-instrumentation-with-call-threshold=0";
   const flags = "-fsanitize=address,undefined -fno-sanitize-recover=all";
   // These, on every use of `this`, would take longer to compile than all the rest.
   const slow = "-fno-sanitize=null,alignment,vptr,pointer-overflow,object-size";
-  const define = { ...QUICK, CMAKE_C_FLAGS: flags, CMAKE_CXX_FLAGS: `${flags} ${slow}` };
+  const define = { ...QUICK, CMAKE_C_FLAGS: flags, CMAKE_CXX_FLAGS: `${flags} ${slow} ${byCalls}` };
   const build = await buildTests("asan", define, { cpp: true });
   for (const afterReturn of [1, 0]) {
-    const env = {
-      ASAN_OPTIONS: `detect_stack_use_after_return=${afterReturn}:allocator_may_return_null=1`,
-    };
+    // ASan maps a fake stack for each coroutine, and the smallest is much the quickest.
+    const fakeStacks = `detect_stack_use_after_return=${afterReturn}:max_uar_stack_size_log=16`;
+    const env = { ASAN_OPTIONS: `${fakeStacks}:allocator_may_return_null=1` };
     await build.ctest(env);
     const mishaps = build.program("mishaps");
     await requireCaught([mishaps, "stack_overrun"], /stack-buffer-overflow.*overruns/s, env);
