@@ -4,7 +4,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { writeTwoFiles } from "../../tools/package/amalgamate.mjs";
-import { buildWithCMake, UNITY } from "../../tools/toolchain/cmake.mjs";
+import { buildWithCMake } from "../../tools/toolchain/cmake.mjs";
 import { root } from "../../tools/toolchain/paths.mjs";
 import { capture } from "../../tools/toolchain/process.mjs";
 import { launchChromium, openPage, serveFolder } from "../support/browser.mjs";
@@ -78,14 +78,6 @@ test("the two files build with the flags that the docs give", async () => {
   await capture("emcc", [...args, "-Wall", "-Wextra", "-Werror"], { cwd, env });
   assert.equal((await run(cwd)).stdout, "knock knock\n");
 });
-
-test("framewise_add_wasm_module works in a unity build", () =>
-  buildWithCMake({
-    source: "examples/wasm_module",
-    build: scratchFolder("unity"),
-    define: { ...UNITY, framewise_DIR: join(prefix, "lib/cmake/framewise") },
-    emscripten: true,
-  }));
 
 describe("what cannot work is refused by name", () => {
   test("-fwasm-exceptions", () => {

@@ -28,6 +28,8 @@ before(async () => {
     browser: "firefox",
     executablePath,
     protocolTimeout: 600_000,
+    // Optimising the C compiler would take longer than running it does.
+    extraPrefsFirefox: { "javascript.options.wasm_optimizingjit": false },
   });
 });
 after(() => Promise.all([browser?.close(), server?.close()]));
