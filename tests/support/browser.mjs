@@ -4,6 +4,9 @@ import { chromium } from "playwright-core";
 import sirv from "sirv";
 import { findChromium } from "../../tools/toolchain/browsers.mjs";
 
+/** How long a test waits for a page. It is only there to end a hang, however busy the machine. */
+export const PATIENCE_MS = 120_000;
+
 /**
  * Serves a folder on a free port of the loopback interface, as plainly as a static host would.
  * `requests` lists the paths asked for so far.
@@ -55,6 +58,7 @@ export async function launchChromium(args = []) {
  */
 export async function openPage(browser, url, options) {
   const page = await browser.newPage(options);
+  page.setDefaultTimeout(PATIENCE_MS);
   /** @type {string[]} */
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));

@@ -48,7 +48,6 @@ async function openGame(t) {
   await page.goto(server.url);
   await page.waitForFunction(() => runFrames(1) && !document.querySelector("#card").hidden, null, {
     polling: 100,
-    timeout: 120_000,
   });
   return {
     page,

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { after, before } from "node:test";
+import { PATIENCE_MS } from "../../../support/browser.mjs";
 import { startInspectorSite } from "./page.mjs";
-
-const PATIENCE_MILLISECONDS = 20_000;
 
 /** Shares one browser among a file's tests. Returns a function that opens a page for one test. */
 export function useInspectorPage() {
@@ -14,7 +13,6 @@ export function useInspectorPage() {
 
   return async (test, options) => {
     const { page, errors } = await site.open(options);
-    page.setDefaultTimeout(PATIENCE_MILLISECONDS);
     test.after(async () => {
       await page.close();
       assert.deepEqual(errors, []);
@@ -25,7 +23,7 @@ export function useInspectorPage() {
 
 /** Retries `check` until it passes, since the element draws a little after the runner has run. */
 export async function eventually(check) {
-  const deadline = Date.now() + PATIENCE_MILLISECONDS;
+  const deadline = Date.now() + PATIENCE_MS;
   for (;;) {
     try {
       return await check();
