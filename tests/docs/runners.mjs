@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { WARNINGS } from "../../tools/native/builds.mjs";
 import { root } from "../../tools/toolchain/paths.mjs";
 import { capture } from "../../tools/toolchain/process.mjs";
 import { launchChromium, openPage, serveFolder } from "../support/browser.mjs";
@@ -27,7 +28,7 @@ async function runNatively({ language, code }) {
   const [compiler, standard] = COMPILERS[language];
   const source = `sample.${language}`;
   await writeFile(join(cwd, source), code);
-  const flags = [standard, "-Wall", "-Wextra", "-Wpedantic", "-Werror", `-I${prefix}/include`];
+  const flags = [standard, ...WARNINGS, `-I${prefix}/include`];
   const libraries = [`-L${prefix}/lib`, "-lframewise_standard", "-lframewise_core", "-lm"];
   await capture(compiler, [...flags, source, ...libraries, "-pthread"], { cwd });
   return capture("./a.out", [], { cwd, timeout });

@@ -3,15 +3,14 @@ import assert from "node:assert/strict";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { HEADER_WARNINGS, WARNINGS } from "../../tools/native/builds.mjs";
 import { namesDeclaredIn } from "../../tools/native/declarations.mjs";
-import { UNITY } from "../../tools/toolchain/cmake.mjs";
 import { findEmscripten } from "../../tools/toolchain/emscripten.mjs";
 import { root } from "../../tools/toolchain/paths.mjs";
 import { capture } from "../../tools/toolchain/process.mjs";
 import { freshClone, installLibrary } from "../support/outside.mjs";
 import { buildConsumer, copyFixture, GAME_OUTPUT, outputOf, version } from "./consumers.mjs";
 
-const STRICT = ["-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-pedantic-errors", "-Werror"];
 const COMPILERS = [
   ["gcc", "-xc", "-std=c11"],
   ["clang", "-xc", "-std=c11"],
@@ -54,7 +53,9 @@ describe("pkg-config", () => {
         const cwd = await copyFixture("c");
         const flags = await pkgConfig(kind, "--cflags", "--libs");
         const runPath = `-Wl,-rpath,${prefixes[kind]}/lib`;
-        await capture(compiler, [...language, ...STRICT, "game.c", ...flags, runPath], { cwd });
+        await capture(compiler, [...language, ...HEADER_WARNINGS, "game.c", ...flags, runPath], {
+          cwd,
+        });
         assert.equal(await outputOf(join(cwd, "a.out")), GAME_OUTPUT);
       });
     }
@@ -65,7 +66,7 @@ for (const [compiler, ...language] of COMPILERS) {
   // Clang calls an inline function unused only when its header is the main file, as it is here.
   const flags = ["-fsyntax-only", "-Wno-unused-function", "-I", include];
   test(`each installed header compiles by itself with ${compiler} ${language[1]}`, () =>
-    capture(compiler, [...language, ...STRICT, ...flags, ...headers]));
+    capture(compiler, [...language, ...HEADER_WARNINGS, ...flags, ...headers]));
 }
 
 test("a C++ plugin of a C host keeps each coroutine's exceptions apart", async () => {
@@ -115,7 +116,7 @@ describe("CMake", () => {
       FRAMEWISE_COMMIT: "HEAD",
       CMAKE_BUILD_TYPE: "Release",
       CMAKE_C_COMPILER: "clang",
-      CMAKE_C_FLAGS: "-std=c11 -Wall -Wextra -Wpedantic -Werror",
+      CMAKE_C_FLAGS: ["-std=c11", ...WARNINGS].join(" "),
     });
     assert.equal(await outputOf(join(build, "game")), GAME_OUTPUT);
   });
@@ -124,15 +125,12 @@ describe("CMake", () => {
 describe("a plain Emscripten program gets the flags that it needs", () => {
   const runInNode = (folder) => outputOf(process.execPath, [join(folder, "game.js")]);
 
-  for (const [how, fixture, define] of [
-    ["find_package", "installed", { framewise_DIR: join(prefixes.wasm, "lib/cmake/framewise") }],
-    ["add_subdirectory", "vendored", { ...UNITY, FRAMEWISE_DIR: root }],
-  ]) {
-    test(`from the target, by ${how}`, async () => {
-      const build = await buildConsumer(fixture, define, { emscripten: true });
-      assert.equal(await runInNode(build), GAME_OUTPUT);
-    });
-  }
+  // tests/wasm/api/embedding.full.mjs takes them from the target of a subdirectory.
+  test("from the target", async () => {
+    const define = { framewise_DIR: join(prefixes.wasm, "lib/cmake/framewise") };
+    const build = await buildConsumer("installed", define, { emscripten: true });
+    assert.equal(await runInNode(build), GAME_OUTPUT);
+  });
 
   test("from pkg-config", async () => {
     const cwd = await copyFixture("c");

@@ -2,12 +2,13 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
+import { HEADER_WARNINGS } from "../../tools/native/builds.mjs";
 import { findEmscripten } from "../../tools/toolchain/emscripten.mjs";
 import { attempt, capture } from "../../tools/toolchain/process.mjs";
 import { checkDangling, checkDropped, checkRefusals } from "../cpp/mistakes.mjs";
 import { installLibrary, scratchFolder } from "../support/outside.mjs";
 import { outputOf } from "./consumers.mjs";
-import { BARE, buildBare, copyGame, GAME_OUTPUT, playBesideTwoFiles, STRICT } from "./cpp-game.mjs";
+import { BARE, buildBare, copyGame, GAME_OUTPUT, playBesideTwoFiles } from "./cpp-game.mjs";
 
 const { env } = await findEmscripten();
 const [native, wasm] = [await installLibrary("static"), await installLibrary("wasm")];
@@ -23,7 +24,14 @@ test("pkg-config's flags serve, and gcc's optimiser has no warning", async () =>
   const flags = await capture("pkg-config", ["--cflags", "--libs", "framewise"], {
     env: { ...process.env, PKG_CONFIG_PATH: join(native, "lib/pkgconfig") },
   });
-  const args = ["-std=c++20", "-O2", ...STRICT, ...BARE, "game.cpp", ...flags.trim().split(/\s+/)];
+  const args = [
+    "-std=c++20",
+    "-O2",
+    ...HEADER_WARNINGS,
+    ...BARE,
+    "game.cpp",
+    ...flags.trim().split(/\s+/),
+  ];
   await capture("g++", args, { cwd });
   assert.equal(await outputOf(join(cwd, "a.out")), GAME_OUTPUT);
 });
@@ -40,7 +48,7 @@ for (const [compiler, ...flags] of [
 ]) {
   test(`${[compiler, ...flags].join(" ")} has no warning`, () => {
     const includes = [`-I${native}/include`, "-Itests/native/harness", "-iquote", "lib/core"];
-    const args = ["-std=c++20", "-fsyntax-only", ...STRICT, ...flags, ...includes];
+    const args = ["-std=c++20", "-fsyntax-only", ...HEADER_WARNINGS, ...flags, ...includes];
     return capture(compiler, [...args, "tests/cpp/stop_test.cpp"], { env });
   });
 }

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
+import { WARNINGS } from "../../tools/native/builds.mjs";
 import { writeTwoFiles } from "../../tools/package/amalgamate.mjs";
 import { capture } from "../../tools/toolchain/process.mjs";
 import { scratchFolder } from "../support/outside.mjs";
@@ -13,7 +14,7 @@ test("one command writes the files, and `cc game.c framewise.c -lm` builds a gam
   await capture("npm", ["run", "two-files", "--", cwd]);
   assert.deepEqual(await readdir(cwd), ["framewise.c", "framewise.h", "framewise.hpp"]);
   await copyFixture("two-files", cwd);
-  await capture("cc", ["-Wall", "-Wextra", "-Werror", "game.c", "framewise.c", "-lm"], { cwd });
+  await capture("cc", [...WARNINGS, "game.c", "framewise.c", "-lm"], { cwd });
   assert.equal(await outputOf(join(cwd, "a.out")), "knock knock\n");
 });
 

@@ -5,7 +5,14 @@ import { capture, findProgram, ToolError } from "../toolchain/process.mjs";
 
 /** @typedef {import("../toolchain/cmake.mjs").CMakeBuild} CMakeBuild */
 
+/** The library and the docs' samples compile with these. */
+export const WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Wpedantic", "-Werror"];
+/** The headers give a user's program no warning even with these. */
+export const HEADER_WARNINGS = [...WARNINGS, "-Wconversion"];
+
 const STRICT = { CMAKE_BUILD_TYPE: "RelWithDebInfo", CMAKE_COMPILE_WARNING_AS_ERROR: "ON" };
+/** The order of events is the same on every back end, so only one plays all the model's seeds. */
+const FEWER_SEEDS = { FW_MODEL_SEEDS: "2000" };
 /** Many distributions turn these on, and they object to some ways of switching stacks. */
 const FORTIFIED = {
   ...STRICT,
@@ -22,9 +29,13 @@ export const BACK_ENDS = {
   native: { build: "build/test-native", define: FORTIFIED },
   portable: {
     build: "build/test-portable",
-    define: { ...FORTIFIED, CMAKE_C_FLAGS_RELWITHDEBINFO: "-O1", FW_PORTABLE_SWITCH: "ON" },
+    define: { ...FORTIFIED, ...QUICK, ...FEWER_SEEDS, FW_PORTABLE_SWITCH: "ON" },
   },
-  emscripten: { build: "build/test-emscripten", define: STRICT, emscripten: true },
+  emscripten: {
+    build: "build/test-emscripten",
+    define: { ...STRICT, ...FEWER_SEEDS },
+    emscripten: true,
+  },
 };
 
 const PROGRAMS = {
@@ -94,7 +105,7 @@ export async function buildTests(name, define, { source, only, everything, cpp }
   const usual = everything ? "." : `^(core|standard|model|${cpp ? "cpp|" : ""}mishaps|deep_O.)/`;
   const directory = await buildWithCMake({
     build: `build/check-${name}`,
-    define: { CMAKE_BUILD_TYPE: "RelWithDebInfo", FW_MODEL_SEEDS: "2000", ...define },
+    define: { CMAKE_BUILD_TYPE: "RelWithDebInfo", ...FEWER_SEEDS, ...define },
     source,
     targets: everything ? undefined : (only ?? suites),
   });

@@ -8,7 +8,7 @@ import { writeTwoFiles } from "../package/amalgamate.mjs";
 import { projectFiles } from "../toolchain/files.mjs";
 import { root } from "../toolchain/paths.mjs";
 import { capture, ToolError } from "../toolchain/process.mjs";
-import { buildTests, requireProgram } from "./builds.mjs";
+import { buildTests, HEADER_WARNINGS, requireProgram } from "./builds.mjs";
 import { namesDeclaredIn } from "./declarations.mjs";
 import { FURTHER } from "./platforms.mjs";
 
@@ -91,10 +91,16 @@ async function requireTwoFilesToRun(cwd) {
 
 /** CTest builds the tests of C++ with exceptions and RTTI. This compiles one of them with neither. */
 function requireBareCppToCompile() {
-  const warnings = ["-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Wpedantic", "-Werror"];
   const layers = ["lib", "lib/standard", "lib/cpp"].map((layer) => `-I${layer}/include`);
   return capture(mingw("g++"), [
-    ...["-std=c++20", "-fsyntax-only", "-fno-exceptions", "-fno-rtti", ...warnings, ...layers],
+    ...[
+      "-std=c++20",
+      "-fsyntax-only",
+      "-fno-exceptions",
+      "-fno-rtti",
+      ...HEADER_WARNINGS,
+      ...layers,
+    ],
     ...["-Itests/native/harness", "-iquote", "lib/core", "tests/cpp/stop_test.cpp"],
   ]);
 }
