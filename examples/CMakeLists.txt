@@ -3,6 +3,11 @@
 # A unity build is for the library: the files of an example share names as they please.
 set(CMAKE_UNITY_BUILD OFF)
 
+# A higher level would go over the library again for each example, which doubles the time of its link.
+if(EMSCRIPTEN)
+  add_link_options(-O1)
+endif()
+
 # Passes if the program prints exactly these lines.
 function(add_example path library)
   get_filename_component(name ${path} NAME_WE)

@@ -67,7 +67,7 @@ export async function installLibrary(kind, prefix = scratchFolder("prefix")) {
     BUILD_TESTING: "OFF",
     BUILD_SHARED_LIBS: kind === "shared" ? "ON" : "OFF",
     CMAKE_INSTALL_LIBDIR: "lib",
-    ...(emscripten && UNITY),
+    ...(emscripten && { ...UNITY, CMAKE_COMPILE_WARNING_AS_ERROR: "ON" }),
   };
   const build = await buildWithCMake({ build: `build/install-${kind}`, define, emscripten });
   await capture("cmake", ["--install", build, "--prefix", prefix]);

@@ -1,6 +1,6 @@
 // The builds of the C tests, and how CTest is run on them.
 import { basename, join } from "node:path";
-import { buildWithCMake, jobs } from "../toolchain/cmake.mjs";
+import { buildWithCMake, jobs, UNITY } from "../toolchain/cmake.mjs";
 import { capture, findProgram, ToolError } from "../toolchain/process.mjs";
 
 /** @typedef {import("../toolchain/cmake.mjs").CMakeBuild} CMakeBuild */
@@ -33,7 +33,8 @@ export const BACK_ENDS = {
   },
   emscripten: {
     build: "build/test-emscripten",
-    define: { ...STRICT, ...FEWER_SEEDS },
+    // To be installed, the library would be compiled again for programs without stacks.
+    define: { ...STRICT, ...FEWER_SEEDS, ...UNITY, FW_INSTALL: "OFF" },
     emscripten: true,
   },
 };
