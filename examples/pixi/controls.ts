@@ -4,9 +4,12 @@ import { LANES } from "./world.ts";
 
 export type Command = "pause" | "slow" | "confirm";
 
-/** `steer` gives the lane to go to, from the one that the ship is bound for. */
+/**
+ * `steer` gives the lane to go to, from the one that the ship is bound for. After `leave`, the page
+ * may never run again.
+ */
 export class Controls extends EventEmitter<
-  Record<Command, []> & { steer: [choose: (lane: number) => number] }
+  Record<Command | "leave", []> & { steer: [choose: (lane: number) => number] }
 > {}
 
 const COMMANDS: Record<string, Command> = {
@@ -34,5 +37,8 @@ export function readControls(canvas: HTMLCanvasElement): Controls {
   for (const button of document.querySelectorAll("button")) {
     button.addEventListener("click", () => controls.emit(button.id as Command));
   }
+  // A phone closes a hidden page without telling it, so being hidden counts as leaving.
+  document.addEventListener("visibilitychange", () => controls.emit("leave"));
+  window.addEventListener("pagehide", () => controls.emit("leave"));
   return controls;
 }

@@ -3,13 +3,15 @@
 import { createRunner, waitForSeconds, waitUntil } from "framewise";
 import { advance, runUntilDone } from "framewise/testing";
 import { Container } from "pixi.js";
-import { expect, onTestFinished, test } from "vitest";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { type Command, Controls } from "./controls.ts";
 import { Diver, Drifter, Enemy, Weaver } from "./enemies.ts";
 import type { Hud, Label } from "./hud.ts";
 import { play } from "./scenes.ts";
 import { Ship } from "./ship.ts";
 import { HEIGHT, LANES, laneX, WIDTH } from "./world.ts";
+
+beforeEach(() => localStorage.clear());
 
 async function newRunner() {
   const runner = await createRunner();
@@ -23,8 +25,8 @@ async function newWorld() {
   return { runner, world: { scope, layer: new Container(), enemyLeft, lives: 3 } };
 }
 
-/** Starts the game and leaves its title, so that the briefing has just begun. */
-async function newGame(dt = 1 / 60) {
+/** Starts the game as a page does, and runs it for half a second. */
+async function openGame(dt = 1 / 60) {
   const runner = await newRunner();
   const shown: Partial<Record<Label, string>> = {};
   const written: string[] = [];
@@ -44,16 +46,22 @@ async function newGame(dt = 1 / 60) {
   };
   const actors = () => game.stage.children[0].children;
   await advance(runner, 0.5, { dt });
-  await press("confirm", 0.5);
   return {
     ...game,
     handle,
     shown,
     written,
     press,
-    ship: actors().find((actor) => actor instanceof Ship) as Ship,
+    ship: () => actors().find((actor) => actor instanceof Ship) as Ship,
     enemies: () => actors().filter((actor) => actor instanceof Enemy),
   };
+}
+
+/** Starts the game and leaves its title, so that the briefing has just begun. */
+async function newGame(dt?: number) {
+  const game = await openGame(dt);
+  await game.press("confirm", 0.5);
+  return { ...game, ship: game.ship() };
 }
 
 test("an enemy that gets through costs a life, and leaves the stage", async () => {
@@ -195,6 +203,70 @@ test("the play is the same at 24, 60 and 144 frames a second", { timeout: 60_000
   expect(expected.join()).toMatch(/Wave 3 of 3.*with 2.*Dawn at last/);
   expect(await playAt(24)).toEqual(expected);
   expect(await playAt(144)).toEqual(expected);
+});
+
+/** All that can be seen of the waves, as a list of words and numbers. */
+function looksOf({ shown, enemies }: { shown: { [L in Label]?: string }; enemies(): Enemy[] }) {
+  const sprites = enemies().flatMap((enemy) => {
+    const { kind, health, tint, x, y, angle, scale } = enemy;
+    return [kind, health, tint, x, y, angle, scale.y];
+  });
+  return [shown.wave, shown.lives, ...sprites];
+}
+
+const roughly = (value: unknown) => (typeof value === "number" ? expect.closeTo(value) : value);
+
+test.for([
+  ["a weaver in mid-hop", /Wave 2.*weaver/, 1.4],
+  ["a diver that is reddening and one that dives", /Wave 3.*diver/, 3.2],
+] as const)("a night with %s goes on after a reload", async ([, sight, seconds]) => {
+  const first = await newGame(0.1);
+  const { runner, controls, enemies, press } = first;
+  await press("confirm");
+  const player = runner.start(function* () {
+    while (!sight.test(looksOf(first).join())) {
+      const [lowest] = enemies();
+      if (lowest) controls.emit("steer", () => Math.floor((lowest.x / WIDTH) * LANES));
+      yield;
+    }
+    // No enemy comes down this lane for a while, so the bolts that a save leaves out hit nothing.
+    controls.emit("steer", () => (first.shown.wave?.includes("2") ? 3 : 1));
+    yield waitForSeconds(seconds - 0.3);
+  });
+  await runUntilDone(runner, player, { dt: 0.1 });
+  await press("slow", 0.5);
+  controls.emit("leave");
+
+  const second = await openGame(0.1);
+  expect([second.shown.heading, second.ship().x]).toEqual(["Paused", first.ship.x]);
+  expect(second.enemies().length).toBeGreaterThan(1);
+  // Their tweens have drawn one frame ahead before the pause.
+  expect(second.enemies().map(({ y }) => y)).toEqual(
+    enemies().map(({ y }) => expect.closeTo(y, -1)),
+  );
+  await second.press("pause", 0);
+  for (let look = 0; look < 6; look++) {
+    for (const each of [first, second]) await advance(each.runner, 0.5, { dt: 0.1 });
+    expect(looksOf(second)).toEqual(looksOf(first).map(roughly));
+  }
+});
+
+test("a night that has ended, or a damaged save, leads to the title", async () => {
+  const { runner, controls, shown, press } = await newGame(0.1);
+  await press("confirm", 2);
+  controls.emit("leave");
+  const [key] = Object.keys(localStorage);
+  const saved = localStorage[key];
+  controls.emit("steer", () => 0);
+  await runUntilDone(runner, runner.start(waitUntil(() => shown.heading?.includes("lost"))));
+  controls.emit("leave");
+  expect((await openGame()).shown.heading).toBe("Night Watch");
+
+  const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
+  onTestFinished(() => warn.mockRestore());
+  localStorage[key] = saved.replace("gap 0", "gap 9");
+  expect((await openGame()).shown.heading).toBe("Night Watch");
+  expect(String(warn.mock.calls[0])).toMatch(/damaged/);
 });
 
 test("stopping the game halfway leaves no sprite, coroutine or listener", async () => {

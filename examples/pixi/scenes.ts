@@ -3,6 +3,7 @@ import { all, type Coroutine, call, spawn, type Task, tween } from "framewise";
 import { Container, Graphics } from "pixi.js";
 import { type Game, hideCard, nextCommand, type Scene, showCard } from "./game.ts";
 import { Level } from "./level.ts";
+import { loadNight, type Night, saveNight } from "./save.ts";
 import { HEIGHT, LANES, laneX } from "./world.ts";
 
 /**
@@ -34,20 +35,28 @@ function* card({ hud, controls }: Game, heading: string, detail: string): Corout
   yield call(nextCommand, controls, "confirm");
 }
 
-function level(game: Game, scene: Scene): Task<boolean> {
+function level(game: Game, scene: Scene, loaded?: Night): Task<boolean> {
   const lanes = scene.layer.addChild(new Graphics());
   for (let lane = 1; lane < LANES; lane++) lanes.rect(laneX(lane - 0.5), 0, 1, HEIGHT);
   lanes.fill("#1d2547");
-  const played = new Level(game, scene);
+  const played = new Level(game, scene, loaded);
+  const save = () => saveNight(played.save());
+  game.controls.on("leave", save);
+  scene.scope.defer(() => game.controls.off("leave", save));
   return call([played, played.run]);
 }
 
 export function* play(game: Game): Coroutine {
-  yield* inScene(game, "title", () =>
-    call(card, game, "Night Watch", "Guard the harbour until dawn."),
-  );
+  let loaded = loadNight();
+  if (!loaded) {
+    yield* inScene(game, "title", () =>
+      call(card, game, "Night Watch", "Guard the harbour until dawn."),
+    );
+  }
   for (;;) {
-    const hasWon = yield* inScene(game, "level", (scene) => level(game, scene));
+    const hasWon = yield* inScene(game, "level", (scene) => level(game, scene, loaded));
+    loaded = undefined;
+    saveNight(null);
     const heading = hasWon ? "Dawn at last" : "The harbour is lost";
     yield* inScene(game, "ending", () =>
       call(card, game, heading, "Start again for another night."),

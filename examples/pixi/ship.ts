@@ -34,7 +34,7 @@ class Bolt extends Actor {
 
   protected *live(): Coroutine {
     yield spawn(tween(this, { x: this.spot.x }, 0.1, "outQuad"));
-    yield race([this.glide("y", 0, this.spot.y / BOLT_SPEED), this.strike()]);
+    yield race([this.glide("fly", "y", 0, this.spot.y / BOLT_SPEED), this.strike()]);
     this.scope.dispose();
   }
 
@@ -54,14 +54,13 @@ class Bolt extends Actor {
 }
 
 export class Ship extends Actor {
-  lane = 2;
-
   constructor(
     world: World,
     private readonly controls: Controls,
+    public lane: number,
   ) {
     const look = new Graphics().poly([0, -18, 16, 14, 0, 6, -16, 14]).fill("#7dd3fc");
-    super(world, look, laneX(2), HEIGHT + 30);
+    super(world, look, laneX(lane), HEIGHT + 30);
   }
 
   protected *live(): Coroutine {

@@ -12,7 +12,7 @@ const example = join(root, "examples/pixi");
 test("the game's unit tests pass under Vitest", async () => {
   const args = ["run", "--root", example, "--no-cache", "--reporter=json", "--testTimeout=60000"];
   const report = JSON.parse(await capture(join(root, "node_modules/.bin/vitest"), args));
-  assert.ok(report.success && report.numPassedTests >= 13);
+  assert.ok(report.success && report.numPassedTests >= 16);
 });
 
 /** Runs in the page. Each of its frames is as long as Pixi's ticker allows, since drawing is slow. */
@@ -45,21 +45,24 @@ async function openGame(t) {
   t.after(() => browser.close());
   const { page, errors } = await openPage(browser, "about:blank");
   await page.addInitScript(installClock);
+  const showsCard = () =>
+    page.waitForFunction(() => runFrames(1) && !document.querySelector("#card").hidden, null, {
+      polling: 100,
+    });
   await page.goto(server.url);
-  await page.waitForFunction(() => runFrames(1) && !document.querySelector("#card").hidden, null, {
-    polling: 100,
-  });
+  await showsCard();
   return {
     page,
     errors,
+    reload: () => page.reload().then(showsCard),
     /** Gives the picture in the canvas afterwards. */
     play: (seconds) => page.evaluate((count) => runFrames(count), Math.round(seconds * 10)),
     text: (id) => page.textContent(`#${id}`),
   };
 }
 
-test("in Chromium the game goes from its title to an ending, and round again", async (t) => {
-  const { page, errors, play, text } = await openGame(t);
+test("in Chromium the game goes from its title to an ending, through a reload", async (t) => {
+  const { page, errors, reload, play, text } = await openGame(t);
   assert.equal(await text("heading"), "Night Watch");
   await page.keyboard.press("Enter");
   await play(1);
@@ -81,7 +84,18 @@ test("in Chromium the game goes from its title to an ending, and round again", a
 
   // From the leftmost lane nothing is hit. The first enemy would be through in 4.5 s, unless slowed.
   await page.keyboard.press("s");
-  await play(5);
+  await play(1);
+
+  // In mid-wave and in slow motion. The times below hold only if all of that goes on.
+  await reload();
+  assert.deepEqual(await Promise.all(["heading", "wave", "lives"].map(text)), [
+    "Paused",
+    "Wave 1 of 3",
+    "Lives: 3",
+  ]);
+  assert.equal(await page.isEnabled("#slow"), false);
+  await page.keyboard.press("p");
+  await play(4);
   assert.equal(await text("lives"), "Lives: 3");
   await play(1.8);
   assert.equal(await text("lives"), "Lives: 2");
