@@ -15,6 +15,7 @@ export default defineConfig({
     alias: {
       "#generated": inCheckout(GENERATED),
       "framewise/inspector": inCheckout("web/dist/inspector.js"),
+      "framewise/progress": inCheckout("web/dist/progress.js"),
       framewise: inCheckout("web/dist/index.js"),
     },
   },

@@ -15,6 +15,7 @@ const EVIDENCE = {
   "bullet-time": { inspector: /\b1\d\d running/ },
   "any-frame-rate": { log: /100 fixed steps: 2\.00 s/ },
   "skip-a-cutscene": { log: /the gate creaks.*Watched: hero at 540, gate at 20/ },
+  saves: { log: /paid \d+ gold\s*quit, with a save of \d+ bytes\s*quit/ },
   channels: { inspector: "serve" },
   select: { log: /took parcel 1 from the top.*took parcel 1 from the bottom.*nothing came/ },
   "custom-frame": { inspector: "kept" },

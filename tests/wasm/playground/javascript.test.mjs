@@ -34,7 +34,11 @@ test("syntax errors and wrong imports are underlined, and say what is wrong", as
   const cases = [
     ["let a = 1;\nlet b = = 2;", "line 2: error: Unexpected token", "="],
     ['import { nope } from "framewise";', `"framewise" has no export named 'nope'`, "nope"],
-    ['import "left-pad";', 'the playground has only "framewise" and "stage"', '"'],
+    [
+      'import "left-pad";',
+      'the playground has only "framewise", "framewise/progress" and "stage"',
+      '"',
+    ],
   ];
   for (const [source, message, underlined] of cases) {
     await site.run(source);

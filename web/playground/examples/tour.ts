@@ -17,6 +17,7 @@ export const TOUR: TourStop[] = [
   { id: "bullet-time", title: "Scopes and bullet time" },
   { id: "any-frame-rate", title: "Any frame rate" },
   { id: "skip-a-cutscene", title: "Skip a cutscene" },
+  { id: "saves", title: "Save and load" },
   { id: "channels", title: "Channels" },
   { id: "select", title: "Select over two channels" },
   { id: "custom-frame", title: "Custom frame" },

@@ -1,4 +1,4 @@
-// Reads the documented exports of "framewise" and "stage", and their types' documented members.
+// Reads the documented exports that a program can import, and their types' documented members.
 import { join } from "node:path";
 import type { ApiEntry } from "../src/editor/completion.ts";
 import { readText } from "./files.ts";
@@ -38,7 +38,7 @@ function toEntry(kind: ApiEntry["kind"], text: string, match: RegExpExecArray): 
     name,
     signature: getter ? signature.replace("()", "") : signature,
     doc: doc
-      .replace(/\s*\n\s*\*?\s*/g, " ")
+      .replace(/( *\n *\*?)+ */g, " ")
       .replace("@returns", "Returns:")
       .trim(),
   };
@@ -76,6 +76,7 @@ export async function readJsApi(): Promise<ApiEntry[]> {
   }
   return [
     ...entries,
+    ...readModule(await readText("web/dist/progress.d.ts")),
     ...readModule(await readText("web/playground/src/run/stage.ts")),
     ...readModule(await readText("web/playground/src/run/painter.ts"), ["type Shape"]),
   ];

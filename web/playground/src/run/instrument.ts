@@ -84,7 +84,9 @@ class Rewriter {
   redirect(specifier: Literal, bindings: AnyNode[] = []): void {
     const module = this.importable.get(String(specifier.value));
     if (!module) {
-      const known = [...this.importable.keys()].map((name) => `"${name}"`).join(" and ");
+      const known = new Intl.ListFormat("en-GB").format(
+        [...this.importable.keys()].map((name) => `"${name}"`),
+      );
       this.#refuse(specifier, `cannot import ${specifier.raw}: the playground has only ${known}`);
       return;
     }

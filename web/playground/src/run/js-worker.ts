@@ -1,5 +1,6 @@
 // Runs one JavaScript module, and traces each of its faults to a line and a coroutine.
 import * as framewise from "framewise";
+import * as progress from "framewise/progress";
 import { formatValue } from "../../../inspector/live/format-value.ts";
 import { shareRunner } from "../../../inspector/live/share.ts";
 import { begin, checkBusy, clock, crash, end, inspect, output, report, serve } from "./host.ts";
@@ -69,7 +70,11 @@ const createRunner: typeof framewise.createRunner = async (options) =>
 const createRunnerSync: typeof framewise.createRunnerSync = (options) =>
   adopt(framewise.createRunnerSync({ onError, onWarning, ...options }));
 
-const modules = { framewise: { ...framewise, createRunner, createRunnerSync }, stage };
+const modules = {
+  framewise: { ...framewise, createRunner, createRunnerSync },
+  "framewise/progress": progress,
+  stage,
+};
 
 const probes: Probes = {
   wait(line, value) {
@@ -99,7 +104,7 @@ function publishModules(): { importable: Importable; globals: Module } {
   Object.defineProperty(globalThis, PROBES, { value: { ...probes, ...modules, globals } });
   const publish = (key: string, module: object) => {
     const names = Object.keys(module);
-    return { names, url: moduleUrl(`export const { ${names} } = ${PROBES}.${key};`) };
+    return { names, url: moduleUrl(`export const { ${names} } = ${PROBES}["${key}"];`) };
   };
   const importable = new Map(Object.entries(modules).map(([key, all]) => [key, publish(key, all)]));
   return { importable, globals: publish("globals", globals) };
