@@ -15,8 +15,8 @@ export const INTERNAL_NAMES = `
   onEnd onStop onValue onceReceived parentInC plainGenerators plainName preparedKey proceed protect
   readNumbers readText readWord record refuseIfDamaged removeAll requests resultOf returnsToC runAll
   runAsHook runners runsAtOnce setMover setNumber startFor starting statusPointer stepping table
-  takeLease tell textPointer toError trail tweens typePointer waiters whenEnded whenReceived withId
-  withKey writeIds writeName writeText
+  takeLease tell textPointer toError trail tweenTable typePointer waiters whenEnded whenReceived
+  withId withKey writeIds writeName writeText
 `
   .trim()
   .split(/\s+/);

@@ -270,7 +270,7 @@ export class RecordTable {
   /** The last custom frame to be destroyed. If that has stopped its receiver, C reports it next. */
   lastDestroyed: CoroutineRecord | undefined;
   readonly names: Names;
-  readonly tweens = new TweenTable();
+  readonly tweenTable = new TweenTable();
   readonly #onError: ErrorListener;
   readonly #byKey: (CoroutineRecord | undefined)[] = [];
   readonly #freeKeys: number[] = [];

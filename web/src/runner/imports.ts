@@ -65,13 +65,13 @@ function guarded<T extends Imports>(engine: Engine, imports: WithEveryParameter<
 
 export function createImports(host: Host): Imports {
   const { records, options } = host;
-  const { engine, tweens } = records;
+  const { engine, tweenTable } = records;
   const frameOf = (key: number) => records.withKey(key).frame as FrameCallbacks;
   return guarded(engine, {
     fwjs_on_resume: createStep(records),
     fwjs_on_test: (key) => ((records.withKey(key).activeWait?.test?.() ?? true) ? 1 : 0),
     fwjs_on_tween(block, value) {
-      const goesOn = tweens.write(block, value);
+      const goesOn = tweenTable.write(block, value);
       engine.refuseIfDamaged();
       return goesOn ? 1 : 0;
     },

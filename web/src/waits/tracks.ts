@@ -16,7 +16,7 @@ export interface End {
 
 /** What a track needs of its tween. */
 export interface Progress {
-  readonly tweens: TweenTable;
+  readonly tweenTable: TweenTable;
   /** Its block in that table, or -1 until it has one and once it is over. */
   readonly block: number;
   /** How far it is at this moment, or NaN if it is over. */
@@ -83,12 +83,12 @@ export class Track {
 
   /** Has the table write it from now on, for as long as it has its lease. */
   enlist(index = this.index): void {
-    const { tweens, block } = this.progress;
+    const { tweenTable, block } = this.progress;
     this.index = index;
     if (block < 0) return;
-    if (this.lease.isRevoked) tweens.setMover(block, index);
-    else if (this.mix) tweens.setMover(block, index, this);
-    else tweens.setNumber(block, index, this.holder, this.key, this.from, this.to);
+    if (this.lease.isRevoked) tweenTable.setMover(block, index);
+    else if (this.mix) tweenTable.setMover(block, index, this);
+    else tweenTable.setNumber(block, index, this.holder, this.key, this.from, this.to);
   }
 
   /** Joins the tweens that move its property or, with `overwrite`, takes that over from them. */
@@ -132,8 +132,8 @@ export class Track {
 
   /** Whether the property holds what the tween last wrote or, before that, what it found. */
   #isLeftAlone(): boolean {
-    const { tweens, block } = this.progress;
-    const amount = block < 0 ? NaN : tweens.amountOf(block);
+    const { tweenTable, block } = this.progress;
+    const amount = block < 0 ? NaN : tweenTable.amountOf(block);
     const value = this.holder[this.key];
     if (Number.isNaN(amount)) return value === this.start;
     return readsBackAs(this.#valueAt(amount), value);

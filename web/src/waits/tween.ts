@@ -73,7 +73,7 @@ export interface Writer extends Mover {
 
 /** A tween that is under way. */
 class Motion implements ActiveWait, Progress {
-  readonly tweens: TweenTable;
+  readonly tweenTable: TweenTable;
   block = -1;
   first: Writer | undefined;
   #thrown: { error: unknown } | undefined;
@@ -82,7 +82,7 @@ class Motion implements ActiveWait, Progress {
     readonly record: CoroutineRecord,
     readonly ease: Ease | undefined,
   ) {
-    this.tweens = record.table.tweens;
+    this.tweenTable = record.table.tweenTable;
   }
 
   get starts(): Progress["starts"] {
@@ -100,10 +100,10 @@ class Motion implements ActiveWait, Progress {
     const writers: Writer[] = [];
     for (let writer = first; writer; writer = writer.next) writers.push(writer);
     this.first = first;
-    this.block = this.tweens.open(this, this.ease, writers.length);
+    this.block = this.tweenTable.open(this, this.ease, writers.length);
     writers.forEach((writer, index) => {
       if (writer.enlist) writer.enlist(index);
-      else this.tweens.setMover(this.block, index, writer);
+      else this.tweenTable.setMover(this.block, index, writer);
     });
   }
 
@@ -131,7 +131,7 @@ class Motion implements ActiveWait, Progress {
 
   #release(): void {
     if (this.block < 0) return;
-    this.tweens.close(this.block);
+    this.tweenTable.close(this.block);
     this.block = -1;
     for (let writer = this.first; writer; writer = writer.next) writer.release?.();
   }
