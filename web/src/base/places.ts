@@ -17,8 +17,11 @@ const FRAME = /^(?: +at (?:.*? \((?=.*\)$))?|[^:@]*@)(.+):(\d+):\d+\)?$/;
 /** The frame of a generator's `next` or `throw`, where the engine shows one. */
 const RESUMPTION = /\.(next|throw) \(<anonymous>\)$|^generatorResume@/;
 
-/** @internal */
-export const debugging = { runners: 0 };
+/**
+ * `findCaller` is set by a tool that has rewritten the program, and so needs no stack trace.
+ * @internal
+ */
+export const debugging: { runners: number; findCaller?: () => Place } = { runners: 0 };
 
 /** What V8 puts in front of an error's frames. Other engines put nothing there. */
 function headingOf(error: Error): string {
@@ -41,7 +44,8 @@ function placesIn(lines: string[]): Place[] {
  * @internal
  */
 export function callSite(): Place | undefined {
-  return debugging.runners === 0 ? undefined : placesIn(linesOf(new Error()))[2];
+  if (debugging.runners === 0) return undefined;
+  return debugging.findCaller?.() ?? placesIn(linesOf(new Error()))[2];
 }
 
 /**

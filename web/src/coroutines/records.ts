@@ -131,7 +131,7 @@ export class CoroutineRecord implements ActiveWait {
   ) {
     this.engine = table.engine;
     this.generator = generator;
-    if (table.isDebugging === true) this.trail = { startedAt };
+    if (table.hasTrails === true) this.trail = { startedAt };
     if (table.hasParts === true) this.inPart = table.current?.inPart;
   }
 
