@@ -24,6 +24,7 @@ export default defineConfig({
     // The styles use light-dark(), which the inspector inherits and so must not be rewritten.
     target: ["chrome123", "firefox128", "safari17.5"],
     assetsInlineLimit: 0,
-    chunkSizeWarningLimit: 700,
+    // The largest is the text of the C library, which is fetched only for a download.
+    chunkSizeWarningLimit: 2000,
   },
 });

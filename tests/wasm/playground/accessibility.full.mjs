@@ -20,6 +20,58 @@ test("the keyboard reaches every control, and the editor does not trap it", asyn
   assert.deepEqual(reached.filter(Boolean), [...controls.split(" "), "inspector"]);
 });
 
+test("a control that goes away passes the focus on", async (t) => {
+  const site = await visit(t);
+  const press = (name) => site.page.getByRole("button", { name }).first().press("Enter");
+  await site.untilStatus("Running");
+  await press(/^Stop$/);
+  await site.untilFocused("run");
+  await site.run("missing();");
+  await press("Hide this message");
+  await site.untilFocused("run");
+  await press("Reset");
+  await press("Undo");
+  await site.untilFocused("show-programs");
+  await press("Your programs");
+  await press("Duplicate");
+  await site.untilFocused("show-programs");
+  await press("Your programs");
+  await press("Delete");
+  await site.untilFocused("offer");
+  await site.page.getByText("Recently deleted").press("Enter");
+  await press("Restore");
+  await site.untilFocused("show-programs");
+});
+
+test("the arrow keys and a finger both steer the pointer, and neither scrolls the page", async (t) => {
+  const site = await visit(t, { hasTouch: true, viewport: { width: 390, height: 700 } });
+  await site.run(
+    jsProgram(`function* subject() {
+  stage.box(0, 0, 640, 360, 0xff0000);
+  yield () => stage.pointer.y > 200;
+  console.log("down");
+  yield () => stage.pointer.down && stage.pointer.y < 60;
+  console.log("up");
+}`),
+  );
+  await site.untilStageIs([255, 0, 0, 255]);
+  await site.page.evaluate(() => scrollTo(0, 0));
+  await site.page.locator("#stage").focus();
+  await site.page.keyboard.down("ArrowDown");
+  await site.untilLogged("down");
+  await site.page.keyboard.up("ArrowDown");
+
+  const { x, y, height } = await site.page.locator("#stage").boundingBox();
+  const screen = await site.page.context().newCDPSession(site.page);
+  for (const [step, down] of [0.9, 0.7, 0.4, 0.1].entries()) {
+    const touchPoints = [{ x: x + 99, y: y + down * height }];
+    const type = step === 0 ? "touchStart" : "touchMove";
+    await screen.send("Input.dispatchTouchEvent", { type, touchPoints });
+  }
+  await site.untilLogged("up");
+  assert.equal(await site.page.evaluate(() => scrollY), 0);
+});
+
 for (const [colorScheme, width] of [
   ["light", 1440],
   ["dark", 390],
@@ -64,6 +116,7 @@ test("on a laptop, no line of any example wraps", async (t) => {
   const paths = ["js", "c"].flatMap((kind) =>
     tourIn(kind).map(({ id }) => `${kind}/${id}.${kind}`),
   );
+  paths.push("ts/first-coroutine.ts");
   const folder = new URL("../../../web/playground/examples/", import.meta.url);
   const sources = await Promise.all(paths.map((path) => readFile(new URL(path, folder), "utf8")));
   const [longest] = sources.flatMap((text) => text.split("\n")).sort((a, b) => b.length - a.length);

@@ -32,8 +32,53 @@ const MISHAPS = {
     /^line 5: Stack overflow in coroutine "subject", whose stack is \d+ bytes; raise it with fw_with_stack/,
   ],
   "a stack overflow in main": [
-    "int puts(const char *);\nint main(void) { char big[1 << 22]; big[0] = 0; puts(big); big[1] = 0; }",
+    "int puts(const char *);\nint main(void) { char big[1 << 24]; big[0] = 0; puts(big); big[1] = 0; }",
     /^line 2: Stack overflow in main, [^-]*$/,
+  ],
+  "a large local that overflows a stack, after another coroutine has run": [
+    subject(
+      "fw_start(other()); fw_start(greedy());",
+      `static FW_COROUTINE(other) { for (;;) fw_yield(); }
+struct level { int tiles[200][200]; };
+static int load(void) {
+    volatile struct level level; level.tiles[9][9] = 1; return level.tiles[9][9]; }
+static FW_COROUTINE(greedy) { load(); }`,
+    ),
+    /^line 8: Stack overflow in coroutine "greedy"/,
+  ],
+  "a crash after text with no newline": [
+    subject('printf("so far"); *(int *volatile)0xf0000000 = 1;'),
+    /^so far\nline 5: The program crashed/,
+  ],
+  "a null string for printf, after other arguments": [
+    subject('char *name = NULL; printf("%% %*d %lld %.1f %p %s\\n", 3, 1, 2LL, 3.0, name, name);'),
+    /^line 5: printf was given a null pointer in coroutine "subject"/,
+  ],
+  "a null string for a sprintf that the optimiser makes a copy of": [
+    subject('char *volatile name = NULL, to[99]; sprintf(to, "%s", name); puts(to);'),
+    /^line 5: sprintf was given a null pointer/,
+  ],
+  "a null file": [
+    subject('fseek(fopen("absent", "r"), 0, SEEK_END);'),
+    /^line 5: fseek was given a null pointer/,
+  ],
+  "an index outside a struct's last array": [
+    inMain(
+      "struct bag { int count, items[4]; } bags[2], *bag = bags; volatile int i = 4;\nbag->items[i] = 1;",
+    ),
+    /^line 4: Index 4 is outside an array of type 'int\[4\]'/,
+  ],
+  "a string that overruns an array inside a struct": [
+    inMain(
+      'static struct { char name[4]; int hp; } all[3]; const char *volatile from = "Boris"; volatile int i = 1;\nstrcpy(all[i].name, from);',
+    ),
+    /^line 4: strcpy overran its buffer in main: it needs 6 bytes, and there are 4/,
+  ],
+  "a scan that overruns an array inside a struct": [
+    subject(
+      'static struct { char name[4]; int hp; } a; sscanf("7 Boris", "%d %s", &a.hp, a.name);',
+    ),
+    /^line 5: sscanf overran its buffer in coroutine "subject": it needs 6 bytes, and there are 4/,
   ],
   "calls nested beyond the browser's own stack": [
     subject("dive();", "volatile int depth; void dive(void) { if (++depth) dive(); depth--; }"),
@@ -168,6 +213,17 @@ const SOUND = {
     subject('fw_fail(7, "no ammo");'),
     /^line 5: Unhandled error 7 in coroutine "subject": no ammo/,
   ],
+  "a start that fails inside a coroutine": [
+    subject("\nfw_start(fw_with_stack(idle(), 2140000000));", "static FW_COROUTINE(idle) {}"),
+    /^line 6: A start failed in coroutine "subject": /,
+  ],
+  "strings that fit, in structs whose last array is as long as it likes": [
+    inMain(`struct old { int n; char text[1]; } *a = malloc(20); struct new { int n; char text[]; } *b = malloc(20);
+struct { char name[3], more[9]; } c; int i = 0; char rows[2][9];
+strcpy(rows[i++], strcpy(c.more, strcpy(c.name, "ab") + 2)); strcat(strcpy(a->text, "longer"), "!"); strcpy(b->text, a->text);
+return i + b->text[6] + a->text[i + 5] - 67;`),
+    /^The program exited/,
+  ],
   "large arrays": [
     inMain(
       "static int g[10000000], h[1000000] = {1}; g[rand() % 9] = 1; return g[rand() % 9 + 9] + h[rand() % 9 + 1];",
@@ -262,9 +318,11 @@ for (const [name, [source, printed]] of Object.entries(SOUND)) {
   });
 }
 
-test("an endless loop is named, and ends on Stop", async () => {
-  await site.run(subject('puts("in"); for (;;) {}'));
-  await site.untilLogged(/^inline 5: .*endless loop in coroutine "subject"/);
+test("an endless loop is named, and not the loop that it calls, and ends on Stop", async () => {
+  const moveAll =
+    "volatile int dots[99]; void move_all(void) { for (int i = 0; i < 99; i++) dots[i]++; }\n";
+  await site.run(subject('printf("in"); while (1) move_all();', moveAll));
+  await site.untilLogged(/^inline 6: .*endless loop in coroutine "subject"/);
   await site.press("Stop");
   await site.untilStatus("Stopped");
 });
@@ -283,6 +341,27 @@ int main(void) {
   );
   await site.inspector.getByText("guard").first().waitFor();
 });
+
+for (const create of ["fw_runner_create", "fw_runner_create_rewindable"]) {
+  test(`after ${create}, the last frame is drawn, with its shapes and no earlier ones`, async () => {
+    await site.run(`#include <framewise/framewise.h>
+#include <stage.h>
+static FW_COROUTINE(cover) { stage_box(0, 0, 640, 360, 0xff0000); }
+static FW_COROUTINE(game) {
+    stage_shape *screen = stage_box(0, 0, 640, 360, 0x00ff00);
+    fw_await(cover());
+    fw_wait_frames(2);
+    screen->color = 0x0000ff;
+}
+int main(void) {
+    fw_runner *runner = ${create}(NULL);
+    for (fw_runner_start(runner, game()); fw_runner_count(runner) > 0;) fw_runner_update(runner, 1);
+    fw_runner_destroy(runner);
+}`);
+    await site.untilLogged("exited with status 0");
+    await site.untilStageIs([0, 0, 255, 255]);
+  });
+}
 
 test("the stage shows a shape while its coroutine lives, and passes on input", async () => {
   await site.run(

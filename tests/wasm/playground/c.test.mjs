@@ -93,18 +93,15 @@ static FW_COROUTINE(subject) {
 });
 
 test("completion offers the headers' names, with their comments", async () => {
-  await site.type("");
-  await site.page.keyboard.type("fw_wait_fra");
+  await site.complete("fw_wait_fra");
   const info = site.page.locator(".cm-completionInfo", {
     hasText: "fw_wait_frames(int64_t count)",
   });
   assert.match(await info.innerText(), /Waits exactly count updates/);
-  await site.type("");
-  await site.page.keyboard.type("fw_with_sta");
+  await site.complete("fw_with_sta");
   const modifier = site.page.locator(".cm-completionInfo", { hasText: "fw_with_stack(" });
   assert.match(await modifier.innerText(), /^fw_task fw_with_stack\(.*Gives the task a stack/s);
-  await site.type("");
-  await site.page.keyboard.type("fw_curv");
+  await site.complete("fw_curv");
   await site.page.locator(".cm-completionInfo", { hasText: "A curve of your own" }).waitFor();
   assert.deepEqual(site.errors, []);
 });

@@ -7,10 +7,14 @@ import { test } from "node:test";
 import { root } from "../../../tools/toolchain/paths.mjs";
 import { capture } from "../../../tools/toolchain/process.mjs";
 import { scratchFolder } from "../../support/outside.mjs";
-import { importSource, useSite } from "./support.mjs";
+import { cProgram, importSource, useSite } from "./support.mjs";
 
 const TOUR = (await importSource("examples/tour.ts")).tourIn("c");
 const visit = await useSite();
+
+const GAME_OVER = `#include <stage.h>\n${cProgram(
+  'static FW_COROUTINE(subject) { fw_wait_frames(3); stage_label(320, 180, "GAME OVER"); }',
+)}`;
 
 /** Runs a program that may never end, until all that it has written matches. */
 async function untilWritten(program, pattern) {
@@ -40,7 +44,7 @@ test("a downloaded example builds with the command shown, and every other draws 
   const folder = scratchFolder("downloaded");
   await capture("cmake", ["-E", "tar", "xf", await file.path()], { cwd: folder });
 
-  const cwd = join(folder, "framewise-program");
+  const cwd = join(folder, "select-over-two-channels");
   assert.ok((await readFile(join(cwd, "README.txt"), "utf8")).includes(command));
   const [build, run] = command.split(" && ");
   await capture("sh", ["-c", build], { cwd });
@@ -54,5 +58,8 @@ test("a downloaded example builds with the command shown, and every other draws 
     );
     await capture("sh", ["-c", `cc -I. main.c *.o -lm -o ${id}`], { cwd });
   }
+  await writeFile(join(cwd, "main.c"), GAME_OVER);
+  await capture("sh", ["-c", "cc -I. main.c *.o -lm -o over"], { cwd });
+  await untilWritten(join(cwd, "over"), /GAME OVER/);
   await Promise.all(TOUR.map(({ id }) => untilWritten(join(cwd, id), /^\| *[^ |]/m)));
 });

@@ -85,14 +85,14 @@ for (const language of ["js", "c"]) {
     await site.inspector.getByRole("tab", { name: "Slots" }).click();
   });
 
-  test(`in ${language}, a tap between two slow frames skips the cutscene to the same end`, async () => {
+  test(`in ${language}, Space between two slow frames skips the cutscene to the same end`, async () => {
     await site.page.getByLabel("Frame rate").selectOption("10");
     await site.choose(language, "skip-a-cutscene");
     await site.untilMoving();
-    // Paused, the scene cannot reach its sound before the tap, however busy the machine is.
+    // Paused, the scene cannot reach its sound before the key, however busy the machine is.
     await site.press("Pause");
     await site.untilStatus("Paused");
-    await site.page.locator("#stage").click();
+    await site.page.locator("#stage").press("Space");
     await site.press("Play");
     await site.untilLogged(/^Skipped: hero at 540, gate at 20/);
   });

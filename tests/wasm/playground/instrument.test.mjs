@@ -9,7 +9,11 @@ function drive(code) {
   const seen = { yielded: [], lines: [], turns: -1 };
   const probes = {
     wait: (line, value) => seen.lines.push(line) && value,
+    call: (_line, value) => value,
+    drop() {},
     step: () => seen.turns++,
+    enter() {},
+    turn: () => seen.turns++,
     throw: (line, value) => seen.lines.push(line) && value,
   };
   const generator = new Function(PROBES, `${code}\nreturn g();`)(probes);
@@ -34,6 +38,21 @@ const CASES = {
   "loops that end together": [
     "for (const a of [1, 2]) for (let b = 0; b < a; b++) yield",
     [1, 1, 1],
+    5,
+  ],
+  "a continue to a label": [
+    "a: b: for (let i = 0; i < 2; i++) for (;;) { yield; continue a }",
+    [1, 1],
+    4,
+  ],
+  "statements that touch": [
+    "let i = 0, f = function(){i++};while(!i){f()}do f();while(0)f();if(0);else(f)()\nyield i",
+    [2],
+    6,
+  ],
+  "calls of every form": [
+    "const o = { n: 1, f(...a) { return [this.n, ...a] } }\no.g?.()\nyield [o.f(), o.f(2,), o?.f(...[3]), o.f((4, 5)), o.f(yield)]",
+    [3, 3],
     5,
   ],
   "labels and else": ["a: for (;;) for (;;) break a\nif (0) while (1); else yield", [2], 2],

@@ -75,7 +75,11 @@ test("an endless loop is named, leaves the page usable, and ends on Stop", async
 });
 
 test("a flood of output keeps its last lines, and counts the rest", async () => {
-  await site.run("for (let i = 1; i <= 300000; i++) console.log(i);");
+  // With no pause, it could take long enough for the watchdog to add a line.
+  await site.run(`for (let i = 1; i <= 300000; i++) {
+  console.log(i);
+  if (i % 10000 === 0) await new Promise(requestAnimationFrame);
+}`);
   await site.untilLogged(/300000$/);
   const lines = (await site.log.innerText()).split("\n");
   assert.deepEqual(lines.slice(0, 2), ["299,000 earlier lines dropped", "299001"]);
@@ -156,24 +160,62 @@ test("the stage shows a shape while its coroutine lives, and passes on input", a
 });
 
 test("completion offers the package's names and members, with their comments", async () => {
-  await site.type("");
-  await site.page.keyboard.type("waitForSecondsU");
+  await site.complete("waitForSecondsU");
   await site.page.locator(".cm-completionInfo", { hasText: "(seconds: number)" }).waitFor();
-  await site.type("");
-  await site.page.keyboard.type("runner.pa");
+  await site.complete("runner.pa");
   await site.page.locator(".cm-completionInfo", { hasText: /^Runner\.pause\(\)/ }).waitFor();
 });
 
-test("Enter ends a line after a whole word, and completes a part of one", async () => {
-  await site.type("");
-  for (const word of ["yield", "waitForFra"]) {
-    await site.page.keyboard.type(word);
-    await site.page.getByRole("option", { selected: true, name: word }).waitFor();
-    // CodeMirror ignores keys for a moment after it has opened the list.
-    await site.page.waitForTimeout(100);
-    await site.page.keyboard.press("Enter");
+test("Enter ends the line unless a completion was chosen, and Tab takes the first", async () => {
+  await site.complete("waitForFra");
+  await site.page.keyboard.press("Enter");
+  for (const [text, key] of [
+    ["; w.hp = w.max", "Enter"],
+    ["waitForPha", "Tab"],
+  ]) {
+    await site.page.keyboard.type(text);
+    await site.untilCompleting();
+    await site.page.keyboard.press(key);
   }
-  assert.equal(await site.source(), "yield\nwaitForFrames");
+  assert.equal(await site.source(), "waitForFrames; w.hp = w.max\nwaitForPhase");
+});
+
+test("a wait or a coroutine that is called and dropped is underlined, once", async () => {
+  await site.run(
+    jsProgram(`function* hero() {}
+function* subject() {
+  for (let i = 0; i < 3; i++) fw.waitForSeconds(1);
+  hero();
+  runner.createChannel().send(1);
+  [hero()].pop(); runner.start(hero);
+  console.log("on");
+}`),
+  );
+  await site.untilLogged(/on$/);
+  assert.match(
+    await site.outcome(),
+    /^(line [789]: warning: .*does nothing until it is y.*\n){3}on$/,
+  );
+  const underlined = await site.page.locator(".cm-lintRange-warning").allInnerTexts();
+  assert.deepEqual(underlined, ["waitForSeconds", "hero", "send"]);
+});
+
+test("TypeScript is fetched when first run, and its faults have their lines", async () => {
+  const isFetched = () => site.requests.some((path) => path.includes("/typescript-"));
+  assert.equal(isFetched(), false);
+  await site.choose("ts", "first-coroutine");
+  await site.untilMoving();
+  assert.ok(isFetched());
+  await site.run(
+    jsProgram(`enum Mood {
+  Calm,
+}
+function* subject(mood: Mood = Mood.Calm): fw.Coroutine { fw.waitForFrames(1);
+  throw new Error(Mood[mood] as string);
+}`),
+  );
+  await site.untilFault(/^line 9: Unhandled error in coroutine "subject": Error: Calm/);
+  assert.equal(await site.page.locator(".cm-lintRange-warning").innerText(), "waitForFrames");
 });
 
 test("none of this made the page itself fail", () => {

@@ -21,6 +21,18 @@ const FAULTS = {
     subject("yield fw.timeout(0.01, fw.waitForSeconds(9));"),
     /^line 7: .*subject.*TimeoutError/,
   ],
+  "a misspelt field in a tween that is started": [
+    subject("runner.start(fw.tween(hero, { xx: 1 }, 1));"),
+    /^line 7: Unhandled error in coroutine "tween".*xx/,
+  ],
+  "a misspelt field in a tween that is spawned": [
+    subject("yield fw.spawn(fw.tween(hero, { xx: 1 }, 1));\nyield fw.waitForSeconds(9);"),
+    /^line 7: Unhandled error in coroutine "tween".*xx/,
+  ],
+  "a started race whose timeout comes": [
+    subject("runner.start(fw.race([fw.timeout(0.01, fw.waitForSeconds(9))]));"),
+    /^line 7: .*TimeoutError/,
+  ],
   "a thrown string": [subject('throw "boom";'), inSubject('"boom"')],
   "a rejected promise": [subject('yield Promise.reject("no");'), inSubject('"no"')],
   "a child's error": [
@@ -48,6 +60,20 @@ const FAULTS = {
     subject("const fib = (n) => (n < 2 ? n : fib(n - 1) + fib(n - 2)); fib(60);"),
     STUCK,
   ],
+  "an endless loop that calls a finite one": [
+    subject(
+      "while (true) moveAll(Array(99).fill(hero));\nfunction moveAll(dots) { for (const dot of dots) dot.x++; }",
+    ),
+    STUCK,
+  ],
+  "a loop that starts coroutines and does not wait": [
+    subject("while (true) runner.start(subject);"),
+    /^line 7: The run has passed its limit of 250,000 coroutines at once: .* coroutine "subject"/,
+  ],
+  "a loop that makes shapes and does not wait": [
+    subject("while (true) stage.box(0, 0, 1, 1, 0);"),
+    /^line 7: The run has passed its limit of 250,000 shapes/,
+  ],
   "an empty loop in main": ["\nfor (;;);", /^line 2: No frame .* in main\?/],
   "one endless call": ['/(a+)+b/.test("a".repeat(60));', /^No frame has ended for 2 s/],
   "a forgotten play": [subject("").replace("runner.play();", ""), /Call runner\.play\(\)/],
@@ -72,6 +98,54 @@ while (runner.count > 0) runner.update(1 / 60);`);
     /^line 5: A loop in main has updated.*line 4: Coroutine "guard" still waits: \w/,
   );
   await site.inspector.getByText("guard").first().waitFor();
+  await site.press("Stop");
+  await site.untilStatus("Stopped");
+});
+
+test("a fault's link brings its line into view, clear of the banner and the toolbar", async () => {
+  for (const before of [1, 30, 200]) {
+    await site.run(`${"\n".repeat(before)}missing${before}();`);
+    await site.untilFault(RegExp(`missing${before} `));
+    await site.page.evaluate(() => scrollTo(0, 0));
+    await site.fault.getByRole("button").click();
+    await site.page.waitForFunction(() => {
+      const line = document.querySelector(".cm-activeLine");
+      const { left, top, height } = line.getBoundingClientRect();
+      return line.contains(document.elementFromPoint(left + 9, top + height / 2));
+    });
+  }
+});
+
+test("a shape that cannot be drawn, and a field that is not one, are warned of once", async () => {
+  await site.run(`import { circle, label } from "stage";
+circle(1, 2);
+const body = circle(1, 2);
+Object.assign(body, { size: 9, speed: 1 });
+for (const each of [body, label(1, 2, "")]) each.colour = "red";
+setTimeout(() => console.log(body.speed, body.colour), 50);`);
+  await site.untilLogged(/red$/);
+  assert.deepEqual((await site.outcome()).split("\n"), [
+    "line 5: A shape's “colour” is not drawn. Did you mean “color”?",
+    "line 2: A circle is not drawn: its size, which is its radius, is undefined, and not a number.",
+    "1 red",
+  ]);
+});
+
+test("a tween fades a shape's colour by channel, from any form to any other", async () => {
+  await site.run(
+    jsProgram(`function* subject() {
+  for (const [from, color] of [[0xff0000, 0x0000ff], [stage.hue(10), "black"], ["red", stage.hue(120)]]) {
+    const hero = { body: stage.box(0, 0, 9, 9, from) };
+    yield fw.tween(hero, { body: { color } }, 0.01, () => 0.5);
+    console.log(hero.body.color.toString(16));
+  }
+  const cover = stage.box(0, 0, 640, 360, stage.hue(10));
+  yield fw.tween(cover, { color: 0x0000ff }, 0.1);
+  yield fw.waitForSeconds(Infinity);
+}`),
+  );
+  await site.untilStageIs([0, 0, 255, 255]);
+  await site.untilLogged(/^800080#7b3a2d#ad7b2d$/);
 });
 
 test("a warning goes once the program has moved on", async () => {
@@ -95,7 +169,7 @@ test("a number is a colour", async () => {
 });
 
 test("the console formats, asserts, groups, counts and makes tables", async () => {
-  await site.run(`console.log("%d%% of %s%c", 3.7, "it", "color: red", [1]);
+  await site.run(`console.group("gone"); console.clear(); console.log("%d%% of %s%c", 3.7, "it", "color: red", [1]);
 console.assert(true); console.assert(false, "no %s", "ammo");
 console.group("g"); console.count(); console.groupEnd();
 console.table([{ a: 1 }, { a: 22, b: "x" }]);`);

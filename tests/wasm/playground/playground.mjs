@@ -43,11 +43,30 @@ export class Playground {
     await this.press("Run");
   }
 
+  /** @param {string} text Is typed in an empty editor, and the first completion is chosen. */
+  async complete(text) {
+    await this.type("");
+    await this.page.keyboard.type(text);
+    await this.untilCompleting();
+    await this.page.keyboard.press("ArrowDown");
+  }
+
+  async untilCompleting() {
+    await this.page.locator(".cm-tooltip-autocomplete:not([class*=disabled])").waitFor();
+    // CodeMirror ignores keys for a moment after it has opened the list.
+    await this.page.waitForTimeout(100);
+  }
+
+  /** @param {string} id That of the element which must come to have the focus. */
+  untilFocused(id) {
+    return this.page.locator(`#${id}:focus`).waitFor();
+  }
+
   /** The whole program, by way of Download: the editor renders only what is in view. */
   async source() {
     const file = this.page.waitForEvent("download");
     await this.press("Download");
-    if (await this.page.locator("#downloads").isVisible()) await this.press("Only main.c");
+    if (await this.page.locator("#downloads").isVisible()) await this.press("Only the program");
     return readFile(await (await file).path(), "utf8");
   }
 
@@ -87,6 +106,15 @@ export class Playground {
   /** @param {string | RegExp} text */
   untilLogged(text) {
     return this.log.filter({ hasText: text }).waitFor();
+  }
+
+  /** @param {string} printed What the console has held so far. Gives what it holds next. */
+  async untilLoggedMoreThan(printed) {
+    await this.page.waitForFunction(
+      (old) => document.querySelector("#console")?.textContent?.replaceAll("\n", "") !== old,
+      printed.replaceAll("\n", ""),
+    );
+    return this.log.innerText();
   }
 
   /** Waits for the program to end, and gives what the console then holds. */

@@ -9,7 +9,8 @@ import { fixture, importSource, seeded } from "./support.mjs";
 const { OwnPrograms } = await importSource("src/formats/own-programs.ts");
 const { Saved } = await importSource("src/formats/saved.ts");
 const { migrateDrafts } = await importSource("src/formats/drafts-v1.ts");
-const { readSourceFile } = await importSource("src/formats/source-file.ts");
+const { fileStemOf, readSourceFile } = await importSource("src/formats/source-file.ts");
+const { writeProgramsFile } = await importSource("src/formats/programs-file.ts");
 const { Session } = await importSource("src/session.ts");
 
 const examplesIn = (language) =>
@@ -224,7 +225,7 @@ async function playAtRandom(below, shared) {
     (tab) => tab.session.open(pick(tab.programs.list())),
     (tab) => tab.session.open(pick(tabs).session.current),
     async (tab) => links.push(await tab.session.share()),
-    (tab) => links.length > 0 && tab.session.openLink(pick(links)),
+    (tab) => links.length > 0 && tab.session.openLink(pick(links), tab.session.current),
     (tab) => discard(tab, () => tab.session.reset()),
     (tab) =>
       discard(
@@ -239,9 +240,10 @@ async function playAtRandom(below, shared) {
       const { address, current } = tab.session;
       const fresh = openTab(shared.open(false));
       tabs[tabs.indexOf(tab)] = fresh;
-      if (address) await fresh.session.openLink(address);
+      if (address) await fresh.session.openLink(address, current);
       else fresh.session.open(current);
       if (!current.deletedAt) assert.equal(fresh.text, tab.text);
+      if (fresh.session.current.kind === "own") assert.equal(fresh.session.current.id, current.id);
     },
   ];
   for (let step = 0; step < 60; step++) {
@@ -289,8 +291,96 @@ test("a file reads the same however an editor has saved it", async () => {
 
 test("a file that is refused is named, with the cause", async () => {
   const open = (name, bytes) => readSourceFile(new File([bytes], name));
-  await assert.rejects(open("a.py", ""), /^Error: a\.py was not opened: .*\.js, \.mjs or \.c/);
+  await assert.rejects(
+    open("a.py", ""),
+    /^Error: a\.py was not opened: .*\.js \.mjs \.ts \.mts \.c \.json/,
+  );
   await assert.rejects(open("a.c", "x".repeat(256 * 1024 + 1)), /over 256 KiB/);
   await assert.rejects(open("a.js", Buffer.from("café", "latin1")), /not text in UTF-8/);
   await assert.rejects(open("a.js", "\0asm"), /not text/);
+});
+
+test("a shared program is itself after a reload, and a duplicate never takes its edits", async () => {
+  const shared = new SharedStorage();
+  const tab = openTab(shared.open());
+  tab.type("mine");
+  const original = tab.session.current;
+  tab.session.duplicate(original);
+  const duplicate = tab.session.current;
+  tab.session.open(original);
+  const link = await tab.session.share();
+
+  const typeAfterOpening = async (last) => {
+    const fresh = openTab(shared.open());
+    await fresh.session.openLink(link, last);
+    fresh.type("!");
+    return fresh.session.current.id;
+  };
+  assert.equal(await typeAfterOpening(original), original.id);
+  // Now only the duplicate has the link's text.
+  for (const last of [original, undefined]) {
+    assert.ok(![original.id, duplicate.id].includes(await typeAfterOpening(last)));
+  }
+  assert.equal(tab.programs.get(duplicate.id).source, duplicate.source);
+});
+
+const FILED = fixture("programs-file-v1.json");
+const openAll = (contents) => {
+  const isBytes = typeof contents === "string" || Buffer.isBuffer(contents);
+  return readSourceFile(new File([isBytes ? contents : JSON.stringify(contents)], "all.json"));
+};
+
+test("version 1's file of programs is still read, and still written the same way", async () => {
+  const text = JSON.stringify(FILED, undefined, 2).replaceAll("\n", "\r\n");
+  for (const contents of [FILED, `\ufeff${text}`, Buffer.from(`\ufeff${text}`, "utf16le")]) {
+    const shared = new SharedStorage();
+    programsIn(shared.open()).addAll(await openAll(contents));
+    assert.deepEqual(JSON.parse(writeProgramsFile(programsIn(shared.open()).list())), FILED);
+  }
+});
+
+test("a file's programs join the visitor's own, replace none, and are added only once", async () => {
+  const tab = openTab(new SharedStorage().open());
+  tab.session.create({ language: "ts", title: "Typed", source: "// newer" });
+  tab.session.addAll(await openAll(FILED));
+  assert.equal(tab.notice.text, "3 programs were added.");
+  tab.session.addAll(await openAll(FILED));
+  assert.equal(tab.notice.text, "0 programs were added. 3 were here already.");
+  assert.deepEqual(texts(tab.programs.list().filter(({ language }) => language === "ts")).sort(), [
+    ["Typed 2", FILED.programs[1].source],
+    ["Typed", "// newer"],
+  ]);
+  assert.equal(tab.text, "// newer");
+});
+
+test("programs that find no room are still listed, and are known to be unsaved", async () => {
+  const programs = programsIn(new SharedStorage({}, 150).open());
+  programs.addAll(await openAll(FILED));
+  assert.deepEqual([programs.list().length, programs.hasUnsaved], [3, true]);
+});
+
+test("a file of programs that has any fault is refused whole, with the cause", async () => {
+  const [first] = FILED.programs;
+  const withSecond = (fields) => ({ ...FILED, programs: [first, { ...first, ...fields }] });
+  const cases = [
+    [JSON.stringify(FILED).slice(0, -9), /^Error: all\.json was not opened: it is damaged or cut/],
+    ["null", /not a file that “Save all” has made/],
+    [{ traceEvents: [] }, /not a file that “Save all” has made/],
+    [{ ...FILED, version: 2 }, /its version is 2, and this playground reads version 1/],
+    [withSecond({ language: "rust" }), /"language" of its program 2 is not one of js, ts, c/],
+    [withSecond({ source: undefined }), /"source" of its program 2 is not text/],
+    [withSecond({ changedAt: 1e300 }), /"changedAt" of its program 2 is not a time/],
+    [{ ...FILED, programs: [null] }, /"language" of its program 1/],
+    [{ ...FILED, programs: Array(10_001).fill(0) }, /over 10,000 programs/],
+    [" ".repeat(2 ** 24 + 1), /over 16 MiB/],
+  ];
+  for (const [contents, message] of cases) await assert.rejects(openAll(contents), message);
+});
+
+test("a download is named after its program, in letters that any system takes", () => {
+  const titles = ["Channels (edited)", "Game.C", "../é 漢: a*b", "v1.2", "…"];
+  assert.deepEqual(
+    titles.map((title) => fileStemOf({ title })),
+    ["channels-edited", "game", "é-漢-a-b", "v1-2", "program"],
+  );
 });

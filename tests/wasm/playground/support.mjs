@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after } from "node:test";
+import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { root } from "../../../tools/toolchain/paths.mjs";
 import { launchChromium, openPage } from "../../support/browser.mjs";
@@ -10,7 +11,9 @@ import { serveSite } from "./site.mjs";
 /** Imports one of the playground's TypeScript modules. */
 export async function importSource(path) {
   const entryPoints = [join(root, "web/playground", path)];
-  const { outputFiles } = await build({ entryPoints, bundle: true, format: "esm", write: false });
+  const define = { "import.meta.url": JSON.stringify(pathToFileURL(entryPoints[0])) };
+  const options = { entryPoints, define, bundle: true, format: "esm", write: false };
+  const { outputFiles } = await build(options);
   return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
 }
 
@@ -44,11 +47,12 @@ export async function useSite(browserArguments = []) {
     });
     test?.after(() => context.close());
     const { page, errors } = await openPage(context, "about:blank");
+    const site = new Playground(page);
     await prepare?.(page);
     server.requests.length = 0;
     const url = server.url.replace(hostname, host);
     await page.goto(url + fragment);
-    return Object.assign(new Playground(page), { errors, url, requests: server.requests });
+    return Object.assign(site, { errors, url, requests: server.requests });
   }
   return Object.assign(visit, { origin });
 }

@@ -1,21 +1,34 @@
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
-import { basename } from "node:path";
+import { readFile, writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
 import { test } from "node:test";
 import { writeTwoFiles } from "../../../tools/package/amalgamate.mjs";
+import { root } from "../../../tools/toolchain/paths.mjs";
+import { capture } from "../../../tools/toolchain/process.mjs";
+import { codeBlocks } from "../../docs/markdown.mjs";
 import { scratchFolder } from "../../support/outside.mjs";
 import { useSite } from "./support.mjs";
 
 const visit = await useSite();
 
-test("the site offers today's C library as files to download", async (t) => {
-  const { page } = await visit(t);
-  await page.getByRole("button", { name: "C library" }).click();
+test("the site offers today's C library, and its command builds the README's program", async (t) => {
+  const site = await visit(t);
+  await site.press("C library");
+  const command = await site.page.locator("#library code").innerText();
+  const [zip] = await Promise.all([
+    site.page.waitForEvent("download"),
+    site.press("framewise.zip"),
+  ]);
+  const cwd = scratchFolder("downloaded library");
+  await capture("cmake", ["-E", "tar", "xf", await zip.path()], { cwd });
   for (const path of await writeTwoFiles(scratchFolder("two files"))) {
-    const name = basename(path);
-    const link = page.getByRole("link", { name, exact: true });
-    const [download] = await Promise.all([page.waitForEvent("download"), link.click()]);
-    assert.equal(download.suggestedFilename(), name);
-    assert.ok((await readFile(await download.path())).equals(await readFile(path)), name);
+    const downloaded = await readFile(join(cwd, "framewise", basename(path)));
+    assert.ok(downloaded.equals(await readFile(path)), path);
   }
+
+  const blocks = codeBlocks(await readFile(join(root, "README.md"), "utf8"));
+  const { code, output } = blocks.find(({ language }) => language === "c");
+  await writeFile(join(cwd, "game.c"), code);
+  await capture("sh", ["-c", command], { cwd });
+  assert.equal(await capture("./a.out", [], { cwd }), output);
 });

@@ -1,5 +1,6 @@
 // The visitor's work, in the real page: tabs, the list of programs, and what the page says of them.
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { Playground } from "./playground.mjs";
 import { fixture, useSite } from "./support.mjs";
@@ -72,9 +73,39 @@ test("programs are made, renamed, duplicated, deleted, restored and opened from 
   assert.deepEqual(site.errors, []);
 });
 
+test("a double click deletes one program, and all can be saved and opened elsewhere", async (t) => {
+  const prepare = (page) =>
+    page.addInitScript(() => {
+      navigator.storage.persist = async () => console.error("asked to keep");
+    });
+  const site = await visit(t, { prepare });
+  await site.untilStatus("Running");
+  assert.deepEqual(site.errors, []);
+  for (const language of ["C", "TypeScript", "JavaScript"]) {
+    await site.press("Your programs");
+    await site.press(`New ${language} program`);
+  }
+  await site.press("Your programs");
+  await site.page.getByRole("button", { name: "Delete" }).nth(1).dblclick();
+  await site.untilListed([/^Untitled$/, "Untitled · C"]);
+  const [file] = await Promise.all([site.page.waitForEvent("download"), site.press("Save all")]);
+  assert.deepEqual(site.errors, ["asked to keep"]);
+
+  const elsewhere = await visit(t);
+  const buffer = await readFile(await file.path());
+  const name = file.suggestedFilename();
+  await elsewhere.page.locator("#file").setInputFiles({ name, mimeType: "", buffer });
+  await elsewhere.untilNotice("2 programs were added");
+  await elsewhere.untilListed([/^Untitled$/, "Untitled · C"]);
+});
+
 test("work done after sharing and reloading is there at the plain address", async (t) => {
   const site = await visit(t);
   await site.type("// shared");
+  const original = await site.picker.inputValue();
+  await site.press("Your programs");
+  await site.press("Duplicate First coroutine (edited)");
+  await site.picker.selectOption(original);
   await site.press("Share");
   await site.page.waitForURL(/#v1/);
   await site.page.reload();
@@ -82,7 +113,9 @@ test("work done after sharing and reloading is there at the plain address", asyn
   await site.type("// later");
   await site.page.waitForURL(site.url);
   assert.equal(await (await secondTab(site)).source(), "// later");
-  await site.untilListed([/\(edited\)$/]);
+  await site.untilListed([/\(edited\)$/, /\(copy\)$/]);
+  const [file] = await Promise.all([site.page.waitForEvent("download"), site.press("Download")]);
+  assert.equal(file.suggestedFilename(), "first-coroutine-edited.js");
 });
 
 test("the address and the notices stay true as a link is edited, reopened and reset", async (t) => {

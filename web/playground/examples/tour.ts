@@ -26,5 +26,6 @@ export const TOUR: TourStop[] = [
 ];
 
 export function tourIn(language: string): TourStop[] {
-  return TOUR.filter(({ only = language }) => only === language);
+  const folder = language === "ts" ? "js" : language;
+  return TOUR.filter(({ only = folder }) => only === folder);
 }

@@ -60,7 +60,7 @@ export async function generate(): Promise<void> {
     [
       ...[join(GENERATED, "sysroot.json.bin"), ...COMPILER_PACKAGES],
       ...inSite("examples/c", "examples/tour.ts", "generate/examples.ts"),
-      ...inSite("src/compiler/compile.ts", "src/compiler/ir.ts", "src/compiler/checks.ts"),
+      ...inSite(...["compile", "ir", "checks", "guards"].map((name) => `src/compiler/${name}.ts`)),
     ],
     () => precompileExamples(sysroot),
   );
@@ -71,5 +71,5 @@ export async function generate(): Promise<void> {
   );
   await writeApi("js-api.js", await readJsApi());
   await writeLicences();
-  await writeKit(headers, await writeTwoFiles(inCheckout(GENERATED, "public")));
+  await writeKit(headers, await writeTwoFiles(inCheckout(GENERATED, "two-files")));
 }

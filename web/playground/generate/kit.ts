@@ -1,4 +1,4 @@
-// What goes with a downloaded C program: the library as two files, and the stage for a terminal.
+// What the site puts into its zip files: the library as two files, and the stage for a terminal.
 import { basename } from "node:path";
 import type { Header } from "./c-api.ts";
 import { emit, readText } from "./files.ts";
@@ -9,13 +9,19 @@ const FROM_THE_SITE = {
   "stage/stage.c": "runtime/stage.c",
 };
 
-export async function writeKit(headers: Header[], twoFiles: string[]): Promise<void> {
-  const files: Record<string, string> = {};
+async function readLibrary(headers: Header[], twoFiles: string[]) {
+  const files: Record<string, string> = { LICENSE: await readText("LICENSE") };
   // A program may include any of the library's headers, all of which the one header holds.
   for (const { path } of headers) {
-    if (path.startsWith("framewise/")) files[path] = "#include <framewise/framewise.h>\n";
+    const [, name] = path.match(/^framewise\/(.*)/) ?? [];
+    if (name) files[name] = "#include <framewise/framewise.h>\n";
   }
-  for (const path of twoFiles) files[`framewise/${basename(path)}`] = await readText(path);
+  for (const path of twoFiles) files[basename(path)] = await readText(path);
+  return files;
+}
+
+async function readStage(headers: Header[]) {
+  const files: Record<string, string> = {};
   for (const [name, path] of Object.entries(FROM_THE_SITE)) {
     files[name] = await readText("web/playground", path);
   }
@@ -23,6 +29,11 @@ export async function writeKit(headers: Header[], twoFiles: string[]): Promise<v
   files["framewise/detail/core.h"] = await readText("lib/include/framewise/detail/core.h");
   const stageHeader = headers.find(({ path }) => path === "stage.h")?.text;
   files["stage.h"] = `${stageHeader}\n${await readText("web/playground/terminal/terminal.h")}`;
-  files.LICENSE = await readText("LICENSE");
-  await emit("kit.js", `export const files = ${JSON.stringify(files)};\n`);
+  return files;
+}
+
+export async function writeKit(headers: Header[], twoFiles: string[]): Promise<void> {
+  const library = JSON.stringify(await readLibrary(headers, twoFiles));
+  const stage = JSON.stringify(await readStage(headers));
+  await emit("kit.js", `export const library = ${library};\nexport const stage = ${stage};\n`);
 }

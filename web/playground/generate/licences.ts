@@ -9,7 +9,7 @@ const IMPORTED = [
     (name) => `@codemirror/${name}`,
   ),
   ...["@fontsource-variable/inter", "@fontsource/jetbrains-mono"],
-  ...["acorn", "acorn-walk", "binaryen", "fflate"],
+  ...["acorn", "acorn-walk", "binaryen", "fflate", "sucrase"],
 ];
 
 type Notice = [title: string, text: string];

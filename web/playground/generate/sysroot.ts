@@ -4,6 +4,7 @@ import type { Tree } from "@yowasp/clang";
 import { findEmscripten } from "../../../tools/toolchain/emscripten.mjs";
 import { capture } from "../../../tools/toolchain/process.mjs";
 import type { Sysroot } from "../src/compiler/compile.ts";
+import { roomsMacro, WRITERS_OF_STRINGS } from "../src/compiler/guards.ts";
 import type { Header } from "./c-api.ts";
 import { listFiles, readText } from "./files.ts";
 
@@ -30,7 +31,9 @@ export async function makeSysroot(own: Header[], symbols: string[]): Promise<Sys
   const libc = join((await findEmscripten()).sysroot, "include");
   const headers: Tree = {};
   for (const path of await listFiles(libc, LIBC_HEADERS)) {
-    addFile(headers, path.split("/"), await readText(libc, path));
+    const macros = WRITERS_OF_STRINGS[path]?.map(roomsMacro).join("");
+    const more = macros ? `\n#ifdef FW_WAIT_LINES\n${macros}#endif\n` : "";
+    addFile(headers, path.split("/"), (await readText(libc, path)) + more);
   }
   for (const name of CLANG_HEADERS) {
     headers[name] = await capture("tar", ["xOf", CLANG_ARCHIVE, `include/${name}`]);

@@ -5,10 +5,10 @@
 #include "worker.h"
 
 #include <emscripten.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-/// The program writes its line here before it does anything that could go wrong.
 EMSCRIPTEN_KEEPALIVE volatile int playground_line;
 
 EMSCRIPTEN_KEEPALIVE int playground_current_line(void) {
@@ -48,6 +48,12 @@ EMSCRIPTEN_KEEPALIVE void playground_abort(void) {
 
 // The checks of src/compiler/checks.ts
 
+/// Called before room is made for a large local. Gives 1, which the optimiser cannot know.
+EMSCRIPTEN_KEEPALIVE int playground_note_local(int line) {
+    playground_line = line;
+    return 1;
+}
+
 EMSCRIPTEN_KEEPALIVE void playground_null_call(void) {
     fail("A null function pointer was called", NULL);
 }
@@ -67,6 +73,48 @@ EMSCRIPTEN_KEEPALIVE void playground_overrun(const char *function, size_t needed
 /// `strlen`, under a name that no program has taken for something else.
 EMSCRIPTEN_KEEPALIVE size_t playground_length(const char *text) {
     return strlen(text);
+}
+
+/// Takes the argument of one printf conversion. Returns whether it is a null pointer that is used.
+static bool takes_null(char conversion, const char *length, va_list *arguments) {
+    if (strchr("snp", conversion)) return !va_arg(*arguments, void *) && conversion != 'p';
+    // NOLINTBEGIN(bugprone-branch-clone): the types differ
+    if (strchr("aAeEfFgG", conversion)) {
+        if (*length == 'L')
+            (void)va_arg(*arguments, long double);
+        else
+            (void)va_arg(*arguments, double);
+    } else if (strchr("cdiouxX", conversion)) {
+        if (*length == 'j' || strncmp(length, "ll", 2) == 0)
+            (void)va_arg(*arguments, long long);
+        else
+            (void)va_arg(*arguments, int);
+    }
+    // NOLINTEND(bugprone-branch-clone)
+    return false;
+}
+
+/// Checks the arguments of a call such as vprintf, as far as the first that is given by number.
+EMSCRIPTEN_KEEPALIVE void playground_vprinted(const char *function, const char *format,
+                                              va_list given) {
+    va_list arguments;
+    va_copy(arguments, given);
+    for (const char *at = format; at && (at = strchr(at, '%')); at++) {
+        const char *length = at + 1 + strspn(at + 1, "#0- +'123456789.*");
+        const char *conversion = length + strspn(length, "hjlLtz");
+        if (!*conversion || *conversion == '$') break;
+        for (; at < conversion; at++)
+            if (*at == '*') (void)va_arg(arguments, int);
+        if (takes_null(*conversion, length, &arguments)) playground_null_argument(function);
+    }
+    va_end(arguments);
+}
+
+EMSCRIPTEN_KEEPALIVE void playground_printed(const char *function, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    playground_vprinted(function, format, arguments);
+    va_end(arguments);
 }
 
 /// The bytes of the string that a scan has left in `buffer`, its destination of that index, or 0 if

@@ -10,8 +10,13 @@ static fw_runner *followed;
 /// As in any other build, a hook of the program's own takes the place of the report.
 static bool hears_warnings, hears_failures;
 
+/// How many updates the last runner had, for the picture that is drawn once it is gone.
+static uint64_t last_frame;
+
 static void forget(void *extension) {
-    if (((fw_extension *)extension)->runner == followed) followed = NULL;
+    if (((fw_extension *)extension)->runner != followed) return;
+    last_frame = fw_runner_frame(followed);
+    followed = NULL;
 }
 
 static const fw_extension_type following = {sizeof(fw_extension), .at[FW_AT_DESTRUCTION] = forget,
@@ -34,14 +39,24 @@ static void report_warning(void *runner, fw_handle handle, fw_warning kind, cons
 
 static void report_failure(void *runner, fw_handle handle, const fw_error *error) {
     if (hears_failures) return;
+    if (!handle.id) {
+        worker_start_failed(error->message);
+        return;
+    }
     int line = line_in_program(error->file, error->line);
     worker_unhandled(error->chain, error->code, error->message,
                      line ? line : wait_line(runner, handle));
 }
 
+/// The line that was last noted is another coroutine's.
+static void note_resumption(void *runner, fw_handle handle) {
+    playground_line = wait_line(runner, handle);
+}
+
 static fw_runner *follow(fw_runner *runner) {
     if (!runner || !fw_extension_obtain(runner, &following)) return runner;
-    fw_hooks reports = {.warning = report_warning, .unhandled_error = report_failure};
+    fw_hooks reports = {
+        .warning = report_warning, .unhandled_error = report_failure, .resumed = note_resumption};
     fw_runner_add_hooks(runner, &reports, runner);
     followed = runner;
     hears_warnings = hears_failures = false;
@@ -81,12 +96,20 @@ EMSCRIPTEN_KEEPALIVE void playground_visit_waits(bool described) {
 }
 
 EMSCRIPTEN_KEEPALIVE double playground_updates(void) {
-    return followed ? (double)fw_runner_frame(followed) : 0;
+    return (double)(followed ? fw_runner_frame(followed) : last_frame);
+}
+
+EMSCRIPTEN_KEEPALIVE double playground_count(void) {
+    return followed ? (double)fw_runner_count(followed) : 0;
 }
 
 /// The name of the coroutine that is executing, or NULL.
 EMSCRIPTEN_KEEPALIVE const char *playground_current_name(void) {
     fw_slot_info info;
     fw_handle self = fw_self();
-    return self.id && fw_inspect(fw_runner_active(), self, &info) ? info.name : NULL;
+    if (self.id && fw_inspect(fw_runner_active(), self, &info)) return info.name;
+    // A hook has no self, though a coroutine may be in the middle of the call that has led to it.
+    for (uint32_t index = 0; followed && fw_inspect_slot(followed, index, &info); index++)
+        if (info.state == FW_SLOT_RUNNING) return info.name;
+    return NULL;
 }

@@ -4,8 +4,7 @@
 
 #include <dlfcn.h>
 #include <emscripten.h>
-
-extern volatile int playground_line;
+#include <stdio.h>
 
 /// Plain `exit` would take the suspended fibers for a reason to keep running.
 EMSCRIPTEN_KEEPALIVE void playground_exit(int status) {
@@ -19,13 +18,28 @@ EMSCRIPTEN_KEEPALIVE void log_execution(int place) {
     if (--steps_to_check <= 0) steps_to_check = worker_check_busy();
 }
 
+/// While this is set, the program calls `playground_loop`.
+EMSCRIPTEN_KEEPALIVE volatile bool playground_watches_loops;
+
+EMSCRIPTEN_KEEPALIVE void playground_watch_loops(bool is_watching) {
+    playground_watches_loops = is_watching;
+}
+
+/// `line` is zero as the loop is entered.
+EMSCRIPTEN_KEEPALIVE void playground_loop(int id, int line) {
+    if (line)
+        worker_turn_loop(id, line);
+    else
+        worker_enter_loop(id);
+}
+
 static void paint(shape_kind kind, const stage_shape *shape, const char *text) {
     worker_draw(kind, shape->x, shape->y, shape->width, shape->height, shape->size, shape->alpha,
                 shape->color, text);
 }
 
-EMSCRIPTEN_KEEPALIVE void playground_draw(void) {
-    stage_paint_all(paint);
+EMSCRIPTEN_KEEPALIVE void playground_draw(bool is_last) {
+    stage_paint_all(paint, is_last);
 }
 
 float stage_pointer_x(void) {
@@ -53,6 +67,8 @@ EMSCRIPTEN_KEEPALIVE void playground_run(void) {
     if (!entry) entry = (main_function *)dlsym(RTLD_DEFAULT, "main");
     // A `main` whose own locals overflow the stack has noted no line.
     playground_line = *(const int *)dlsym(RTLD_DEFAULT, "playground_main_line");
+    // The worker gathers the lines, and still has an unfinished one after a crash.
+    (void)setvbuf(stdout, NULL, _IONBF, 0);
     fw_install_overflow_handler();
     emscripten_force_exit(entry(1, arguments));
 }

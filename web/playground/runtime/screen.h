@@ -11,8 +11,9 @@ typedef enum shape_kind { CIRCLE, RING, BOX, LABEL } shape_kind;
 /// `text` is NULL unless the shape is a label.
 typedef void shape_painter(shape_kind kind, const stage_shape *shape, const char *text);
 
-/// Paints the shapes that remain, oldest first, and frees the rest.
-void stage_paint_all(shape_painter *paint);
+/// Paints the shapes that remain, oldest first, and frees the rest. A program's last picture also
+/// has those of the coroutines that have ended since its last update began.
+void stage_paint_all(shape_painter *paint, bool is_last);
 
 /// Ends the program, saying why. The screen defines this.
 _Noreturn void screen_fail(const char *what);

@@ -7,6 +7,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { LABEL_SIZE = 17, LABEL_COLOR = 0xdfe4f2, TEXT_BYTES = 128 };
 
@@ -16,6 +17,7 @@ typedef struct entry {
     shape_kind kind;
     fw_runner *runner; ///< NULL if no coroutine made it.
     fw_handle owner;
+    bool outlived_runner;
     bool removed;
     char text[]; ///< TEXT_BYTES for a label; nothing otherwise.
 } entry;
@@ -26,43 +28,13 @@ typedef struct layer {
 
 static layer common = {NULL, &common.first};
 
-/// The shapes of a rewindable runner's coroutines. All of it lies in that runner's state memory.
-typedef struct rewound_layer {
-    fw_extension extension;
-    layer shapes;
-    uint64_t swept_in; ///< The frame in which those that are gone were last freed.
-} rewound_layer;
-
-static const fw_extension_type rewound_type = {.size = sizeof(rewound_layer)};
-
-/// A runner whose coroutines have made shapes.
-typedef struct painter {
-    fw_extension extension;
-    struct painter *older;
-} painter;
-
-static painter *newest_painter;
-
-static void add_painter(void *extension) {
-    ((painter *)extension)->older = newest_painter;
-    newest_painter = extension;
+static size_t size_of(shape_kind kind) {
+    return sizeof(entry) + (kind == LABEL ? TEXT_BYTES : 0);
 }
-
-static void remove_painter(void *extension) {
-    const painter *gone = extension;
-    painter **link = &newest_painter;
-    while (*link != gone) link = &(*link)->older;
-    *link = gone->older;
-    for (entry *each = common.first; each; each = each->next)
-        if (each->runner == gone->extension.runner) each->removed = true;
-}
-
-static const fw_extension_type painter_type = {sizeof(painter), .at[FW_AT_CREATION] = add_painter,
-                                               .at[FW_AT_DESTRUCTION] = remove_painter,
-                                               .is_hosts = true};
 
 static bool is_gone(const entry *each) {
-    return each->removed || (each->runner && !fw_runner_is_running(each->runner, each->owner));
+    return each->removed || each->outlived_runner ||
+           (each->runner && !fw_runner_is_running(each->runner, each->owner));
 }
 
 static void free_the_gone(layer *shapes) {
@@ -81,22 +53,80 @@ static void free_the_gone(layer *shapes) {
     }
 }
 
+/// The shapes of a rewindable runner's coroutines. All of it lies in that runner's state memory.
+typedef struct rewound_layer {
+    fw_extension extension;
+    layer shapes;
+} rewound_layer;
+
+/// Painting must not change a game's state, so its shapes are freed as it plays.
+static void sweep_rewound(void *extension) {
+    free_the_gone(&((rewound_layer *)extension)->shapes);
+}
+
+/// Copies the shapes to the bottom of the common layer, for the program's last picture.
+static void outlive_rewound(void *extension) {
+    entry **link = &common.first;
+    for (const entry *each = ((rewound_layer *)extension)->shapes.first; each; each = each->next) {
+        entry *copy = malloc(size_of(each->kind));
+        if (!copy) return;
+        memcpy(copy, each, size_of(each->kind));
+        copy->outlived_runner = true;
+        copy->next = *link;
+        if (common.end == link) common.end = &copy->next;
+        *link = copy;
+        link = &copy->next;
+    }
+}
+
+static const fw_extension_type rewound_type = {
+    sizeof(rewound_layer), .at[FW_AT_CREATION] = sweep_rewound,
+    .at[FW_BEFORE_HOOKS] = sweep_rewound, .at[FW_AT_DESTRUCTION] = outlive_rewound};
+
+/// A runner whose coroutines have made shapes.
+typedef struct painter {
+    fw_extension extension;
+    struct painter *older;
+} painter;
+
+static painter *newest_painter;
+
+static void add_painter(void *extension) {
+    ((painter *)extension)->older = newest_painter;
+    newest_painter = extension;
+}
+
+/// Not every update is drawn, and the last picture must not have the shapes of them all.
+static void sweep_common(void *extension) {
+    (void)extension;
+    free_the_gone(&common);
+}
+
+static void remove_painter(void *extension) {
+    const painter *gone = extension;
+    painter **link = &newest_painter;
+    while (*link != gone) link = &(*link)->older;
+    *link = gone->older;
+    for (entry *each = common.first; each; each = each->next)
+        if (each->runner == gone->extension.runner) each->outlived_runner = true;
+}
+
+static const fw_extension_type painter_type = {
+    sizeof(painter), .at[FW_AT_CREATION] = add_painter, .at[FW_BEFORE_HOOKS] = sweep_common,
+    .at[FW_AT_DESTRUCTION] = remove_painter, .is_hosts = true};
+
 /// NULL if there is no memory.
 static layer *layer_for(fw_runner *runner) {
     if (runner && !fw_extension_obtain(runner, &painter_type)) return NULL;
     if (!fw_runner_is_rewindable(runner)) return &common;
     rewound_layer *own = fw_extension_obtain(runner, &rewound_type);
-    if (!own) return NULL;
-    // Painting must not change a game's state, so its shapes are freed as it plays.
-    if (!own->shapes.end || own->swept_in != fw_runner_frame(runner)) free_the_gone(&own->shapes);
-    own->swept_in = fw_runner_frame(runner);
-    return &own->shapes;
+    return own ? &own->shapes : NULL;
 }
 
 static stage_shape *add(shape_kind kind, stage_shape shape) {
     fw_runner *runner = fw_self().id ? fw_runner_active() : NULL;
     layer *shapes = layer_for(runner);
-    size_t size = sizeof(entry) + (kind == LABEL ? TEXT_BYTES : 0);
+    size_t size = size_of(kind);
     entry *added = shapes == &common ? calloc(1, size)
                    : shapes          ? fw_state_alloc(runner, size)
                                      : NULL;
@@ -165,18 +195,18 @@ float stage_random(float low, float high) {
     return low + (high - low) * (float)(rand() / (RAND_MAX + 1.0));
 }
 
-static void paint_layer(const layer *shapes, shape_painter *paint) {
+static void paint_layer(const layer *shapes, shape_painter *paint, bool is_last) {
     for (const entry *each = shapes->first; each; each = each->next) {
-        if (!is_gone(each))
+        if (is_last ? !each->removed : !is_gone(each))
             paint(each->kind, &each->shape, each->kind == LABEL ? each->text : NULL);
     }
 }
 
-void stage_paint_all(shape_painter *paint) {
+void stage_paint_all(shape_painter *paint, bool is_last) {
     for (const painter *each = newest_painter; each; each = each->older) {
         const rewound_layer *own = fw_extension_find(each->extension.runner, &rewound_type);
-        if (own) paint_layer(&own->shapes, paint);
+        if (own) paint_layer(&own->shapes, paint, is_last);
     }
-    free_the_gone(&common);
-    paint_layer(&common, paint);
+    if (!is_last) free_the_gone(&common);
+    paint_layer(&common, paint, is_last);
 }

@@ -3,6 +3,9 @@ addToLibrary({
   worker_inspect: (runner) => Module.worker.inspect(runner),
   worker_fail: (what, detail) => Module.worker.fail(what, detail),
   worker_unhandled: (...fields) => Module.worker.unhandled(...fields),
+  worker_start_failed: (message) => Module.worker.startFailed(message),
+  worker_enter_loop: (id) => Module.worker.enterLoop(id),
+  worker_turn_loop: (id, line) => Module.worker.turnLoop(id, line),
   worker_warn: (message, line) => Module.worker.warn(message, line),
   // While a stack is being unwound or rewound, a call back into the runtime would join in.
   worker_check_busy: () =>

@@ -11,12 +11,15 @@ const sources = import.meta.glob<string>("../examples/*/*", {
 /** What a new program begins as. */
 export const STARTERS: Record<Language, string> = {
   js: sources["../examples/starters/main.js"],
+  ts: sources["../examples/starters/main.ts"],
   c: sources["../examples/starters/main.c"],
 };
 
+/** Types are not checked here, so any JavaScript example serves for TypeScript too. */
 export function examplesIn(language: Language): Example[] {
   return tourIn(language).map(({ id, title }) => {
-    const source = sources[`../examples/${language}/${id}.${language}`];
+    const sourceIn = (folder: Language) => sources[`../examples/${folder}/${id}.${folder}`];
+    const source = sourceIn(language) ?? sourceIn("js");
     return { kind: "example", language, id, title, source };
   });
 }

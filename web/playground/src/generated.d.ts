@@ -11,8 +11,10 @@ declare module "#generated/examples.js" {
 }
 
 declare module "#generated/kit.js" {
-  /** The text of each file that a downloaded C program needs, by its path. */
-  export const files: Record<string, string>;
+  /** The text of each of the C library's files, by its path in the library's folder. */
+  export const library: Record<string, string>;
+  /** What else a downloaded C program needs, by its path in the project. */
+  export const stage: Record<string, string>;
 }
 
 declare module "#generated/c-api.js" {
@@ -45,7 +47,9 @@ declare module "#generated/runtime.js" {
     framewiseExplain?(reason: unknown): string | undefined;
 
     _playground_run(): void;
-    _playground_draw(): void;
+    _playground_draw(isLast: boolean): void;
+    _playground_watch_loops(isWatching: boolean): void;
+    _playground_count(): number;
     _playground_visit_waits(described: boolean): void;
     _playground_updates(): number;
     _playground_current_line(): number;

@@ -3,7 +3,7 @@ import { Editor } from "./editor/editor.ts";
 import { migrateDrafts } from "./formats/drafts-v1.ts";
 import { OwnPrograms } from "./formats/own-programs.ts";
 import { Saved } from "./formats/saved.ts";
-import { element, onClick } from "./page/dom.ts";
+import { element, guardDoubleClicks, onClick } from "./page/dom.ts";
 import { setUpDownloads } from "./page/downloads.ts";
 import { acceptUndo } from "./page/notice.ts";
 import { Player } from "./page/player.ts";
@@ -16,6 +16,7 @@ const saved = new Saved(storage);
 const programs = new OwnPrograms(storage);
 migrateDrafts(storage, programs, saved);
 setUpTheme(saved);
+guardDoubleClicks();
 
 const editor = new Editor(element("#editor"));
 const player = new Player(editor);

@@ -1,9 +1,13 @@
 // The three kinds of program that can be open. An example or a link never changes: the first edit
 // of one makes a program of the visitor's own.
-export const LANGUAGES = ["js", "c"] as const;
+export const LANGUAGES = ["js", "ts", "c"] as const;
 export type Language = (typeof LANGUAGES)[number];
 
-export const LANGUAGE_NAMES: Record<Language, string> = { js: "JavaScript", c: "C" };
+export const LANGUAGE_NAMES: Record<Language, string> = {
+  js: "JavaScript",
+  ts: "TypeScript",
+  c: "C",
+};
 
 export function isLanguage(text: unknown): text is Language {
   return LANGUAGES.some((language) => language === text);

@@ -1,6 +1,6 @@
 // Which program a tab has open, and all that can happen to it: edits, links, Reset, and changes
 // made in other tabs. It knows nothing of the page, which it drives through a `View`.
-import type { NewProgram, OwnPrograms } from "./formats/own-programs.ts";
+import type { FiledProgram, NewProgram, OwnPrograms } from "./formats/own-programs.ts";
 import type { Place } from "./formats/saved.ts";
 import { decodeLink, encodeLink, LINK_TITLE, linkId } from "./formats/share-link.ts";
 import {
@@ -72,16 +72,28 @@ export class Session {
     this.#show(own ?? examples.find(({ id }) => id === place?.id) ?? examples[0]);
   }
 
-  /** Rejects with a LinkError. `isWanted` is asked once the link has been read. */
-  async openLink(link: string, isWanted = () => true): Promise<void> {
+  /**
+   * Several of the visitor's programs may have a link's text, so it stands only for the one that was
+   * open `last`. Rejects with a LinkError. `isWanted` is asked once the link has been read.
+   */
+  async openLink(link: string, last: Place | undefined, isWanted = () => true): Promise<void> {
     const linked = await readLink(link);
-    const { language, source } = linked;
-    const own = this.programs.list().find((p) => p.language === language && p.source === source);
-    if (isWanted()) this.#show(own ?? linked, link);
+    const own = this.programs.list().find(({ id }) => id === last?.id);
+    const isSame = own?.language === linked.language && own.source === linked.source;
+    if (isWanted()) this.#show(isSame ? own : linked, link);
   }
 
   create(program: NewProgram): void {
     this.#show(this.programs.create(program));
+  }
+
+  /** Adds the programs of a file. The open one stays open. */
+  addAll(programs: FiledProgram[]): void {
+    const added = this.programs.addAll(programs);
+    const known = programs.length - added;
+    const rest = known > 0 ? ` ${known} ${known === 1 ? "was" : "were"} here already.` : "";
+    this.view.tell(`${added} ${added === 1 ? "program was" : "programs were"} added.${rest}`);
+    this.view.refresh();
   }
 
   edit(source: string): void {

@@ -28,7 +28,8 @@ typedef struct cell {
 } cell;
 
 static cell grid[ROWS][COLUMNS];
-static double seconds_to_next_picture;
+/// Nothing has been drawn before the first update.
+static double seconds_to_next_picture = 1e-9;
 
 static void put(int row, int column, const char *character, size_t size, uint32_t color) {
     if (row < 0 || row >= ROWS || column < 0 || column >= COLUMNS) return;
@@ -110,18 +111,11 @@ static void print_row(const cell *cells, bool is_terminal) {
     fprintf(stderr, is_terminal ? "\33[48;2;14;17;32m%s\33[0m\33[K\n" : "|%s|\n", text);
 }
 
-static void count_down(void *user, double dt) {
-    (void)user;
-    seconds_to_next_picture -= dt;
-}
-
-static void show(void *user) {
-    (void)user;
-    if (seconds_to_next_picture > 0) return;
+static void show(bool is_last) {
     bool is_terminal = isatty(STDERR_NUMBER);
     seconds_to_next_picture = is_terminal ? 0.05 : 1;
     memset(grid, 0, sizeof grid);
-    stage_paint_all(paint);
+    stage_paint_all(paint, is_last);
     fflush(stdout);
     // A terminal's cursor is saved, taken to the top and put back.
     fputs(is_terminal ? "\0337\33[H" : "\n", stderr);
@@ -129,12 +123,28 @@ static void show(void *user) {
     if (is_terminal) fputs("\0338", stderr);
 }
 
+/// Called as an update begins, since the one that has just ended may have been the last.
+static void show_if_due(void *user, double dt) {
+    (void)user;
+    if (seconds_to_next_picture <= 0) show(false);
+    seconds_to_next_picture -= dt;
+}
+
+static void show_last(void) {
+    show(true);
+}
+
+static void begin_showing(void) {
+    if (isatty(STDERR_NUMBER)) fprintf(stderr, "\33[2J\33[%dH", ROWS + 2);
+    if (atexit(show_last) != 0) screen_fail("There is no memory for the stage");
+}
+
 fw_runner *stage_show_with(fw_runner *runner) {
-    static bool has_room;
+    static bool has_begun;
     if (!runner) return NULL;
-    if (!has_room && isatty(STDERR_NUMBER)) fprintf(stderr, "\33[2J\33[%dH", ROWS + 2);
-    has_room = true;
-    fw_hooks hooks = {.before_update = count_down, .after_update = show};
+    if (!has_begun) begin_showing();
+    has_begun = true;
+    fw_hooks hooks = {.before_update = show_if_due};
     if (!fw_runner_add_hooks(runner, &hooks, NULL)) screen_fail("There is no memory for the stage");
     return runner;
 }

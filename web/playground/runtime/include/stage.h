@@ -3,6 +3,7 @@
 /// A shape is drawn in every frame, as its fields then stand, until the coroutine that made it
 /// ends; after that its pointer is dead. One made outside any coroutine stays to the end. One that
 /// a rewindable runner's coroutine makes goes back with that runner, and lies under the others.
+/// The picture that a program leaves as it exits has all the shapes of its last frame.
 #ifndef STAGE_H
 #define STAGE_H
 
@@ -48,15 +49,16 @@ uint32_t stage_hue(float degrees);
 /// A number from `low` up to `high`, drawn with `rand`.
 float stage_random(float low, float high);
 
-/// Where the mouse or a finger last was on the stage.
+/// Where the mouse or a finger last was on the stage. The arrow keys move it too.
 float stage_pointer_x(void);
 float stage_pointer_y(void);
 
-/// Whether a mouse button or a finger is down on the stage.
+/// Whether a mouse button or a finger is down on the stage, or Space or Enter is held.
 bool stage_pointer_down(void);
 
 /// Whether a key is held while the stage has the focus. It takes the names that
-/// KeyboardEvent.code uses, such as "ArrowLeft", "Space" and "KeyA".
+/// KeyboardEvent.code uses, such as "ArrowLeft", "Space" and "KeyA". From then on, that key no
+/// longer works the pointer.
 bool stage_key_down(const char *code);
 
 #endif

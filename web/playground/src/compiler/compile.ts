@@ -33,6 +33,8 @@ const FRONT_END = [
   ...["-gline-tables-only", "-Wall", "-fvisibility=default", "-fno-caret-diagnostics"],
   ...["-nostdinc", "-isystem", "include", "-include", "prelude.h", "-fno-finite-loops"],
   ...[`-fsanitize=${SANITIZERS}`, "-fno-sanitize-recover=all"],
+  // A struct's last array is as long as it says, unless it says 0 or 1.
+  "-fstrict-flex-arrays=1",
 ];
 
 const BACK_END = [...CLANG, "-c", "main.ll"];
@@ -88,8 +90,9 @@ async function runTool({ llvm }: Toolchain, args: string[], inputs: Llvm.Tree) {
 }
 
 /**
- * The macros that note each wait's line can break a sound program, one that redeclares a wait for
- * instance, and they blur error messages. So a failure is tried again without them.
+ * The macros that note each wait's line and each string's room can break a sound program, one that
+ * redeclares a wait for instance, and they blur error messages. So a failure is tried again without
+ * them.
  */
 async function compileToIr(toolchain: Toolchain, source: string) {
   const inputs = {

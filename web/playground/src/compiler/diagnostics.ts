@@ -22,7 +22,9 @@ function columnOf(text: string, byteColumn: number): number {
 /** Reads what Clang or wasm-ld printed. */
 export function parseDiagnostics(printed: string, source: string): Diagnostic[] {
   const lines = source.split("\n");
-  const all = [...printed.matchAll(CLANG_LINE)].map(([, file, line, column, level, words]) => {
+  // A macro that has an argument twice is warned of twice.
+  const once = [...new Set(printed.split("\n"))].join("\n");
+  const all = [...once.matchAll(CLANG_LINE)].map(([, file, line, column, level, words]) => {
     const message = words.replace(IGNORED_RESULT, IGNORED_TASK);
     const severity = level === "error" ? "error" : "warning";
     if (file !== SOURCE_FILE) {

@@ -17,9 +17,11 @@ export interface Call {
 }
 
 const METADATA = /^(!\d+) = (?:distinct )?!(DI\w+)\((.*)\)$/gm;
+/** A loop's node lists itself, and then where it begins. */
+const LOOP = /^(!\d+) = distinct !\{\1, (!\d+)/gm;
 const CALL = /^ {2}(?:(?<result>\S+) = )?call [^@%]*?(?<callee>[@%](?:[\w.$-]+|"[^"]*"))\(/;
 
-/** The place of each `!dbg` reference that lies in `file`. */
+/** The place of each `!dbg` or `!llvm.loop` reference that lies in `file`. */
 export function readPlaces(ir: string, file: string): Map<string, Place> {
   const nodes = [...ir.matchAll(METADATA)];
   const fieldsOf = new Map(nodes.map(([, id, , fields]) => [id, fields]));
@@ -31,6 +33,10 @@ export function readPlaces(ir: string, file: string): Map<string, Place> {
     if (!follow(scope, "file").startsWith(`filename: "${file}"`)) continue;
     const line = Number(fields.match(/\bline: (\d+)/)?.[1]);
     if (line) places.set(id, { line, column: Number(fields.match(/column: (\d+)/)?.[1] ?? 1) });
+  }
+  for (const [, id, start] of ir.matchAll(LOOP)) {
+    const place = places.get(start);
+    if (place) places.set(id, place);
   }
   return places;
 }
@@ -60,6 +66,20 @@ export function readCall(row: string): Call | undefined {
   if (!match?.groups) return undefined;
   const { callee, result } = match.groups;
   return { callee, result, parameters: splitList(row.slice(match[0].length)) };
+}
+
+/** The members of each struct and union, by its name. */
+export function readTypes(ir: string): Map<string, string> {
+  return new Map([...ir.matchAll(/^(%\S+) = type (.*)/gm)].map(([, name, body]) => [name, body]));
+}
+
+/** How many numbers and pointers a value of that type is made of. */
+export function countScalars(type: string, types: Map<string, string>): number {
+  const [, length, element] = type.match(/^\[(\d+) x (.*)\]$/) ?? [];
+  if (element) return Number(length) * countScalars(element, types);
+  const members = (types.get(type) ?? type).match(/^<?\{(.*)\}>?$/)?.[1];
+  if (members === undefined) return 1;
+  return splitList(`${members})`).reduce((sum, each) => sum + countScalars(each, types), 0);
 }
 
 /** The place of the first instruction that uses a function or a variable. */

@@ -1,4 +1,5 @@
-// The compiler worker. It is sent one source text at a time, and lives until one is cancelled.
+// The compiler worker. It loads the toolchain and says that it is ready. Then it is sent one source
+// text at a time, and lives until one is cancelled.
 import { parts } from "#generated/compiler.js";
 import { messageOf } from "../errors.ts";
 import { type Compiled, compile, type Toolchain } from "./compile.ts";
@@ -9,11 +10,12 @@ export type Progress =
   { type: "downloading"; loaded: number; total: number } | { type: "loading" | "compiling" };
 
 export type Reply =
-  Progress | { type: "compiled"; compiled: Compiled } | { type: "broken"; message: string };
+  | Progress
+  | { type: "ready" }
+  | { type: "compiled"; compiled: Compiled }
+  | { type: "broken"; message: string };
 
 const reply = (message: Reply) => postMessage(message);
-
-let toolchain: Toolchain | undefined;
 
 async function prepare(): Promise<Toolchain> {
   const blobs = await download(parts, (loaded, total) => {
@@ -23,14 +25,19 @@ async function prepare(): Promise<Toolchain> {
   return loadToolchain(blobs);
 }
 
-addEventListener("message", async ({ data: source }: MessageEvent<string>) => {
-  try {
-    toolchain ??= await prepare();
-    reply({ type: "compiling" });
-    reply({ type: "compiled", compiled: await compile(toolchain, source) });
-  } catch (error) {
-    const what = toolchain ? "crashed" : "could not be loaded";
-    const message = `The C compiler ${what}: ${messageOf(error)}. Press Run to try again.`;
-    reply({ type: "broken", message });
-  }
-});
+function giveUp(what: string, error: unknown): void {
+  const message = `The C compiler ${what}: ${messageOf(error)}. Press Run to try again.`;
+  reply({ type: "broken", message });
+}
+
+function serve(toolchain: Toolchain): void {
+  addEventListener("message", ({ data: source }: MessageEvent<string>) => {
+    compile(toolchain, source).then(
+      (compiled) => reply({ type: "compiled", compiled }),
+      (error) => giveUp("crashed", error),
+    );
+  });
+  reply({ type: "ready" });
+}
+
+prepare().then(serve, (error) => giveUp("could not be loaded", error));

@@ -1,13 +1,14 @@
 import {
   acceptCompletion,
+  autocompletion,
   type Completion,
   type CompletionSource,
-  completionKeymap,
   ifNotIn,
+  moveCompletionSelection,
   selectedCompletion,
-  selectedCompletionIndex,
 } from "@codemirror/autocomplete";
-import type { EditorView, KeyBinding } from "@codemirror/view";
+import type { Extension } from "@codemirror/state";
+import { type EditorView, keymap } from "@codemirror/view";
 
 /** One name of the API, as the site's build reads it from the headers or the types. */
 export interface ApiEntry {
@@ -60,18 +61,16 @@ export function apiCompletion(loadApi: () => Promise<{ api: ApiEntry[] }>): Comp
   });
 }
 
-/** Enter ends a line too, so it takes only a name that was chosen, or that goes on from the word. */
-function acceptIfMeant(view: EditorView): boolean {
-  const { state } = view;
-  const { head } = state.selection.main;
-  const typed = state.sliceDoc(state.wordAt(head)?.from ?? head, head);
-  const label = selectedCompletion(state)?.label ?? "";
-  const goesOn = label.length > typed.length && label.startsWith(typed);
-  return (goesOn || Boolean(selectedCompletionIndex(state))) && acceptCompletion(view);
+function acceptChosenOrFirst(view: EditorView): boolean {
+  if (!selectedCompletion(view.state)) moveCompletionSelection(true)(view);
+  return acceptCompletion(view);
 }
 
-export const completionKeys: KeyBinding[] = [
-  ...completionKeymap.filter(({ key }) => key !== "Enter"),
-  { key: "Enter", run: acceptIfMeant },
-  { key: "Tab", run: acceptCompletion },
+/**
+ * The list opens with nothing chosen. What has been typed may be a whole name of the program's own,
+ * as `max` is beside `maxCoroutines`, and then Enter must end the line.
+ */
+export const completion: Extension = [
+  autocompletion({ icons: false, selectOnOpen: false }),
+  keymap.of([{ key: "Tab", run: acceptChosenOrFirst }]),
 ];

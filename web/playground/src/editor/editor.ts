@@ -1,7 +1,12 @@
-import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, redoDepth, undoDepth } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
-import { lintKeymap, setDiagnostics } from "@codemirror/lint";
+import {
+  forEachDiagnostic,
+  lintKeymap,
+  type Diagnostic as Mark,
+  setDiagnostics,
+} from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
 import {
@@ -15,14 +20,13 @@ import {
 import type { Diagnostic } from "../diagnostic.ts";
 import type { Language } from "../program.ts";
 import type { Waits } from "../run/protocol.ts";
-import { completionKeys } from "./completion.ts";
+import { completion } from "./completion.ts";
 import { loadLanguage } from "./languages.ts";
 import { theme } from "./theme.ts";
 import { markAsRun, positionOfLine, setSelectedLine, setWaits, waitGutter } from "./wait-gutter.ts";
 
 /** Tab is left to move the focus, and Mod-Enter to the page. */
 const keys = keymap.of([
-  ...completionKeys,
   ...closeBracketsKeymap,
   ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"),
   ...historyKeymap,
@@ -42,7 +46,7 @@ const basics: Extension = [
   indentOnInput(),
   bracketMatching(),
   closeBrackets(),
-  autocompletion({ icons: false, defaultKeymap: false }),
+  completion,
   keys,
   theme,
   EditorView.contentAttributes.of({ "aria-label": "Program", tabindex: "0" }),
@@ -96,9 +100,10 @@ export class Editor {
     this.#view.dispatch({ effects: markAsRun.of(null) }, setDiagnostics(this.#view.state, []));
   }
 
+  /** Adds to what has been underlined since the run began. */
   underline(diagnostics: Diagnostic[]): void {
     const { state } = this.#view;
-    const marks = diagnostics.flatMap(({ line, column = 0, severity, message }) => {
+    const marks: Mark[] = diagnostics.flatMap(({ line, column = 0, severity, message }) => {
       const start = positionOfLine(state, line);
       if (start === undefined) return [];
       const end = state.doc.lineAt(start).to;
@@ -107,6 +112,7 @@ export class Editor {
       const to = Math.min(Math.max(state.wordAt(from)?.to ?? 0, from + 1), end);
       return [{ from, to, severity, message }];
     });
+    forEachDiagnostic(state, (earlier, from, to) => marks.push({ ...earlier, from, to }));
     this.#view.dispatch(setDiagnostics(state, marks));
   }
 
@@ -130,7 +136,9 @@ export class Editor {
   goToLine(line: number): void {
     const anchor = positionOfLine(this.#view.state, line);
     if (anchor === undefined) return;
-    this.#view.dispatch({ selection: { anchor }, scrollIntoView: true });
+    // On a phone, the toolbar and the fault's banner cover the edges of the screen.
+    const effects = EditorView.scrollIntoView(anchor, { y: "center" });
+    this.#view.dispatch({ selection: { anchor }, effects });
     this.#view.focus();
   }
 

@@ -12,12 +12,15 @@ function combine(
   return [support, completion, indentUnit.of(indent)];
 }
 
+async function loadScript(typescript: boolean): Promise<Extension> {
+  const { javascript } = await import("@codemirror/lang-javascript");
+  return combine(javascript({ typescript }), () => import("#generated/js-api.js"), "  ");
+}
+
 /** Each grammar is fetched when first needed, and its completions when something is first typed. */
 export const loadLanguage: Record<Language, () => Promise<Extension>> = {
-  async js() {
-    const { javascript } = await import("@codemirror/lang-javascript");
-    return combine(javascript(), () => import("#generated/js-api.js"), "  ");
-  },
+  js: () => loadScript(false),
+  ts: () => loadScript(true),
   async c() {
     const { cLanguage } = await import("./c-language.ts");
     return combine(cLanguage, () => import("#generated/c-api.js"), "    ");

@@ -8,6 +8,9 @@ import { Store } from "./store.ts";
 
 export type NewProgram = Pick<OwnProgram, "language" | "title" | "source" | "origin" | "link">;
 
+/** What a file of programs keeps of each. */
+export type FiledProgram = NewProgram & Pick<OwnProgram, "changedAt">;
+
 const MAX_DELETED = 20;
 const MAX_WRITERS = 20;
 export const MAX_TITLE_LENGTH = 80;
@@ -32,10 +35,26 @@ function parse(id: string, text: string): OwnProgram {
   }
 }
 
+const serialize = ({ kind: _kind, id: _id, ...fields }: OwnProgram) => JSON.stringify(fields);
+
 /** Whether the last write of `earlier` is among those that led to `later`. */
 function isBuiltOn(later: OwnProgram, earlier: OwnProgram): boolean {
   const last = Object.entries(earlier.writes).at(-1);
   return !last || later.writes[last[0]] >= last[1];
+}
+
+/** Gives each title as it is or, if a program of that language has it, with a number. */
+function titleGiver(programs: NewProgram[]): (program: NewProgram) => string {
+  const taken = new Set(programs.map(({ language, title }) => `${language} ${title}`));
+  const lastNumbers = new Map<string, number>();
+  return ({ language, title }) => {
+    let free = title;
+    let number = lastNumbers.get(`${language} ${title}`) ?? 1;
+    while (taken.has(`${language} ${free}`)) free = `${title} ${++number}`;
+    lastNumbers.set(`${language} ${title}`, number);
+    taken.add(`${language} ${free}`);
+    return free;
+  };
 }
 
 export class OwnPrograms {
@@ -78,12 +97,24 @@ export class OwnPrograms {
   }
 
   /** A title that is taken gets a number. */
-  create({ language, title, source, origin, link }: NewProgram, id?: string): OwnProgram {
-    const taken = new Set(this.list().map((each) => `${each.language} ${each.title}`));
-    let free = title;
-    for (let number = 2; taken.has(`${language} ${free}`); number++) free = `${title} ${number}`;
-    const fields = { language, title: free, source, origin, link, changedAt: 0, writes: {} };
-    return this.#writeText({ kind: "own", id: id ?? `own-${this.newName()}`, ...fields });
+  create(program: NewProgram, id?: string): OwnProgram {
+    return this.#writeText(this.#makeOwn(program, titleGiver(this.list())(program), id));
+  }
+
+  /** Adds those that are not here yet, and changes none that are. Returns how many it added. */
+  addAll(programs: FiledProgram[]): number {
+    const own = this.list();
+    const keyOf = ({ language, title, source }: NewProgram) => `${language} ${title}\0${source}`;
+    // An earlier addition may have given a title its number.
+    const unnumbered = own.map((each) => ({ ...each, title: each.title.replace(/ \d+$/, "") }));
+    const known = new Set([...own, ...unnumbered].map(keyOf));
+    const added = programs.filter((program) => !known.has(keyOf(program)));
+    const titleFor = titleGiver(own);
+    for (const program of added) {
+      const made = { ...this.#makeOwn(program, titleFor(program)), changedAt: program.changedAt };
+      this.#store.write(made.id, serialize(made));
+    }
+    return added.length;
   }
 
   /** Stores text that was made from `base`'s. After a conflict, the result has another id. */
@@ -139,6 +170,11 @@ export class OwnPrograms {
     return true;
   }
 
+  #makeOwn(program: NewProgram, title: string, id = `own-${this.newName()}`): OwnProgram {
+    const { language, source, origin, link } = program;
+    return { kind: "own", id, language, title, source, origin, link, changedAt: 0, writes: {} };
+  }
+
   #all(): OwnProgram[] {
     return this.#store.keys().flatMap((id) => this.get(id) ?? []);
   }
@@ -157,8 +193,8 @@ export class OwnPrograms {
   }
 
   #write(program: OwnProgram): OwnProgram {
-    const { kind: _, id, ...fields } = program;
-    const text = JSON.stringify(fields);
+    const { id } = program;
+    const text = serialize(program);
     if (this.#store.write(id, text)) return program;
     // Storage may be full. What was deleted gives way, the oldest first.
     const cleared = new Map<string, string | undefined>();

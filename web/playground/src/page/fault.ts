@@ -1,6 +1,6 @@
 import type { OutputLine } from "../run/protocol.ts";
 import { outputRow } from "./console.ts";
-import { element, onClick } from "./dom.ts";
+import { element, onClick, passFocus } from "./dom.ts";
 
 /** Keeps what went wrong in view, however far the console or the page has scrolled. */
 export class FaultBanner {
@@ -10,6 +10,7 @@ export class FaultBanner {
 
   constructor(private readonly goToLine: (line: number) => void) {
     onClick("#fault > button", () => {
+      passFocus(this.#banner, "#run");
       this.#banner.hidden = true;
     });
   }
@@ -36,6 +37,7 @@ export class FaultBanner {
   #render(): void {
     const lines = this.#warning.length > 0 ? this.#warning : this.#error;
     const rows = lines.map((line) => outputRow(line, this.goToLine));
+    passFocus(this.#banner, rows.length > 0 ? "#fault .output" : "#run");
     element("#fault .output").replaceChildren(...rows);
     this.#banner.hidden = rows.length === 0;
   }

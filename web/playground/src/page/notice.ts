@@ -1,6 +1,6 @@
 // The one message at the foot of the page, which may come with something to do about it.
 import type { Offer } from "../session.ts";
-import { element, onClick } from "./dom.ts";
+import { element, onClick, passFocus } from "./dom.ts";
 
 const NEWS_MILLISECONDS = 4000;
 
@@ -16,11 +16,13 @@ export function showNotice(text: string, offer?: Offer): void {
   notice.hidden = false;
   notice.classList.remove("problem");
   element("#notice p").textContent = text;
+  if (!offer) passFocus(offerButton, "#dismiss");
   offerButton.hidden = !offer;
   offerButton.textContent = offer?.label ?? "";
 }
 
 export function hideNotice(): void {
+  passFocus(notice, "#show-programs");
   notice.hidden = true;
   offered = undefined;
 }

@@ -10,7 +10,7 @@ import type { Language } from "../program.ts";
 import type { Code, FromWorker, Tick } from "../run/protocol.ts";
 import { startRun } from "../run/run.ts";
 import { Console } from "./console.ts";
-import { element } from "./dom.ts";
+import { element, passFocus } from "./dom.ts";
 import { FaultBanner } from "./fault.ts";
 import { PastStage } from "./past-stage.ts";
 import { Stage } from "./stage.ts";
@@ -33,6 +33,13 @@ const PROGRAM_FILE = /^main\.\w+$/;
 
 const STARTING = "Starting the C compiler…";
 
+/** A program as its worker takes it. */
+interface Built {
+  /** Absent if the program has errors. */
+  code?: Code;
+  diagnostics: Diagnostic[];
+}
+
 const megabytes = (bytes: number) => (bytes / 1e6).toFixed(1);
 
 export class Player {
@@ -48,6 +55,8 @@ export class Player {
   #run?: AbortController;
   /** The gutter knows only the present, so it is blank while the inspector shows the past. */
   #isLive = true;
+  /** Moves what a worker has found in its code to the source that the code was made from. */
+  #placeInSource?: (found: Diagnostic) => Diagnostic;
 
   constructor(private readonly editor: Editor) {
     this.#inspector.addEventListener("coroutineselect", () => editor.expectSelection());
@@ -74,11 +83,13 @@ export class Player {
     const { signal } = this.#run;
     this.#setState("preparing");
     try {
-      const code = language === "js" ? source : await this.#build(source, signal);
+      const { code, diagnostics } = await this.#build(language, source, signal);
       if (signal.aborted) return;
+      this.#report(diagnostics);
       if (code === undefined) return this.#end("failed");
       const makeTick = (time: number) => this.#makeTick(time);
-      startRun({ language, code, signal, makeTick, onMessage: (said) => this.#receive(said) });
+      const onMessage = (said: FromWorker) => this.#receive(said);
+      startRun({ language, code, pixelWidth: this.#stage.pixelWidth, signal, makeTick, onMessage });
     } catch (error) {
       if (signal.aborted) return;
       const fault = { kind: "error", text: messageOf(error) } as const;
@@ -90,6 +101,7 @@ export class Player {
 
   stop(): void {
     if (this.#run) this.#end("stopped");
+    this.#compiler.stop();
   }
 
   /** Ends any run and clears what it left, with a message in place of its picture. */
@@ -102,19 +114,32 @@ export class Player {
     this.#fault.clear();
     this.editor.select(undefined);
     this.#isLive = true;
+    this.#placeInSource = undefined;
   }
 
-  /** Gives nothing if the program has errors. */
-  async #build(source: string, signal: AbortSignal): Promise<Code | undefined> {
+  async #build(language: Language, source: string, signal: AbortSignal): Promise<Built> {
+    if (language === "js") return { code: source, diagnostics: [] };
+    return language === "ts" ? this.#stripTypes(source, signal) : this.#compileC(source, signal);
+  }
+
+  async #stripTypes(source: string, signal: AbortSignal): Promise<Built> {
+    const { stripTypes, placeInSource } = await import("../compiler/typescript.ts").catch(() => {
+      throw new Error("TypeScript could not be loaded. Check your connection, and reload.");
+    });
+    signal.throwIfAborted();
+    const stripped = stripTypes(source);
+    this.#placeInSource = (found) => placeInSource(found, stripped.code ?? source, source);
+    return stripped;
+  }
+
+  async #compileC(source: string, signal: AbortSignal): Promise<Built> {
     const precompiled = await fetchPrecompiled(source, signal);
-    if (precompiled) return precompiled;
+    if (precompiled) return { code: precompiled, diagnostics: [] };
     signal.throwIfAborted();
     this.#stage.cover(STARTING);
     const onProgress = (progress: Progress) => this.#showProgress(progress);
     const { wasm, diagnostics } = await this.#compiler.compile(source, signal, onProgress);
-    signal.throwIfAborted();
-    this.#report(diagnostics);
-    return wasm;
+    return { code: wasm, diagnostics };
   }
 
   #showProgress(progress: Progress): void {
@@ -153,6 +178,7 @@ export class Player {
         if (message.waits) this.editor.showWaits(this.#isLive ? message.waits : undefined);
         break;
       case "output":
+        if (message.clears) this.#console.clear();
         this.#console.append(message.lines, message.dropped);
         break;
       case "inspect":
@@ -170,10 +196,12 @@ export class Player {
       case "fault":
         this.#fault.showError(message.fault);
         break;
-      case "rejected":
-        this.#report(message.diagnostics);
+      case "diagnosed":
+        this.#report(message.diagnostics.map((found) => this.#placeInSource?.(found) ?? found));
+
         break;
       case "ended":
+        if (message.picture) this.#stage.show(message.picture);
         this.#end(message.failed ? "failed" : "finished");
     }
   }
@@ -188,7 +216,9 @@ export class Player {
   }
 
   #setState(state: State): void {
-    element<HTMLButtonElement>("#stop").disabled = !this.#run;
+    const stop = element<HTMLButtonElement>("#stop");
+    if (!this.#run) passFocus(stop, "#run");
+    stop.disabled = !this.#run;
     if (this.#status.dataset.state === state) return;
     this.#inspector.busy = state === "busy";
     this.#status.dataset.state = state;

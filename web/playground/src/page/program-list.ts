@@ -2,10 +2,12 @@
 import { messageOf } from "../errors.ts";
 import { STARTERS } from "../examples.ts";
 import { MAX_TITLE_LENGTH, type OwnPrograms } from "../formats/own-programs.ts";
-import { LANGUAGE_OF_ENDING, readSourceFile } from "../formats/source-file.ts";
+import { PROGRAMS_FILE_NAME, writeProgramsFile } from "../formats/programs-file.ts";
+import { ENDINGS, readSourceFile } from "../formats/source-file.ts";
 import { LANGUAGE_NAMES, LANGUAGES, type OwnProgram } from "../program.ts";
 import type { Session } from "../session.ts";
-import { element, make, onClick } from "./dom.ts";
+import { element, make, onClick, passFocus } from "./dom.ts";
+import { save } from "./downloads.ts";
 import { focusOffer, showProblem } from "./notice.ts";
 
 const dates = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
@@ -31,7 +33,10 @@ export class ProgramList {
     private readonly session: Session,
     private readonly programs: OwnPrograms,
   ) {
-    this.#popover.addEventListener("beforetoggle", () => this.#render());
+    this.#popover.addEventListener("beforetoggle", ({ newState }) => {
+      if (newState === "open") this.#render();
+      else passFocus(this.#popover, "#show-programs");
+    });
     for (const language of LANGUAGES) {
       const program = { language, title: "Untitled", source: STARTERS[language] };
       onClick(
@@ -39,9 +44,10 @@ export class ProgramList {
         this.#closing(() => session.create(program)),
       );
     }
-    this.#file.accept = [...LANGUAGE_OF_ENDING.keys()].join();
+    this.#file.accept = ENDINGS.join();
     this.#file.addEventListener("change", () => this.#openFile());
     onClick("#open-file", () => this.#file.click());
+    onClick("#save-all", () => save(PROGRAMS_FILE_NAME, writeProgramsFile(programs.list())));
   }
 
   refresh(): void {
@@ -62,7 +68,9 @@ export class ProgramList {
     if (!file) return;
     this.#popover.hidePopover();
     try {
-      this.session.create(await readSourceFile(file));
+      const read = await readSourceFile(file);
+      if (Array.isArray(read)) this.session.addAll(read);
+      else this.session.create(read);
     } catch (error) {
       showProblem(messageOf(error));
     }
@@ -71,8 +79,10 @@ export class ProgramList {
   #render(): void {
     const own = this.programs.list();
     const deleted = this.programs.listDeleted();
+    for (const rows of this.#popover.querySelectorAll("ul")) passFocus(rows, "#open-file");
     element("#own").replaceChildren(...own.map((program) => this.#row(program)));
     element("#none-yet").hidden = own.length > 0;
+    element("#keeping").hidden = own.length === 0;
     element("#deleted ul").replaceChildren(...deleted.map((program) => this.#deletedRow(program)));
     element("#deleted").hidden = deleted.length === 0;
   }

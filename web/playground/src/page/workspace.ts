@@ -31,6 +31,7 @@ export class Workspace implements View {
   /** The address and the place that the last refresh showed. */
   #shown = { address: "", place: "" };
   #hasWarned = false;
+  #hasAskedToKeep = false;
   onRefresh: () => void = () => {};
 
   constructor(
@@ -58,10 +59,11 @@ export class Workspace implements View {
   /** Opens the program in the address, or else the one that this tab, or any, had open last. */
   async openAddress(): Promise<void> {
     const link = location.hash;
-    const openLast = () => this.session.open(placeNamed(history.state) ?? this.saved.place);
+    const last = placeNamed(history.state) ?? this.saved.place;
+    const openLast = () => this.session.open(last);
     if (!link) return openLast();
     await this.session
-      .openLink(link, () => location.hash === link)
+      .openLink(link, last, () => location.hash === link)
       .catch((error) => {
         if (this.#shown.place) this.refresh();
         else openLast();
@@ -129,6 +131,7 @@ export class Workspace implements View {
     element("#file-name").textContent = `main.${current.language}`;
     element("#reset").hidden = !canReset;
     this.#warnIfUnsaved();
+    this.#askToKeep();
     this.onRefresh();
   }
 
@@ -159,6 +162,14 @@ export class Workspace implements View {
     );
     this.#picker.value = current.id;
     this.#languages.value = current.language;
+  }
+
+  /** Unless it is asked not to, a browser may clear a site's storage. Some ask the visitor in turn. */
+  #askToKeep(): void {
+    if (this.#hasAskedToKeep || this.programs.list().length === 0) return;
+    this.#hasAskedToKeep = true;
+    // Only a secure context has `storage`.
+    navigator.storage?.persist();
   }
 
   #warnIfUnsaved(): void {

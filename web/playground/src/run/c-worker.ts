@@ -2,7 +2,19 @@
 import createRuntime, { type Runtime } from "#generated/runtime.js";
 import runtimeUrl from "#generated/runtime.wasm?url";
 import { messageOf } from "../errors.ts";
-import { begin, checkBusy, controls, end, inspect, output, report, serve } from "./host.ts";
+import {
+  begin,
+  checkBusy,
+  controls,
+  end,
+  fail,
+  inspect,
+  output,
+  report,
+  serve,
+  takeLastPicture,
+} from "./host.ts";
+import type { Loops } from "./loops.ts";
 import { ByteLines } from "./output.ts";
 import { SHAPE_KINDS, type Shape } from "./painter.ts";
 import { blame, type Wait } from "./watchdog.ts";
@@ -21,6 +33,7 @@ const TRAPS: [RegExp, string][] = [
   ],
   [/unreachable/i, "it did something that C leaves undefined"],
 ];
+const MAX_MEMORY_BYTES = 2 ** 31;
 
 const stdout = new ByteLines((text) => output.write("text", text));
 const stderr = new ByteLines((text) => output.write("error", text));
@@ -28,6 +41,8 @@ const updateListeners = new Set<() => void>();
 let runtime: Runtime;
 /** The limits are already the next stack's, so a call of the runtime would seem to overflow. */
 let isBetweenStacks = false;
+let hasExited = false;
+let loops: Loops | undefined;
 let paintShape: (shape: Shape) => void;
 let visitWait: (wait: Wait) => void;
 
@@ -35,23 +50,21 @@ const textAt = (pointer: number) => runtime.UTF8ToString(pointer);
 
 const currentLine = () => runtime?._playground_current_line() || undefined;
 
-function fail(message: string, line?: number): void {
+function endLines(): void {
   stdout.end();
   stderr.end();
-  report(message, line, true);
-  end(true);
 }
 
 function exit(status: number): void {
   const message = `The program exited with status ${status}.`;
+  hasExited = true;
   if (status !== 0) {
-    fail(message);
+    fail(message, undefined, takeLastPicture());
     return;
   }
-  stdout.end();
-  stderr.end();
+  endLines();
   output.write("note", message);
-  end(false);
+  end(false, takeLastPicture());
 }
 
 /** The library's own words for an overflow suggest flags that are out of a visitor's reach. */
@@ -64,7 +77,7 @@ function explain(thrown: unknown): string {
   }
   const overflow = runtime.framewiseExplain?.(thrown);
   if (overflow?.includes("in coroutine")) return `${overflow.replace(/^s/, "S")}.`;
-  if (overflow) return "Stack overflow in main, whose stack is 1 MiB. Make large arrays static.";
+  if (overflow) return "Stack overflow in main, whose stack is 8 MiB. Make large arrays static.";
   const [, cause = reason] = TRAPS.find(([pattern]) => pattern.test(reason)) ?? [];
   return `The program crashed ${blame(currentName())}: ${cause}.`;
 }
@@ -100,6 +113,8 @@ function inspectRunner(runner: number): void {
 const imports = {
   inspect: inspectRunner,
   checkBusy: () => (isBetweenStacks ? 1 : checkBusy()),
+  enterLoop: (id: number) => loops?.enter(id),
+  turnLoop: (id: number, line: number) => loops?.turn(id, line),
   pointer: controls.pointer,
   keyDown: (code: number) => controls.isKeyDown(textAt(code)),
   visitWait(line: number, resumes: number, name: number, wait: number) {
@@ -114,6 +129,11 @@ const imports = {
       .split(" <- ");
     const text = `Unhandled error ${code} ${blame(name || undefined, outer)}: ${textAt(message)}`;
     report(text, line || undefined);
+  },
+  startFailed(message: number) {
+    const text = `A start failed ${blame(currentName())}: ${textAt(message)}`;
+    if (runtime.HEAPU8.length < MAX_MEMORY_BYTES) report(text, currentLine());
+    else fail(`${text}. The run has reached its limit of 2 GiB of memory.`, currentLine());
   },
   draw(...[kindIndex, x, y, width, height, size, alpha, color, text]: number[]) {
     const kind = SHAPE_KINDS[kindIndex];
@@ -152,9 +172,10 @@ serve({
   afterFrame() {
     for (const listener of updateListeners) listener();
   },
+  endLines,
   draw(paint) {
     paintShape = paint;
-    runtime._playground_draw();
+    runtime._playground_draw(hasExited);
   },
   forEachWait(visit) {
     visitWait = ({ line }) => line && visit(line);
@@ -165,6 +186,11 @@ serve({
     visitWait = (wait) => waits.push(wait);
     runtime._playground_visit_waits(true);
     return waits;
+  },
+  count: () => ({ coroutines: runtime._playground_count() }),
+  watchLoops(watched) {
+    loops = watched;
+    runtime._playground_watch_loops(watched !== undefined);
   },
   currentName,
   currentLine,

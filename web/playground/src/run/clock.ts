@@ -32,7 +32,7 @@ export class Clock implements Transport {
   }
 
   get isWanted(): boolean {
-    return this.#callbacks.size > 0 || this.timers.isPending;
+    return this.#callbacks.size > 0 || this.timers.count > 0;
   }
 
   pause(): void {

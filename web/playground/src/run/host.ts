@@ -13,6 +13,7 @@ import {
   type ToWorker,
   tellPage,
   type Waits,
+  WIDTH,
 } from "./protocol.ts";
 import { makeSketch } from "./sketch.ts";
 import { Watchdog, type Watched } from "./watchdog.ts";
@@ -26,6 +27,8 @@ export interface Program extends Watched {
   draw(paint: (shape: Shape) => void): void;
   /** Gives the line of each coroutine's wait. */
   forEachWait(visit: (line: number) => void): void;
+  /** Prints what has been written with no newline. */
+  endLines?(): void;
   /** What may have been forgotten, if the program asks for no frames. */
   idleHint?(): string | undefined;
   /** Is given whatever is thrown and not caught. */
@@ -38,6 +41,7 @@ const REFRESH_MILLISECONDS = 125;
 /** For how many ticks in a row a program may be idle before it gets a hint. */
 const IDLE_TICKS = 15;
 const MAX_FAULT_LENGTH = 600;
+const POINTER_MARK = { kind: "ring", size: 6, width: 0, height: 0, alpha: 1, text: "" } as const;
 
 export const output = new Output();
 export const controls = new Controls();
@@ -53,6 +57,7 @@ let hasFault = false;
 let refreshedAt = 0;
 let idleTicks = 0;
 let sketchedFrame = 0;
+let pixelWidth = WIDTH;
 
 /** Says that all is loaded, and that the program's own code is about to run. */
 export function begin(): void {
@@ -90,6 +95,7 @@ export function checkBusy(): number {
 }
 
 function reportBusy(lines: OutputLine[], isUpdating: boolean): void {
+  program.endLines?.();
   for (const { kind, text, line } of lines) output.write(kind, text, line);
   output.flush();
   // The inspector has been left far behind, and a new feed begins with the present.
@@ -98,15 +104,23 @@ function reportBusy(lines: OutputLine[], isUpdating: boolean): void {
 }
 
 /** Sends the page what it has yet to see. The page then discards this worker. */
-export function end(failed: boolean): void {
+export function end(failed: boolean, picture?: ImageBitmap): void {
   if (hasEnded) return;
   hasEnded = true;
   output.flush();
   try {
     stopSharing?.();
   } finally {
-    tellPage({ type: "ended", failed });
+    tellPage({ type: "ended", failed, picture }, picture ? [picture] : []);
   }
+}
+
+/** Ends the run with a fault, which the page shows in place of any earlier one. */
+export function fail(text: string, line?: number, picture?: ImageBitmap): void {
+  if (hasEnded) return;
+  program.endLines?.();
+  report(text, line, true);
+  end(true, picture);
 }
 
 function countWaits(): Waits {
@@ -115,9 +129,11 @@ function countWaits(): Waits {
   return waits;
 }
 
-function takePicture({ pixelWidth }: Tick): ImageBitmap {
+function takePicture(): ImageBitmap {
   painter.begin(pixelWidth);
   program.draw((shape) => painter.paint(shape));
+  const { x, y } = controls.pointer;
+  if (controls.isSteered) painter.paint({ ...POINTER_MARK, x, y, color: "white" });
   return painter.end();
 }
 
@@ -128,6 +144,12 @@ function sendSketch(): void {
   sketchedFrame = frame;
   const sketch = makeSketch(frame, (paint) => program.draw(paint));
   tellPage({ type: "sketch", sketch }, [sketch.numbers.buffer]);
+}
+
+/** For a program that ends by itself, in a frame that will have no answer. */
+export function takeLastPicture(): ImageBitmap {
+  sendSketch();
+  return takePicture();
 }
 
 /** Runs the frames that are due. Returns whether there were any. */
@@ -148,14 +170,14 @@ async function runFrames(tick: Tick): Promise<boolean> {
 }
 
 async function answer(tick: Tick): Promise<void> {
-  controls.receive(tick.input);
+  controls.receive(tick.input, tick.time);
   const ranFrame = await runFrames(tick);
   if (hasEnded) return;
 
   // Promises and the inspector can change a program that is standing still, but seldom do.
   const isRefreshDue = tick.time - refreshedAt >= REFRESH_MILLISECONDS;
   if (isRefreshDue) refreshedAt = tick.time;
-  const picture = ranFrame || isRefreshDue ? takePicture(tick) : undefined;
+  const picture = ranFrame || isRefreshDue ? takePicture() : undefined;
   const waits = isRefreshDue ? countWaits() : undefined;
   const activity = clock.paused ? "paused" : clock.isWanted ? "running" : "idle";
   idleTicks = activity === "idle" ? idleTicks + 1 : 0;
@@ -172,7 +194,7 @@ export function crash(thrown: unknown): void {
 /** Makes this worker serve the page with that program. */
 export function serve(served: Program): void {
   program = served;
-  watchdog = new Watchdog(program, reportBusy);
+  watchdog = new Watchdog(program, { warn: reportBusy, fail });
   const onUncaught = (event: Event, thrown: unknown) => {
     event.preventDefault();
     if (!hasEnded) program.onUncaught(thrown);
@@ -182,6 +204,7 @@ export function serve(served: Program): void {
 
   let queue = Promise.resolve();
   addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
+    pixelWidth = data.pixelWidth;
     const obey = () => (data.type === "start" ? program.start(data.code) : answer(data));
     queue = queue.then(obey).catch(crash);
   });

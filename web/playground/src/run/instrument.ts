@@ -2,13 +2,15 @@
 // numbers in stack traces remain true.
 import {
   type AnyNode,
+  type CallExpression,
+  type ExpressionStatement,
   type Identifier,
   type Literal,
   type Node,
   parse,
   type YieldExpression,
 } from "acorn";
-import { simple as walk } from "acorn-walk";
+import { ancestor as walk } from "acorn-walk";
 import type { Diagnostic } from "../diagnostic.ts";
 
 /** The global through which an instrumented module reaches its `Probes`. */
@@ -17,8 +19,15 @@ export const PROBES = "__playground";
 export interface Probes {
   /** Called just before each yield, with the value that it passes on. */
   wait(line: number, value?: unknown): unknown;
-  /** Called in every turn of a loop, and every call of a function. */
+  /** Called just before each call, with its last argument, and passes that on. */
+  call(line: number, value: unknown): unknown;
+  /** Called with the result of a call that is a whole statement. */
+  drop(line: number, column: number, value: unknown): void;
+  /** Called as each function begins. */
   step(line: number): void;
+  /** Called before a loop, and in each of its turns. */
+  enter(id: number): void;
+  turn(id: number, line: number): void;
   /** Called with what is about to be thrown, and passes it on. */
   throw(line: number, value: unknown): unknown;
   /** Likewise with what is about to be awaited. */
@@ -37,47 +46,74 @@ export type Instrumented = { code: string } | { errors: Diagnostic[] };
 
 /** The order of edits that fall on one position. */
 enum Rank {
-  Expression,
+  EndOfExpression,
   Semicolon,
-  Block,
+  EndOfBlock,
+  Opening,
 }
 
+/** Those that take something out of a list, which may be a wait that is no longer wanted. */
+const REMOVERS = ["pop", "shift"];
+
+const lineOf = ({ loc }: Node) => loc?.start.line;
+
+/** It must be given each node after those inside it. */
 class Rewriter {
   readonly errors: Diagnostic[] = [];
   /** The names that the program declares, in any scope. */
   readonly declared = new Set<string>();
-  readonly #edits: { start: number; end: number; text: string; rank: Rank }[] = [];
+  readonly #edits: { start: number; end: number; text: string; rank: Rank; order: number }[] = [];
 
   constructor(private readonly importable: Importable) {}
 
-  insert(position: number, text: string, rank: Rank): void {
-    this.#edits.push({ start: position, end: position, text, rank });
+  insert(start: number, text: string, rank: Rank, end = start): void {
+    // What is outside opens first, and closes last.
+    const order = rank === Rank.Opening ? -this.#edits.length : this.#edits.length;
+    this.#edits.push({ start, end, text, rank, order });
   }
 
-  markYield({ argument, end, loc }: YieldExpression): void {
-    const call = ` ${PROBES}.wait(${loc?.start.line},`;
-    this.insert(argument?.start ?? end, call, Rank.Expression);
-    this.insert(end, ")", Rank.Expression);
+  /** Sends an expression through a probe, which is first given `values`. */
+  pass(probe: keyof Probes, values: unknown[], { start, end }: Node): void {
+    this.insert(start, ` ${PROBES}.${probe}(${values},(`, Rank.Opening);
+    this.insert(end, "))", Rank.EndOfExpression);
   }
 
-  /** Sends the operand of a `throw` or an `await` through the probe of that name. */
-  pass(probe: "throw" | "await", { argument, loc }: Node & { argument: Node }): void {
-    this.insert(argument.start, ` ${PROBES}.${probe}(${loc?.start.line},(`, Rank.Expression);
-    this.insert(argument.end, "))", Rank.Expression);
+  markYield(node: YieldExpression): void {
+    if (node.argument) this.pass("wait", [lineOf(node)], node.argument);
+    else this.insert(node.end, ` ${PROBES}.wait(${lineOf(node)})`, Rank.EndOfExpression);
   }
 
-  guardLoop({ body, loc }: Node & { body: Node }): void {
-    this.insert(body.start, `{${PROBES}.step(${loc?.start.line});`, Rank.Block);
-    this.insert(body.end, "}", Rank.Block);
+  /** The last argument is the last thing to run before the call itself. */
+  markCall(node: CallExpression): void {
+    const last = node.arguments.at(-1);
+    const line = lineOf(node.callee.type === "MemberExpression" ? node.callee.property : node);
+    if (last) this.pass("call", [line], last.type === "SpreadElement" ? last.argument : last);
+    else this.insert(node.end - 1, `...${PROBES}.call(${line},[])`, Rank.Opening);
   }
 
-  guardFunction({ body, loc }: Node & { body: Node }): void {
-    const step = `${PROBES}.step(${loc?.start.line})`;
+  markStatement({ expression }: ExpressionStatement): void {
+    const inner = expression.type === "AwaitExpression" ? expression.argument : expression;
+    const call = inner.type === "ChainExpression" ? inner.expression : inner;
+    if (call.type !== "CallExpression") return;
+    const name = call.callee.type === "MemberExpression" ? call.callee.property : call.callee;
+    if (name.type === "Identifier" && REMOVERS.includes(name.name)) return;
+    this.pass("drop", [lineOf(name), name.loc?.start.column], expression);
+  }
+
+  /** `statement` is the loop with its labels, which must stay next to it. */
+  guardLoop(loop: Node & { body: Node }, statement: Node): void {
+    this.#precede(loop.body, `turn(${loop.start},${lineOf(loop)})`);
+    this.#precede(statement, `enter(${loop.start})`);
+  }
+
+  guardFunction(node: Node & { body: Node }): void {
+    const { body } = node;
+    const step = `${PROBES}.step(${lineOf(node)})`;
     if (body.type === "BlockStatement") {
-      this.insert(body.start + 1, `${step};`, Rank.Expression);
+      this.insert(body.start + 1, `${step};`, Rank.Opening);
     } else {
-      this.insert(body.start, `(${step},`, Rank.Expression);
-      this.insert(body.end, ")", Rank.Expression);
+      this.insert(body.start, `(${step},`, Rank.Opening);
+      this.insert(body.end, ")", Rank.EndOfExpression);
     }
   }
 
@@ -95,19 +131,23 @@ class Rewriter {
       if (name === undefined || module.names.includes(name)) continue;
       this.#refuse(binding, `${specifier.raw} has no export named '${name}'`);
     }
-    const { start, end } = specifier;
-    this.#edits.push({ start, end, text: JSON.stringify(module.url), rank: Rank.Expression });
+    this.insert(specifier.start, JSON.stringify(module.url), Rank.Opening, specifier.end);
   }
 
   apply(source: string): string {
     let code = "";
     let copied = 0;
-    this.#edits.sort((a, b) => a.start - b.start || a.rank - b.rank);
+    this.#edits.sort((a, b) => a.start - b.start || a.rank - b.rank || a.order - b.order);
     for (const { start, end, text } of this.#edits) {
       code += source.slice(copied, start) + text;
       copied = end;
     }
     return code + source.slice(copied);
+  }
+
+  #precede({ start, end }: Node, probeCall: string): void {
+    this.insert(start, `{${PROBES}.${probeCall};`, Rank.Opening);
+    this.insert(end, "}", Rank.EndOfBlock);
   }
 
   #refuse(node: Node, message: string): void {
@@ -131,14 +171,19 @@ function rewrite(source: string, rewriter: Rewriter): void {
     // Once a bare `yield` has an operand, the next line could be read as a part of it.
     onInsertedSemicolon: (position) => rewriter.insert(position, ";", Rank.Semicolon),
   });
-  const guardLoop = (loop: Node & { body: Node }) => rewriter.guardLoop(loop);
+  const guardLoop = (loop: Node & { body: Node }, _: unknown, ancestors: Node[]) => {
+    const around = ancestors.findLastIndex((at) => at !== loop && at.type !== "LabeledStatement");
+    rewriter.guardLoop(loop, ancestors[around + 1]);
+  };
   const declare = ({ name }: Identifier) => rewriter.declared.add(name);
   walk(tree, {
     Function: (node) => rewriter.guardFunction(node),
     Pattern: (node) => node.type === "Identifier" && declare(node),
-    ThrowStatement: (node) => rewriter.pass("throw", node),
-    AwaitExpression: (node) => rewriter.pass("await", node),
+    ThrowStatement: (node) => rewriter.pass("throw", [lineOf(node)], node.argument),
+    AwaitExpression: (node) => rewriter.pass("await", [lineOf(node)], node.argument),
     YieldExpression: (node) => rewriter.markYield(node),
+    CallExpression: (node) => rewriter.markCall(node),
+    ExpressionStatement: (node) => rewriter.markStatement(node),
     WhileStatement: guardLoop,
     DoWhileStatement: guardLoop,
     ForStatement: guardLoop,

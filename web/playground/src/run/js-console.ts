@@ -52,7 +52,7 @@ function formatTable(data: object, chosen?: string[]): string {
   return [...lines.map((line) => line.trimEnd()), ...more].join("\n");
 }
 
-export function makeConsole(print: Print): Partial<Console> {
+export function makeConsole(print: Print, clear: () => void): Partial<Console> {
   const counts = new Map<string, number>();
   const stopwatches = new Map<string, number>();
   let indent = "";
@@ -85,6 +85,10 @@ export function makeConsole(print: Print): Partial<Console> {
     assert(condition, ...values) {
       const detail = values.length > 0 ? `: ${format(values)}` : "";
       if (!condition) located("error", `Assertion failed${detail}`);
+    },
+    clear() {
+      indent = "";
+      clear();
     },
     groupEnd() {
       indent = indent.slice(2);

@@ -6,23 +6,38 @@ import { shareRunner } from "../../../inspector/live/share.ts";
 import { begin, checkBusy, clock, crash, end, inspect, output, report, serve } from "./host.ts";
 import { type Importable, instrument, type Module, PROBES, type Probes } from "./instrument.ts";
 import { makeConsole } from "./js-console.ts";
+import { withTweenedColors } from "./js-shape.ts";
+import type { Loops } from "./loops.ts";
 import { tellPage } from "./protocol.ts";
 import { scene } from "./scene.ts";
 import * as stage from "./stage.ts";
-import { blame } from "./watchdog.ts";
+import { blame, MAX_COUNT } from "./watchdog.ts";
 
 const FILE = "main.js";
 const GRACE_MILLISECONDS = 200;
 
+const DROPPED =
+  "this call's result is ignored. A wait or a coroutine does nothing until it is yielded, or " +
+  "given to a call such as runner.start";
+
 /** How a runner is told the place of the coming wait, which it cannot see for itself. */
 const NOTE = Symbol.for("framewise.note");
-type Noting = framewise.Runner & { [NOTE](file: string, line: number): void };
+/** And how it is told to ask for the place of each call that makes a wait or starts a coroutine. */
+const CALLER = Symbol.for("framewise.caller");
+type Noting = framewise.Runner & {
+  [NOTE](file: string, line: number): void;
+  [CALLER](find: () => framewise.Place): void;
+};
 
 const waitLines = new Map<framewise.Handle, number>();
 let runner: Noting | undefined;
 let programUrl: string | undefined;
 let currentLine: number | undefined;
+let callLine = 1;
 let stepsToCheck = 1;
+let loops: Loops | undefined;
+/** What has been warned of, so that a mistake in a loop is told once. */
+const warned = new Set<string>();
 /** What was last thrown or rejected, which may have no stack trace of its own. */
 let lastThrown: { value: unknown; line: number } | undefined;
 
@@ -46,7 +61,7 @@ function lineOf(thrown: unknown): number | undefined {
 const onError: framewise.RunnerOptions["onError"] = (error, handle, chain) => {
   const waits = chain.map(({ at }) => (at?.file === FILE ? at.line : undefined));
   const [name = handle?.name, ...outer] = chain.map((link) => link.name);
-  const line = waits[0] ?? lineOf(error) ?? waits.find(Boolean);
+  const line = waits[0] ?? lineOf(error) ?? waits.find(Boolean) ?? chain[0]?.startedAt?.line;
   report(`Unhandled error ${blame(name, outer)}: ${formatValue(error)}`, line);
 };
 
@@ -59,6 +74,7 @@ function adopt<Made extends framewise.Runner>(made: Made): Made {
   runner = made as Made & Noting;
   // A first note has the runner find the names of generator objects, as it does under `debug`.
   runner[NOTE](FILE, 1);
+  runner[CALLER](() => ({ file: FILE, line: callLine }));
   waitLines.clear();
   inspect(runner, shareRunner);
   return made;
@@ -70,11 +86,21 @@ const createRunner: typeof framewise.createRunner = async (options) =>
 const createRunnerSync: typeof framewise.createRunnerSync = (options) =>
   adopt(framewise.createRunnerSync({ onError, onWarning, ...options }));
 
+const tween = (target: object, to: object, ...rest: [number]) =>
+  framewise.tween(target, withTweenedColors(target, to) as object, ...rest);
+
 const modules = {
-  framewise: { ...framewise, createRunner, createRunnerSync },
+  framewise: { ...framewise, createRunner, createRunnerSync, tween },
   "framewise/progress": progress,
   stage,
 };
+
+const isFirstTime = (warning: string) => !warned.has(warning) && Boolean(warned.add(warning));
+
+function step(line: number): void {
+  currentLine = line;
+  if (--stepsToCheck <= 0) stepsToCheck = checkBusy();
+}
 
 const probes: Probes = {
   wait(line, value) {
@@ -83,9 +109,23 @@ const probes: Probes = {
     runner?.[NOTE](FILE, line);
     return value;
   },
-  step(line) {
-    currentLine = line;
-    if (--stepsToCheck <= 0) stepsToCheck = checkBusy();
+  call(line, value) {
+    callLine = line;
+    return value;
+  },
+  drop(line, column, value) {
+    if (typeof value !== "object" || value === null) return;
+    const tag = Reflect.get(value, Symbol.toStringTag);
+    if ((tag !== "Wait" && tag !== "Generator") || !isFirstTime(`${line}:${column}`)) return;
+    output.flush();
+    const diagnostics = [{ severity: "warning", message: DROPPED, line, column } as const];
+    tellPage({ type: "diagnosed", diagnostics });
+  },
+  step,
+  enter: (id) => loops?.enter(id),
+  turn(id, line) {
+    loops?.turn(id, line);
+    step(line);
   },
   throw(line, value) {
     lastThrown = { value, line };
@@ -119,18 +159,26 @@ function* waitingHandles(): Iterable<[framewise.Handle, number]> {
 
 Object.assign(
   console,
-  makeConsole((kind, text, values) =>
-    output.write(kind, text, values.map(lineInStack).find(Boolean)),
+  makeConsole(
+    (kind, text, values) => output.write(kind, text, values.map(lineInStack).find(Boolean)),
+    () => output.clear(),
   ),
 );
-scene.currentOwner = current;
+scene.author = {
+  coroutine: current,
+  line: () => callLine,
+  warn(text, line) {
+    if (isFirstTime(`${line} ${text}`))
+      output.write("warning", text, line ?? lineInStack(new Error()));
+  },
+};
 
 serve({
   async start(source) {
     const { importable, globals } = publishModules();
     const result = instrument(String(source), importable, globals);
     if ("errors" in result) {
-      tellPage({ type: "rejected", diagnostics: result.errors });
+      tellPage({ type: "diagnosed", diagnostics: result.errors });
       return end(true);
     }
     programUrl = moduleUrl(result.code);
@@ -155,6 +203,14 @@ serve({
   idleHint() {
     if (!runner?.count || runner.frame > 0) return undefined;
     return "The coroutines are waiting for their first frame. Call runner.play().";
+  },
+  count: () => ({
+    coroutines: runner?.count ?? 0,
+    shapes: scene.count(MAX_COUNT),
+    timers: clock.timers.count,
+  }),
+  watchLoops(watched) {
+    loops = watched;
   },
   currentName: () => current()?.name,
   currentLine: () => currentLine,

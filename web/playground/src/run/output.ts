@@ -8,6 +8,7 @@ const NEWLINE = 10;
 export class Output {
   #lines: OutputLine[] = [];
   #dropped = 0;
+  #clears = false;
   #flushedAt = Number.NEGATIVE_INFINITY;
   #timer?: number;
 
@@ -18,8 +19,15 @@ export class Output {
       this.#lines.push({ kind, text: shown, line: index === 0 ? line : undefined });
       if (this.#lines.length >= 2 * MAX_LINES) this.#dropOldest();
     }
-    this.#timer ??= setTimeout(() => this.flush(), FLUSH_MILLISECONDS);
-    this.flushIfDue();
+    this.#flushSoon();
+  }
+
+  /** Empties the page's console, with the next batch. */
+  clear(): void {
+    this.#lines = [];
+    this.#dropped = 0;
+    this.#clears = true;
+    this.#flushSoon();
   }
 
   /** Timers do not fire while a program computes, so long computations call this. */
@@ -28,14 +36,20 @@ export class Output {
   }
 
   flush(): void {
-    if (this.#lines.length === 0) return;
+    if (this.#lines.length === 0 && !this.#clears) return;
     this.#dropOldest();
-    tellPage({ type: "output", lines: this.#lines, dropped: this.#dropped });
+    tellPage({ type: "output", lines: this.#lines, dropped: this.#dropped, clears: this.#clears });
     clearTimeout(this.#timer);
     this.#lines = [];
     this.#dropped = 0;
+    this.#clears = false;
     this.#timer = undefined;
     this.#flushedAt = performance.now();
+  }
+
+  #flushSoon(): void {
+    this.#timer ??= setTimeout(() => this.flush(), FLUSH_MILLISECONDS);
+    this.flushIfDue();
   }
 
   #dropOldest(): void {

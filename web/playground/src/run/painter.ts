@@ -26,7 +26,7 @@ export interface Shape {
 
 const RING_WIDTH = 2.5;
 
-function cssColor(color: Shape["color"]): string {
+export function cssColor(color: Shape["color"]): string {
   return typeof color === "string" ? color : `#${(color & 0xffffff).toString(16).padStart(6, "0")}`;
 }
 

@@ -43,7 +43,7 @@ export interface Tick {
 /** JavaScript source, or a compiled C program. */
 export type Code = string | Uint8Array<ArrayBuffer>;
 
-export type ToWorker = { type: "start"; code: Code } | Tick;
+export type ToWorker = { type: "start"; code: Code; pixelWidth: number } | Tick;
 
 /** Idle: nothing has asked for another frame. */
 export type Activity = "running" | "paused" | "idle";
@@ -51,13 +51,13 @@ export type Activity = "running" | "paused" | "idle";
 export type FromWorker =
   | { type: "begun" }
   | { type: "frame"; activity: Activity; picture?: ImageBitmap; waits?: Waits; hint?: string }
-  | { type: "output"; lines: OutputLine[]; dropped: number }
+  | { type: "output"; lines: OutputLine[]; dropped: number; clears?: boolean }
   | { type: "inspect"; port: MessagePort }
   | { type: "sketch"; sketch: Sketch }
   | { type: "busy"; lines: OutputLine[]; waits?: Waits }
   | { type: "fault"; fault: OutputLine }
-  | { type: "rejected"; diagnostics: Diagnostic[] }
-  | { type: "ended"; failed: boolean };
+  | { type: "diagnosed"; diagnostics: Diagnostic[] }
+  | { type: "ended"; failed: boolean; picture?: ImageBitmap };
 
 export function tellPage(message: FromWorker, transfer: Transferable[] = []): void {
   postMessage(message, { transfer });

@@ -7,14 +7,16 @@ const SILENT = `No frame has ended for ${BUSY_SECONDS} s: the program is busy wi
 
 function startWorker(language: Language): Worker {
   // Vite finds workers by this exact form of call.
-  return language === "js"
-    ? new Worker(new URL("./js-worker.ts", import.meta.url), { type: "module" })
-    : new Worker(new URL("./c-worker.ts", import.meta.url), { type: "module" });
+  return language === "c"
+    ? new Worker(new URL("./c-worker.ts", import.meta.url), { type: "module" })
+    : new Worker(new URL("./js-worker.ts", import.meta.url), { type: "module" });
 }
 
 export interface RunOptions {
   language: Language;
   code: Code;
+  /** For the picture of a program that ends before its first tick. */
+  pixelWidth: number;
   /** Ends the run at once, whatever the program is doing. */
   signal: AbortSignal;
   makeTick(time: number): Tick;
@@ -22,7 +24,8 @@ export interface RunOptions {
 }
 
 /** Runs a program in a worker of its own, and paces it by the page's animation frames. */
-export function startRun({ language, code, signal, makeTick, onMessage }: RunOptions): void {
+export function startRun(options: RunOptions): void {
+  const { language, code, pixelWidth, signal, makeTick, onMessage } = options;
   const worker = startWorker(language);
   const send = (message: ToWorker) => worker.postMessage(message);
   let frame = 0;
@@ -56,5 +59,5 @@ export function startRun({ language, code, signal, makeTick, onMessage }: RunOpt
     worker.terminate();
   });
 
-  send({ type: "start", code });
+  send({ type: "start", code, pixelWidth });
 }

@@ -6,6 +6,8 @@ import type { Shape } from "./painter.ts";
 import * as protocol from "./protocol.ts";
 import { scene } from "./scene.ts";
 
+export type { Shape };
+
 const LABEL_SIZE = 17;
 const WHITE: Shape["color"] = "#dfe4f2";
 
@@ -19,7 +21,7 @@ export const WIDTH: number = protocol.WIDTH;
 /** The height of the stage, in the units that shapes use. */
 export const HEIGHT: number = protocol.HEIGHT;
 
-/** Where the mouse or a finger last was on the stage, and whether it is down. */
+/** Where the mouse or a finger last was on the stage, and whether it is down. Keys work it too. */
 export const pointer: Readonly<{ x: number; y: number; down: boolean }> = controls.pointer;
 
 /** A filled circle, which lasts until the calling coroutine ends. */
@@ -57,7 +59,10 @@ export function random(low: number, high: number): number {
   return low + (high - low) * Math.random();
 }
 
-/** Whether a key, such as "ArrowLeft", "Space" or "KeyA", is held while the stage has the focus. */
+/**
+ * Whether a key, such as "ArrowLeft", "Space" or "KeyA", is held while the stage has the focus. From
+ * then on, that key no longer works the pointer.
+ */
 export function keyDown(code: string): boolean {
   return controls.isKeyDown(code);
 }

@@ -21,8 +21,8 @@ export class Timers {
     clearInterval: (id: number) => void this.#timers.delete(id),
   };
 
-  get isPending(): boolean {
-    return this.#timers.size > 0;
+  get count(): number {
+    return this.#timers.size;
   }
 
   /** Calls those that fall due, in order. Returns whether there were any. */

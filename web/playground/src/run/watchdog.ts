@@ -1,5 +1,7 @@
-// Notices a program that keeps its worker for too long, and says where. The page shares no memory
-// with the worker, so only the program itself can tell: its loops and functions call `check`.
+// Notices a program that keeps its worker for too long, or makes too much, and says where. The page
+// shares no memory with the worker, so only the program itself can tell: its loops and functions
+// call `check`.
+import { Loops } from "./loops.ts";
 import { BUSY_SECONDS, type OutputLine } from "./protocol.ts";
 
 export interface Wait {
@@ -17,8 +19,24 @@ export interface Watched {
   /** How many updates the newest runner has begun. */
   updates(): number;
   describeWaits(): Wait[];
+  /** How many it has of each thing that an endless loop could fill the memory with. */
+  count(): Record<string, number>;
+  /** From now on, its loops are to tell this of themselves, or nothing. */
+  watchLoops(loops: Loops | undefined): void;
 }
 
+export interface Alarms {
+  /** `isUpdating` says that the runner is well, and that the loop around it does not end. */
+  warn(lines: OutputLine[], isUpdating: boolean): void;
+  /** The run must end. */
+  fail(text: string, line?: number): void;
+}
+
+/** Of each thing that a program is asked to count. */
+export const MAX_COUNT = 250_000;
+const COUNT_MILLISECONDS = 10;
+/** Watching loops slows them, so it begins only once a frame is late. */
+const LATE_MILLISECONDS = 250;
 const BUSY_MILLISECONDS = BUSY_SECONDS * 1000;
 /** A program is stuck once it has run for this long without beginning an update. */
 const STUCK_MILLISECONDS = 500;
@@ -56,11 +74,12 @@ export class Watchdog {
   #ranSinceUpdate = 0;
   /** What `#updates` was when the warning fell due. */
   #updatesWhenDue?: number;
+  #countedAt = 0;
+  #loops?: Loops;
 
-  /** `isUpdating` says that the runner is well, and that the loop around it does not end. */
   constructor(
     private readonly program: Watched,
-    private readonly report: (lines: OutputLine[], isUpdating: boolean) => void,
+    private readonly alarms: Alarms,
   ) {}
 
   /** Returns after how many steps to check again: few if they are slow. */
@@ -69,14 +88,36 @@ export class Watchdog {
     this.#steps = gap < 1 ? Math.min(2 * this.#steps, MAX_STEPS_BETWEEN_CHECKS) : 1;
     this.#checkedAt = now;
     this.#ranSinceUpdate += Math.min(gap, MAX_GAP_MILLISECONDS);
-    if (this.#since === undefined) this.#begin(now);
-    else if (!this.#isReported && now - this.#since > BUSY_MILLISECONDS / 2) {
-      this.#examine(now - this.#since >= BUSY_MILLISECONDS);
+    if (now - this.#countedAt >= COUNT_MILLISECONDS) this.#checkCounts(now);
+    const busy = now - (this.#since ?? this.#begin(now));
+    if (this.#isReported) return this.#steps;
+    if (busy > BUSY_MILLISECONDS / 2) this.#examine(busy >= BUSY_MILLISECONDS);
+    if (busy > LATE_MILLISECONDS && !this.#loops) {
+      this.#watch(new Loops(() => this.program.currentName()));
     }
     return this.#steps;
   }
 
-  #begin(now: number): void {
+  #watch(loops: Loops | undefined): void {
+    this.#loops = loops;
+    this.program.watchLoops(loops);
+  }
+
+  #lineToBlame(): number | undefined {
+    return this.#loops?.findEndless() ?? this.program.currentLine();
+  }
+
+  #checkCounts(now: number): void {
+    this.#countedAt = now;
+    const [things] = Object.entries(this.program.count()).find(([, n]) => n > MAX_COUNT) ?? [];
+    if (!things) return;
+    const limit = `${MAX_COUNT.toLocaleString("en")} ${things} at once`;
+    const where = blame(this.program.currentName());
+    const text = `The run has passed its limit of ${limit}: is there a loop ${where} that does not wait?`;
+    this.alarms.fail(text, this.#lineToBlame());
+  }
+
+  #begin(now: number): number {
     this.#since = now;
     this.#isReported = false;
     this.#updates = this.program.updates();
@@ -84,7 +125,9 @@ export class Watchdog {
     this.#updatesWhenDue = undefined;
     setTimeout(() => {
       this.#since = undefined;
+      if (this.#loops) this.#watch(undefined);
     });
+    return now;
   }
 
   #examine(isDue: boolean): void {
@@ -107,6 +150,6 @@ export class Watchdog {
       ? `A loop in main has updated the runner for ${BUSY_SECONDS} s, and no frame can be shown until it ends.`
       : `No frame has ended for ${BUSY_SECONDS} s: is there an endless loop ${blame(name)}? Frames pass only while a program waits.`;
     const waits = isUpdating ? listWaits(program.describeWaits()) : [];
-    this.report([warning(text, program.currentLine()), ...waits], isUpdating);
+    this.alarms.warn([warning(text, this.#lineToBlame()), ...waits], isUpdating);
   }
 }
