@@ -1,5 +1,6 @@
-// The keyboard as a pointer.
+// The keyboard as a pointer, through which every example can be played in either way.
 import assert from "node:assert/strict";
+import { readdir, readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { importSource } from "./support.mjs";
 
@@ -40,4 +41,14 @@ test("a key that the program asks about leaves the pointer alone", () => {
   for (const code of ["Space", "ArrowLeft"]) controls.isKeyDown(code);
   assert.deepEqual(hold(["Space", "ArrowLeft"], 5), { x: 320, y: 180, down: false });
   assert.ok(controls.isKeyDown("Space") && hold(["Enter"]).down);
+});
+
+test("each example that reads keys reads the pointer too, for a finger's sake", async () => {
+  const folder = new URL("../../../web/playground/examples/", import.meta.url);
+  const paths = (await readdir(folder, { recursive: true })).filter((path) => path.includes("/"));
+  assert.ok(paths.length > 20);
+  for (const path of paths) {
+    const source = await readFile(new URL(path, folder), "utf8");
+    if (/key_?down\(/i.test(source)) assert.match(source, /pointer[._]/, path);
+  }
 });

@@ -10,6 +10,7 @@ function drive(code) {
   const probes = {
     wait: (line, value) => seen.lines.push(line) && value,
     call: (_line, value) => value,
+    name: (_name, value) => value,
     drop() {},
     step: () => seen.turns++,
     enter() {},
@@ -66,6 +67,16 @@ for (const [name, [body, lines, turns]] of Object.entries(CASES)) {
     assert.equal(code.split("\n").length, source.split("\n").length);
   });
 }
+
+test("a generator object is named after the function or the method that made it", () => {
+  const source = `function* a() {} const b = function* () {}, o = { *c() {} }, plain = () => 1;
+class K { *#d() {} e() { return this.#d() } }
+[a(), b(), o.c(), new K().e(), plain(), o.none?.a().next]`;
+  const names = [];
+  const probes = { name: (name) => names.push(name), call: (_line, value) => value, step() {} };
+  new Function(PROBES, instrument(source, new Map()).code)(probes);
+  assert.deepEqual(names, ["a", "b", "c", "d"]);
+});
 
 test("imports are redirected, and text that only looks like one is left alone", () => {
   const importable = new Map([["stage", { url: "blob:1", names: ["box"] }]]);

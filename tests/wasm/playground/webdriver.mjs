@@ -51,7 +51,8 @@ export async function launchWebKit() {
 
   const evaluate = (script, ...args) =>
     command("/execute/sync", { script: `return (${script})(...arguments)`, args });
-  const textOf = (selector) => evaluate((it) => document.querySelector(`${it}:not([hidden])`)?.textContent.trim(), selector);
+  const textOf = (selector) =>
+    evaluate((it) => document.querySelector(`${it}:not([hidden])`)?.textContent.trim(), selector);
   async function actOn(selector, action, body) {
     const found = await command("/element", { using: "css selector", value: selector });
     await command(`/element/${Object.values(found)[0]}/${action}`, body);

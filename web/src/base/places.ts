@@ -18,10 +18,16 @@ const FRAME = /^(?: +at (?:.*? \((?=.*\)$))?|[^:@]*@)(.+):(\d+):\d+\)?$/;
 const RESUMPTION = /\.(next|throw) \(<anonymous>\)$|^generatorResume@/;
 
 /**
- * `findCaller` is set by a tool that has rewritten the program, and so needs no stack trace.
+ * What a tool that has rewritten the program knows without a stack trace, and so in any engine.
  * @internal
  */
-export const debugging: { runners: number; findCaller?: () => Place } = { runners: 0 };
+export interface Informer {
+  findCaller(): Place;
+  findName(generator: Generator): string | undefined;
+}
+
+/** @internal */
+export const debugging: { runners: number; informer?: Informer } = { runners: 0 };
 
 /** What V8 puts in front of an error's frames. Other engines put nothing there. */
 function headingOf(error: Error): string {
@@ -45,7 +51,7 @@ function placesIn(lines: string[]): Place[] {
  */
 export function callSite(): Place | undefined {
   if (debugging.runners === 0) return undefined;
-  return debugging.findCaller?.() ?? placesIn(linesOf(new Error()))[2];
+  return debugging.informer?.findCaller() ?? placesIn(linesOf(new Error()))[2];
 }
 
 /**
@@ -81,6 +87,7 @@ function firstFrame(): string {
  * @internal
  */
 export function nameOfGenerator(generator: Generator): string | undefined {
-  const name = /^ +at (\S+)\.\S+ \(/.exec(firstFrame.call(generator))?.[1];
+  const told = debugging.informer?.findName(generator);
+  const name = told ?? /^ +at (\S+)\.\S+ \(/.exec(firstFrame.call(generator))?.[1];
   return name === "Generator" ? undefined : name;
 }

@@ -1,7 +1,7 @@
 // Tells C where each coroutine waits, for `dump`, snapshots, recordings and the inspector. The place
 // comes with the wait, under `debug`, or from a tool that has rewritten the program to say so.
 import { ClosedError, StoppedError, TimeoutError } from "../base/errors.ts";
-import { addFrame, debugging, type Place, placeOf } from "../base/places.ts";
+import { addFrame, debugging, type Informer, type Place, placeOf } from "../base/places.ts";
 import type { CoroutineRecord, RecordTable, Trail } from "../coroutines/records.ts";
 import { Wait } from "../coroutines/wait.ts";
 import { STEP_READY, type Step } from "../engine/abi.ts";
@@ -62,10 +62,11 @@ export function note(records: RecordTable, place: Place, thrown: unknown[]): voi
 }
 
 /**
- * From now on, each wait and each start has the place that `find` gives as it is made. The playground
- * finds this under `Symbol.for("framewise.caller")`. It is not public.
+ * From now on, each wait and each start has the place that the informer gives as it is made. The
+ * playground finds this under `Symbol.for("framewise.inform")`. It is not public.
+ * @internal
  */
-export function takeCallersFrom(find: () => Place): void {
-  if (!debugging.findCaller) debugging.runners++;
-  debugging.findCaller = find;
+export function setInformer(informer: Informer): void {
+  if (!debugging.informer) debugging.runners++;
+  debugging.informer = informer;
 }

@@ -21,7 +21,7 @@ import { type Phase, phaseNumber } from "../waits/time.ts";
 import { Deferred } from "./deferred.ts";
 import { createImports, failAll, type Host } from "./imports.ts";
 import { Inspection } from "./inspection.ts";
-import { note, takeCallersFrom } from "./notes.ts";
+import { note, setInformer } from "./notes.ts";
 import { checkOptions, type RunnerOptions } from "./options.ts";
 import { Playback } from "./playback.ts";
 import { Reports } from "./reports.ts";
@@ -103,7 +103,7 @@ export class Runner<CName extends string = never> {
       value: (file: string, line: number, ...thrown: unknown[]) =>
         note(records, { file, line }, thrown),
     });
-    Object.defineProperty(this, Symbol.for("framewise.caller"), { value: takeCallersFrom });
+    Object.defineProperty(this, Symbol.for("framewise.inform"), { value: setInformer });
     if (records.isDebugging) debugging.runners++;
     this.#engine.isHalted = () => this.#playback.isHalted;
     host.listener = {

@@ -72,6 +72,8 @@ export class Stage {
 
   #followKeys(): void {
     this.#canvas.addEventListener("keydown", (event) => {
+      // That is Run, and no press of the pointer.
+      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) return;
       if (GAME_KEYS.test(event.code)) event.preventDefault();
       this.#keys.add(event.code);
       this.#tapped.keys.add(event.code);

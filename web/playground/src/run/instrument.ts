@@ -21,6 +21,8 @@ export interface Probes {
   wait(line: number, value?: unknown): unknown;
   /** Called just before each call, with its last argument, and passes that on. */
   call(line: number, value: unknown): unknown;
+  /** Called with the result of calling a generator function, whose name only V8 could tell. */
+  name(name: string, value: unknown): unknown;
   /** Called with the result of a call that is a whole statement. */
   drop(line: number, column: number, value: unknown): void;
   /** Called as each function begins. */
@@ -56,6 +58,10 @@ enum Rank {
 const REMOVERS = ["pop", "shift"];
 
 const lineOf = ({ loc }: Node) => loc?.start.line;
+const nameOf = (node?: AnyNode | null) => (node && "name" in node ? String(node.name) : "");
+/** The `start` of `runner.start(hero)`. */
+const lastPartOf = ({ callee }: CallExpression) =>
+  callee.type === "MemberExpression" ? callee.property : callee;
 
 /** It must be given each node after those inside it. */
 class Rewriter {
@@ -86,7 +92,7 @@ class Rewriter {
   /** The last argument is the last thing to run before the call itself. */
   markCall(node: CallExpression): void {
     const last = node.arguments.at(-1);
-    const line = lineOf(node.callee.type === "MemberExpression" ? node.callee.property : node);
+    const line = lineOf(lastPartOf(node));
     if (last) this.pass("call", [line], last.type === "SpreadElement" ? last.argument : last);
     else this.insert(node.end - 1, `...${PROBES}.call(${line},[])`, Rank.Opening);
   }
@@ -95,8 +101,8 @@ class Rewriter {
     const inner = expression.type === "AwaitExpression" ? expression.argument : expression;
     const call = inner.type === "ChainExpression" ? inner.expression : inner;
     if (call.type !== "CallExpression") return;
-    const name = call.callee.type === "MemberExpression" ? call.callee.property : call.callee;
-    if (name.type === "Identifier" && REMOVERS.includes(name.name)) return;
+    const name = lastPartOf(call);
+    if (REMOVERS.includes(nameOf(name))) return;
     this.pass("drop", [lineOf(name), name.loc?.start.column], expression);
   }
 
@@ -162,6 +168,20 @@ function importedName(binding: AnyNode): string | undefined {
   return imported.type === "Identifier" ? imported.name : String(imported.value);
 }
 
+function findGeneratorNames(tree: Node): Set<string> {
+  const names = new Set<string>();
+  const add = (key: AnyNode | null, value?: AnyNode | null) =>
+    value && "generator" in value && value.generator && names.add(nameOf(key));
+  walk(tree, {
+    FunctionDeclaration: (node) => add(node.id, node),
+    VariableDeclarator: ({ id, init }) => add(id, init),
+    MethodDefinition: ({ key, value }) => add(key, value),
+    Property: ({ key, value }) => add(key, value),
+  });
+  names.delete("");
+  return names;
+}
+
 function rewrite(source: string, rewriter: Rewriter): void {
   const tree = parse(source, {
     ecmaVersion: "latest",
@@ -175,6 +195,7 @@ function rewrite(source: string, rewriter: Rewriter): void {
     const around = ancestors.findLastIndex((at) => at !== loop && at.type !== "LabeledStatement");
     rewriter.guardLoop(loop, ancestors[around + 1]);
   };
+  const generatorNames = findGeneratorNames(tree);
   const declare = ({ name }: Identifier) => rewriter.declared.add(name);
   walk(tree, {
     Function: (node) => rewriter.guardFunction(node),
@@ -182,7 +203,14 @@ function rewrite(source: string, rewriter: Rewriter): void {
     ThrowStatement: (node) => rewriter.pass("throw", [lineOf(node)], node.argument),
     AwaitExpression: (node) => rewriter.pass("await", [lineOf(node)], node.argument),
     YieldExpression: (node) => rewriter.markYield(node),
-    CallExpression: (node) => rewriter.markCall(node),
+    CallExpression(node, _, ancestors) {
+      rewriter.markCall(node);
+      const name = nameOf(lastPartOf(node));
+      // A probe in the middle of `a?.b().c` would undo its short circuit.
+      if (!generatorNames.has(name) || ancestors.some(({ type }) => type === "ChainExpression"))
+        return;
+      rewriter.pass("name", [JSON.stringify(name)], node);
+    },
     ExpressionStatement: (node) => rewriter.markStatement(node),
     WhileStatement: guardLoop,
     DoWhileStatement: guardLoop,

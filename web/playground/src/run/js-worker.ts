@@ -3,6 +3,7 @@ import * as framewise from "framewise";
 import * as progress from "framewise/progress";
 import { formatValue } from "../../../inspector/live/format-value.ts";
 import { shareRunner } from "../../../inspector/live/share.ts";
+import type { Informer } from "../../../src/base/places.ts";
 import { begin, checkBusy, clock, crash, end, inspect, output, report, serve } from "./host.ts";
 import { type Importable, instrument, type Module, PROBES, type Probes } from "./instrument.ts";
 import { makeConsole } from "./js-console.ts";
@@ -22,14 +23,15 @@ const DROPPED =
 
 /** How a runner is told the place of the coming wait, which it cannot see for itself. */
 const NOTE = Symbol.for("framewise.note");
-/** And how it is told to ask for the place of each call that makes a wait or starts a coroutine. */
-const CALLER = Symbol.for("framewise.caller");
+/** And how it is given the means to find the place of a call, and the name of a generator. */
+const INFORM = Symbol.for("framewise.inform");
 type Noting = framewise.Runner & {
   [NOTE](file: string, line: number): void;
-  [CALLER](find: () => framewise.Place): void;
+  [INFORM](informer: Informer): void;
 };
 
 const waitLines = new Map<framewise.Handle, number>();
+const generatorNames = new WeakMap<object, string>();
 let runner: Noting | undefined;
 let programUrl: string | undefined;
 let currentLine: number | undefined;
@@ -74,7 +76,10 @@ function adopt<Made extends framewise.Runner>(made: Made): Made {
   runner = made as Made & Noting;
   // A first note has the runner find the names of generator objects, as it does under `debug`.
   runner[NOTE](FILE, 1);
-  runner[CALLER](() => ({ file: FILE, line: callLine }));
+  runner[INFORM]({
+    findCaller: () => ({ file: FILE, line: callLine }),
+    findName: (generator) => generatorNames.get(generator),
+  });
   waitLines.clear();
   inspect(runner, shareRunner);
   return made;
@@ -111,6 +116,10 @@ const probes: Probes = {
   },
   call(line, value) {
     callLine = line;
+    return value;
+  },
+  name(name, value) {
+    if (Object(value) === value) generatorNames.set(value as object, name);
     return value;
   },
   drop(line, column, value) {
