@@ -6,7 +6,7 @@ import { codeBlocks, isProgram, readPages } from "../../docs/markdown.mjs";
 import { importSource, useSite } from "./support.mjs";
 
 const { LANGUAGES } = await importSource("src/program.ts");
-const MODULES = ["framewise", "stage"];
+const MODULES = ["framewise", "framewise/progress", "stage"];
 
 const visit = await useSite();
 const site = await visit();
