@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { WARNINGS } from "../../tools/native/builds.mjs";
 import { root } from "../../tools/toolchain/paths.mjs";
 import { capture } from "../../tools/toolchain/process.mjs";
 import { launchChromium, openPage, serveFolder } from "../support/browser.mjs";
@@ -24,15 +25,7 @@ const COMPILERS = {
 
 function compile(language, args, cwd) {
   const [compiler, standard] = COMPILERS[language];
-  const flags = [
-    standard,
-    "-Wall",
-    "-Wextra",
-    "-Wpedantic",
-    "-Werror",
-    `-I${prefix}/include`,
-    "-pthread",
-  ];
+  const flags = [standard, ...WARNINGS, `-I${prefix}/include`, "-pthread"];
   return capture(compiler, [...flags, ...args], { cwd });
 }
 

@@ -9,7 +9,12 @@ function drive(code) {
   const seen = { yielded: [], lines: [], turns: -1 };
   const probes = {
     wait: (line, value) => seen.lines.push(line) && value,
+    call: (_line, value) => value,
+    name: (_name, value) => value,
+    drop() {},
     step: () => seen.turns++,
+    enter() {},
+    turn: () => seen.turns++,
     throw: (line, value) => seen.lines.push(line) && value,
   };
   const generator = new Function(PROBES, `${code}\nreturn g();`)(probes);
@@ -36,6 +41,21 @@ const CASES = {
     [1, 1, 1],
     5,
   ],
+  "a continue to a label": [
+    "a: b: for (let i = 0; i < 2; i++) for (;;) { yield; continue a }",
+    [1, 1],
+    4,
+  ],
+  "statements that touch": [
+    "let i = 0, f = function(){i++};while(!i){f()}do f();while(0)f();if(0);else(f)()\nyield i",
+    [2],
+    6,
+  ],
+  "calls of every form": [
+    "const o = { n: 1, f(...a) { return [this.n, ...a] } }\no.g?.()\nyield [o.f(), o.f(2,), o?.f(...[3]), o.f((4, 5)), o.f(yield)]",
+    [3, 3],
+    5,
+  ],
   "labels and else": ["a: for (;;) for (;;) break a\nif (0) while (1); else yield", [2], 2],
 };
 
@@ -47,6 +67,16 @@ for (const [name, [body, lines, turns]] of Object.entries(CASES)) {
     assert.equal(code.split("\n").length, source.split("\n").length);
   });
 }
+
+test("a generator object is named after the function or the method that made it", () => {
+  const source = `function* a() {} const b = function* () {}, o = { *c() {} }, plain = () => 1;
+class K { *#d() {} e() { return this.#d() } }
+[a(), b(), o.c(), new K().e(), plain(), o.none?.a().next]`;
+  const names = [];
+  const probes = { name: (name) => names.push(name), call: (_line, value) => value, step() {} };
+  new Function(PROBES, instrument(source, new Map()).code)(probes);
+  assert.deepEqual(names, ["a", "b", "c", "d"]);
+});
 
 test("imports are redirected, and text that only looks like one is left alone", () => {
   const importable = new Map([["stage", { url: "blob:1", names: ["box"] }]]);

@@ -17,8 +17,17 @@ const FRAME = /^(?: +at (?:.*? \((?=.*\)$))?|[^:@]*@)(.+):(\d+):\d+\)?$/;
 /** The frame of a generator's `next` or `throw`, where the engine shows one. */
 const RESUMPTION = /\.(next|throw) \(<anonymous>\)$|^generatorResume@/;
 
+/**
+ * What a tool that has rewritten the program knows without a stack trace, and so in any engine.
+ * @internal
+ */
+export interface Informer {
+  findCaller(): Place;
+  findName(generator: Generator): string | undefined;
+}
+
 /** @internal */
-export const debugging = { runners: 0 };
+export const debugging: { runners: number; informer?: Informer } = { runners: 0 };
 
 /** What V8 puts in front of an error's frames. Other engines put nothing there. */
 function headingOf(error: Error): string {
@@ -41,7 +50,8 @@ function placesIn(lines: string[]): Place[] {
  * @internal
  */
 export function callSite(): Place | undefined {
-  return debugging.runners === 0 ? undefined : placesIn(linesOf(new Error()))[2];
+  if (debugging.runners === 0) return undefined;
+  return debugging.informer?.findCaller() ?? placesIn(linesOf(new Error()))[2];
 }
 
 /**
@@ -77,6 +87,7 @@ function firstFrame(): string {
  * @internal
  */
 export function nameOfGenerator(generator: Generator): string | undefined {
-  const name = /^ +at (\S+)\.\S+ \(/.exec(firstFrame.call(generator))?.[1];
+  const told = debugging.informer?.findName(generator);
+  const name = told ?? /^ +at (\S+)\.\S+ \(/.exec(firstFrame.call(generator))?.[1];
   return name === "Generator" ? undefined : name;
 }

@@ -131,7 +131,7 @@ export class CoroutineRecord implements ActiveWait {
   ) {
     this.engine = table.engine;
     this.generator = generator;
-    if (table.isDebugging === true) this.trail = { startedAt };
+    if (table.hasTrails === true) this.trail = { startedAt };
     if (table.hasParts === true) this.inPart = table.current?.inPart;
   }
 
@@ -270,7 +270,7 @@ export class RecordTable {
   /** The last custom frame to be destroyed. If that has stopped its receiver, C reports it next. */
   lastDestroyed: CoroutineRecord | undefined;
   readonly names: Names;
-  readonly tweens = new TweenTable();
+  readonly tweenTable = new TweenTable();
   readonly #onError: ErrorListener;
   readonly #byKey: (CoroutineRecord | undefined)[] = [];
   readonly #freeKeys: number[] = [];
