@@ -229,8 +229,9 @@ static bool has_sound_time(const saved_record *saved) {
     // Ages go on counting up by ones, and must stay exact as doubles.
     const double largest_age = 0x1p52;
     const fw_countdown *time = &saved->countdown;
-    return time->left >= 0 && isfinite(time->left) && time->age >= 0 && time->age <= largest_age &&
-           time->age == floor(time->age) && (saved->state != FW_PART_TWEEN || time->length > 0);
+    return !signbit(time->left) && isfinite(time->left) && time->age >= 0 &&
+           time->age <= largest_age && time->age == floor(time->age) &&
+           (saved->state != FW_PART_TWEEN || time->length > 0);
 }
 
 /// What is wrong with a record, or NULL. `parent` is the nearest one above it.

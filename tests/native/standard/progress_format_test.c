@@ -135,6 +135,7 @@ TEST(each_fault_of_a_record_is_told_with_its_place) {
     CHECK_CONTAINS(REFUSAL("\1\0\xFF\xFF\xFF\xFF"), "runs past the end");
     CHECK_TEXT(REFUSAL("\1\1" NO_NAME ZERO ZERO), "");
     CHECK_CONTAINS(REFUSAL("\1\1" NO_NAME "\0\0\0\0\0\0\xF0\xBF" ZERO), "impossible time");
+    CHECK_CONTAINS(REFUSAL("\1\1" NO_NAME "\0\0\0\0\0\0\0\x80" ZERO), "impossible time");
     CHECK_CONTAINS(REFUSAL("\1\1" NO_NAME "\0\0\0\0\0\0\xF8\x7F" ZERO), "impossible time");
     CHECK_CONTAINS(REFUSAL("\1\1" NO_NAME ZERO "\0\0\0\0\0\0\xF0\x43"), "impossible time");
     CHECK_CONTAINS(REFUSAL("\1\3" NO_NAME ZERO ZERO ZERO ZERO "\0" NO_NAME), "impossible time");

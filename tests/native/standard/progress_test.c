@@ -60,6 +60,24 @@ TEST(an_hour_of_a_resumable_loop_makes_neither_the_save_nor_the_progress_larger)
     end_game();
 }
 
+static void note_text(void *unused, const char *text, size_t length) {
+    (void)unused;
+    note("%.*s", (int)length, text);
+}
+
+TEST(a_dump_shows_a_loaded_part_by_name_with_the_time_that_had_passed) {
+    new_game();
+    play_script(quest(7));
+    update_by(100, 1);
+    restart();
+    play_script(quest(7));
+    fw_dump_to(runner, note_text, NULL);
+    const char *dump = take_log();
+    CHECK_CONTAINS(dump, "child `siege`");
+    CHECK_CONTAINS(dump, "100 s of 300 s");
+    end_game();
+}
+
 static fw_step steps_through_parts(void *state) {
     int *self = state, *got = self + 1;
     if (self[0]++ == 0) return fw_step_once("roll", rolls(*got), FW_OUT(*got));
