@@ -238,6 +238,7 @@ TEST(a_handle_outside_state_memory_may_be_copied_moved_and_dropped_around_restor
     fw::handle<> copied = inside, moved = std::move(inside);
     dropped = {};
     played.restore();
+    // NOLINTNEXTLINE(bugprone-use-after-move): the restore has taken the move back.
     CHECK(inside.is_running() && steady.is_running() && !copied && !moved);
     copied = moved = {};
     CHECK(inside.stop());
@@ -249,7 +250,8 @@ fw::task<> plays_a_sound(const fw::runner &sound, fw::scope &voices) {
     fw::scope voice(voices);
     fw::handle<int> playing = sound.start(number, 1, 100), copy = playing;
     co_await fw::frames(2);
-    note("stopped %d", copy.stop());
+    playing = {};
+    note("stopped %d", std::exchange(copy, {}).stop());
 }
 
 TEST(a_coroutine_that_keeps_a_handle_or_a_scope_of_an_ordinary_runner_corrupts_nothing) {

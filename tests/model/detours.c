@@ -23,11 +23,12 @@ void make_rewinding(program *source) {
 #ifdef WHERE_STACKS_CANNOT_REWIND
         each->stackless = true;
 #endif
-        operation *callbacks[] = {&each->in_cleanup,  &each->in_predicate, &each->on_started,
-                                  &each->on_finished, &each->on_report,    &each->in_get,
-                                  &each->in_destroy};
+        operation_code *callbacks[] = {&each->in_cleanup.code, &each->in_predicate.code,
+                                       &each->on_started.code, &each->on_finished.code,
+                                       &each->on_report.code,  &each->in_get.code,
+                                       &each->in_destroy.code};
         for (size_t i = 0; i < sizeof callbacks / sizeof *callbacks; i++) {
-            keep_to_what_rewinds(&callbacks[i]->code);
+            keep_to_what_rewinds(callbacks[i]);
         }
         for (int i = 0; i < each->length; i++) keep_to_what_rewinds(&each->body[i].code);
     }

@@ -58,7 +58,7 @@ TEST(a_game_that_keeps_the_rule_passes_in_every_frame_and_is_left_as_it_was) {
 }
 
 static FW_COROUTINE(hoarder) {
-    for (volatile int sum = 0;; fw_yield()) sum += ++outside;
+    for (volatile int sum = 0; sum >= 0; fw_yield()) sum += ++outside;
 }
 
 TEST(a_body_whose_locals_differ_is_named) {
