@@ -1,6 +1,7 @@
 // Builds the playground into web/playground/dist, unless nothing that it is made from has changed.
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { unlessFresh } from "./package/freshness.mjs";
 import { root } from "./toolchain/paths.mjs";
 import { run } from "./toolchain/process.mjs";
@@ -11,6 +12,8 @@ const OTHER_SOURCES = ["package-lock.json", "LICENSE", "lib", "web/binding", "we
 
 async function buildSite() {
   const { build } = await import("vite");
+  // V8 would spend longer on optimising the C compiler than the examples do on running it.
+  setFlagsFromString("--no-wasm-dynamic-tiering --no-wasm-tier-up");
   await step("Building the playground", () => build({ root: join(root, SITE) }));
 }
 
