@@ -3,7 +3,7 @@
 
 import { checkValgrind } from "./native/checkers.mjs";
 import { checkMsvc } from "./native/msvc.mjs";
-import { checkAArch64, checkMusl } from "./native/platforms.mjs";
+import { checkAArch64, checkMusl, checkTwoFiles } from "./native/platforms.mjs";
 import { checkWindows } from "./native/windows.mjs";
 import { checkClang, checkGcc, checkMacos } from "./platforms/compilers.mjs";
 import { checkJavaScriptCore } from "./platforms/javascriptcore.mjs";
@@ -20,6 +20,7 @@ const CHECKS = [
   { name: "macos", run: checkMacos },
   { name: "valgrind", run: checkValgrind },
   { name: "musl", run: checkMusl },
+  { name: "two-files", run: checkTwoFiles },
   { name: "msvc", run: checkMsvc },
   { name: "javascriptcore", run: checkJavaScriptCore },
 ];

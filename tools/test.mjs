@@ -8,7 +8,6 @@ import {
   checkThreads,
 } from "./native/checkers.mjs";
 import { checkCoverage } from "./native/coverage.mjs";
-import { checkTwoFiles } from "./native/platforms.mjs";
 import { runChecks } from "./toolchain/checks.mjs";
 import { nodeChecks } from "./toolchain/node-tests.mjs";
 import { ToolError } from "./toolchain/process.mjs";
@@ -25,7 +24,6 @@ const USUAL_C_CHECKS = Object.entries(BACK_ENDS).map(([name, build]) => ({
 /** @type {Check[]} */
 const SLOW_C_CHECKS = [
   { name: "asan", run: checkAddresses },
-  { name: "two-files", run: checkTwoFiles },
   { name: "coverage", run: checkCoverage },
   { name: "tsan", run: checkThreads },
   { name: "asan-mixed", run: checkMixedAddresses },

@@ -1,6 +1,6 @@
 # The tests of the C++ layer, on the harness of the C tests. C++ is slow to compile, so they are left
 # unoptimised here and built once for each system, and once with the sanitizers.
-# tests/packaging/cpp.full.mjs has the other compilers and flags.
+# tests/packaging/cpp.*.mjs have the other compilers and flags.
 add_library(cpp_settings INTERFACE)
 target_compile_features(cpp_settings INTERFACE cxx_std_20)
 target_link_libraries(cpp_settings INTERFACE framewise::framewise)

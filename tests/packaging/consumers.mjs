@@ -17,9 +17,9 @@ export async function copyFixture(name, destination = scratchFolder(name)) {
 }
 
 /** Builds a project of fixtures/cmake with the sources of fixtures/c; returns its build folder. */
-export async function buildConsumer(name, define, { emscripten = false } = {}) {
+export async function buildConsumer(name, define, options) {
   const source = await copyFixture(`cmake/${name}`, await copyFixture("c"));
-  return buildWithCMake({ source, build: join(source, "build"), define, emscripten });
+  return buildWithCMake({ source, build: join(source, "build"), define, ...options });
 }
 
 /** Runs a program that must end by itself, and returns what it printed. */

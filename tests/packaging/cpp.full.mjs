@@ -13,10 +13,9 @@ import { BARE, buildBare, copyGame, GAME_OUTPUT, playBesideTwoFiles } from "./cp
 const { env } = await findEmscripten();
 const [native, wasm] = [await installLibrary("static"), await installLibrary("wasm")];
 
-test("with clang and no exceptions, the tests pass against the installed package", async () => {
-  const build = await buildBare(native, { CMAKE_CXX_COMPILER: "clang++" });
+test("find_package serves, here with clang and no exceptions", async () => {
+  const build = await buildBare(native, { CMAKE_CXX_COMPILER: "clang++" }, { targets: ["game"] });
   assert.equal(await outputOf(join(build, "game")), GAME_OUTPUT);
-  await outputOf(join(build, "cpp_tests"));
 });
 
 test("pkg-config's flags serve, and gcc's optimiser has no warning", async () => {

@@ -1,14 +1,20 @@
-// The C++20 layer in WebAssembly, without Asyncify.
+// The C++20 layer with clang and no exceptions, and in WebAssembly without Asyncify.
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { attempt } from "../../tools/toolchain/process.mjs";
+import { installLibrary } from "../support/outside.mjs";
 import { outputOf } from "./consumers.mjs";
 import { buildBare, GAME_OUTPUT, playBesideTwoFiles } from "./cpp-game.mjs";
 import { env, prefix } from "./emscripten.mjs";
 
 const inNode = (path, args = []) => attempt(process.execPath, [path, ...args]);
+
+test("with clang and no exceptions, the tests pass against the installed package", async () => {
+  const build = await buildBare(await installLibrary("static"), { CMAKE_CXX_COMPILER: "clang++" });
+  await outputOf(join(build, "cpp_tests"));
+});
 
 test("framewise::stackless passes the tests in WebAssembly with no Asyncify", async () => {
   const build = await buildBare(prefix, {}, { emscripten: true });
