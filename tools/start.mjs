@@ -17,7 +17,12 @@ const USUAL_PORT = 8080;
  */
 async function serveOn(port) {
   // With `dev`, a site that is built again is served without a restart.
-  const server = createServer(sirv(SITE, { dev: true, etag: true }));
+  const serve = sirv(SITE, { dev: true, etag: true });
+  const server = createServer((request, response) => {
+    // The manual's addresses are relative, so its folder needs the slash that a static host adds.
+    if (request.url === "/manual") response.writeHead(302, { Location: "/manual/" }).end();
+    else serve(request, response);
+  });
   await once(server.listen(port, "127.0.0.1"), "listening");
   return `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}/`;
 }

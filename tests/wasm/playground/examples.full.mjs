@@ -15,6 +15,7 @@ const EVIDENCE = {
   "bullet-time": { inspector: /\b1\d\d running/ },
   "any-frame-rate": { log: /100 fixed steps: 2\.00 s/ },
   "skip-a-cutscene": { log: /the gate creaks.*Watched: hero at 540, gate at 20/ },
+  saves: { log: /paid \d+ gold\s*quit, with a save of \d+ bytes\s*quit/ },
   channels: { inspector: "serve" },
   select: { log: /took parcel 1 from the top.*took parcel 1 from the bottom.*nothing came/ },
   "custom-frame": { inspector: "kept" },
@@ -84,14 +85,14 @@ for (const language of ["js", "c"]) {
     await site.inspector.getByRole("tab", { name: "Slots" }).click();
   });
 
-  test(`in ${language}, a tap between two slow frames skips the cutscene to the same end`, async () => {
+  test(`in ${language}, Space between two slow frames skips the cutscene to the same end`, async () => {
     await site.page.getByLabel("Frame rate").selectOption("10");
     await site.choose(language, "skip-a-cutscene");
     await site.untilMoving();
-    // Paused, the scene cannot reach its sound before the tap, however busy the machine is.
+    // Paused, the scene cannot reach its sound before the key, however busy the machine is.
     await site.press("Pause");
     await site.untilStatus("Paused");
-    await site.page.locator("#stage").click();
+    await site.page.locator("#stage").press("Space");
     await site.press("Play");
     await site.untilLogged(/^Skipped: hero at 540, gate at 20/);
   });
