@@ -2,7 +2,7 @@
 // may differ there is what docs/playground.md lists under "Programs from the manual".
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { codeBlocks, isProgram, readPages } from "../../docs/markdown.mjs";
+import { codeBlocks, isProgram, readPages } from "../../../tools/markdown.mjs";
 import { importSource, useSite } from "./support.mjs";
 
 const { LANGUAGES } = await importSource("src/program.ts");

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { writeTwoFiles } from "../../../tools/package/amalgamate.mjs";
 import { root } from "../../../tools/toolchain/paths.mjs";
 import { capture } from "../../../tools/toolchain/process.mjs";
-import { codeBlocks } from "../../docs/markdown.mjs";
+import { codeBlocks } from "../../../tools/markdown.mjs";
 import { scratchFolder } from "../../support/outside.mjs";
 import { useSite } from "./support.mjs";
 
