@@ -11,6 +11,9 @@ import { markdown, sectionsOf } from "./markdown.ts";
 import { collectPages, type Page } from "./pages.ts";
 import { readSamples } from "./samples.ts";
 
+/** A page with more headings, such as a reference, lists only the main ones. */
+const MAX_OUTLINE = 40;
+
 function bundleScriptsAndStyles(output: string): Promise<unknown> {
   const sources = ["first.ts", "main.ts", "styles/index.css"];
   return build({
@@ -28,6 +31,7 @@ async function dataOf({ path, text }: Page, contents: Chapter[]) {
   const order = contents.flatMap((chapter) => chapter.entries);
   const place = order.findIndex((entry) => entry.path === path);
   const sections = sectionsOf(text);
+  const deepest = sections.length > MAX_OUTLINE ? 2 : 3;
   return {
     layout: "page.njk",
     permalink: addressOf(path),
@@ -37,7 +41,7 @@ async function dataOf({ path, text }: Page, contents: Chapter[]) {
     root: rootFrom(path),
     title: sections[0].title,
     sections,
-    outline: sections.filter(({ level }) => level === 2 || level === 3),
+    outline: sections.filter(({ level }) => level > 1 && level <= deepest),
     samples: await readSamples(text),
     before: place > 0 && order[place - 1],
     after: place >= 0 && order[place + 1],

@@ -3,7 +3,7 @@ import { LanguageSupport, StreamLanguage, type StreamParser } from "@codemirror/
 import { c } from "@codemirror/legacy-modes/mode/clike";
 
 /** The names of these libraries that are not called are their types. */
-const LIBRARY_NAME = /^(fw|stage)_/;
+const LIBRARY_NAME = /^(fw|stage)(_|::)/;
 
 /** Adds calls and the libraries' types to a tokenizer of C or C++, and any `keywords` it lacks. */
 export function withLibraryNames<State>(base: StreamParser<State>, keywords?: RegExp) {
