@@ -37,6 +37,7 @@ export interface InspectableRunner {
   update(dt: number): void;
 }
 
+/** What `shareRunner` accepts. */
 export interface ShareOptions {
   /** Takes the place of the runner's own `play()`, `pause()` and `update()`. */
   transport?: Transport;

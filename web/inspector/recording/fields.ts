@@ -4,6 +4,7 @@ import type { Id } from "../model/handle.ts";
 /** The version of the format that is written, and the newest that can be read. */
 export const VERSION = 2;
 
+/** Why a recording could not be opened. */
 export type RecordingProblem =
   "too-large" | "cut-short" | "not-a-trace" | "newer-version" | "damaged";
 

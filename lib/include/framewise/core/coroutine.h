@@ -7,15 +7,19 @@
 FW_BEGIN_API_
 
 /// Starts a coroutine that outlives its starter, and joins the starter's scope. It first runs later
-/// in this update or, outside one, as the next begins.
-/// A start that cannot be served is reported like an unhandled error and gives FW_NO_HANDLE.
+/// in this update, before any time passes. If the host starts it between updates, it first runs as
+/// the next update begins, or in a flush or a phase before that.
+///
+/// If there is no memory, or too many are running, this gives FW_NO_HANDLE. That is reported like
+/// an unhandled error, with the code FW_ERROR_NO_MEMORY or FW_ERROR_LIMIT.
 fw_handle fw_start(fw_task task);
 
 /// Starts a child that is stopped when the caller ends. It first runs later in this update, and a
 /// caller that returns before then gets a warning. Outside a coroutine it belongs to the runner.
 fw_handle fw_spawn(fw_task task);
 
-/// As `fw_spawn`, but the outcome is kept until `fw_join`, `fw_stop` or the caller's end.
+/// Starts a child as `fw_spawn` does, and keeps its result or error for a later `fw_join`. The
+/// outcome is dropped if the caller stops the child, or ends first.
 fw_handle fw_fork(fw_task task);
 
 /// Stops `*handle`, starts `task`, and stores the new handle there.
@@ -51,15 +55,20 @@ bool fw_is_paused(fw_handle handle);
 FW_NORETURN_ void fw_fail_at(const char *file, int line, int code, const char *format, ...)
     FW_PRINTF_(4);
 
-/// Passes on an outcome as `fw_await` would. FW_FAILED fails the caller with `error`, FW_STOPPED
-/// with FW_ERROR_STOPPED and FW_CLOSED with FW_ERROR_CLOSED. Any other status is returned.
+/// Fails the caller as `fw_await` would, for a status that a call has given. FW_FAILED fails it
+/// with `error`, FW_STOPPED with FW_ERROR_STOPPED and FW_CLOSED with FW_ERROR_CLOSED. Any other
+/// status is returned, FW_TIMEOUT and FW_STALE too.
 fw_status fw_pass_on(fw_status status, const fw_error *error);
 
-/// Has `function(argument)` run when the calling coroutine ends, however it ends; newest first.
-/// With no memory for it, the cleanup runs at once and false is returned; a body fails instead.
+/// Has `function(argument)` run when the calling coroutine ends, however it ends. The newest
+/// cleanup runs first. A cleanup may start, stop and wake coroutines, but may not wait, spawn or
+/// fork. With no memory for it, the cleanup runs at once and false is returned; a body fails
+/// instead.
 ///
-/// A body's locals are dead once it has returned, so it is misuse to return while a cleanup points
-/// at one. Run that cleanup first with `fw_defer_pop(true)`, or use `fw_alloc` for the value.
+/// After a stop or a failure, a cleanup may read the body's locals. After a return they are dead,
+/// so it is misuse to return while `argument` points at one. Call `fw_defer_pop(true)` first, stop
+/// the child whose cleanup it is, or use `fw_alloc` for the value. A pointer to a local that is
+/// only stored behind `argument` is not detected.
 bool fw_defer(void (*function)(void *argument), void *argument);
 
 /// Removes the calling coroutine's newest cleanup, and runs it if `run`.

@@ -20,16 +20,20 @@ typedef struct fw_wait_type {
     /// Says in words what is awaited, for dumps and the inspector, as snprintf would write it.
     void (*describe)(const void *state, char *text, size_t size);
     /// Called after a wake, just before the coroutine runs. Returns the status of the wait, or
-    /// FW_PENDING to go on sleeping. Without it, the status is FW_OK.
+    /// FW_PENDING to go on sleeping. Without it, the status is FW_OK. Take a shared item here,
+    /// since the waiter may be stopped between its wake and its turn.
     fw_status (*finish)(void *state);
-    /// The coroutine was woken, but is paused. `finish` is called after it is resumed.
+    /// The coroutine was woken, but it or its scope is paused. Offer a shared item to the next
+    /// waiter here. The wake is kept, so `finish` is called after the pause.
     void (*held)(void *state);
     /// Called once, last, whether the wait has finished or the coroutine has been stopped in it.
+    /// Leave your list of waiters here.
     void (*dispose)(void *state);
     /// If true, nothing wakes the wait. `finish` is called in each update instead.
     bool polled;
     /// `fw_pause` has begun, or ceased, to hold the coroutine. A wait that measures time stops or
-    /// restarts here, and does nothing else. It may be told the same thing twice.
+    /// restarts here, and does nothing else. It may be told the same thing twice. It is not told of
+    /// a scope's pause.
     void (*freeze)(void *state, bool is_frozen);
     /// After `held`: the pause is over. It may only wake coroutines.
     void (*resumed)(void *state);
@@ -40,11 +44,12 @@ typedef struct fw_wait_type {
     bool (*is_over)(const void *state);
 } fw_wait_type;
 
-/// Whether a body may wait now. If not, that is a misuse of `call`. In a body that has been
-/// stopped it does not return.
+/// Whether a body may wait now. If not, that is a misuse of `call`, which is the name of your
+/// function: give up with FW_MISUSE. In a body that has been stopped, this does not return.
 bool fw_may_wait(const char *call);
 
-/// Whether a step may set up a wait now. If not, it has been stopped or it has misused `call`.
+/// Whether a step may set up a wait now. If not, it has been stopped or it has misused `call`: give
+/// up with FW_STEP_REFUSED.
 bool fw_may_step(const char *call);
 
 /// Puts the calling coroutine in a wait, once `fw_may_wait` or `fw_may_step` has agreed. Returns
@@ -62,7 +67,8 @@ fw_step fw_step_ready(fw_status status);
 /// In a body, after `fw_may_wait`: does what the step says, and returns the status of the wait.
 fw_status fw_suspend(fw_step step);
 
-/// Tells the misuse handler "<call>: <text>".
+/// Refuses a bad argument as the library does: it tells the misuse handler `"<call>: <text>"`. A
+/// wait then gives FW_STEP_REFUSED.
 void fw_misuse(const char *call, const char *format, ...) FW_PRINTF_(2);
 
 FW_END_API_

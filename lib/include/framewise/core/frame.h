@@ -10,19 +10,22 @@ FW_BEGIN_API_
 /// has ended and every receiver has collected its outcome or ended too.
 typedef struct fw_frame fw_frame;
 
+/// When a coroutine first runs, as its frame type's `initial_suspend` decides.
 typedef enum fw_start_policy {
     FW_START_SCHEDULED = 0, ///< When the way of starting says, or eagerly if the task asks for it.
     FW_START_EAGER,         ///< As if by `fw_eager`.
     FW_START_PARKED,        ///< When the waker that the callback has made is woken.
 } fw_start_policy;
 
+/// When those that wait for a coroutine go on, as its frame type's `final_suspend` decides.
 typedef enum fw_final_policy {
     FW_RELEASE_NOW = 0, ///< Awaiters and joiners resume in this update.
     FW_RELEASE_LATER,   ///< They wait for `fw_frame_release`.
 } fw_final_policy;
 
-/// Every callback is optional. Inside them `fw_self()` is the frame's coroutine, and the rules for
-/// hooks apply: they may start, stop and wake, but not wait.
+/// How a coroutine starts, stores its outcome, hands it over and ends. Every callback is optional.
+/// Inside them `fw_self()` is the frame's coroutine, and the rules for hooks apply: they may start,
+/// stop and wake, but not wait.
 struct fw_frame_type {
     const char *name;
     /// Bytes of zeroed private state, aligned to 16, that `fw_frame_state` reaches.
@@ -54,6 +57,7 @@ extern const FW_DATA_ fw_frame_type fw_default_frame;
 /// The frame of a coroutine of the active runner, or NULL once nobody has its outcome to collect.
 fw_frame *fw_frame_of(fw_handle handle);
 
+/// A frame's coroutine, its type, and the `state_size` bytes that are the type's own.
 fw_handle fw_frame_handle(const fw_frame *frame);
 const fw_frame_type *fw_frame_type_of(const fw_frame *frame);
 void *fw_frame_state(fw_frame *frame);

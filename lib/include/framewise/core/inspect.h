@@ -9,6 +9,7 @@ FW_BEGIN_API_
 /// Stands for a scope here, since the core has no notion of time. It is only for comparing.
 typedef struct fw_group fw_group;
 
+/// What a slot is doing.
 typedef enum fw_slot_state {
     FW_SLOT_FREE = 0,
     FW_SLOT_STAGED,  ///< Taken in an update with no slot free; inserted as the next one begins.
@@ -50,6 +51,7 @@ typedef struct fw_slot_info {
     size_t stack_used;  ///< At its latest wait. In WebAssembly this includes the Asyncify data.
 } fw_slot_info;
 
+/// Counts of a runner's slots, coroutines and stacks.
 typedef struct fw_runner_info {
     uint32_t slots;      ///< Indices below this are in use or free: `capacity` + staged ones.
     uint32_t capacity;   ///< Slots inserted so far. It never changes during an update.
@@ -64,6 +66,7 @@ typedef struct fw_runner_info {
     size_t stacks_unguarded; ///< Mapped stacks for which the kernel had no guard to give.
 } fw_runner_info;
 
+/// Gives those counts as they are now.
 fw_runner_info fw_inspect_runner(const fw_runner *runner);
 
 /// Describes the slot at `index`. Returns false if there is none.
@@ -92,8 +95,9 @@ typedef struct fw_wait_info {
     fw_group *paused_group; ///< The nearest paused group, from its own outwards, or NULL.
 } fw_wait_info;
 
-/// All zero for a stale handle. One that is running has no wait. One that ended in a noted wait
-/// keeps its file and line, up to its `finished` hook and while it is kept.
+/// Describes a coroutine's wait. It is all zero for a stale handle. A coroutine that is running has
+/// no wait. One that ended in a noted wait keeps its file and line, up to its `finished` hook and
+/// while it is kept.
 fw_wait_info fw_inspect_waiting(const fw_runner *runner, fw_handle handle);
 
 /// The coroutine whose `fw_pause` holds this one: itself, or else the nearest such owner; or
@@ -110,7 +114,8 @@ void fw_inspect_tree(const fw_runner *runner, fw_tree_visitor *visit, void *user
 /// The error of a failed coroutine, in its `finished` hook or while it is kept; otherwise NULL.
 const fw_error *fw_inspect_error(const fw_runner *runner, fw_handle handle);
 
-/// Likewise the bytes of its result, and their number, if the runner has stored one.
+/// The bytes of a coroutine's result and their number, in its `finished` hook or while it is kept.
+/// NULL if the runner has stored none.
 const void *fw_inspect_result(const fw_runner *runner, fw_handle handle, size_t *size);
 
 FW_END_API_

@@ -16,13 +16,14 @@ FW_BEGIN_API_
 /// every stack until it is destroyed.
 fw_runner *fw_runner_create_rewindable(const fw_runner_options *options);
 
+/// Whether the runner was made by `fw_runner_create_rewindable`.
 bool fw_runner_is_rewindable(const fw_runner *runner);
 
-/// Returns `size` zeroed bytes of state memory, aligned to 16, or NULL if there is no memory. A
-/// block that is never freed goes with the runner.
+/// Returns `size` zeroed bytes of state memory, aligned to 16. It gives NULL if there is no memory,
+/// or for 2 GiB or more. A block that is never freed goes with the runner.
 void *fw_state_alloc(fw_runner *runner, size_t size);
 
-/// NULL is ignored.
+/// Frees a block from `fw_state_alloc`. NULL is ignored.
 void fw_state_free(fw_runner *runner, void *block);
 
 /// Makes memory of your own, such as a static struct, part of every checkpoint that is saved from
@@ -43,10 +44,10 @@ FW_MUST_USE_ bool fw_checkpoint_save(fw_checkpoint *checkpoint, fw_runner *runne
 /// needs no memory. Any checkpoint can be restored any number of times, in any order.
 void fw_checkpoint_restore(const fw_checkpoint *checkpoint, fw_runner *runner);
 
-/// The bytes that it holds: 0 before the first save, and once its runner is destroyed.
+/// The bytes that a checkpoint holds: 0 before the first save, and once its runner is destroyed.
 size_t fw_checkpoint_size(const fw_checkpoint *checkpoint);
 
-/// Frees it, before or after its runner is destroyed. NULL is ignored.
+/// Frees a checkpoint, before or after its runner is destroyed. NULL is ignored.
 void fw_checkpoint_destroy(fw_checkpoint *checkpoint);
 
 /// The code of the error that `fw_sync_check` gives for a game that breaks the rule.

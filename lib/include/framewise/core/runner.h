@@ -15,13 +15,14 @@ typedef struct fw_allocator {
     void *user;
 } fw_allocator;
 
-/// A field left at zero takes its default.
+/// What `fw_runner_create` accepts. A field left at zero takes the default that ends its comment.
 typedef struct fw_runner_options {
     /// Bytes in each stack: 64 KiB natively, 48 KiB in WebAssembly.
     size_t stack_size;
     /// The most coroutines that may be running at once: no limit.
     size_t max_coroutines;
-    /// How often a coroutine may be woken in one update before it is carried to the next: 100,000.
+    /// How often a coroutine may be woken in one update before it is carried to the next, with a
+    /// warning. It bounds chains of starts too: 100,000.
     uint32_t max_wakes;
     /// How many idle stacks are kept for reuse: 1,024.
     size_t pooled_stacks;
@@ -45,7 +46,7 @@ void fw_runner_destroy(fw_runner *runner);
 /// Runs one frame that took `dt` seconds. A negative `dt` counts as 0.
 void fw_runner_update(fw_runner *runner, double dt);
 
-/// Runs what has been woken, without beginning a frame.
+/// Runs what has been started or woken, without beginning a frame.
 void fw_runner_flush(fw_runner *runner);
 
 /// How many coroutines have not ended.
@@ -96,7 +97,7 @@ static inline fw_sum fw_sum_add(fw_sum sum, double term) {
     return sum;
 }
 
-/// `later - earlier`.
+/// Gives `later - earlier`.
 static inline double fw_sum_difference(fw_sum later, fw_sum earlier) {
     return (later.whole - earlier.whole) + (later.fraction - earlier.fraction);
 }
@@ -104,6 +105,7 @@ static inline double fw_sum_difference(fw_sum later, fw_sum earlier) {
 /// The sum of every update's `dt`.
 fw_sum fw_runner_elapsed(const fw_runner *runner);
 
+/// The kinds of likely mistake that the `warning` hook is told of.
 typedef enum fw_warning {
     FW_WARNING_WAKE_LIMIT,     ///< Woken too often in one update, and carried to the next.
     FW_WARNING_NEVER_RELEASED, ///< A frame held its awaiter back until that awaiter ended.

@@ -13,7 +13,8 @@ void *fw_step_state(fw_handle handle);
 /// In a step: how the wait before it ended. FW_OK if that wait has no status.
 fw_status fw_step_status(void);
 
-/// Each of these is the wait of the same name in <framewise/core/wait.h>.
+/// For a step: `fw_yield_handle`, `fw_yield_until`, `fw_park`, `fw_await`, `fw_try_await` and
+/// `fw_join`. The next step reads the status with `fw_step_status`.
 fw_step fw_step_handle(fw_handle handle);
 fw_step fw_step_until(fw_predicate predicate);
 fw_step fw_step_park(fw_waker waker, const char *label);

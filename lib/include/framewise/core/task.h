@@ -44,11 +44,9 @@ typedef struct fw_task {
     bool is_form_ : 1;
 } fw_task;
 
-/// Defines `fw_task name(arguments)`. The coroutine's body follows in braces:
-///
-///     static FW_COROUTINE(blink, (lamp *, light), (int, times)) { ... }
-///
-/// It takes 0 to 8 arguments, of 64 bytes in all.
+/// Defines the function `fw_task name(arguments)`. The coroutine's body follows in braces, as in
+/// `static FW_COROUTINE(blink, (lamp *, light), (int, times)) { ... }`. It takes 0 to 8 arguments,
+/// of 64 bytes in all, and copies them. A header declares it as a plain function.
 #define FW_COROUTINE(...) FW_DEFINE_(FW_RUN_VOID_, 0, FW_UNKNOWN_, void, __VA_ARGS__, ~)
 
 /// As `FW_COROUTINE`, for a body that returns a value of type `result`.
@@ -58,8 +56,8 @@ typedef struct fw_task {
 /// A task that calls `function(user)` on a stack of its own.
 FW_MUST_USE_ fw_task fw_task_call(void (*function)(void *user), void *user);
 
-/// A task with no stack: `step` is called with a copy of `state` (64 bytes at most) each time the
-/// coroutine resumes, and returns what it waits for next. See <framewise/core/step.h>.
+/// A task with no stack. `step` is called with a copy of `state` (64 bytes at most) each time the
+/// coroutine resumes, and returns what it waits for next.
 FW_MUST_USE_ fw_task fw_task_step(fw_step (*step)(void *state), const void *state, size_t size);
 
 /// A task that is nothing but a frame with a `resume` callback. `fw_frame_arguments` reaches the

@@ -13,10 +13,12 @@ void fw_yield(void);
 void fw_yield_handle(fw_handle handle);
 
 /// Runs `task` as a child, next, and waits for it. If it fails, so does the caller. If something
-/// else stops it, the caller fails with FW_ERROR_STOPPED.
+/// else stops it, the caller fails with FW_ERROR_STOPPED. If the child cannot be started, the
+/// caller fails with that error.
 void fw_await(fw_task task);
 
-/// As `fw_await`, and gives the child's result. `type` must be the result's.
+/// As `fw_await`, and gives the child's result. `type` must be the result's. Its size is checked,
+/// and so is its kind: an integer, a floating-point number, or anything else.
 #ifdef __cplusplus
 #define FW_AWAIT(type, ...) fw_await_value_<type>(__VA_ARGS__)
 #else
@@ -45,7 +47,8 @@ typedef struct fw_predicate {
     size_t size_;
 } fw_predicate;
 
-/// A predicate that calls `test` with a copy of the variable `captured`.
+/// Makes a predicate that calls `test` with a copy of the variable `captured`, or of the `size`
+/// bytes at `state`.
 #define FW_PREDICATE(test, captured) fw_predicate_make(test, &(captured), FW_SIZE_OF_(captured))
 fw_predicate fw_predicate_make(bool (*test)(void *state), const void *state, size_t size);
 
@@ -60,7 +63,7 @@ typedef struct fw_waker {
     uint64_t ticket_;
 } fw_waker;
 
-/// A waker for the calling coroutine.
+/// Makes a waker for the calling coroutine. It is good for one park.
 fw_waker fw_waker_make(void);
 
 /// Sleeps, at no cost per update, until `fw_wake(waker)`, which may have been called already.

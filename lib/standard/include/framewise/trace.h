@@ -11,7 +11,7 @@ FW_BEGIN_API_
 /// however long it runs. A runner may have several.
 typedef struct fw_trace fw_trace;
 
-/// A field left at zero takes its default.
+/// What a recording accepts. A field left at zero takes the default in its comment.
 typedef struct fw_trace_options {
     /// The most that is written. Updates that do not fit are only counted, as dropped: 100 MiB.
     uint64_t max_bytes;

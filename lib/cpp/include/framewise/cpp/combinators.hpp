@@ -12,14 +12,15 @@ namespace detail {
 template <class Wait> class try_wait;
 }
 
-/// How a wait ended: FW_OK with a value, FW_FAILED with an error, FW_STOPPED, FW_CLOSED or
-/// FW_STALE.
+/// What `fw::try_await` gives: how a wait ended, with its value or its error.
 template <class T = void> class outcome {
 public:
+    /// FW_OK, FW_FAILED, FW_STOPPED, FW_STALE, or FW_CLOSED for a signal that was closed. The
+    /// outcome is true for FW_OK.
     fw_status status() const noexcept { return status_; }
     explicit operator bool() const noexcept { return status_ == FW_OK; }
 
-    /// Only after FW_OK.
+    /// The value. Only after FW_OK.
     detail::value_of<T> &operator*() & { return value_.value(); }
     detail::value_of<T> &&operator*() && { return std::move(value_.value()); }
     const detail::value_of<T> &operator*() const & { return value_.value(); }
@@ -293,8 +294,9 @@ private:
 
 } // namespace detail
 
-/// Waits for every branch, and gives a tuple of their results. For one vector it gives a vector.
-/// The first to fail ends the rest. A stop is a failure too, except where `fw::handle` says not.
+/// Waits for every branch, and gives a `std::tuple` of their results. For one vector it gives a
+/// vector. The first to fail ends the rest. A stop is a failure too, except where `fw::handle` says
+/// not.
 template <class... Branches> auto all(Branches &&...branches) {
     if constexpr (detail::is_one_vector<Branches...>) {
         auto waits = detail::to_branches(std::forward<Branches>(branches)...);
@@ -307,8 +309,8 @@ template <class... Branches> auto all(Branches &&...branches) {
     }
 }
 
-/// Waits for the first branch to end, and stops the rest. It gives a variant whose index is the
-/// winner's. For one vector it gives a pair of the index and the result.
+/// Waits for the first branch to end, and stops the rest. It gives a `std::variant` whose index is
+/// the winner's. For one vector it gives a `std::pair` of the index and the result.
 template <class... Branches> auto race(Branches &&...branches) {
     static_assert(sizeof...(Branches) > 0, "fw::race needs at least one branch");
     if constexpr (sizeof...(Branches) == 0) {
@@ -322,7 +324,8 @@ template <class... Branches> auto race(Branches &&...branches) {
     }
 }
 
-/// As `fw_join_any`: gives the index and the result of whichever ends first, and stops none.
+/// Waits for whichever of these handles ends first, and stops none. It gives a `std::pair` of the
+/// index and the result.
 template <class First, class... More>
 requires detail::gives_wait<First>
 auto join_any(First &&first, More &&...more) {
@@ -354,12 +357,13 @@ template <class X, class... Arguments> auto to_one_branch(X &&thing, Arguments &
 }
 } // namespace detail
 
-/// Gives the result, or else stops the branch after `seconds` and gives an empty optional.
+/// Waits for a branch, and gives its result in a `std::optional`. If `seconds` pass first, it stops
+/// the branch and gives an empty one.
 template <class... What> auto timeout(double seconds, What &&...what) {
     return detail::timeout_wait(seconds, detail::to_one_branch(std::forward<What>(what)...));
 }
 
-/// Gives an `fw::outcome`, in place of throwing.
+/// Waits for a branch however it ends, and gives an `fw::outcome` in place of throwing.
 template <class... What> auto try_await(What &&...what) {
     using inner = decltype(detail::to_one_branch(std::forward<What>(what)...));
     return detail::try_wait<inner>(detail::to_one_branch(std::forward<What>(what)...));

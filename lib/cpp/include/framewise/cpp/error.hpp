@@ -20,7 +20,8 @@ template <std::size_t size> void copy_text(char (&to)[size], std::string_view te
 
 } // namespace detail
 
-/// Codes of the errors that the C++ layer raises, beside FW_ERROR_NO_MEMORY and the like.
+/// The codes of the errors that the C++ layer raises: for an exception that has left a coroutine,
+/// for a wait that was misused, and for a completer that was destroyed unused.
 inline constexpr int exception_code = -1101; ///< An exception other than an `fw::error`.
 inline constexpr int misuse_code = -1102;    ///< A wait was misused, and the handler returned.
 inline constexpr int abandoned_code = -1103; ///< A completer was destroyed without being used.
@@ -28,6 +29,7 @@ inline constexpr int abandoned_code = -1103; ///< A completer was destroyed with
 /// A failure that began in C, in `fw::fail` or in the library. Throw one to give C a code.
 class error : public std::exception {
 public:
+    /// Makes one from C's error, or from a code and a text.
     explicit error(const fw_error &failure) noexcept : failure_(failure) {}
 
     error(int code, std::string_view message) noexcept : failure_() {
@@ -35,9 +37,10 @@ public:
         failure_.code = code;
     }
 
+    /// Its code and its message.
     int code() const noexcept { return failure_.code; }
     const char *what() const noexcept override { return failure_.message; }
-    /// The coroutines that it has ended: "load <- spawn_boss".
+    /// The coroutines that it has ended, such as `"load <- spawn_boss"`, and all of it as C has it.
     const char *chain() const noexcept { return failure_.chain; }
     const fw_error &get() const noexcept { return failure_; }
 

@@ -55,6 +55,8 @@ template <class T> struct [[nodiscard]] future_wait : signal_wait<future_state<T
 /// The sending end, for any thread. It is used once, and destroying it unused fails the future.
 template <class T = void> class completer {
 public:
+    /// One that is empty. Get a real one from `future.completer()`. It can be moved, but not
+    /// copied.
     completer() = default;
     completer(completer &&other) noexcept
         : state_(std::move(other.state_)), end_(std::exchange(other.end_, nullptr)) {}
@@ -80,6 +82,7 @@ public:
         state_ = {};
     }
 
+    /// Fails the future. The waiter gets an `fw::error`.
     void fail(int code, std::string_view text) noexcept {
         if (!is_usable()) return;
         fw_complete_with_error(std::exchange(end_, nullptr), code, "%s", error(code, text).what());
@@ -114,6 +117,7 @@ template <class T = void> class future : public detail::signal_owner<detail::fut
                   "the value of an fw::future must be movable");
 
 public:
+    /// Makes one that has no value yet.
     future() : future(static_cast<fw_completer *>(nullptr)) {}
 
     /// Hands out the sending end, once.

@@ -178,6 +178,7 @@ private:
 /// stop is a failure for the joiner of a fork, or for one that wants a result. Else it is an end.
 template <class T = void> class handle {
 public:
+    /// One that is false, and names no coroutine.
     handle() = default;
     /// Any handle converts to `handle<>`, which keeps no result.
     template <class U, class Own = T, class = std::enable_if_t<std::is_void_v<Own>>>
@@ -189,14 +190,15 @@ public:
     /// For the C calls, which need its runner to be the active one.
     fw_handle get() const noexcept { return target_.how_it_ended ? target_.id : fw_handle{0}; }
 
-    /// Each is the C call of the like name.
+    /// Each is the C call of the like name, such as `fw_stop`, for this handle's own runner.
     bool stop() const noexcept { return ask(fw_stop); }
     bool pause() const noexcept { return ask(fw_pause); }
     bool resume() const noexcept { return ask(fw_resume); }
     bool is_running() const noexcept { return ask(fw_is_running); }
     bool is_paused() const noexcept { return ask(fw_is_paused); }
 
-    /// Whether the two name the same coroutine of the same runner, or are both false.
+    /// Whether the two name the same coroutine of the same runner, or are both false. `std::hash`
+    /// takes a handle too, so it can be the key of a map.
     template <class U> bool operator==(const handle<U> &other) const noexcept {
         return get().id == other.get().id &&
                (!*this || target_.how_it_ended->runner == other.target_.how_it_ended->runner);
@@ -228,6 +230,7 @@ inline handle<> self() {
     return handle<>({fw_self(), std::move(own), {}});
 }
 
+/// Takes the handle of a C++ start too.
 template <class T> auto wait_for(const handle<T> &other) noexcept {
     return wait_for(other.target_.id_here());
 }

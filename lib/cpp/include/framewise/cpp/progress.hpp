@@ -359,8 +359,7 @@ FW_END_OWN_COROUTINE_
 
 } // namespace detail
 
-/// How far some scripts have got. It may outlive its runner. It is false if it has been moved from,
-/// or if a constructor has failed and not thrown.
+/// How far some scripts have got. It may outlive its runner, and a script may outlive it.
 class progress {
 public:
     /// For a new game.
@@ -385,11 +384,13 @@ public:
     progress(progress &&) noexcept = default;
     progress &operator=(progress &&) noexcept = default;
 
+    /// False if it has been moved from, or if a constructor has failed and not thrown.
     explicit operator bool() const noexcept { return static_cast<bool>(state_); }
     /// For the C calls.
     fw_progress *get() const noexcept { return state_ ? state_->object : nullptr; }
 
-    /// The save for this moment. It is bytes, and not text.
+    /// The save for this moment. It is bytes and not text, so open its file with
+    /// `std::ios::binary`.
     std::string save() const {
         std::string bytes(fw_progress_save(get(), nullptr, 0), '\0');
         if (get()) fw_progress_save(get(), bytes.data(), bytes.size());
@@ -427,7 +428,7 @@ template <class... What> FW_GIVES_TASK_ auto once(std::string_view name, What &&
     return detail::made_from<What...>(detail::to_part(name, true, std::forward<What>(what)...));
 }
 
-/// The same, but the part is forgotten as it finishes. It is for the body of an endless loop.
+/// As `fw::once`, but the part is forgotten as it finishes. It is for the body of an endless loop.
 template <class... What> FW_GIVES_TASK_ auto resumable(std::string_view name, What &&...what) {
     return detail::made_from<What...>(detail::to_part(name, false, std::forward<What>(what)...));
 }

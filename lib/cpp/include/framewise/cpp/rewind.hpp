@@ -22,6 +22,7 @@ template <class T> bool include_state(const runner &owner, T &object) {
 /// Owns an `fw_checkpoint`, which is empty until the first save. It may outlive its runner.
 class checkpoint {
 public:
+    /// Makes an empty one for that runner. It can be moved, but not copied.
     explicit checkpoint(const runner &owner)
         : runner_(owner.get()), checkpoint_(fw_checkpoint_create(runner_)) {
         detail::require_memory(checkpoint_ || !fw_runner_is_rewindable(runner_),
@@ -32,10 +33,13 @@ public:
     explicit operator bool() const noexcept { return checkpoint_ != nullptr; }
     fw_checkpoint *get() const noexcept { return checkpoint_.get(); }
 
-    /// Between updates. Returns false if there is no memory, and then keeps what it held.
+    /// Between updates: replaces what it holds with the runner's present state. Returns false if
+    /// there is no memory, and then keeps what it held.
     [[nodiscard]] bool save() noexcept { return fw_checkpoint_save(get(), runner_); }
-    /// Between updates. It runs no destructor, cleanup or hook.
+    /// Between updates: puts the runner back as it was at the save. It runs no destructor, cleanup
+    /// or hook.
     void restore() const noexcept { fw_checkpoint_restore(get(), runner_); }
+    /// The bytes that it holds.
     std::size_t size() const noexcept { return fw_checkpoint_size(get()); }
 
 private:

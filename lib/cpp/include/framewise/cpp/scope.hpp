@@ -57,6 +57,7 @@ class scope;
 /// A scope that somebody else owns. Calls that give a bool give false if it is gone.
 class scope_ref {
 public:
+    /// Refers to no scope.
     scope_ref() = default;
     /// For a scope of the active runner.
     explicit scope_ref(fw_scope id) : id_(id) {
@@ -66,6 +67,7 @@ public:
         detail::require_memory(!lacks_memory_, "out of memory for a scope");
     }
 
+    /// For the C calls.
     fw_scope get() const noexcept { return id_; }
     /// Whether the scope still exists.
     explicit operator bool() const noexcept { return inspect(nullptr); }
@@ -85,6 +87,7 @@ public:
     /// Makes a scope inside this one.
     scope child() const;
 
+    /// Each is the C call of the like name, such as `fw_scope_stop`.
     void stop() const noexcept {
         with_runner([](fw_scope id) { return fw_scope_stop(id), true; });
     }
@@ -185,6 +188,7 @@ inline constexpr struct rewindable_t { explicit rewindable_t() = default; } rewi
 /// coroutine.
 class runner {
 public:
+    /// Makes a runner. It can be moved, but not copied. Destroying it stops every coroutine.
     explicit runner(const fw_runner_options &options = {}) : runner_(fw_runner_create(&options)) {
         detail::require_memory(runner_, "out of memory for a runner");
     }
@@ -199,11 +203,14 @@ public:
     }
     ~runner() { fw_runner_destroy(runner_); }
 
-    /// False if it has been moved from or, without exceptions, if there was no memory.
+    /// The runner is false if it has been moved from or, without exceptions, if there was no
+    /// memory. `get` is for the C calls, and `activate` makes it the active runner.
     explicit operator bool() const noexcept { return runner_ != nullptr; }
     fw_runner *get() const noexcept { return runner_; }
     void activate() const noexcept { fw_runner_activate(runner_); }
 
+    /// These are `fw_runner_update`, `fw_runner_flush`, `fw_run_phase`, `fw_run_phase_for`,
+    /// `fw_run` and `fw_run_frame`.
     void update(double dt) const noexcept { fw_runner_update(runner_, dt); }
     void flush() const noexcept { fw_runner_flush(runner_); }
     void run_phase(int phase) const noexcept { fw_run_phase(runner_, phase); }
@@ -217,8 +224,10 @@ public:
     bool configure(const fw_loop_options &options) const noexcept {
         return fw_loop_configure(runner_, &options);
     }
+    /// How many coroutines have not ended.
     std::size_t count() const noexcept { return runner_ ? fw_runner_count(runner_) : 0; }
 
+    /// The outermost scope.
     scope_ref root_scope() const {
         detail::using_runner active(runner_);
         return scope_ref(FW_ROOT_SCOPE);
@@ -242,6 +251,7 @@ private:
 /// stop those in its destructor, with `root_scope().stop()`.
 class hooked_runner : public runner {
 public:
+    /// It takes what `fw::runner` takes, and can be neither copied nor moved.
     explicit hooked_runner(const fw_runner_options &options = {}) : runner(options) { attach(); }
     explicit hooked_runner(rewindable_t tag, const fw_runner_options &options = {})
         : runner(tag, options) {
@@ -257,9 +267,10 @@ public:
 
 protected:
     // NOLINTBEGIN(performance-unnecessary-value-param): an override may keep the handles.
-    /// Inside the start call. `parent` is the coroutine that made it, and false for the host.
+    /// Override this to hear of each start or await, from inside that call. `parent` is the
+    /// coroutine that made it, and false for the host.
     virtual void on_started(handle<> /* coroutine */, handle<> /* parent */) {}
-    /// After its locals have been destroyed, however it has ended.
+    /// Override this to hear of each end, however it comes, after the locals have been destroyed.
     virtual void on_finished(handle<> /* coroutine */) {}
     // NOLINTEND(performance-unnecessary-value-param)
 

@@ -100,11 +100,14 @@ struct [[nodiscard]] acquire_wait : signal_wait<semaphore_state> {
 /// Something that happens. It has no memory of having been fired.
 class event : public detail::signal_owner<detail::event_state> {
 public:
+    /// Makes one that belongs to the active runner.
     event() : signal_owner(fw_event_create) {}
 
     /// Wakes those waiting now, and returns how many they were.
     std::size_t fire() const noexcept { return get() ? fw_event_fire(get()) : 0; }
+    /// Waits for the next firing, and gives true. It gives false if the event is destroyed first.
     detail::event_wait wait() const noexcept { return detail::event_wait(state_); }
+    /// Names it for inspection.
     void set_name(const char *name) const noexcept {
         if (get()) fw_event_set_name(get(), name);
     }
@@ -139,19 +142,24 @@ struct [[nodiscard]] hold_wait : acquire_wait {
 };
 } // namespace detail
 
+/// A count of permits, which are served in order of arrival.
 class semaphore : public detail::signal_owner<detail::semaphore_state> {
 public:
+    /// Makes one with that many permits.
     explicit semaphore(std::size_t permits)
         : signal_owner([permits] { return fw_semaphore_create(permits); }) {}
 
-    /// Gives an `fw::permit`, so that a stop or a failure gives it back.
+    /// Waits for a permit, and gives it as a `std::optional<fw::permit>`, so that a stop or a
+    /// failure gives it back.
     detail::hold_wait hold() const noexcept { return detail::hold_wait(state_); }
-    /// Takes a permit that stays taken until somebody calls `release`.
+    /// Waits for a permit, and gives true. The permit stays taken until somebody calls `release`.
+    /// `try_acquire` takes one only if that needs no waiting.
     detail::acquire_wait acquire() const noexcept { return detail::acquire_wait(state_); }
     bool try_acquire() const noexcept { return get() && fw_semaphore_try_acquire(get()) == FW_OK; }
     void release() const noexcept {
         if (get()) fw_semaphore_release(get());
     }
+    /// Names it for inspection.
     void set_name(const char *name) const noexcept {
         if (get()) fw_semaphore_set_name(get(), name);
     }
@@ -290,12 +298,14 @@ public:
         }
     }
 
-    /// An item that is never delivered is destroyed with the wait.
+    /// Sends an item, waiting only if it must, and gives true. An item that is never delivered is
+    /// destroyed with the wait.
     template <class U = T>
     requires std::is_convertible_v<U, T>
     [[nodiscard]] auto send(U &&item) const {
         return detail::made_from<U>(detail::send_wait<T>(state_, T(std::forward<U>(item))));
     }
+    /// Receives an item, waiting only if it must, and gives it in a `std::optional`.
     detail::receive_wait<T> receive() const noexcept { return detail::receive_wait<T>(state_); }
 
     /// Returns false in place of waiting. An item that was moved in is then moved back.
@@ -309,6 +319,7 @@ public:
         return false;
     }
 
+    /// Receives an item if there is one to be had now.
     std::optional<T> try_receive() const {
         typename cargo::received incoming;
         if (!get() || fw_channel_try_receive(get(), &incoming) != FW_OK) return std::nullopt;
@@ -319,7 +330,9 @@ public:
     void close() const noexcept {
         if (state_) state_->close();
     }
+    /// How many items are buffered.
     std::size_t count() const noexcept { return get() ? fw_channel_count(get()) : 0; }
+    /// Names it for inspection.
     void set_name(const char *name) const noexcept {
         if (get()) fw_channel_set_name(get(), name);
     }

@@ -273,19 +273,25 @@ template <class T, class Maker> struct made_at_start {
 
 } // namespace detail
 
-/// Each of these is the C call of the same name. It takes a task, a wait, an fw_task, or a callable
-/// and its arguments, of which it keeps copies. A start that is refused gives a handle that is
-/// false.
+/// Starts a coroutine that outlives the caller, in the caller's scope, and gives its
+/// `fw::handle<T>`. It takes a task, a wait, an `fw_task`, or a callable and its arguments, as in
+/// `fw::start(&Guard::live, this, 3)`. It keeps copies of those for as long as the coroutine lives.
+/// A start that is refused gives a handle that is false.
+///
+/// Start a lambda itself. To start a capturing lambda that you have already called is misuse, since
+/// nothing would keep its captures.
 template <class... What> auto start(What &&...what) {
     return detail::start_with(fw_start, std::forward<What>(what)...);
 }
 FW_KEEPS_TASK_(start, )
 
+/// As `fw::start`, for a child that is stopped when the caller ends.
 template <class... What> auto spawn(What &&...what) {
     return detail::start_with(fw_spawn, std::forward<What>(what)...);
 }
 FW_KEEPS_TASK_(spawn, )
 
+/// As `fw::spawn`, for a child whose handle will be awaited later. Its failure is kept until then.
 template <class... What> auto fork(What &&...what) {
     auto forked = detail::start_with(fw_fork, std::forward<What>(what)...);
     if (forked) forked.target_.how_it_ended->is_fork = true;

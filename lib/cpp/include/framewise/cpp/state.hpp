@@ -71,11 +71,13 @@ inline fw_runner *runner_for_state(fw_runner *own) noexcept {
 /// or, if there is none, when it first allocates. Its blocks may outlive that runner.
 template <class T> class state_allocator : public detail::any_block_allocator<T> {
 public:
+    /// Makes one for the active runner, or for the one that is named.
     state_allocator() noexcept : runner_(detail::active_if_rewindable()) {}
     explicit state_allocator(fw_runner *runner) noexcept : runner_(runner) {}
     template <class U>
     state_allocator(const state_allocator<U> &other) noexcept : runner_(other.runner_) {}
 
+    /// With no memory it throws `std::bad_alloc` or, without exceptions, terminates.
     FW_NOINLINE_ T *allocate(std::size_t count) {
         runner_ = detail::runner_for_state(runner_);
         return detail::allocate_items<T>(runner_, count);
@@ -86,12 +88,15 @@ private:
     fw_runner *runner_;
 };
 
+/// `std::vector` and `std::string` in state memory. `fw::all`, `fw::race` and `fw::join_any` take
+/// such a vector, and `fw::all` then gives one.
 template <class T> using state_vector = std::vector<T, state_allocator<T>>;
 using state_string = std::basic_string<char, std::char_traits<char>, state_allocator<char>>;
 
 /// Destroys what `fw::make_state` has made. It serves for a derived class too, if the destructor is
 /// virtual.
 struct state_deleter {
+    /// Destroys the object, and frees its memory.
     template <class T> FW_NOINLINE_ void operator()(T *object) const noexcept {
         const void *whole = object;
         if constexpr (std::is_polymorphic_v<T>) whole = dynamic_cast<const void *>(object);
@@ -100,6 +105,7 @@ struct state_deleter {
     }
 };
 
+/// What `fw::make_state` gives.
 template <class T> using state_ptr = std::unique_ptr<T, state_deleter>;
 
 /// As `std::make_unique`, in the state memory of the active runner.

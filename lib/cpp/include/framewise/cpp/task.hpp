@@ -14,8 +14,9 @@ template <class Awaitable> class foreign_wait;
 
 template <class T = void, class Frame = void> class task;
 
-/// A call of a coroutine that has not begun. Await it or start it, once. It owns the arguments, and
-/// dropping it destroys them.
+/// What a coroutine returns: a call that has not begun. It holds the arguments, and runs nothing.
+/// Await it or start it, once; one that has a name needs `std::move`. Dropping it is a compiler
+/// warning, and destroys the arguments.
 template <class T> class [[nodiscard]] FW_TASK_TYPE_ task<T, void> {
     static_assert(!std::is_reference_v<T>,
                   "an fw::task cannot give a reference: return a pointer or a value");
@@ -23,9 +24,11 @@ template <class T> class [[nodiscard]] FW_TASK_TYPE_ task<T, void> {
                   "the result of an fw::task must be movable");
 
 public:
+    /// What awaiting it gives.
     using result = std::remove_cvref_t<T>;
     using promise_type = detail::promise<T, void>;
 
+    /// An empty one. A task can be moved, but not copied.
     task() = default;
     task(task &&other) noexcept
         : promise_(std::exchange(other.promise_, nullptr)),
@@ -54,8 +57,8 @@ public:
     bool lacks_memory_ = false;
 };
 
-/// A task that runs in a frame of the program's: see <framewise/cpp/frame.hpp>. It is an
-/// `fw::task<T>` too, so whoever awaits it need not know.
+/// A task that runs in a frame class of the program's. It is an `fw::task<T>` too, so whoever
+/// awaits it need not know.
 template <class T, class Frame> class [[nodiscard]] FW_TASK_TYPE_ task : public task<T> {
 public:
     using promise_type = detail::promise<T, Frame>;
@@ -542,7 +545,8 @@ struct kept_name : keepsake {
 
 } // namespace detail
 
-/// A task that keeps copies of a callable and its arguments for as long as its coroutine lives.
+/// A task that keeps copies of a callable and its arguments for as long as its coroutine lives. It
+/// is for a combinator or a container.
 template <class Function, class... Arguments>
 FW_GIVES_TASK_ auto call(Function &&function, Arguments &&...arguments) {
     return detail::made_from<Function, Arguments...>(detail::to_task_of(

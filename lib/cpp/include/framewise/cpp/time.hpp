@@ -61,27 +61,35 @@ template <class Arm> struct [[nodiscard]] step_wait : wait {
 
 } // namespace detail
 
+/// Waits for the next update.
 inline detail::frame_wait next_frame() noexcept {
     return {};
 }
 
+/// Waits exactly `count` updates, and not at all for 0.
 inline auto frames(std::int64_t count) noexcept {
     return detail::plain_wait("frames", [count] { return (fw_step_frames)(count); });
 }
 
+/// Waits exactly that long on the clock of the caller's scope. Zero or less waits for the next
+/// update.
 inline detail::seconds_wait seconds(double duration) noexcept {
     return detail::seconds_wait(duration);
 }
 
+/// As `fw::seconds`, ignoring every time scale. A paused scope still freezes it.
 inline detail::unscaled_wait seconds_unscaled(double duration) noexcept {
     return detail::unscaled_wait(duration);
 }
 
-/// These keep a copy of the test, and call it once in each update, from the next one.
+/// Waits until `test()` holds. It keeps a copy of the test, and calls it once in each update, from
+/// the next one. Awaiting a callable that gives a `bool` does the same, but one that has a name is
+/// not copied, unless it is a lambda in a combinator.
 template <class Test> auto until(Test &&test) {
     return detail::condition<true>(std::forward<Test>(test));
 }
 
+/// As `fw::until`, for as long as the test holds.
 template <class Test> auto wait_while(Test &&test) {
     return detail::condition<false>(std::forward<Test>(test));
 }
@@ -112,8 +120,10 @@ template <class Arm> auto step(Arm &&arm) {
 /// A steady beat. It must outlast its waits.
 class ticker {
 public:
+    /// Its first tick is one `period` from now.
     explicit ticker(double period) noexcept : beat_(fw_ticker_make(period)) {}
-    /// Waits for the next tick, and gives how many periods have passed.
+    /// Waits for the next tick, and gives 1. If ticks have passed while nobody waited, it gives
+    /// their number at once.
     detail::tick_wait tick() &noexcept { return detail::tick_wait(&beat_); }
 
 private:
@@ -123,8 +133,10 @@ private:
 /// Real time that long work may take in each frame. It must outlast its waits.
 class budget {
 public:
+    /// Makes one of that many seconds in each frame.
     explicit budget(double seconds_per_frame) noexcept
         : share_(fw_budget_make(seconds_per_frame)) {}
+    /// Whether this frame's time is used up.
     bool is_spent() noexcept { return fw_budget_spent(&share_); }
     /// Waits for the next update if the budget is spent.
     auto wait() &noexcept {
@@ -135,30 +147,37 @@ private:
     fw_budget share_;
 };
 
+/// What the caller's clock shows.
 inline double time() noexcept {
     return fw_time();
 }
 
+/// `fw::time` without the time scales.
 inline double time_unscaled() noexcept {
     return fw_time_unscaled();
 }
 
+/// The time to move things by, as `fw_delta_time` gives it.
 inline double delta_time() noexcept {
     return fw_delta_time();
 }
 
+/// `fw::delta_time` without the time scales.
 inline double delta_time_unscaled() noexcept {
     return fw_delta_time_unscaled();
 }
 
+/// The length of a fixed step.
 inline double fixed_seconds() noexcept {
     return fw_fixed_seconds();
 }
 
+/// Whether a scope is being skipped.
 inline bool is_fast_forwarding() noexcept {
     return fw_is_fast_forwarding();
 }
 
+/// Ends the skip at this moment, so that the player sees what comes next.
 inline void stop_fast_forward() noexcept {
     fw_stop_fast_forward();
 }

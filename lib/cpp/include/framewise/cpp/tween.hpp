@@ -210,15 +210,19 @@ auto tween_calling(double from, double to, Function &&write, timing<Curve> how) 
 
 } // namespace detail
 
-/// Moves `target` from what it is when the wait begins to `to`. The newest tween of a target wins.
-/// `curve` is an FW_EASE_ constant or a function of the progress, whose value at 1 the tween ends
-/// on.
+/// Moves `target` from what it is when the wait begins to `to`. It is a `float`, a `double`, or a
+/// class for which `a + (b - a) * 0.5f` works. A class of unsigned members, such as a colour of
+/// four bytes, moves downwards without wrapping. The newest tween of a target wins.
+///
+/// `curve` is an `fw_easing`, or any callable from the progress to how far the value is on its way.
+/// The tween ends on the curve's value at 1.
 template <class T, class Curve = fw_easing>
 auto tween(T &target, std::type_identity_t<T> to, double duration, Curve &&curve = FW_EASE_LINEAR) {
     return detail::tween_of(target, std::move(to),
                             detail::timing_of(duration, std::forward<Curve>(curve), false));
 }
 
+/// As `fw::tween`, on unscaled time.
 template <class T, class Curve = fw_easing>
 auto tween_unscaled(T &target, std::type_identity_t<T> to, double duration,
                     Curve &&curve = FW_EASE_LINEAR) {
@@ -226,13 +230,14 @@ auto tween_unscaled(T &target, std::type_identity_t<T> to, double duration,
                             detail::timing_of(duration, std::forward<Curve>(curve), true));
 }
 
-/// Calls `write(value)` wherever a tween would write its value.
+/// Tweens a `double`, and calls `write(value)` wherever a tween would write its value.
 template <class Curve, class Function>
 auto tween_each(double from, double to, double duration, Curve &&curve, Function &&write) {
     return detail::tween_calling(from, to, std::forward<Function>(write),
                                  detail::timing_of(duration, std::forward<Curve>(curve), false));
 }
 
+/// As `fw::tween_each`, on unscaled time.
 template <class Curve, class Function>
 auto tween_each_unscaled(double from, double to, double duration, Curve &&curve, Function &&write) {
     return detail::tween_calling(from, to, std::forward<Function>(write),

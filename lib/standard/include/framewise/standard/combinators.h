@@ -29,16 +29,14 @@ FW_BEGIN_API_
 /// the caller. If something else stopped it, the caller fails with FW_ERROR_STOPPED.
 #define FW_RACE(...) fw_race_or_pass_on_(FW_TASKS(__VA_ARGS__))
 
-/// `FW_ALL` and `FW_RACE` as stackless tasks, for nesting. The race's result is an int. The array
-/// must last until the task has first run:
-///
-///     FW_RACE(fw_all_task(FW_TASKS(walk(hero), talk(hero))), fw_delay(5));
+/// `FW_ALL` and `FW_RACE` as stackless tasks, so that they can be branches of another combinator.
+/// The race's result is the winner's index, as an int. The array must last until the task has first
+/// run, which it does if it is made by `FW_TASKS` inside a body's wait.
 FW_MUST_USE_ fw_task fw_all_task(const fw_task *tasks, size_t count);
 FW_MUST_USE_ fw_task fw_race_task(const fw_task *tasks, size_t count);
 
-/// One branch of the array forms: a task, and where its result goes.
-///
-///     fw_branch branches[] = {{load_map(), FW_OUT(map)}, {fade_out(), FW_DISCARD}};
+/// One branch of `fw_all` or `fw_race`: a task, and where its result goes. Write it as
+/// `{load_map(), FW_OUT(map)}` or `{fade_out(), FW_DISCARD}`.
 typedef struct fw_branch {
     fw_task task;
     void *out;
@@ -58,7 +56,8 @@ fw_step fw_step_race(const fw_branch *branches, size_t count, size_t *winner, fw
 
 /// `fw_all` and `fw_race` as stackless tasks, for nesting with results. The race's own result is
 /// its winner, as an int. The array must last until the task has first run. The destinations are
-/// written only when the task's result is received, and must last until then.
+/// written only when the task's result is received, and must last until then. So the branches of
+/// rival tasks may share a destination.
 FW_MUST_USE_ fw_task fw_all_branches_task(const fw_branch *branches, size_t count);
 FW_MUST_USE_ fw_task fw_race_branches_task(const fw_branch *branches, size_t count);
 
@@ -68,8 +67,9 @@ FW_MUST_USE_ fw_task fw_race_branches_task(const fw_branch *branches, size_t cou
 fw_status fw_timeout(double seconds, fw_task task, void *out, size_t size, fw_error *error);
 fw_step fw_step_timeout(double seconds, fw_task task, void *out, size_t size, fw_error *error);
 
-/// That as a stackless task, for nesting. It has the result of `*task`, which must last until it
-/// has first run, and fails with FW_ERROR_TIMEOUT.
+/// `fw_timeout` as a stackless task, for nesting. It has the result of `*task`, which must last
+/// until it has first run. If time runs out, it fails with FW_ERROR_TIMEOUT, which is reported only
+/// if nobody was waiting for it.
 FW_MUST_USE_ fw_task fw_timeout_task(double seconds, const fw_task *task);
 
 /// `fw_timeout_task` for a task that is written in place, inside the wait.
@@ -87,7 +87,8 @@ FW_MUST_USE_ fw_task fw_timeout_task(double seconds, const fw_task *task);
 ///
 /// If the coroutine is stopped, the task fails with FW_ERROR_STOPPED for a fork or a wanted result,
 /// and otherwise returns. If the handle is stale, the task fails with FW_ERROR_STALE for a wanted
-/// result, and otherwise returns at once.
+/// result, and otherwise returns at once. A fork stays joinable until the task has passed its
+/// result on.
 FW_MUST_USE_ fw_task fw_join_task(fw_handle handle, size_t size);
 
 /// Joins whichever coroutine ends first, and leaves the others alone. Of outcomes already kept it
@@ -98,9 +99,10 @@ fw_status fw_join_any(const fw_handle *handles, size_t count, size_t *winner, vo
 fw_step fw_step_join_any(const fw_handle *handles, size_t count, size_t *winner, void *out,
                          size_t size, fw_error *error);
 
-/// That as a stackless task, whose result is the winner, as an int. The array must last until the
-/// task has first run, and `out` until its result is received. A winner that was stopped or is
-/// stale fails the task, with FW_ERROR_STOPPED or FW_ERROR_STALE, unless `out` is `FW_DISCARD`.
+/// `fw_join_any` as a stackless task, whose result is the winner's index, as an int. The array must
+/// last until the task has first run, and `out` until its result is received. A winner that was
+/// stopped or is stale fails the task, with FW_ERROR_STOPPED or FW_ERROR_STALE, unless `out` is
+/// `FW_DISCARD`.
 FW_MUST_USE_ fw_task fw_join_any_task(const fw_handle *handles, size_t count, void *out,
                                       size_t size);
 

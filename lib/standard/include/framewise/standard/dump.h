@@ -12,7 +12,8 @@ FW_BEGIN_API_
 /// Writes the tree of scopes and coroutines, one on each line, and then any deadlocks. Each
 /// coroutine has its name, its handle, its wait and how long that has lasted, its line if that was
 /// noted, and what holds it paused. The text is for people, and may change. Returns false if there
-/// was no memory or the file could not be written.
+/// was no memory or the file could not be written. It takes time in proportion to the number of
+/// scopes and coroutines.
 bool fw_dump(const fw_runner *runner, FILE *file);
 
 /// Takes the next piece of a text. The piece does not end in a zero, and may end in mid-character.

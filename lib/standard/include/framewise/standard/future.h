@@ -6,7 +6,7 @@
 
 FW_BEGIN_API_
 
-/// The receiving end, for the runner's thread.
+/// The receiving end of one value, for the runner's thread.
 typedef struct fw_future fw_future;
 
 /// The sending end. It must be used exactly once, which frees it. That may happen on any thread,
@@ -21,11 +21,13 @@ fw_future *fw_future_create(size_t size, void (*drop)(void *value), fw_completer
 /// Frees the receiving end, before or after its runner. A waiter gets FW_CLOSED. NULL is ignored.
 void fw_future_destroy(fw_future *future);
 
-/// Copies the value in. A waiter is woken as the next update begins.
+/// Sends the value, from any thread, and frees the completer. The value is copied. A waiter is
+/// woken as the next update begins.
 void fw_complete(fw_completer *completer, const void *value);
 
-/// Gives the waiter FW_FAILED, with this error. If nobody ever waits to the end, the error is
-/// dropped with the future and is not reported, since the work was no longer wanted.
+/// Gives the waiter FW_FAILED, with this error. If the waiter has been stopped, the error stays for
+/// the next one. If nobody ever receives it, it is dropped with the future and is not reported,
+/// since work that is no longer wanted often ends in an error such as "cancelled".
 void fw_complete_with_error(fw_completer *completer, int code, const char *format, ...)
     FW_PRINTF_(3);
 
@@ -38,9 +40,9 @@ bool fw_completer_is_abandoned(const fw_completer *completer);
 fw_status fw_future_wait(fw_future *future, void *out, size_t size, fw_error *error);
 fw_step fw_step_future_wait(fw_future *future, void *out, size_t size, fw_error *error);
 
-/// That wait as a stackless task, whose result is the value. Unless the result is received, the
-/// value stays in the future. The task fails with the future's error, or with FW_ERROR_CLOSED where
-/// the wait would give FW_CLOSED.
+/// `fw_future_wait` as a stackless task, whose result is the value. Unless the result is received,
+/// the value stays in the future. The task fails with the future's error, or with FW_ERROR_CLOSED
+/// where the wait would give FW_CLOSED.
 FW_MUST_USE_ fw_task fw_future_task(fw_future *future);
 
 /// As `fw_future_wait`, then destroys the future, even if the caller is stopped while it waits.

@@ -18,7 +18,7 @@ bool fw_run_frame(fw_runner *runner);
 /// with `fw_run_phase_for`.
 #define FW_FIXED_BY_HOST (-1.0)
 
-/// A field left at zero takes its default.
+/// What `fw_loop_configure` accepts. A field left at zero takes the default in its comment.
 typedef struct fw_loop_options {
     /// Seconds between the updates of `fw_run` where it sleeps: 1/60.
     double frame_seconds;
@@ -35,7 +35,8 @@ typedef struct fw_loop_options {
     double fixed_seconds;
 } fw_loop_options;
 
-/// Returns false if there is no memory.
+/// Sets the length of a fixed step, and how `fw_run` paces itself. Returns false if there is no
+/// memory.
 bool fw_loop_configure(fw_runner *runner, const fw_loop_options *options);
 
 /// The runner's real clock, in seconds from an arbitrary moment.
@@ -69,12 +70,14 @@ typedef struct fw_budget {
     uint64_t frame_;
 } fw_budget;
 
+/// Makes a budget of that many seconds of real time in each frame.
 fw_budget fw_budget_make(double seconds_per_frame);
 
 /// Whether this frame's time is used up. It counts from the frame's first call on this budget.
 bool fw_budget_spent(fw_budget *budget);
 
-/// Waits for the next update if the budget is spent. Call it between pieces of work.
+/// Waits for the next update if the budget is spent. Call it between pieces of work. Coroutines
+/// that share a budget each still do one piece in every frame. The budget must outlast the wait.
 void fw_budget_wait(fw_budget *budget);
 fw_step fw_step_budget(fw_budget *budget);
 FW_MUST_USE_ fw_task fw_budget_task(fw_budget *budget);

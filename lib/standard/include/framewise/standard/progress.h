@@ -19,6 +19,7 @@
 
 FW_BEGIN_API_
 
+/// The codes of the errors of saves.
 enum {
     FW_ERROR_PART = -1201, ///< A part cannot run. The message names it, and says why.
     FW_ERROR_SAVE = -1202, ///< The bytes are not a save that this version can load.
@@ -45,11 +46,12 @@ fw_progress *fw_progress_load(const void *save, size_t size, fw_error *error);
 /// So `NULL, 0` asks for the size. It needs no memory and no runner.
 size_t fw_progress_save(const fw_progress *progress, void *buffer, size_t capacity);
 
-/// NULL is ignored. Scripts that are still running go on, unrecorded.
+/// Frees a progress. NULL is ignored. Scripts that are still running go on, unrecorded.
 void fw_progress_destroy(fw_progress *progress);
 
 /// Has the progress record the parts of a running coroutine, and of all that it starts from now on.
-/// Returns false for a stale handle, or with no memory.
+/// Returns false for a stale handle, or with no memory. Call it on the handle of a start or, in an
+/// eager task, on `fw_self()`.
 bool fw_progress_attach(fw_progress *progress, fw_handle script);
 
 /// Forgets a part and all inside it, so that it starts afresh: `FW_PATH("quest", "siege")`, or
@@ -61,28 +63,30 @@ void fw_progress_forget(fw_progress *progress, const char *const *path, size_t c
 void fw_once(const char *name, fw_task task);
 fw_step fw_step_once(const char *name, fw_task task, void *out, size_t size);
 
-/// The same, but the part is forgotten as it finishes. It is for the body of an endless loop.
+/// As `fw_once`, but the part is forgotten as it finishes. It is for the body of an endless loop.
 void fw_resumable(const char *name, fw_task task);
 fw_step fw_step_resumable(const char *name, fw_task task, void *out, size_t size);
 
-/// Those as stackless tasks, with the result of `*task`. The name and the task are copied at the
-/// start. What the task points at must last until it has first run.
+/// `fw_once` and `fw_resumable` as stackless tasks, for a combinator, a spawn or `fw_try_await`.
+/// They have the result of `*task`. The name and the task are copied at the start. What the task
+/// points at must last until it has first run.
 FW_MUST_USE_ fw_task fw_once_task(const char *name, const fw_task *task);
 FW_MUST_USE_ fw_task fw_resumable_task(const char *name, const fw_task *task);
 
-/// The same for a task that is written in place.
+/// `fw_once_task` and `fw_resumable_task` for a task that is written in place.
 #define FW_ONCE_TASK(name, ...) fw_once_task(name, FW_IN_PLACE_(fw_task, __VA_ARGS__))
 #define FW_RESUMABLE_TASK(name, ...) fw_resumable_task(name, FW_IN_PLACE_(fw_task, __VA_ARGS__))
 
-/// As `FW_AWAIT`, as a part. The result is saved as its bytes, so it must hold no pointer.
+/// As `FW_AWAIT`, as a part. The result is saved as its bytes, so it must hold no pointer or
+/// handle.
 #define FW_ONCE(type, name, ...) FW_AWAIT(type, FW_ONCE_TASK(name, __VA_ARGS__))
 #define FW_RESUMABLE(type, name, ...) FW_AWAIT(type, FW_RESUMABLE_TASK(name, __VA_ARGS__))
 
 /// Makes `path, count` from names, the outermost first.
 #ifdef __cplusplus
-#define FW_IN_PLACE_(type, ...) std::initializer_list<type>{__VA_ARGS__}.begin()
 #define FW_PATH(...) \
     FW_IN_PLACE_(const char *, __VA_ARGS__), std::initializer_list<const char *>{__VA_ARGS__}.size()
+#define FW_IN_PLACE_(type, ...) std::initializer_list<type>{__VA_ARGS__}.begin()
 #else
 #define FW_IN_PLACE_(type, ...) ((type const[]){__VA_ARGS__})
 #define FW_PATH(...)                         \

@@ -6,13 +6,15 @@
 
 FW_BEGIN_API_
 
-/// A generational id, laid out like a handle. A stale one is harmless, and starts nothing.
-/// Whatever a member starts joins its scope. Pause, scale, stop and destroy reach the scopes nested
-/// inside, and a member may call them.
+/// Names the lifetime and the clock of an entity or a level. Whatever a member starts joins its
+/// scope, except by `fw_runner_start` or `fw_scope_start`. Pausing, scaling, stopping and
+/// destroying reach the scopes inside it, and a member may do any of them. Like a handle, a stale
+/// scope is harmless, and starts nothing.
 typedef struct fw_scope {
     uint64_t id;
 } fw_scope;
 
+/// No scope, and the outermost one, which every runner has.
 #define FW_NO_SCOPE FW_LITERAL_(fw_scope, 0)
 #define FW_ROOT_SCOPE FW_LITERAL_(fw_scope, UINT64_C(1) << 32)
 
@@ -26,10 +28,12 @@ fw_scope fw_scope_current(void);
 /// `fw_start` into the scope named. A scope that is being stopped starts nothing.
 fw_handle fw_scope_start(fw_scope scope, fw_task task);
 
-/// Stops every member; their cleanups have run when this returns. The scope can be used again.
+/// Stops every member, those of inner scopes first and the newest first. Their cleanups have run
+/// when this returns. The scope can be used again.
 void fw_scope_stop(fw_scope scope);
 
-/// Stops every member and makes the scope stale. The root itself stays.
+/// Stops every member and makes the scope stale. The root itself stays. After a body has destroyed
+/// its own scope, its `fw_start` joins the nearest scope that is left.
 void fw_scope_destroy(fw_scope scope);
 
 /// Has `function(argument)` run once, as a hook does, when the scope is destroyed and its members
@@ -37,9 +41,9 @@ void fw_scope_destroy(fw_scope scope);
 /// runs nothing, if the scope is stale or there is no memory.
 bool fw_scope_defer(fw_scope scope, void (*function)(void *argument), void *argument);
 
-/// Holds back every member and freezes all of their timers, independently of `fw_pause`.
-/// These and the next two return false if the scope is stale or, for the root, if there is no
-/// memory.
+/// Holds back every member and freezes all of their timers, and undoes that. It is independent of
+/// `fw_pause`. These and the next two return false if the scope is stale or, for the root, if there
+/// is no memory.
 bool fw_scope_pause(fw_scope scope);
 bool fw_scope_resume(fw_scope scope);
 
@@ -55,6 +59,7 @@ bool fw_scope_set_time_scale(fw_scope scope, double scale);
 /// Names the scope for inspection. The first 31 bytes are copied, and an ellipsis for any more.
 void fw_scope_set_name(fw_scope scope, const char *name);
 
+/// A scope as `fw_inspect_scope` describes it.
 typedef struct fw_scope_info {
     fw_scope parent;   ///< FW_NO_SCOPE for the root.
     const char *name;  ///< Empty if it has none. Lasts as long as the scope.

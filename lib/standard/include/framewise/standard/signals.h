@@ -19,12 +19,14 @@ FW_BEGIN_API_
 /// Something that happens. It has no memory of having been fired.
 typedef struct fw_event fw_event;
 
+/// Make an event, destroy it, and name it for inspection.
 fw_event *fw_event_create(void);
 void fw_event_destroy(fw_event *event);
 void fw_event_set_name(fw_event *event, const char *name);
 
-/// Wakes those waiting now, and returns how many they were. They get FW_OK even if the event is
-/// destroyed before they run, and then FW_CLOSED if they wait on it again in that update.
+/// Wakes those waiting now, and returns how many they were. They get FW_OK even if they are paused
+/// now. They do so too if the event is destroyed before they run, and then get FW_CLOSED if they
+/// wait on it again in that update.
 size_t fw_event_fire(fw_event *event);
 
 /// Waits for the next firing.
@@ -35,8 +37,9 @@ FW_MUST_USE_ fw_task fw_event_task(fw_event *event);
 /// A queue of items that are copied in and out.
 typedef struct fw_channel fw_channel;
 
-/// With a `capacity` of 0 the channel is a rendezvous: a send waits until its item is received.
-/// With SIZE_MAX it grows as it fills, so a send never waits, and may fail for lack of memory.
+/// Make a channel, destroy it, and name it for inspection. With a `capacity` of 0 the channel is a
+/// rendezvous: a send waits until its item is received. With SIZE_MAX it grows as it fills, so a
+/// send never waits, and may fail for lack of memory.
 fw_channel *fw_channel_create(size_t item_size, size_t capacity);
 void fw_channel_destroy(fw_channel *channel);
 void fw_channel_set_name(fw_channel *channel, const char *name);
@@ -49,33 +52,34 @@ void fw_channel_close(fw_channel *channel);
 /// runner or the channel.
 void fw_channel_on_accept(fw_channel *channel, void (*accepted)(const void *item));
 
-/// How many items are buffered.
+/// How many items are buffered. Items that have gone back can take this past the capacity.
 size_t fw_channel_count(const fw_channel *channel);
 
-/// These wait only if they must, or if an earlier waiter has yet to run. `item` has to last as long
-/// as the wait. A receiver may pass NULL to discard it.
+/// Send an item, or receive one. They wait only if they must, or if an earlier waiter has yet to
+/// run. `item` has to last as long as the wait. A receiver may pass NULL to discard it.
 fw_status fw_channel_send(fw_channel *channel, const void *item);
 fw_status fw_channel_receive(fw_channel *channel, void *item);
 fw_step fw_step_channel_send(fw_channel *channel, const void *item);
 fw_step fw_step_channel_receive(fw_channel *channel, void *item);
 
-/// The result of a receive task is the item. Unless that result is received, the item goes back to
-/// the front of the channel, even beyond its capacity or after a close.
+/// A receive as a stackless task, whose result is the item. Unless that result is received, the
+/// item goes back to the front of the channel, even beyond its capacity or after a close.
 FW_MUST_USE_ fw_task fw_channel_receive_task(fw_channel *channel);
 
-/// The item is copied when the task is started. Its delivery decides every race and timeout
-/// directly around the task, so that no other send in it is delivered.
+/// A send as a stackless task. The item is copied when the task is started. Its delivery decides
+/// every race and timeout directly around the task, so that no other send in it is delivered.
 FW_MUST_USE_ fw_task fw_channel_send_task(fw_channel *channel, const void *item);
 
 /// These give FW_PENDING instead of waiting, and work outside a coroutine too. A rendezvous accepts
 /// an item if a receiver is waiting, and keeps it for the next one should that receiver be stopped.
-/// That may take memory, and without it gives FW_FAILED.
+/// That may take memory, and without it gives FW_FAILED. Neither takes what a waiter needs.
 fw_status fw_channel_try_send(fw_channel *channel, const void *item);
 fw_status fw_channel_try_receive(fw_channel *channel, void *item);
 
 /// A count of permits.
 typedef struct fw_semaphore fw_semaphore;
 
+/// Make a semaphore, destroy it, and name it for inspection.
 fw_semaphore *fw_semaphore_create(size_t permits);
 void fw_semaphore_destroy(fw_semaphore *semaphore);
 void fw_semaphore_set_name(fw_semaphore *semaphore, const char *name);
@@ -84,12 +88,13 @@ void fw_semaphore_set_name(fw_semaphore *semaphore, const char *name);
 fw_status fw_semaphore_acquire(fw_semaphore *semaphore);
 fw_step fw_step_semaphore_acquire(fw_semaphore *semaphore);
 
-/// Unless the task's end is received, the permit goes back.
+/// An acquire as a stackless task. Unless the task's end is received, the permit goes back.
 FW_MUST_USE_ fw_task fw_semaphore_acquire_task(fw_semaphore *semaphore);
 
-/// Gives FW_PENDING instead of waiting.
+/// Takes a permit if that needs no waiting, and otherwise gives FW_PENDING.
 fw_status fw_semaphore_try_acquire(fw_semaphore *semaphore);
 
+/// Adds a permit. Anyone may call it.
 void fw_semaphore_release(fw_semaphore *semaphore);
 
 /// Acquires a permit and defers its release, so that a stop or a failure gives it back.

@@ -21,7 +21,8 @@ bool fw_is_fast_forwarding(void);
 void fw_stop_fast_forward(void);
 
 /// Says that the caller's next wait takes real time, as a future does, so that no skip makes it
-/// lose a timeout or a race. Returns false if there is no memory, or outside a coroutine.
+/// lose a timeout or a race. Call it before you park for a load of your own. Returns false if there
+/// is no memory, or outside a coroutine.
 bool fw_note_load(void);
 
 FW_END_API_

@@ -28,7 +28,8 @@ fw_step fw_step_seconds_unscaled(double seconds);
 FW_MUST_USE_ fw_task fw_delay(double seconds);
 FW_MUST_USE_ fw_task fw_delay_unscaled(double seconds);
 
-/// Waits exactly `count` updates, and not at all for 0.
+/// Waits exactly `count` updates in which the caller's scope is not paused, and not at all for 0. A
+/// wait of two frames or more ends after the yields and conditions of its last update.
 void fw_wait_frames(int64_t count);
 fw_step fw_step_frames(int64_t count);
 FW_MUST_USE_ fw_task fw_frames_task(int64_t count);
@@ -39,7 +40,7 @@ void fw_wait_while(bool (*test)(void *context), void *context);
 FW_MUST_USE_ fw_task fw_until_task(bool (*test)(void *context), void *context);
 FW_MUST_USE_ fw_task fw_while_task(bool (*test)(void *context), void *context);
 
-/// Waits until a coroutine ends, however it ends.
+/// Waits until a coroutine ends, however it ends, and leaves its outcome alone.
 void fw_wait_for(fw_handle handle);
 FW_MUST_USE_ fw_task fw_wait_for_task(fw_handle handle);
 
@@ -56,7 +57,8 @@ fw_ticker fw_ticker_make(double period);
 
 /// Waits for the next tick, and returns 1. If ticks have passed while nobody waited, it returns
 /// their number immediately. The step form writes the number to `periods`, which may be NULL, and
-/// the task has it as its result. The ticker must outlast the wait.
+/// the task has it as its result. The ticker must outlast the wait. If the task is stopped before
+/// its tick, that tick is still to come.
 int fw_ticker_wait(fw_ticker *ticker);
 fw_step fw_step_ticker(fw_ticker *ticker, int *periods);
 FW_MUST_USE_ fw_task fw_ticker_task(fw_ticker *ticker);

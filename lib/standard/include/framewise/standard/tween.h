@@ -6,6 +6,8 @@
 
 FW_BEGIN_API_
 
+/// The standard curves. `EXPO` and `ELASTIC` are faded over their flattest quarter, so that they do
+/// not jump at either end.
 // clang-format off
 typedef enum fw_easing {
     FW_EASE_LINEAR = 0,
@@ -29,7 +31,7 @@ double fw_ease(fw_easing easing, double progress);
 /// its way. The tween ends on `curve(1)`, so a curve may come back to 0. It must only compute.
 typedef double fw_curve(double progress);
 
-/// A field left at zero takes its default.
+/// What the `_with` calls accept. A field left at zero takes its default.
 typedef struct fw_tween_options {
     fw_curve *curve; ///< Used in place of `easing`.
     fw_easing easing;
@@ -42,12 +44,13 @@ typedef struct fw_tween_options {
 void fw_tween_float(float *value, float to, double seconds, fw_easing easing);
 void fw_tween_double(double *value, double to, double seconds, fw_easing easing);
 
-/// Those as stackless tasks, to run beside others. They read `*value` when they first run.
+/// Those tweens as stackless tasks, to run beside others. They read `*value` when they first run,
+/// and it must outlast them.
 FW_MUST_USE_ fw_task fw_tween_task(float *value, float to, double seconds, fw_easing easing);
 FW_MUST_USE_ fw_task fw_tween_double_task(double *value, double to, double seconds,
                                           fw_easing easing);
 
-/// The same four on unscaled time.
+/// The tweens of a float or a double, on unscaled time.
 void fw_tween_float_unscaled(float *value, float to, double seconds, fw_easing easing);
 void fw_tween_double_unscaled(double *value, double to, double seconds, fw_easing easing);
 FW_MUST_USE_ fw_task fw_tween_task_unscaled(float *value, float to, double seconds,
@@ -55,7 +58,7 @@ FW_MUST_USE_ fw_task fw_tween_task_unscaled(float *value, float to, double secon
 FW_MUST_USE_ fw_task fw_tween_double_task_unscaled(double *value, double to, double seconds,
                                                    fw_easing easing);
 
-/// The same four with options, such as a curve of your own.
+/// The tweens of a float or a double, with options such as a curve of your own.
 void fw_tween_float_with(float *value, float to, double seconds, fw_tween_options options);
 void fw_tween_double_with(double *value, double to, double seconds, fw_tween_options options);
 FW_MUST_USE_ fw_task fw_tween_task_with(float *value, float to, double seconds,
@@ -73,7 +76,7 @@ typedef struct fw_tween {
     size_t size_;
 } fw_tween;
 
-/// A tween that begins now.
+/// Makes a tween that begins now.
 fw_tween fw_tween_make(double from, double to, double seconds, fw_easing easing);
 fw_tween fw_tween_make_unscaled(double from, double to, double seconds, fw_easing easing);
 fw_tween fw_tween_make_with(double from, double to, double seconds, fw_tween_options options);
