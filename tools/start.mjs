@@ -1,4 +1,4 @@
-// Serves the built playground until interrupted.
+// Serves the built playground and manual until interrupted.
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";
@@ -17,7 +17,12 @@ const USUAL_PORT = 8080;
  */
 async function serveOn(port) {
   // With `dev`, a site that is built again is served without a restart.
-  const server = createServer(sirv(SITE, { dev: true, etag: true }));
+  const serve = sirv(SITE, { dev: true, etag: true });
+  const server = createServer((request, response) => {
+    // The manual's addresses are relative, so its folder needs the slash that a static host adds.
+    if (request.url === "/manual") response.writeHead(302, { Location: "/manual/" }).end();
+    else serve(request, response);
+  });
   await once(server.listen(port, "127.0.0.1"), "listening");
   return `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}/`;
 }
@@ -28,5 +33,5 @@ await main(async () => {
     if (PORT) throw new ToolError(`Cannot serve on PORT=${PORT}: ${error.message}`);
     return serveOn(0);
   });
-  console.log(`\nThe playground is at ${url} (Ctrl+C stops it).`);
+  console.log(`\nThe playground is at ${url} and the manual at ${url}manual/ (Ctrl+C stops both).`);
 });
