@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
+import { codeBlocks } from "../../tools/markdown.mjs";
 import { readDeclarations } from "../../tools/references/declarations.mjs";
 import { fillPage, PAGES } from "../../tools/references/pages.mjs";
 import { projectFiles } from "../../tools/toolchain/files.mjs";
 import { root } from "../../tools/toolchain/paths.mjs";
-import { codeBlocks } from "./markdown.mjs";
 
 const read = (path) => readFile(join(root, path), "utf8");
 

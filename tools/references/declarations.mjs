@@ -18,7 +18,8 @@ const NOISE =
   /\b(?:export|declare|inline|explicit|friend|FW_(?:MUST_USE|NORETURN|DATA|GIVES_TASK|TASK_TYPE|NOINLINE)_)\s+|\s*(?:noexcept\b|FW_PRINTF_\(\d+\)|FW_IS_KEPT_)|\[\[nodiscard\]\] |static (?=inline)/g;
 
 /** @param {string} comment */
-const withoutMarks = (comment) => comment.replaceAll(/^ *(?:\/\/\/|\/\*\*|\*(?!\/)) ?| *\*\/$/gm, "");
+const withoutMarks = (comment) =>
+  comment.replaceAll(/^ *(?:\/\/\/|\/\*\*|\*(?!\/)) ?| *\*\/$/gm, "");
 
 /**
  * Takes out the noise. Lines that the formatter had aligned with a bracket are joined first.
@@ -50,7 +51,9 @@ function nameOf(code) {
   const found =
     head.match(/^#define (\w+)/) ??
     head.match(/^enum \{\s*(\w+)/) ??
-    head.match(/^(?:abstract |typedef )?(?:struct|class|enum|interface|type|using) (\w+)\b(?! \*|::)/) ??
+    head.match(
+      /^(?:abstract |typedef )?(?:struct|class|enum|interface|type|using) (\w+)\b(?! \*|::)/,
+    ) ??
     head.match(/(operator(?: \w+|\(\)|[^\s(]+)|~?[\w$]+|\[[\w.]+\])\??\s*(?:[(;=]|:(?!:))/);
   return found?.[1] ?? "";
 }
@@ -81,7 +84,8 @@ class Reader {
    * @param {string} stops
    */
   skipTo(stops) {
-    for (let depth = 0, token; (token = this.peek()); this.at++) {
+    for (let depth = 0; this.peek(); this.at++) {
+      const token = this.peek();
       if (depth === 0 && token.length === 1 && stops.includes(token)) return;
       if ("([{".includes(token)) depth++;
       if (")]}".includes(token)) depth--;
@@ -104,7 +108,8 @@ class Reader {
     const found = [];
     let comment = "";
     let follows = false;
-    for (let token; (token = this.peek()) && token !== "}"; ) {
+    while (this.peek() && this.peek() !== "}") {
+      const token = this.peek();
       const isLabel = /^(public|protected|private)$/.test(token) && this.language === "cpp";
       if (/^(\/\/\/(?!<)|\/\*\*)/.test(token)) {
         comment += `${withoutMarks(token)}\n`;
@@ -116,12 +121,16 @@ class Reader {
         if (isLabel) isPublic = token === "public";
         [comment, follows] = ["", false];
         this.at += isLabel ? 2 : 1;
-      } else if (/^FW_[A-Z_]+_$/.test(token) && /^\w+(\(.*\))?\n/.test(this.text.slice(this.offset))) {
+      } else if (
+        /^FW_[A-Z_]+_$/.test(token) &&
+        /^\w+(\(.*\))?\n/.test(this.text.slice(this.offset))
+      ) {
         const end = this.text.indexOf("\n", this.offset);
         while (this.offset < end) this.at++;
       } else {
         const read = this.readOne().filter(({ code }) => isPublic || code.startsWith("virtual"));
-        if (read[0] && !read[0].comment) Object.assign(read[0], { comment: comment.trim(), follows });
+        if (read[0] && !read[0].comment)
+          Object.assign(read[0], { comment: comment.trim(), follows });
         found.push(...read);
         // A .d.ts file has no gaps.
         [comment, follows] = ["", this.language !== "ts"];
@@ -154,7 +163,9 @@ class Reader {
     if (this.peek() === "#") this.at++;
     this.skipTo(";{");
     const head = soFar().trim();
-    const kind = head.match(/(?<![<,] ?|enum )\b(namespace|class|struct|enum|interface|global)\b[^(]*$/)?.[1];
+    const kind = head.match(
+      /(?<![<,] ?|enum )\b(namespace|class|struct|enum|interface|global)\b[^(]*$/,
+    )?.[1];
     const isClass = kind === "class" || (kind === "struct" && this.language === "cpp");
     if (this.peek() === "{" && (kind === "namespace" || isClass)) {
       this.at++;
@@ -203,4 +214,5 @@ const onlyPublic = (declarations) =>
  * @param {string} text
  * @param {Language} language
  */
-export const readDeclarations = (text, language) => onlyPublic(new Reader(text, language).readAll());
+export const readDeclarations = (text, language) =>
+  onlyPublic(new Reader(text, language).readAll());

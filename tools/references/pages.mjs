@@ -29,10 +29,13 @@ async function readHeaders(pattern, language) {
 async function readExports(path) {
   const text = await readText(path);
   const found = readDeclarations(text, "ts");
-  for (const [, list, from] of text.matchAll(/^(?:import|export)(?: type)? \{(.*)\} from "(.*)\.js"/gm)) {
+  for (const [, list, from] of text.matchAll(
+    /^(?:import|export)(?: type)? \{(.*)\} from "(.*)\.js"/gm,
+  )) {
     const others = readDeclarations(await readText(join(dirname(path), `${from}.d.ts`)), "ts");
     const isExported = (/** @type {string} */ name) =>
-      list.match(/\w+/g)?.includes(name) && new RegExp(`^export (type )?\\{.*\\b${name}\\b`, "m").test(text);
+      list.match(/\w+/g)?.includes(name) &&
+      new RegExp(`^export (type )?\\{.*\\b${name}\\b`, "m").test(text);
     found.push(...others.filter(({ name }) => isExported(name)));
   }
   return found;
@@ -93,6 +96,23 @@ const toProse = (comment) =>
     .replaceAll(/^ +|\n(?=\n\n)/gm, "");
 
 /**
+ * Gives each parameter a line of its own, if the signature is too long for one.
+ * @param {Declaration} declaration
+ */
+function layOut({ code }) {
+  if (code.length <= 88 || code.includes("\n")) return code;
+  let depth = 0;
+  let isInList = false;
+  return code.replaceAll(/=>|, |\(\)|[()<>[\]{}]/g, (token) => {
+    if (token === "(" && depth === 0) isInList = true;
+    depth += Number("(<[{".includes(token)) - Number(")>]}".includes(token));
+    const breaks = isInList && depth === 1 && (token === "(" || token === ", ");
+    if (depth === 0) isInList = false;
+    return breaks ? `${token.trim()}\n    ` : token;
+  });
+}
+
+/**
  * @param {Declaration[]} entry
  * @param {Language} language
  * @param {string} [owner] The class of which these are members.
@@ -111,7 +131,7 @@ function toBlocks(entry, language, owner) {
     else parts.push([each]);
   }
   for (const part of parts) {
-    blocks.push(`\`\`\`${language} signature\n${part.map(({ code }) => code).join("\n")}\n\`\`\``);
+    blocks.push(`\`\`\`${language} signature\n${part.map(layOut).join("\n")}\n\`\`\``);
     blocks.push(toProse(part.map(({ comment }) => comment).join("")));
   }
   const members = toEntries(entry.flatMap((each) => each.members));
@@ -126,7 +146,8 @@ export async function fillPage({ path, language, read }) {
   const left = new Map(toEntries(await read()).map((entry) => [entry[0].name, entry]));
   const take = (/** @type {string} */ name) => {
     const entry = left.get(name);
-    if (!entry) throw new ToolError(`${path} asks for "${name}" twice, or no entry begins with it.`);
+    if (!entry)
+      throw new ToolError(`${path} asks for "${name}" twice, or no entry begins with it.`);
     left.delete(name);
     return toBlocks(entry, language);
   };
@@ -135,5 +156,7 @@ export async function fillPage({ path, language, read }) {
     (_, begin, names, end) => [begin, ...names.split(" ").flatMap(take), end].join("\n\n"),
   );
   if (left.size === 0) return text;
-  throw new ToolError(`Add these to an <!-- entries --> line of ${path}: ${[...left.keys()].join(" ")}`);
+  throw new ToolError(
+    `Add these to an <!-- entries --> line of ${path}: ${[...left.keys()].join(" ")}`,
+  );
 }

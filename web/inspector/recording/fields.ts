@@ -11,12 +11,13 @@ export type RecordingProblem =
 /** Why a recording cannot be opened. The message is written for the person who chose the file. */
 export class RecordingError extends Error {
   override readonly name = "RecordingError";
+  /** The cause, for a program to test. The message says it in words. */
+  readonly problem: RecordingProblem;
 
-  constructor(
-    readonly problem: RecordingProblem,
-    message: string,
-  ) {
+  /** The inspector makes these. Tests may want to as well. */
+  constructor(problem: RecordingProblem, message: string) {
     super(message);
+    this.problem = problem;
   }
 }
 

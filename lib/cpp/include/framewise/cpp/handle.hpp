@@ -174,8 +174,9 @@ private:
 } // namespace detail
 
 /// Names a started coroutine, and keeps its outcome. Copy it freely: dropping it stops nothing, and
-/// once the coroutine or its runner is gone it is harmless. Awaiting it is a join, at any time. A
-/// stop is a failure for the joiner of a fork, or for one that wants a result. Else it is an end.
+/// once the coroutine or its runner is gone it is harmless. Await it, at any time, for the result.
+/// If the coroutine was stopped, the await fails for a fork or a handle with a result, and
+/// otherwise simply ends.
 template <class T = void> class handle {
 public:
     /// One that is false, and names no coroutine.
@@ -230,7 +231,7 @@ inline handle<> self() {
     return handle<>({fw_self(), std::move(own), {}});
 }
 
-/// Takes the handle of a C++ start too.
+/// Waits until a coroutine ends, however it ends, and leaves its outcome alone.
 template <class T> auto wait_for(const handle<T> &other) noexcept {
     return wait_for(other.target_.id_here());
 }

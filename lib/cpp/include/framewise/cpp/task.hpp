@@ -65,7 +65,7 @@ public:
     using task<T>::task;
 };
 
-/// Waits until a coroutine ends, however it ends, and leaves its outcome alone.
+/// The same, for a handle of C's.
 inline auto wait_for(fw_handle other) noexcept {
     return detail::plain_wait("wait for", [other] { return (fw_step_handle)(other); });
 }
