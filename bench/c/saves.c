@@ -1,6 +1,7 @@
 // What a progress costs. `node bench/saves-c.mjs` builds and runs it. A script has a number of
 // parts, each with an int for its result. It is played, saved, loaded and played again, and the
-// median times are printed. The last table is what a running script adds to others' awaits.
+// median processor times are printed. The last line is what a running script adds to others'
+// awaits.
 #include "timing.h"
 
 #include <framewise/framewise.h>
@@ -24,10 +25,10 @@ static FW_COROUTINE(loot, (int, count)) {
 }
 
 static double time_script(fw_runner *runner, fw_progress *progress, int count) {
-    double began = microseconds();
+    double began = cpu_microseconds();
     if (!fw_progress_attach(progress, fw_start(loot(count)))) exit(1);
     while (fw_runner_count(runner) > 0) fw_runner_update(runner, 0);
-    return microseconds() - began;
+    return cpu_microseconds() - began;
 }
 
 static void measure_parts(int count) {
@@ -38,14 +39,14 @@ static void measure_parts(int count) {
     for (int round = 0; round < ROUNDS; round++) {
         fw_progress *progress = fw_progress_create();
         times[PLAY][round] = time_script(runner, progress, count);
-        double began = microseconds();
+        double began = cpu_microseconds();
         size = fw_progress_save(progress, bytes, sizeof bytes);
-        times[SAVE][round] = microseconds() - began;
+        times[SAVE][round] = cpu_microseconds() - began;
         fw_progress_destroy(progress);
 
-        began = microseconds();
+        began = cpu_microseconds();
         progress = fw_progress_load(bytes, size, NULL);
-        times[LOAD][round] = microseconds() - began;
+        times[LOAD][round] = cpu_microseconds() - began;
         times[PASS][round] = time_script(runner, progress, count);
         fw_progress_destroy(progress);
     }
@@ -68,9 +69,9 @@ static double nanoseconds_of_await(bool has_script) {
     if (has_script) fw_progress_attach(progress, fw_start(fw_delay(HUGE_VAL)));
     for (int round = 0; round < ROUNDS; round++) {
         fw_start(awaits());
-        double began = microseconds();
+        double began = cpu_microseconds();
         fw_runner_update(runner, 0);
-        times[round] = microseconds() - began;
+        times[round] = cpu_microseconds() - began;
     }
     fw_runner_destroy(runner);
     fw_progress_destroy(progress);
