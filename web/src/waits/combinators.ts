@@ -1,6 +1,6 @@
 // `all`, `race` and `timeout`. Each item becomes a child coroutine, called a branch, and C waits
 // for the branches. The results stay in the branches' records, where they are read as the wait
-// ends.
+// ends. Only a race's first delay gets no coroutine: C times it inside the race.
 
 import { StoppedError, TimeoutError } from "../base/errors.ts";
 import { callSite, type Place } from "../base/places.ts";
@@ -207,7 +207,8 @@ function beginRace(record: CoroutineRecord, items: Yieldable[]): Step {
 /**
  * Waits for the first item to end, and gives `{ index, value }` or throws its error. The losers are
  * stopped there and then, except for handles. Of handles that have ended, the earliest wins. A
- * handle whose coroutine is stopped wins with `undefined`, unless it is a fork's.
+ * handle whose coroutine is stopped wins with `undefined`, unless it is a fork's. The first
+ * `waitForSeconds` of more than 0 is part of the race, so hooks and `count` do not see it.
  */
 export function race<const Items extends readonly Yieldable[]>(
   items: Items,
