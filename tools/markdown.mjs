@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { projectFiles } from "./toolchain/files.mjs";
 import { root } from "./toolchain/paths.mjs";
 
-const FENCE = /^(?<indent> *)(?<ticks>`{3,})(?<language>\S*).*\n(?<code>[\s\S]*?)^ *\k<ticks> *$/gm;
+const FENCE =
+  /^(?<indent> *)(?<ticks>`{3,})(?<language>\S*)(?<info>.*)\n(?<code>[\s\S]*?)^ *\k<ticks> *$/gm;
 
 /** Any other language must be run or be an excerpt, so no sample escapes by how it is labelled. */
 const NOT_PROGRAMS = [
@@ -25,6 +26,7 @@ const NOT_PROGRAMS = [
  * @property {string} language
  * @property {string} code
  * @property {number} line That of its opening fence.
+ * @property {boolean} isSignature It is one that `npm run references` has taken from the code.
  * @property {string} [marker]
  * @property {string} [output]
  * @property {number} [group]
@@ -63,7 +65,8 @@ export function codeBlocks(text) {
       const edge = above.match(/^ *<!-- \/?languages -->$/gm)?.at(-1);
       if (edge) group = edge.includes("/") ? undefined : line;
       const marker = above.match(/<!-- (browser|file: .*) -->$/)?.[1];
-      blocks.push({ language: groups.language, code, line, marker, group });
+      const isSignature = groups.info === " signature";
+      blocks.push({ language: groups.language, code, line, isSignature, marker, group });
     }
   }
   return blocks;
@@ -86,7 +89,8 @@ export const excerptSource = ({ marker }) => marker?.match(/^file: (.+)/)?.[1];
  * Whether a block is a whole program.
  * @param {Block} block
  */
-export const isProgram = (block) => !excerptSource(block) && !NOT_PROGRAMS.includes(block.language);
+export const isProgram = (block) =>
+  !block.isSignature && !excerptSource(block) && !NOT_PROGRAMS.includes(block.language);
 
 /**
  * The targets of a page's links and images.

@@ -4,18 +4,20 @@ import type { Id } from "../model/handle.ts";
 /** The version of the format that is written, and the newest that can be read. */
 export const VERSION = 2;
 
+/** Why a recording could not be opened. */
 export type RecordingProblem =
   "too-large" | "cut-short" | "not-a-trace" | "newer-version" | "damaged";
 
 /** Why a recording cannot be opened. The message is written for the person who chose the file. */
 export class RecordingError extends Error {
   override readonly name = "RecordingError";
+  /** The cause, for a program to test. The message says it in words. */
+  readonly problem: RecordingProblem;
 
-  constructor(
-    readonly problem: RecordingProblem,
-    message: string,
-  ) {
+  /** The inspector makes these. Tests may want to as well. */
+  constructor(problem: RecordingProblem, message: string) {
     super(message);
+    this.problem = problem;
   }
 }
 
