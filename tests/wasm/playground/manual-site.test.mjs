@@ -138,13 +138,15 @@ test("a sample opens in the playground, in the same theme, and runs there", asyn
 });
 
 test("the search works by keyboard, and says when it finds nothing or cannot load", async (t) => {
-  const { page } = await read(t, "performance.html");
+  let isOffline = true;
+  const prepare = (page) =>
+    page.route("**/search.json", (route) => (isOffline ? route.abort() : route.continue()));
+  const { page } = await read(t, "performance.html", { prepare });
   const untilStatus = (hasText) => page.getByRole("status").filter({ hasText }).waitFor();
   const field = page.getByRole("combobox", { name: "Search the manual" });
-  await page.route("**/search.json", (route) => route.abort());
   await search(page, "race");
   await untilStatus("could not be loaded");
-  await page.unroute("**/search.json");
+  isOffline = false;
   await field.fill("<b>zebra</b>");
   await untilStatus("matches “<b>zebra</b>”");
   await field.fill("race");

@@ -85,6 +85,9 @@ const listing = (html: string) => `<pre tabindex="0"><code>${html.trimEnd()}</co
 /** `path` is that of the page. */
 export function renderSample(sample: Sample, path: string): string {
   const { language, versions, code, output } = sample;
+  if (sample.isSignature) {
+    return `<figure class="sample signature">${listing(highlight(code, language))}</figure>\n`;
+  }
   const only = versions ? ` data-only="${readersOf(language, versions).join(" ")}"` : "";
   const parts = [
     nameOfLanguage(language) ? caption(sample, path) : "",
