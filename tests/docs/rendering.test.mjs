@@ -59,6 +59,11 @@ test("parts and columns for some languages are marked, but columns of figures ar
   ]);
 });
 
+test("a page's own list of its headings is left out, but not a sentence with links", async () => {
+  const html = await render("[A](#a) · [B](#b) ·\n[C](#c)", "[D](#d), [E](#e) and [F](#f)");
+  assert.deepEqual(all(html, /href="#(.)/g), ["d", "e", "f"]);
+});
+
 test("links lead to pages, and repeated headings get GitHub's anchors", async () => {
   const links = "[a](time.md#b) [c](../README.md) [d](../examples/pixi/) [e](https://a.test/b.md)";
   assert.deepEqual(all(await render(links, "## `fw::all`", "## `fw::all`"), /href="(.*?)"/g), [
@@ -71,13 +76,13 @@ test("a search finds a name by its start or its parts, and puts its own entry fi
   const page = [
     "# Page\n\nCall `fw_wait_seconds`, then `fw_wait_seconds`, or `waitForSeconds`.",
     "## `fw_wait_seconds_unscaled`\n\nLike `fw_wait_seconds`.",
-    "## `fw_wait_seconds`\n\nSleeps.",
+    "## `fw_wait_seconds`, `fw_step_wait_seconds`\n\nSleeps.",
     "<!-- only: c -->\n## Cleanups in C\n<!-- /only -->",
     "<!-- only: js -->\n## Cleanups in JavaScript\n<!-- /only -->",
   ].join("\n\n");
   const index = new SearchIndex(sectionsOf(page).map((section) => ({ ...section, page: "Page" })));
   const titles = (query, language = "c") => index.find(query, language).map(({ title }) => title);
-  assert.equal(titles("fw_wait_seconds()")[0], "fw_wait_seconds");
+  assert.equal(titles("fw_wait_seconds()")[0], "fw_wait_seconds, fw_step_wait_seconds");
   assert.deepEqual(titles("waitForS"), ["Page"]);
   assert.deepEqual(titles("seconds unscaled"), ["fw_wait_seconds_unscaled"]);
   assert.equal(titles("cleanup", "c")[0], "Cleanups in C");

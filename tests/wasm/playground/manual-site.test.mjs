@@ -116,7 +116,9 @@ test("a change of language leaves the reader's place on the screen", async (t) =
 
 test("a link into another language's part shows that part", async (t) => {
   const entries = JSON.parse(await readFile(join(SITE, "manual/search.json"), "utf8"));
-  const { address, anchor } = entries.find(({ only }) => only && !only.includes("js"));
+  const { address, anchor } = entries.find(
+    ({ only, address }) => only && !only.includes("js") && !address.includes("reference"),
+  );
   const { page } = await read(t, `${address}#${anchor}`);
   assert.ok(await page.locator(`[id="${anchor}"]`).isVisible());
   assert.notEqual(await page.getByLabel(LANGUAGE).inputValue(), "js");

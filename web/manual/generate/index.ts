@@ -75,8 +75,14 @@ export async function buildManual(output: string): Promise<void> {
   const listed = contents.flatMap(({ entries }) => entries.map(({ path }) => path));
   const searched = data
     .filter(({ path }) => listed.includes(path))
-    .flatMap(({ sections, permalink, title }) =>
-      sections.map((section) => ({ ...section, address: permalink, page: title })),
-    );
+    .flatMap(({ sections, permalink: address, title: page }) => {
+      const language = address.match(/^(c|cpp|js)-reference/)?.[1];
+      return sections.map((section) => ({
+        ...section,
+        only: section.only ?? language,
+        address,
+        page,
+      }));
+    });
   await writeFile(inCheckout(output, "search.json"), JSON.stringify(searched));
 }

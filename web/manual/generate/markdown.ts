@@ -14,6 +14,7 @@ interface Environment {
 
 const ONLY = /^\s*<!-- only: (.*?) -->/;
 const END_OF_ONLY = /^\s*<!-- \/only -->/;
+const OWN_CONTENTS = /^(\[[^\]]+\]\(#[^)]+\)[\s·]*){3,}$/;
 const COLUMNS = new Map(Object.entries({ C: "c", "C++": "cpp", JavaScript: "js" }));
 
 export const markdown = new MarkdownIt({ html: true });
@@ -36,6 +37,12 @@ markdown.core.ruler.push("outputs", ({ tokens, env }) => {
       tokens.splice(index, 4);
     }
   }
+});
+
+// The site lists a page's headings itself, so a paragraph that only does that goes.
+markdown.core.ruler.push("own contents", ({ tokens }) => {
+  const index = tokens.findIndex(({ content }) => OWN_CONTENTS.test(content));
+  if (tokens[index - 1]?.type === "paragraph_open") tokens.splice(index - 1, 3);
 });
 
 markdown.core.ruler.push("links", ({ tokens, env }) => {
@@ -128,6 +135,7 @@ export function sectionsOf(text: string): Section[] {
       const [anchor, level] = [String(token.attrGet("id")), Number(token.tag[1])];
       sections.push({ title, anchor, level, only: only.at(-1), text: "", code: "" });
     } else if (section && token.content && tokens[index - 1].type !== "heading_open") {
+      if (token.content === "Output:") continue;
       section[token.type === "fence" ? "code" : "text"] += `${plainText(token)} `;
     }
   }

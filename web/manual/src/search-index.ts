@@ -27,6 +27,7 @@ const MAX_RESULTS = 20;
 const MAX_QUERY_LENGTH = 200;
 
 const wordsOf = (text: string) => text.match(/[\p{L}\p{N}_]+/gu) ?? [];
+const plain = (text: string) => wordsOf(text.toLowerCase()).join(" ");
 
 /** "wait seconds" should find `fw_wait_seconds` and `waitForSeconds`. */
 function withParts(word: string): string[] {
@@ -47,7 +48,7 @@ export class SearchIndex {
 
   /** The best come first. A section for another language than the reader's counts for less. */
   find(query: string, language: string): Found[] {
-    const asked = wordsOf(query.slice(0, MAX_QUERY_LENGTH).toLowerCase()).join(" ");
+    const asked = plain(query.slice(0, MAX_QUERY_LENGTH));
     const results = this.#index.search(asked, {
       processTerm: (term) => term,
       combineWith: "AND",
@@ -56,8 +57,9 @@ export class SearchIndex {
       boost: { title: 5, page: 0.5, code: 0.3 },
       boostDocument: (id) => {
         const { title, only = language } = this.entries[id];
-        const isTitle = wordsOf(title.toLowerCase()).join(" ") === asked;
-        return (isTitle ? 3 : 1) * (only.split(" ").includes(language) ? 1 : 0.3);
+        // A reference's entry may be for several names.
+        const isTitle = [title, ...title.split(",")].some((name) => plain(name) === asked);
+        return (isTitle ? 8 : 1) * (only.split(" ").includes(language) ? 1 : 0.3);
       },
     });
     return results.slice(0, MAX_RESULTS).map(({ id, terms }) => ({ ...this.entries[id], terms }));

@@ -25,7 +25,9 @@ function marked(text: string, pattern: RegExp): (Node | string)[] {
   return text.split(pattern).map((part, place) => (place % 2 ? make("mark", {}, part) : part));
 }
 
-function excerpt({ text, code }: Found, pattern: RegExp): string {
+/** The start of a section whose title matches, or else the words around the first match. */
+function excerpt({ title, text, code }: Found, pattern: RegExp): string {
+  if (pattern.test(title)) return (text || code).slice(0, EXCERPT_LENGTH * 2);
   const source = pattern.test(code) && !pattern.test(text) ? code : text;
   const start = source.lastIndexOf(" ", source.search(pattern) - EXCERPT_LENGTH / 4) + 1;
   return (start > 0 ? "… " : "") + source.slice(start, start + EXCERPT_LENGTH * 2);
