@@ -208,6 +208,27 @@ TEST(a_wait_on_a_closed_signal_has_not_finished) {
     CHECK_LOG("-1 7 7");
 }
 
+static fw::task<> slides(float &x, double &y) {
+    co_await fw::all(fw::once("x", fw::tween(x, 8, 4)),
+                     fw::once("y", [&] { return fw::tween_unscaled(y, 16, 4, FW_EASE_IN_QUAD); }));
+    note("end@%g", fw::time());
+}
+
+TEST(a_tween_of_a_number_with_a_built_in_curve_goes_on_after_a_load) {
+    fw::progress progress;
+    float x = 4;
+    double y = 0;
+    play(slides(x, y), progress);
+    update_by(1, 1);
+    restart(progress);
+    y = x = 0;
+    play(slides(x, y), progress);
+    update_by(1, 1);
+    CHECK(x == 6 && y == 4);
+    update_by(3, 1);
+    CHECK_LOG("end@3");
+}
+
 TEST(a_tween_that_loses_a_race_to_a_delay_in_a_part_shows_that_moments_value) {
     fw::progress progress;
     double a = 0, b = 0, c = 0;

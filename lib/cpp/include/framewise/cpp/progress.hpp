@@ -247,8 +247,16 @@ FW_END_OWN_COROUTINE_
 
 // Making a part
 
+/// A part must set a tween's start value after a load, so its tween needs a writer.
+template <class T> auto as_work(number_tween<T> plain) {
+    return tween_wait(number_writer<T>{plain.target, plain.to}, plain.how);
+}
+template <class Wait> Wait as_work(Wait work) {
+    return work;
+}
+
 template <class Wait> struct given_work {
-    Wait operator()() { return std::move(work); }
+    auto operator()() { return as_work(std::move(work)); }
     Wait work;
 };
 
@@ -261,7 +269,7 @@ template <class Call> struct called_work {
             if (called.promise_) called.promise_->keep(ref_ptr<keepsake>(call.get()));
             return make_wait(std::move(called));
         } else if constexpr (gives_awaitable) {
-            return make_wait((*call.get())());
+            return as_work(make_wait((*call.get())()));
         } else {
             return (*call.get())();
         }
