@@ -123,6 +123,12 @@ export function fail(text: string, line?: number, picture?: ImageBitmap): void {
   end(true, picture);
 }
 
+/** The inspector is not sent what the run has piled up, which would take far more memory again. */
+function failAtLimit(text: string, line?: number): void {
+  stopSharing = undefined;
+  fail(text, line);
+}
+
 function countWaits(): Waits {
   const waits: Waits = new Map();
   program.forEachWait((line) => waits.set(line, (waits.get(line) ?? 0) + 1));
@@ -194,7 +200,7 @@ export function crash(thrown: unknown): void {
 /** Makes this worker serve the page with that program. */
 export function serve(served: Program): void {
   program = served;
-  watchdog = new Watchdog(program, { warn: reportBusy, fail });
+  watchdog = new Watchdog(program, { warn: reportBusy, fail: failAtLimit });
   const onUncaught = (event: Event, thrown: unknown) => {
     event.preventDefault();
     if (!hasEnded) program.onUncaught(thrown);
