@@ -113,7 +113,7 @@ await main(async () => {
   const server = await serveSite();
   try {
     console.log(`Chromium ${browser.version()}`);
-    for (const language of ["js", "c"]) await measureFirstView(browser, server, language);
+    for (const language of ["js", "ts", "c"]) await measureFirstView(browser, server, language);
     await measureEditing(browser, server);
   } finally {
     await Promise.all([browser.close(), server.close()]);

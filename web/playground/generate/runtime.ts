@@ -14,6 +14,9 @@ const SETTINGS = {
   MAIN_MODULE: 2,
   ASYNCIFY: 1,
   ASYNCIFY_STACK_SIZE: "256KB",
+  // These call through pointers, but only to libc's own streams, so no wait can unwind them.
+  ASYNCIFY_REMOVE:
+    "printf_core,fmt_fp,pad,out,*printf,*printf_internal,*scanf,__floatscan,__shgetc,strto*,strftime*,__strftime*",
   STACK_SIZE: "8MB",
   STACK_OVERFLOW_CHECK: 2,
   ALLOW_MEMORY_GROWTH: 1,
@@ -50,7 +53,7 @@ export async function buildRuntime(symbols: string[]): Promise<void> {
   await emit("exports.txt", symbols.map((name) => `_${name}\n`).join(""));
   const sources = [...(await cFilesIn("lib")), "web/binding/probe.c", ...(await cFilesIn(RUNTIME))];
   const args = [
-    ...["-Os", "-DFW_SWAP_CALLBACK", "--no-entry", "--js-library", join(RUNTIME, "worker.js")],
+    ...["-Oz", "-DFW_SWAP_CALLBACK", "--no-entry", "--js-library", join(RUNTIME, "worker.js")],
     ...INCLUDE_FOLDERS.map((folder) => `-I${folder}`),
     ...Object.entries(SETTINGS).map(([name, value]) => `-s${name}=${value}`),
     `-sEXPORTED_FUNCTIONS=@${join(GENERATED, "exports.txt")}`,
