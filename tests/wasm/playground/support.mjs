@@ -29,12 +29,16 @@ export function seeded(seed) {
   };
 }
 
-/** V8 would otherwise spend longer on optimising the C compiler than a test does on running it. */
-const UNOPTIMISED_WASM = "--js-flags=--no-wasm-dynamic-tiering --no-wasm-tier-up";
+const V8_FLAGS = [
+  // V8 would otherwise spend longer on optimising the C compiler than a test does on running it.
+  "--no-wasm-dynamic-tiering --no-wasm-tier-up",
+  // Debian's headless shell, unlike the browser, crashes on the signal of an access out of bounds.
+  "--wasm-enforce-bounds-checks",
+];
 
 /** Gives a test file a server and a browser. Call the result for a first visit to the site. */
 export async function useSite(browserArguments = []) {
-  const browser = await launchChromium([UNOPTIMISED_WASM, ...browserArguments]);
+  const browser = await launchChromium([`--js-flags=${V8_FLAGS.join(" ")}`, ...browserArguments]);
   const server = await serveSite();
   after(() => Promise.all([browser.close(), server.close()]));
   const { hostname, origin } = new URL(server.url);
