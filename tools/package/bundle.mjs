@@ -50,7 +50,7 @@ export async function bundle(name, entry, { footer = "", define = {} } = {}) {
       compress: { passes: 2, hoist_funs: true, inline: false, reduce_funcs: false },
       mangle: false,
       // Node prints the whole line that threw.
-      format: { max_line_len: 4000, ascii_only: true, comments: false },
+      format: { max_line_len: 8000, ascii_only: true, comments: false },
       sourceMap: { content: String(output[0].map), includeSources: true },
     });
     await publish(`${file}.map`, String(map));

@@ -9,14 +9,15 @@ export const INTERNAL_NAMES = `
   activeWait amountNow amountOf assignKey assignSlot awaitedBy cExport cachedHandle catchUp
   childFailure closedError damage deferred dueWakes endOrder endings enlist enter exists explain
   failing finish frameTypes garbage giveWay handedOver hasOwnLink hasParts hasTrails hasWork holder
-  hookCalls inPart inSlot intern isAlive isBusy isDriver isFork isForm isHalted isHolding isInFrame
-  isInterrupted isLoad isNative isReceived isRevoked isSubscribed lastDestroyed lease lostResult
-  markGone modifiers movesTime noteEnded noteFailure noteReceived noteReleased ofGeneratorFunction
-  onEnd onStop onValue onceReceived parentInC plainGenerators plainName preparedKey proceed protect
-  readNumbers readText readWord record refuseIfDamaged removeAll requests resultOf returnsToC runAll
-  runAsHook runners runsAtOnce setMover setNumber startFor starting statusPointer stepping table
-  takeLease tell textPointer toError trail tweenTable typePointer waiters whenEnded whenReceived
-  withId withKey writeIds writeName writeText
+  hookCalls inPart inSlot informer intern isAlive isBusy isDriver isFork isForm isHalted isHolding
+  isInFrame isInterrupted isLoad isNative isReceived isRevoked isSubscribed lastDestroyed lease
+  lostResult markGone modifiers movesTime noteEnded noteFailure noteReceived noteReleased
+  ofGeneratorFunction onEnd onStop onValue onceReceived parentInC plainGenerators plainName
+  preparedKey proceed protect readNumbers readText readWord record refuseIfDamaged
+  removeAll requests resultOf returnsToC runAll runAsHook runners runsAtOnce setMover setNumber
+  settled startFor starting statusPointer stepping table takeLease tell textPointer toError tracks
+  trail tweenTable typePointer waiters whenEnded whenReceived withId withKey writeIds writeName
+  writeText
 `
   .trim()
   .split(/\s+/);

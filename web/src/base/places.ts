@@ -22,8 +22,9 @@ const RESUMPTION = /\.(next|throw) \(<anonymous>\)$|^generatorResume@/;
  * @internal
  */
 export interface Informer {
-  findCaller(): Place;
-  findName(generator: Generator): string | undefined;
+  /** That of the call that the program is making. */
+  place(): Place;
+  name(generator: Generator): string | undefined;
 }
 
 /** @internal */
@@ -51,7 +52,7 @@ function placesIn(lines: string[]): Place[] {
  */
 export function callSite(): Place | undefined {
   if (debugging.runners === 0) return undefined;
-  return debugging.informer?.findCaller() ?? placesIn(linesOf(new Error()))[2];
+  return debugging.informer?.place() ?? placesIn(linesOf(new Error()))[2];
 }
 
 /**
@@ -87,7 +88,7 @@ function firstFrame(): string {
  * @internal
  */
 export function nameOfGenerator(generator: Generator): string | undefined {
-  const told = debugging.informer?.findName(generator);
+  const told = debugging.informer?.name(generator);
   const name = told ?? /^ +at (\S+)\.\S+ \(/.exec(firstFrame.call(generator))?.[1];
   return name === "Generator" ? undefined : name;
 }

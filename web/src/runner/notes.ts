@@ -67,6 +67,6 @@ export function note(records: RecordTable, place: Place, thrown: unknown[]): voi
  * @internal
  */
 export function setInformer(informer: Informer): void {
-  if (!debugging.informer) debugging.runners++;
+  debugging.runners++;
   debugging.informer = informer;
 }

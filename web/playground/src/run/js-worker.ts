@@ -77,8 +77,8 @@ function adopt<Made extends framewise.Runner>(made: Made): Made {
   // A first note has the runner find the names of generator objects, as it does under `debug`.
   runner[NOTE](FILE, 1);
   runner[INFORM]({
-    findCaller: () => ({ file: FILE, line: callLine }),
-    findName: (generator) => generatorNames.get(generator),
+    place: () => ({ file: FILE, line: callLine }),
+    name: (generator) => generatorNames.get(generator),
   });
   waitLines.clear();
   inspect(runner, shareRunner);
