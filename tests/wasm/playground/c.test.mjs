@@ -17,6 +17,9 @@ test("a shipped example opens on under 500 KB, with no compiler", async () => {
 });
 
 test("a program that no build has seen is compiled in the page, and runs", async () => {
+  // One part is held back, so that the download cannot end before its progress has been seen.
+  const context = site.page.context();
+  const held = new Promise((resolve) => context.route("**/binaryen.js*", resolve, { times: 1 }));
   await site.run(
     cProgram(`#include <math.h>
 #include <string.h>
@@ -32,6 +35,7 @@ static FW_COROUTINE(subject) {
 }`),
   );
   await site.page.getByRole("progressbar").waitFor();
+  await (await held).continue();
   await site.untilLogged("exited");
   const printed = "naïve <b> 37.0\nnaïve <b> 7.0\nnaïve <b> 2.0\nno newline";
   assert.equal(await site.outcome(), `${printed}\nThe program exited with status 0.`);

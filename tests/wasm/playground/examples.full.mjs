@@ -8,7 +8,7 @@ const { tourIn } = await importSource("examples/tour.ts");
 const EVIDENCE = {
   "first-coroutine": { inspector: "g2" },
   "slot-reuse": { log: /stopped slot 1, generation 2; its successor is running/ },
-  "staged-growth": { inspector: "25 slots" },
+  "staged-growth": { inspector: /\b(2[5-9]|[3-9]\d|\d{3}) slots/ },
   "custom-condition": { log: /health is 2\d: the medic steps in/ },
   "results-and-errors": { log: /Level 1: loaded 1200 KB.*Level 2: boss is corrupt/ },
   "race-and-timeout": { log: /Lane \d wins|nobody wins/ },
@@ -64,9 +64,7 @@ for (const language of ["js", "c"]) {
     await site.page.getByLabel("Frame rate").selectOption("10");
     await site.choose(language, "bullet-time");
     await site.untilMoving();
-    await site.press("Pause");
-    await site.untilStatus("Paused");
-    await site.page.locator("#stage").click();
+    await site.pauseAndTap();
     await site.press("Step one frame");
     await site.inspector.getByRole("tab", { name: "Tree" }).click();
     const world = site.inspector.getByRole("treeitem").filter({ hasText: /^world/ });

@@ -128,17 +128,17 @@ function* subject() {
 test("Pause holds the program, and each step is one frame of 1/60 s", async () => {
   await site.run(
     jsProgram(`function* subject() {
+  while (!stage.pointer.down) yield;
   for (;; yield) console.log(runner.frame, runner.deltaTime.toFixed(5));
 }`),
   );
+  await site.untilWaiting({ 6: "1" });
+  await site.pauseAndTap();
+  await site.press("Step one frame");
   await site.untilLogged(/\d/);
-  await site.press("Pause");
-  await site.untilStatus("Paused");
-  const frame = site.inspector.getByRole("slider", { name: "Frame" });
-  const first = Number(await frame.inputValue());
+  const first = Number.parseInt(await site.log.innerText(), 10);
   await site.press("Step one frame");
-  await site.press("Step one frame");
-  await site.untilLogged(new RegExp(`${first + 1} 0.01667${first + 2} 0.01667$`));
+  await site.untilLogged(new RegExp(`^${first} 0.01667${first + 1} 0.01667$`));
   await site.press("Play");
   await site.untilLogged(`${first + 20} `);
 });

@@ -149,8 +149,12 @@ test("a tween fades a shape's colour by channel, from any form to any other", as
 });
 
 test("a warning goes once the program has moved on", async () => {
-  await site.run("for (const end = Date.now() + 3000; Date.now() < end; );");
+  // The program is stuck for as long as this address can be read.
+  const url = await site.page.evaluate(() => URL.createObjectURL(new Blob([])));
+  const read = `const request = new XMLHttpRequest(); request.open("GET", "${url}", false); request.send();`;
+  await site.run(`try { for (;;) { ${read} } } catch {}`);
   await site.untilFault(/^line 1: No frame/);
+  await site.page.evaluate((url) => URL.revokeObjectURL(url), url);
   await site.fault.waitFor({ state: "hidden" });
 });
 
@@ -181,14 +185,17 @@ console.table([{ a: 1 }, { a: 22, b: "x" }]);`);
 
 test("Pause holds a program that setInterval drives, and Step feeds it", async () => {
   await site.run(`import { createRunner } from "framewise";
+import { pointer } from "stage";
 const runner = await createRunner();
-runner.start(function* () { for (;; yield) console.log("frame", runner.frame); });
+runner.start(function* () {
+  while (!pointer.down) yield;
+  for (;; yield) console.log("frame", runner.frame);
+});
 setInterval(() => runner.update(1 / 60), 1000 / 60);`);
-  await site.untilLogged("frame 3");
-  await site.press("Pause");
-  await site.untilStatus("Paused");
+  await site.untilWaiting({ 5: "1" });
+  await site.pauseAndTap();
   await site.press("Step one frame");
-  await site.page.waitForTimeout(400);
+  await site.untilLogged("frame");
   const held = await site.log.innerText();
   await site.page.waitForTimeout(400);
   assert.equal(await site.log.innerText(), held);

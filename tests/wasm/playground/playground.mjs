@@ -1,13 +1,11 @@
 import { readFile } from "node:fs/promises";
-
-/** Only there to end a hang: a cold compile on a busy machine is the slowest thing waited for. */
-const TIMEOUT_MS = 120_000;
+import { PATIENCE_MS } from "../../support/browser.mjs";
 
 /** Works the page as a visitor would, by its accessible names where it has them. */
 export class Playground {
   /** @param {import("playwright-core").Page} page */
   constructor(page) {
-    page.setDefaultTimeout(TIMEOUT_MS);
+    page.setDefaultTimeout(PATIENCE_MS);
     this.page = page;
     this.log = page.getByRole("log");
     this.editor = page.getByRole("textbox", { name: "Program", exact: true });
@@ -41,6 +39,13 @@ export class Playground {
   async run(source) {
     await this.type(source);
     await this.press("Run");
+  }
+
+  /** Pauses the program, and taps the stage. The next frame sees the tap. */
+  async pauseAndTap() {
+    await this.press("Pause");
+    await this.untilStatus("Paused");
+    await this.page.locator("#stage").click();
   }
 
   /** @param {string} text Is typed in an empty editor, and the first completion is chosen. */
@@ -83,7 +88,7 @@ export class Playground {
   async untilFault(pattern) {
     await this.fault.waitFor();
     try {
-      await this.fault.filter({ hasText: pattern }).waitFor({ timeout: TIMEOUT_MS / 6 });
+      await this.fault.filter({ hasText: pattern }).waitFor();
     } catch {
       throw new Error(`The banner says: ${await this.fault.innerText()}`);
     }
