@@ -71,6 +71,9 @@ async function withShortExports(wasm) {
     module.removeExport(name);
     module.addFunctionExport(value, short);
   }
+  // These serve Emscripten's JavaScript, which the package does not have.
+  module.removeExport("_emscripten_stack_restore");
+  module.removeExport("emscripten_stack_get_current");
   // This keeps the names of the functions.
   binaryen.setDebugInfo(true);
   return module.emitBinary();
