@@ -86,6 +86,7 @@ static const fw_extension_type scope_table_type = {
     .at[FW_AT_CREATION] = init_table,
     .at[FW_BEFORE_HOOKS] = begin_the_runners_frame,
     .at[FW_BEFORE_DUE] = pass_the_runners_time,
+    .at[FW_AFTER_WOKEN] = fw__ring_late_timers,
     .at[FW_AT_DESTRUCTION] = release_table,
 };
 

@@ -72,6 +72,8 @@ struct fw_scope_table {
     bool fixed_phase_awaited; ///< Somebody has waited for it, so who runs it cannot change.
     bool is_in_fixed_step;
 
+    uint64_t frame_ended; ///< The latest update that is over, which tells an update from a flush.
+
     bool is_skipping;
     bool has_phase_dt; ///< `fw_run_phase_for` is running, with `phase_dt`.
     double phase_dt;
@@ -127,6 +129,11 @@ void fw__scope_apply(fw_scope_record *record);
 
 /// The delta time of a scope's scaled or unscaled clock.
 double fw__scope_delta(fw_scope_record *record, fw_clock_kind kind);
+
+/// As an update ends: rings the timers of a save that had rung before, if a pause has let go of
+/// them too late for `fw__pass_time`. A flush leaves them, since the host may yet set a pause
+/// again.
+void fw__ring_late_timers(void *extension);
 
 /// From a driver: takes the sources that `top` hangs from to the end of the frame that they have
 /// begun. `after_turns(user)`, unless it is NULL, is called whenever coroutines have run, and may

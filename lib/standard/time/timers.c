@@ -24,6 +24,21 @@ void fw__timer_silence(fw_timer *timer) {
     timer->state = FW_TIMER_SILENT;
 }
 
+static void make_due(fw_timer *timer) {
+    timer->state = FW_TIMER_DUE;
+    timer->queued.entry.key = (fw_sum){0, 0};
+    fw__heap_add(&timer->clock->tree->due, &timer->queued.entry);
+}
+
+/// One that has rung before only stands for a wake-up, and so does not wait for a frame to end.
+static void set_again(fw_timer *timer) {
+    if (timer->has_rung_before) {
+        make_due(timer);
+    } else {
+        fw__timer_set(timer);
+    }
+}
+
 /// Whether the timer counts frames, and an update has only just begun. Its clock has counted that
 /// update already, but for a script that was loaded before it, it is the first of those left.
 static bool is_at_start_of_frame(const fw_timer *timer) {
@@ -34,7 +49,7 @@ static bool is_at_start_of_frame(const fw_timer *timer) {
            fw_sum_difference(sources->seconds.clock.now, sources->began) == 0;
 }
 
-void fw__timer_take_countdown(fw_timer *timer, double span) {
+void fw__timer_set_by_countdown(fw_timer *timer, double span) {
     fw_clock_tree *tree = timer->clock->tree;
     fw_countdown *countdown = timer->countdown = tree->offered;
     tree->offered = NULL;
@@ -42,6 +57,7 @@ void fw__timer_take_countdown(fw_timer *timer, double span) {
     uint64_t age = (uint64_t)countdown->age;
     if (countdown->has_begun != 0) {
         double left = countdown->left;
+        timer->has_rung_before = left == 0;
         if (left >= 1 && is_at_start_of_frame(timer)) left--;
         timer->deadline = fw__moment_after(fw__clock_now(timer->clock), left);
         timer->began = fw__moment_after(timer->deadline, -span);
@@ -52,11 +68,18 @@ void fw__timer_take_countdown(fw_timer *timer, double span) {
     timer->queued.entry.age = (uint64_t)fw__timer_rank(timer) << FW_RANK_SHIFT | age;
     countdown->age = (double)age;
     countdown->has_begun = 1;
+    set_again(timer);
 }
 
 double fw_countdown_left(const fw_countdown *countdown) {
-    double left = countdown->timer_ ? fw__timer_remaining(countdown->timer_) : countdown->left;
-    return left > 0 ? left : 0;
+    // For a timer whose time is up, but which has yet to ring. No clock can tell it from 0.
+    const double least = FW_CLOCK_TIE / 1000;
+    const fw_timer *timer = countdown->timer_;
+    if (!timer) return countdown->left;
+    double left = fw__timer_remaining(timer);
+    if (timer->has_rung_before || (timer->state == FW_TIMER_SILENT && left <= FW_CLOCK_SLACK))
+        return 0;
+    return left > least ? left : least;
 }
 
 void fw__timer_cancel(void *state) {
@@ -83,7 +106,7 @@ bool fw__timer_freeze(fw_timer *timer, bool is_frozen) {
     } else {
         timer->began = fw__project(timer->began, *frozen_at, now, 1, FARTHEST_READING);
         timer->deadline = fw__project(timer->deadline, *frozen_at, now, 1, FARTHEST_READING);
-        if (timer->state == FW_TIMER_FROZEN) fw__timer_set(timer);
+        if (timer->state == FW_TIMER_FROZEN) set_again(timer);
     }
     return true;
 }
@@ -257,9 +280,7 @@ static void take_due(fw_clock *clock, fw_sum limit) {
     fw_sum then;
     do {
         fw__timers_remove(&clock->timers, first);
-        ((fw_timer *)first)->state = FW_TIMER_DUE;
-        first->entry.key = (fw_sum){0, 0};
-        fw__heap_add(&clock->tree->due, &first->entry);
+        make_due((fw_timer *)first);
         first = fw__timers_first(&clock->timers);
         if (!first || first->is_proxy) break;
         fetch_waiter((fw_timer *)first);
@@ -293,7 +314,8 @@ void fw__find_due_frames(fw_sources *sources) {
 bool fw__sources_have_timers(fw_sources *sources) {
     update_agenda(&sources->seconds);
     update_agenda(&sources->frames);
-    return sources->seconds.agenda.top || sources->frames.agenda.top;
+    return sources->seconds.agenda.top || sources->frames.agenda.top ||
+           fw__first_due(sources->frames.clock.tree);
 }
 
 // Changing the tree

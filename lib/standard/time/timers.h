@@ -39,6 +39,7 @@ typedef struct fw_timer {
     fw_countdown *countdown; ///< Is told what was left as the timer is cancelled. Usually NULL.
     uint8_t state;           ///< An fw_timer_state.
     bool is_frozen;          ///< Then its key is the moment at which it was frozen.
+    bool has_rung_before;    ///< In a save: it had rung, and a pause had kept its wake-up.
 } fw_timer;
 
 enum { FW_RANK_SHIFT = 62 };
@@ -55,8 +56,8 @@ void fw__timer_set(fw_timer *timer);
 /// Takes a timer out of any queue. The room for it stays reserved.
 void fw__timer_silence(fw_timer *timer);
 
-/// Gives the countdown on offer to a timer of length `span` that is about to be set.
-void fw__timer_take_countdown(fw_timer *timer, double span);
+/// Gives the countdown on offer to a timer of length `span`, and sets the timer.
+void fw__timer_set_by_countdown(fw_timer *timer, double span);
 
 /// Makes room for a timer that is all zero, which is to wake `wait`. Returns false if there is no
 /// memory.
@@ -76,8 +77,11 @@ static ALWAYS_INLINE void fw__timer_run(fw_timer *timer, fw_sum began, double sp
     timer->queued.entry.age = age;
     timer->began = began;
     timer->deadline = fw__moment_after(began, span);
-    if (RARELY(timer->clock->tree->offered)) fw__timer_take_countdown(timer, span);
-    fw__timer_set(timer);
+    if (RARELY(timer->clock->tree->offered)) {
+        fw__timer_set_by_countdown(timer, span);
+    } else {
+        fw__timer_set(timer);
+    }
 }
 
 /// Both of those at once.

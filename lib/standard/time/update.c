@@ -61,6 +61,13 @@ static void run_first_rank(fw_scope_table *table) {
     table->is_in_fixed_step = false;
 }
 
+void fw__ring_late_timers(void *extension) {
+    fw_scope_table *table = extension;
+    uint64_t frame = fw_runner_frame(table->extension.runner);
+    while (table->frame_ended != frame && fw__first_due(&table->clocks)) run_first_rank(table);
+    table->frame_ended = frame;
+}
+
 void fw__pass_time(fw_scope_record *top, fw_sources *sources, fw_driver *after_turns, void *user) {
     fw_scope_table *table = top->table;
     // The top of a skip may be destroyed, and its record given to another scope.

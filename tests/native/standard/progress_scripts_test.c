@@ -28,6 +28,7 @@ typedef enum node_kind {
     RACE,
     TIMEOUT,
     SPAWN,
+    HELD, ///< Its item is paused within a frame, and resumed within one or at the end of one.
     IN_SCOPE,
     KINDS,
 } node_kind;
@@ -37,6 +38,7 @@ typedef struct node {
     char name[8];
     double seconds;
     unsigned number;
+    bool is_held; ///< It is inside a HELD.
     size_t count;
     const struct node *items[MAX_ITEMS];
 } node;
@@ -49,7 +51,7 @@ typedef struct event {
 
 /// The game's own state, which a real game would save beside the progress.
 typedef struct game_state {
-    double values[VALUES];
+    double values[VALUES + MAX_NODES]; ///< Those that are shared, and one for each held tween.
     unsigned rounds[MAX_NODES];
     double scales[SCOPES];
     bool scope_is_paused[SCOPES], script_is_paused, is_over;
@@ -63,15 +65,16 @@ typedef struct game_state {
 static node nodes[MAX_NODES];
 static size_t node_count;
 static game_state game, unbroken;
-static fw_scope scopes[SCOPES];
+static fw_scope scopes[SCOPES], held_scopes[MAX_NODES];
 static fw_handle script, guests[MAX_NODES]; ///< A guest is started in a scope, and has no owner.
 
-static const node *make_node(uint64_t *random, int depth, bool is_round) {
+static const node *make_node(uint64_t *random, int depth, bool is_round, bool is_held) {
     node *made = &nodes[node_count++];
     bool is_leaf = depth == 0 || random_below(random, 8) == 0;
     unsigned kind = is_leaf ? random_below(random, SEQUENCE)
                             : SEQUENCE + random_below(random, KINDS - SEQUENCE);
-    *made = (node){.kind = (node_kind)kind, .number = random_below(random, 6)};
+    if (is_held && kind == IN_SCOPE) kind = SEQUENCE;
+    *made = (node){.kind = (node_kind)kind, .number = random_below(random, 6), .is_held = is_held};
     made->seconds = is_round ? random_below(random, 5) * 0.25 : random_below(random, 997) / 991.0;
     snprintf(made->name, sizeof made->name, "%d", (int)(made - nodes));
     if (is_leaf) return made;
@@ -79,7 +82,7 @@ static const node *make_node(uint64_t *random, int depth, bool is_round) {
                   : kind == SPAWN                                 ? 2
                                                                   : 1;
     for (size_t i = 0; i < made->count; i++)
-        made->items[i] = make_node(random, depth - 1, is_round);
+        made->items[i] = make_node(random, depth - 1, is_round, is_held || kind == HELD);
     return made;
 }
 
@@ -126,6 +129,23 @@ static fw_scope inner_scope(void) {
     return scopes[fw_scope_current().id == scopes[0].id ? 1 : 2];
 }
 
+static void destroy_scope(void *scope) {
+    fw_scope_destroy(*(fw_scope *)scope);
+}
+
+/// A pause is the game's state, so the script sets it again after a load, outside any part.
+static void play_held(const node *self) {
+    fw_scope *scope = &held_scopes[self - nodes];
+    *scope = fw_scope_create(fw_scope_current());
+    fw_defer(destroy_scope, scope);
+    fw_handle held = guests[self - nodes] = fw_scope_start(*scope, plays(self->items[0]));
+    fw_once("before", fw_delay(0.0625 + self->seconds / 2));
+    fw_scope_pause(*scope);
+    fw_once("pause", self->number % 2 ? fw_frames_task(self->number) : fw_delay(0.3));
+    fw_scope_resume(*scope);
+    fw_wait_for(held);
+}
+
 static FW_COROUTINE(plays_items, (const node *, self)) {
     const node *first = self->items[0];
     switch (self->kind) {
@@ -146,6 +166,7 @@ static FW_COROUTINE(plays_items, (const node *, self)) {
         fw_stop(spawned);
         break;
     }
+    case HELD: play_held(self); break;
     case IN_SCOPE: {
         fw_handle *guest = &guests[self - nodes];
         *guest = fw_scope_start(inner_scope(), plays(first));
@@ -157,6 +178,11 @@ static FW_COROUTINE(plays_items, (const node *, self)) {
     }
 }
 
+/// A tween that is paused before it has caught up would take a shared value from a newer one.
+static double *value_of(const node *self) {
+    return &game.values[self->is_held ? VALUES + (size_t)(self - nodes) : self->number % VALUES];
+}
+
 static fw_task work_of(const node *self) {
     switch (self->kind) {
     case EFFECT: return happens(self, 0);
@@ -164,8 +190,8 @@ static fw_task work_of(const node *self) {
     case UNSCALED_DELAY: return fw_delay_unscaled(self->seconds);
     case FRAMES: return fw_frames_task(self->number);
     case TWEEN:
-        return fw_tween_double_task(&game.values[self->number % VALUES], (double)(self - nodes),
-                                    self->seconds, (fw_easing)(self->number * 5));
+        return fw_tween_double_task(value_of(self), (double)(self - nodes), self->seconds,
+                                    (fw_easing)(self->number * 5));
     default: return plays_items(self);
     }
 }
@@ -222,7 +248,7 @@ static void play_game(uint64_t random, bool is_round, bool reloads) {
                              : (1 + random_below(&random, 97)) / 283.0;
         update_by(1, dt);
         time += dt;
-        for (int i = 0; i < VALUES; i++) game.value_sum += game.values[i];
+        for (size_t i = 0; i < VALUES + node_count; i++) game.value_sum += game.values[i];
         if (!reloads || game.is_over) continue;
         restart();
         game.time_of_load = time;
@@ -250,7 +276,7 @@ TEST(a_random_script_that_is_reloaded_after_every_update_plays_as_an_unbroken_on
         uint64_t random = seed;
         bool is_round = seed % 3 != 0;
         node_count = 0;
-        make_node(&random, 4, is_round);
+        make_node(&random, 4, is_round, false);
         play_game(random, is_round, false);
         unbroken = game;
         play_game(random, is_round, true);

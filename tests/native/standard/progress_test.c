@@ -206,6 +206,33 @@ TEST(a_tie_goes_to_the_older_timer_as_it_would_have_with_no_load) {
     end_game();
 }
 
+static FW_COROUTINE(counts_two_frames) {
+    fw_once("count", fw_frames_task(2));
+    note_time("counted");
+}
+
+static FW_COROUTINE(sets_scope_after, (fw_scope, scope), (bool, is_paused), (double, seconds)) {
+    fw_wait_seconds(seconds);
+    (is_paused ? fw_scope_pause : fw_scope_resume)(scope);
+}
+
+TEST(a_wait_for_frames_that_ended_under_a_pause_goes_on_as_soon_as_that_is_over) {
+    for (int flushes = 0; flushes < 2; flushes++) {
+        new_game();
+        for (int is_loaded = 0; is_loaded < 2; is_loaded++) {
+            fw_scope world = fw_scope_create(FW_ROOT_SCOPE);
+            fw_progress_attach(progress, fw_scope_start(world, counts_two_frames()));
+            if (flushes || !is_loaded) fw_runner_flush(runner);
+            if (is_loaded) fw_scope_pause(world);
+            fw_start(sets_scope_after(world, !is_loaded, 1.5));
+            update_by(2, 1);
+            CHECK_LOG(is_loaded ? "counted@0" : "");
+            if (!is_loaded) restart();
+        }
+    }
+    end_game();
+}
+
 TEST(a_tween_that_loses_a_race_to_a_delay_in_a_part_shows_that_moments_value) {
     new_game();
     x = 0;

@@ -21,9 +21,9 @@ import { settle } from "../api/support.mjs";
 const COUNT = Number(process.env.SAVED_SCRIPTS ?? 60);
 const FIRST_SEED = Number(process.env.FIRST_SEED ?? 1);
 const LEAVES = ["effect", "effect", "sleep", "sleep", "unscaled", "tween", "frames"];
-// A pause that begins within a frame has no exact count of frames. And a tween that is loaded under
-// a pause begins only as that ends, so it would take a shared value from a tween that is newer.
-const HELD_LEAVES = ["effect", "effect", "sleep", "sleep", "unscaled", "ownTween"];
+// A tween that is paused before it has caught up begins only as the pause ends, so it would take a
+// shared value from a newer one. Games that flush before they pause do have shared tweens.
+const HELD_LEAVES = ["effect", "effect", "sleep", "sleep", "unscaled", "ownTween", "frames"];
 const BRANCHES = ["part", "loop", "rounds", "all", "race", "timeout", "spawn", "scope", "held"];
 
 /** A script as data: a list of steps, of which some have lists of their own. */
@@ -34,16 +34,20 @@ function makeScript(seed) {
     return Math.floor((state / 2 ** 32) * limit);
   };
   const pick = (list) => list[below(list.length)];
+  const flushes = seed % 3 === 0;
   const makeSteps = (...how) => Array.from({ length: 1 + below(3) }, () => makeStep(...how));
   function makeStep(depth, leaves) {
     const kind = pick(depth > 0 && below(4) <= depth ? BRANCHES : leaves);
     const step = { kind, name: `${kind} ${count++}`, seconds: (1 + below(6)) / 20, pick: below(3) };
     if (leaves.includes(kind)) return step;
     const isPair = ["all", "race", "spawn"].includes(kind);
-    const inner = () => makeSteps(depth - 1, kind === "held" ? HELD_LEAVES : leaves);
-    return { ...step, first: inner(), second: isPair ? inner() : [] };
+    const inner = () => makeSteps(depth - 1, kind === "held" && !flushes ? HELD_LEAVES : leaves);
+    // Often, so that many a pause begins in the last frame of a wait for frames.
+    const opening = kind === "held" && below(2) ? [makeStep(0, ["frames"])] : [];
+    return { ...step, first: [...opening, ...inner()], second: isPair ? inner() : [] };
   }
-  return { steps: makeSteps(3, LEAVES), dt: pick([0.1, 0.125, 0.07, 0.25]), pauseAt: 1 + below(6) };
+  const steps = makeSteps(3, LEAVES);
+  return { steps, dt: pick([0.1, 0.125, 0.07, 0.25]), pauseAt: 1 + below(6), flushes };
 }
 
 const hasScope = ({ kind, first = [], second = [] }) =>
@@ -109,18 +113,20 @@ const STEPS = {
         scope.dispose();
       }
     }),
-  // A pause is the game's state, so the script sets it again after a load, outside any part.
-  held: ({ name, first, seconds, pick }, { runner, play }) =>
+  // A pause is the game's state, so it is set again after a load, outside any part. It begins
+  // within a frame, and ends within one or at the end of one.
+  held: ({ name, first, seconds, pick }, { runner, play, pause, resume }) =>
     once(name, function* () {
       const scope = runner.currentScope.createScope();
       try {
         const child = scope.start(play, first);
         // A child that is paused at once cannot make its scopes again, which would have run on.
         const held = pick > 0 || first.some(hasScope) ? scope : child;
-        yield once("before", waitForSeconds(0.0625));
-        held.pause();
-        yield once("pause", waitForSeconds(seconds));
-        held.resume();
+        yield once("before", waitForSeconds(seconds < 0.2 ? 0.0625 : 0.1));
+        pause(held);
+        const isCounted = Math.round(seconds * 20) % 2 === 0;
+        yield once("pause", isCounted ? waitForFrames(pick + 1) : waitForSeconds(seconds));
+        resume(held);
         yield child;
       } finally {
         scope.dispose();
@@ -138,14 +144,28 @@ function load(script, saved) {
   const loadedAt = game.time;
   const now = () => loadedAt + runner.rootScope.time;
   const note = (text) => void game.log.push(`${now().toFixed(6)} ${text}`);
+  let heldInFlush;
+  const pause = (held) => (heldInFlush ? heldInFlush.add(held) : held.pause());
+  function resume(held) {
+    heldInFlush?.delete(held);
+    held.resume();
+  }
+  function catchUp() {
+    heldInFlush = new Set();
+    runner.flush();
+    for (const held of heldInFlush) held.pause();
+    heldInFlush = undefined;
+  }
   function* play(steps) {
-    for (const step of steps) yield STEPS[step.kind](step, { runner, game, play, note });
+    const tools = { runner, game, play, note, pause, resume };
+    for (const step of steps) yield STEPS[step.kind](step, tools);
   }
   function* whole() {
     yield* play(script.steps);
     note("end");
   }
   const handle = runner.start(withProgress(whole, progress));
+  if (script.flushes) catchUp();
   const save = () => JSON.stringify({ game, progress });
   return {
     game,

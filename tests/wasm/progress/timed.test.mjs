@@ -125,6 +125,49 @@ test("the time left allows for scales, and for pauses of a scope and of a corout
   assert.equal(await endAfterLoad(t, script, game.pass(1)), 5);
 });
 
+for (const [what, pick, expected] of [
+  ["scope", (scope) => scope, "2 at 2"],
+  ["coroutine", (_, handle) => handle, "3 at 3"],
+]) {
+  test(`a wait for frames whose ${what} is paused within its last frame ends on time`, (t) => {
+    const ends = [];
+    const script = (offset) =>
+      function* (runner) {
+        const scope = runner.createScope();
+        const child = scope.start(function* () {
+          yield once("count", waitForFrames(1));
+          ends.push(`${offset + runner.frame - 1} at ${offset + runner.rootScope.time - 1}`);
+        });
+        yield sleep("before", 1.5);
+        pick(scope, child).pause();
+        yield once("pause", waitForFrames(1));
+        pick(scope, child).resume();
+        yield child;
+      };
+    const game = startGame(t, script(0));
+    game.pass(1);
+    const loaded = startGame(t, script(2), game.pass(1));
+    for (const each of [game, loaded]) while (each.handle.isRunning) each.pass(1);
+    assert.deepEqual(ends, [expected, expected]);
+  });
+}
+
+test("a flush after a load does not deliver a wake-up that a pause had kept, but a skip does", (t) => {
+  const script = () => once("count", waitForFrames(2));
+  const game = startGame(t, script);
+  game.runner.flush();
+  game.pass(1);
+  game.runner.start(function* () {
+    yield waitForSeconds(0.5);
+    game.runner.rootScope.pause();
+  });
+  const loaded = startGame(t, script, game.pass(1));
+  loaded.runner.flush();
+  assert.equal(loaded.handle.isRunning, true);
+  loaded.runner.rootScope.fastForward();
+  assert.equal(loaded.handle.status, "done");
+});
+
 test("the time left holds when the duration is patched, but not when the kind of wait is", async (t) => {
   const saved = startGame(t, () => sleep("siege", 10)).pass(4);
   assert.equal(await endAfterLoad(t, () => sleep("siege", 2), saved), 6);

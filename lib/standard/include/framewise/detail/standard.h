@@ -55,7 +55,7 @@ bool fw_countdown_offer(fw_countdown *countdown);
 /// update. This replaces that wait with a timer of one frame, which does take the countdown.
 fw_step fw_countdown_step_frame(void);
 
-/// The time that is left now, which is 0 or more. It may be called when the runner is gone.
+/// The time that is left now, which is 0 only if the timer has rung. The runner may be gone.
 double fw_countdown_left(const fw_countdown *countdown);
 
 /// For a future that has been waited for: has its runner call `function`, which may destroy it,
