@@ -554,7 +554,7 @@ static void run_woken(void *updated) {
     list_node *woken = &runner->queue.woken, *last = &runner->queue.last;
     runner->round = (uint16_t)(runner->round % UINT16_MAX + 1);
     runner->offspring = 0;
-    look_up_stacks(woken);
+    if (CAN_PREFETCH) look_up_stacks(woken);
     run_urgent(runner);
     while (!list_is_empty(woken) || !list_is_empty(last)) {
         fw_coroutine *coro = pop_coro(list_is_empty(woken) ? last : woken);

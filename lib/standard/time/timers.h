@@ -66,7 +66,7 @@ static inline bool fw__timer_prepare(fw_timer *timer, fw_clock *clock, void *wai
     if (!fw__timers_reserve(&clock->timers, 1, clock->tree->runner)) return false;
     clock->timers.promised++;
     timer->wait = wait;
-    timer->locals = fw_wait_locals();
+    if (CAN_PREFETCH) timer->locals = fw_wait_locals();
     timer->state = FW_TIMER_SILENT;
     return true;
 }
