@@ -198,6 +198,8 @@ void fw_runner_give_block_back(fw_runner *runner, void *block, size_t size) {
 
 // What the other layers ask of any runner about rewinding. The rest of that is in lib/rewind.
 
+fw_office_finder *volatile fw_state_finder;
+
 bool fw_runner_is_rewindable(const fw_runner *runner) {
     return runner && is_rewindable(runner);
 }

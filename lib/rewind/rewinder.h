@@ -18,12 +18,13 @@ typedef struct rewinder {
     fw_extension extension;
     arena *memory;
     ticket_office tickets;
-    fw_array included; ///< Of pieces, by rising address.
+    fw_array included; ///< Of pieces, by rising address. None overlaps another.
     size_t included_count;
     fw_array plan; ///< Of pieces: where a save lists what it is about to copy.
     /// A save writes to this, and then swaps it with the checkpoint's own block.
     checkpoint_block spare;
     list_node checkpoints;
+    list_node living; ///< Among all of the process's.
 } rewinder;
 
 /// One block holds all of a checkpoint's contents:

@@ -246,6 +246,27 @@ TEST(a_handle_outside_state_memory_may_be_copied_moved_and_dropped_around_restor
     CHECK(!steady.is_running());
 }
 
+/// The memory of a sound runner is counted, so the harness finds a reference that is never released.
+struct sound_runner : fw::runner {
+    static fw_runner_options counted_memory() {
+        fw_runner_options options = {};
+        options.allocator = counting_allocator();
+        return options;
+    }
+    sound_runner() : fw::runner(counted_memory()) {}
+
+    /// Each result is a copy of `token`, whose count thus says how many of them are kept.
+    fw::handle<std::shared_ptr<int>> play() const {
+        auto sound = [](std::shared_ptr<int> own) -> fw::task<std::shared_ptr<int>> { co_return own; };
+        auto playing = start(sound, token);
+        update(1);
+        return playing;
+    }
+    long kept() const { return token.use_count() - 1; }
+
+    std::shared_ptr<int> token = std::make_shared<int>();
+};
+
 fw::task<> plays_a_sound(const fw::runner &sound, fw::scope &voices) {
     fw::scope voice(voices);
     fw::handle<int> playing = sound.start(number, 1, 100), copy = playing;
@@ -255,9 +276,7 @@ fw::task<> plays_a_sound(const fw::runner &sound, fw::scope &voices) {
 }
 
 TEST(a_coroutine_that_keeps_a_handle_or_a_scope_of_an_ordinary_runner_corrupts_nothing) {
-    fw_runner_options counted_memory = {};
-    counted_memory.allocator = counting_allocator();
-    fw::runner sound(counted_memory);
+    sound_runner sound;
     fw::scope voices;
     game played;
     fw::start(plays_a_sound(sound, voices));
@@ -269,6 +288,86 @@ TEST(a_coroutine_that_keeps_a_handle_or_a_scope_of_an_ordinary_runner_corrupts_n
     }
     CHECK_LOG("stopped 1 stopped 0 stopped 0");
     CHECK(voices && voices.start(tells, "a").is_running());
+}
+
+struct noisy {
+    fw::handle<std::shared_ptr<int>> sound;
+    std::optional<fw::scope> voice;
+};
+
+/// Stores a sound and a scope, and drops both after each of three restores.
+void check_that_the_host_may_keep_sounds_in(noisy &entity, sound_runner &sound, const game &played) {
+    entity.sound = sound.play();
+    entity.voice.emplace(sound.root_scope());
+    auto hosts_copy = entity.sound;
+    played.save();
+    for (int round = 0; round < 3; round++) {
+        CHECK(entity.sound == hosts_copy && entity.sound);
+        CHECK_INT(static_cast<bool>(*entity.voice), round == 0);
+        entity.voice.reset();
+        entity.sound = sound.play();
+        CHECK_INT(sound.kept(), 2);
+        played.restore();
+        CHECK_INT(sound.kept(), 1);
+    }
+    hosts_copy = entity.sound = {};
+    CHECK_INT(sound.kept(), 1);
+    played.save();
+    CHECK_INT(sound.kept(), 0);
+}
+
+TEST(the_host_may_keep_an_ordinary_runners_handle_or_scope_in_state_memory) {
+    sound_runner sound;
+    game played;
+    check_that_the_host_may_keep_sounds_in(*fw::make_state<noisy>(), sound, played);
+
+    // Parts that are included by themselves must not hide the rest.
+    struct {
+        int before, just_before;
+        noisy entity;
+    } world = {};
+    fw_state_include(runner, &world.just_before, sizeof world.just_before);
+    fw_state_include(runner, &world, sizeof world);
+    fw_state_include(runner, &world.just_before, 1);
+    check_that_the_host_may_keep_sounds_in(world.entity, sound, played);
+}
+
+TEST(an_ordinary_runners_handle_may_be_there_before_its_memory_is_included) {
+    sound_runner sound;
+    noisy dropped{sound.play(), {}}, moved{sound.play(), {}};
+    game played;
+    fw_state_include(runner, &dropped, sizeof dropped);
+    fw_state_include(runner, &moved, sizeof moved);
+    played.save();
+    for (int round = 0; round < 3; round++) {
+        played.restore();
+        CHECK(dropped.sound && moved.sound);
+        std::destroy_at(&dropped);
+        std::construct_at(&dropped);
+        CHECK(static_cast<bool>(std::exchange(moved.sound, {})));
+        CHECK_INT(sound.kept(), 2);
+    }
+    destroy_runner();
+    CHECK_INT(sound.kept(), 0);
+}
+
+fw::task<> copies_a_sound(const noisy &hosts) {
+    auto copy = hosts.sound;
+    co_await fw::next_frame();
+    note("%d", copy == hosts.sound);
+}
+
+TEST(a_coroutine_may_copy_the_hosts_handle_of_an_ordinary_runner) {
+    sound_runner sound;
+    noisy hosts{sound.play(), {}};
+    game played;
+    fw::start(copies_a_sound(hosts));
+    update(1);
+    played.check_replays(1, "1");
+    hosts.sound = {};
+    CHECK_INT(sound.kept(), 1);
+    played.save();
+    CHECK_INT(sound.kept(), 0);
 }
 
 // What is refused

@@ -25,6 +25,8 @@
 #define FW_ATOMIC_(type) type volatile
 #define FW_MAX_ALIGN_ double
 #define FW_SWAP_(word, value) _InterlockedExchange(word, value)
+#define FW_LOAD_(word) (*(word))
+#define FW_STORE_(word, value) (*(word) = (value))
 
 #else
 
@@ -40,6 +42,8 @@
 #define FW_ATOMIC_(type) _Atomic(type)
 #define FW_MAX_ALIGN_ max_align_t
 #define FW_SWAP_(word, value) __atomic_exchange_n(word, value, __ATOMIC_ACQ_REL)
+#define FW_LOAD_(word) __atomic_load_n(word, __ATOMIC_RELAXED)
+#define FW_STORE_(word, value) __atomic_store_n(word, value, __ATOMIC_RELAXED)
 
 #ifdef __clang__
 #define FW_PRINTF_(position) __attribute__((__format__(__printf__, position, (position) + 1)))

@@ -131,6 +131,13 @@ struct fw_ticket_office {
 /// NULL unless the runner still exists and is rewindable. `runner` may dangle, but is not NULL.
 fw_ticket_office *fw_runner_tickets(const fw_runner *runner);
 
+/// Gives the office of the runner whose state memory has that address, or NULL. Stacks are not
+/// searched, so with `or_of_caller` any address counts for a rewindable runner whose body is calling.
+typedef fw_ticket_office *fw_office_finder(const void *address, bool or_of_caller);
+
+/// NULL unless the process has a rewindable runner. Read it with FW_LOAD_.
+extern FW_DATA_ fw_office_finder *volatile fw_state_finder;
+
 // Driving: running coroutines at moments of a layer's own, as timers and skips do
 
 /// Calls a driver between updates. Like a flush, this is misuse while the runner is busy.

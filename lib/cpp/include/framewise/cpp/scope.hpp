@@ -35,19 +35,11 @@ auto start_in(fw_runner *own, How how, X &&thing, Arguments &&...arguments) {
                                 (... || may_hold_task<std::remove_cvref_t<Arguments>>);
     using made = decltype(start_with(how, std::declval<X>(), std::declval<Arguments>()...));
     const fw_runner *maker = fw_runner_active();
-    auto start = [&] {
-        using_runner active(own);
-        if (hides_task && !may_run_here(maker, "a combinator or an argument")) {
-            return made(typename made::plain_handle_());
-        }
-        return start_with(how, std::forward<X>(thing), std::forward<Arguments>(arguments)...);
-    };
-    made started = start();
-    if (maker != own) {
-        started.target_.how_it_ended.suit_caller();
-        started.target_.box.suit_caller();
+    using_runner active(own);
+    if (hides_task && !may_run_here(maker, "a combinator or an argument")) {
+        return made(typename made::plain_handle_());
     }
-    return started;
+    return start_with(how, std::forward<X>(thing), std::forward<Arguments>(arguments)...);
 }
 
 } // namespace detail
@@ -157,7 +149,6 @@ public:
     explicit scope(scope &parent) : scope(static_cast<const scope_ref &>(parent)) {}
     explicit scope(const scope_ref &parent) : scope_ref(parent) {
         id_ = {0};
-        anchor_.suit_caller();
         if (!parent) return;
         detail::using_runner active(live_runner());
         id_ = fw_scope_create(parent.get());

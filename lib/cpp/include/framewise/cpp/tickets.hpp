@@ -30,27 +30,25 @@ FW_NOINLINE_ inline void give_back_ticket(const fw_ticket &ticket) noexcept {
     if (fw_ticket_office *office = office_of(ticket)) office->give_back(office, &ticket);
 }
 
-/// A `ref_ptr` for handles and scopes, which a program may keep anywhere.
+inline fw_ticket_office *office_around(const void *address, bool or_of_caller) noexcept {
+    auto *find = FW_LOAD_(&fw_state_finder);
+    return find ? find(address, or_of_caller) : nullptr;
+}
+
+/// A `ref_ptr` for handles and scopes, which a program may keep anywhere. It is a ticket if a restore
+/// can reach the object, or can reach this holder of an ordinary runner's object.
 template <class T> class kept_ptr {
 public:
     kept_ptr() = default;
-    /// With no memory for a ticket it stays a counted pointer, which is right in state memory.
-    kept_ptr(ref_ptr<T> counted) noexcept : ticket_{counted.release(), 0} {
-        if (!ticket_.runner) return;
-        fw_runner *runner = header_of(ticket_.runner).runner;
-        if (FW_EXPECT_(fw_runner_is_rewindable(runner), 0)) ask_for_ticket(runner);
-    }
-    kept_ptr(const kept_ptr &other) noexcept : ticket_{ref_ptr<T>(other.get()).release(), 0} {
-        if (other.has_ticket() && ticket_.runner)
-            ask_for_ticket(static_cast<fw_runner *>(other.ticket_.runner));
-    }
+    kept_ptr(ref_ptr<T> counted) noexcept : ticket_{counted.release(), 0} { suit_place(); }
+    kept_ptr(const kept_ptr &other) noexcept : kept_ptr(ref_ptr<T>(other.get())) {}
     kept_ptr(kept_ptr &&other) noexcept { take_from(other); }
     kept_ptr &operator=(kept_ptr other) noexcept {
         kept_ptr old(std::move(*this));
         take_from(other);
         return *this;
     }
-    ~kept_ptr() { has_ticket() ? give_back_ticket(ticket_) : release(ticket_.runner); }
+    ~kept_ptr() { is_only_a_pointer() ? release(ticket_.runner) : let_go(); }
 
     T *get() const noexcept {
         return static_cast<T *>(has_ticket() ? find_ticket(ticket_) : ticket_.runner);
@@ -58,16 +56,13 @@ public:
     T *operator->() const noexcept { return get(); }
     explicit operator bool() const noexcept { return get() != nullptr; }
 
-    /// For a reference into an ordinary runner, which the caller is to keep. If that is a coroutine
-    /// of a rewindable one, a restore may bring the reference back after it has been dropped.
-    void suit_caller() noexcept {
-        if (!has_ticket() && ticket_.runner && fw_state_home() && fw_self().id) {
-            ask_for_ticket(fw_runner_active());
-        }
-    }
-
 private:
     bool has_ticket() const noexcept { return FW_EXPECT_(ticket_.number != 0, 0); }
+
+    /// Whether no restore can matter to it, as in every program that does not rewind.
+    bool is_only_a_pointer() const noexcept {
+        return !has_ticket() && FW_EXPECT_(!ticket_.runner || !FW_LOAD_(&fw_state_finder), 1);
+    }
 
     static void release(void *object) noexcept { ref_ptr<T>::adopt(static_cast<T *>(object)); }
 
@@ -75,24 +70,52 @@ private:
         ref_ptr<T> last(static_cast<T *>(object));
     }
 
-    FW_NOINLINE_ void ask_for_ticket(fw_runner *runner) noexcept {
-        fw_ticket_office *office = fw_runner_tickets(runner);
+    void suit_place() noexcept {
+        if (!is_only_a_pointer()) ask_for_ticket();
+    }
+
+    /// With no memory for a ticket it stays a counted pointer, which is right in state memory.
+    FW_NOINLINE_ void ask_for_ticket() noexcept {
         T *object = get();
-        // An object of another runner's is an outsider, and its own count serves for `holders`.
-        bool is_outsider = header_of(object).runner != runner;
-        auto *ending = is_outsider ? destroy_outsider : release;
-        if (office && office->issue(office, &ticket_, object, ending, is_outsider) && is_outsider) {
+        fw_runner *home = header_of(object).runner;
+        if (fw_runner_is_rewindable(home)) {
+            fw_ticket_office *office = fw_runner_tickets(home);
+            if (office) office->issue(office, &ticket_, object, release, false);
+            return;
+        }
+        // It is an outsider, and its own count serves for `holders`.
+        fw_ticket_office *office = office_around(this, true);
+        if (office && office->issue(office, &ticket_, object, destroy_outsider, true)) {
             object->references--;
         }
     }
 
+    /// A counted pointer to an outsider is in state memory if that was included after it was
+    /// written, and a checkpoint may then have a copy. So its reference passes to a ticket that
+    /// nobody gives back. A restore takes that ticket away just when it brings the pointer back.
+    FW_NOINLINE_ void let_go() noexcept {
+        if (has_ticket()) return give_back_ticket(ticket_);
+        bool is_outsider = !fw_runner_is_rewindable(header_of(ticket_.runner).runner);
+        fw_ticket_office *office = is_outsider ? office_around(this, false) : nullptr;
+        if (!office) return release(ticket_.runner);
+        office->issue(office, &ticket_, ticket_.runner, release, false);
+    }
+
+    /// This one is empty.
     void take_from(kept_ptr &other) noexcept {
-        if (other.has_ticket()) {
-            move_ticket(ticket_, other.ticket_);
-        } else {
+        if (other.is_only_a_pointer()) {
             ticket_.runner = other.ticket_.runner;
+        } else {
+            take_with_care(other);
         }
         other.ticket_ = {};
+    }
+
+    FW_NOINLINE_ void take_with_care(kept_ptr &other) noexcept {
+        if (other.has_ticket()) return move_ticket(ticket_, other.ticket_);
+        ticket_.runner = ref_ptr<T>(other.get()).release();
+        other.let_go();
+        ask_for_ticket();
     }
 
     fw_ticket ticket_ = {}; ///< With no number, its `runner` is the object itself.
