@@ -51,10 +51,13 @@ static void inherit_lineage(void *hooks, fw_handle handle, fw_handle starter) {
     const fw_lineage *found = find_lineage(table, starter);
     // An earlier hook may have attached a progress to it already.
     if (!found || find_lineage(table, handle)) return;
-    fw_lineage inherited = {found->record, found->run, handle, starter, false};
+    fw_lineage inherited = *found;
     fw_lineage *added = add_lineage(table, handle);
     if (!added) return;
-    *added = inherited;
+    // Field by field, since padding from the stack would differ between the plays of a sync check.
+    added->record = inherited.record;
+    added->run = inherited.run;
+    added->starter = starter;
     added->record->references++;
 }
 

@@ -83,6 +83,24 @@ TEST(a_script_with_parts_passes_the_sync_check) {
     end_game();
 }
 
+/// Leaves other bytes on the stack each time, just where the next hook will have its locals.
+static void litters_the_stack(void *unused, fw_handle started, fw_handle starter) {
+    (void)unused, (void)started, (void)starter;
+    static unsigned char litter;
+    volatile unsigned char below[1024];
+    litter++;
+    for (size_t i = 0; i < sizeof below; i++) below[i] = litter;
+}
+
+TEST(what_lies_on_the_hosts_stack_does_not_make_a_part_differ) {
+    fw_error error = {0};
+    new_rewindable_game();
+    fw_runner_add_hooks(runner, &(fw_hooks){.started = litters_the_stack}, NULL);
+    fw_sync_check(runner, plays_errand, NULL, &error);
+    CHECK_TEXT(error.message, "");
+    end_game();
+}
+
 TEST(a_progress_that_a_rewindable_runner_would_share_is_refused) {
     new_game();
     renew_rewindable_runner();
