@@ -162,7 +162,8 @@ static bool include_piece(rewinder *self, uintptr_t start, uintptr_t end) {
     }
     // A coroutine that includes something does so again in each replay, and then needs no memory.
     fw_allocator allocator = self->extension.runner->host_allocator;
-    if (first == last && !array_cover(&self->included, sizeof *list, count, allocator)) return false;
+    if (first == last && !array_cover(&self->included, sizeof *list, count, allocator))
+        return false;
     list = self->included.items;
     memmove(list + first + 1, list + last, (count - last) * sizeof *list);
     list[first] = (piece){(void *)start, end - start};

@@ -24,7 +24,8 @@ typedef struct rewinder {
     /// A save writes to this, and then swaps it with the checkpoint's own block.
     checkpoint_block spare;
     list_node checkpoints;
-    list_node living; ///< Among all of the process's.
+    struct sync_check *check; ///< The one that is playing a frame, or NULL.
+    list_node living;         ///< Among all of the process's.
 } rewinder;
 
 /// One block holds all of a checkpoint's contents:

@@ -17,7 +17,44 @@ typedef struct sync_check {
     fw_checkpoint *start, *first, *second;
     uint64_t first_serial, last_serial; ///< Of the tickets.
     char coroutine[200], block[120];    ///< What differs, in words.
+    fw_array exceptions; ///< The addresses of those that any play has thrown to a coroutine.
+    size_t exception_count;
 } sync_check;
+
+// Exceptions. Each play makes its own on the heap, and a `catch` leaves the address in a local.
+
+static void excuse_exception(fw_ticket_office *office, const void *exception) {
+    sync_check *check = CONTAINER_OF(office, rewinder, tickets.calls)->check;
+    uintptr_t *added = array_cover(&check->exceptions, sizeof *added, check->exception_count,
+                                   check->runner->host_allocator);
+    if (!added) return;
+    *added = (uintptr_t)exception;
+    check->exception_count++;
+}
+
+static void set_check(rewinder *owner, sync_check *check) {
+    owner->check = check;
+    owner->tickets.calls.excuse = check ? excuse_exception : NULL;
+}
+
+static bool is_excused(const sync_check *check, uintptr_t word) {
+    const uintptr_t *list = check->exceptions.items;
+    size_t left = check->exception_count;
+    while (left > 0 && list[left - 1] != word) left--;
+    return left > 0;
+}
+
+/// Where both plays have left the address of an exception, gives the second that of the first.
+static void level_exceptions(const sync_check *check) {
+    const fw_checkpoint *first = check->first, *second = check->second;
+    const unsigned char *from = first->bytes, *from_end = first->contents.start + first->size;
+    unsigned char *to = second->bytes, *to_end = second->contents.start + second->size;
+    for (uintptr_t a, b; from < from_end && to < to_end; from += sizeof a, to += sizeof b) {
+        memcpy(&a, from, sizeof a);
+        memcpy(&b, to, sizeof b);
+        if (a != b && is_excused(check, a) && is_excused(check, b)) memcpy(to, &a, sizeof a);
+    }
+}
 
 // Comparing bytes
 
@@ -219,6 +256,7 @@ typedef enum sync_verdict {
 
 static sync_verdict compare_plays(sync_check *check) {
     check->coroutine[0] = check->block[0] = '\0';
+    if (check->exception_count > 0) level_exceptions(check);
     if (are_plays_identical(check)) return SYNC_SAME;
     compare_slots(check);
     compare_included(check);
@@ -279,7 +317,11 @@ bool fw_sync_check(fw_runner *runner, void (*play)(void *user), void *user, fw_e
     check.start = fw_checkpoint_create(runner);
     check.first = fw_checkpoint_create(runner);
     check.second = fw_checkpoint_create(runner);
+    sync_check *outer = check.owner->check;
+    set_check(check.owner, &check);
     sync_verdict verdict = rehearse(&check);
+    set_check(check.owner, outer);
+    array_free(&check.exceptions, sizeof(uintptr_t), runner->host_allocator);
     fw_checkpoint_destroy(check.start);
     fw_checkpoint_destroy(check.first);
     fw_checkpoint_destroy(check.second);

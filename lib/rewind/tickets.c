@@ -76,7 +76,7 @@ static void give_back_ticket(fw_ticket_office *calls, const fw_ticket *ticket) {
 
 void fw__tickets_open(ticket_office *office, fw_runner *runner) {
     *office = (ticket_office){
-        .calls = {issue_ticket, find_ticket, move_ticket, give_back_ticket},
+        .calls = {issue_ticket, find_ticket, move_ticket, give_back_ticket, NULL},
         .runner = runner,
         .serial = raise_last_serial(0),
     };

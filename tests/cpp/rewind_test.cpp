@@ -185,6 +185,30 @@ TEST(what_a_checked_frame_throws_comes_out_with_the_runner_put_back) {
     CHECK_LOG("frame 0");
 }
 
+fw::task<> catches_in_each_frame(int &caught) {
+    for (;; co_await fw::next_frame()) {
+        try {
+            co_await rebels();
+        } catch (const mutiny &thrown) {
+            caught += thrown.what()[0] == 'm';
+        }
+    }
+}
+
+TEST(an_exception_that_is_caught_by_reference_passes_the_sync_check) {
+    if (!fw::detail::has_exceptions()) return skip("catch is not compiled");
+    fw::runner checked(fw::rewindable);
+    int caught = 0;
+    fw::include_state(checked, caught);
+    checked.start(catches_in_each_frame(caught));
+    auto play = [&] { checked.update(1); };
+    for (int i = 0; i < 3; i++, play()) {
+        std::optional<fw::error> difference = fw::sync_check(checked, play);
+        CHECK_TEXT(difference ? difference->what() : "", "");
+    }
+    CHECK_INT(caught, 3);
+}
+
 #endif
 
 // Handles and scopes
@@ -246,7 +270,7 @@ TEST(a_handle_outside_state_memory_may_be_copied_moved_and_dropped_around_restor
     CHECK(!steady.is_running());
 }
 
-/// The memory of a sound runner is counted, so the harness finds a reference that is never released.
+/// Its memory is counted, so the harness finds a reference that is never released.
 struct sound_runner : fw::runner {
     static fw_runner_options counted_memory() {
         fw_runner_options options = {};
@@ -257,7 +281,9 @@ struct sound_runner : fw::runner {
 
     /// Each result is a copy of `token`, whose count thus says how many of them are kept.
     fw::handle<std::shared_ptr<int>> play() const {
-        auto sound = [](std::shared_ptr<int> own) -> fw::task<std::shared_ptr<int>> { co_return own; };
+        auto sound = [](std::shared_ptr<int> own) -> fw::task<std::shared_ptr<int>> {
+            co_return own;
+        };
         auto playing = start(sound, token);
         update(1);
         return playing;
@@ -296,7 +322,8 @@ struct noisy {
 };
 
 /// Stores a sound and a scope, and drops both after each of three restores.
-void check_that_the_host_may_keep_sounds_in(noisy &entity, sound_runner &sound, const game &played) {
+void check_that_the_host_may_keep_sounds_in(noisy &entity, sound_runner &sound,
+                                            const game &played) {
     entity.sound = sound.play();
     entity.voice.emplace(sound.root_scope());
     auto hosts_copy = entity.sound;

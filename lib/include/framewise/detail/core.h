@@ -126,13 +126,15 @@ struct fw_ticket_office {
     /// Writes the ticket to a new address. If it is void, this writes nothing.
     void (*move)(fw_ticket_office *office, fw_ticket *to, const fw_ticket *from);
     void (*give_back)(fw_ticket_office *office, const fw_ticket *ticket);
+    /// NULL except in a sync check, which it tells of an exception that a coroutine may catch.
+    void (*excuse)(fw_ticket_office *office, const void *exception);
 };
 
 /// NULL unless the runner still exists and is rewindable. `runner` may dangle, but is not NULL.
 fw_ticket_office *fw_runner_tickets(const fw_runner *runner);
 
 /// Gives the office of the runner whose state memory has that address, or NULL. Stacks are not
-/// searched, so with `or_of_caller` any address counts for a rewindable runner whose body is calling.
+/// searched, so with `or_of_caller` a rewindable runner's body finds its own for any other.
 typedef fw_ticket_office *fw_office_finder(const void *address, bool or_of_caller);
 
 /// NULL unless the process has a rewindable runner. Read it with FW_LOAD_.

@@ -50,6 +50,26 @@ struct keepsake : shared {
 /// A failure, and the exception behind it. It is large, so it is made only where it is needed.
 struct mishap : shared {
     mishap() noexcept {} // With `= default`, the error would be cleared.
+
+    /// A `catch` leaves the exception's address among the locals, so a sync check is told of it.
+    [[noreturn]] FW_NOINLINE_ void throw_to_awaiter() const {
+#ifdef __cpp_exceptions
+        fw_ticket_office *office = active_office();
+        try {
+            if (office && office->excuse) throw_now();
+        } catch (const std::exception &caught) {
+            office->excuse(office, &caught);
+            throw;
+        }
+#endif
+        throw_now();
+    }
+
+    [[noreturn]] void throw_now() const {
+        if (!exception) raise(failure);
+        std::rethrow_exception(exception.get());
+    }
+
     kept_exception exception;
     fw_error failure;
 };
@@ -275,8 +295,7 @@ private:
     [[noreturn]] void rethrow(mishap &latest) const {
         caller_.has_rethrown = true;
         latest.exception = wait_.thrown(latest.failure.origin);
-        if (!latest.exception) raise(latest.failure);
-        std::rethrow_exception(latest.exception.get());
+        latest.throw_to_awaiter();
     }
 
     Wait wait_;

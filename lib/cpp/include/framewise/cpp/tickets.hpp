@@ -16,6 +16,11 @@ inline fw_ticket_office *office_of(const fw_ticket &ticket) noexcept {
     return fw_runner_tickets(static_cast<const fw_runner *>(ticket.runner));
 }
 
+/// Null unless the active runner is rewindable.
+inline fw_ticket_office *active_office() noexcept {
+    return fw_state_home() ? fw_runner_tickets(fw_runner_active()) : nullptr;
+}
+
 FW_NOINLINE_ inline void *find_ticket(const fw_ticket &ticket) noexcept {
     fw_ticket_office *office = office_of(ticket);
     return office ? office->find(office, &ticket) : nullptr;
@@ -35,8 +40,8 @@ inline fw_ticket_office *office_around(const void *address, bool or_of_caller) n
     return find ? find(address, or_of_caller) : nullptr;
 }
 
-/// A `ref_ptr` for handles and scopes, which a program may keep anywhere. It is a ticket if a restore
-/// can reach the object, or can reach this holder of an ordinary runner's object.
+/// A `ref_ptr` for handles and scopes, which a program may keep anywhere. It is a ticket if a
+/// restore can reach the object, or can reach this holder of an ordinary runner's object.
 template <class T> class kept_ptr {
 public:
     kept_ptr() = default;
@@ -159,8 +164,7 @@ private:
 
     FW_NOINLINE_ void keep(std::exception_ptr exception) noexcept {
         if (!exception) return;
-        fw_ticket_office *office =
-            fw_state_home() ? fw_runner_tickets(fw_runner_active()) : nullptr;
+        fw_ticket_office *office = active_office();
         if (!office) {
             ::new (&plain_) std::exception_ptr(std::move(exception));
             form_ = form::plain;
