@@ -196,10 +196,9 @@ void fw_checkpoint_restore(const fw_checkpoint *checkpoint, fw_runner *runner) {
         return;
     }
     rewinder *self = checkpoint->owner;
-    const ticket_table *tickets = &self->tickets.table;
     fw__tell_extensions(runner, FW_BEFORE_RESTORE);
     fw__hold_outsiders(checkpoint->outsiders, checkpoint->outsider_count);
-    if (tickets->outsiders > 0) fw__drop_outsiders(tickets->entries.items, tickets->used);
+    fw__tickets_give_back_outsiders(&self->tickets);
 
     fw__arena_begin_restore(self->memory);
     fw__rewind_stacks(runner->stacks, checkpoint->stacks_in_use, checkpoint->idle,

@@ -101,6 +101,14 @@ void fw__tickets_list_outsiders(const ticket_office *office, ticket_entry *list)
     }
 }
 
+void fw__tickets_give_back_outsiders(ticket_office *office) {
+    ticket_table *table = &office->table;
+    for (uint32_t i = 0; table->outsiders > 0 && i < table->used; i++) {
+        ticket_entry *entry = (ticket_entry *)table->entries.items + i;
+        if (entry->is_outsider) free_entry(table, entry);
+    }
+}
+
 void fw__hold_outsiders(const ticket_entry *list, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (list[i].is_outsider) ((fw_outsider *)list[i].object)->holders++;

@@ -48,6 +48,9 @@ void fw__tickets_close(ticket_office *office);
 /// Copies the entries of the present outsiders, of which there are `table.outsiders`.
 void fw__tickets_list_outsiders(const ticket_office *office, ticket_entry *list);
 
+/// Before a restore. An outsider's release may run the program's code, which may use other tickets.
+void fw__tickets_give_back_outsiders(ticket_office *office);
+
 /// Each adds or removes one holder of every outsider in the list. Other entries are ignored.
 void fw__hold_outsiders(const ticket_entry *list, size_t count);
 void fw__drop_outsiders(const ticket_entry *list, size_t count);

@@ -378,6 +378,30 @@ TEST(an_ordinary_runners_handle_may_be_there_before_its_memory_is_included) {
     CHECK_INT(sound.kept(), 0);
 }
 
+TEST(an_ordinary_runners_scope_ends_once_neither_the_state_nor_a_checkpoint_has_it) {
+    sound_runner sound;
+    noisy entity;
+    game played;
+    fw_state_include(runner, &entity, sizeof entity);
+    auto hums = [&] {
+        entity.sound = sound.play();
+        entity.voice.emplace(sound.root_scope()).start(tells, "hum");
+        entity.voice->defer([&] { entity.sound = {}; });
+    };
+    played.save();
+    hums();
+    played.restore();
+    CHECK_INT(sound.count(), 0);
+    CHECK_INT(sound.kept(), 0);
+
+    hums();
+    played.save();
+    played.restore();
+    CHECK_INT(sound.count(), 1);
+    destroy_runner();
+    CHECK_INT(sound.count(), 0);
+}
+
 fw::task<> copies_a_sound(const noisy &hosts) {
     auto copy = hosts.sound;
     co_await fw::next_frame();

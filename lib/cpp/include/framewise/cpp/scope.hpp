@@ -10,7 +10,16 @@ namespace detail {
 
 /// As a block of the runner's pool, it can always ask whether that runner is still there.
 struct anchor : shared {
+    ~anchor() {
+        if (!owned.id || fw_runner_is_destroyed(runner)) return;
+        using_runner active(runner);
+        fw_scope_destroy(owned);
+    }
+
     fw_runner *runner = fw_runner_active();
+    /// An ordinary runner's scope whose `fw::scope` lies in state memory. A restore may take that
+    /// away with no destructor, so the scope ends once neither the state nor a checkpoint has it.
+    fw_scope owned = {0};
 };
 
 template <class Function> struct deferred : shared {
@@ -151,7 +160,10 @@ public:
         id_ = {0};
         if (!parent) return;
         detail::using_runner active(live_runner());
-        id_ = fw_scope_create(parent.get());
+        bool is_outsider = anchor_.has_ticket() && !fw_state_home();
+        if (is_outsider) anchor_ = detail::make<detail::anchor>();
+        if (anchor_) id_ = fw_scope_create(parent.get());
+        if (anchor_ && is_outsider) anchor_->owned = id_;
         lacks_memory_ = id_.id == 0;
         detail::require_memory(!lacks_memory_, "out of memory for a scope");
     }

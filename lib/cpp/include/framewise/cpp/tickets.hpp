@@ -60,10 +60,9 @@ public:
     }
     T *operator->() const noexcept { return get(); }
     explicit operator bool() const noexcept { return get() != nullptr; }
-
-private:
     bool has_ticket() const noexcept { return FW_EXPECT_(ticket_.number != 0, 0); }
 
+private:
     /// Whether no restore can matter to it, as in every program that does not rewind.
     bool is_only_a_pointer() const noexcept {
         return !has_ticket() && FW_EXPECT_(!ticket_.runner || !FW_LOAD_(&fw_state_finder), 1);
