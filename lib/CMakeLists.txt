@@ -31,6 +31,7 @@ add_library(framewise_core
   rewind/arena.c
   rewind/bodies.c
   rewind/checkpoint.c
+  rewind/finder.c
   rewind/packing.c
   rewind/rewinder.c
   rewind/sync.c

@@ -2,6 +2,7 @@
 
 #include "../base/checkers.h"
 #include "../base/pool.h"
+#include "finder.h"
 
 enum {
     FINE_STRIDES = 2048, ///< Up to here, strides go in steps of 16; from here, in 8 an octave.
@@ -74,18 +75,10 @@ static arena_chunk *empty_chunk(arena *self, size_t stride) {
     arena_chunk *added = (arena_chunk *)pool_round((uintptr_t)memory);
     *added = (arena_chunk){.memory = memory, .capacity = capacity, .is_for_one_block = is_large};
     forbid_bytes(self, added->bytes, capacity);
-    take_lock(&self->lock);
+    fw__lock_finder();
     *link = added;
-    drop_lock(&self->lock);
+    fw__unlock_finder();
     return added;
-}
-
-bool fw__arena_has(arena *self, const void *address) {
-    take_lock(&self->lock);
-    const arena_chunk *each = self->first;
-    while (each && (uintptr_t)address - (uintptr_t)each->bytes >= each->capacity) each = each->next;
-    drop_lock(&self->lock);
-    return each != NULL;
 }
 
 arena_chunk *fw__arena_chunk_of(const arena *self, const void *address) {

@@ -9,7 +9,6 @@
 #ifndef FW_ARENA_H
 #define FW_ARENA_H
 
-#include "../base/lock.h"
 #include "../base/memory.h"
 
 /// They are unlikely numbers, so that a pointer to anything else is noticed.
@@ -50,7 +49,6 @@ typedef struct arena {
     arena_chunk *first;
     size_t next_capacity; ///< Of a shared chunk.
     bool is_checked;      ///< ASan or Valgrind is watching.
-    spin_lock lock;       ///< Held to add a chunk, and by `fw__arena_has`.
 } arena;
 
 /// An arena with one hold on it, or NULL if there is no memory.
@@ -72,9 +70,6 @@ static inline block_header *header_of_block(const void *block) {
 
 /// The chunk whose used part has that address in it, or NULL.
 arena_chunk *fw__arena_chunk_of(const arena *self, const void *address);
-
-/// Whether any chunk has that address in it, used or not. Any thread may ask.
-bool fw__arena_has(arena *self, const void *address);
 
 /// The block after `block` in the chunk, free or not, or for NULL its first. NULL at the end.
 void *fw__arena_next_block(const arena *self, arena_chunk *chunk, void *block);

@@ -1,60 +1,6 @@
 #include "rewinder.h"
 
-#include "../core/site.h"
-
-// Whose state an address is. Any thread may ask, so the lock also guards what each has included.
-
-static list_node living_rewinders = {&living_rewinders, &living_rewinders};
-static spin_lock rewinders_lock;
-
-static uintptr_t end_of_piece(piece whole) {
-    return (uintptr_t)whole.address + whole.size;
-}
-
-/// The place of the first included piece that has `address` in it, or lies above it.
-static size_t first_included_past(const rewinder *self, uintptr_t address) {
-    const piece *list = self->included.items;
-    size_t low = 0, high = self->included_count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (end_of_piece(list[middle]) <= address) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
-static bool is_state_of(const rewinder *self, const void *address) {
-    const piece *list = self->included.items;
-    size_t place = first_included_past(self, (uintptr_t)address);
-    return (place < self->included_count && (uintptr_t)list[place].address <= (uintptr_t)address) ||
-           fw__arena_has(self->memory, address);
-}
-
-static fw_ticket_office *find_office(const void *address, bool or_of_caller) {
-    fw_ticket_office *found = NULL;
-    take_lock(&rewinders_lock);
-    for (list_node *node = living_rewinders.next; node != &living_rewinders; node = node->next) {
-        rewinder *each = CONTAINER_OF(node, rewinder, living);
-        if (is_state_of(each, address)) found = &each->tickets.calls;
-    }
-    drop_lock(&rewinders_lock);
-    return !found && or_of_caller && here()->kind == SITE_BODY ? here()->runner->tickets : found;
-}
-
-static void set_living(rewinder *self, bool is_living) {
-    take_lock(&rewinders_lock);
-    if (is_living) {
-        list_append(&living_rewinders, &self->living);
-    } else {
-        list_remove(&self->living);
-    }
-    FW_STORE_(&fw_state_finder, list_is_empty(&living_rewinders) ? NULL : find_office);
-    drop_lock(&rewinders_lock);
-    fw__count_rewindable_runners(is_living ? 1 : -1);
-}
+#include "finder.h"
 
 // The runner
 
@@ -69,7 +15,7 @@ void fw__empty_checkpoint(fw_checkpoint *checkpoint) {
 static void release_rewinder(void *extension) {
     rewinder *self = extension;
     fw_runner *runner = self->extension.runner;
-    set_living(self, false);
+    fw__set_findable(self, false);
     fw__tickets_close(&self->tickets);
     runner->tickets = NULL;
     while (!list_is_empty(&self->checkpoints)) {
@@ -81,6 +27,7 @@ static void release_rewinder(void *extension) {
     array_free(&self->included, sizeof(piece), runner->host_allocator);
     array_free(&self->plan, sizeof(piece), runner->host_allocator);
     deallocate(runner->host_allocator, self->spare.start, self->spare.capacity);
+    fw__count_rewindable_runners(-1);
     fw__arena_let_go(self->memory);
 }
 
@@ -104,7 +51,8 @@ static bool make_rewindable(fw_runner *runner) {
     list_init(&self->checkpoints);
     fw__tickets_open(&self->tickets, runner);
     runner->tickets = &self->tickets.calls;
-    set_living(self, true);
+    fw__set_findable(self, true);
+    fw__count_rewindable_runners(1);
     return true;
 }
 
@@ -154,7 +102,7 @@ void fw_state_free(fw_runner *runner, void *block) {
 
 /// Pieces that overlap become one. Returns false if there is no memory.
 static bool include_piece(rewinder *self, uintptr_t start, uintptr_t end) {
-    size_t count = self->included_count, first = first_included_past(self, start), last = first;
+    size_t count = self->included_count, first = fw__first_included_past(self, start), last = first;
     piece *list = self->included.items;
     for (; last < count && (uintptr_t)list[last].address < end; last++) {
         if ((uintptr_t)list[last].address < start) start = (uintptr_t)list[last].address;
@@ -179,8 +127,8 @@ bool fw_state_include(fw_runner *runner, void *pointer, size_t size) {
         return false;
     }
     if (size == 0) return true;
-    take_lock(&rewinders_lock);
+    fw__lock_finder();
     bool is_included = include_piece(self, (uintptr_t)pointer, (uintptr_t)pointer + size);
-    drop_lock(&rewinders_lock);
+    fw__unlock_finder();
     return is_included;
 }

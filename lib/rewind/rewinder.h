@@ -25,7 +25,7 @@ typedef struct rewinder {
     checkpoint_block spare;
     list_node checkpoints;
     struct sync_check *check; ///< The one that is playing a frame, or NULL.
-    list_node living;         ///< Among all of the process's.
+    list_node findable;       ///< See finder.h.
 } rewinder;
 
 /// One block holds all of a checkpoint's contents:

@@ -117,8 +117,11 @@ private:
 
     FW_NOINLINE_ void take_with_care(kept_ptr &other) noexcept {
         if (other.has_ticket()) return move_ticket(ticket_, other.ticket_);
-        ticket_.runner = ref_ptr<T>(other.get()).release();
-        other.let_go();
+        ticket_.runner = other.ticket_.runner;
+        if (office_around(&other, false)) {
+            get()->references++;
+            other.let_go();
+        }
         ask_for_ticket();
     }
 
