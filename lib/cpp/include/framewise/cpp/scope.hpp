@@ -10,7 +10,16 @@ namespace detail {
 
 /// As a block of the runner's pool, it can always ask whether that runner is still there.
 struct anchor : shared {
+    ~anchor() {
+        if (!owned.id || fw_runner_is_destroyed(runner)) return;
+        using_runner active(runner);
+        fw_scope_destroy(owned);
+    }
+
     fw_runner *runner = fw_runner_active();
+    /// An ordinary runner's scope whose `fw::scope` lies in state memory. A restore may take that
+    /// away with no destructor, so the scope ends once neither the state nor a checkpoint has it.
+    fw_scope owned = {0};
 };
 
 template <class Function> struct deferred : shared {
@@ -35,19 +44,11 @@ auto start_in(fw_runner *own, How how, X &&thing, Arguments &&...arguments) {
                                 (... || may_hold_task<std::remove_cvref_t<Arguments>>);
     using made = decltype(start_with(how, std::declval<X>(), std::declval<Arguments>()...));
     const fw_runner *maker = fw_runner_active();
-    auto start = [&] {
-        using_runner active(own);
-        if (hides_task && !may_run_here(maker, "a combinator or an argument")) {
-            return made(typename made::plain_handle_());
-        }
-        return start_with(how, std::forward<X>(thing), std::forward<Arguments>(arguments)...);
-    };
-    made started = start();
-    if (maker != own) {
-        started.target_.how_it_ended.suit_caller();
-        started.target_.box.suit_caller();
+    using_runner active(own);
+    if (hides_task && !may_run_here(maker, "a combinator or an argument")) {
+        return made(typename made::plain_handle_());
     }
-    return started;
+    return start_with(how, std::forward<X>(thing), std::forward<Arguments>(arguments)...);
 }
 
 } // namespace detail
@@ -160,10 +161,12 @@ public:
     explicit scope(scope &parent) : scope(static_cast<const scope_ref &>(parent)) {}
     explicit scope(const scope_ref &parent) : scope_ref(parent) {
         id_ = {0};
-        anchor_.suit_caller();
         if (!parent) return;
         detail::using_runner active(live_runner());
-        id_ = fw_scope_create(parent.get());
+        bool is_outsider = anchor_.has_ticket() && !fw_state_home();
+        if (is_outsider) anchor_ = detail::make<detail::anchor>();
+        if (anchor_) id_ = fw_scope_create(parent.get());
+        if (anchor_ && is_outsider) anchor_->owned = id_;
         lacks_memory_ = id_.id == 0;
         detail::require_memory(!lacks_memory_, "out of memory for a scope");
     }
