@@ -31,8 +31,12 @@ static size_t run_a_multitude(void) {
     return unguarded;
 }
 
+static bool is_under_a_checker(void) {
+    return RUNNING_ON_VALGRIND || WITH_ASAN || WITH_TSAN; // NOLINT(misc-redundant-expression)
+}
+
 TEST(every_one_of_40000_stacks_is_guarded_where_the_kernel_allows) {
-    if (RUNNING_ON_VALGRIND || WITH_ASAN || WITH_TSAN)
+    if (is_under_a_checker())
         skip("too many stacks for this checker");
     else if (!kernel_has_guard_pages())
         skip("this kernel has no MADV_GUARD_INSTALL");
@@ -41,7 +45,7 @@ TEST(every_one_of_40000_stacks_is_guarded_where_the_kernel_allows) {
 }
 
 TEST(on_an_old_kernel_40000_coroutines_still_run_and_most_are_guarded) {
-    if (RUNNING_ON_VALGRIND || WITH_ASAN || WITH_TSAN) {
+    if (is_under_a_checker()) {
         skip("too many stacks for this checker");
         return;
     }
