@@ -2,6 +2,7 @@
 
 #include "../base/checkers.h"
 #include "../base/pool.h"
+#include "finder.h"
 
 enum {
     FINE_STRIDES = 2048, ///< Up to here, strides go in steps of 16; from here, in 8 an octave.
@@ -74,7 +75,10 @@ static arena_chunk *empty_chunk(arena *self, size_t stride) {
     arena_chunk *added = (arena_chunk *)pool_round((uintptr_t)memory);
     *added = (arena_chunk){.memory = memory, .capacity = capacity, .is_for_one_block = is_large};
     forbid_bytes(self, added->bytes, capacity);
-    return *link = added;
+    fw__lock_finder();
+    *link = added;
+    fw__unlock_finder();
+    return added;
 }
 
 arena_chunk *fw__arena_chunk_of(const arena *self, const void *address) {

@@ -1,5 +1,7 @@
 #include "rewinder.h"
 
+#include "finder.h"
+
 // The runner
 
 void fw__empty_checkpoint(fw_checkpoint *checkpoint) {
@@ -13,6 +15,7 @@ void fw__empty_checkpoint(fw_checkpoint *checkpoint) {
 static void release_rewinder(void *extension) {
     rewinder *self = extension;
     fw_runner *runner = self->extension.runner;
+    fw__set_findable(self, false);
     fw__tickets_close(&self->tickets);
     runner->tickets = NULL;
     while (!list_is_empty(&self->checkpoints)) {
@@ -48,6 +51,7 @@ static bool make_rewindable(fw_runner *runner) {
     list_init(&self->checkpoints);
     fw__tickets_open(&self->tickets, runner);
     runner->tickets = &self->tickets.calls;
+    fw__set_findable(self, true);
     fw__count_rewindable_runners(1);
     return true;
 }
@@ -96,19 +100,23 @@ void fw_state_free(fw_runner *runner, void *block) {
     }
 }
 
-/// The place of the first included piece that begins at `address` or above it.
-static size_t first_included_from(const rewinder *self, const void *address) {
-    const piece *list = self->included.items;
-    size_t low = 0, high = self->included_count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if ((uintptr_t)list[middle].address < (uintptr_t)address) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
+/// Pieces that overlap become one. Returns false if there is no memory.
+static bool include_piece(rewinder *self, uintptr_t start, uintptr_t end) {
+    size_t count = self->included_count, first = fw__first_included_past(self, start), last = first;
+    piece *list = self->included.items;
+    for (; last < count && (uintptr_t)list[last].address < end; last++) {
+        if ((uintptr_t)list[last].address < start) start = (uintptr_t)list[last].address;
+        if (end_of_piece(list[last]) > end) end = end_of_piece(list[last]);
     }
-    return low;
+    // A coroutine that includes something does so again in each replay, and then needs no memory.
+    fw_allocator allocator = self->extension.runner->host_allocator;
+    if (first == last && !array_cover(&self->included, sizeof *list, count, allocator))
+        return false;
+    list = self->included.items;
+    memmove(list + first + 1, list + last, (count - last) * sizeof *list);
+    list[first] = (piece){(void *)start, end - start};
+    self->included_count = count + 1 - (last - first);
+    return true;
 }
 
 bool fw_state_include(fw_runner *runner, void *pointer, size_t size) {
@@ -118,17 +126,9 @@ bool fw_state_include(fw_runner *runner, void *pointer, size_t size) {
         fw_misuse(__func__, pointer ? "the size is too large" : "the pointer is NULL");
         return false;
     }
-    // A coroutine that includes something does so again in each replay.
-    size_t count = self->included_count, place = first_included_from(self, pointer);
-    piece *list = self->included.items;
-    if (place < count && list[place].address == pointer) {
-        if (list[place].size < size) list[place].size = size;
-        return true;
-    }
-    if (!array_cover(&self->included, sizeof *list, count, runner->host_allocator)) return false;
-    list = self->included.items;
-    memmove(list + place + 1, list + place, (count - place) * sizeof *list);
-    list[place] = (piece){pointer, size};
-    self->included_count++;
-    return true;
+    if (size == 0) return true;
+    fw__lock_finder();
+    bool is_included = include_piece(self, (uintptr_t)pointer, (uintptr_t)pointer + size);
+    fw__unlock_finder();
+    return is_included;
 }

@@ -76,7 +76,7 @@ static void give_back_ticket(fw_ticket_office *calls, const fw_ticket *ticket) {
 
 void fw__tickets_open(ticket_office *office, fw_runner *runner) {
     *office = (ticket_office){
-        .calls = {issue_ticket, find_ticket, move_ticket, give_back_ticket},
+        .calls = {issue_ticket, find_ticket, move_ticket, give_back_ticket, NULL},
         .runner = runner,
         .serial = raise_last_serial(0),
     };
@@ -98,6 +98,14 @@ void fw__tickets_list_outsiders(const ticket_office *office, ticket_entry *list)
     const ticket_entry *entry = office->table.entries.items;
     for (size_t left = office->table.outsiders; left > 0; entry++) {
         if (entry->is_outsider) list[--left] = *entry;
+    }
+}
+
+void fw__tickets_give_back_outsiders(ticket_office *office) {
+    ticket_table *table = &office->table;
+    for (uint32_t i = 0; table->outsiders > 0 && i < table->used; i++) {
+        ticket_entry *entry = (ticket_entry *)table->entries.items + i;
+        if (entry->is_outsider) free_entry(table, entry);
     }
 }
 
