@@ -46,7 +46,8 @@ export async function serveFolder(folder, { base = "/", headers = {} } = {}) {
 export async function launchChromium(args = []) {
   return chromium.launch({
     executablePath: await findChromium(),
-    args: ["--disable-gpu", "--disable-quic", ...args],
+    // The headless shell would round each letter to whole pixels, as no desktop's browser does.
+    args: ["--disable-gpu", "--disable-quic", "--font-render-hinting=none", ...args],
   });
 }
 
