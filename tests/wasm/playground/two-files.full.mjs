@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { readFile, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { test } from "node:test";
+import { codeBlocks } from "../../../tools/markdown.mjs";
 import { writeTwoFiles } from "../../../tools/package/amalgamate.mjs";
 import { root } from "../../../tools/toolchain/paths.mjs";
 import { capture } from "../../../tools/toolchain/process.mjs";
-import { codeBlocks } from "../../../tools/markdown.mjs";
 import { scratchFolder } from "../../support/outside.mjs";
 import { useSite } from "./support.mjs";
 
