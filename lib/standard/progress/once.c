@@ -89,7 +89,7 @@ static const char *fault_of_task(const fw_task *task, bool gives_result) {
 typedef struct part_arguments {
     fw_part_name name;
     const fw_task *task;
-    bool is_once;
+    uintptr_t is_once; ///< A whole word, since a sync check would compare a `bool`'s padding.
 } part_arguments;
 
 typedef struct running_part {
