@@ -4,20 +4,26 @@
 #ifndef FW_FINDER_H
 #define FW_FINDER_H
 
-#include "rewinder.h"
+#include "../core/state.h"
+
+/// A stretch of addresses with no state memory in it.
+typedef struct state_gap {
+    uintptr_t start, end;
+} state_gap;
+
+/// A rewinder, as the finder sees it.
+typedef struct findable {
+    list_node node;
+    /// Its ticket office, if the address is in its state memory. If not, it cuts that memory off
+    /// the gap around the address, and gives NULL.
+    fw_ticket_office *(*office_at)(struct findable *self, uintptr_t address, state_gap *gap);
+} findable;
 
 /// Around each change to what the lock guards.
 void fw__lock_finder(void);
 void fw__unlock_finder(void);
 
 /// Adds a rewinder to those that are searched, or takes it away.
-void fw__set_findable(rewinder *self, bool is_findable);
-
-/// The place of the first included piece that has `address` in it, or lies above it.
-size_t fw__first_included_past(const rewinder *self, uintptr_t address);
-
-static inline uintptr_t end_of_piece(piece whole) {
-    return (uintptr_t)whole.address + whole.size;
-}
+void fw__set_findable(findable *self, bool is_findable);
 
 #endif

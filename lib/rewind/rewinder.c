@@ -1,6 +1,50 @@
 #include "rewinder.h"
 
-#include "finder.h"
+// Finding an address in state memory
+
+static uintptr_t end_of_piece(piece whole) {
+    return (uintptr_t)whole.address + whole.size;
+}
+
+/// The place of the first included piece that has `address` in it, or lies above it.
+static size_t first_included_past(const rewinder *self, uintptr_t address) {
+    const piece *list = self->included.items;
+    size_t low = 0, high = self->included_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (end_of_piece(list[middle]) <= address) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+/// Whether the address is in that piece. If not, the piece is cut off the gap around the address.
+static bool is_in_piece(piece state, uintptr_t address, state_gap *gap) {
+    uintptr_t start = (uintptr_t)state.address, end = end_of_piece(state);
+    if (end <= address && end > gap->start) gap->start = end;
+    if (start > address && start < gap->end) gap->end = start;
+    return start <= address && address < end;
+}
+
+static bool is_state_of(const rewinder *self, uintptr_t address, state_gap *gap) {
+    const piece *list = self->included.items;
+    size_t place = first_included_past(self, address);
+    for (size_t i = place - (place > 0); i <= place && i < self->included_count; i++) {
+        if (is_in_piece(list[i], address, gap)) return true;
+    }
+    for (arena_chunk *each = self->memory->first; each; each = each->next) {
+        if (is_in_piece((piece){each->bytes, each->capacity}, address, gap)) return true;
+    }
+    return false;
+}
+
+static fw_ticket_office *office_of_state_at(findable *entry, uintptr_t address, state_gap *gap) {
+    rewinder *self = CONTAINER_OF(entry, rewinder, entry);
+    return is_state_of(self, address, gap) ? &self->tickets.calls : NULL;
+}
 
 // The runner
 
@@ -15,7 +59,7 @@ void fw__empty_checkpoint(fw_checkpoint *checkpoint) {
 static void release_rewinder(void *extension) {
     rewinder *self = extension;
     fw_runner *runner = self->extension.runner;
-    fw__set_findable(self, false);
+    fw__set_findable(&self->entry, false);
     fw__tickets_close(&self->tickets);
     runner->tickets = NULL;
     while (!list_is_empty(&self->checkpoints)) {
@@ -51,7 +95,8 @@ static bool make_rewindable(fw_runner *runner) {
     list_init(&self->checkpoints);
     fw__tickets_open(&self->tickets, runner);
     runner->tickets = &self->tickets.calls;
-    fw__set_findable(self, true);
+    self->entry.office_at = office_of_state_at;
+    fw__set_findable(&self->entry, true);
     fw__count_rewindable_runners(1);
     return true;
 }
@@ -102,7 +147,7 @@ void fw_state_free(fw_runner *runner, void *block) {
 
 /// Pieces that overlap become one. Returns false if there is no memory.
 static bool include_piece(rewinder *self, uintptr_t start, uintptr_t end) {
-    size_t count = self->included_count, first = fw__first_included_past(self, start), last = first;
+    size_t count = self->included_count, first = first_included_past(self, start), last = first;
     piece *list = self->included.items;
     for (; last < count && (uintptr_t)list[last].address < end; last++) {
         if ((uintptr_t)list[last].address < start) start = (uintptr_t)list[last].address;

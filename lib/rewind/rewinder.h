@@ -6,6 +6,7 @@
 
 #include "arena.h"
 #include "bodies.h"
+#include "finder.h"
 #include "tickets.h"
 
 /// A block from the host's allocator. All zero is none.
@@ -25,7 +26,7 @@ typedef struct rewinder {
     checkpoint_block spare;
     list_node checkpoints;
     struct sync_check *check; ///< The one that is playing a frame, or NULL.
-    list_node findable;       ///< See finder.h.
+    findable entry;
 } rewinder;
 
 /// One block holds all of a checkpoint's contents:
