@@ -1,7 +1,5 @@
 // What the recorder writes. tests/wasm/inspector checks that it is JSON, and what it adds up to.
-#include "harness.h"
-
-#include <framewise/standard.h>
+#include "rewinding.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -538,4 +536,26 @@ TEST(null_arguments_are_misuse) {
     CHECK(!fw_trace_stream(NULL, keep_text, NULL, NULL));
     CHECK_MISUSE("fw_trace_stream", "runner");
     CHECK_STATUS(fw_trace_close(NULL, NULL), FW_OK);
+}
+
+TEST(a_restore_ends_those_that_it_takes_away_and_starts_those_that_it_brings_back) {
+    renew_rewindable_runner();
+    fw_start(fw_named(fw_delay(100), "stays"));
+    fw_handle returning = fw_start(fw_named(fw_delay(100), "returns"));
+    update(1);
+    fw_checkpoint *earlier = save_now();
+    fw_stop(returning);
+    fw_start(fw_named(fw_delay(100), "goes"));
+    fw_trace *trace = record((fw_trace_options){0});
+    update(2);
+    forget_text();
+    fw_checkpoint_restore(earlier, runner);
+    update(1);
+    finish(trace);
+    fw_checkpoint_destroy(earlier);
+    CHECK_CONTAINS(text, "\"runnerFrame\":1");
+    CHECK_INT(occurrences("\"b\",\"cat\":\"coroutine\",\"name\":\"returns\""), 1);
+    CHECK_INT(occurrences("\"e\",\"cat\":\"coroutine\",\"name\":\"goes\""), 1);
+    CHECK_INT(occurrences("taken back by a restore"), 1);
+    CHECK_CONTAINS(text, "\"frame\":4");
 }
