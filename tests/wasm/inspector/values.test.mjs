@@ -22,7 +22,7 @@ test("a handle may be pasted in any of the ways that programs print it", () => {
 });
 
 test("what is not a 64-bit handle is not guessed at", () => {
-  for (const text of ["", "boss", "-1", "1.5", "0x", "18446744073709551616", "4294967296:1"]) {
+  for (const text of ["", "boss", "-1", "1e5", "0x", "18446744073709551616", "4294967296:1"]) {
     assert.equal(parseHandle(text), undefined, text);
   }
 });

@@ -25,7 +25,7 @@ export function labelOf(id: Id): string {
 
 /** An index and a generation as people write them, or anywhere in a line that the library prints. */
 const PAIRS = [
-  /^(?:slot|index)?\s*#?(\d+)[\s,]*(?::|g|gen|generation)\s*(\d+)$/i,
+  /^(?:slot|index)?\s*#?(\d+)[\s,]*(?:[:.]|g|gen|generation)\s*(\d+)$/i,
   // A dump's line. Those of scopes look alike, but their numbers are no handle.
   /^(?!scope |root scope)[^#]*#(\d+)(?:\.| g)(\d+)/,
   /^Handle\(.*, slot (\d+), generation (\d+)/,
