@@ -159,10 +159,7 @@ static bool goes_on(const skips *all, skip *self) {
 static void check_in_mid_frame(void *extension) {
     const skips *all = extension;
     fw_sources *sources = &all->playing->sources;
-    if (may_play(all, all->playing)) return;
-    sources->until = sources->seconds.clock.now;
-    // The tweens have been written for the end that the frame was to have.
-    all->table->motions_changed = true;
+    if (!may_play(all, all->playing)) sources->until = sources->seconds.clock.now;
 }
 
 static void play_frame(skips *all, skip *self) {

@@ -66,10 +66,11 @@ static bool reserve_target(fw_scope_table *table) {
 
 // The lists
 
-void fw__scope_note_motion(fw_scope_record *record) {
-    record->table->motions_changed = true;
-    for (; record->parent && list_is_empty(&record->moving); record = record->parent) {
-        list_append(&record->parent->moving_scopes, &record->moving);
+void fw__scope_note(fw_scope_record *record, fw_scope_news news) {
+    for (; record && record->news < news; record = record->parent, news = FW_NEWS_OF_SOME) {
+        record->news = (uint8_t)news;
+        list_detach(&record->moving);
+        if (record->parent) list_append(&record->parent->unwritten_scopes, &record->moving);
     }
 }
 
@@ -82,7 +83,7 @@ static void unlist(motion *self) {
 static void list_as_unwritten(motion *self) {
     unlist(self);
     list_append(&self->scope->motions[fw__tween_clock(&self->tween)].unwritten, &self->node);
-    fw__scope_note_motion(self->scope);
+    fw__scope_note(self->scope, FW_NEWS_OF_SOME);
 }
 
 static void begin_writing(motion *self) {
@@ -256,13 +257,14 @@ static bool has_motions(const fw_scope_record *scope) {
         const fw_motions *motions = &scope->motions[kind];
         if (!list_is_empty(&motions->written) || !list_is_empty(&motions->unwritten)) return true;
     }
-    return !list_is_empty(&scope->moving_scopes);
+    return !list_is_empty(&scope->written_scopes) || !list_is_empty(&scope->unwritten_scopes);
 }
 
 /// Takes a scope out of the passes, with those around it that are then left with no tween.
 static void leave_passes(fw_scope_record *scope) {
     do {
         list_detach(&scope->moving);
+        scope->news = FW_NO_NEWS;
         scope = scope->parent;
     } while (scope->parent && !has_motions(scope));
 }
@@ -272,15 +274,41 @@ static void look_ahead(fw_scope_record *scope, int kind, double parents_ahead) {
     scope->motions[kind].ahead = bounded(parents_ahead * rate, FARTHEST_READING);
 }
 
+// With a scope for each entity, a pass would mostly wait for memory. So each scope points to one
+// that comes a few places later, and the pass starts to fetch that one.
+enum { LEAD = 8 };
+
+static ALWAYS_INLINE void fetch_for_planning(const fw_scope_record *scope) {
+    fetch_lines(scope, 0, 3);
+    fetch_lines(&scope->hold.state, 0, 0);
+    for (int kind = 0; kind < FW_CLOCK_FRAMES; kind++) {
+        fetch_lines(&scope->clocks[kind].to_parent.rate, 0, 0);
+    }
+}
+
+static ALWAYS_INLINE void fetch_for_writing(const fw_scope_record *scope) {
+    fetch_lines(scope->motions[FW_CLOCK_SCALED].written.next, 0, 4);
+    fetch_lines(scope->group, 0, 1);
+    fetch_lines(scope->clocks, 0, 3);
+    fetch_lines(scope->later, 0, 3);
+}
+
 /// Links the scopes that a pass comes to, before any writer can change them: outer ones first.
 static void plan_pass(fw_scope_record *top, double time_left) {
-    fw_scope_record *last = top;
+    fw_scope_record *last = top, *trailing = top;
+    size_t count = 0;
     top->next_in_pass = NULL;
     for (int kind = 0; kind < FW_CLOCK_FRAMES; kind++) look_ahead(top, kind, time_left);
     for (fw_scope_record *scope = top; scope; scope = scope->next_in_pass) {
-        for (list_node *node = scope->moving_scopes.next; node != &scope->moving_scopes;) {
+        fetch_lines(scope->later, 0, 1);
+        bool in_all = scope->news == FW_NEWS_OF_ALL;
+        scope->news = FW_NO_NEWS;
+        list_node *end = &scope->written_scopes, *before_first = in_all ? end : end->previous;
+        list_append_all(end, &scope->unwritten_scopes);
+        for (list_node *node = before_first->next; node != end;) {
             fw_scope_record *inner = CONTAINER_OF(node, fw_scope_record, moving);
             node = node->next;
+            if (CAN_PREFETCH) fetch_for_planning(inner->later);
             if (fw__scope_stands_still(inner) || !has_motions(inner)) {
                 leave_passes(inner);
                 continue;
@@ -288,8 +316,12 @@ static void plan_pass(fw_scope_record *top, double time_left) {
             for (int kind = 0; kind < FW_CLOCK_FRAMES; kind++) {
                 look_ahead(inner, kind, scope->motions[kind].ahead);
             }
+            if (in_all) inner->news = FW_NEWS_OF_ALL;
             inner->next_in_pass = NULL;
             last = last->next_in_pass = inner;
+            if (!CAN_PREFETCH || ++count < LEAD) continue;
+            trailing->later = inner;
+            trailing = trailing->next_in_pass;
         }
     }
 }
@@ -323,10 +355,12 @@ static void write_motions(fw_scope_record *scope, int kind, uint64_t frame) {
     *next = NULL;
 }
 
-void fw__motions_write(fw_scope_record *top, const fw_sources *sources, double time_left) {
-    top->table->motions_changed = false;
-    plan_pass(top, time_left);
+void fw__motions_write(fw_scope_record *top, const fw_sources *sources, bool in_all) {
+    if (in_all) top->news = FW_NEWS_OF_ALL;
+    if (top->news == FW_NO_NEWS) return;
+    plan_pass(top, fw__sources_time_left(sources));
     for (fw_scope_record *scope = top; scope; scope = scope->next_in_pass) {
+        if (CAN_PREFETCH) fetch_for_writing(scope->later);
         for (int kind = 0; kind < FW_CLOCK_FRAMES; kind++) {
             write_motions(scope, kind, sources->seconds.clock.movement.frame);
         }

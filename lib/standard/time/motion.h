@@ -36,11 +36,11 @@ fw_step fw__motion_arm(fw_scope_record *scope, const fw_tween *tween, fw_tween_w
                        void *user, const char *call);
 
 /// Makes sure that the next pass over the tweens comes to this scope.
-void fw__scope_note_motion(fw_scope_record *record);
+void fw__scope_note(fw_scope_record *record, fw_scope_news news);
 
-/// A pass over the tweens of `top` and of the scopes inside it that are not paused. Each writes the
-/// value that it will have when the sources have moved on by `time_left`.
-void fw__motions_write(fw_scope_record *top, const fw_sources *sources, double time_left);
+/// A pass over the tweens of `top` and of the scopes inside it that are not paused: of all those
+/// scopes, or only of those with news. Each tween writes its value for the end of the frame.
+void fw__motions_write(fw_scope_record *top, const fw_sources *sources, bool in_all);
 
 /// Cutting tweens short is done in two steps, since a writer may stop anything. The first adds to a
 /// list the running tweens of a coroutine and of all that it owns. The second has each in that list

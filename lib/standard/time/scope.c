@@ -27,8 +27,10 @@ static void init_lists(fw_scope_record *record) {
         list_init(&record->motions[kind].written);
         list_init(&record->motions[kind].unwritten);
     }
-    list_init(&record->moving_scopes);
+    list_init(&record->written_scopes);
+    list_init(&record->unwritten_scopes);
     list_init(&record->moving);
+    record->later = record;
 }
 
 /// This comes before every hook, since any of them may read a clock.
@@ -124,6 +126,7 @@ static void group_destroyed(void *user) {
     record->group = NULL;
     fw__timer_silence(&record->hold);
     list_detach(&record->moving);
+    record->news = FW_NO_NEWS;
     for (int kind = 0; kind < FW_CLOCK_KINDS; kind++) {
         fw__clock_remove(&record->clocks[kind]);
         record->clocks[kind].home->timers.promised -= cells_for(kind);

@@ -30,26 +30,36 @@ typedef struct fw_motions {
     double ahead; ///< In a pass: how far the rest of the frame will move the clock.
 } fw_motions;
 
+/// What has happened in a scope since a pass over the tweens last came to it.
+typedef enum fw_scope_news {
+    FW_NO_NEWS,
+    FW_NEWS_OF_SOME, ///< There is a tween to write, here or in a scope inside it.
+    FW_NEWS_OF_ALL,  ///< Its clocks have changed, and so have those of every scope inside it.
+} fw_scope_news;
+
 /// A record keeps its address and its index, and is reused once its scope is destroyed.
 typedef struct fw_scope_record {
+    // What a pass over the tweens reads comes first.
+    list_node moving; ///< In one of its parent's lists of scopes, or linked to itself.
+    /// The scopes directly inside it that may have tweens in them, without news and with.
+    list_node written_scopes, unwritten_scopes;
+    struct fw_scope_record *next_in_pass;
+    const struct fw_scope_record *later; ///< For fetching ahead. Any record will do.
     fw_scope_table *table;
+    fw_group *group; ///< NULL while the record is free.
+    uint8_t news;    ///< An fw_scope_news.
+    bool paused;
+    fw_motions motions[FW_CLOCK_FRAMES];
+
     uint32_t index, generation;
     struct fw_scope_record *next_free;
-
-    fw_group *group;                ///< NULL while the record is free.
     struct fw_scope_record *parent; ///< NULL for the root.
     fw_label name;
-    bool paused;
     double time_scale;
     /// Runs for as long as `fw_scope_pause_for` holds the scope. It wakes no coroutine. Room for it
     /// is reserved on the parent's clock when the scope is made.
     fw_timer hold;
     fw_sum latest_step; ///< The latest fixed step that any member has taken.
-
-    fw_motions motions[FW_CLOCK_FRAMES];
-    list_node moving_scopes; ///< The scopes directly inside it that may have tweens in them.
-    list_node moving;        ///< In its parent's list of those, or linked to itself.
-    struct fw_scope_record *next_in_pass;
 
     fw_clock clocks[FW_CLOCK_KINDS];
 } fw_scope_record;
@@ -65,7 +75,6 @@ struct fw_scope_table {
     fw_array targets; ///< The buckets of a hash table of tweens, by the value that they move.
     size_t motion_count;
     list_node *next_motion; ///< In a pass: the tween that is to be written next.
-    bool motions_changed;   ///< A tween has begun, or a clock has changed, since the latest pass.
 
     double fixed_seconds; ///< The step or, if the host runs the phase, its latest length.
     bool is_fixed_by_host;

@@ -22,7 +22,7 @@ void fw__scope_apply(fw_scope_record *record) {
     fw__clock_set_rate(&record->clocks[FW_CLOCK_SCALED], rate * record->time_scale);
     fw__clock_set_rate(&record->clocks[FW_CLOCK_UNSCALED], rate);
     fw__clock_set_rate(&record->clocks[FW_CLOCK_FRAMES], rate);
-    if (!stands_still) fw__scope_note_motion(record);
+    if (!stands_still) fw__scope_note(record, FW_NEWS_OF_ALL);
     fw_group_set_paused(record->group, stands_still);
 }
 
@@ -72,8 +72,9 @@ void fw__pass_time(fw_scope_record *top, fw_sources *sources, fw_driver *after_t
     fw_scope_table *table = top->table;
     // The top of a skip may be destroyed, and its record given to another scope.
     uint32_t generation = top->generation;
+    fw_sum foreseen_end = sources->until;
     if (table->motion_count > 0) {
-        fw__motions_write(top, sources, fw__sources_time_left(sources));
+        fw__motions_write(top, sources, true);
         fw_drive_woken(table->extension.runner);
     }
     for (;;) {
@@ -82,7 +83,9 @@ void fw__pass_time(fw_scope_record *top, fw_sources *sources, fw_driver *after_t
         run_first_rank(table);
     }
     fw__sources_end_frame(sources);
-    if (table->motions_changed && top->generation == generation) fw__motions_write(top, sources, 0);
+    if (table->motion_count > 0 && top->generation == generation) {
+        fw__motions_write(top, sources, fw_sum_difference(sources->until, foreseen_end) != 0);
+    }
     fw__find_due_frames(sources);
     for (fw_timer *timer; (timer = fw__first_due(&table->clocks));) ring(timer);
 }

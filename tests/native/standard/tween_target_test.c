@@ -75,6 +75,28 @@ TEST(a_tween_moves_in_a_scope_that_lost_its_last_one_under_an_outer_pause) {
     CHECK(x == 2);
 }
 
+static FW_COROUTINE(scales_after, (double, seconds), (fw_scope, scope), (double, scale)) {
+    fw_wait_seconds(seconds);
+    fw_scope_set_time_scale(scope, scale);
+}
+
+TEST(what_a_timer_begins_or_speeds_up_deep_in_scopes_shows_in_the_same_update) {
+    enum { SCOPES = 30 };
+    float sped_up[SCOPES] = {0}, begun[SCOPES] = {0};
+    for (int i = 0; i < SCOPES; i++) {
+        fw_scope outer = fw_scope_create(FW_ROOT_SCOPE);
+        fw_scope_start(fw_scope_create(fw_scope_create(outer)), linear(&sped_up[i], 8, 8));
+        if (i % 3 == 0) fw_start(scales_after(1.5, outer, 3));
+        if (i % 3 == 1) fw_scope_start(fw_scope_create(outer), tweens_after(1.5, &begun[i], 4, 4));
+    }
+    update_by(2, 1);
+    for (int i = 0; i < SCOPES; i++) {
+        set_context("scope %d", i);
+        CHECK(sped_up[i] == (i % 3 == 0 ? 3 : 2));
+        CHECK(begun[i] == (i % 3 == 1 ? 0.5 : 0));
+    }
+}
+
 // Stops and pauses
 
 static FW_COROUTINE(overwrites_then, (handle_action *, action), (fw_handle, tween), (float *, x)) {
