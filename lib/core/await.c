@@ -171,13 +171,6 @@ fw_step fw_step_try_await_from(const fw_task *task, fw_error *error) {
     return await_in_step(task, FW_DISCARD, error, false, "fw_step_try_await");
 }
 
-fw_step fw_step_await_cpp(fw_step (*step)(void *state), const void *state, const char *name,
-                          fw_error *error) {
-    if (!may_step("fw_step_try_await")) return FW_STEP_REFUSED;
-    outcome_wait *wait = begin(WATCH_AWAITER, &(destination){.error = error});
-    return wait ? fw__start_awaited_cpp(step, state, name, wait) : FW_STEP_FAILED;
-}
-
 fw_step fw_step_join(fw_handle handle, void *out, size_t size, fw_error *error) {
     destination to = {out, size, error, false};
     return may_step(__func__) ? join(handle, &to, __func__) : FW_STEP_REFUSED;

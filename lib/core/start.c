@@ -162,7 +162,8 @@ static inline bool cannot_rewind(const fw_runner *runner, const fw_task *task) {
 
 /// Says why `admit` has given NULL.
 static OUT_OF_LINE void explain_refusal(const fw_runner *runner, const fw_task *task,
-                                        const char *name, fw_error *error) {
+                                        fw_error *error) {
+    const char *name = task->name_;
     if (runner->running >= runner->max_coroutines) {
         fw__error_make(error, FW_ERROR_LIMIT, "cannot start \"%.64s\": max_coroutines is %zu", name,
                        runner->max_coroutines);
@@ -295,10 +296,9 @@ static ALWAYS_INLINE void launch(fw_runner *runner, fw_coroutine *coro, start_ki
 // The ways to start
 
 /// A child that cannot be started has failed, as far as its awaiter can tell.
-static OUT_OF_LINE fw_step fail_await(const fw_task *task, const char *name,
-                                      const destination *to) {
+static OUT_OF_LINE fw_step fail_await(const fw_task *task, const destination *to) {
     fw_error error;
-    explain_refusal(here()->runner, task, name, &error);
+    explain_refusal(here()->runner, task, &error);
     if (to->passes_on) return fw_step_fail_with(&error);
     if (to->error) *to->error = error;
     return fw_step_ready(FW_FAILED);
@@ -307,24 +307,7 @@ static OUT_OF_LINE fw_step fail_await(const fw_task *task, const char *name,
 fw_step fw__start_awaited(const fw_task *task, outcome_wait *wait) {
     fw_runner *runner = here()->runner;
     fw_coroutine *child = admit(runner, here()->coro->group, task, START_AWAITED, here()->coro);
-    if (RARELY(!child)) return fail_await(task, task->name_, &wait->to);
-    watch_first(&wait->watch, child);
-    launch(runner, child, START_AWAITED, false);
-    return FW_STEP_WAITING;
-}
-
-// The compiler knows this task, and so leaves out all that it does not need.
-fw_step fw__start_awaited_cpp(fw_step (*step)(void *), const void *state, const char *name,
-                              outcome_wait *wait) {
-    static const fw_frame_type type = {.name = "C++"};
-    static const fw_task blank = {
-        .step_ = resume_by_type, .type_ = &type, .arguments_size_ = FW_CPP_STATE};
-    fw_runner *runner = here()->runner;
-    fw_coroutine *child = admit(runner, here()->coro->group, &blank, START_AWAITED, here()->coro);
-    if (RARELY(!child)) return fail_await(&blank, name, &wait->to);
-    child->step = step;
-    child->name = name;
-    memcpy(child->storage, state, FW_CPP_STATE);
+    if (RARELY(!child)) return fail_await(task, &wait->to);
     watch_first(&wait->watch, child);
     launch(runner, child, START_AWAITED, false);
     return FW_STEP_WAITING;
@@ -332,7 +315,7 @@ fw_step fw__start_awaited_cpp(fw_step (*step)(void *), const void *state, const 
 
 static OUT_OF_LINE void report_refusal(fw_runner *runner, const fw_task *task) {
     fw_error error;
-    explain_refusal(runner, task, task->name_, &error);
+    explain_refusal(runner, task, &error);
     // A hook that answers each error with a start would otherwise be called without end.
     if (runner->reporting_refusal) {
         fw__error_print(&error);
@@ -404,7 +387,7 @@ fw_status fw_fork_branch(const fw_task *task, fw_handle *handle, fw_watch **watc
     fw_coroutine *coro = made ? admit(runner, group, task, START_FORKED, owner) : NULL;
     if (RARELY(!coro)) {
         if (made) pool_give_back(&runner->pool, made, sizeof *made);
-        if (error) explain_refusal(runner, task, task->name_, error);
+        if (error) explain_refusal(runner, task, error);
         return FW_FAILED;
     }
     *handle = coro->handle;

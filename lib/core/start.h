@@ -18,8 +18,4 @@ static inline bool task_is_sound(const fw_task *task, const char *call) {
 /// Starts the child for which the caller has just begun `wait`, and gives the caller's step.
 fw_step fw__start_awaited(const fw_task *task, outcome_wait *wait);
 
-/// The same for `fw_step_await_cpp`.
-fw_step fw__start_awaited_cpp(fw_step (*step)(void *), const void *state, const char *name,
-                              outcome_wait *wait);
-
 #endif

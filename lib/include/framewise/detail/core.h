@@ -346,12 +346,6 @@ const fw_status *fw_step_status_address(void);
 /// As `fw_step_try_await` with FW_DISCARD, without copying the task.
 fw_step fw_step_try_await_from(const fw_task *task, fw_error *error);
 
-/// The same for a C++ coroutine with no custom frame, with no task at all. Its step has
-/// FW_CPP_STATE bytes of state, and its name is not copied.
-fw_step fw_step_await_cpp(fw_step (*step)(void *state), const void *state, const char *name,
-                          fw_error *error);
-enum { FW_CPP_STATE = 5 * sizeof(void *) };
-
 /// Names a coroutine, from its `initial_suspend`. The text is not copied.
 void fw_coroutine_set_name(fw_coroutine *coro, const char *name);
 

@@ -180,12 +180,8 @@ public:
     }
 
     fw_step arm(fw_error *failure) noexcept {
-        const promise_base *promise = landing_.source;
-        if (FW_EXPECT_(!promise || promise->name_is_kept || place_.frame, 0))
-            return arm_task(failure);
-        static_assert(sizeof(activation) == FW_CPP_STATE);
-        activation first = connect();
-        return fw_step_await_cpp(activation::step, &first, promise->name, failure);
+        fw_task call = to_run();
+        return fw_step_try_await_from(&call, failure);
     }
     fw_branch branch() noexcept {
         // A combinator must not see a failure that the frame will recover from.
@@ -206,21 +202,12 @@ public:
     }
 
 private:
-    activation connect() noexcept {
-        landing_.source->destination = &landing_;
-        landing_.value = &place_.value;
-        return {landing_.source->coroutine(), first_turn, FW_STEP_YIELD, nullptr};
-    }
-
-    FW_NOINLINE_ fw_step arm_task(fw_error *failure) noexcept {
-        fw_task call = to_run();
-        return fw_step_try_await_from(&call, failure);
-    }
-
     fw_task to_run() noexcept {
         const promise_base *promise = landing_.source;
         if (!promise) return failing_task(lacks_memory_);
-        activation first = connect();
+        landing_.source->destination = &landing_;
+        landing_.value = &place_.value;
+        activation first{landing_.source->coroutine(), first_turn, FW_STEP_YIELD, nullptr};
         if (!place_.frame) return task_for(*promise, child_type, activation::step, first);
         return task_for(*promise, framed_child_type, activation::step,
                         framed{first, place_.frame.get()});
