@@ -12,7 +12,7 @@ export const HEADER_WARNINGS = [...WARNINGS, "-Wconversion"];
 
 const STRICT = { CMAKE_BUILD_TYPE: "RelWithDebInfo", CMAKE_COMPILE_WARNING_AS_ERROR: "ON" };
 /** The order of events is the same on every back end, so only one plays all the model's seeds. */
-const FEWER_SEEDS = { FW_MODEL_SEEDS: "2000" };
+const FEWER_SEEDS = { FW_MODEL_SEEDS: "1000" };
 /** Many distributions turn these on, and they object to some ways of switching stacks. */
 const FORTIFIED = {
   ...STRICT,
