@@ -1,7 +1,8 @@
-// The checks that need other systems, compilers and engines: all of them, or those that the
+// The checks that need other systems, compilers and tools: all of them, or those that the
 // arguments name. They are slow and install much, so they are not run for every change.
 
 import { checkValgrind } from "./native/checkers.mjs";
+import { checkCoverage } from "./native/coverage.mjs";
 import { checkMsvc } from "./native/msvc.mjs";
 import { checkAArch64, checkMusl, checkTwoFiles } from "./native/platforms.mjs";
 import { checkWindows } from "./native/windows.mjs";
@@ -21,6 +22,7 @@ const CHECKS = [
   { name: "valgrind", run: checkValgrind },
   { name: "musl", run: checkMusl },
   { name: "two-files", run: checkTwoFiles },
+  { name: "coverage", run: checkCoverage },
   { name: "msvc", run: checkMsvc },
   { name: "javascriptcore", run: checkJavaScriptCore },
 ];

@@ -7,7 +7,6 @@ import {
   checkMixedAddresses,
   checkThreads,
 } from "./native/checkers.mjs";
-import { checkCoverage } from "./native/coverage.mjs";
 import { runChecks } from "./toolchain/checks.mjs";
 import { nodeChecks } from "./toolchain/node-tests.mjs";
 import { ToolError } from "./toolchain/process.mjs";
@@ -24,7 +23,6 @@ const USUAL_C_CHECKS = Object.entries(BACK_ENDS).map(([name, build]) => ({
 /** @type {Check[]} */
 const SLOW_C_CHECKS = [
   { name: "asan", run: checkAddresses },
-  { name: "coverage", run: checkCoverage },
   { name: "tsan", run: checkThreads },
   { name: "asan-mixed", run: checkMixedAddresses },
   { name: "gdb", run: checkBacktraces },
