@@ -37,10 +37,7 @@ test("a downloaded example builds with the command shown, and every other draws 
   await site.choose("c", "select");
   await site.press("Download");
   const command = await site.page.locator("#downloads code").innerText();
-  const [file] = await Promise.all([
-    site.page.waitForEvent("download"),
-    site.press("Project (.zip)"),
-  ]);
+  const file = await site.download("Project (.zip)");
   const folder = scratchFolder("downloaded");
   await capture("cmake", ["-E", "tar", "xf", await file.path()], { cwd: folder });
 

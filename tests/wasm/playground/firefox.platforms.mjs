@@ -34,13 +34,18 @@ before(async () => {
 });
 after(() => Promise.all([browser?.close(), server?.close()]));
 
+async function runFromLink(language, source) {
+  const page = await browser.newPage();
+  page.setDefaultTimeout(300_000);
+  await page.goto(server.url + (await encodeLink({ language, source })));
+  await page.waitForSelector("#status[data-state=ready]");
+  await page.click("#run");
+  return page;
+}
+
 for (const [language, source] of Object.entries(PROGRAMS)) {
   test(`Firefox opens a link to a program in ${language}, and runs it`, { skip }, async () => {
-    const page = await browser.newPage();
-    page.setDefaultTimeout(300_000);
-    await page.goto(server.url + (await encodeLink({ language, source })));
-    await page.waitForSelector("#status[data-state=ready]");
-    await page.click("#run");
+    const page = await runFromLink(language, source);
     await page.waitForSelector("[role=log] div");
     assert.equal(await page.$eval("[role=log]", (log) => log.textContent), "got 42");
     await page.waitForSelector(".cm-wait-count");
@@ -88,11 +93,7 @@ test("Firefox names the line and the coroutine of a fault", { skip }, async () =
     c: cProgram("static FW_COROUTINE(subject) { int *volatile p = (int *)0xf0000000; *p = 1; }"),
   };
   for (const [language, source] of Object.entries(faults)) {
-    const page = await browser.newPage();
-    page.setDefaultTimeout(300_000);
-    await page.goto(server.url + (await encodeLink({ language, source })));
-    await page.waitForSelector("#status[data-state=ready]");
-    await page.click("#run");
+    const page = await runFromLink(language, source);
     await page.waitForSelector("#fault:not([hidden])");
     const said = await page.$eval("#fault .output", (banner) => banner.textContent);
     assert.match(said, /^line 5: .* in coroutine "subject": (TypeError|a pointer leads outside)/);

@@ -19,6 +19,12 @@ export class Playground {
     return this.page.getByRole("button", { name, exact: true }).first().click();
   }
 
+  /** @param {string} name Of a button that gives a file. */
+  async download(name) {
+    const [file] = await Promise.all([this.page.waitForEvent("download"), this.press(name)]);
+    return file;
+  }
+
   /**
    * @param {string} language
    * @param {string} [example]

@@ -15,10 +15,7 @@ test("the site offers today's C library, and its command builds the README's pro
   const site = await visit(t);
   await site.press("C library");
   const command = await site.page.locator("#library code").innerText();
-  const [zip] = await Promise.all([
-    site.page.waitForEvent("download"),
-    site.press("framewise.zip"),
-  ]);
+  const zip = await site.download("framewise.zip");
   const cwd = scratchFolder("downloaded library");
   await capture("cmake", ["-E", "tar", "xf", await zip.path()], { cwd });
   for (const path of await writeTwoFiles(scratchFolder("two files"))) {

@@ -88,7 +88,7 @@ test("a double click deletes one program, and all can be saved and opened elsewh
   await site.press("Your programs");
   await site.page.getByRole("button", { name: "Delete" }).nth(1).dblclick();
   await site.untilListed([/^Untitled$/, "Untitled · C"]);
-  const [file] = await Promise.all([site.page.waitForEvent("download"), site.press("Save all")]);
+  const file = await site.download("Save all");
   assert.deepEqual(site.errors, ["asked to keep"]);
 
   const elsewhere = await visit(t);
@@ -114,7 +114,7 @@ test("work done after sharing and reloading is there at the plain address", asyn
   await site.page.waitForURL(site.url);
   assert.equal(await (await secondTab(site)).source(), "// later");
   await site.untilListed([/\(edited\)$/, /\(copy\)$/]);
-  const [file] = await Promise.all([site.page.waitForEvent("download"), site.press("Download")]);
+  const file = await site.download("Download");
   assert.equal(file.suggestedFilename(), "first-coroutine-edited.js");
 });
 
