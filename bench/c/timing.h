@@ -10,12 +10,6 @@ static inline double cpu_microseconds(void) {
     return (double)clock() * 1e6 / CLOCKS_PER_SEC;
 }
 
-static inline double microseconds(void) {
-    struct timespec now;
-    timespec_get(&now, TIME_UTC);
-    return (double)(now.tv_sec % 100000) * 1e6 + (double)now.tv_nsec / 1e3;
-}
-
 static inline int compare_times(const void *a, const void *b) {
     double first = *(const double *)a, second = *(const double *)b;
     return (first > second) - (first < second);
